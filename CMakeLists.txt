@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(dtq VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-sections)
+add_link_options(-Wl,--gc-sections)
+
+option(DTQ_FUZZ "Build the libFuzzer targets" OFF)
+include(CTest)
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(Boost 1.81 REQUIRED)
+
+# Lets `target` and those who link it include "folder/...", and nothing else of the tree. An
+# include that crosses a layer the wrong way therefore fails to compile.
+function(dtq_expose target folder)
+  set(root "${PROJECT_BINARY_DIR}/include/${target}")
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY "${root}/${parent}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${root}/${folder}" SYMBOLIC)
+  target_include_directories(${target} PUBLIC "${root}")
+endfunction()
+
+add_subdirectory(runtime)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

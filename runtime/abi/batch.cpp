@@ -1,0 +1,77 @@
+#include "runtime/abi/batch.h"
+
+#include <algorithm>
+
+namespace dtq {
+
+Batch::Batch(const CapturePlan& plan) : width_(plan.columns.size()) {
+  for (std::size_t i = 0; i < width_; ++i) {
+    if (!is_implicit_field(plan.columns[i].name)) {
+      initially_missing_ |= Column(i).mask();
+    }
+    if (plan.columns[i].type == FieldType::string) {
+      string_columns_ |= Column(i).mask();
+    }
+  }
+}
+
+void Batch::grow() {
+  rows_.resize(std::max<std::size_t>(16, rows_.size() * 2));
+  values_.resize(rows_.size() * width_);
+}
+
+// A string column holds the text's offset in the high half and its length in the low half.
+void Batch::set_string(Column column, std::string_view text) {
+  if (column) {
+    set(column, static_cast<Word>((bytes_.size() << 32) | text.size()));
+    bytes_ += text;
+  }
+}
+
+std::string_view Batch::text(Word value) const {
+  const auto packed = static_cast<std::uint64_t>(value);
+  return std::string_view(bytes_).substr(packed >> 32, packed & 0xffff'ffff);
+}
+
+void Batch::add_memory(std::uint64_t address, std::string_view bytes, bool is_cut) {
+  regions_.push_back({address, static_cast<std::uint32_t>(bytes_.size()),
+                      static_cast<std::uint32_t>(bytes.size()), is_cut});
+  bytes_ += bytes;
+}
+
+std::span<const Region> Batch::regions(std::size_t row) const {
+  const std::size_t first = rows_[row].first_region;
+  const std::size_t end = row + 1 < size_ ? rows_[row + 1].first_region : regions_.size();
+  return std::span(regions_).subspan(first, end - first);
+}
+
+std::string_view Batch::bytes(const Region& region) const {
+  return std::string_view(bytes_).substr(region.offset, region.size);
+}
+
+void Batch::append_copy(const Batch& from, std::size_t row, std::uint32_t slot) {
+  const Row& original = from.rows_[row];
+  append(original.probe, original.time, original.thread);
+  for (std::size_t i = 0; i < width_; ++i) {
+    const Column column(i);
+    if ((string_columns_ & column.mask()) != 0) {
+      set_string(column, from.text(from.values(row)[i]));
+    } else {
+      set(column, from.values(row)[i]);
+    }
+  }
+  rows_[size_ - 1].missing = original.missing;
+  rows_[size_ - 1].thread.slot = slot;
+  for (const Region& region : from.regions(row)) {
+    add_memory(region.address, from.bytes(region), region.is_cut);
+  }
+}
+
+void Batch::clear() {
+  std::fill_n(values_.begin(), size_ * width_, 0);
+  size_ = 0;
+  regions_.clear();
+  bytes_.clear();
+}
+
+}  // namespace dtq

@@ -1,0 +1,124 @@
+// A run of events in time order: what a source fills and the compiled handler loops over.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+// The thread in which a probe fires, as it is at that moment.
+struct ThreadIdentity {
+  // Where the thread's `self->` variables live: a small number, free for reuse once a
+  // `thread_gone` row has named it. Slot 0 is dtq's own, for BEGIN, END and tick-N.
+  std::uint32_t slot = 0;
+  std::int32_t pid = 0;
+  std::int32_t tid = 0;
+  StringId execname = empty_string;
+};
+
+// One firing of one probe. Compiled code reads these members by offset.
+struct Row {
+  Time time;
+  // The planned columns that this firing has no value for. Reading one is a fault, never a 0.
+  ColumnMask missing;
+  ThreadIdentity thread;
+  ProbeId probe;
+  // The row's regions run from here to the next row's first.
+  std::uint32_t first_region;
+};
+
+// Bytes of the traced process's memory, as they were when the probe fired.
+struct Region {
+  std::uint64_t address;
+  std::uint32_t offset;
+  std::uint32_t size;
+  // The process's data went on, but the trace holds no more of it.
+  bool is_cut;
+};
+
+// Where a trace shows a string or a structure but not its address, the source makes up an address
+// from here on. No process has one in this range. Each stands for one argument of one event, so a
+// pointer that was kept from an earlier event faults instead of reading the wrong bytes.
+inline constexpr std::uint64_t stand_in_base = 0xadd0'0000'0000'0000;
+constexpr std::uint64_t stand_in_address(std::uint64_t serial) {
+  return stand_in_base | ((serial & 0x0fff'ffff) << 24);
+}
+
+class Batch {
+ public:
+  // A source stops adding rows soon after this many; going a few over is harmless.
+  static constexpr std::size_t target_rows = 1024;
+
+  explicit Batch(const CapturePlan& plan);
+
+  // Adds a row. The setters below apply to the row added last, and ignore an unplanned column.
+  void append(ProbeId probe, Time time, const ThreadIdentity& thread) {
+    if (size_ == rows_.size()) [[unlikely]] {
+      grow();
+    }
+    rows_[size_] = {time, initially_missing_, thread, probe,
+                    static_cast<std::uint32_t>(regions_.size())};
+    ++size_;
+  }
+
+  void set(Column column, Word value) {
+    if (column) {
+      values_[((size_ - 1) * width_) + column.index()] = value;
+      rows_[size_ - 1].missing &= ~column.mask();
+    }
+  }
+
+  void set_string(Column column, std::string_view text);
+
+  // For an argN that exists but whose value the trace does not show.
+  void set_missing(Column column) { rows_[size_ - 1].missing |= column.mask(); }
+
+  // The bytes of a whole C string include its NUL.
+  void add_memory(std::uint64_t address, std::string_view bytes, bool is_cut = false);
+
+  // Adds a copy of another batch's row, which must have the same plan, under another thread slot.
+  void append_copy(const Batch& from, std::size_t row, std::uint32_t slot);
+
+  // Drops the rows and keeps `origin` and `watermark`.
+  void clear();
+
+  bool is_full() const { return size_ >= target_rows || bytes_.size() >= target_bytes; }
+  std::size_t size() const { return size_; }
+  std::span<const Row> rows() const { return {rows_.data(), size_}; }
+  const Word* values(std::size_t row) const { return values_.data() + (row * width_); }
+  // The text behind the value of a string column.
+  std::string_view text(Word value) const;
+  std::span<const Region> regions(std::size_t row) const;
+  std::string_view bytes(const Region& region) const;
+
+  // The time of the trace's first event, whether or not the plan asks for that event. Set no
+  // later than the first batch that has a row.
+  std::optional<Time> origin;
+  // The time of the last event read so far, planned or not. No later batch has an earlier row.
+  Time watermark = 0;
+
+ private:
+  static constexpr std::size_t target_bytes = 1 << 20;
+
+  void grow();
+
+  std::size_t width_;
+  ColumnMask initially_missing_ = 0;
+  ColumnMask string_columns_ = 0;
+  std::size_t size_ = 0;
+  std::vector<Row> rows_;
+  // Row by row, and all zero beyond `size_` rows.
+  std::vector<Word> values_;
+  std::vector<Region> regions_;
+  std::string bytes_;
+};
+
+}  // namespace dtq

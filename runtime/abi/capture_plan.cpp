@@ -1,0 +1,45 @@
+#include "runtime/abi/capture_plan.h"
+
+namespace dtq {
+namespace {
+
+Column find_column(const std::vector<Field>& columns, std::string_view name, bool is_string) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].name == name && (columns[i].type == FieldType::string) == is_string) {
+      return Column(i);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+bool Enabling::matches(const Probe& probe) const {
+  if (probe.sample_rate && pattern.name.starts_with("profile-")) {
+    return pattern_matches({pattern.provider, pattern.module, pattern.function, ""}, probe.name);
+  }
+  if (pattern.provider == "sdt") {
+    return pattern_matches({"event", pattern.module, pattern.function, pattern.name}, probe.name);
+  }
+  return pattern_matches(pattern, probe.name);
+}
+
+Column CapturePlan::integer_column(std::string_view name) const {
+  return find_column(columns, name, false);
+}
+
+Column CapturePlan::string_column(std::string_view name) const {
+  return find_column(columns, name, true);
+}
+
+Column CapturePlan::argument_column(int index) const {
+  return integer_column("arg" + std::to_string(index));
+}
+
+bool is_implicit_field(std::string_view name) {
+  const bool is_argument =
+      name.size() == 4 && name.starts_with("arg") && name[3] >= '0' && name[3] <= '9';
+  return is_argument || name == "errno";
+}
+
+}  // namespace dtq

@@ -1,0 +1,61 @@
+// What a script needs from a source. Work that the plan does not ask for is not done.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/catalogue.h"
+
+namespace dtq {
+
+// One bit for each column of a batch.
+using ColumnMask = std::uint64_t;
+inline constexpr std::size_t max_columns = 64;
+
+// The position of a planned field in a batch, or nothing if the script does not read the field.
+class Column {
+ public:
+  Column() = default;
+  explicit Column(std::size_t index) : index_(static_cast<std::int8_t>(index)) {}
+
+  explicit operator bool() const { return index_ >= 0; }
+  std::size_t index() const { return static_cast<std::uint8_t>(index_); }
+  ColumnMask mask() const { return index_ >= 0 ? ColumnMask{1} << index() : 0; }
+
+ private:
+  std::int8_t index_ = -1;
+};
+
+// One probe description of one clause.
+struct Enabling {
+  ProbeName pattern;
+  ColumnMask columns = 0;
+  // Whether the clause reads the process's memory.
+  bool memory = false;
+
+  // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
+  bool matches(const Probe& probe) const;
+};
+
+struct CapturePlan {
+  std::vector<Enabling> enablings = {};
+  std::vector<Field> columns = {};
+  // Columns whose value is used as a number, not merely kept or handed to copyinstr(). A source
+  // that stands in for an address which it does not know says so if the column is one of these.
+  ColumnMask numeric_columns = 0;
+  // Whether the script reads pid or tid, and execname, in a clause that fires on the trace.
+  bool reads_ids = false;
+  bool reads_execname = false;
+
+  Column integer_column(std::string_view name) const;
+  Column string_column(std::string_view name) const;
+  Column argument_column(int index) const;
+};
+
+// Whether every probe has the field, as 0 unless it is set: arg0 to arg9, and errno.
+bool is_implicit_field(std::string_view name);
+
+}  // namespace dtq

@@ -1,0 +1,58 @@
+// The stages behind an Input: a file, and the decoders stacked on it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "runtime/input/file_descriptor.h"
+#include "runtime/input/stop_request.h"
+
+namespace dtq {
+
+// Thrown by a decoder that cannot go on. All that it could decode has been delivered.
+class DamagedStream : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class ByteStream {
+ public:
+  virtual ~ByteStream() = default;
+  // Waits for at least one byte; 0 means the end.
+  virtual std::size_t read(std::span<char> into) = 0;
+  virtual bool would_block() const = 0;
+};
+
+class FileStream : public ByteStream {
+ public:
+  FileStream(FileDescriptor fd, std::string name, const StopRequest& stop);
+
+  std::size_t read(std::span<char> into) override;
+  bool would_block() const override;
+
+  // Only for a regular file. Offset 0 is where the file stood when it was handed over.
+  std::string read_at(std::uint64_t offset, std::size_t size) const;
+  bool is_regular() const { return is_regular_; }
+  bool was_stopped() const { return was_stopped_; }
+
+ private:
+  FileDescriptor fd_;
+  std::string name_;
+  const StopRequest* stop_;
+  bool is_regular_ = false;
+  std::uint64_t start_ = 0;
+  bool was_stopped_ = false;
+  // What a pipe held when the stop was requested, and has not been read yet.
+  std::size_t left_to_drain_ = 0;
+};
+
+// Each decoder reads `head`, the bytes already taken from `from`, and then the rest of `from`.
+std::unique_ptr<ByteStream> decode_gzip(std::string head, std::unique_ptr<ByteStream> from);
+std::unique_ptr<ByteStream> decode_zstd(std::string head, std::unique_ptr<ByteStream> from);
+std::unique_ptr<ByteStream> decode_utf16(std::string head, std::unique_ptr<ByteStream> from);
+
+}  // namespace dtq

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include "runtime/abi/error.h"
+#include "runtime/input/byte_stream.h"
+
+namespace dtq {
+namespace {
+
+[[noreturn]] void fail_to_read(const std::string& name) {
+  throw Error(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+}
+
+}  // namespace
+
+FileStream::FileStream(FileDescriptor fd, std::string name, const StopRequest& stop)
+    : fd_(std::move(fd)), name_(std::move(name)), stop_(&stop) {
+  struct stat status = {};
+  is_regular_ = fstat(fd_.get(), &status) == 0 && S_ISREG(status.st_mode);
+  if (is_regular_) {
+    start_ = static_cast<std::uint64_t>(lseek(fd_.get(), 0, SEEK_CUR));
+  }
+}
+
+std::size_t FileStream::read(std::span<char> into) {
+  while (true) {
+    if (!is_regular_ && !was_stopped_) {
+      stop_->wait_for(fd_.get(), std::nullopt);
+    }
+    if (stop_->is_raised() && !was_stopped_) {
+      // Events that were written before the stop still count.
+      int waiting = 0;
+      if (!is_regular_ && ioctl(fd_.get(), FIONREAD, &waiting) == 0) {
+        left_to_drain_ = static_cast<std::size_t>(waiting);
+      }
+      was_stopped_ = true;
+    }
+    const std::size_t wanted = was_stopped_ ? std::min(into.size(), left_to_drain_) : into.size();
+    const ssize_t count = wanted == 0 ? 0 : ::read(fd_.get(), into.data(), wanted);
+    if (count >= 0) {
+      left_to_drain_ -= was_stopped_ ? static_cast<std::size_t>(count) : 0;
+      return static_cast<std::size_t>(count);
+    }
+    if (errno != EINTR && errno != EAGAIN) {
+      fail_to_read(name_);
+    }
+  }
+}
+
+bool FileStream::would_block() const {
+  return !is_regular_ && !stop_->wait_for(fd_.get(), std::chrono::nanoseconds(0)) &&
+         !stop_->is_raised();
+}
+
+std::string FileStream::read_at(std::uint64_t offset, std::size_t size) const {
+  struct stat status = {};
+  if (fstat(fd_.get(), &status) != 0) {
+    fail_to_read(name_);
+  }
+  const std::uint64_t length = std::max<std::uint64_t>(status.st_size, start_) - start_;
+  std::string bytes(offset < length ? std::min<std::uint64_t>(size, length - offset) : 0, '\0');
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t count = pread(fd_.get(), bytes.data() + done, bytes.size() - done,
+                                static_cast<off_t>(start_ + offset + done));
+    if (count < 0) {
+      fail_to_read(name_);
+    }
+    if (count == 0) {
+      break;
+    }
+    done += static_cast<std::size_t>(count);
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+}  // namespace dtq

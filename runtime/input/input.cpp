@@ -1,0 +1,183 @@
+#include "runtime/input/input.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "runtime/abi/error.h"
+#include "runtime/abi/unicode.h"
+#include "runtime/input/byte_stream.h"
+
+namespace dtq {
+namespace {
+
+using DecoderFactory = std::unique_ptr<ByteStream> (*)(std::string, std::unique_ptr<ByteStream>);
+
+DecoderFactory decoder_for(std::string_view head) {
+  // pzstd begins with a skippable frame, whose magic number is 0x184d2a5?.
+  const bool is_skippable_frame =
+      head.size() >= 4 && (head[0] & 0xf0) == 0x50 && head.substr(1, 3) == "\x2a\x4d\x18";
+  if (head.starts_with("\x28\xb5\x2f\xfd") || is_skippable_frame) {
+    return decode_zstd;
+  }
+  if (head.starts_with("\x1f\x8b")) {
+    return decode_gzip;
+  }
+  return detect_utf16(head) ? decode_utf16 : nullptr;
+}
+
+}  // namespace
+
+Input::Input(const std::string& path, const StopRequest& stop)
+    : name_(path == "-" ? "standard input" : path), stop_(&stop) {
+  FileDescriptor fd(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!fd) {
+    throw Error(fmt::format("cannot open {}: {}", name_, std::strerror(errno)));
+  }
+  auto file = std::make_unique<FileStream>(std::move(fd), name_, stop);
+  file_ = file.get();
+  is_seekable_ = file->is_regular();
+  stream_ = std::move(file);
+  add_decoders();
+}
+
+Input::Input(Input&&) noexcept = default;
+Input& Input::operator=(Input&&) noexcept = default;
+Input::~Input() = default;
+
+void Input::add_decoders() {
+  // Enough for UTF-16 text that was compressed twice; a file that unpacks to itself must end.
+  constexpr int max_layers = 3;
+  const std::size_t usual_read_size = std::exchange(read_size_, 4096);
+  fill(4);
+  for (int layer = 0; layer < max_layers && !damage_; ++layer) {
+    const DecoderFactory decoder = decoder_for(window());
+    if (decoder == nullptr) {
+      break;
+    }
+    stream_ = decoder(std::string(window()), std::move(stream_));
+    begin_ = end_;
+    end_offset_ = 0;
+    is_seekable_ = false;
+    has_ended_ = false;
+    fill(4);
+  }
+  if (window().starts_with(utf8_byte_order_mark)) {
+    consume(utf8_byte_order_mark.size());
+  }
+  read_size_ = usual_read_size;
+}
+
+void Input::reserve(std::size_t room) {
+  const std::size_t kept = window().size();
+  if (kept + room > capacity_) {
+    capacity_ = (2 * kept) + room + (room / 8);
+    auto larger = std::make_unique<char[]>(capacity_ + padding);
+    std::copy_n(begin_, kept, larger.get());
+    buffer_ = std::move(larger);
+  } else if (end_ + room > buffer_.get() + capacity_) {
+    std::memmove(buffer_.get(), begin_, kept);
+  } else {
+    return;
+  }
+  begin_ = buffer_.get();
+  end_ = begin_ + kept;
+}
+
+bool Input::read_more() {
+  if (has_ended_) {
+    return false;
+  }
+  reserve(read_size_);
+  std::size_t count = 0;
+  try {
+    count = stream_->read({end_, read_size_});
+  } catch (const DamagedStream& failure) {
+    if (!was_stopped()) {
+      damage_ = failure.what();
+    }
+  }
+  end_ += count;
+  end_offset_ += count;
+  has_ended_ = count == 0;
+  return !has_ended_;
+}
+
+bool Input::fill_slowly(std::size_t size) {
+  while (window().size() < size) {
+    if (!read_more()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool Input::skip(std::uint64_t count) {
+  while (count > window().size()) {
+    count -= window().size();
+    begin_ = end_;
+    if (!read_more()) {
+      return false;
+    }
+  }
+  consume(count);
+  return true;
+}
+
+bool Input::would_block() const {
+  return !has_ended_ && stream_->would_block();
+}
+
+bool Input::is_stream() const {
+  return !file_->is_regular();
+}
+
+bool Input::was_stopped() const {
+  return file_->was_stopped();
+}
+
+void Input::spool() {
+  const char* variable = std::getenv("TMPDIR");
+  const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
+  const auto fail = [&] {
+    throw Error(fmt::format(
+        "cannot unpack {} into {}: {}; its format needs random access, so set TMPDIR to a folder "
+        "with room or unpack the file first",
+        name_, folder, std::strerror(errno)));
+  };
+  std::string path = folder + "/dtq-XXXXXX";
+  FileDescriptor copy(mkostemp(path.data(), O_CLOEXEC));
+  if (!copy) {
+    fail();
+  }
+  unlink(path.c_str());
+  while (fill(1)) {
+    const ssize_t count = write(copy.get(), begin_, window().size());
+    if (count < 0) {
+      fail();
+    }
+    consume(static_cast<std::size_t>(count));
+  }
+  lseek(copy.get(), 0, SEEK_SET);
+  auto file = std::make_unique<FileStream>(std::move(copy), name_, *stop_);
+  file_ = file.get();
+  stream_ = std::move(file);
+  end_offset_ = 0;
+  has_ended_ = false;
+  is_seekable_ = true;
+}
+
+std::string Input::read_at(std::uint64_t offset, std::size_t size) {
+  if (!is_seekable_) {
+    spool();
+  }
+  return file_->read_at(offset, size);
+}
+
+}  // namespace dtq

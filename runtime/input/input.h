@@ -1,0 +1,84 @@
+// The bytes of a trace, from a file or a pipe, with gzip, zstd, UTF-16 and a byte-order mark
+// undone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/input/stop_request.h"
+
+namespace dtq {
+
+class ByteStream;
+class FileStream;
+
+// A sliding window over the content. Offsets count decoded bytes. Failures to read throw Error.
+class Input {
+ public:
+  // "-" is standard input.
+  Input(const std::string& path, const StopRequest& stop);
+  Input(Input&&) noexcept;
+  Input& operator=(Input&&) noexcept;
+  ~Input();
+
+  // This many bytes past the end of the window may be read, by vector loads, but mean nothing.
+  static constexpr std::size_t padding = 64;
+
+  // What has been read and not yet consumed. fill() and read_more() invalidate the view.
+  std::string_view window() const { return {begin_, static_cast<std::size_t>(end_ - begin_)}; }
+  void consume(std::size_t count) { begin_ += count; }
+
+  // Makes the window at least `size` long; false if the content ends first.
+  bool fill(std::size_t size) { return window().size() >= size || fill_slowly(size); }
+  // Makes the window longer by whatever one read gives; false at the end of the content.
+  bool read_more();
+  // Passes over `count` bytes, in the window or beyond; false if the content ends first.
+  bool skip(std::uint64_t count);
+
+  // Whether read_more() would have to wait for the writer of a pipe. A source hands over the rows
+  // that it has before it waits.
+  bool would_block() const;
+  // Whether the content comes from a pipe or a terminal, and so may be slow to arrive.
+  bool is_stream() const;
+
+  // Reads from anywhere, without moving the window; short at the end of the content. Compressed or
+  // piped content is first copied to a temporary file, so call this before consuming anything.
+  std::string read_at(std::uint64_t offset, std::size_t size);
+
+  // Where the window begins.
+  std::uint64_t offset() const { return end_offset_ - window().size(); }
+  const std::string& name() const { return name_; }
+  // Whether the content ended because a stop was requested. A partial record is then no damage.
+  bool was_stopped() const;
+  // Why the content ended early, if compressed data was cut off or corrupt.
+  const std::optional<std::string>& damage() const { return damage_; }
+
+  // The most that one read adds to the window. Lower it where many inputs are open at once.
+  void set_read_size(std::size_t size) { read_size_ = size; }
+
+ private:
+  bool fill_slowly(std::size_t size);
+  void reserve(std::size_t room);
+  void add_decoders();
+  void spool();
+
+  std::string name_;
+  const StopRequest* stop_;
+  std::unique_ptr<ByteStream> stream_;
+  FileStream* file_ = nullptr;  // the far end of `stream_`
+  bool is_seekable_ = false;
+  std::size_t read_size_ = std::size_t{128} << 10;
+  std::unique_ptr<char[]> buffer_;
+  std::size_t capacity_ = 0;
+  char* begin_ = nullptr;
+  char* end_ = nullptr;
+  std::uint64_t end_offset_ = 0;
+  bool has_ended_ = false;
+  std::optional<std::string> damage_;
+};
+
+}  // namespace dtq

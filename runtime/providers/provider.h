@@ -1,0 +1,101 @@
+// A provider turns what a source knows into DTrace's probes and arguments, the same way for every
+// source. It adds its probes when the source is opened, and learns the plan when it is started.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/batch.h"
+#include "runtime/sources/probe_filter.h"
+#include "runtime/strings/string_pool.h"
+#include "runtime/threads/thread_table.h"
+
+namespace dtq {
+
+// Where and when something happened.
+struct Moment {
+  Time time;
+  const Thread& thread;
+  std::optional<std::int32_t> cpu = {};
+};
+
+// Appends rows, with the fields that every probe of a source has.
+class RowWriter {
+ public:
+  // Those fields, to begin a signature with.
+  static std::vector<Field> context_fields(bool has_cpu);
+
+  explicit RowWriter(ProbeFilter& filter)
+      : filter_(&filter),
+        cpu_(filter.plan().integer_column("cpu")),
+        ppid_(filter.plan().integer_column("ppid")) {}
+
+  ProbeFilter& filter() const { return *filter_; }
+
+  // Counts the event. If the script wants it, appends its row and returns true.
+  bool fire(ProbeId probe, const Moment& moment, Batch& batch) const {
+    if (!filter_->occurs(probe)) {
+      return false;
+    }
+    batch.append(probe, moment.time, moment.thread);
+    if (cpu_ && moment.cpu) {
+      batch.set(cpu_, *moment.cpu);
+    }
+    if (ppid_ && moment.thread.ppid) {
+      batch.set(ppid_, *moment.thread.ppid);
+    }
+    return true;
+  }
+
+ private:
+  ProbeFilter* filter_;
+  Column cpu_;
+  Column ppid_;
+};
+
+// A thread that an event is about, as far as the trace tells.
+struct Subject {
+  std::int32_t tid;
+  std::optional<std::int32_t> pid = {};
+  std::optional<std::int32_t> ppid = {};
+  std::optional<std::string_view> name = {};
+  std::optional<std::int32_t> priority = {};
+
+  static Subject of(const Thread& thread, const StringPool& strings);
+};
+
+// Adds the next args[N] to a signature.
+void add_integer_argument(Signature& signature, std::string type);
+void add_string_argument(Signature& signature);
+void add_lwpsinfo_argument(Signature& signature);
+void add_psinfo_argument(Signature& signature);
+
+// Sets args[N] and argN of the last row, whichever type the probe gives that argument.
+class ArgumentColumns {
+ public:
+  ArgumentColumns(const CapturePlan& plan, int index);
+
+  void set_integer(Word value, Batch& batch) const;
+  // argN becomes an address at which copyinstr() finds the text.
+  void set_string(std::string_view text, Batch& batch);
+  void set_lwpsinfo(const Subject& subject, Batch& batch) const;
+  void set_psinfo(const Subject& subject, Batch& batch) const;
+  // The trace does not show this argument.
+  void set_missing(Batch& batch) const { batch.set_missing(raw_); }
+
+ private:
+  Column raw_;
+  Column integer_;
+  Column string_;
+  Column lwpid_;
+  Column priority_;
+  Column pid_;
+  Column ppid_;
+  Column name_;
+  std::uint64_t strings_set_ = 0;
+};
+
+}  // namespace dtq

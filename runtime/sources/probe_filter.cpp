@@ -1,0 +1,18 @@
+#include "runtime/sources/probe_filter.h"
+
+namespace dtq {
+
+void ProbeFilter::catch_up() {
+  for (; known_ < catalogue_->size(); ++known_) {
+    Wanted& wanted = probes_.emplace_back();
+    for (const Enabling& enabling : plan_->enablings) {
+      if (enabling.matches((*catalogue_)[known_])) {
+        wanted.is_enabled = true;
+        wanted.columns |= enabling.columns;
+        wanted.memory = wanted.memory || enabling.memory;
+      }
+    }
+  }
+}
+
+}  // namespace dtq

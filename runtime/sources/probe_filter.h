@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/abi/capture_plan.h"
+
+namespace dtq {
+
+// The capture plan, probe by probe, including probes added to the catalogue after it was made. It
+// also counts every event of the trace, wanted or not, which is how dtq can say "open never fired,
+// but openat did".
+class ProbeFilter {
+ public:
+  struct Wanted {
+    std::uint64_t occurrences = 0;
+    ColumnMask columns = 0;
+    bool is_enabled = false;
+    bool memory = false;
+  };
+
+  ProbeFilter(const Catalogue& catalogue, const CapturePlan& plan)
+      : catalogue_(&catalogue), plan_(&plan) {}
+
+  const CapturePlan& plan() const { return *plan_; }
+
+  // The reference lasts until the next call.
+  const Wanted& operator[](ProbeId probe) { return entry(probe); }
+
+  // Counts one event, and says whether the script wants a row for it.
+  bool occurs(ProbeId probe) {
+    Wanted& wanted = entry(probe);
+    ++wanted.occurrences;
+    return wanted.is_enabled;
+  }
+
+ private:
+  Wanted& entry(ProbeId probe) {
+    if (probe >= known_) [[unlikely]] {
+      catch_up();
+    }
+    return probes_[probe];
+  }
+
+  void catch_up();
+
+  const Catalogue* catalogue_;
+  const CapturePlan* plan_;
+  std::vector<Wanted> probes_;
+  ProbeId known_ = 0;
+};
+
+}  // namespace dtq

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+// Interns strings, so that handlers compare, store and hash them as integers. Strings that nothing
+// holds any more are reclaimed by mark and sweep, between batches.
+class StringPool {
+ public:
+  StringPool();
+
+  // The id lasts until a sweep finds it unmarked.
+  StringId intern(std::string_view text);
+  // The id lasts for good. For literals and for the names of probes and threads.
+  StringId pin(std::string_view text);
+
+  // A NUL follows the text. The view lasts as long as the id.
+  std::string_view operator[](StringId id) const { return entries_[id].view(); }
+  bool contains(Word id) const;
+
+  // Marking is conservative: any word that could be an id keeps that string.
+  void mark(std::span<const Word> words);
+  void sweep();
+
+  std::size_t memory_bytes() const { return memory_bytes_; }
+
+ private:
+  struct Entry {
+    std::unique_ptr<char[]> text;
+    std::uint32_t size = 0;
+    bool is_pinned = false;
+    bool is_marked = false;
+
+    std::string_view view() const { return {text.get(), size}; }
+  };
+
+  struct Hash {
+    using is_avalanching = void;
+    std::size_t operator()(std::string_view text) const {
+      return std::hash<std::string_view>{}(text);
+    }
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<StringId> free_ids_;
+  boost::unordered_flat_map<std::string_view, StringId, Hash> ids_;
+  std::size_t memory_bytes_ = 0;
+};
+
+}  // namespace dtq

@@ -1,0 +1,80 @@
+#include "runtime/input/input.h"
+
+#include <doctest/doctest.h>
+
+#include "tests/support/files.h"
+#include "tests/support/property.h"
+
+namespace dtq::test {
+namespace {
+
+struct Content {
+  std::string bytes;
+  std::optional<std::string> damage;
+};
+
+Content read_all(std::string_view file_content) {
+  const TemporaryFolder folder;
+  const StopRequest stop;
+  Input input(folder.write("input", file_content), stop);
+  Content content;
+  while (input.fill(1)) {
+    content.bytes += input.window();
+    input.consume(input.window().size());
+  }
+  content.damage = input.damage();
+  return content;
+}
+
+std::string numbered_lines(int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) {
+    text += "line " + std::to_string(i * 7919) + "\n";
+  }
+  return text;
+}
+
+TEST_CASE("input: compression is undone, over several members too") {
+  check_property(20, [] {
+    const std::string first = numbered_lines(*rc::gen::inRange(1, 30'000));
+    const std::string second = numbered_lines(*rc::gen::inRange(0, 100));
+    for (const auto pack : {gzip, zstd}) {
+      const Content content = read_all(pack(first) + pack(second));
+      RC_ASSERT(content.bytes == first + second);
+      RC_ASSERT(!content.damage);
+    }
+  });
+}
+
+TEST_CASE("input: cut-off compressed data gives its readable part and says so") {
+  const std::string text = numbered_lines(100'000);
+  for (const auto pack : {gzip, zstd}) {
+    const std::string packed = pack(text);
+    const Content content = read_all(packed.substr(0, packed.size() / 2));
+    CHECK(content.bytes.size() > text.size() / 3);
+    CHECK(text.starts_with(content.bytes));
+    CHECK(content.damage.value_or("").ends_with("is cut off"));
+  }
+}
+
+TEST_CASE("input: UTF-16 and byte-order marks become plain UTF-8") {
+  using namespace std::string_literals;
+  CHECK(read_all("\xef\xbb\xbfhi\n").bytes == "hi\n");
+  CHECK(read_all("\xff\xfeh\0\xe9\0\x3d\xd8\x00\xde"s).bytes == "h\u00e9\U0001f600");
+  CHECK(read_all(gzip("\0h\0i\x20\xac"s)).bytes == "hi\u20ac");
+}
+
+TEST_CASE("input: compressed content can be read at any offset") {
+  const TemporaryFolder folder;
+  const StopRequest stop;
+  const std::string text = numbered_lines(50'000);
+  Input input(folder.write("input", zstd(text)), stop);
+  CHECK(input.read_at(text.size() - 5, 100) == text.substr(text.size() - 5));
+  REQUIRE(input.skip(300'000));
+  REQUIRE(input.fill(10));
+  CHECK(input.offset() == 300'000);
+  CHECK(input.window().substr(0, 10) == text.substr(300'000, 10));
+}
+
+}  // namespace
+}  // namespace dtq::test
