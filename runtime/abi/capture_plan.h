@@ -49,6 +49,8 @@ struct CapturePlan {
   // Whether the script reads pid or tid, and execname, in a clause that fires on the trace.
   bool reads_ids = false;
   bool reads_execname = false;
+  // Likewise for timestamp and walltimestamp.
+  bool reads_timestamp = false;
 
   Column integer_column(std::string_view name) const;
   Column string_column(std::string_view name) const;
