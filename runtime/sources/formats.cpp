@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/abi/error.h"
+#include "runtime/sources/strace/strace_format.h"
 
 namespace dtq {
 namespace {
@@ -16,7 +17,7 @@ std::vector<Format> formats() {
   return {
       // perf.data
       //
-      // strace
+      strace_format(),
   };
 }
 

@@ -1,0 +1,141 @@
+#include "runtime/sources/strace/call_probes.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <utility>
+
+namespace dtq::strace {
+namespace {
+
+constexpr std::size_t max_arguments = SyscallProvider::max_arguments;
+
+// The same on entry and on return, so that a pointer kept from one can be read at the other.
+std::uint64_t address_of(const CallText& text, std::size_t index) {
+  return stand_in_address((text.serial * max_arguments) + index);
+}
+
+bool has_bit(unsigned bits, std::size_t index) {
+  return ((bits >> index) & 1) != 0;
+}
+
+}  // namespace
+
+CallProbes::CallProbes(const CallTable& calls, std::string input, const SourceContext& context)
+    : calls_(&calls),
+      input_(std::move(input)),
+      report_(&context.report),
+      provider_(context.catalogue, /*has_cpu=*/false, /*has_memory=*/true) {
+  offer_new_calls();
+}
+
+void CallProbes::start(ProbeFilter& filter) {
+  filter_ = &filter;
+  provider_.start(filter);
+  unwarned_columns_ = filter.plan().numeric_columns;
+}
+
+void CallProbes::offer_new_calls() {
+  while (needs_.size() < calls_->size()) {
+    needs_.push_back({.probes = provider_.offer((*calls_)[needs_.size()].name)});
+  }
+}
+
+void CallProbes::catch_up() {
+  offer_new_calls();
+  for (; planned_ < needs_.size(); ++planned_) {
+    Needs& wanted = needs_[planned_];
+    const ProbeFilter::Wanted entry = (*filter_)[wanted.probes.entry];
+    const ProbeFilter::Wanted exit = (*filter_)[wanted.probes.exit];
+    for (int i = 0; i < SyscallProvider::max_arguments; ++i) {
+      if ((entry.columns & provider_.argument_column(i).mask()) != 0) {
+        wanted.arguments |= 1U << i;
+      }
+    }
+    wanted.memory_on_entry = entry.memory;
+    wanted.memory_on_return = exit.memory;
+    wanted.error = (exit.columns & provider_.errno_column().mask()) != 0;
+    wanted.is_return_enabled = exit.is_enabled;
+  }
+}
+
+bool CallProbes::lacks_arguments(const Call& call, const CallText& text) {
+  const unsigned wanted = needs(call).arguments;
+  if (wanted == 0) {
+    return false;
+  }
+  const Arguments arguments =
+      split_arguments(call.role, text.arguments, false, std::bit_width(wanted));
+  for (std::size_t i = 0; i < max_arguments; ++i) {
+    if (has_bit(wanted, i) && arguments[i].kind != Argument::Kind::number &&
+        arguments[i].text.empty()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void CallProbes::set_arguments(const Event& event, const Needs& wanted, Batch& batch) {
+  const CallText& text = *event.text;
+  const std::size_t count =
+      wanted.memory_on_entry ? max_arguments : std::bit_width(wanted.arguments);
+  const Arguments arguments =
+      split_arguments(event.call->role, text.arguments, text.is_complete, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Column column = provider_.argument_column(static_cast<int>(i));
+    if (!has_bit(wanted.arguments, i)) {
+      continue;
+    }
+    if (arguments[i].kind == Argument::Kind::pointer) {
+      set_stand_in(column, event, i, batch);
+    } else if (const std::optional<Word> value = arguments[i].number()) {
+      batch.set(column, *value);
+    } else {
+      batch.set_missing(column);
+    }
+  }
+  if (wanted.memory_on_entry) {
+    add_strings(arguments, text, batch);
+  }
+}
+
+void CallProbes::set_stand_in(Column column, const Event& event, std::size_t index, Batch& batch) {
+  batch.set(column, static_cast<Word>(address_of(*event.text, index)));
+  if ((unwarned_columns_ & column.mask()) != 0) {
+    unwarned_columns_ = 0;
+    report_->add_notice(fmt::format(
+        "{0}: the log shows what arg{1} of {2} points to but not the address, so the script got a "
+        "made-up one; record with `strace -e raw={2}` for the real one",
+        input_, index, event.call->name));
+  }
+}
+
+void CallProbes::add_strings(const Arguments& arguments, const CallText& text, Batch& batch) {
+  for (std::size_t i = 0; i < max_arguments; ++i) {
+    std::string_view logged = arguments[i].text;
+    if (!take_string(logged, string_)) {
+      continue;
+    }
+    if (!string_.is_cut) {
+      string_.bytes += '\0';
+    }
+    batch.add_memory(address_of(text, i), string_.bytes, string_.is_cut);
+  }
+}
+
+void CallProbes::returned(const Event& event, const Thread& thread, Batch& batch) {
+  const Needs& wanted = needs_[event.call->index];
+  if (!provider_.returned(wanted.probes.exit, {event.time, thread}, event.result, event.number,
+                          batch)) {
+    return;
+  }
+  if (event.number == Event::unknown_error) {
+    batch.set_missing(provider_.errno_column());
+  }
+  if (wanted.memory_on_return && event.text != nullptr) {
+    const CallText& text = *event.text;
+    add_strings(split_arguments(event.call->role, text.arguments, text.is_complete), text, batch);
+  }
+}
+
+}  // namespace dtq::strace

@@ -1,0 +1,46 @@
+#include "runtime/sources/strace/event_queue.h"
+
+#include <algorithm>
+
+namespace dtq::strace {
+
+CallText* EventQueue::make_text() {
+  if (free_texts_.empty()) {
+    free_texts_.push_back(&texts_.emplace_back());
+  }
+  CallText* text = free_texts_.back();
+  free_texts_.pop_back();
+  text->is_complete = false;
+  text->is_awaited = false;
+  text->child = 0;
+  text->serial = texts_made_++;
+  return text;
+}
+
+void EventQueue::append_text(CallText& text, std::string_view more) {
+  text.arguments += more;
+  text_bytes_ += more.size();
+}
+
+void EventQueue::recycle(CallText& text) {
+  constexpr std::size_t max_kept_capacity = 256;
+  text_bytes_ -= text.arguments.size();
+  text.arguments.clear();
+  if (text.arguments.capacity() > max_kept_capacity) {
+    text.arguments.shrink_to_fit();
+  }
+  free_texts_.push_back(&text);
+}
+
+// Among events of one time, the log's order holds.
+void EventQueue::insert(const Event& event) {
+  constexpr std::ptrdiff_t usual_reach = 8;
+  auto from = events_.begin();
+  if (std::ssize(events_) > usual_reach && events_.end()[-usual_reach].time <= event.time) {
+    from = events_.end() - usual_reach;
+  }
+  events_.insert(std::ranges::upper_bound(from, events_.end(), event.time, {}, &Event::time),
+                 event);
+}
+
+}  // namespace dtq::strace

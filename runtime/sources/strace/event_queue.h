@@ -1,0 +1,128 @@
+// A log's lines are not quite its events. One line can be an entry and a later return, a return
+// can belong before the line that tells of it, and an entry's last arguments are not printed
+// until the return. So events wait here, in time order, until what follows cannot change them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/word.h"
+#include "runtime/sources/strace/call_table.h"
+
+namespace dtq::strace {
+
+// What is kept of a call whose arguments are needed. Its entry and its end share it.
+struct CallText {
+  std::string arguments;
+  bool is_complete = false;
+  // The entry is to wait for the call's second line.
+  bool is_awaited = false;
+  // The thread that the call created, once known.
+  std::int32_t child = 0;
+  // Different for each call.
+  std::uint64_t serial = 0;
+};
+
+struct Event {
+  enum class Kind : std::uint8_t {
+    entry,
+    // `number` is the errno, 0 or unknown_error.
+    exit_from_call,
+    // Ends a call that has a text and no return.
+    abandonment,
+    // For these three, `number` is as in Record.
+    signal,
+    exit,
+    superseded,
+    // `number` is the StringId of the thread's name.
+    named,
+  };
+  static constexpr std::int32_t unknown_error = -1;
+
+  Kind kind;
+  std::int32_t tid;
+  Time time;
+  const Call* call = nullptr;
+  CallText* text = nullptr;
+  Word result = 0;
+  std::int32_t number = 0;
+  // The queue's `era_` when the event came.
+  std::uint32_t era = 0;
+};
+
+class EventQueue {
+ public:
+  // The last `window` events are kept back, so that a later one can still go before them.
+  explicit EventQueue(std::size_t window) : window_(window) {}
+
+  // The text lasts until the event that ends its call is popped.
+  CallText* make_text();
+  void append_text(CallText& text, std::string_view more);
+
+  // The event's time must not be before released_time().
+  void push(Event event) {
+    event.era = era_;
+    if (events_.empty() || event.time >= events_.back().time) [[likely]] {
+      events_.push_back(event);
+    } else {
+      insert(event);
+    }
+  }
+
+  // The next event, if it can go. `now` is the time that the log has reached.
+  const Event* ready(Time now) const {
+    if (events_.empty()) {
+      return nullptr;
+    }
+    const Event& first = events_.front();
+    const bool is_awaited =
+        first.text != nullptr && first.text->is_awaited && events_.size() < max_events;
+    const bool is_settled = events_.size() > window_ && !is_awaited;
+    const bool is_due = first.time <= now && (is_settled || text_bytes_ > max_text_bytes);
+    return is_due || first.era < first_patient_era_ ? &first : nullptr;
+  }
+
+  void pop();
+
+  // Lets go of the events that were here at the previous call, whatever they wait for.
+  void lose_patience() { first_patient_era_ = era_++; }
+  // Lets go of all.
+  void flush() { first_patient_era_ = ++era_; }
+
+  bool is_empty() const { return events_.empty(); }
+  Time released_time() const { return released_time_; }
+
+ private:
+  // How far ahead an entry looks for the rest of its call.
+  static constexpr std::size_t max_events = std::size_t{1} << 18;
+  static constexpr std::size_t max_text_bytes = std::size_t{32} << 20;
+
+  void insert(const Event& event);
+  void recycle(CallText& text);
+
+  std::size_t window_;
+  std::deque<Event> events_;
+  Time released_time_ = 0;
+  std::uint32_t era_ = 0;
+  std::uint32_t first_patient_era_ = 0;
+
+  std::deque<CallText> texts_;
+  std::vector<CallText*> free_texts_;
+  std::size_t text_bytes_ = 0;
+  std::uint64_t texts_made_ = 0;
+};
+
+inline void EventQueue::pop() {
+  const Event& event = events_.front();
+  released_time_ = event.time;
+  if (event.text != nullptr && event.kind != Event::Kind::entry) {
+    recycle(*event.text);
+  }
+  events_.pop_front();
+}
+
+}  // namespace dtq::strace

@@ -1,0 +1,153 @@
+#include "runtime/sources/strace/leader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/sources/strace/scanning.h"
+
+namespace dtq::strace {
+namespace {
+
+// Bounds the work spent on text that only begins like a leader.
+constexpr std::size_t max_part_length = 128;
+
+void take_thread_name(std::string_view& line, Leader& leader) {
+  if (!line.starts_with('<')) {
+    return;
+  }
+  const std::size_t end = line.substr(0, max_part_length).find('>');
+  if (end != npos) {
+    leader.thread_name = line.substr(1, end - 1);
+    line.remove_prefix(end + 1);
+  }
+}
+
+bool take_bracketed_pid(std::string_view& line, Leader& leader) {
+  take_spaces(line);
+  leader.tid = take_id(line);
+  take_thread_name(line, leader);
+  return leader.tid != 0 && take(line, "] ");
+}
+
+// The column is padded to five characters.
+void take_pid_column(std::string_view& line, Leader& leader) {
+  std::string_view rest = line;
+  const std::int32_t tid = take_id(rest);
+  if (tid == 0) {
+    return;
+  }
+  take_thread_name(rest, leader);
+  if (!take(rest, " ")) {
+    return;
+  }
+  while (line.size() - rest.size() < 6 && take(rest, " ")) {
+  }
+  leader.tid = tid;
+  leader.layout.has_pid_column = true;
+  line = rest;
+}
+
+void take_bracketed_parts(std::string_view& line) {
+  for (int count = 0; count < 2 && line.starts_with('['); ++count) {
+    const std::size_t end = line.substr(0, max_part_length).find("] ");
+    if (end == npos || line.starts_with("[pid ")) {
+      return;
+    }
+    line.remove_prefix(end + 2);
+  }
+}
+
+std::optional<Time> take_time_of_day(std::string_view& line) {
+  const std::optional<std::uint64_t> hours = take_decimal(line, 2);
+  const std::optional<std::uint64_t> minutes =
+      take(line, ":") ? take_decimal(line, 2) : std::nullopt;
+  const std::optional<Time> seconds = take(line, ":") ? take_seconds(line) : std::nullopt;
+  if (!hours || !minutes || !seconds || *hours > 23 || *minutes > 59 ||
+      *seconds >= 61 * one_second) {
+    return std::nullopt;
+  }
+  return (((*hours * 60) + *minutes) * 60 * one_second) + *seconds;
+}
+
+// -r pads its seconds to six digits and -ttt does not, which tells them apart even on a machine
+// whose clock was never set.
+bool take_stamp(std::string_view& line, bool is_padded, Leader& leader) {
+  const bool is_time_of_day = line.size() > 2 && line[2] == ':';
+  const std::optional<Time> stamp = is_time_of_day ? take_time_of_day(line) : take_seconds(line);
+  if (!stamp || !take(line, " ")) {
+    return false;
+  }
+  leader.stamp = *stamp;
+  if (is_time_of_day) {
+    leader.layout.stamp = Stamp::time_of_day;
+  } else if (*stamp < (is_padded ? 100'000 * one_second : one_second)) {
+    leader.layout.stamp = Stamp::since_previous_line;
+  } else {
+    leader.layout.stamp = Stamp::since_epoch;
+  }
+  return true;
+}
+
+bool take_second_stamp(std::string_view& line, bool is_first_coarse, Leader& leader) {
+  take_spaces(line);
+  const std::optional<Time> gap = take_seconds(line);
+  if (gap && is_first_coarse) {
+    leader.since_previous_line = *gap;
+  }
+  return gap && take(line, ") ");
+}
+
+}  // namespace
+
+bool take_leader(std::string_view& line, Leader& leader) {
+  leader = {};
+  if (!take(line, "[pid ")) {
+    take_pid_column(line, leader);
+  } else if (!take_bracketed_pid(line, leader)) {
+    return false;
+  }
+  take_bracketed_parts(line);
+  const bool is_padded = take_spaces(line) > 0;
+  if (line.empty() || !is_digit(line.front())) {
+    return true;
+  }
+  const std::string_view stamp = line;
+  if (!take_stamp(line, is_padded, leader)) {
+    return false;
+  }
+  const std::size_t stamp_length = stamp.size() - line.size();
+  if (take(line, "(+") &&
+      !take_second_stamp(line, !contains(stamp.substr(0, stamp_length), "."), leader)) {
+    return false;
+  }
+  take_bracketed_parts(line);
+  return true;
+}
+
+Time LogClock::time_of(const Leader& leader) {
+  const bool is_first = !std::exchange(has_begun_, true);
+  if (leader.layout.stamp == Stamp::since_previous_line) {
+    return later_by(previous_, leader.stamp);
+  }
+  Time time = later_by(day_start_, leader.stamp);
+  if (leader.layout.stamp == Stamp::time_of_day && !is_first) {
+    // Lines can be a little out of order, so a small step back is no new day, and a line from
+    // just before midnight can follow one from just after.
+    constexpr Time max_disorder = one_day / 12;
+    if (later_by(time, max_disorder) < previous_) {
+      day_start_ = later_by(day_start_, one_day);
+      time = later_by(time, one_day);
+    } else if (day_start_ != 0 && time > later_by(previous_, one_day - max_disorder)) {
+      day_start_ -= one_day;
+      time -= one_day;
+    }
+  }
+  if (leader.since_previous_line != 0 && !is_first) {
+    // Both are lower bounds of the true time, which is within the stamp's second.
+    return std::clamp(later_by(previous_, leader.since_previous_line), time,
+                      later_by(time, one_second - 1));
+  }
+  return time;
+}
+
+}  // namespace dtq::strace

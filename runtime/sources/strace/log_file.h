@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "runtime/sources/strace/log_parser.h"
+#include "runtime/sources/strace/prefix_resolver.h"
+
+namespace dtq::strace {
+
+// The records of one file or pipe.
+class LogFile final : public RecordStream {
+ public:
+  // What is known of the log before it is read.
+  struct Start {
+    Layout layout;
+    // The thread whose lines have no pid, or 0.
+    std::int32_t first_id = 0;
+    // The time of the midnight before the first line, in a log of times of day.
+    Time day_start = 0;
+  };
+
+  LogFile(Input input, const Start& start, CallTable& calls, TraceReport& report);
+  LogFile(const LogFile&) = delete;
+  LogFile& operator=(const LogFile&) = delete;
+
+  // Not to be called again once it has said `ended`.
+  ReadStatus next(Record& record) override;
+  bool would_block() const override { return input_.would_block(); }
+
+ private:
+  void finish();
+
+  Input input_;
+  LineReader lines_;
+  LogParser parser_;
+  PrefixResolver resolver_;
+  LogClock clock_;
+  TraceReport* report_;
+  bool has_pid_column_;
+  Line line_;
+};
+
+}  // namespace dtq::strace

@@ -1,0 +1,65 @@
+// Finds the records in a log's lines, and accounts for all other text.
+//
+// strace writes a call in two pieces, on entry and on return. When it shares standard error with
+// the program, anything can come between the pieces or before the first:
+//
+//   write(1, "hello\n", 6hello
+//   )                = 6
+//   clone(child_stack=NULL, flags=SIGCHLDstrace: Process 12 attached
+//   , child_tidptr=0x7f8a05e06a10) = 12
+//   Password: read(0, "\n", 1024) = 1
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/sources/strace/record_syntax.h"
+#include "runtime/sources/trace_report.h"
+
+namespace dtq::strace {
+
+class LogParser {
+ public:
+  // `input` names the log in reports. It must outlive the parser and its records.
+  LogParser(const std::string& input, Layout layout, CallTable& calls, TraceReport& report)
+      : input_(&input), layout_(layout), calls_(&calls), report_(&report) {}
+
+  // Says whether the line gave a record. All of that is set but its thread and time.
+  bool parse(const Line& line, Record& record);
+
+  // Reports what is left over. After a stop, a record that is half written is no damage.
+  void finish(bool was_stopped);
+
+ private:
+  bool parse_irregular(const Line& line, Record& record);
+  bool parse_last(const Line& line, Record& record);
+  bool accept(std::string_view text, std::uint64_t line, Record& record);
+  bool begins_call(Match match, const Record& record) const;
+  std::size_t find_record_after_output(std::string_view text, Record& record) const;
+  bool hold(std::string_view text, std::uint64_t line, Record& record);
+  bool continue_held(const Line& line, Record& record);
+  void drop_held();
+  bool is_appendix(std::string_view text);
+  void account_for(const Line& line);
+  void count_output(std::uint64_t line);
+  void report_loss(Loss kind, std::uint64_t line, std::string_view cause);
+
+  const std::string* input_;
+  Layout layout_;
+  CallTable* calls_;
+  TraceReport* report_;
+
+  // The first piece of a record, until the rest comes. Its line is 0 if there is none.
+  std::string held_;
+  std::uint64_t held_line_ = 0;
+  // A last line that is no whole record.
+  std::uint64_t cut_line_ = 0;
+  bool is_in_summary_ = false;
+  std::uint64_t output_lines_ = 0;
+  std::uint64_t first_output_line_ = 0;
+  std::uint64_t last_output_line_ = 0;
+};
+
+}  // namespace dtq::strace

@@ -1,0 +1,242 @@
+#include "runtime/sources/strace/strace_format.h"
+
+#include <chrono>
+#include <utility>
+
+#include "runtime/sources/strace/call_probes.h"
+#include "runtime/sources/strace/log_file.h"
+#include "runtime/sources/strace/log_folder.h"
+#include "runtime/sources/strace/process_tracker.h"
+#include "runtime/sources/strace/scanning.h"
+#include "runtime/sources/strace/survey.h"
+#include "runtime/sources/strace/timeline.h"
+
+namespace dtq::strace {
+namespace {
+
+using namespace std::chrono_literals;
+
+// On a pipe, an event waits for later lines between once and twice this long.
+constexpr auto patience = 250ms;
+// strace writes a few bytes at a time, so looking now and then is cheaper than being woken.
+constexpr auto poll_interval = 2ms;
+// How many events a return can be logged after its time, and still be put in its place.
+constexpr std::size_t reorder_window = 2048;
+
+// A log or a folder, ready to be read.
+struct OpenLog {
+  std::string name;
+  std::unique_ptr<CallTable> calls;
+  std::unique_ptr<RecordStream> records;
+  Stamp stamp;
+  FirstThread first;
+  std::size_t window;
+};
+
+class StraceSource final : public Source {
+ public:
+  StraceSource(OpenLog log, const SourceContext& context)
+      : log_(std::move(log)),
+        stop_(&context.stop),
+        info_{.format = "strace log",
+              .has_timestamps = log_.stamp != Stamp::none,
+              .target_pid = log_.first.id},
+        probes_(*log_.calls, log_.name, context),
+        processes_(log_.name, log_.first, context),
+        queue_(log_.window),
+        timeline_(info_.has_timestamps, probes_, queue_, context) {
+    if (log_.stamp == Stamp::since_epoch) {
+      info_.wall_clock_offset = 0;
+    }
+  }
+
+  const TraceInfo& info() const override { return info_; }
+  std::string advice(std::string_view missing) const override;
+
+  void start(ProbeFilter& filter) override {
+    probes_.start(filter);
+    processes_.start(filter);
+    timeline_.start(filter.plan());
+  }
+
+  bool read(Batch& batch) override;
+
+ private:
+  bool fire_ready_events(Batch& batch);
+  void fire(const Event& event, Batch& batch);
+  bool wait_for_input();
+
+  OpenLog log_;
+  const StopRequest* stop_;
+  TraceInfo info_;
+  CallProbes probes_;
+  ProcessTracker processes_;
+  EventQueue queue_;
+  Timeline timeline_;
+  Record record_;
+  ReadStatus status_ = ReadStatus::ready;
+  std::chrono::steady_clock::time_point patient_until_;
+};
+
+std::string StraceSource::advice(std::string_view missing) const {
+  if (missing == "timestamp" || missing == "walltimestamp") {
+    return "record with `strace -f -ttt -T`";
+  }
+  if (missing == "memory") {
+    return "record with `strace -s 4096`, and without `-e raw=`";
+  }
+  if (missing == "ppid") {
+    return "record from the start with `strace -f`, and include %process in `-e trace=`";
+  }
+  if (missing == "cpu" || missing == "sched" || missing == "profile" || missing == "event") {
+    return "strace sees only system calls, signals and exits; record with `perf record`";
+  }
+  return "";
+}
+
+bool StraceSource::read(Batch& batch) {
+  bool has_fired = false;
+  while (true) {
+    has_fired = fire_ready_events(batch) || has_fired;
+    if (batch.is_full()) {
+      return true;
+    }
+    if (status_ != ReadStatus::ready) [[unlikely]] {
+      if (status_ == ReadStatus::ended) {
+        processes_.finish();
+        return false;
+      }
+      if (has_fired) {
+        return true;
+      }
+      if (!wait_for_input()) {
+        continue;
+      }
+    }
+    status_ = log_.records->next(record_);
+    if (status_ == ReadStatus::ready) [[likely]] {
+      timeline_.add(record_);
+    } else if (status_ == ReadStatus::ended) {
+      queue_.flush();
+    }
+  }
+}
+
+// Says whether there were any.
+bool StraceSource::fire_ready_events(Batch& batch) {
+  const Event* event = queue_.ready(timeline_.now());
+  if (event == nullptr) {
+    return false;
+  }
+  if (!batch.origin) {
+    batch.origin = event->time;
+  }
+  do {
+    fire(*event, batch);
+    queue_.pop();
+    event = queue_.ready(timeline_.now());
+  } while (event != nullptr && !batch.is_full());
+  batch.watermark = queue_.released_time();
+  return true;
+}
+
+void StraceSource::fire(const Event& event, Batch& batch) {
+  if (event.kind == Event::Kind::abandonment) {
+    return;
+  }
+  Thread& thread = processes_.thread_of(event, batch);
+  switch (event.kind) {
+    case Event::Kind::entry:
+      probes_.entered(event, thread, batch);
+      if (tells_of_threads(event.call->role)) {
+        processes_.entered(event, thread, batch);
+      }
+      break;
+    case Event::Kind::exit_from_call:
+      if (tells_of_threads(event.call->role)) {
+        processes_.returning(event, thread, batch);
+      }
+      probes_.returned(event, thread, batch);
+      break;
+    case Event::Kind::signal:
+      processes_.signalled(event, thread, batch);
+      break;
+    case Event::Kind::exit:
+      processes_.exited(event, thread, batch);
+      break;
+    case Event::Kind::superseded:
+      processes_.superseded(event, thread, batch);
+      break;
+    case Event::Kind::named:
+      thread.execname = static_cast<StringId>(event.number);
+      break;
+    case Event::Kind::abandonment:
+      break;
+  }
+}
+
+// Waits only while events are held back. False means that some may have waited long enough.
+bool StraceSource::wait_for_input() {
+  while (!queue_.is_empty()) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now >= patient_until_) {
+      patient_until_ = now + patience;
+      queue_.lose_patience();
+      return false;
+    }
+    if (!log_.records->would_block()) {
+      break;
+    }
+    stop_->wait_for(-1, poll_interval);
+  }
+  return true;
+}
+
+// "trace.1" is more likely a rotated log than that of process 1.
+void take_id_from_name(std::string_view path, FirstThread& first) {
+  constexpr std::int32_t least_likely_id = 100;
+  const std::int32_t id = id_in_file_name(path);
+  if (id >= least_likely_id) {
+    first = {.id = id, .is_from_file_name = true};
+  }
+}
+
+std::unique_ptr<Source> open_file(Input input, const SourceContext& context) {
+  const Layout layout = find_first_leader(input.window()).value_or(Leader()).layout;
+  auto calls = std::make_unique<CallTable>();
+  FirstThread first = find_first_thread(input, layout, *calls, context.stop);
+  if (first.id == 0 && !contains(input.window(), "[pid ")) {
+    take_id_from_name(input.name(), first);
+  }
+  std::string name = input.name();
+  auto records = std::make_unique<LogFile>(std::move(input), LogFile::Start{layout, first.id},
+                                           *calls, context.report);
+  const std::size_t window = layout.stamp == Stamp::none ? 0 : reorder_window;
+  return std::make_unique<StraceSource>(
+      OpenLog{std::move(name), std::move(calls), std::move(records), layout.stamp, first, window},
+      context);
+}
+
+std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext& context) {
+  auto calls = std::make_unique<CallTable>();
+  std::unique_ptr<LogFolder> folder = LogFolder::open(path, *calls, context);
+  if (!folder) {
+    return nullptr;
+  }
+  const Stamp stamp = folder->stamp();
+  const FirstThread first = {.id = folder->first_id()};
+  // A thread's own file has each call on one line, so nothing comes late.
+  return std::make_unique<StraceSource>(
+      OpenLog{path, std::move(calls), std::move(folder), stamp, first, 0}, context);
+}
+
+}  // namespace
+}  // namespace dtq::strace
+
+namespace dtq {
+
+Format strace_format() {
+  return {"strace", strace::is_strace_log, strace::open_file, strace::open_folder};
+}
+
+}  // namespace dtq

@@ -1,0 +1,220 @@
+#include "runtime/sources/strace/timeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/abi/linux_constants.h"
+#include "runtime/sources/strace/process_tracker.h"
+#include "runtime/sources/strace/scanning.h"
+
+namespace dtq::strace {
+
+using Kind = Event::Kind;
+
+void Timeline::start(const CapturePlan& plan) {
+  is_duration_needed_ = has_timestamps_ && plan.reads_timestamp;
+}
+
+void Timeline::add(const Record& record) {
+  if (record.kind == RecordKind::resumed && replaces_program(record.call->role)) [[unlikely]] {
+    infer_succession(record);
+  }
+  Progress& thread = threads_[record.tid];
+  const Time time = has_timestamps_ ? time_of_line(record, thread) : 0;
+  switch (record.kind) {
+    case RecordKind::call:
+      enter(record, time, thread);
+      break;
+    case RecordKind::resumed:
+      resume(record, time, thread);
+      break;
+    case RecordKind::signal:
+      follow_name(record, time, thread);
+      thread.time = time;
+      queue_->push(
+          {.kind = Kind::signal, .tid = record.tid, .time = time, .number = record.number});
+      break;
+    case RecordKind::exit:
+      abandon(record.tid, thread);
+      follow_name(record, time, thread);
+      queue_->push({.kind = Kind::exit, .tid = record.tid, .time = time, .number = record.number});
+      threads_.erase(record.tid);
+      break;
+    case RecordKind::superseded:
+      supersede(record.tid, record.number, time);
+      break;
+    default:
+      break;
+  }
+}
+
+Time Timeline::time_of_line(const Record& record, Progress& thread) {
+  const Time previous_stamp = std::exchange(thread.stamp, record.time);
+  if (record.time >= latest_stamp_) [[likely]] {
+    // Stamps are rounded down, so one can seem to be before the thread's last return.
+    latest_stamp_ = record.time;
+    now_ =
+        std::max({now_, record.time, thread.time, thread.earliest_return, queue_->released_time()});
+    return now_;
+  }
+  // With -z or -Z a line is stamped on entry and written on return. Or the clock was set back.
+  if (record.time < previous_stamp || record.time < queue_->released_time()) {
+    report_loss(Loss::events_out_of_order, record, "the time goes back");
+  }
+  const Time time =
+      std::max({record.time, thread.time, thread.earliest_return, queue_->released_time()});
+  now_ = std::max(now_, time);
+  return time;
+}
+
+void Timeline::follow_name(const Record& record, Time time, Progress& thread) {
+  const std::string_view logged = record.leader.thread_name;
+  if (logged.empty() || context_.strings[thread.name] == logged) [[likely]] {
+    return;
+  }
+  std::string name;
+  append_unescaped(logged, name);
+  thread.name = context_.strings.pin(name);
+  queue_->push({.kind = Kind::named,
+                .tid = record.tid,
+                .time = time,
+                .number = static_cast<std::int32_t>(thread.name)});
+}
+
+void Timeline::enter(const Record& record, Time time, Progress& thread) {
+  if (thread.call != nullptr) [[unlikely]] {
+    if (thread.call->role != Role::exit) {
+      report_loss(Loss::records_damaged, record, "the end of the thread's last call is missing");
+    }
+    abandon(record.tid, thread);
+  }
+  follow_name(record, time, thread);
+  const Call& call = *record.call;
+  thread.call = &call;
+  thread.time = time;
+  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role)) {
+    CallText& text = *(thread.text = queue_->make_text());
+    queue_->append_text(text, record.arguments);
+    text.is_complete = record.has_last_argument;
+    // A child's lines can come before the line that says whose child it is.
+    text.is_awaited = record.ending == Ending::unfinished &&
+                      (creates_thread(call.role) || probes_->lacks_arguments(call, text));
+  }
+  queue_->push({Kind::entry, record.tid, time, &call, thread.text});
+  if (record.ending != Ending::unfinished) {
+    if (is_duration_needed_ && !record.duration) {
+      note_missing_duration(record);
+    }
+    leave(record, later_by(time, record.duration.value_or(0)), thread);
+  }
+}
+
+void Timeline::resume(const Record& record, Time time, Progress& thread) {
+  if (thread.call != record.call) [[unlikely]] {
+    report_loss(Loss::records_damaged, record, "the start of a resumed call is missing");
+    abandon(record.tid, thread);
+    probes_->needs(*record.call);
+    thread.call = record.call;
+  } else if (record.duration) {
+    // The line's own stamp is later, by the time that strace took to print the entry.
+    time = std::max(later_by(thread.time, *record.duration), thread.earliest_return);
+    if (has_timestamps_ && time < queue_->released_time()) {
+      report_loss(Loss::events_out_of_order, record, "a return is logged long after its time");
+      time = queue_->released_time();
+    }
+  }
+  if (thread.text != nullptr) {
+    queue_->append_text(*thread.text, record.arguments);
+    thread.text->is_complete = record.has_last_argument;
+  }
+  if (record.ending != Ending::unfinished) {
+    leave(record, time, thread);
+  }
+}
+
+void Timeline::leave(const Record& record, Time time, Progress& thread) {
+  if (record.ending == Ending::abandoned) {
+    abandon(record.tid, thread);
+    return;
+  }
+  if (thread.text != nullptr) {
+    thread.text->is_awaited = false;
+    if (creates_thread(record.call->role) && record.has_succeeded()) {
+      thread.text->child = record.created_thread();
+    }
+  }
+  thread.time = has_timestamps_ ? time : 0;
+  queue_->push({Kind::exit_from_call, record.tid, thread.time, record.call, thread.text,
+                record.result, record.error.empty() ? 0 : error_of(record)});
+  thread.call = nullptr;
+  thread.text = nullptr;
+}
+
+void Timeline::abandon(std::int32_t tid, Progress& thread) {
+  if (thread.text != nullptr) {
+    thread.text->is_awaited = false;
+    const Time time = std::max(thread.time, queue_->released_time());
+    queue_->push({Kind::abandonment, tid, time, thread.call, thread.text});
+  }
+  thread.call = nullptr;
+  thread.text = nullptr;
+}
+
+void Timeline::supersede(std::int32_t leader, std::int32_t successor, Time time) {
+  if (leader == successor) {
+    return;
+  }
+  abandon(leader, threads_[leader]);
+  Progress progress = threads_[successor];
+  threads_.erase(successor);
+  time = std::max(time, progress.time);
+  progress.earliest_return = time;
+  threads_[leader] = progress;
+  queue_->push({.kind = Kind::superseded, .tid = leader, .time = time, .number = successor});
+}
+
+// -qqq leaves out "superseded by execve". What remains is one thread resuming another's execve.
+void Timeline::infer_succession(const Record& record) {
+  const Progress leader = threads_[record.tid];
+  if (leader.call == record.call) {
+    return;
+  }
+  std::optional<std::int32_t> successor;
+  for (const auto& [tid, thread] : threads_) {
+    if (thread.call == record.call && std::exchange(successor, tid)) {
+      return;
+    }
+  }
+  if (successor) {
+    supersede(record.tid, *successor, std::max({now_, leader.time, queue_->released_time()}));
+  }
+}
+
+std::int32_t Timeline::error_of(const Record& record) {
+  if (!probes_->needs(*record.call).error && !replaces_program(record.call->role)) {
+    return Event::unknown_error;
+  }
+  std::string_view name = record.error;
+  take(name, "ERRNO_");
+  const std::int32_t number = take_id(name);
+  return number != 0
+             ? number
+             : static_cast<std::int32_t>(find_linux_constant(name).value_or(Event::unknown_error));
+}
+
+void Timeline::note_missing_duration(const Record& record) {
+  if (record.ending == Ending::returned && probes_->needs(*record.call).is_return_enabled) {
+    is_duration_needed_ = false;
+    context_.report.add_notice(fmt::format(
+        "{}: line {}: the log does not say how long calls took, so most return at the time of "
+        "their entry; record with `strace -T`",
+        *record.input, record.line));
+  }
+}
+
+void Timeline::report_loss(Loss kind, const Record& record, std::string_view cause) {
+  context_.report.add_loss(kind, *record.input, fmt::format("line {}", record.line), cause);
+}
+
+}  // namespace dtq::strace

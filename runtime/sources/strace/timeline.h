@@ -1,0 +1,64 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/sources/source.h"
+#include "runtime/sources/strace/call_probes.h"
+#include "runtime/sources/strace/event_queue.h"
+#include "runtime/sources/strace/record.h"
+
+namespace dtq::strace {
+
+// Turns records into events: pairs the two lines of a call, and gives each event its time.
+class Timeline {
+ public:
+  Timeline(bool has_timestamps, CallProbes& probes, EventQueue& queue, const SourceContext& context)
+      : has_timestamps_(has_timestamps), probes_(&probes), queue_(&queue), context_(context) {}
+
+  void start(const CapturePlan& plan);
+  void add(const Record& record);
+
+  // The time of the latest line.
+  Time now() const { return now_; }
+
+ private:
+  // How far a thread has got in the log.
+  struct Progress {
+    // The call that it is in, if any.
+    const Call* call = nullptr;
+    CallText* text = nullptr;
+    // The time of its last event.
+    Time time = 0;
+    // When it took over from its process's first thread, in the course of an execve.
+    Time earliest_return = 0;
+    // The time on its last line.
+    Time stamp = 0;
+    StringId name = null_string;
+  };
+
+  Time time_of_line(const Record& record, Progress& thread);
+  void follow_name(const Record& record, Time time, Progress& thread);
+  void enter(const Record& record, Time time, Progress& thread);
+  void resume(const Record& record, Time time, Progress& thread);
+  void leave(const Record& record, Time time, Progress& thread);
+  void abandon(std::int32_t tid, Progress& thread);
+  void supersede(std::int32_t leader, std::int32_t successor, Time time);
+  void infer_succession(const Record& record);
+  std::int32_t error_of(const Record& record);
+  void note_missing_duration(const Record& record);
+  void report_loss(Loss kind, const Record& record, std::string_view cause);
+
+  bool has_timestamps_;
+  CallProbes* probes_;
+  EventQueue* queue_;
+  SourceContext context_;
+  boost::unordered_flat_map<std::int32_t, Progress> threads_;
+  Time now_ = 0;
+  Time latest_stamp_ = 0;
+  bool is_duration_needed_ = false;
+};
+
+}  // namespace dtq::strace
