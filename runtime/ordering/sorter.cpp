@@ -1,0 +1,67 @@
+#include "runtime/ordering/sorter.h"
+
+#include <utility>
+
+namespace dtq {
+
+void Sorter::end_round() {
+  due_ = std::exchange(latest_of_last_round_, latest_);
+}
+
+void Sorter::finish() {
+  close_run();
+  due_ = latest_;
+}
+
+std::optional<Time> Sorter::origin() const {
+  return earliest_ <= watermark_ ? std::optional(earliest_) : std::nullopt;
+}
+
+void Sorter::begin_run(std::size_t room) {
+  close_run();
+  if (room > static_cast<std::size_t>(block_end_ - tail_)) {
+    begin_block();
+  }
+}
+
+void Sorter::close_run() {
+  if (run_begin_ == tail_) {
+    return;
+  }
+  runs_.push_back({header_at(run_begin_).time, runs_closed_++, run_begin_, tail_, block_});
+  std::ranges::push_heap(runs_, [](const Run& a, const Run& b) { return b.precedes(a); });
+  ++blocks_[block_].users;
+  run_begin_ = tail_;
+  latest_ = std::max(latest_, run_latest_);
+}
+
+void Sorter::drop_first_run() {
+  leave_block(runs_.front().block);
+  runs_.front() = runs_.back();
+  runs_.pop_back();
+}
+
+void Sorter::begin_block() {
+  static_assert(sizeof(Header) + max_event_size <= block_size);
+  if (!blocks_.empty()) {
+    leave_block(block_);
+  }
+  if (free_blocks_.empty()) {
+    free_blocks_.push_back(blocks_.size());
+    blocks_.push_back({std::make_unique_for_overwrite<char[]>(block_size)});
+  }
+  block_ = free_blocks_.back();
+  free_blocks_.pop_back();
+  blocks_[block_].users = 1;
+  run_begin_ = blocks_[block_].bytes.get();
+  tail_ = run_begin_;
+  block_end_ = run_begin_ + block_size;
+}
+
+void Sorter::leave_block(std::size_t block) {
+  if (--blocks_[block].users == 0) {
+    free_blocks_.push_back(block);
+  }
+}
+
+}  // namespace dtq

@@ -1,0 +1,177 @@
+// Puts events in time order, for a recorder that empties one buffer after another.
+//
+// Such a trace is a series of runs, each in order already. So nothing is sorted: events are stored
+// as they come, a step back in time begins a new run, and the runs are merged through a heap.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+// An event is a time and some bytes. Events of equal time keep the order in which they were added.
+class Sorter {
+ public:
+  static constexpr std::size_t max_event_size = std::size_t{96} << 10;
+  static constexpr std::size_t default_capacity = std::size_t{64} << 20;
+
+  // While it holds more than `capacity` bytes, the earliest events are due whatever the rounds say.
+  explicit Sorter(std::size_t capacity = default_capacity) : capacity_(capacity) {}
+
+  // Returns room for the event's bytes. An event from before the watermark takes the watermark's
+  // time; a source reports that as Loss::events_out_of_order.
+  char* add(Time time, std::size_t size) {
+    time = std::max(time, watermark_);
+    const std::size_t stride = stride_of(size);
+    if (time < run_latest_ || stride > static_cast<std::size_t>(block_end_ - tail_)) [[unlikely]] {
+      begin_run(stride);
+    }
+    run_latest_ = time;
+    const Header header = {time, size};
+    std::memcpy(tail_, &header, sizeof header);
+    char* bytes = tail_ + sizeof header;
+    tail_ += stride;
+    return bytes;
+  }
+
+  // Notes the time of an event of the trace, whether or not it is added.
+  void observe(Time time) {
+    earliest_ = std::min(earliest_, time);
+    latest_ = std::max(latest_, time);
+  }
+
+  // The recorder has been round all its buffers once. What it reads next was written after it
+  // began that round, and so is no earlier than anything that it had read by then.
+  void end_round();
+  // No more will be added: everything is due.
+  void finish();
+
+  // Calls `take(time, bytes)` with each event that is due, in order, until it returns false.
+  template <typename Take>
+  void release(Take&& take) {
+    close_run();
+    while (!runs_.empty() && (runs_.front().time <= due_ || is_overfull())) {
+      const Run& run = runs_.front();
+      const Header header = header_at(run.next);
+      watermark_ = header.time;
+      const bool wants_more =
+          take(header.time, std::string_view(run.next + sizeof header, header.size));
+      advance(stride_of(header.size));
+      if (!wants_more) {
+        return;
+      }
+    }
+    watermark_ = std::max(watermark_, due_);
+  }
+
+  // No event that is yet to be released is earlier than this.
+  Time watermark() const { return watermark_; }
+  // The earliest time observed, once the watermark has reached it.
+  std::optional<Time> origin() const;
+  std::size_t held_bytes() const {
+    return ((blocks_.size() - free_blocks_.size()) * block_size) + (runs_.size() * sizeof(Run));
+  }
+
+ private:
+  static constexpr std::size_t block_size = std::size_t{128} << 10;
+
+  struct Header {
+    Time time;
+    std::uint64_t size;
+  };
+
+  struct Block {
+    std::unique_ptr<char[]> bytes;
+    // The runs in it, and one more while it is being filled.
+    std::size_t users = 0;
+  };
+
+  // Lies within one block.
+  struct Run {
+    Time time;
+    std::uint64_t serial;
+    const char* next;
+    const char* end;
+    std::size_t block;
+
+    bool precedes(const Run& other) const {
+      return time < other.time || (time == other.time && serial < other.serial);
+    }
+  };
+
+  static std::size_t stride_of(std::size_t size) {
+    return sizeof(Header) + ((size + 7) & ~std::size_t{7});
+  }
+
+  static Header header_at(const char* bytes) {
+    Header header;
+    std::memcpy(&header, bytes, sizeof header);
+    return header;
+  }
+
+  bool is_overfull() const { return held_bytes() > capacity_; }
+
+  // Steps past the first event of the first run.
+  void advance(std::size_t stride) {
+    Run& run = runs_.front();
+    run.next += stride;
+    if (run.next == run.end) [[unlikely]] {
+      drop_first_run();
+    } else {
+      run.time = header_at(run.next).time;
+    }
+    sink_first_run();
+  }
+
+  // The standard heap has no "replace the top", which mostly ends at its first comparison.
+  void sink_first_run() {
+    const std::size_t count = runs_.size();
+    for (std::size_t parent = 0, child = 1; child < count; child = (2 * parent) + 1) {
+      if (child + 1 < count && runs_[child + 1].precedes(runs_[child])) {
+        ++child;
+      }
+      if (runs_[parent].precedes(runs_[child])) {
+        return;
+      }
+      std::swap(runs_[parent], runs_[child]);
+      parent = child;
+    }
+  }
+
+  void begin_run(std::size_t room);
+  void close_run();
+  void drop_first_run();
+  void begin_block();
+  void leave_block(std::size_t block);
+
+  std::size_t capacity_;
+  std::vector<Block> blocks_;
+  std::vector<std::size_t> free_blocks_;
+  // A heap, with the earliest first.
+  std::vector<Run> runs_;
+  std::uint64_t runs_closed_ = 0;
+
+  // The run that is being added to.
+  std::size_t block_ = 0;
+  char* run_begin_ = nullptr;
+  char* tail_ = nullptr;
+  char* block_end_ = nullptr;
+  Time run_latest_ = 0;
+
+  Time earliest_ = std::numeric_limits<Time>::max();
+  Time latest_ = 0;
+  Time latest_of_last_round_ = 0;
+  Time due_ = 0;
+  Time watermark_ = 0;
+};
+
+}  // namespace dtq
