@@ -18,8 +18,13 @@ constexpr std::array recent_calls = {
     "futex_wait",        "futex_requeue",     "statmount",        "listmount",
     "lsm_get_self_attr", "lsm_set_self_attr", "lsm_list_modules", "mseal",
     "setxattrat",        "getxattrat",        "listxattrat",      "removexattrat",
-    "open_tree_attr",    "file_getattr",      "file_setattr",
+    "open_tree_attr",    "file_getattr",      "file_setattr",     "listns",
+    "rseq_slice_yield",
 };
+
+// The one gap that x86-64 has filled since, with calls that the kernel makes for its own ends.
+constexpr int x86_64_uretprobe = 335;
+constexpr int x86_64_uprobe = 336;
 
 // 32-bit Arm has a few calls of its own, such as set_tls, far above the others.
 constexpr int arm_private_base = 0x0f'0000;
@@ -50,7 +55,14 @@ SyscallTable::SyscallTable(std::uint32_t architecture) {
       }
     }
   };
-  add_range(0, first_recent_number);
+  if (architecture == SCMP_ARCH_X86_64) {
+    add_range(0, x86_64_uretprobe);
+    calls_.push_back({x86_64_uretprobe, "uretprobe"});
+    calls_.push_back({x86_64_uprobe, "uprobe"});
+    add_range(x86_64_uprobe + 1, first_recent_number);
+  } else {
+    add_range(0, first_recent_number);
+  }
   int number = first_recent_number;
   for (const char* name : recent_calls) {
     calls_.push_back({number++, name});
