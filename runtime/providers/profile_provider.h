@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "runtime/providers/provider.h"
+
+namespace dtq {
+
+// profile-N — the time samples of a recording.
+class ProfileProvider {
+ public:
+  // `rate` is in hertz, or 0 if the samples have no fixed rate.
+  ProfileProvider(Catalogue& catalogue, std::uint64_t rate, bool has_cpu)
+      : probe_(catalogue.add(
+            {.name = {"profile", "", "",
+                      rate == 0 ? "profile-samples" : "profile-" + std::to_string(rate)},
+             .signature = catalogue.add_signature({.fields = RowWriter::context_fields(has_cpu)}),
+             .sample_rate = rate})) {}
+
+  ProbeId probe() const { return probe_; }
+
+  void start(ProbeFilter& filter) {
+    writer_.emplace(filter);
+    kernel_pc_ = filter.plan().argument_column(0);
+    user_pc_ = filter.plan().argument_column(1);
+  }
+
+  // As in DTrace, the program counter of the mode that was not interrupted is 0.
+  void sampled(const Moment& moment, std::optional<Word> pc, bool is_kernel, Batch& batch) const {
+    if (!writer_->fire(probe_, moment, batch)) {
+      return;
+    }
+    const Column column = is_kernel ? kernel_pc_ : user_pc_;
+    if (pc) {
+      batch.set(column, *pc);
+    } else {
+      batch.set_missing(column);
+    }
+  }
+
+ private:
+  ProbeId probe_;
+  std::optional<RowWriter> writer_;
+  Column kernel_pc_;
+  Column user_pc_;
+};
+
+}  // namespace dtq
