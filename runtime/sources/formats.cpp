@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/abi/error.h"
+#include "runtime/sources/perf_data/perf_data.h"
 #include "runtime/sources/strace/strace_format.h"
 
 namespace dtq {
@@ -15,8 +16,7 @@ namespace {
 // Formats with a magic number come first.
 std::vector<Format> formats() {
   return {
-      // perf.data
-      //
+      perf_data_format(),
       strace_format(),
   };
 }

@@ -1,0 +1,299 @@
+#include "runtime/sources/perf_data/perf_data.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "runtime/ordering/sorter.h"
+#include "runtime/sources/perf_data/advice.h"
+#include "runtime/sources/perf_data/header.h"
+#include "runtime/sources/perf_data/loss_counter.h"
+#include "runtime/sources/perf_data/prelude.h"
+#include "runtime/sources/perf_data/sample_router.h"
+#include "runtime/sources/perf_data/task_records.h"
+
+namespace dtq::perf {
+namespace {
+
+using Status = RecordReader::Status;
+
+// How many records are read before the sorter is emptied, if no round ends first.
+constexpr int records_per_turn = 4096;
+
+// A time this far from the one before is taken for damage. Believing it would make every later
+// event late, and fire tick-N for centuries.
+constexpr Time max_leap = Time{30} * 24 * 3600 * 1'000'000'000;
+
+bool is_near(Time a, Time b) {
+  return a - b + max_leap <= 2 * max_leap;
+}
+
+RecordReader open_records(Input input, Description& description, TraceReport& report) {
+  const std::optional<std::uint64_t> end = read_header(input, description, report);
+  return {std::move(input), end, report};
+}
+
+bool has_timestamps(const Description& description) {
+  return std::ranges::any_of(description.events, [](const Event& event) {
+    return !event.is_dummy() && (event.attr.sample_type & PERF_SAMPLE_TIME) != 0;
+  });
+}
+
+// perf leaves the time out of the records that it makes up. Where no record has one, its FORKs are
+// still known by the time in their bodies.
+bool is_made_up_by_perf(const Record& record, const Stamp& stamp, const SampleLayout& layout) {
+  constexpr std::size_t fork_time_offset = 16;
+  if (record.type == PERF_RECORD_FORK) {
+    return load<Time>(record.body, fork_time_offset) == 0 && stamp.time == 0;
+  }
+  if (record.type == PERF_RECORD_LOST_SAMPLES) {
+    return stamp.time == 0;
+  }
+  return record.type == PERF_RECORD_COMM && stamp.time == 0 && layout.trailer_size() != 0 &&
+         layout.has(PERF_SAMPLE_TIME);
+}
+
+class PerfDataSource : public Source {
+ public:
+  PerfDataSource(Input input, const SourceContext& context);
+
+  const TraceInfo& info() const override { return info_; }
+  std::string advice(std::string_view missing) const override { return advice_for(missing); }
+  void start(ProbeFilter& filter) override;
+  bool read(Batch& batch) override;
+
+ private:
+  Status read_records(bool may_block);
+  void take_sample(const Record& record);
+  bool take_other(const Record& record);
+  void take_kernel_record(const Record& record, Stamp stamp);
+  bool place_in_time(const Record& record, Time& time);
+  bool place_oddly_in_time(const Record& record, Time& time);
+  void report_if_late(const Record& record, Time time);
+  void release(Batch& batch);
+  void notice(std::string_view text);
+
+  TraceReport* report_;
+  Description description_;
+  RecordReader reader_;
+  Prelude prelude_;
+  EventTable events_;
+  SampleRouter samples_;
+  TaskRecords tasks_;
+  LossCounter losses_;
+  Sorter sorter_;
+  TraceInfo info_;
+
+  Time last_time_ = 0;
+  Time last_rejected_time_ = 0;
+  bool has_ended_ = false;
+};
+
+PerfDataSource::PerfDataSource(Input input, const SourceContext& context)
+    : report_(&context.report),
+      reader_(open_records(std::move(input), description_, context.report)),
+      prelude_(read_prelude(reader_, description_)),
+      events_(description_.events, reader_.name()),
+      samples_(description_, events_,
+               TaskRecords::facts_of(description_.events, prelude_.is_system_wide), reader_.name(),
+               context),
+      tasks_(samples_.tracker(), samples_.task_tracepoints()),
+      losses_(reader_),
+      info_{.format = "perf.data file",
+            .has_timestamps = has_timestamps(description_),
+            .wall_clock_offset = description_.wall_clock_offset,
+            .target_pid = prelude_.target_pid} {}
+
+void PerfDataSource::notice(std::string_view text) {
+  report_->add_notice(fmt::format("{}: {}", reader_.name(), text));
+}
+
+void PerfDataSource::start(ProbeFilter& filter) {
+  samples_.start(filter);
+  for (auto& [record, body] : std::exchange(prelude_.records, {})) {
+    record.body = body;
+    if (!take_other(record)) {
+      reader_.report_loss(Loss::records_damaged, record.offset, "a damaged record");
+    }
+  }
+}
+
+bool PerfDataSource::read(Batch& batch) {
+  bool may_block = true;
+  while (true) {
+    release(batch);
+    if (batch.is_full()) {
+      return true;
+    }
+    if (has_ended_) {
+      return false;
+    }
+    const Status status = read_records(may_block && batch.size() == 0);
+    if (status == Status::would_block) {
+      release(batch);
+      return true;
+    }
+    if (status == Status::ended) {
+      has_ended_ = true;
+      sorter_.finish();
+    }
+    may_block = false;
+  }
+}
+
+// Only the first record may be waited for.
+Status PerfDataSource::read_records(bool may_block) {
+  Record record;
+  for (int count = 0; count < records_per_turn; ++count) {
+    const Status status = reader_.next(record, may_block && count == 0);
+    if (status != Status::record) {
+      return status;
+    }
+    if (record.type == PERF_RECORD_SAMPLE) [[likely]] {
+      take_sample(record);
+    } else if (record.type == finished_round_record) {
+      sorter_.end_round();
+      break;
+    } else if (!take_other(record)) {
+      reader_.reject();
+    }
+  }
+  return Status::record;
+}
+
+void PerfDataSource::take_sample(const Record& record) {
+  const EventIndex event = events_.event_of_sample(record.body);
+  std::string_view payload;
+  if (event == no_event || !events_.layout(event).check(record.body, payload) ||
+      !samples_.accepts(event, payload)) [[unlikely]] {
+    reader_.reject();
+    return;
+  }
+  Stamp stamp = events_.layout(event).stamp(record.body);
+  if (place_in_time(record, stamp.time) && !samples_.dismiss(event, payload)) {
+    report_if_late(record, stamp.time);
+    samples_.queue(record, event, stamp, payload, sorter_);
+  }
+}
+
+// False if the record is damaged.
+bool PerfDataSource::take_other(const Record& record) {
+  if (record.type == auxtrace_record) {
+    notice("its hardware trace is not decoded; `perf inject --itrace` turns that into samples");
+  }
+  if (!record.is_from_kernel()) {
+    return true;
+  }
+  const std::optional<Stamp> stamp = events_.stamp_of(record);
+  if (stamp) {
+    take_kernel_record(record, *stamp);
+  }
+  return stamp.has_value();
+}
+
+void PerfDataSource::take_kernel_record(const Record& record, Stamp stamp) {
+  const bool is_made_up = is_made_up_by_perf(record, stamp, events_.layout(0));
+  if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES) {
+    losses_.count(record, is_made_up);
+  } else if (record.type == PERF_RECORD_THROTTLE) {
+    notice(
+        "the kernel paused sampling at times, as its rate was too high; `perf record -F` sets it");
+  } else if (is_narrow_vdso(record) && description_.machine.find("64") != std::string::npos &&
+             samples_.names_raw_syscalls()) {
+    notice(
+        "it has 32-bit processes, whose calls raw_syscalls gives under other numbers; their "
+        "names are wrong");
+  } else if (tasks_.wants(record) && is_made_up) {
+    TaskRecords::queue(record, stamp, true, sorter_);
+  } else if (tasks_.wants(record) && place_in_time(record, stamp.time)) {
+    report_if_late(record, stamp.time);
+    TaskRecords::queue(record, stamp, false, sorter_);
+  }
+}
+
+// False if the time is damaged.
+bool PerfDataSource::place_in_time(const Record& record, Time& time) {
+  if (time == 0 || !is_near(time, last_time_) || !info_.has_timestamps) [[unlikely]] {
+    return place_oddly_in_time(record, time);
+  }
+  last_time_ = time;
+  sorter_.observe(time);
+  return true;
+}
+
+bool PerfDataSource::place_oddly_in_time(const Record& record, Time& time) {
+  if (time == 0 || !info_.has_timestamps) {
+    if (info_.has_timestamps && record.type == PERF_RECORD_SAMPLE) {
+      notice("some samples have no time, and take that of the record before them");
+    }
+    time = std::max(last_time_, sorter_.watermark());
+  } else if (last_time_ != 0 && (time < last_time_ || !is_near(time, last_rejected_time_))) {
+    // Two in a row would show that the leap is real.
+    last_rejected_time_ = time;
+    reader_.report_loss(Loss::records_damaged, record.offset, "a time that cannot be right");
+    return false;
+  }
+  last_time_ = time;
+  // Before the first time is known, a record without one must not become the origin.
+  if (time != 0 || record.type == PERF_RECORD_SAMPLE) {
+    sorter_.observe(time);
+  }
+  return true;
+}
+
+void PerfDataSource::report_if_late(const Record& record, Time time) {
+  if (time < sorter_.watermark()) [[unlikely]] {
+    reader_.report_loss(Loss::events_out_of_order, record.offset,
+                        "recorded too long after later events to be put before them");
+  }
+}
+
+void PerfDataSource::release(Batch& batch) {
+  sorter_.release([&](Time time, std::string_view bytes) {
+    const auto queued = load<QueuedEvent>(bytes);
+    bytes.remove_prefix(sizeof queued);
+    if (queued.event == no_event) [[unlikely]] {
+      tasks_.fire(time, queued, bytes, batch);
+    } else {
+      samples_.fire(time, queued, bytes, batch);
+    }
+    return !batch.is_full();
+  });
+  batch.watermark = sorter_.watermark();
+  if (!batch.origin) {
+    const bool begins_without_time = batch.size() > 0 && batch.rows()[0].time == 0;
+    batch.origin = begins_without_time ? 0 : sorter_.origin();
+  }
+}
+
+std::unique_ptr<Source> open(Input input, const SourceContext& context) {
+  return std::make_unique<PerfDataSource>(std::move(input), context);
+}
+
+// With --kcore or --threads, perf writes a folder, in which the recording is called "data".
+std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext& context) {
+  const std::filesystem::path file = std::filesystem::path(path) / "data";
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) {
+    return nullptr;
+  }
+  Input input(file, context.stop);
+  return has_magic(input.window()) ? open(std::move(input), context) : nullptr;
+}
+
+bool recognises(std::string_view head, bool) {
+  return has_magic(head);
+}
+
+}  // namespace
+}  // namespace dtq::perf
+
+namespace dtq {
+
+Format perf_data_format() {
+  return {"perf.data", perf::recognises, perf::open, perf::open_folder};
+}
+
+}  // namespace dtq

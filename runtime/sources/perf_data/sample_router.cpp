@@ -1,0 +1,224 @@
+#include "runtime/sources/perf_data/sample_router.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include "runtime/sources/perf_data/event_names.h"
+
+namespace dtq::perf {
+namespace {
+
+static_assert(sizeof(Measures) <= 0xff, "QueuedEvent::measures_size has 8 bits");
+
+bool has_payload(const Event& event) {
+  return (event.attr.sample_type & PERF_SAMPLE_RAW) != 0;
+}
+
+bool any_has_cpu(const Description& description) {
+  return std::ranges::any_of(description.events, [](const Event& event) {
+    return (event.attr.sample_type & PERF_SAMPLE_CPU) != 0;
+  });
+}
+
+std::vector<const TracepointFormat*> formats_in_use(const Description& description) {
+  std::vector<const TracepointFormat*> formats;
+  for (const Event& event : description.events) {
+    const TracepointFormat* format = description.format_of(event);
+    if (format != nullptr && has_payload(event) &&
+        std::ranges::find(formats, format) == formats.end()) {
+      formats.push_back(format);
+    }
+  }
+  return formats;
+}
+
+std::optional<SyscallTable> syscall_table_for(const Description& description) {
+  const bool has_syscalls = std::ranges::any_of(
+      description.formats,
+      [](const TracepointFormat& format) { return format.group.ends_with("syscalls"); });
+  if (!has_syscalls) {
+    return std::nullopt;
+  }
+  return description.machine.empty() ? SyscallTable::for_host()
+                                     : SyscallTable::for_machine(description.machine);
+}
+
+// Those fields of a tracepoint that are its own, and then those that every tracepoint has.
+std::vector<PayloadField> payload_fields(const TracepointFormat* format) {
+  if (format == nullptr) {
+    return {};
+  }
+  std::vector<PayloadField> fields = format->fields;
+  fields.insert(fields.end(), format->common_fields.begin(), format->common_fields.end());
+  return fields;
+}
+
+// arg0 and arg1 of a sample that is no tracepoint, as in DTrace's profile and cpc providers. A
+// field that lies outside the Measures is missing.
+std::vector<PayloadField> program_counter_fields(bool has_ip) {
+  const std::uint32_t base = has_ip ? 0 : sizeof(Measures);
+  return {{"", base + std::uint32_t{offsetof(Measures, kernel_pc)}, sizeof(Word)},
+          {"", base + std::uint32_t{offsetof(Measures, user_pc)}, sizeof(Word)}};
+}
+
+bool enables_provider(const Catalogue& catalogue, ProbeFilter& filter, std::string_view provider) {
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (filter[probe].is_enabled && catalogue[probe].name.provider == provider) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+SampleRouter::SampleRouter(const Description& description, const EventTable& table,
+                           const TaskFacts& told, std::string input, const SourceContext& context)
+    : description_(&description),
+      table_(&table),
+      input_(std::move(input)),
+      context_(context),
+      has_cpu_(any_has_cpu(description)),
+      formats_(formats_in_use(description)),
+      tracker_(context.catalogue, context.strings, has_cpu_),
+      tasks_(formats_, told, tracker_),
+      syscall_table_(syscall_table_for(description)),
+      syscalls_(context.catalogue, formats_, syscall_table_, has_cpu_) {
+  tracker_.offer(tasks_.facts());
+  for (std::size_t index = 0; index < description.events.size(); ++index) {
+    add_route(static_cast<EventIndex>(index));
+  }
+  const TimeEvents time_events = choose_time_events(description);
+  for (const std::size_t index : time_events.indexes) {
+    routes_[index].is_time = true;
+  }
+  if (!time_events.indexes.empty()) {
+    profile_.emplace(context.catalogue, time_events.rate, has_cpu_);
+  }
+}
+
+void SampleRouter::notice(std::string_view text) {
+  context_.report.add_notice(fmt::format("{}: {}", input_, text));
+}
+
+void SampleRouter::add_route(EventIndex index) {
+  const Event& event = description_->events[index];
+  Route route;
+  if (event.is_dummy()) {
+    route.least_payload = std::string_view::npos;  // it never samples
+    routes_.push_back(std::move(route));
+    return;
+  }
+  route.format = has_payload(event) ? description_->format_of(event) : nullptr;
+  route.measure_fields = table_->layout(index).measure_fields(description_->events.size());
+  if (route.format != nullptr) {
+    std::erase_if(route.measure_fields, [&](const PayloadField& field) {
+      return route.format->find(field.name) != nullptr;
+    });
+    add_provider(event, route);
+  } else if (event.attr.type == PERF_TYPE_TRACEPOINT) {
+    notice("tracepoints whose format or payload is missing fire only event:::, without fields");
+  }
+  std::vector<PayloadField> fields = payload_fields(route.format);
+  fields.insert(fields.end(), route.measure_fields.begin(), route.measure_fields.end());
+  EventName name = name_of(event, *description_);
+  route.probe = offer_event(context_.catalogue, std::move(name.group), std::move(name.name), fields,
+                            has_cpu_);
+  routes_.push_back(std::move(route));
+}
+
+void SampleRouter::add_provider(const Event& event, Route& route) {
+  const TracepointFormat& format = *route.format;
+  if (syscalls_.find(format) == nullptr && tasks_.find(format) == nullptr) {
+    return;
+  }
+  if (std::ranges::find(routes_, &format, &Route::format) != routes_.end()) {
+    notice(fmt::format("{}:{} was recorded more than once; the repeats fire only event:::",
+                       format.group, format.name));
+    return;
+  }
+  if (event.attr.freq != 0 || event.attr.sample_period != 1) {
+    notice(fmt::format("{}:{} was sampled, so its probes fire for only some of what happened",
+                       format.group, format.name));
+  }
+  route.syscall = syscalls_.find(format);
+  route.task = tasks_.find(format);
+  route.least_payload = format.fixed_size();
+}
+
+void SampleRouter::start(ProbeFilter& filter) {
+  filter_ = &filter;
+  writer_.emplace(filter);
+  tracker_.start(filter);
+  syscalls_.start(filter);
+  if (profile_) {
+    profile_->start(filter);
+  }
+  for (std::size_t index = 0; index < routes_.size(); ++index) {
+    if (!description_->events[index].is_dummy()) {
+      plan_route(static_cast<EventIndex>(index), routes_[index]);
+    }
+  }
+  names_raw_syscalls_ =
+      syscalls_.has_raw() && enables_provider(context_.catalogue, filter, "syscall");
+  if (syscalls_.has_raw() && !syscall_table_) {
+    notice(fmt::format("the system calls of {} are known only by number", description_->machine));
+  } else if (names_raw_syscalls_ && description_->machine.empty()) {
+    notice("its architecture is unknown, so system calls are named as on this machine");
+  }
+}
+
+void SampleRouter::plan_route(EventIndex index, Route& route) {
+  const SampleLayout& layout = table_->layout(index);
+  route.measure_columns.bind_names(route.measure_fields, *filter_, route.probe);
+  route.payload_columns.bind_names(payload_fields(route.format), *filter_, route.probe);
+  if (route.format != nullptr) {
+    route.payload_columns.bind_positions(route.format->fields, *filter_, route.probe);
+  } else {
+    route.measure_columns.bind_positions(program_counter_fields(layout.has(PERF_SAMPLE_IP)),
+                                         *filter_, route.probe);
+  }
+
+  const bool is_profiled = route.is_time && (*filter_)[profile_->probe()].is_enabled;
+  route.is_always_needed =
+      (*filter_)[route.probe].is_enabled || is_profiled || route.task != nullptr;
+  route.needs_measures = is_profiled || !route.measure_columns.empty();
+  if (route.task != nullptr || !route.payload_columns.empty()) {
+    route.needed_payload = std::string_view::npos;
+  } else if (route.syscall != nullptr) {
+    route.needed_payload = route.syscall->needed_size;
+  }
+
+  const CapturePlan& plan = filter_->plan();
+  if (!layout.has(PERF_SAMPLE_TID) && (plan.reads_ids || plan.reads_execname)) {
+    notice("some samples do not say which thread they are from; their pid and tid are -1");
+  }
+}
+
+void SampleRouter::fire_task(const Route& route, std::string_view payload, const Moment& moment,
+                             Batch& batch) {
+  // A sample has the ids that perf saw, but a payload has those of the first pid namespace.
+  const TaskTracepoints::Fields fields = {*route.format, payload};
+  if (!has_seen_namespace_ && moment.thread.tid > 0 &&
+      fields.integer("common_pid").value_or(moment.thread.tid) != moment.thread.tid) {
+    has_seen_namespace_ = true;
+    notice(
+        "it was recorded in a pid namespace: the ids in tracepoints' fields, and in the "
+        "arguments of sched::: and signals, are the host's and do not match pid and tid");
+  }
+  tasks_.fire(*route.task, payload, moment, batch);
+}
+
+void SampleRouter::fire_profile(const QueuedEvent& queued, std::string_view measures,
+                                const Moment& moment, Batch& batch) {
+  std::optional<Word> pc;
+  if (!measures.empty() && table_->layout(queued.event).has(PERF_SAMPLE_IP)) {
+    pc = load<Word>(measures, offsetof(Measures, ip));
+  }
+  profile_->sampled(moment, pc, !queued.is_in_user_mode, batch);
+}
+
+}  // namespace dtq::perf

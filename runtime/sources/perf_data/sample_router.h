@@ -1,0 +1,136 @@
+// Takes each sample to its probes: always its event:::, and perhaps those of one provider.
+#pragma once
+
+#include <cstring>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "runtime/ordering/sorter.h"
+#include "runtime/providers/event_provider.h"
+#include "runtime/providers/profile_provider.h"
+#include "runtime/providers/syscall_tracepoints.h"
+#include "runtime/providers/task_tracepoints.h"
+#include "runtime/sources/perf_data/queued_event.h"
+#include "runtime/sources/source.h"
+
+namespace dtq::perf {
+
+class SampleRouter {
+ public:
+  // Adds the probes. `told` is what the records of tasks tell. `input` names the file in notices.
+  SampleRouter(const Description& description, const EventTable& table, const TaskFacts& told,
+               std::string input, const SourceContext& context);
+
+  TaskTracker& tracker() { return tracker_; }
+  const TaskTracepoints& task_tracepoints() const { return tasks_; }
+  // Whether the script is given calls whose names hold for the kernel's own ABI only.
+  bool names_raw_syscalls() const { return names_raw_syscalls_; }
+
+  void start(ProbeFilter& filter);
+
+  // Whether a sample of the event can have this payload.
+  bool accepts(EventIndex event, std::string_view payload) const {
+    return payload.size() >= routes_[event].least_payload;
+  }
+
+  // Whether the script has no use for the sample, which is then counted and need not be queued.
+  bool dismiss(EventIndex event, std::string_view payload) {
+    const Route& route = routes_[event];
+    if (route.is_always_needed ||
+        (route.syscall != nullptr && !syscalls_.dismiss(*route.syscall, payload))) {
+      return false;
+    }
+    filter_->occurs(route.probe);
+    if (route.is_time) {
+      filter_->occurs(profile_->probe());
+    }
+    return true;
+  }
+
+  void queue(const Record& sample, EventIndex event, const Stamp& stamp, std::string_view payload,
+             Sorter& sorter) const {
+    const Route& route = routes_[event];
+    QueuedEvent queued = {stamp.task, stamp.cpu, event};
+    Measures measures;
+    if (route.needs_measures) {
+      queued.measures_size =
+          static_cast<std::uint8_t>(table_->layout(event).measure(sample, measures));
+      queued.is_in_user_mode = sample.is_in_user_mode();
+    }
+    const std::size_t payload_size = std::min(payload.size(), route.needed_payload);
+    char* bytes = sorter.add(stamp.time, sizeof queued + queued.measures_size + payload_size);
+    std::memcpy(bytes, &queued, sizeof queued);
+    if (route.needs_measures) {
+      std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
+    }
+    payload.copy(bytes + sizeof queued + queued.measures_size, payload_size);
+  }
+
+  void fire(Time time, const QueuedEvent& queued, std::string_view rest, Batch& batch) {
+    const Route& route = routes_[queued.event];
+    const std::string_view measures(rest.data(), queued.measures_size);
+    const std::string_view payload(rest.data() + measures.size(), rest.size() - measures.size());
+    const Moment moment = tracker_.moment(time, queued.task, queued.known_cpu(), batch);
+    if (writer_->fire(route.probe, moment, batch)) {
+      route.measure_columns.set(measures, batch);
+      route.payload_columns.set(payload, batch);
+    }
+    if (route.syscall != nullptr) {
+      syscalls_.fire(*route.syscall, payload, moment, batch);
+    } else if (route.task != nullptr) {
+      fire_task(route, payload, moment, batch);
+    } else if (route.is_time) {
+      fire_profile(queued, measures, moment, batch);
+    }
+  }
+
+ private:
+  // What becomes of the samples of one event.
+  struct Route {
+    ProbeId probe = 0;
+    const TracepointFormat* format = nullptr;
+    std::size_t least_payload = 0;
+    std::vector<PayloadField> measure_fields;
+    // At most one of these three is set.
+    const SyscallTracepoints::Tracepoint* syscall = nullptr;
+    const TaskTracepoints::Tracepoint* task = nullptr;
+    bool is_time = false;
+
+    // From the plan.
+    bool is_always_needed = false;
+    bool needs_measures = false;
+    std::size_t needed_payload = 0;
+    PayloadColumns measure_columns;
+    PayloadColumns payload_columns;
+  };
+
+  void add_route(EventIndex index);
+  void add_provider(const Event& event, Route& route);
+  void plan_route(EventIndex index, Route& route);
+  void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
+  void fire_profile(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
+                    Batch& batch);
+  void notice(std::string_view text);
+
+  const Description* description_;
+  const EventTable* table_;
+  std::string input_;
+  SourceContext context_;
+  bool has_cpu_;
+  // Those of the events that have a payload, each once.
+  std::vector<const TracepointFormat*> formats_;
+  TaskTracker tracker_;
+  TaskTracepoints tasks_;
+  std::optional<SyscallTable> syscall_table_;
+  SyscallTracepoints syscalls_;
+  std::optional<ProfileProvider> profile_;
+  std::vector<Route> routes_;
+
+  ProbeFilter* filter_ = nullptr;
+  std::optional<RowWriter> writer_;
+  bool names_raw_syscalls_ = false;
+  bool has_seen_namespace_ = false;
+};
+
+}  // namespace dtq::perf

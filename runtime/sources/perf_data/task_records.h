@@ -1,0 +1,42 @@
+// The kernel's COMM, FORK, EXIT and SWITCH records, which tell of tasks without any tracepoint.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "runtime/ordering/sorter.h"
+#include "runtime/providers/task_tracepoints.h"
+#include "runtime/sources/perf_data/queued_event.h"
+
+namespace dtq::perf {
+
+// The name in the body of a COMM record.
+std::string_view name_in(std::string_view body);
+
+bool is_mapping(const Record& record);
+// Whether the record maps a vDSO below 4 GB, as only that of a 32-bit process is.
+bool is_narrow_vdso(const Record& record);
+
+class TaskRecords {
+ public:
+  // What the records that these events asked for tell.
+  static TaskFacts facts_of(std::span<const Event> events, bool is_system_wide);
+
+  // Leaves to `tracepoints` the facts that it has taken on.
+  TaskRecords(TaskTracker& tracker, const TaskTracepoints& tracepoints)
+      : tracker_(&tracker), tracepoints_(&tracepoints) {}
+
+  bool wants(const Record& record) const;
+  // `is_made_up` says that the record is perf's account of a task that was there already.
+  static void queue(const Record& record, const Stamp& stamp, bool is_made_up, Sorter& sorter);
+  void fire(Time time, const QueuedEvent& event, std::string_view rest, Batch& batch);
+
+ private:
+  void fire_comm(Time time, const QueuedEvent& event, const Record& record, Batch& batch);
+  void fire_switch(const Moment& moment, const Record& record, Batch& batch);
+
+  TaskTracker* tracker_;
+  const TaskTracepoints* tracepoints_;
+};
+
+}  // namespace dtq::perf
