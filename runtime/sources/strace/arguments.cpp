@@ -121,15 +121,24 @@ bool take_written_data(std::string_view& text, LoggedString& data) {
   return true;
 }
 
+// The data up to its first line end, which reads as LF even if it was CRLF.
+std::string start_as_logged(const LoggedString& data) {
+  const std::size_t line_end = data.bytes.find('\n');
+  if (line_end == npos) {
+    return data.bytes;
+  }
+  std::string_view line = std::string_view(data.bytes).substr(0, line_end);
+  take_suffix(line, "\r");
+  return std::string(line) + '\n';
+}
+
 // When the program shares the log's file, what it writes comes straight after the count:
 // write(1, "42\n", 342. The data tells where the count ends.
 std::optional<Word> count_before_data(std::string_view text, const LoggedString& data) {
   if (!data.is_cut) {
     return data.bytes.size();
   }
-  const std::size_t line_end = data.bytes.find('\n');
-  const std::string_view start =
-      std::string_view(data.bytes).substr(0, line_end == npos ? npos : line_end + 1);
+  const std::string start = start_as_logged(data);
   const bool is_broken = contains(text, "\n");
   std::size_t count = 0;
   for (int digits = 0; digits < 10 && !text.empty() && is_digit(text.front()); ++digits) {
@@ -192,9 +201,9 @@ bool ends_with_own_data(std::string_view arguments, std::string_view line) {
   if (!take_written_data(arguments, data)) {
     return false;
   }
-  const std::size_t line_end = data.bytes.find('\n');
-  const std::string_view first_line = std::string_view(data.bytes).substr(0, line_end);
-  return line_end != npos && contains(first_line, ") ") && line.ends_with(first_line);
+  const std::string start = start_as_logged(data);
+  std::string_view first_line = start;
+  return take_suffix(first_line, "\n") && contains(first_line, ") ") && line.ends_with(first_line);
 }
 
 }  // namespace dtq::strace

@@ -10,8 +10,6 @@
 namespace dtq::strace {
 namespace {
 
-constexpr std::size_t max_calls = 4096;
-
 constexpr auto roles = std::to_array<std::pair<std::string_view, Role>>({
     {"fork", Role::fork},
     {"vfork", Role::fork},
@@ -53,20 +51,24 @@ bool is_usual_call(std::string_view name) {
 }
 
 CallTable::CallTable() {
-  by_name_.reserve(usual_names().size());
   for (const std::string& name : usual_names()) {
     add(name);
   }
 }
 
 const Call* CallTable::add(std::string_view name) {
-  if (calls_.size() == max_calls) {
+  if (calls_.size() == slots_.size() / 2) {
     return nullptr;
   }
   const auto* special = std::ranges::find(roles, name, [](const auto& role) { return role.first; });
   calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
                     special == roles.end() ? Role::plain : special->second});
-  return by_name_[calls_.back().name] = &calls_.back();
+  std::size_t slot = slot_of(key_of(name));
+  while (slots_[slot].call != nullptr) {
+    slot = (slot + 1) % slots_.size();
+  }
+  slots_[slot] = {key_of(name), &calls_.back()};
+  return &calls_.back();
 }
 
 }  // namespace dtq::strace

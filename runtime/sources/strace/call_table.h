@@ -1,7 +1,6 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -63,8 +62,14 @@ class CallTable {
   CallTable& operator=(const CallTable&) = delete;
 
   const Call* find(std::string_view name) const {
-    const auto found = by_name_.find(name);
-    return found == by_name_.end() ? nullptr : found->second;
+    const Key key = key_of(name);
+    for (std::size_t slot = slot_of(key);; slot = (slot + 1) % slots_.size()) {
+      const Call* call = slots_[slot].call;
+      if (call == nullptr || (slots_[slot].key == key && call->name.size() == name.size() &&
+                              (name.size() <= sizeof key || call->name == name))) {
+        return call;
+      }
+    }
   }
 
   // Gives null once there are more names than any kernel has calls.
@@ -74,22 +79,36 @@ class CallTable {
   const Call& operator[](std::size_t index) const { return calls_[index]; }
 
  private:
-  // A name's first and last four characters nearly always identify it.
-  struct Hash {
-    std::size_t operator()(std::string_view name) const {
-      std::uint32_t first = 0;
-      std::uint32_t last = 0;
-      if (name.size() < 4) {
-        return name.empty() ? 0 : static_cast<unsigned char>(name.front());
-      }
-      std::memcpy(&first, name.data(), 4);
-      std::memcpy(&last, name.data() + name.size() - 4, 4);
-      return ((std::uint64_t{first} << 32) | last) + name.size();
-    }
+  // Every line looks up a name, and a general hash map took a tenth of the time. Here the key is a
+  // name's first and last four characters, which for most names is all of them.
+  using Key = std::uint64_t;
+
+  struct Slot {
+    Key key = 0;
+    const Call* call = nullptr;
   };
 
+  static constexpr int slot_bits = 12;
+
+  static Key key_of(std::string_view name) {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+    if (name.size() < sizeof first) [[unlikely]] {
+      for (const unsigned char c : name) {
+        first = (first << 8) | c;
+      }
+      return first;
+    }
+    std::memcpy(&first, name.data(), sizeof first);
+    std::memcpy(&last, name.end() - sizeof last, sizeof last);
+    return (Key{first} << 32) | last;
+  }
+
+  static std::size_t slot_of(Key key) { return (key * 0x9e37'79b9'7f4a'7c15) >> (64 - slot_bits); }
+
   std::deque<Call> calls_;
-  boost::unordered_flat_map<std::string_view, const Call*, Hash> by_name_;
+  // Never more than half full.
+  std::array<Slot, std::size_t{1} << slot_bits> slots_;
 };
 
 }  // namespace dtq::strace

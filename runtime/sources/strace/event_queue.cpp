@@ -33,7 +33,9 @@ void EventQueue::recycle(CallText& text) {
 }
 
 // Among events of one time, the log's order holds.
-void EventQueue::insert(const Event& event) {
+void EventQueue::move_last_into_place() {
+  const Event event = events_.back();
+  events_.pop_back();
   constexpr std::ptrdiff_t usual_reach = 8;
   auto from = events_.begin();
   if (std::ssize(events_) > usual_reach && events_.end()[-usual_reach].time <= event.time) {

@@ -64,36 +64,41 @@ class EventQueue {
   void append_text(CallText& text, std::string_view more);
 
   // The event's time must not be before released_time().
-  void push(Event event) {
-    event.era = era_;
-    if (events_.empty() || event.time >= events_.back().time) [[likely]] {
-      events_.push_back(event);
+  [[gnu::always_inline]] void push(const Event& event) {
+    Event& last = events_.emplace_back();
+    last = event;
+    last.era = era_;
+    ++size_;
+    if (event.time >= latest_time_) [[likely]] {
+      latest_time_ = event.time;
     } else {
-      insert(event);
+      move_last_into_place();
     }
   }
 
   // The next event, if it can go. `now` is the time that the log has reached.
   const Event* ready(Time now) const {
-    if (events_.empty()) {
+    if (size_ == 0) {
       return nullptr;
     }
     const Event& first = events_.front();
-    const bool is_awaited =
-        first.text != nullptr && first.text->is_awaited && events_.size() < max_events;
-    const bool is_settled = events_.size() > window_ && !is_awaited;
-    const bool is_due = first.time <= now && (is_settled || text_bytes_ > max_text_bytes);
+    const bool is_awaited = first.text != nullptr && first.text->is_awaited && size_ < max_events;
+    const bool is_settled = size_ > window_ && !is_awaited;
+    const bool is_due = first.time <= now && (is_settled || has_too_much_text());
     return is_due || first.era < first_patient_era_ ? &first : nullptr;
   }
 
   void pop();
 
+  // From now on, keeps back as many events as it can.
+  void widen_window() { window_ = max_events; }
   // Lets go of the events that were here at the previous call, whatever they wait for.
   void lose_patience() { first_patient_era_ = era_++; }
   // Lets go of all.
   void flush() { first_patient_era_ = ++era_; }
 
-  bool is_empty() const { return events_.empty(); }
+  bool is_empty() const { return size_ == 0; }
+  bool has_too_much_text() const { return text_bytes_ > max_text_bytes; }
   Time released_time() const { return released_time_; }
 
  private:
@@ -101,11 +106,14 @@ class EventQueue {
   static constexpr std::size_t max_events = std::size_t{1} << 18;
   static constexpr std::size_t max_text_bytes = std::size_t{32} << 20;
 
-  void insert(const Event& event);
+  void move_last_into_place();
   void recycle(CallText& text);
 
   std::size_t window_;
   std::deque<Event> events_;
+  // A deque takes long to work out its size.
+  std::size_t size_ = 0;
+  Time latest_time_ = 0;
   Time released_time_ = 0;
   std::uint32_t era_ = 0;
   std::uint32_t first_patient_era_ = 0;
@@ -123,6 +131,7 @@ inline void EventQueue::pop() {
     recycle(*event.text);
   }
   events_.pop_front();
+  --size_;
 }
 
 }  // namespace dtq::strace

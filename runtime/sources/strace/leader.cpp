@@ -11,53 +11,55 @@ namespace {
 // Bounds the work spent on text that only begins like a leader.
 constexpr std::size_t max_part_length = 128;
 
-void take_thread_name(std::string_view& line, Leader& leader) {
-  if (!line.starts_with('<')) {
-    return;
-  }
+std::string_view after_thread_name(std::string_view line, Leader& leader) {
   const std::size_t end = line.substr(0, max_part_length).find('>');
-  if (end != npos) {
-    leader.thread_name = line.substr(1, end - 1);
-    line.remove_prefix(end + 1);
+  if (end == npos) {
+    return line;
   }
+  leader.thread_name = line.substr(1, end - 1);
+  return line.substr(end + 1);
 }
 
-bool take_bracketed_pid(std::string_view& line, Leader& leader) {
+[[gnu::always_inline]] inline bool take_bracketed_pid(std::string_view& line, Leader& leader) {
   take_spaces(line);
   leader.tid = take_id(line);
-  take_thread_name(line, leader);
+  if (line.starts_with('<')) {
+    line = after_thread_name(line, leader);
+  }
   return leader.tid != 0 && take(line, "] ");
 }
 
-// The column is padded to five characters.
-void take_pid_column(std::string_view& line, Leader& leader) {
+// The column is five characters and a space wide. Spaces beyond it are the padding of a stamp.
+[[gnu::always_inline]] inline void take_pid_column(std::string_view& line, Leader& leader) {
+  constexpr std::size_t width = 6;
   std::string_view rest = line;
   const std::int32_t tid = take_id(rest);
-  if (tid == 0) {
+  if (rest.starts_with('<') && tid != 0) [[unlikely]] {
+    rest = after_thread_name(rest, leader);
+  }
+  if (tid == 0 || !take(rest, " ")) {
     return;
   }
-  take_thread_name(rest, leader);
-  if (!take(rest, " ")) {
-    return;
-  }
-  while (line.size() - rest.size() < 6 && take(rest, " ")) {
+  while (line.size() - rest.size() < width && rest.starts_with(' ')) {
+    rest.remove_prefix(1);
   }
   leader.tid = tid;
   leader.layout.has_pid_column = true;
   line = rest;
 }
 
-void take_bracketed_parts(std::string_view& line) {
-  for (int count = 0; count < 2 && line.starts_with('['); ++count) {
+std::string_view after_bracketed_parts(std::string_view line) {
+  for (int count = 0; count < 3 && line.starts_with('['); ++count) {
     const std::size_t end = line.substr(0, max_part_length).find("] ");
     if (end == npos || line.starts_with("[pid ")) {
-      return;
+      break;
     }
     line.remove_prefix(end + 2);
   }
+  return line;
 }
 
-std::optional<Time> take_time_of_day(std::string_view& line) {
+[[gnu::always_inline]] inline std::optional<Time> take_time_of_day(std::string_view& line) {
   const std::optional<std::uint64_t> hours = take_decimal(line, 2);
   const std::optional<std::uint64_t> minutes =
       take(line, ":") ? take_decimal(line, 2) : std::nullopt;
@@ -71,7 +73,8 @@ std::optional<Time> take_time_of_day(std::string_view& line) {
 
 // -r pads its seconds to six digits and -ttt does not, which tells them apart even on a machine
 // whose clock was never set.
-bool take_stamp(std::string_view& line, bool is_padded, Leader& leader) {
+[[gnu::always_inline]] inline bool take_stamp(std::string_view& line, bool is_padded,
+                                              Leader& leader) {
   const bool is_time_of_day = line.size() > 2 && line[2] == ':';
   const std::optional<Time> stamp = is_time_of_day ? take_time_of_day(line) : take_seconds(line);
   if (!stamp || !take(line, " ")) {
@@ -88,7 +91,8 @@ bool take_stamp(std::string_view& line, bool is_padded, Leader& leader) {
   return true;
 }
 
-bool take_second_stamp(std::string_view& line, bool is_first_coarse, Leader& leader) {
+[[gnu::always_inline]] inline bool take_second_stamp(std::string_view& line, bool is_first_coarse,
+                                                     Leader& leader) {
   take_spaces(line);
   const std::optional<Time> gap = take_seconds(line);
   if (gap && is_first_coarse) {
@@ -97,16 +101,18 @@ bool take_second_stamp(std::string_view& line, bool is_first_coarse, Leader& lea
   return gap && take(line, ") ");
 }
 
-}  // namespace
-
-bool take_leader(std::string_view& line, Leader& leader) {
-  leader = {};
+[[gnu::always_inline]] inline bool take_parts(std::string_view& line, Leader& leader) {
   if (!take(line, "[pid ")) {
     take_pid_column(line, leader);
   } else if (!take_bracketed_pid(line, leader)) {
     return false;
   }
-  take_bracketed_parts(line);
+  if (line.empty() || line.front() == '<' || is_lower(line.front())) {
+    return true;
+  }
+  if (line.starts_with('[')) [[unlikely]] {
+    line = after_bracketed_parts(line);
+  }
   const bool is_padded = take_spaces(line) > 0;
   if (line.empty() || !is_digit(line.front())) {
     return true;
@@ -120,8 +126,20 @@ bool take_leader(std::string_view& line, Leader& leader) {
       !take_second_stamp(line, !contains(stamp.substr(0, stamp_length), "."), leader)) {
     return false;
   }
-  take_bracketed_parts(line);
+  if (line.starts_with('[')) [[unlikely]] {
+    line = after_bracketed_parts(line);
+  }
   return true;
+}
+
+}  // namespace
+
+bool take_leader(std::string_view& line, Leader& leader) {
+  std::string_view rest = line;
+  leader = {};
+  const bool is_well_formed = take_parts(rest, leader);
+  line = rest;
+  return is_well_formed;
 }
 
 Time LogClock::time_of(const Leader& leader) {

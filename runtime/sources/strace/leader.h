@@ -29,7 +29,7 @@ struct Leader {
   // 0 if the line has none.
   std::int32_t tid = 0;
   // As logged, with its escapes.
-  std::string_view thread_name;
+  std::string_view thread_name = {};
   Time stamp = 0;
   // From -r, where it tells more than a stamp in whole seconds does.
   Time since_previous_line = 0;

@@ -13,6 +13,13 @@ namespace {
 
 // How much output without a line end can come before a record.
 constexpr std::size_t max_output_before_record = std::size_t{64} << 10;
+// Each false start costs a pass over the rest of the line. This many bytes of that are enough.
+constexpr std::size_t max_search_effort = std::size_t{1} << 20;
+
+bool is_unmistakable(std::string_view text, Match match, const Record& record) {
+  return !record.leader.is_empty() || !record.is_call() ||
+         (match == Match::whole && is_usual_call(record.name) && is_aligned(text, record));
+}
 
 bool is_binary(std::string_view text) {
   return std::ranges::any_of(text, [](char c) {
@@ -20,11 +27,20 @@ bool is_binary(std::string_view text) {
   });
 }
 
+// Output such as "f(2) = 4" ends like a call, but the parenthesis that it closes is its own.
+bool has_own_parenthesis(const Record& ending) {
+  return std::ranges::count(ending.arguments, '(') > std::ranges::count(ending.arguments, ')');
+}
+
 // Whether a line that is no record holds a piece of one.
 bool has_remains_of_record(std::string_view text) {
   Record record;
-  if (parse_ending(text, record) || contains(text, " resumed>") || contains(text, "[pid ") ||
-      contains(text, "{si_signo=") || text.ends_with(" +++")) {
+  if (parse_ending(text, record) && (record.ending != Ending::returned || record.duration ||
+                                     is_aligned(text, record) || !has_own_parenthesis(record))) {
+    return true;
+  }
+  if (contains(text, " resumed>") || contains(text, "[pid ") || contains(text, "{si_signo=") ||
+      text.ends_with(" +++")) {
     return true;
   }
   // Programs stamp their own lines too, but seldom go on like a call.
@@ -33,12 +49,11 @@ bool has_remains_of_record(std::string_view text) {
           (record.leader.tid != 0 && record.leader.layout.stamp != Stamp::none));
 }
 
-// Output such as "f(2) = 4" ends like a call, but closes a parenthesis of its own.
-bool closes_held_call(std::string_view text, const Record& record) {
+bool can_close_held_call(std::string_view text, const Record& record) {
   const std::string_view before = record.arguments;
-  return record.ending != Ending::returned || contains(text.substr(before.size()), ")  ") ||
-         std::ranges::count(before, '(') <= std::ranges::count(before, ')') ||
-         before.starts_with('"') || before.starts_with(", ");
+  return record.ending != Ending::returned || !has_own_parenthesis(record) ||
+         text.substr(before.size()).starts_with(")  ") || before.starts_with('"') ||
+         before.starts_with(", ");
 }
 
 // strace writes the number of a call that it has no name for in hexadecimal, old versions and the
@@ -66,7 +81,7 @@ bool LogParser::parse(const Line& line, Record& record) {
 }
 
 // Decides whether text that has the syntax of a whole record is one of this log's.
-bool LogParser::accept(std::string_view text, std::uint64_t line, Record& record) {
+inline bool LogParser::accept(std::string_view text, std::uint64_t line, Record& record) {
   if (record.leader.layout != layout_) {
     return false;
   }
@@ -75,27 +90,34 @@ bool LogParser::accept(std::string_view text, std::uint64_t line, Record& record
   if (!record.is_call()) {
     return true;
   }
+  has_durations_ = has_durations_ || record.duration.has_value();
   record.call = calls_->find(record.name);
-  if (record.call != nullptr) [[likely]] {
-    return record.call->role != Role::write || record.kind != RecordKind::call ||
-           record.ending != Ending::returned || !ends_with_own_data(record.arguments, text);
+  if (record.call == nullptr) [[unlikely]] {
+    record.call = admit_call(text, record);
+    return record.call != nullptr;
   }
+  if (record.ending == Ending::unfinished) {
+    unfinished_ = {line, record.call, record.leader.tid, record.leader.stamp};
+    return true;
+  }
+  return record.call->role != Role::write || record.kind != RecordKind::call ||
+         !ends_with_own_data(record.arguments, text);
+}
+
+// Without a leader, only its shape tells a new call from output, or from output before a call.
+const Call* LogParser::admit_call(std::string_view text, const Record& record) {
   if (record.leader.is_empty() && !is_usual_call(record.name)) {
-    // Without a leader, only its shape tells a new call from output, or output before a call.
     Record later;
     const std::size_t start = find_record_after_output(text, later);
     const auto name_end = static_cast<std::size_t>(record.name.end() - text.begin());
     if (held_line_ != 0 || !is_aligned(text, record) ||
         (start < name_end && text[start - 1] != '_')) {
-      return false;
+      return nullptr;
     }
   }
   const std::string name = probe_name(record.name);
-  record.call = calls_->find(name);
-  if (record.call == nullptr) {
-    record.call = calls_->add(name);
-  }
-  return record.call != nullptr;
+  const Call* known = calls_->find(name);
+  return known != nullptr ? known : calls_->add(name);
 }
 
 bool LogParser::parse_irregular(const Line& line, Record& record) {
@@ -132,20 +154,24 @@ bool LogParser::parse_irregular(const Line& line, Record& record) {
     }
     return true;
   }
+  if (resume_bare(line, record)) {
+    return true;
+  }
   account_for(line);
   return false;
 }
 
+// strace ends every line, so either the log was cut here or an editor dropped the line end.
 bool LogParser::parse_last(const Line& line, Record& record) {
-  // A record that ends in a number may have lost digits, and one from -T its duration.
-  const bool may_be_cut = !line.text.empty() && is_digit(line.text.back());
-  Record whole;
-  if (parse_record(line.text, whole) != Match::whole &&
-      !(held_line_ != 0 && parse_ending(line.text, whole))) {
+  Record last;
+  const bool has_ending = parse_record(line.text, last) == Match::whole ||
+                          (held_line_ != 0 && parse_ending(line.text, last));
+  const bool has_result = last.is_call() && last.ending == Ending::returned;
+  if (!has_ending || (has_result && has_durations_ && !last.duration)) {
     cut_line_ = line.number;
     return false;
   }
-  if (may_be_cut) {
+  if (last.is_call() && !line.text.ends_with('>') && !line.text.ends_with(')')) {
     report_->add_notice(fmt::format(
         "{}: line {}: the last line has no line end, so its result may have been cut short",
         *input_, line.number));
@@ -158,7 +184,7 @@ bool LogParser::begins_call(Match match, const Record& record) const {
   if (match == Match::none || !record.is_call() || record.leader.layout != layout_) {
     return false;
   }
-  const std::string_view arguments = record.arguments;
+  const std::string_view arguments = record.arguments.substr(0, record.arguments.find("Process "));
   return !record.leader.is_empty() ||
          (is_usual_call(record.name) && arguments.find(')') >= arguments.find('"'));
 }
@@ -167,23 +193,22 @@ std::size_t LogParser::find_record_after_output(std::string_view text, Record& r
   if (text.find_first_of("(<+-") == npos) {
     return npos;
   }
-  // Each try can cost a pass over the line.
-  int tries_left = 64;
+  const bool is_stamp_padded = layout_.stamp == Stamp::since_previous_line;
   const std::size_t end = std::min(text.size(), max_output_before_record);
-  for (std::size_t start = 1; start < end && tries_left > 0; ++start) {
-    const std::string_view rest = text.substr(start);
-    const bool is_padding = rest.starts_with(' ') &&
-                            (layout_.stamp != Stamp::since_previous_line || text[start - 1] == ' ');
-    const Match match = is_padding ? Match::none : parse_record(rest, record);
-    if (match == Match::none || record.leader.layout != layout_) {
-      tries_left -= match != Match::none && rest.size() > 4096 ? 1 : 0;
+  std::size_t effort = 0;
+  for (std::size_t start = 1; start < end && effort < max_search_effort; ++start) {
+    if (text[start] == ' ' && (!is_stamp_padded || text[start - 1] == ' ')) {
       continue;
     }
-    if (!record.leader.is_empty() || !record.is_call() ||
-        (match == Match::whole && is_usual_call(record.name) && is_aligned(rest, record))) {
+    const std::string_view rest = text.substr(start);
+    const Match match = parse_record(rest, record);
+    if (match == Match::none) {
+      continue;
+    }
+    if (record.leader.layout == layout_ && is_unmistakable(rest, match, record)) {
       return start;
     }
-    tries_left -= rest.size() > 4096 ? 1 : 0;
+    effort += rest.size();
   }
   return npos;
 }
@@ -204,7 +229,8 @@ bool LogParser::hold(std::string_view text, std::uint64_t line, Record& record) 
 
 bool LogParser::continue_held(const Line& line, Record& record) {
   std::string_view text = line.text;
-  if (!parse_ending(text, record) || !closes_held_call(text, record)) {
+  if (!parse_ending(text, record) || !can_close_held_call(text, record) ||
+      is_line_of_held_data(text)) {
     const bool has_message = take_message(text, record);
     if (!has_message || !text.empty()) {
       count_output(line.number);
@@ -221,6 +247,27 @@ bool LogParser::continue_held(const Line& line, Record& record) {
   }
   report_loss(Loss::records_damaged, first_line, "not a whole strace record");
   return false;
+}
+
+bool LogParser::is_line_of_held_data(std::string_view text) const {
+  return !text.starts_with(')') && contains(held_, fmt::format("\\n{}\\n", text));
+}
+
+// With -z or -Z, some versions write the rest of an unfinished call on the next line, bare.
+bool LogParser::resume_bare(const Line& line, Record& record) const {
+  if (line.number != unfinished_.line + 1 || unfinished_.call == nullptr ||
+      !parse_ending(line.text, record) || !can_close_held_call(line.text, record) ||
+      record.ending == Ending::unfinished) {
+    return false;
+  }
+  const bool is_relative = layout_.stamp == Stamp::since_previous_line;
+  record.kind = RecordKind::resumed;
+  record.leader = {
+      .layout = layout_, .tid = unfinished_.tid, .stamp = is_relative ? 0 : unfinished_.stamp};
+  record.call = unfinished_.call;
+  record.input = input_;
+  record.line = line.number;
+  return true;
 }
 
 void LogParser::drop_held() {

@@ -36,10 +36,13 @@ class LogParser {
   bool parse_irregular(const Line& line, Record& record);
   bool parse_last(const Line& line, Record& record);
   bool accept(std::string_view text, std::uint64_t line, Record& record);
+  const Call* admit_call(std::string_view text, const Record& record);
   bool begins_call(Match match, const Record& record) const;
   std::size_t find_record_after_output(std::string_view text, Record& record) const;
   bool hold(std::string_view text, std::uint64_t line, Record& record);
   bool continue_held(const Line& line, Record& record);
+  bool is_line_of_held_data(std::string_view text) const;
+  bool resume_bare(const Line& line, Record& record) const;
   void drop_held();
   bool is_appendix(std::string_view text);
   void account_for(const Line& line);
@@ -54,8 +57,16 @@ class LogParser {
   // The first piece of a record, until the rest comes. Its line is 0 if there is none.
   std::string held_;
   std::uint64_t held_line_ = 0;
+  // The latest line that ended in "<unfinished ...>".
+  struct {
+    std::uint64_t line = 0;
+    const Call* call = nullptr;
+    std::int32_t tid = 0;
+    Time stamp = 0;
+  } unfinished_;
   // A last line that is no whole record.
   std::uint64_t cut_line_ = 0;
+  bool has_durations_ = false;
   bool is_in_summary_ = false;
   std::uint64_t output_lines_ = 0;
   std::uint64_t first_output_line_ = 0;

@@ -30,7 +30,7 @@ void PrefixResolver::note_message(const Record& record) {
     if (is_first_nameless_) {
       children_.insert(record.tid);
     }
-  } else if (tracees_.size() > 1) {
+  } else if (record.kind == RecordKind::detached && tracees_.size() > 1) {
     // This comes before the end of the thread's last line, so the only thread has to stay.
     remove(record.tid == first_prefix_ ? first_id_ : record.tid);
   }

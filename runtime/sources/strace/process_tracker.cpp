@@ -4,6 +4,7 @@
 #include <linux/prctl.h>
 #include <linux/sched.h>
 
+#include <csignal>
 #include <utility>
 
 #include "runtime/sources/strace/arguments.h"
@@ -80,7 +81,7 @@ void ProcessTracker::finish() {
   };
   if (has_seen_exit_call_ && !has_seen_exit_ && (is_enabled("exit") || is_enabled("lwp-exit"))) {
     context_.report.add_notice(fmt::format(
-        "{}: the log has no `+++ exited` lines, so proc:::exit and proc:::lwp-exit did not fire; "
+        "{}: the log has no `+++ exited` lines, so proc:::exit and proc:::lwp-exit missed exits; "
         "record without -qq",
         input_));
   }
@@ -240,7 +241,7 @@ void ProcessTracker::signalled(const Event& event, const Thread& thread, Batch& 
 
 // Linux reports the exit of a process's first thread after those of all its others.
 void ProcessTracker::exited(const Event& event, const Thread& thread, Batch& batch) {
-  has_seen_exit_ = true;
+  has_seen_exit_ = has_seen_exit_ || event.number == CLD_EXITED;
   proc_.thread_exited({event.time, thread}, batch);
   if (thread.tid == thread.pid) {
     proc_.process_exited({event.time, thread}, event.number, batch);

@@ -33,6 +33,8 @@ enum class RecordKind : std::uint8_t {
   // how many threads it has, if several.
   attached,
   detached,
+  // Old versions say "suspended" and "resumed" of a thread that stays traced.
+  remark,
 };
 
 enum class Ending : std::uint8_t {
@@ -69,7 +71,7 @@ struct Record {
   std::uint64_t line = 0;
 
   bool is_call() const { return kind == RecordKind::call || kind == RecordKind::resumed; }
-  bool is_message() const { return kind == RecordKind::attached || kind == RecordKind::detached; }
+  bool is_message() const { return kind >= RecordKind::attached; }
   bool has_succeeded() const { return is_call() && ending == Ending::returned && error.empty(); }
   // The id that the log has for the thread that a fork or clone returned.
   std::int32_t created_thread() const;

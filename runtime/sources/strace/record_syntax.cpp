@@ -1,6 +1,8 @@
 #include "runtime/sources/strace/record_syntax.h"
 
+#include <array>
 #include <csignal>
+#include <cstring>
 
 #include "runtime/sources/strace/scanning.h"
 #include "runtime/sources/strace/values.h"
@@ -11,16 +13,23 @@ namespace {
 constexpr std::size_t max_name_length = 48;
 
 // A thread that is killed on its way into the kernel makes a call named "???".
+constexpr std::array<bool, 256> is_in_name = [] {
+  std::array<bool, 256> table = {};
+  for (const unsigned char c : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789_?")) {
+    table[c] = true;
+  }
+  return table;
+}();
+
 std::string_view take_name(std::string_view& text) {
-  std::string_view head = text.substr(0, max_name_length);
-  const std::string_view name =
-      take_while(head, [](char c) { return is_lower(c) || c == '_' || is_digit(c) || c == '?'; });
+  std::string_view head(text.data(), std::min(text.size(), max_name_length));
+  const std::string_view name = take_while(head, [](unsigned char c) { return is_in_name[c]; });
   text.remove_prefix(name.size());
   return name;
 }
 
 // " <0.000012>". What -y adds to a descriptor has no space before it.
-std::optional<Time> take_duration(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<Time> take_duration(std::string_view& text) {
   std::string_view rest = text;
   if (!take_suffix(rest, ">")) {
     return std::nullopt;
@@ -37,35 +46,32 @@ std::optional<Time> take_duration(std::string_view& text) {
   return duration;
 }
 
-// What follows the result: nothing, " ENOENT (No such file or directory)", " (errno 600)",
+// What follows the result: " ENOENT (No such file or directory)", " (errno 600)",
 // " (Timeout)", "</etc/passwd>".
-bool parse_remark(std::string_view text, Record& record) {
-  if (text.empty()) {
-    return true;
-  }
+[[gnu::noinline]] bool parse_remark(std::string_view text, Record& record) {
   if (text.starts_with(" E")) {
     text.remove_prefix(1);
     record.error = take_while(text, is_word_character);
     if (take(text, "??? (errno ")) {
       record.error = take_while(text, is_digit);
     }
-    return text.ends_with(')');
+    return text.empty() ? evaluate(record.error).has_value() : text.ends_with(')');
   }
   if (take(text, " (errno ")) {
     record.error = take_while(text, is_digit);
     return text.ends_with(')');
   }
-  if (text.starts_with('<') || text.starts_with(" <") || text.starts_with(" (")) {
-    return text.ends_with('>') || text.ends_with(')') || text.ends_with("*/");
-  }
-  return text.starts_with(" /* ") && (text.ends_with("*/") || text.ends_with(')'));
+  const bool opens = take(text, "<") || take(text, " <") || take(text, " (") || take(text, " [") ||
+                     take(text, " /* ");
+  return opens && (text.ends_with('>') || text.ends_with(')') || text.ends_with(']') ||
+                   text.ends_with("*/"));
 }
 
-bool parse_result(std::string_view text, Record& record) {
+[[gnu::always_inline]] inline bool parse_result(std::string_view text, Record& record) {
   record.error = {};
   const bool is_unknown = take(text, "?");
   const std::optional<Word> result = is_unknown ? -1 : take_number(text);
-  if (!result || !parse_remark(text, record)) {
+  if (!result || !(text.empty() || parse_remark(text, record))) {
     return false;
   }
   record.result = *result;
@@ -76,16 +82,17 @@ bool parse_result(std::string_view text, Record& record) {
 }
 
 // Tries each ") = " from the right, as a path in the result can hold another.
-bool parse_return(std::string_view text, Record& record) {
+[[gnu::noinline]] bool parse_return(std::string_view text, Record& record) {
   constexpr int max_tries = 8;
   record.duration = take_duration(text);
   std::string_view before = text;
-  for (int tries = 0; tries < max_tries;) {
-    take_suffix_while(before, [](char c) { return c != '='; });
-    std::string_view result = text.substr(before.size());
-    if (!take_suffix(before, "=")) {
+  for (int tries = 0; tries < max_tries && !before.empty();) {
+    const auto* sign = static_cast<const char*>(memrchr(before.data(), '=', before.size()));
+    if (sign == nullptr) {
       return false;
     }
+    before = {text.begin(), sign};
+    std::string_view result(sign + 1, text.end());
     if (take_trailing_spaces(before) == 0 || !take_suffix(before, ")") || !take(result, " ")) {
       continue;
     }
@@ -99,28 +106,29 @@ bool parse_return(std::string_view text, Record& record) {
   return false;
 }
 
-bool parse_interruption(std::string_view text, Record& record) {
-  record.ending = Ending::unfinished;
-  if (!take_suffix(text, " <unfinished ...>")) {
-    const std::size_t start = text.rfind(" <");
-    const std::string_view mark = start == npos ? "" : text.substr(start);
-    if (mark == " <detached ...>" || mark.starts_with(" <unfinished ... exit status ")) {
-      record.ending = Ending::abandoned;
-    } else if (!mark.starts_with(" <pid changed to ")) {
-      return false;
-    }
-    text.remove_suffix(mark.size());
-  }
-  record.arguments = text;
+void end_early(std::string_view arguments, Ending ending, Record& record) {
+  record.arguments = arguments;
+  record.ending = ending;
   record.has_last_argument = false;
   record.error = {};
   record.duration.reset();
+}
+
+[[gnu::noinline]] bool parse_rare_ending(std::string_view text, Record& record) {
+  const std::size_t start = text.ends_with('>') ? text.rfind(" <") : npos;
+  const std::string_view mark = start == npos ? "" : text.substr(start);
+  const bool is_abandoned =
+      mark == " <detached ...>" || mark.starts_with(" <unfinished ... exit status ");
+  if (!is_abandoned && !mark.starts_with(" <pid changed to ")) {
+    return false;
+  }
+  end_early(text.substr(0, start), is_abandoned ? Ending::abandoned : Ending::unfinished, record);
   return true;
 }
 
 // Versions differ: "SIGINT {si_signo=SIGINT, ...}", "SIGINT (Interrupt) @ 0 (0)" and
 // "{si_signo=SIGINT, ...} (Interrupt)".
-bool parse_signal(std::string_view text, Record& record) {
+[[gnu::noinline]] bool parse_signal(std::string_view text, Record& record) {
   if (!take_suffix(text, " ---")) {
     return false;
   }
@@ -134,7 +142,7 @@ bool parse_signal(std::string_view text, Record& record) {
   return signal.has_value();
 }
 
-bool parse_exit(std::string_view text, Record& record) {
+[[gnu::noinline]] bool parse_exit(std::string_view text, Record& record) {
   if (!take_suffix(text, " +++")) {
     return false;
   }
@@ -152,23 +160,7 @@ bool parse_exit(std::string_view text, Record& record) {
   return record.number != 0;
 }
 
-// A message begins with strace's argv[0], except in old versions.
-void take_program_name(std::string_view& line) {
-  if (!take_suffix(line, "strace: ") || !line.ends_with('/')) {
-    return;
-  }
-  std::string_view before = line;
-  const std::string_view path = take_suffix_while(
-      before, [](char c) { return is_word_character(c) || c == '/' || c == '.' || c == '-'; });
-  line.remove_suffix(path.size() - path.find_first_of("/."));
-}
-
-}  // namespace
-
-Match parse_record(std::string_view line, Record& record) {
-  if (!take_leader(line, record.leader)) {
-    return Match::none;
-  }
+[[gnu::always_inline]] inline Match parse_body(std::string_view line, Record& record) {
   if (take(line, "--- ")) {
     return parse_signal(line, record) ? Match::whole : Match::none;
   }
@@ -186,11 +178,30 @@ Match parse_record(std::string_view line, Record& record) {
   return parse_ending(line, record) ? Match::whole : Match::start;
 }
 
+// A message begins with strace's argv[0], except in old versions.
+void take_program_name(std::string_view& line) {
+  if (!take_suffix(line, "strace: ") || !line.ends_with('/')) {
+    return;
+  }
+  std::string_view before = line;
+  const std::string_view path = take_suffix_while(
+      before, [](char c) { return is_word_character(c) || c == '/' || c == '.' || c == '-'; });
+  line.remove_suffix(path.size() - path.find_first_of("/."));
+}
+
+}  // namespace
+
+Match parse_record(std::string_view line, Record& record) {
+  return take_leader(line, record.leader) ? parse_body(line, record) : Match::none;
+}
+
 bool parse_ending(std::string_view text, Record& record) {
-  if (text.ends_with("...>") && parse_interruption(text, record)) {
+  if (take_suffix(text, " <unfinished ...>")) {
+    end_early(text, Ending::unfinished, record);
     return true;
   }
-  return parse_return(text, record) || (text.ends_with('>') && parse_interruption(text, record));
+  return (!text.ends_with(" ...>") && parse_return(text, record)) ||
+         parse_rare_ending(text, record);
 }
 
 bool take_message(std::string_view& line, Record& record) {
@@ -211,9 +222,8 @@ bool take_message(std::string_view& line, Record& record) {
   } else if (take(text, " detached")) {
     record.kind = RecordKind::detached;
   } else if (take(text, " suspended") || take(text, " resumed")) {
-    // Old versions say this of a thread that stays traced.
-    record.kind = RecordKind::detached;
-    record.tid = -1;
+    record.kind = RecordKind::remark;
+    text = text.starts_with(" (parent ") ? "" : text;
   } else {
     return false;
   }

@@ -1,10 +1,14 @@
 // Small steps over text. A `take` function removes what it matches, and leaves the text as it was
-// if it matches nothing.
+// if it matches nothing. They are inlined by force, which keeps the text in registers.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <string_view>
@@ -37,7 +41,7 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 }
 
 template <std::size_t size>
-constexpr bool take(std::string_view& text, const char (&prefix)[size]) {
+[[gnu::always_inline]] constexpr bool take(std::string_view& text, const char (&prefix)[size]) {
   // With the length a constant, this compiles to one or two comparisons.
   if (text.size() < size - 1 || __builtin_memcmp(text.data(), prefix, size - 1) != 0) {
     return false;
@@ -47,7 +51,8 @@ constexpr bool take(std::string_view& text, const char (&prefix)[size]) {
 }
 
 template <std::size_t size>
-constexpr bool take_suffix(std::string_view& text, const char (&suffix)[size]) {
+[[gnu::always_inline]] constexpr bool take_suffix(std::string_view& text,
+                                                  const char (&suffix)[size]) {
   if (text.size() < size - 1 || __builtin_memcmp(text.end() - (size - 1), suffix, size - 1) != 0) {
     return false;
   }
@@ -56,7 +61,8 @@ constexpr bool take_suffix(std::string_view& text, const char (&suffix)[size]) {
 }
 
 template <typename Predicate>
-constexpr std::string_view take_while(std::string_view& text, Predicate matches) {
+[[gnu::always_inline]] constexpr std::string_view take_while(std::string_view& text,
+                                                             Predicate matches) {
   std::size_t length = 0;
   while (length < text.size() && matches(text[length])) {
     ++length;
@@ -67,7 +73,8 @@ constexpr std::string_view take_while(std::string_view& text, Predicate matches)
 }
 
 template <typename Predicate>
-constexpr std::string_view take_suffix_while(std::string_view& text, Predicate matches) {
+[[gnu::always_inline]] constexpr std::string_view take_suffix_while(std::string_view& text,
+                                                                    Predicate matches) {
   std::size_t start = text.size();
   while (start > 0 && matches(text[start - 1])) {
     --start;
@@ -77,44 +84,71 @@ constexpr std::string_view take_suffix_while(std::string_view& text, Predicate m
   return taken;
 }
 
-constexpr std::size_t take_spaces(std::string_view& text) {
+[[gnu::always_inline]] constexpr std::size_t take_spaces(std::string_view& text) {
   return take_while(text, [](char c) { return c == ' '; }).size();
 }
 
-constexpr std::size_t take_trailing_spaces(std::string_view& text) {
+[[gnu::always_inline]] constexpr std::size_t take_trailing_spaces(std::string_view& text) {
   return take_suffix_while(text, [](char c) { return c == ' '; }).size();
 }
 
-// A run of one to `max_digits` digits.
-constexpr std::optional<std::uint64_t> take_decimal(std::string_view& text,
-                                                    std::size_t max_digits) {
-  std::uint64_t value = 0;
-  std::size_t length = 0;
-  for (; length < text.size() && is_digit(text[length]); ++length) {
-    if (length == max_digits) {
-      return std::nullopt;
-    }
-    value = (value * 10) + static_cast<std::uint64_t>(text[length] - '0');
+struct Digits {
+  std::uint64_t value;
+  std::size_t count;
+};
+
+// The digits at the start of eight characters, all converted at once.
+inline Digits read_eight_digits(const char* text) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  word ^= '0' * each_byte;
+  // A byte's top bit is set, here or by the sum, unless the byte is now 0 to 9.
+  const std::uint64_t others = (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
+  const auto count = static_cast<std::size_t>(std::countr_zero(others)) / 8;
+  if (count == 0) {
+    return {0, 0};
   }
-  text.remove_prefix(length);
-  return length == 0 ? std::nullopt : std::optional(value);
+  word <<= 64 - (8 * count);
+  word = ((word * 10) + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
+  word = ((word * 100) + (word >> 16)) & 0x0000'ffff'0000'ffff;
+  return {((word * 10'000) + (word >> 32)) & 0xffff'ffff, count};
+}
+
+// A run of one to `max_digits` digits.
+[[gnu::always_inline]] inline std::optional<std::uint64_t> take_decimal(std::string_view& text,
+                                                                        std::size_t max_digits) {
+  auto [value, count] = text.size() >= 8 ? read_eight_digits(text.data()) : Digits{0, 0};
+  for (; count < text.size() && count <= max_digits && is_digit(text[count]); ++count) {
+    value = (value * 10) + static_cast<std::uint64_t>(text[count] - '0');
+  }
+  if (count == 0 || count > max_digits) {
+    return std::nullopt;
+  }
+  text.remove_prefix(count);
+  return value;
 }
 
 // A process or thread id, or 0 if there is none. Linux's end at 4,194,304.
-constexpr std::int32_t take_id(std::string_view& text) {
+[[gnu::always_inline]] inline std::int32_t take_id(std::string_view& text) {
   return static_cast<std::int32_t>(take_decimal(text, 7).value_or(0));
 }
 
+// What the last digit of a fraction of a second is worth, by the number of digits.
+inline constexpr std::array<Time, 10> digit_weights = {
+    one_second, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1'000, 100, 10, 1};
+
 // "12" or "12.000345", in nanoseconds.
-constexpr std::optional<Time> take_seconds(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<Time> take_seconds(std::string_view& text) {
   std::string_view rest = text;
   const std::optional<std::uint64_t> seconds = take_decimal(rest, 10);
   std::optional<std::uint64_t> fraction = 0;
   if (seconds && take(rest, ".")) {
     const std::size_t before = rest.size();
     fraction = take_decimal(rest, 9);
-    for (std::size_t digits = before - rest.size(); fraction && digits < 9; ++digits) {
-      *fraction *= 10;
+    if (fraction) {
+      *fraction *= digit_weights[before - rest.size()];
     }
   }
   if (!seconds || !fraction) {
@@ -124,28 +158,33 @@ constexpr std::optional<Time> take_seconds(std::string_view& text) {
   return (*seconds * one_second) + *fraction;
 }
 
+template <unsigned base>
+[[gnu::always_inline]] inline std::optional<std::uint64_t> take_in_base(std::string_view& text) {
+  std::uint64_t value = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, base);
+  if (failure != std::errc()) {
+    return std::nullopt;
+  }
+  text = {end, text.end()};
+  return value;
+}
+
 // A number as C writes it: decimal, 0x1f or 0644, perhaps negative. One that needs all 64 bits
 // wraps around, as in a register.
-constexpr std::optional<Word> take_number(std::string_view& text) {
+[[gnu::always_inline]] inline std::optional<Word> take_number(std::string_view& text) {
   std::string_view rest = text;
   const bool is_negative = take(rest, "-");
-  const std::uint64_t usual_base = rest.starts_with('0') ? 8 : 10;
-  const std::uint64_t base = take(rest, "0x") ? 16 : usual_base;
-  const std::string_view digits = take_while(
-      rest, [base](char c) { return is_digit(c) || (base == 16 && c >= 'a' && c <= 'f'); });
-  std::uint64_t value = 0;
-  for (const char c : digits) {
-    const auto digit = static_cast<std::uint64_t>(is_digit(c) ? c - '0' : c - 'a' + 10);
-    if (digit >= base || __builtin_mul_overflow(value, base, &value) ||
-        __builtin_add_overflow(value, digit, &value)) {
-      return std::nullopt;
-    }
+  std::optional<std::uint64_t> value;
+  if (!rest.starts_with('0')) {
+    value = take_in_base<10>(rest);
+  } else {
+    value = take(rest, "0x") ? take_in_base<16>(rest) : take_in_base<8>(rest);
   }
-  if (digits.empty()) {
+  if (!value) {
     return std::nullopt;
   }
   text = rest;
-  return static_cast<Word>(is_negative ? -value : value);
+  return static_cast<Word>(is_negative ? -*value : *value);
 }
 
 // A sum of times that no damaged log can make wrap around.

@@ -62,6 +62,7 @@ class StraceSource final : public Source {
   bool read(Batch& batch) override;
 
  private:
+  void read_records();
   bool fire_ready_events(Batch& batch);
   void fire(const Event& event, Batch& batch);
   bool wait_for_input();
@@ -113,12 +114,25 @@ bool StraceSource::read(Batch& batch) {
         continue;
       }
     }
+    read_records();
+  }
+}
+
+// Staying in one stage for a while is faster than taking each record through all of them.
+void StraceSource::read_records() {
+  constexpr int run_length = 64;
+  for (int count = 0; count < run_length; ++count) {
     status_ = log_.records->next(record_);
-    if (status_ == ReadStatus::ready) [[likely]] {
-      timeline_.add(record_);
-    } else if (status_ == ReadStatus::ended) {
-      queue_.flush();
+    if (status_ != ReadStatus::ready) {
+      break;
     }
+    timeline_.add(record_);
+    if (queue_.has_too_much_text()) {
+      break;
+    }
+  }
+  if (status_ == ReadStatus::ended) {
+    queue_.flush();
   }
 }
 

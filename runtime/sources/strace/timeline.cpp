@@ -20,7 +20,7 @@ void Timeline::add(const Record& record) {
   if (record.kind == RecordKind::resumed && replaces_program(record.call->role)) [[unlikely]] {
     infer_succession(record);
   }
-  Progress& thread = threads_[record.tid];
+  Progress& thread = progress_of(record.tid);
   const Time time = has_timestamps_ ? time_of_line(record, thread) : 0;
   switch (record.kind) {
     case RecordKind::call:
@@ -36,10 +36,10 @@ void Timeline::add(const Record& record) {
           {.kind = Kind::signal, .tid = record.tid, .time = time, .number = record.number});
       break;
     case RecordKind::exit:
-      abandon(record.tid, thread);
+      abandon(thread);
       follow_name(record, time, thread);
       queue_->push({.kind = Kind::exit, .tid = record.tid, .time = time, .number = record.number});
-      threads_.erase(record.tid);
+      forget(record.tid);
       break;
     case RecordKind::superseded:
       supersede(record.tid, record.number, time);
@@ -49,7 +49,21 @@ void Timeline::add(const Record& record) {
   }
 }
 
-Time Timeline::time_of_line(const Record& record, Progress& thread) {
+inline Timeline::Progress& Timeline::progress_of(std::int32_t tid) {
+  Progress*& recent = recent_[static_cast<std::uint32_t>(tid) % recent_.size()];
+  if (recent == nullptr || recent->tid != tid) [[unlikely]] {
+    recent = &threads_[tid];
+    recent->tid = tid;
+  }
+  return *recent;
+}
+
+void Timeline::forget(std::int32_t tid) {
+  recent_[static_cast<std::uint32_t>(tid) % recent_.size()] = nullptr;
+  threads_.erase(tid);
+}
+
+inline Time Timeline::time_of_line(const Record& record, Progress& thread) {
   const Time previous_stamp = std::exchange(thread.stamp, record.time);
   if (record.time >= latest_stamp_) [[likely]] {
     // Stamps are rounded down, so one can seem to be before the thread's last return.
@@ -59,6 +73,7 @@ Time Timeline::time_of_line(const Record& record, Progress& thread) {
     return now_;
   }
   // With -z or -Z a line is stamped on entry and written on return. Or the clock was set back.
+  queue_->widen_window();
   if (record.time < previous_stamp || record.time < queue_->released_time()) {
     report_loss(Loss::events_out_of_order, record, "the time goes back");
   }
@@ -70,11 +85,14 @@ Time Timeline::time_of_line(const Record& record, Progress& thread) {
 
 void Timeline::follow_name(const Record& record, Time time, Progress& thread) {
   const std::string_view logged = record.leader.thread_name;
-  if (logged.empty() || context_.strings[thread.name] == logged) [[likely]] {
-    return;
+  if (!logged.empty() && context_.strings[thread.name] != logged) {
+    rename(record, time, thread);
   }
+}
+
+void Timeline::rename(const Record& record, Time time, Progress& thread) {
   std::string name;
-  append_unescaped(logged, name);
+  append_unescaped(record.leader.thread_name, name);
   thread.name = context_.strings.pin(name);
   queue_->push({.kind = Kind::named,
                 .tid = record.tid,
@@ -82,12 +100,13 @@ void Timeline::follow_name(const Record& record, Time time, Progress& thread) {
                 .number = static_cast<std::int32_t>(thread.name)});
 }
 
-void Timeline::enter(const Record& record, Time time, Progress& thread) {
+[[gnu::always_inline]] inline void Timeline::enter(const Record& record, Time time,
+                                                   Progress& thread) {
   if (thread.call != nullptr) [[unlikely]] {
     if (thread.call->role != Role::exit) {
       report_loss(Loss::records_damaged, record, "the end of the thread's last call is missing");
     }
-    abandon(record.tid, thread);
+    abandon(thread);
   }
   follow_name(record, time, thread);
   const Call& call = *record.call;
@@ -110,10 +129,11 @@ void Timeline::enter(const Record& record, Time time, Progress& thread) {
   }
 }
 
-void Timeline::resume(const Record& record, Time time, Progress& thread) {
+[[gnu::always_inline]] inline void Timeline::resume(const Record& record, Time time,
+                                                    Progress& thread) {
   if (thread.call != record.call) [[unlikely]] {
     report_loss(Loss::records_damaged, record, "the start of a resumed call is missing");
-    abandon(record.tid, thread);
+    abandon(thread);
     probes_->needs(*record.call);
     thread.call = record.call;
   } else if (record.duration) {
@@ -133,9 +153,10 @@ void Timeline::resume(const Record& record, Time time, Progress& thread) {
   }
 }
 
-void Timeline::leave(const Record& record, Time time, Progress& thread) {
+[[gnu::always_inline]] inline void Timeline::leave(const Record& record, Time time,
+                                                   Progress& thread) {
   if (record.ending == Ending::abandoned) {
-    abandon(record.tid, thread);
+    abandon(thread);
     return;
   }
   if (thread.text != nullptr) {
@@ -151,11 +172,11 @@ void Timeline::leave(const Record& record, Time time, Progress& thread) {
   thread.text = nullptr;
 }
 
-void Timeline::abandon(std::int32_t tid, Progress& thread) {
+void Timeline::abandon(Progress& thread) {
   if (thread.text != nullptr) {
     thread.text->is_awaited = false;
     const Time time = std::max(thread.time, queue_->released_time());
-    queue_->push({Kind::abandonment, tid, time, thread.call, thread.text});
+    queue_->push({Kind::abandonment, thread.tid, time, thread.call, thread.text});
   }
   thread.call = nullptr;
   thread.text = nullptr;
@@ -165,18 +186,19 @@ void Timeline::supersede(std::int32_t leader, std::int32_t successor, Time time)
   if (leader == successor) {
     return;
   }
-  abandon(leader, threads_[leader]);
-  Progress progress = threads_[successor];
-  threads_.erase(successor);
+  abandon(progress_of(leader));
+  Progress progress = progress_of(successor);
+  forget(successor);
+  progress.tid = leader;
   time = std::max(time, progress.time);
   progress.earliest_return = time;
-  threads_[leader] = progress;
+  progress_of(leader) = progress;
   queue_->push({.kind = Kind::superseded, .tid = leader, .time = time, .number = successor});
 }
 
 // -qqq leaves out "superseded by execve". What remains is one thread resuming another's execve.
 void Timeline::infer_succession(const Record& record) {
-  const Progress leader = threads_[record.tid];
+  const Progress leader = progress_of(record.tid);
   if (leader.call == record.call) {
     return;
   }
@@ -191,6 +213,7 @@ void Timeline::infer_succession(const Record& record) {
   }
 }
 
+// An error that nothing will read is not looked up.
 std::int32_t Timeline::error_of(const Record& record) {
   if (!probes_->needs(*record.call).error && !replaces_program(record.call->role)) {
     return Event::unknown_error;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
+#include <array>
 #include <cstdint>
 #include <string_view>
+#include <unordered_map>
 
 #include "runtime/sources/source.h"
 #include "runtime/sources/strace/call_probes.h"
@@ -27,6 +27,7 @@ class Timeline {
  private:
   // How far a thread has got in the log.
   struct Progress {
+    std::int32_t tid = 0;
     // The call that it is in, if any.
     const Call* call = nullptr;
     CallText* text = nullptr;
@@ -39,12 +40,15 @@ class Timeline {
     StringId name = null_string;
   };
 
+  Progress& progress_of(std::int32_t tid);
+  void forget(std::int32_t tid);
   Time time_of_line(const Record& record, Progress& thread);
   void follow_name(const Record& record, Time time, Progress& thread);
+  void rename(const Record& record, Time time, Progress& thread);
   void enter(const Record& record, Time time, Progress& thread);
   void resume(const Record& record, Time time, Progress& thread);
   void leave(const Record& record, Time time, Progress& thread);
-  void abandon(std::int32_t tid, Progress& thread);
+  void abandon(Progress& thread);
   void supersede(std::int32_t leader, std::int32_t successor, Time time);
   void infer_succession(const Record& record);
   std::int32_t error_of(const Record& record);
@@ -55,7 +59,8 @@ class Timeline {
   CallProbes* probes_;
   EventQueue* queue_;
   SourceContext context_;
-  boost::unordered_flat_map<std::int32_t, Progress> threads_;
+  std::unordered_map<std::int32_t, Progress> threads_;
+  std::array<Progress*, 256> recent_ = {};
   Time now_ = 0;
   Time latest_stamp_ = 0;
   bool is_duration_needed_ = false;

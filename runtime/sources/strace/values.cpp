@@ -138,6 +138,8 @@ std::optional<Word> take_operand(std::string_view& text, bool allows_macros) {
 }
 
 std::optional<Word> take_flags(std::string_view& text, bool allows_macros) {
+  // With -X raw, strace can leave out a leading 0: "|0x800".
+  take(text, "|");
   std::uint64_t flags = 0;
   do {
     const std::optional<Word> value = take_operand(text, allows_macros);
@@ -184,9 +186,13 @@ std::string_view take_value(std::string_view& text) {
   std::size_t end = 0;
   for (int depth = 0; end < text.size() && (depth > 0 || text[end] != ',');) {
     const char c = text[end];
+    if (c == '"' || c == '/' || c == '<') {
+      end += std::min(length_of_token(text.substr(end)), text.size() - end);
+      continue;
+    }
     depth += c == '(' || c == '[' || c == '{' ? 1 : 0;
     depth -= c == ')' || c == ']' || c == '}' ? 1 : 0;
-    end += std::min(length_of_token(text.substr(end)), text.size() - end);
+    ++end;
   }
   std::string_view value = text.substr(0, end);
   text.remove_prefix(std::min(end + 1, text.size()));
@@ -195,6 +201,9 @@ std::string_view take_value(std::string_view& text) {
 }
 
 std::string_view take_label(std::string_view& text) {
+  if (text.empty() || !is_lower(text.front())) {
+    return {};
+  }
   std::string_view rest = text;
   const std::string_view label = take_while(rest, is_word_character);
   if (!take(rest, "=")) {
