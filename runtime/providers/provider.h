@@ -36,7 +36,7 @@ class RowWriter {
   ProbeFilter& filter() const { return *filter_; }
 
   // Counts the event. If the script wants it, appends its row and returns true.
-  bool fire(ProbeId probe, const Moment& moment, Batch& batch) const {
+  [[gnu::always_inline]] bool fire(ProbeId probe, const Moment& moment, Batch& batch) const {
     if (!filter_->occurs(probe)) {
       return false;
     }

@@ -41,13 +41,14 @@ class SyscallProvider {
   Column errno_column() const { return errno_; }
 
   // Says whether a row was added. If so, the caller sets the planned arguments.
-  bool entered(ProbeId probe, const Moment& moment, Batch& batch) const {
+  [[gnu::always_inline]] bool entered(ProbeId probe, const Moment& moment, Batch& batch) const {
     return writer_->fire(probe, moment, batch);
   }
 
   // Says whether a row was added. `error` is 0 on success. As in DTrace, arg0 and arg1 are both
   // what the C library would return.
-  bool returned(ProbeId probe, const Moment& moment, Word result, int error, Batch& batch) const {
+  [[gnu::always_inline]] bool returned(ProbeId probe, const Moment& moment, Word result, int error,
+                                       Batch& batch) const {
     if (!writer_->fire(probe, moment, batch)) {
       return false;
     }
