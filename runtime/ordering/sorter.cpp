@@ -37,8 +37,11 @@ void Sorter::close_run() {
 
 void Sorter::drop_first_run() {
   leave_block(runs_.front().block);
-  runs_.front() = runs_.back();
+  const Run last = runs_.back();
   runs_.pop_back();
+  if (!runs_.empty()) {
+    replace_first_run(last);
+  }
 }
 
 void Sorter::begin_block() {

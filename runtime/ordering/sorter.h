@@ -121,30 +121,32 @@ class Sorter {
   bool is_overfull() const { return held_bytes() > capacity_; }
 
   // Steps past the first event of the first run.
-  void advance(std::size_t stride) {
-    Run& run = runs_.front();
+  [[gnu::always_inline]] void advance(std::size_t stride) {
+    Run run = runs_.front();
     run.next += stride;
     if (run.next == run.end) [[unlikely]] {
       drop_first_run();
-    } else {
-      run.time = header_at(run.next).time;
+      return;
     }
-    sink_first_run();
+    run.time = header_at(run.next).time;
+    replace_first_run(run);
   }
 
   // The standard heap has no "replace the top", which mostly ends at its first comparison.
-  void sink_first_run() {
+  [[gnu::always_inline]] void replace_first_run(const Run& run) {
     const std::size_t count = runs_.size();
-    for (std::size_t parent = 0, child = 1; child < count; child = (2 * parent) + 1) {
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < count; child = (2 * hole) + 1) {
       if (child + 1 < count && runs_[child + 1].precedes(runs_[child])) {
         ++child;
       }
-      if (runs_[parent].precedes(runs_[child])) {
-        return;
+      if (run.precedes(runs_[child])) {
+        break;
       }
-      std::swap(runs_[parent], runs_[child]);
-      parent = child;
+      runs_[hole] = runs_[child];
+      hole = child;
     }
+    runs_[hole] = run;
   }
 
   void begin_run(std::size_t room);

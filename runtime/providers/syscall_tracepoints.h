@@ -56,7 +56,7 @@ class SyscallTracepoints {
 
   // Whether the script has no use for the event, which is then counted and need not be fired. Here
   // and below, the payload must be at least the format's fixed size, or `needed_size`.
-  bool dismiss(const Tracepoint& tracepoint, std::string_view payload) {
+  [[gnu::always_inline]] bool dismiss(const Tracepoint& tracepoint, std::string_view payload) {
     const Word number = *tracepoint.number.integer(payload);
     if (number == no_number) [[unlikely]] {
       return false;

@@ -78,7 +78,8 @@ std::optional<Stamp> EventTable::stamp_of(const Record& record) const {
   if (layouts_.size() > 1 && from_end && *from_end <= body.size()) {
     event = event_of_id(load<std::uint64_t>(body, body.size() - *from_end));
   }
-  if (event == no_event || body.size() < layouts_[event].trailer_size() ||
+  if (event == no_event ||
+      body.size() < least_body_size(record.type) + layouts_[event].trailer_size() ||
       !has_right_size(record)) {
     return std::nullopt;
   }

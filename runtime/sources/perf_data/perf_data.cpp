@@ -66,13 +66,14 @@ class PerfDataSource : public Source {
 
  private:
   Status read_records(bool may_block);
+  void release(Batch& batch);
+
   void take_sample(const Record& record);
   bool take_other(const Record& record);
   void take_kernel_record(const Record& record, Stamp stamp);
   bool place_in_time(const Record& record, Time& time);
   bool place_oddly_in_time(const Record& record, Time& time);
   void report_if_late(const Record& record, Time time);
-  void release(Batch& batch);
   void notice(std::string_view text);
 
   TraceReport* report_;

@@ -85,6 +85,10 @@ bool is_plausible(const perf_event_header& header) {
          size <= most;
 }
 
+std::size_t least_body_size(std::uint32_t type) {
+  return kernel_body_size(type).least;
+}
+
 std::string_view mapped_file_of(const Record& record) {
   return record.body.substr(record.type == PERF_RECORD_MMAP ? mmap_fields : mmap2_fields);
 }

@@ -44,6 +44,9 @@ struct Record {
 // marker between records, so this is all that tells a header from damage.
 bool is_plausible(const perf_event_header& header);
 
+// For one of the kernel's types, the shortest that its body can be without the trailer.
+std::size_t least_body_size(std::uint32_t type);
+
 // The file name in an MMAP or MMAP2 record, and all that follows it.
 std::string_view mapped_file_of(const Record& record);
 

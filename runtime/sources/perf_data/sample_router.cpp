@@ -64,9 +64,9 @@ std::vector<PayloadField> program_counter_fields(bool has_ip) {
           {"", base + std::uint32_t{offsetof(Measures, user_pc)}, sizeof(Word)}};
 }
 
-bool enables_provider(const Catalogue& catalogue, ProbeFilter& filter, std::string_view provider) {
+bool enables(const Catalogue& catalogue, ProbeFilter& filter, const ProbeName& pattern) {
   for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
-    if (filter[probe].is_enabled && catalogue[probe].name.provider == provider) {
+    if (filter[probe].is_enabled && pattern_matches(pattern, catalogue[probe].name)) {
       return true;
     }
   }
@@ -162,9 +162,22 @@ void SampleRouter::start(ProbeFilter& filter) {
       plan_route(static_cast<EventIndex>(index), routes_[index]);
     }
   }
-  names_raw_syscalls_ =
-      syscalls_.has_raw() && enables_provider(context_.catalogue, filter, "syscall");
-  if (syscalls_.has_raw() && !syscall_table_) {
+  note_caveats();
+}
+
+// What the script asks for and the recording can give only in part.
+void SampleRouter::note_caveats() {
+  const auto enables_probe = [&](const char* provider, const char* name) {
+    return enables(context_.catalogue, *filter_, {provider, "", "", name});
+  };
+  if (!tasks_.facts().is_system_wide &&
+      (enables_probe("sched", "wakeup") || enables_probe("sched", "enqueue"))) {
+    notice(
+        "it follows chosen tasks, and so lacks most wakeups by timers, devices and other "
+        "processes; `perf record -a` has them all");
+  }
+  names_raw_syscalls_ = syscalls_.has_raw() && enables_probe("syscall", "");
+  if (names_raw_syscalls_ && !syscall_table_) {
     notice(fmt::format("the system calls of {} are known only by number", description_->machine));
   } else if (names_raw_syscalls_ && description_->machine.empty()) {
     notice("its architecture is unknown, so system calls are named as on this machine");

@@ -35,7 +35,7 @@ class SampleRouter {
   }
 
   // Whether the script has no use for the sample, which is then counted and need not be queued.
-  bool dismiss(EventIndex event, std::string_view payload) {
+  [[gnu::always_inline]] bool dismiss(EventIndex event, std::string_view payload) {
     const Route& route = routes_[event];
     if (route.is_always_needed ||
         (route.syscall != nullptr && !syscalls_.dismiss(*route.syscall, payload))) {
@@ -48,8 +48,8 @@ class SampleRouter {
     return true;
   }
 
-  void queue(const Record& sample, EventIndex event, const Stamp& stamp, std::string_view payload,
-             Sorter& sorter) const {
+  [[gnu::always_inline]] void queue(const Record& sample, EventIndex event, const Stamp& stamp,
+                                    std::string_view payload, Sorter& sorter) const {
     const Route& route = routes_[event];
     QueuedEvent queued = {stamp.task, stamp.cpu, event};
     Measures measures;
@@ -67,7 +67,8 @@ class SampleRouter {
     payload.copy(bytes + sizeof queued + queued.measures_size, payload_size);
   }
 
-  void fire(Time time, const QueuedEvent& queued, std::string_view rest, Batch& batch) {
+  [[gnu::always_inline]] void fire(Time time, const QueuedEvent& queued, std::string_view rest,
+                                   Batch& batch) {
     const Route& route = routes_[queued.event];
     const std::string_view measures(rest.data(), queued.measures_size);
     const std::string_view payload(rest.data() + measures.size(), rest.size() - measures.size());
@@ -108,6 +109,7 @@ class SampleRouter {
   void add_route(EventIndex index);
   void add_provider(const Event& event, Route& route);
   void plan_route(EventIndex index, Route& route);
+  void note_caveats();
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
   void fire_profile(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
                     Batch& batch);
