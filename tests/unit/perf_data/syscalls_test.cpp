@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "recording.h"
+
+namespace dtq::test {
+namespace {
+
+// A recording of raw_syscalls, one event a nanosecond.
+struct Calls : Recording {
+  void enter(Word number, Word first_argument = 0) {
+    hit(sys_enter, {.time = ++now}, words({number, first_argument, 2, 3, 4, 5, 6}));
+  }
+  void leave(Word number, Word result) { hit(sys_exit, {.time = ++now}, words({number, result})); }
+
+  EventId sys_enter = add_sys_enter();
+  EventId sys_exit = add_sys_exit();
+  Time now = 0;
+};
+
+TEST_CASE("perf.data: raw_syscalls gives arguments, results and errno") {
+  Calls calls;
+  calls.enter(0, 3);
+  calls.leave(0, 512);
+  calls.enter(257, -100);
+  calls.leave(257, -2);
+  calls.enter(9);
+  calls.leave(9, -4096);
+  CHECK(fire(calls, {all("syscall")}, {{"arg0"}, {"arg5"}, {"errno"}}) ==
+        Lines{"1 :100/100 read:entry 3 6 0", "2 :100/100 read:return 512 0 0",
+              "3 :100/100 openat:entry -100 6 0", "4 :100/100 openat:return -1 0 2",
+              "5 :100/100 mmap:entry 0 6 0", "6 :100/100 mmap:return -4096 0 0"});
+  CHECK(fire(calls, {{"syscall", "", "openat", "return"}}) == Lines{"4 :100/100 openat:return"});
+}
+
+TEST_CASE("perf.data: calls are named by the recording's architecture") {
+  Calls calls;
+  calls.enter(63);
+  calls.enter(470);
+  calls.enter(5000);
+  const auto names_on = [&](const char* machine) {
+    calls.machine = machine;
+    Lines names;
+    for (const Firing& firing : read_bytes(calls.file(), {all("syscall")}).firings) {
+      names.push_back(firing.probe.function);
+    }
+    return names;
+  };
+  CHECK(names_on("x86_64") == Lines{"uname", "listns", "syscall_5000"});
+  CHECK(names_on("aarch64") == Lines{"read", "listns", "syscall_5000"});
+  CHECK(names_on("armv7l") == Lines{"dup2", "listns", "syscall_5000"});
+  CHECK(names_on("vax") == Lines{"syscall_63", "syscall_470", "syscall_5000"});
+}
+
+TEST_CASE("perf.data: a return without a number belongs to the call that was entered") {
+  Calls calls;
+  calls.enter(15);
+  calls.leave(-1, 0);
+  calls.enter(59);
+  calls.leave(-1, 0);
+  calls.enter(-1);
+  calls.leave(-1, -38);
+  calls.enter(59);
+  calls.leave(59, 0);
+  calls.leave(-1, 0);
+  CHECK(fire(calls, {{"syscall", "", "", "return"}}) ==
+        Lines{"2 :100/100 rt_sigreturn:return", "4 :100/100 execve:return",
+              "6 :100/100 syscall_-1:return", "8 :100/100 execve:return",
+              "9 :100/100 rt_sigreturn:return"});
+}
+
+TEST_CASE("perf.data: on a 32-bit kernel, a high address is no error") {
+  Recording recording;
+  recording.machine = "i686";
+  const auto exit =
+      recording.add_tracepoint("raw_syscalls", "sys_exit", {"long id;8;4;1", "long ret;12;4;1"});
+  recording.hit(exit, {.time = 1}, pack(192, 0xb700'0000));
+  recording.hit(exit, {.time = 2}, pack(192, -12));
+  CHECK(fire(recording, {all("syscall")}, {{"arg0"}, {"errno"}}) ==
+        Lines{"1 :100/100 mmap2:return 3070230528 0", "2 :100/100 mmap2:return -1 12"});
+  CHECK(std::ranges::count(offered(recording, "syscall"), "entry") == 0);
+}
+
+TEST_CASE("perf.data: a call's own tracepoint gives the same probe, and never a second firing") {
+  Recording recording;
+  const auto stat = recording.add_tracepoint(
+      "syscalls", "sys_enter_newstat", {"int __syscall_nr;8;4;1", "const char * name;16;8;0"});
+  recording.hit(stat, {.time = 1}, pack(4, -1, Word{77}));
+  CHECK(fire(recording, {{"syscall", "", "stat", ""}}, {{"arg0"}}) ==
+        Lines{"1 :100/100 stat:entry 77"});
+
+  recording.hit(recording.add_sys_enter(), {.time = 2}, words({4, 77, 0, 0, 0, 0, 0}));
+  CHECK(fire(recording, {all("syscall"), all("event")}) ==
+        Lines{"1 :100/100 sys_enter_newstat", "2 :100/100 sys_enter", "2 :100/100 stat:entry"});
+}
+
+TEST_CASE("perf.data: the strings that a tracepoint copied are the process's memory") {
+  Calls calls;
+  const auto chdir = calls.add_tracepoint("syscalls", "sys_enter_chdir",
+                                          {"int __syscall_nr;8;4;1", "const char * filename;16;8;0",
+                                           "__data_loc char[] __filename_val;24;4;0"});
+  const std::string long_name(63, 'x');
+  calls.enter(80, 0x1000);
+  calls.hit(chdir, {.time = 2}, words({80, 0x1000}) + pack((5 << 16) | 28) + padded("/usr"));
+  calls.hit(chdir, {.time = 3},
+            words({80, 0x2000}) + pack((67 << 16) | 28) + padded(long_name + "..."));
+  const ReadTrace trace = read_bytes(calls.file(), {all("syscall")});
+  REQUIRE(trace.firings.size() == 2);
+  CHECK(trace.firings[0].memory.at(0x1000) == padded("/usr", 1));
+  CHECK(trace.firings[1].memory.at(0x2000) == long_name);
+}
+
+TEST_CASE("perf.data: what would make the counts of calls wrong is pointed out") {
+  Calls calls;
+  const char* notice = "";
+  CHECK(read_bytes(calls.pipe(), {all("syscall")}).report.notices().empty());
+  SUBCASE("a 32-bit process") {
+    calls.kernel_record(PERF_RECORD_MMAP, {.time = 1},
+                        pack(100, 100) + words({0xf7f0'0000, 4096, 0}) + padded("[vdso]"));
+    notice = "32-bit processes";
+  }
+  SUBCASE("a sampled tracepoint") {
+    calls.attr(calls.sys_enter).sample_period = 100;
+    notice = "was sampled";
+  }
+  CHECK(has_notice(read_bytes(calls.pipe(), {all("syscall")}), notice));
+}
+
+}  // namespace
+}  // namespace dtq::test
