@@ -48,7 +48,7 @@ class LineReader {
   ReadStatus next_slowly(Line& line);
 
   void take(std::size_t length, bool is_terminated, Line& line) {
-    line = {{input_->window().data(), length}, ++count_, is_terminated};
+    line = {input_->window().substr(0, length), ++count_, is_terminated};
     if (line.text.ends_with('\r')) {
       line.text.remove_suffix(1);
     }

@@ -132,7 +132,7 @@ bool LogParser::parse_irregular(const Line& line, Record& record) {
   if (match == Match::whole && held_line_ == 0 && accept(text, line.number, record)) {
     return true;
   }
-  if (held_line_ != 0 && !(begins_call(match, record) && !record.leader.is_empty())) {
+  if (held_line_ != 0 && (record.leader.is_empty() || !begins_call(match, record))) {
     return continue_held(line, record);
   }
   if (begins_call(match, record)) {

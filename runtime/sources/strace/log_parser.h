@@ -29,6 +29,9 @@ class LogParser {
   // Says whether the line gave a record. All of that is set but its thread and time.
   bool parse(const Line& line, Record& record);
 
+  // Whether a record has begun on an earlier line and not yet ended.
+  bool is_in_record() const { return held_line_ != 0; }
+
   // Reports what is left over. After a stop, a record that is half written is no damage.
   void finish(bool was_stopped);
 

@@ -22,7 +22,7 @@ constexpr std::array<bool, 256> is_in_name = [] {
 }();
 
 std::string_view take_name(std::string_view& text) {
-  std::string_view head(text.data(), std::min(text.size(), max_name_length));
+  std::string_view head = text.substr(0, max_name_length);
   const std::string_view name = take_while(head, [](unsigned char c) { return is_in_name[c]; });
   text.remove_prefix(name.size());
   return name;

@@ -43,7 +43,7 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 template <std::size_t size>
 [[gnu::always_inline]] constexpr bool take(std::string_view& text, const char (&prefix)[size]) {
   // With the length a constant, this compiles to one or two comparisons.
-  if (text.size() < size - 1 || __builtin_memcmp(text.data(), prefix, size - 1) != 0) {
+  if (text.size() < size - 1 || __builtin_memcmp(text.begin(), prefix, size - 1) != 0) {
     return false;
   }
   text.remove_prefix(size - 1);
@@ -67,7 +67,7 @@ template <typename Predicate>
   while (length < text.size() && matches(text[length])) {
     ++length;
   }
-  const std::string_view taken(text.data(), length);
+  const std::string_view taken(text.begin(), length);
   text.remove_prefix(length);
   return taken;
 }
@@ -79,7 +79,7 @@ template <typename Predicate>
   while (start > 0 && matches(text[start - 1])) {
     --start;
   }
-  const std::string_view taken(text.data() + start, text.size() - start);
+  const std::string_view taken(text.begin() + start, text.end());
   text.remove_suffix(taken.size());
   return taken;
 }
@@ -119,7 +119,7 @@ inline Digits read_eight_digits(const char* text) {
 // A run of one to `max_digits` digits.
 [[gnu::always_inline]] inline std::optional<std::uint64_t> take_decimal(std::string_view& text,
                                                                         std::size_t max_digits) {
-  auto [value, count] = text.size() >= 8 ? read_eight_digits(text.data()) : Digits{0, 0};
+  auto [value, count] = text.size() >= 8 ? read_eight_digits(text.begin()) : Digits{0, 0};
   for (; count < text.size() && count <= max_digits && is_digit(text[count]); ++count) {
     value = (value * 10) + static_cast<std::uint64_t>(text[count] - '0');
   }

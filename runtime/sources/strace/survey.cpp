@@ -54,7 +54,8 @@ class IdSearch {
     if (!parser_.parse({line, ++lines_}, record)) {
       return false;
     }
-    if (record.kind == RecordKind::attached && !has_record_ && attached_ == 0) {
+    const bool is_before_records = !has_record_ && !parser_.is_in_record();
+    if (record.kind == RecordKind::attached && is_before_records && attached_ == 0) {
       attached_ = record.tid;
       found_.attached_threads = record.number;
     }
