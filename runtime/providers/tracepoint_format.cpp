@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <memory>
 
 namespace dtq {
@@ -16,6 +17,68 @@ using Kind = PayloadField::Kind;
 constexpr unsigned max_elements = 64;
 // A payload's length has 16 bits.
 constexpr int max_payload_size = 0xffff;
+
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+// Each of these removes what it names from the start of `text`, and says whether that was there.
+bool eat(std::string_view& text, std::string_view literal) {
+  const bool is_there = text.starts_with(literal);
+  text.remove_prefix(is_there ? literal.size() : 0);
+  return is_there;
+}
+
+bool eat_word(std::string_view& text) {
+  const auto length = std::ranges::find_if_not(text, is_word_character) - text.begin();
+  text.remove_prefix(length);
+  return length > 0;
+}
+
+bool eat_bracketed(std::string_view& text, std::string_view open, std::string_view close) {
+  if (!text.starts_with(open)) {
+    return false;
+  }
+  const std::string_view inside = text.substr(0, text.find(close)).substr(open.size());
+  const bool is_expression = std::ranges::all_of(inside, [](char c) {
+    return is_word_character(c) || std::string_view(" ()+-*/<").find(c) != std::string_view::npos;
+  });
+  text.remove_prefix(is_expression ? open.size() + inside.size() : 0);
+  return is_expression && eat(text, close);
+}
+
+// "const char * name;", "u8 name[4];" or "__data_loc char[] name;".
+bool eat_declaration(std::string_view& text) {
+  int words = 0;
+  while (eat_word(text)) {
+    ++words;
+    if (eat_bracketed(text, "[", "]")) {
+      return words >= 2 && (!eat(text, " ") || eat_word(text)) && eat(text, ";");
+    }
+    eat_bracketed(text, "((", "))");  // of an __attribute__
+    text.remove_prefix(std::min(text.find_first_not_of(" *"), text.size()));
+  }
+  return words >= 2 && eat(text, ";");
+}
+
+bool eat_fields(std::string_view& text) {
+  while (eat(text, "\tfield:")) {
+    const bool is_sound = eat_declaration(text) && eat(text, "\toffset:") && eat_word(text) &&
+                          eat(text, ";\tsize:") && eat_word(text) && eat(text, ";\tsigned:") &&
+                          eat_word(text) && eat(text, ";\n");
+    if (!is_sound) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// libtraceevent trusts the kernel to have written a format, and crashes on many a damaged one.
+bool is_well_formed(std::string_view text) {
+  return eat(text, "name: ") && eat_word(text) && eat(text, "\nID: ") && eat_word(text) &&
+         eat(text, "\nformat:\n") && eat_fields(text) && eat(text, "\n") && eat_fields(text) &&
+         text.empty();
+}
 
 bool is_integer_size(unsigned size) {
   return std::has_single_bit(size) && size <= sizeof(Word);
@@ -107,7 +170,7 @@ std::optional<TracepointFormat> TracepointFormat::parse(std::string_view group,
                                                         std::string_view text, int long_size) {
   // The print format is C, of which we need nothing, and takes most of the time to parse.
   const std::size_t print_format = text.find("\nprint fmt:");
-  if (print_format == std::string_view::npos) {
+  if (print_format == std::string_view::npos || !is_well_formed(text.substr(0, print_format))) {
     return std::nullopt;
   }
   const std::string layout = fmt::format("{}\nprint fmt: \"\"\n", text.substr(0, print_format));

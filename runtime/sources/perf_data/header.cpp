@@ -64,8 +64,7 @@ void check_version(const Input& input) {
 void check_kind(const Input& input, const FileHeader& header) {
   if (header.has(Feature::directory)) {
     refuse(input,
-           "`perf record --threads` spread it over several files; join them with "
-           "`perf inject -i FOLDER -o perf.data`, or record without --threads");
+           "it is spread over several files, which dtq does not support; record without --threads");
   }
   // Until it has finished, `perf record` leaves the data size 0 and may have any bit set.
   if (header.has(Feature::stat) && header.data.size != 0) {

@@ -134,6 +134,23 @@ TEST_CASE("perf.data: other tracepoints that have lost their formats are not gue
   }
 }
 
+TEST_CASE("perf.data: a damaged format costs its tracepoint's fields, and nothing else") {
+  Recording recording;
+  const auto event = recording.add_tracepoint("demo", "tick", {"unsigned long counts[2];8;16;0"});
+  recording.hit(event, {.time = 1}, words({7, 8}));
+  const std::string file = recording.file();
+  for (std::size_t place = file.find("name: tick"); place < file.find("print fmt"); ++place) {
+    for (const char damage : {'\0', '\x80', '"'}) {
+      std::string damaged = file;
+      damaged[place] = damage;
+      CAPTURE(place);
+      const ReadTrace trace = read_bytes(damaged, {all("event")});
+      CHECK(lines_of(trace) == Lines{"1 :100/100 tick"});
+      CHECK(trace.report.total(Loss::records_damaged) == 1);
+    }
+  }
+}
+
 TEST_CASE("perf.data: no sample is lost to a damaged byte without a report") {
   std::mt19937 random(2008);
   for (const char* name : {"tasks.data", "cpu_clock.data"}) {
