@@ -11,7 +11,8 @@ const Field* Signature::find(std::string_view name) const {
 }
 
 Catalogue::Catalogue() {
-  const Signature* own = add_signature({.fields = {{"cpu"}, {"ppid"}, {"uid"}, {"gid"}}});
+  const Signature* own =
+      add_signature({.fields = {{"cpu"}, {"ppid"}, {"uid"}, {"gid"}, {"vtimestamp"}}});
   for (const char* name : {"thread-gone", "BEGIN", "END", "ERROR"}) {
     add({.name = {"dtrace", "", "", name}, .signature = own});
   }

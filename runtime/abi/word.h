@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace dtq {
@@ -7,6 +8,10 @@ namespace dtq {
 // Every scalar that a handler passes around: an integer extended to 64 bits according to its
 // type, a guest address, or a StringId.
 using Word = std::int64_t;
+
+constexpr std::size_t words_for(std::size_t bytes) {
+  return (bytes + sizeof(Word) - 1) / sizeof(Word);
+}
 
 // An interned string. Equal ids mean equal contents, and the reverse.
 using StringId = std::uint32_t;

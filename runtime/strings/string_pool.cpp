@@ -41,18 +41,6 @@ StringId StringPool::pin(std::string_view text) {
   return id;
 }
 
-bool StringPool::contains(Word id) const {
-  return id > 0 && static_cast<std::size_t>(id) < entries_.size() && entries_[id].text != nullptr;
-}
-
-void StringPool::mark(std::span<const Word> words) {
-  for (const Word word : words) {
-    if (contains(word)) {
-      entries_[word].is_marked = true;
-    }
-  }
-}
-
 void StringPool::sweep() {
   for (StringId id = 0; id < entries_.size(); ++id) {
     Entry& entry = entries_[id];

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,10 +24,16 @@ class StringPool {
 
   // A NUL follows the text. The view lasts as long as the id.
   std::string_view operator[](StringId id) const { return entries_[id].view(); }
-  bool contains(Word id) const;
+  bool contains(Word id) const {
+    return id > 0 && static_cast<std::size_t>(id) < entries_.size() && entries_[id].text != nullptr;
+  }
 
   // Marking is conservative: any word that could be an id keeps that string.
-  void mark(std::span<const Word> words);
+  void mark(Word word) {
+    if (contains(word)) {
+      entries_[word].is_marked = true;
+    }
+  }
   void sweep();
 
   std::size_t memory_bytes() const { return memory_bytes_; }

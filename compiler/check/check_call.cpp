@@ -1,0 +1,185 @@
+// Calls of subroutines and actions, checked against their descriptors.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/check/checker.h"
+#include "compiler/source/limits.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+namespace {
+
+using Kind = syntax::Expression::Kind;
+
+[[noreturn]] void refuse_unknown(const syntax::Expression& name,
+                                 std::span<const Builtin> builtins) {
+  refuse_if_unavailable(name);
+  std::vector<std::string> known;
+  for (const Builtin& builtin : builtins) {
+    known.emplace_back(builtin.name);
+  }
+  fail(name.location, fmt::format("there is no function `{}`", name.text),
+       name.text == "hist" ? "did you mean `quantize`?" : did_you_mean(name.text, known));
+}
+
+[[noreturn]] void refuse_argument(const Parameter& parameter, const Builtin& builtin,
+                                  const tree::Node& given) {
+  const bool wants_text = parameter.type == "string" && given.type.is_integer();
+  fail(given.location,
+       fmt::format("the `{}` of {}() must be `{}`, not `{}`", parameter.name, builtin.name,
+                   parameter.type, given.type.name()),
+       wants_text ? "copyinstr() gives the string at an address" : prototype_of(builtin));
+}
+
+bool takes_the_rest(const Parameter& parameter) {
+  return parameter.takes == Takes::format || parameter.takes == Takes::report;
+}
+
+}  // namespace
+
+void check_argument_count(const Builtin& builtin, const syntax::Expression& call) {
+  const std::size_t given = call.operands.size() - 1;
+  const std::size_t most = builtin.parameters.size();
+  const auto least = static_cast<std::size_t>(
+      std::ranges::count(builtin.parameters, false, &Parameter::is_optional));
+  const bool is_open = std::ranges::any_of(builtin.parameters, takes_the_rest);
+  if (given < least || (given > most && !is_open)) {
+    const char* bound = given < least ? "at least " : "at most ";
+    fail(
+        call.location,
+        fmt::format("{}() takes {}{}, not {}", builtin.name, least == most && !is_open ? "" : bound,
+                    counted(given < least ? least : most, "argument"), given),
+        prototype_of(builtin));
+  }
+}
+
+const tree::Node& Checker::check_call(const Expression& call) {
+  const Expression& name = call.operands[0];
+  if (name.kind != Kind::identifier) {
+    fail(name.location, "only a built-in function can be called");
+  }
+  const Builtin* builtin = find_builtin(name.text);
+  if (builtin == nullptr) {
+    refuse_unknown(name, environment_.builtins);
+  }
+  if (builtin->aggregates) {
+    fail(call.location, fmt::format("{}() can only be assigned to an aggregation", name.text),
+         fmt::format("as in `@name[key] = {}(...);`", name.text));
+  }
+  check_argument_count(*builtin, call);
+  if (builtin->name == "recorded") {
+    return check_recorded(call);
+  }
+
+  Node node = {.op = Op::call,
+               .type = (*types_)[builtin->result],
+               .location = call.location,
+               .builtin = builtin};
+  Action action = {builtin};
+  add_arguments(*builtin, Expressions(call.operands).subspan(1), node.operands, action);
+  check_effect(*builtin, call.location);
+  if (builtin->perform != nullptr) {
+    for (const Node* operand : node.operands) {
+      action.types.push_back(operand->op == Op::bytes_of ? (*operand)[0].type : operand->type);
+    }
+    node.index = script_.actions.size();
+    script_.actions.push_back(std::move(action));
+  }
+  return make(std::move(node));
+}
+
+void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes& words,
+                            Action& action) {
+  for (std::size_t i = 0; i < std::min(arguments.size(), builtin.parameters.size()); ++i) {
+    const dtq::Parameter& parameter = builtin.parameters[i];
+    const Location& where = arguments[i].location;
+    if (parameter.takes == Takes::format) {
+      add_formatted(arguments.subspan(i), words, action);
+    } else if (parameter.takes == Takes::report) {
+      add_report(arguments.subspan(i), action);
+    } else if (parameter.takes == Takes::aggregation) {
+      action.aggregations.push_back(aggregation_id(arguments[i]));
+    } else if (parameter.takes == Takes::byte_count) {
+      const Word count = constant_value(arguments[i], "the number of bytes");
+      if (count <= 0 || std::cmp_greater(count, limits::object_bytes)) {
+        fail(where, fmt::format("the number of bytes must be 1 to {}", limits::object_bytes));
+      }
+      words.back() =
+          &make({Op::bytes_at, string_, where, {words.back(), &constant(count, size_, where)}});
+    } else {
+      words.push_back(&check_argument(parameter, builtin, arguments[i]));
+    }
+    if (parameter.takes == Takes::pointee) {
+      words.push_back(&wrap(Op::bytes_of, string_, dereference(*words.back(), where)));
+    }
+  }
+}
+
+const tree::Node& Checker::check_argument(const dtq::Parameter& parameter, const Builtin& builtin,
+                                          const Expression& argument) {
+  const Node& given = value(argument);
+  const Node* converted = nullptr;
+  if (parameter.takes == Takes::value) {
+    return traceable(given);
+  }
+  if (parameter.takes == Takes::address || parameter.takes == Takes::pointee) {
+    const Node& address = decay(given);
+    const bool is_allowed = address.type.is(TypeKind::pointer) ||
+                            (address.type.is_integer() && parameter.takes == Takes::address);
+    converted = is_allowed ? &address : nullptr;
+  } else if (parameter.takes != Takes::destination || !given.type.is_string()) {
+    converted = convert(given, (*types_)[parameter.type]);
+  }
+  if (converted == nullptr) {
+    refuse_argument(parameter, builtin, given);
+  }
+  if (converted->type.is_integer()) {
+    return wrap(Op::narrow, converted->type, *converted);
+  }
+  return parameter.takes == Takes::string_or_null ? *converted : traceable(*converted);
+}
+
+// One word that stands for the whole value, as an action's argument or as a key.
+const tree::Node& Checker::traceable(const Node& node) {
+  if (node.type.is(TypeKind::array) && node.type.is_text()) {
+    return traceable(to_string(node));
+  }
+  if (node.type.is_composite()) {
+    return wrap(Op::bytes_of, string_, node);
+  }
+  const bool may_be_null = node.op != Op::literal && node.op != Op::context && node.op != Op::field;
+  return node.type.is_string() && may_be_null ? wrap(Op::not_null, string_, node) : node;
+}
+
+void Checker::check_effect(const Builtin& builtin, const Location& where) {
+  const auto refuse_if = [&](bool is_refused, std::string_view earlier) {
+    if (is_refused) {
+      fail(where, fmt::format("{}() cannot follow {} in a clause", builtin.name, earlier),
+           "move it to a clause of its own");
+    }
+  };
+  const Effect effect = builtin.effect;
+  const bool is_destructive = effect == Effect::destructive || effect == Effect::controls_process;
+  if (is_destructive && !options_.allow_destructive) {
+    fail(where, fmt::format("{}() is destructive", builtin.name), "allow it with -w");
+  }
+  if (effect == Effect::controls_process && environment_.trace) {
+    fail(where, fmt::format("{}() cannot act on a recording, whose processes have moved on",
+                            builtin.name));
+  }
+  if (builtin.perform == nullptr || effect == Effect::discards) {
+    return;
+  }
+  if (effect == Effect::commits || effect == Effect::speculates) {
+    refuse_if(clause_.has_recorded || clause_.has_aggregated, "an action that records data");
+  }
+  refuse_if(clause_.has_committed && effect != Effect::commits, "commit()");
+  refuse_if(clause_.has_speculated && effect != Effect::records, "speculate()");
+  clause_.has_committed |= effect == Effect::commits;
+  clause_.has_speculated |= effect == Effect::speculates;
+  clause_.has_recorded |= effect != Effect::commits && effect != Effect::speculates;
+}
+
+}  // namespace dtq

@@ -1,0 +1,110 @@
+#include <algorithm>
+#include <utility>
+
+#include "compiler/check/checker.h"
+
+namespace dtq {
+namespace {
+
+bool assigns_aggregation(const syntax::Expression& expression) {
+  using Kind = syntax::Expression::Kind;
+  if (expression.kind != Kind::assignment) {
+    return false;
+  }
+  const syntax::Expression& target = expression.operands[0];
+  const syntax::Expression& name = target.kind == Kind::subscript ? target.operands[0] : target;
+  return name.kind == Kind::aggregation;
+}
+
+bool prints_stack(const syntax::Expression& expression) {
+  if (expression.kind != syntax::Expression::Kind::call) {
+    return false;
+  }
+  const std::string& name = expression.operands[0].text;
+  return name == "stack" || name == "ustack" || name == "jstack";
+}
+
+}  // namespace
+
+void Checker::check_item(const syntax::Clause& clause) {
+  tree::Clause checked;
+  for (const syntax::Name& description : clause.descriptions) {
+    checked.descriptions.push_back(check_description(description));
+    for (const ProbeId probe : checked.descriptions.back().probes) {
+      const Signature* signature = environment_.catalogue[probe].signature;
+      if (std::ranges::count(clause_.signatures, signature) == 0) {
+        clause_.signatures.push_back(signature);
+      }
+    }
+  }
+
+  // A predicate may read a variable that its own clause is the first to assign. If it fails for
+  // any other reason, it fails again below.
+  try {
+    checked.predicate = clause.predicate ? &check_predicate(*clause.predicate) : nullptr;
+  } catch (const CompileError&) {
+    checked.predicate = nullptr;
+  }
+  checked.body = &check_statements(clause.statements, clause.descriptions[0].location);
+  if (clause.predicate && checked.predicate == nullptr) {
+    checked.predicate = &check_predicate(*clause.predicate);
+  }
+
+  checked.has_default_action = clause.statements.empty();
+  total_weight_ +=
+      checked.body->weight + (checked.predicate != nullptr ? checked.predicate->weight : 0);
+  script_.clauses.push_back(std::move(checked));
+}
+
+const tree::Node& Checker::check_predicate(const Expression& predicate) {
+  try {
+    return condition(predicate, "a predicate");
+  } catch (const UnknownArguments&) {
+    return constant(0, int_, predicate.location);
+  }
+}
+
+const tree::Node& Checker::check_statements(std::span<const syntax::Statement> statements,
+                                            const Location& where) {
+  Node block = {Op::sequence, void_, where};
+  for (const syntax::Statement& statement : statements) {
+    try {
+      block.operands.push_back(&check_statement(statement));
+    } catch (const UnknownArguments&) {
+      continue;  // the clause matches no probe, so it never runs
+    }
+  }
+  return make(std::move(block));
+}
+
+const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
+  const Expression& expression = statement.expression;
+  if (assigns_aggregation(expression) && !statement.is_if) {
+    return check_aggregating(expression);
+  }
+  if (prints_stack(expression) && !statement.is_if) {
+    warnings_.add(expression.location, "dtq does not read stacks, so this one is left out");
+    return make({Op::sequence, void_, expression.location});
+  }
+  if (!statement.is_if) {
+    const Node& node = anything(expression);
+    return node.type.is(TypeKind::nothing) && node.op != Op::arguments ? node : as_value(node);
+  }
+
+  const Node& test = condition(expression, "a condition");
+  // The rules on the order of actions hold along each path, not between the branches.
+  const ClauseState before = clause_;
+  const Node& then_branch = check_statements(statement.then_branch, expression.location);
+  const ClauseState after_then = std::exchange(clause_, before);
+  const Node& else_branch = check_statements(statement.else_branch, expression.location);
+  clause_.has_recorded |= after_then.has_recorded;
+  clause_.has_aggregated |= after_then.has_aggregated;
+  clause_.has_speculated |= after_then.has_speculated;
+  clause_.has_committed |= after_then.has_committed;
+  if (test.is_constant()) {
+    return test.value != 0 ? then_branch : else_branch;
+  }
+  return make({Op::conditional, void_, expression.location, {&test, &then_branch, &else_branch}});
+}
+
+}  // namespace dtq

@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include "compiler/check/checker.h"
+
+namespace dtq {
+namespace {
+
+// Whether every value of one integer type is a value of the other, with the same 64 bits. A cast
+// then does nothing, not even to a result that has outgrown its type.
+bool keeps_bits(Type from, Type to) {
+  if (to->size == sizeof(Word)) {
+    return true;
+  }
+  return to->size > from->size ? to->is_signed || !from->is_signed
+                               : to->size == from->size && to->is_signed == from->is_signed;
+}
+
+}  // namespace
+
+bool are_compatible_pointers(Type left, Type right) {
+  return left.is(TypeKind::pointer) && right.is(TypeKind::pointer) &&
+         (left->element.is(TypeKind::nothing) || right->element.is(TypeKind::nothing) ||
+          are_compatible(left->element, right->element));
+}
+
+const tree::Node& Checker::decay(const Node& node) {
+  if (!node.type.is(TypeKind::array)) {
+    return node;
+  }
+  return wrap(Op::address_of, types_->pointer_to(node.type->element), node);
+}
+
+const tree::Node& Checker::to_string(const Node& node) {
+  if (node.type.is_string()) {
+    return node;
+  }
+  if (is_null(node)) {
+    return constant(null_string, string_, node.location);
+  }
+  const bool is_bounded = node.type.is(TypeKind::array) && node.type->count > 1;
+  return wrap(Op::string_at, string_, is_bounded ? node : decay(node));
+}
+
+const tree::Node& Checker::to_pointer(const Node& node) {
+  return node.type.is_string() ? wrap(Op::string_address, (*types_)["char *"], node) : decay(node);
+}
+
+const tree::Node& Checker::to_integer(const Node& node, Type type) {
+  const bool is_kept = keeps_bits(node.type, type);
+  if (node.is_constant()) {
+    return constant(is_kept ? node.value : wrap_to(type, node.value), type, node.location);
+  }
+  return wrap(is_kept ? Op::retype : Op::narrow, type, node);
+}
+
+const tree::Node* Checker::convert(const Node& node, Type type) {
+  if (type.is_integer()) {
+    return node.type.is_integer() ? &to_integer(node, type) : nullptr;
+  }
+  if (type.is_string()) {
+    return node.type.is_text() || is_null(node) ? &to_string(node) : nullptr;
+  }
+  if (!type.is(TypeKind::pointer)) {
+    return are_compatible(node.type, type) ? &node : nullptr;
+  }
+  const Node& pointer = to_pointer(node);
+  const bool is_allowed = is_null(node) || are_compatible_pointers(pointer.type, type) ||
+                          (pointer.type.is_text() && type.is_text());
+  return is_allowed ? &wrap(Op::retype, type, pointer) : nullptr;
+}
+
+const tree::Node& Checker::check_cast(const Expression& expression) {
+  const Type type = abstract_type(*expression.type);
+  const Node& operand = value(expression.operands[0]);
+  const bool is_address = operand.type.is_scalar() || operand.type.is(TypeKind::array);
+  if (type.is(TypeKind::nothing)) {
+    return wrap(Op::sequence, type, operand);
+  }
+  if (type.is_string() && (is_address || operand.type.is_string())) {
+    return to_string(operand);
+  }
+  if (type.is_integer() && is_address) {
+    return to_integer(decay(operand), type);
+  }
+  if (type.is(TypeKind::pointer) && (is_address || operand.type.is_string())) {
+    return wrap(Op::retype, type, to_pointer(operand));
+  }
+  if (!are_compatible(operand.type, type)) {
+    fail(expression.location,
+         fmt::format("`{}` cannot be cast to `{}`", operand.type.name(), type.name()),
+         operand.type.is_string() ? "strtoll() reads a number from a string" : "");
+  }
+  return operand;
+}
+
+}  // namespace dtq

@@ -1,0 +1,165 @@
+// Inlines and translators.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/check/checker.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+
+void Checker::check_item(const syntax::Inline& definition) {
+  const syntax::TypeName& declared = definition.declared;
+  if (!declared.declarator.name) {
+    fail(declared.location, "this inline lacks a name");
+  }
+  std::span<const syntax::Derivation> derivations = declared.declarator.derivations;
+  Inline checked = {.type = {},
+                    .parameters = {},
+                    .value = &definition.value,
+                    .is_bundled = unit_->is_bundled_library};
+  if (!derivations.empty() && derivations.back().kind == syntax::Derivation::Kind::array &&
+      !derivations.back().parameters.empty()) {
+    checked.parameters = key_parameters(derivations.back());
+    derivations = derivations.first(derivations.size() - 1);
+  }
+  checked.type =
+      derived_type(declared_type({declared.location, declared.specifiers, {}}), derivations);
+  if (checked.type->size == 0) {
+    fail(declared.location,
+         fmt::format("an inline cannot have the type `{}`", checked.type.name()));
+  }
+
+  Bindings bindings = {.is_bundled = checked.is_bundled};
+  for (const Parameter& parameter : checked.parameters) {
+    bindings.parameters[parameter.name] = &make({Op::compose, parameter.type, declared.location});
+  }
+  try_definition(definition.value, std::move(bindings), checked.type);
+  declare(*declared.declarator.name, std::move(checked));
+}
+
+void Checker::check_item(const syntax::Translator& definition) {
+  const Type output = abstract_type(definition.output);
+  if (!output.is(TypeKind::record) || output->size == 0) {
+    fail(definition.output.location, "a translator's output must be a defined struct or union");
+  }
+  if (!definition.input.declarator.name) {
+    fail(definition.input.location, "a translator's input needs a name");
+  }
+  const Parameter input = {definition.input.declarator.name->text, declared_type(definition.input)};
+  for (const Translator& earlier : translators_) {
+    if (are_compatible(earlier.output, output) && are_compatible(earlier.input.type, input.type)) {
+      fail(definition.output.location,
+           fmt::format("there is already a translator from `{}` to `{}`", input.type.name(),
+                       output.name()));
+    }
+  }
+  for (const syntax::Translator::Member& member : definition.members) {
+    const Member& target = require_member(output, member.name.text, member.name.location);
+    const Node& stand_in = make({Op::compose, input.type, definition.input.location});
+    try_definition(member.value, {{{input.name, &stand_in}}, unit_->is_bundled_library},
+                   target.type);
+  }
+  translators_.push_back({output, input, &definition, unit_->is_bundled_library});
+}
+
+// Finds a definition's errors where it stands, whether or not it is ever used.
+void Checker::try_definition(const Expression& body, Bindings bindings, Type type) {
+  try {
+    expand(body, std::move(bindings), type, std::nullopt);
+  } catch (const UnknownArguments&) {
+    return;  // only a clause can tell what `args` holds
+  }
+}
+
+const tree::Node& Checker::expand(const Expression& body, Bindings bindings, Type type,
+                                  std::optional<Location> use) {
+  const Restore outer_bindings(bindings_, std::move(bindings));
+  const Restore outer_site(expansion_site_, expansion_site_ ? expansion_site_ : use);
+  const Node& node = anything(body);
+  if (node.op == Op::translation && are_compatible(node.type, type)) {
+    return node;
+  }
+  const Node& result = as_value(node);
+  // Text for an array of char stays a string, and is cut to size only when it is stored.
+  const Node* converted =
+      convert(result, type.is(TypeKind::array) && type.is_text() ? string_ : type);
+  if (converted == nullptr) {
+    fail(body.location,
+         fmt::format("this is `{}`, but must be `{}`", result.type.name(), type.name()));
+  }
+  return *converted;
+}
+
+const tree::Node& Checker::expand_inline(const Inline& definition, Expressions keys,
+                                         const Expression& name) {
+  if (keys.size() != definition.parameters.size()) {
+    fail(name.location, fmt::format("`{}` takes {}, not {}", name.text,
+                                    counted(definition.parameters.size(), "key"), keys.size()));
+  }
+  Bindings bindings = {.is_bundled = definition.is_bundled};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const Parameter& parameter = definition.parameters[i];
+    bindings.parameters[parameter.name] = &convert_key(keys[i], parameter.type, name.text);
+  }
+  return expand(*definition.value, std::move(bindings), definition.type, name.location);
+}
+
+const tree::Node& Checker::check_translation(const Expression& expression) {
+  const Type wanted = abstract_type(*expression.type);
+  const Type output = wanted.is(TypeKind::pointer) ? wanted->element : wanted;
+  const Node& input = value(expression.operands[0]);
+  // A translator for exactly the input's type goes before one that the input converts to.
+  for (const bool is_exact : {true, false}) {
+    for (std::size_t i = 0; i < translators_.size(); ++i) {
+      const Type accepted = translators_[i].input.type;
+      if (!are_compatible(translators_[i].output, output) ||
+          (is_exact && !are_compatible(accepted, input.type))) {
+        continue;
+      }
+      if (const Node* converted = convert(input, accepted)) {
+        return make({.op = Op::translation,
+                     .type = wanted,
+                     .location = expression.location,
+                     .operands = {converted},
+                     .index = i});
+      }
+    }
+  }
+  fail(expression.location,
+       fmt::format("there is no translator from `{}` to `{}`", input.type.name(), output.name()));
+}
+
+const tree::Node& Checker::translate_member(const Node& translation, const std::string& name,
+                                            const Location& where) {
+  const Translator& translator = translators_[translation.index];
+  const Member& member = require_member(translator.output, name, where);
+  const auto& members = translator.syntax->members;
+  const auto found =
+      std::ranges::find_if(members, [&](const auto& entry) { return entry.name.text == name; });
+  if (found == members.end()) {
+    fail(where, fmt::format("the translator to `{}` gives no value for `{}`",
+                            translator.output.name(), name));
+  }
+  return expand(found->value, {{{translator.input.name, &translation[0]}}, translator.is_bundled},
+                member.type, where);
+}
+
+const tree::Node& Checker::translate_whole(const Node& translation) {
+  const Translator& translator = translators_[translation.index];
+  Node whole = {Op::compose, translator.output, translation.location};
+  for (const syntax::Translator::Member& entry : translator.syntax->members) {
+    const Node& part =
+        as_value(translate_member(translation, entry.name.text, translation.location));
+    const Member* member = translator.output->find_member(entry.name.text);
+    whole.operands.push_back(&make({.op = Op::member,
+                                    .type = member->type,
+                                    .location = translation.location,
+                                    .operands = {&part},
+                                    .member = member}));
+  }
+  return make(std::move(whole));
+}
+
+}  // namespace dtq

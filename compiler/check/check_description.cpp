@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "compiler/check/checker.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+namespace {
+
+constexpr std::array parts = {&ProbeName::provider, &ProbeName::module, &ProbeName::function,
+                              &ProbeName::name};
+
+// As in DTrace, nothing fires more often than 5,000 times a second.
+constexpr Time shortest_tick = 200'000;
+
+ProbeName split(const syntax::Name& description, LastPart last_part) {
+  const auto last = static_cast<std::size_t>(last_part);
+  const auto colons = static_cast<std::size_t>(std::ranges::count(description.text, ':'));
+  if (colons > last) {
+    fail(description.location, "this probe description has too many parts",
+         "they are provider:module:function:name");
+  }
+  ProbeName pattern;
+  std::size_t part = last - colons;
+  for (const char next : description.text) {
+    if (next == ':') {
+      ++part;
+    } else {
+      pattern.*parts[part] += next;
+    }
+  }
+  return pattern;
+}
+
+std::vector<ProbeId> matching(const ProbeName& pattern, const Catalogue& catalogue) {
+  const Enabling enabling = {pattern};
+  std::vector<ProbeId> probes;
+  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
+    if (enabling.matches(catalogue[probe])) {
+      probes.push_back(probe);
+    }
+  }
+  return probes;
+}
+
+// A description that does match, and differs in the spelling of one part or by a missing colon.
+std::optional<ProbeName> nearby_pattern(const ProbeName& pattern, const Catalogue& catalogue) {
+  for (const auto part : parts) {
+    ProbeName loosened = pattern;
+    (loosened.*part).clear();
+    std::vector<std::string> candidates;
+    for (const ProbeId probe : matching(loosened, catalogue)) {
+      candidates.push_back(catalogue[probe].name.*part);
+    }
+    if (const std::optional<std::string> closest = closest_name(pattern.*part, candidates)) {
+      loosened.*part = *closest;
+      return loosened;
+    }
+  }
+  const std::vector<ProbeName> shifted = {
+      {pattern.module, "", pattern.function, pattern.name},  // syscall:read:entry
+      {pattern.function, "", "", pattern.name},              // syscall:entry
+      {"", "", pattern.name, ""},                            // read
+      {pattern.name, "", "", ""},                            // syscall
+  };
+  for (const ProbeName& other : shifted) {
+    if (pattern.provider.empty() && !matching(other, catalogue).empty()) {
+      return other;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+tree::Description Checker::check_description(const syntax::Name& description) {
+  const Catalogue& catalogue = environment_.catalogue;
+  tree::Description result = {split(description, unit_->last_part), description.location};
+  const std::string& text = description.text;
+  ProbeId id = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), id).ptr ==
+          text.data() + text.size() &&
+      id >= begin_probe && id < catalogue.size()) {
+    result.pattern = catalogue[id].name;
+  }
+
+  add_tick(result);
+  result.probes = matching(result.pattern, catalogue);
+  const bool is_excused =
+      options_.allow_unmatched_probes || (unit_->is_bundled_library && !environment_.trace);
+  if (result.probes.empty() && !is_excused) {
+    refuse_unmatched(result);
+  }
+  return result;
+}
+
+void Checker::add_tick(const tree::Description& description) {
+  const ProbeName name = {"profile", "", "", description.pattern.name};
+  Catalogue& catalogue = environment_.catalogue;
+  if (!name.name.starts_with("tick-") || !pattern_matches(description.pattern, name) ||
+      name.name.find_first_of("*?[") != std::string::npos) {
+    return;
+  }
+  const std::optional<Time> period = parse_interval(std::string_view(name.name).substr(5));
+  if (!period) {
+    fail(description.location, "this is no interval",
+         "write tick-5s or tick-100ms, or a rate such as tick-10hz");
+  }
+  if (*period < shortest_tick) {
+    fail(description.location, "the shortest tick is 200us");
+  }
+  const ProbeId probe = catalogue.add({name, catalogue.own_signature()});
+  if (std::ranges::count(script_.ticks, probe, &Tick::probe) == 0) {
+    script_.ticks.push_back({probe, *period});
+  }
+}
+
+void Checker::refuse_unmatched(const tree::Description& description) const {
+  const ProbeName& pattern = description.pattern;
+  std::string hint;
+  if (const std::optional<ProbeName> nearby = nearby_pattern(pattern, environment_.catalogue)) {
+    hint = fmt::format("did you mean `{}`?", nearby->text());
+  } else if (!environment_.trace) {
+    hint = "without a trace there are only BEGIN, END, ERROR and tick-N; give one with -r";
+  } else {
+    hint = environment_.advice(pattern.name.starts_with("profile-") ? "profile" : pattern.provider);
+    hint += hint.empty() ? "" : "; ";
+    hint += "`dtq -l` lists a trace's probes, and -Z lets a description match none";
+  }
+  fail(description.location,
+       fmt::format("`{}` matches no probe{}", pattern.text(),
+                   environment_.trace ? " in this " + environment_.trace->format : ""),
+       hint);
+}
+
+}  // namespace dtq

@@ -1,0 +1,155 @@
+// The arguments of printf(), printa() and their kin, checked against their formats.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/check/checker.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+namespace {
+
+bool is_any(char letter, std::string_view letters) {
+  return letters.find(letter) != std::string_view::npos;
+}
+
+void require_printable(const Conversion& conversion, Type type, const Location& where) {
+  const char letter = conversion.letter;
+  std::string_view wanted = "an integer";
+  bool is_printable = type.is_integer();
+  if (is_any(letter, "sS")) {
+    wanted = "a string";
+    is_printable = type.is_string();
+  } else if (is_any(letter, "eEfgG")) {
+    wanted = "a floating-point number";
+    is_printable = type.is(TypeKind::floating);
+  } else if (is_any(letter, "aApxX")) {
+    wanted = "an integer or a pointer";
+    is_printable = type.is_scalar();
+  } else if (letter == 'k') {
+    wanted = "a stack";
+    is_printable = false;
+  }
+  if (is_printable) {
+    return;
+  }
+  std::string_view hint = type.is_string() ? "use %s" : "";
+  if (type.is_integer()) {
+    hint = is_any(letter, "sS") ? "use %d, or copyinstr() for the string at an address" : "use %d";
+  }
+  fail(where, fmt::format("%{} takes {}, not `{}`", letter, wanted, type.name()), hint);
+}
+
+void check_report_format(const PrintFormat& format, const AggregationSpec& aggregation,
+                         const Location& where) {
+  std::size_t used = 0;
+  const auto next_key = [&] {
+    if (used == aggregation.keys.size()) {
+      fail(where,
+           fmt::format("the format converts more keys than the {} of `{}`", aggregation.keys.size(),
+                       aggregation.name),
+           "write `%@d` for the aggregation's value");
+    }
+    return aggregation.keys[used++];
+  };
+  for (const Conversion& conversion : format.conversions) {
+    for (const bool is_taken : {conversion.takes_width, conversion.takes_precision}) {
+      if (is_taken && !next_key().is_integer()) {
+        fail(where, "the key for a `*` in the format must be an integer");
+      }
+    }
+    if (!conversion.is_aggregated) {
+      require_printable(conversion, next_key(), where);
+    } else if (is_any(conversion.letter, "sSeEfgGk")) {
+      fail(where, fmt::format("%@{} cannot show an aggregation's value", conversion.letter),
+           "use %@d");
+    }
+  }
+}
+
+void require_same_keys(const AggregationSpec& first, const AggregationSpec& other,
+                       const Location& where) {
+  const auto is_alike = [](Type left, Type right) {
+    return (left.is_integer() && right.is_integer()) || are_compatible(left, right);
+  };
+  if (!std::ranges::equal(first.keys, other.keys, is_alike)) {
+    fail(where,
+         fmt::format("`{}` cannot be printed beside `{}`, whose keys differ in number or type",
+                     other.name, first.name));
+  }
+}
+
+}  // namespace
+
+PrintFormat Checker::check_format(const Expression& format) {
+  const Node& node = value(format);
+  if (node.op != Op::literal) {
+    fail(format.location, "a format must be a string literal", "print a string with \"%s\"");
+  }
+  // A literal as a value is cut at `strsize`, but a format is not.
+  const std::string& text =
+      format.kind == Expression::Kind::string ? format.text : script_.literals[node.index];
+  return at_location(format.location, [&] { return parse_print_format(text); });
+}
+
+void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action) {
+  action.format = check_format(arguments[0]);
+  if (action.format->conversions.empty() && action.format->suffix.empty() &&
+      action.builtin->effect == Effect::records) {
+    fail(arguments[0].location, "the format is empty");
+  }
+  std::size_t used = 1;
+  const auto next = [&](const Conversion& conversion) -> const Node& {
+    if (used == arguments.size()) {
+      fail(arguments[0].location, fmt::format("no argument is left for %{}", conversion.letter));
+    }
+    return value(arguments[used++]);
+  };
+  for (const Conversion& conversion : action.format->conversions) {
+    if (conversion.is_aggregated) {
+      fail(arguments[0].location, "only printa() can show an aggregation with `%@`");
+    }
+    for (const bool is_taken : {conversion.takes_width, conversion.takes_precision}) {
+      if (is_taken) {
+        words.push_back(&next(conversion));
+        if (!words.back()->type.is_integer()) {
+          fail(words.back()->location, "the argument for a `*` must be an integer");
+        }
+      }
+    }
+    const Node& given = next(conversion);
+    const Node& node =
+        is_any(conversion.letter, "sS") && given.type.is_text() ? to_string(given) : decay(given);
+    require_printable(conversion, node.type, given.location);
+    words.push_back(&traceable(node));
+  }
+  if (used < arguments.size()) {
+    fail(arguments[used].location,
+         fmt::format("the format takes only {}", counted(used - 1, "argument")));
+  }
+}
+
+void Checker::add_report(Expressions arguments, Action& action) {
+  const Location first = arguments[0].location;
+  if (arguments[0].kind != Expression::Kind::aggregation) {
+    action.format = check_format(arguments[0]);
+    arguments = arguments.subspan(1);
+    if (arguments.empty()) {
+      fail(first, "an aggregation must follow the format");
+    }
+  }
+  for (const Expression& argument : arguments) {
+    action.aggregations.push_back(aggregation_id(argument));
+  }
+  deferred_.emplace_back([this, action, arguments, first] {
+    const AggregationSpec& leader = assigned_spec(action.aggregations[0]);
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+      require_same_keys(leader, assigned_spec(action.aggregations[i]), arguments[i].location);
+    }
+    if (action.format) {
+      check_report_format(*action.format, leader, first);
+    }
+  });
+}
+
+}  // namespace dtq

@@ -1,0 +1,214 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/check/checker.h"
+#include "compiler/check/reserved_names.h"
+#include "compiler/source/limits.h"
+#include "runtime/abi/linux_constants.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+namespace {
+
+using Kind = syntax::Expression::Kind;
+
+std::string spelling_of(const tree::Variable& variable) {
+  if (variable.scope == tree::Scope::global) {
+    return variable.name;
+  }
+  return (variable.scope == tree::Scope::thread ? "self->" : "this->") + variable.name;
+}
+
+std::string spelling_of(const syntax::Expression& name) {
+  return spelling_of(tree::Variable{name.text, scope_of(name), {}, {}});
+}
+
+}  // namespace
+
+tree::Scope scope_of(const syntax::Expression& name) {
+  if (name.kind == Kind::identifier) {
+    return tree::Scope::global;
+  }
+  return name.kind == Kind::thread_variable ? tree::Scope::thread : tree::Scope::local;
+}
+
+bool is_name(const syntax::Expression& expression) {
+  return expression.kind == Kind::identifier || expression.kind == Kind::thread_variable ||
+         expression.kind == Kind::local_variable;
+}
+
+void refuse_if_unavailable(const syntax::Expression& name) {
+  if (const std::optional<Unavailable> unavailable = find_unavailable(name.text)) {
+    fail(name.location, fmt::format("`{}` {}", name.text, unavailable->cause),
+         unavailable->alternative);
+  }
+}
+
+const Checker::Symbol* Checker::find_symbol(const std::string& name) const {
+  if (const auto own = symbols_.find(name); own != symbols_.end() && !bindings_.is_bundled) {
+    return &own->second;
+  }
+  const auto bundled = bundled_symbols_.find(name);
+  return bundled == bundled_symbols_.end() ? nullptr : &bundled->second;
+}
+
+const Builtin* Checker::find_builtin(std::string_view name) const {
+  const auto found = std::ranges::find(environment_.builtins, name, &Builtin::name);
+  return found == environment_.builtins.end() ? nullptr : &*found;
+}
+
+std::optional<std::size_t> Checker::find_variable(const Expression& name) const {
+  if (name.kind == Kind::identifier) {
+    const auto* variable = bindings_.parameters.contains(name.text)
+                               ? nullptr
+                               : std::get_if<VariableId>(find_symbol(name.text));
+    return variable != nullptr ? std::optional(variable->index) : std::nullopt;
+  }
+  const auto& scope = name.kind == Kind::thread_variable ? thread_variables_ : local_variables_;
+  const auto found = scope.find(name.text);
+  return found == scope.end() ? std::nullopt : std::optional(found->second);
+}
+
+// Whether assigning to the name would declare it.
+bool Checker::is_undeclared(const Expression& name) const {
+  if (name.kind != Kind::identifier) {
+    return is_name(name) && !find_variable(name);
+  }
+  return !symbols_.contains(name.text) && !find_variable(name) && !is_builtin_variable(name.text) &&
+         !bindings_.parameters.contains(name.text) && name.text.find('`') == std::string::npos;
+}
+
+const tree::Node& Checker::check_name(const Expression& expression) {
+  if (const std::optional<std::size_t> variable = find_variable(expression)) {
+    return variable_node(*variable, {}, expression.location);
+  }
+  if (expression.kind != Kind::identifier) {
+    refuse_undeclared(expression);
+  }
+  if (const auto bound = bindings_.parameters.find(expression.text);
+      bound != bindings_.parameters.end()) {
+    return *bound->second;
+  }
+  const Symbol* symbol = find_symbol(expression.text);
+  if (const auto* definition = std::get_if<Inline>(symbol)) {
+    return expand_inline(*definition, {}, expression);
+  }
+  if (const auto* enumerator = std::get_if<Enumerator>(symbol)) {
+    return constant(enumerator->value, int_, expression.location);
+  }
+  if (const Node* builtin = builtin_variable(expression)) {
+    return *builtin;
+  }
+  if (const std::optional<Word> number = find_linux_constant(expression.text)) {
+    return constant(*number, std::in_range<int>(*number) ? int_ : long_, expression.location);
+  }
+  refuse_undeclared(expression);
+}
+
+const tree::Node* Checker::builtin_variable(const Expression& name) {
+  if (name.text == "NULL") {
+    return &constant(0, int_, name.location);
+  }
+  if (name.text == "args") {
+    return &make({.op = Op::arguments, .type = void_, .location = name.location, .name = "args"});
+  }
+  const auto found = std::ranges::find(builtin_variables(), name.text, &BuiltinVariable::name);
+  if (found == builtin_variables().end()) {
+    return nullptr;
+  }
+  return &make({.op = found->context ? Op::context : Op::field,
+                .type = (*types_)[found->type],
+                .location = name.location,
+                .index = static_cast<std::size_t>(found->context.value_or(tree::Context{})),
+                .name = name.text});
+}
+
+const tree::Node& Checker::variable_node(std::size_t index, Expressions keys,
+                                         const Location& where) {
+  // A copy: checking the keys may declare more variables.
+  const tree::Variable variable = script_.variables[index];
+  return make({.op = variable.keys.empty() ? Op::variable : Op::element,
+               .type = variable.type,
+               .location = where,
+               .operands = check_keys(keys, variable.keys, spelling_of(variable), where),
+               .index = index});
+}
+
+Checker::Nodes Checker::check_keys(Expressions keys, std::span<const Type> types,
+                                   std::string_view owner, const Location& where) {
+  if (keys.size() != types.size()) {
+    fail(where, fmt::format("`{}` has {} elsewhere, but {} here", owner,
+                            counted(types.size(), "key"), keys.size()));
+  }
+  Nodes words;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const Node& key = convert_key(keys[i], types[i], owner);
+    words.push_back(key.type.is_integer() ? &wrap(Op::narrow, key.type, key) : &traceable(key));
+  }
+  return words;
+}
+
+const tree::Node& Checker::convert_key(const Expression& key, Type type, std::string_view owner) {
+  const Node& given = value(key);
+  const Node* converted = convert(given, type);
+  if (converted == nullptr) {
+    fail(key.location, fmt::format("this key of `{}` is `{}` elsewhere, but `{}` here", owner,
+                                   type.name(), given.type.name()));
+  }
+  return *converted;
+}
+
+// The first use of an array or an aggregation fixes the types of its keys.
+std::vector<Type> Checker::key_types(Expressions keys) {
+  if (keys.size() > limits::keys) {
+    fail(keys[limits::keys].location, fmt::format("there can be at most {} keys", limits::keys));
+  }
+  std::vector<Type> types;
+  for (const Expression& key : keys) {
+    const Type type = value(key).type;
+    types.push_back(type.is(TypeKind::array) && type.is_text() ? string_ : type);
+  }
+  return types;
+}
+
+void Checker::refuse_undeclared(const Expression& name) const {
+  const std::string spelling = spelling_of(name);
+  if (name.kind == Kind::identifier) {
+    refuse_if_unavailable(name);
+    if (std::get_if<External>(find_symbol(name.text)) != nullptr) {
+      fail(name.location, fmt::format("`{}` is external, and a trace does not hold it", name.text));
+    }
+    if (find_builtin(name.text) != nullptr) {
+      fail(name.location, fmt::format("`{}` is a function", name.text),
+           fmt::format("call it: `{}(...)`", name.text));
+    }
+  }
+  std::vector<std::string> known;
+  for (const tree::Variable& variable : script_.variables) {
+    if (variable.name == name.text) {
+      fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling),
+           fmt::format("did you mean `{}`?", spelling_of(variable)));
+    }
+    known.push_back(spelling_of(variable));
+  }
+  for (const BuiltinVariable& variable : builtin_variables()) {
+    known.emplace_back(variable.name);
+  }
+  for (const auto& entry : symbols_) {
+    known.push_back(entry.first);
+  }
+  // Every `self->` name is near every other by its prefix alone, so that must not count.
+  const std::string prefix = spelling.substr(0, spelling.size() - name.text.size());
+  std::erase_if(known, [&](const std::string& other) { return !other.starts_with(prefix); });
+  for (std::string& other : known) {
+    other.erase(0, prefix.size());
+  }
+  const std::optional<std::string> closest = closest_name(name.text, known);
+  fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling),
+       closest ? fmt::format("did you mean `{}{}`?", prefix, *closest)
+               : "a variable must be assigned or declared above the place where it is read");
+}
+
+}  // namespace dtq

@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/check/checker.h"
+#include "compiler/check/fold.h"
+
+namespace dtq {
+namespace {
+
+using tree::Arithmetic;
+
+// In the order of Arithmetic.
+constexpr auto spellings = std::to_array<std::string_view>(
+    {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="});
+
+bool are_comparable_as_strings(const tree::Node& left, const tree::Node& right) {
+  const auto is_text = [](const tree::Node& node) { return node.type.is_text() || is_null(node); };
+  return is_text(left) && is_text(right) && (left.type.is_string() || right.type.is_string());
+}
+
+bool are_comparable_as_pointers(const tree::Node& left, const tree::Node& right) {
+  return are_compatible_pointers(left.type, right.type) ||
+         (left.type.is(TypeKind::pointer) && is_null(right)) ||
+         (right.type.is(TypeKind::pointer) && is_null(left));
+}
+
+}  // namespace
+
+Arithmetic arithmetic_of(std::string_view spelling) {
+  return static_cast<Arithmetic>(std::ranges::find(spellings, spelling) - spellings.begin());
+}
+
+void refuse_operands(const syntax::Expression& expression, Type left, Type right) {
+  std::string_view hint;
+  if (left.is_string() && right.is_string() && expression.text.starts_with('+')) {
+    hint = "strjoin() joins strings";
+  } else if (left.is_string() != right.is_string()) {
+    hint = "copyinstr() gives the string at an address, and lltostr() a number's digits";
+  }
+  fail(expression.location,
+       fmt::format("`{}` cannot be applied to `{}` and `{}`",
+                   expression.text.empty() ? "?:" : expression.text, left.name(), right.name()),
+       hint);
+}
+
+const tree::Node& Checker::arithmetic(Arithmetic how, const Node& left, const Node& right,
+                                      Type type, bool is_signed, const Location& where) {
+  if ((how == Arithmetic::divide || how == Arithmetic::remainder) && is_null(right)) {
+    fail(where, "this divides by zero");
+  }
+  if (left.is_constant() && right.is_constant()) {
+    return constant(fold(how, left.value, right.value, is_signed), type, where);
+  }
+  return make({.op = Op::arithmetic,
+               .type = type,
+               .location = where,
+               .operands = {&left, &right},
+               .arithmetic = how,
+               .is_signed = is_signed});
+}
+
+const tree::Node& Checker::truth(const Node& node) {
+  return arithmetic(Arithmetic::not_equal, node, constant(0, int_, node.location), int_, false,
+                    node.location);
+}
+
+// A number of elements as a number of bytes.
+const tree::Node& Checker::scale(const Node& count, Type pointer, const Location& where) {
+  const auto size = static_cast<Word>(pointer->element->size);
+  if (size == 0) {
+    fail(where, fmt::format("`{}` points to something of unknown size", pointer.name()),
+         "cast it to `char *` to count in bytes");
+  }
+  return size == 1 ? count
+                   : arithmetic(Arithmetic::multiply, count, constant(size, long_, where), long_,
+                                true, where);
+}
+
+const tree::Node& Checker::check_prefix(const Expression& expression) {
+  const std::string& op = expression.text;
+  const Location& where = expression.location;
+  if (op == "++" || op == "--") {
+    return check_step(expression);
+  }
+  if (op == "sizeof") {
+    return check_size_of(expression);
+  }
+  if (op == "*") {
+    return dereference(anything(expression.operands[0]), where);
+  }
+  if (op == "!") {
+    const Node& operand = condition(expression.operands[0], "the operand of `!`");
+    return arithmetic(Arithmetic::equal, operand, constant(0, int_, where), int_, false, where);
+  }
+  const Node& operand = value(expression.operands[0]);
+  if (op == "&") {
+    return take_address(operand, where);
+  }
+  const Type type = operand.type;
+  if (op == "stringof" && !type.is(TypeKind::record) && !type.is(TypeKind::floating)) {
+    return to_string(operand);
+  }
+  if (!type.is_integer()) {
+    fail(where, fmt::format("`{}` cannot be applied to `{}`", op, type.name()));
+  }
+  if (op == "~") {
+    return arithmetic(Arithmetic::bit_xor, operand, constant(-1, type, where), type, false, where);
+  }
+  const Node& result =
+      arithmetic(arithmetic_of(op), constant(0, type, where), operand, type, false, where);
+  // DTrace keeps a negated unsigned constant within its type.
+  return result.is_constant() && !type->is_signed
+             ? constant(wrap_to(type, result.value), type, where)
+             : result;
+}
+
+const tree::Node& Checker::check_binary(const Expression& expression) {
+  const std::string& op = expression.text;
+  if (op == "&&" || op == "||" || op == "^^") {
+    return check_logical(expression);
+  }
+  const Node& left = value(expression.operands[0]);
+  const Node& right = value(expression.operands[1]);
+  if (op == ",") {
+    return make({Op::sequence, right.type, expression.location, {&left, &right}});
+  }
+  const Arithmetic how = arithmetic_of(op);
+  if (how >= Arithmetic::equal) {
+    return compare(how, left, right, expression);
+  }
+  if (!left.type.is_integer() || !right.type.is_integer()) {
+    return offset_pointer(how, left, right, expression);
+  }
+  const bool is_shift = how == Arithmetic::shift_left || how == Arithmetic::shift_right;
+  const Type type = is_shift ? left.type : types_->promote(left.type, right.type);
+  return arithmetic(how, left, right, type, type->is_signed, expression.location);
+}
+
+const tree::Node& Checker::check_logical(const Expression& expression) {
+  const std::string role = fmt::format("an operand of `{}`", expression.text);
+  const Node& left = truth(condition(expression.operands[0], role));
+  const Node& right = truth(condition(expression.operands[1], role));
+  if (expression.text == "^^") {
+    return arithmetic(Arithmetic::bit_xor, left, right, int_, false, expression.location);
+  }
+  const bool is_and = expression.text == "&&";
+  if (left.is_constant()) {
+    return (left.value != 0) == is_and ? right : left;
+  }
+  return make(
+      {is_and ? Op::logical_and : Op::logical_or, int_, expression.location, {&left, &right}});
+}
+
+const tree::Node& Checker::compare(Arithmetic how, const Node& left, const Node& right,
+                                   const Expression& expression) {
+  const Location& where = expression.location;
+  if (left.type.is_integer() && right.type.is_integer()) {
+    return arithmetic(how, left, right, int_, types_->promote(left.type, right.type)->is_signed,
+                      where);
+  }
+  if (are_comparable_as_strings(left, right)) {
+    const Node& first = to_string(left);
+    const Node& second = to_string(right);
+    if (how == Arithmetic::equal || how == Arithmetic::not_equal) {
+      return arithmetic(how, first, second, int_, false, where);  // strings are interned
+    }
+    const Node& order = make({Op::compare_strings, long_, where, {&first, &second}});
+    return arithmetic(how, order, constant(0, int_, where), int_, true, where);
+  }
+  const Node& first = decay(left);
+  const Node& second = decay(right);
+  if (!are_comparable_as_pointers(first, second)) {
+    refuse_operands(expression, left.type, right.type);
+  }
+  return arithmetic(how, first, second, int_, false, where);
+}
+
+const tree::Node& Checker::offset_pointer(Arithmetic how, const Node& left, const Node& right,
+                                          const Expression& expression) {
+  const Location& where = expression.location;
+  const Node& first = to_pointer(left);
+  const Node& second = to_pointer(right);
+  if (how == Arithmetic::subtract && are_compatible_pointers(first.type, second.type)) {
+    const Node& bytes = arithmetic(how, first, second, long_, true, where);
+    const Node& size = scale(constant(1, long_, where), first.type, where);
+    return arithmetic(Arithmetic::divide, bytes, size, long_, true, where);
+  }
+  const bool is_swapped = how == Arithmetic::add && first.type.is_integer();
+  const Type pointer = is_swapped ? second.type : first.type;
+  const Node& count = is_swapped ? first : second;
+  if (how > Arithmetic::subtract || !pointer.is(TypeKind::pointer) || !count.type.is_integer()) {
+    refuse_operands(expression, left.type, right.type);
+  }
+  const Node& bytes = scale(count, pointer, where);
+  const Node& moved = arithmetic(how, is_swapped ? bytes : first, is_swapped ? second : bytes,
+                                 pointer, false, where);
+  // A string plus a number is the rest of the string.
+  return left.type.is_string() || right.type.is_string() ? to_string(moved) : moved;
+}
+
+const tree::Node& Checker::check_conditional(const Expression& expression) {
+  const Node& test = condition(expression.operands[0], "a condition");
+  if (test.is_constant()) {
+    return value(expression.operands[test.value != 0 ? 1 : 2]);  // as in DTrace, type and all
+  }
+  const Node* left = &value(expression.operands[1]);
+  const Node* right = &value(expression.operands[2]);
+  Type type = left->type;
+  if (type.is_integer() && right->type.is_integer()) {
+    type = types_->promote(type, right->type);
+  } else if (are_comparable_as_strings(*left, *right)) {
+    type = string_;
+    left = &to_string(*left);
+    right = &to_string(*right);
+  } else if (!type.is(TypeKind::record) || !are_compatible(type, right->type)) {
+    left = &decay(*left);
+    right = &decay(*right);
+    if (!are_comparable_as_pointers(*left, *right)) {
+      refuse_operands(expression, left->type, right->type);
+    }
+    const bool is_vague = is_null(*left) || left->type->element.is(TypeKind::nothing);
+    type = is_vague && !is_null(*right) ? right->type : left->type;
+  }
+  return make({Op::conditional, type, expression.location, {&test, left, right}});
+}
+
+}  // namespace dtq

@@ -1,0 +1,292 @@
+// The checker's state. Its functions are spread over the check_*.cpp files, one for each construct.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "compiler/check/check.h"
+#include "compiler/check/type_table.h"
+
+namespace dtq {
+
+// Gives a variable a value until the end of the scope.
+template <typename Value>
+class Restore {
+ public:
+  Restore(Value& variable, Value value)
+      : variable_(variable), saved_(std::exchange(variable, std::move(value))) {}
+  Restore(const Restore&) = delete;
+  Restore& operator=(const Restore&) = delete;
+  ~Restore() { variable_ = std::move(saved_); }
+
+ private:
+  Value& variable_;
+  Value saved_;
+};
+
+class Checker {
+ public:
+  Checker(const Options& options, const Environment& environment, Warnings& warnings);
+
+  void check_unit(const Unit& unit);
+  tree::Script finish();
+
+ private:
+  using Node = tree::Node;
+  using Op = tree::Op;
+  using Nodes = std::vector<const Node*>;
+  using Expression = syntax::Expression;
+  using Expressions = std::span<const Expression>;
+
+  // Inlines and translators are checked afresh at each use, with their parameters bound.
+  struct Parameter {
+    std::string name;
+    Type type;
+  };
+  struct Inline {
+    Type type;
+    std::vector<Parameter> parameters;
+    const Expression* value;
+    bool is_bundled;
+  };
+  struct Translator {
+    Type output;
+    Parameter input;
+    const syntax::Translator* syntax;
+    bool is_bundled;
+  };
+  struct Enumerator {
+    Word value;
+  };
+  struct VariableId {
+    std::size_t index;
+  };
+  // Declared `extern`: the name of something in the kernel.
+  struct External {};
+  using Symbol = std::variant<VariableId, Inline, Enumerator, External>;
+
+  // Where names are looked up.
+  struct Bindings {
+    std::map<std::string, const Node*> parameters = {};
+    bool is_bundled = false;
+  };
+
+  struct Aggregation {
+    Location first_use;
+    std::string name;
+    std::optional<AggregationSpec> spec = {};
+  };
+
+  // What the clause being checked fires on, and has done so far.
+  struct ClauseState {
+    std::vector<const Signature*> signatures = {};
+    bool has_recorded = false;
+    bool has_aggregated = false;
+    bool has_speculated = false;
+    bool has_committed = false;
+  };
+
+  // Thrown where `args` is used and no probe can tell its types, so that the statement is dropped.
+  struct UnknownArguments {};
+
+  // checker.cpp
+  const Node& make(Node node);
+  const Node& constant(Word number, Type type, const Location& where);
+  const Node& literal(std::string text, const Location& where);
+  const Node& wrap(Op op, Type type, const Node& operand);
+  // Anything that an expression can be: also nothing, an action, or a step towards a field.
+  const Node& anything(const Expression& expression);
+  const Node& value(const Expression& expression);
+  const Node& as_value(const Node& node);
+  const Node& condition(const Expression& expression, std::string_view role);
+  Word constant_value(const Expression& expression, std::string_view role);
+  const Node& check_integer(const Expression& expression);
+  const Node& check_character(const Expression& expression);
+
+  // check_clause.cpp
+  void check_item(const syntax::Clause& clause);
+  const Node& check_statements(std::span<const syntax::Statement> statements,
+                               const Location& where);
+  const Node& check_statement(const syntax::Statement& statement);
+  const Node& check_predicate(const Expression& predicate);
+
+  // check_description.cpp
+  tree::Description check_description(const syntax::Name& description);
+  void add_tick(const tree::Description& description);
+  [[noreturn]] void refuse_unmatched(const tree::Description& description) const;
+
+  // check_declaration.cpp
+  void check_item(const syntax::Declaration& declaration);
+  void declare_typedef(const syntax::Name& name, Type type);
+  void declare_variable(const syntax::Declarator& declarator, Type base, tree::Scope scope);
+  std::vector<Parameter> key_parameters(const syntax::Derivation& keys);
+  void declare(const syntax::Name& name, Symbol symbol);
+  std::size_t add_variable(tree::Variable variable);
+
+  // check_type.cpp
+  Type base_type(std::span<const syntax::Specifier> specifiers, const Location& where);
+  Type derived_type(Type base, std::span<const syntax::Derivation> derivations);
+  Type array_type(Type element, const syntax::Derivation& array);
+  void check_parameters(const syntax::Derivation& function);
+  Type declared_type(const syntax::TypeName& name);
+  Type abstract_type(const syntax::TypeName& name);
+
+  // check_record.cpp
+  Type tagged_type(const syntax::Specifier& specifier);
+  void define_record(TypeInfo& record, const syntax::Specifier& specifier);
+  Member check_member(const syntax::Declarator& declarator, Type base, const Location& where);
+  void define_enumeration(TypeInfo& enumeration, const syntax::Specifier& specifier);
+
+  // check_definition.cpp
+  void check_item(const syntax::Inline& definition);
+  void check_item(const syntax::Translator& definition);
+  void try_definition(const Expression& body, Bindings bindings, Type type);
+  const Node& expand(const Expression& body, Bindings bindings, Type type,
+                     std::optional<Location> use);
+  const Node& expand_inline(const Inline& definition, Expressions keys, const Expression& name);
+  const Node& check_translation(const Expression& expression);
+  const Node& translate_member(const Node& translation, const std::string& name,
+                               const Location& where);
+  const Node& translate_whole(const Node& translation);
+
+  // check_name.cpp
+  const Symbol* find_symbol(const std::string& name) const;
+  const Builtin* find_builtin(std::string_view name) const;
+  std::optional<std::size_t> find_variable(const Expression& name) const;
+  bool is_undeclared(const Expression& name) const;
+  const Node& check_name(const Expression& expression);
+  const Node& variable_node(std::size_t index, Expressions keys, const Location& where);
+  const Node* builtin_variable(const Expression& name);
+  Nodes check_keys(Expressions keys, std::span<const Type> types, std::string_view owner,
+                   const Location& where);
+  const Node& convert_key(const Expression& key, Type type, std::string_view owner);
+  std::vector<Type> key_types(Expressions keys);
+  [[noreturn]] void refuse_undeclared(const Expression& name) const;
+
+  // check_arguments.cpp
+  const Node& follow_path(std::string path, const Location& where);
+  const Node& check_recorded(const Expression& call);
+
+  // check_access.cpp
+  const Node& check_subscript(const Expression& expression);
+  const Node& index_array(const Node& array, const Node& index, const Location& where);
+  const Node& check_member_access(const Expression& expression);
+  const Node& dereference(const Node& pointer, const Location& where);
+  const Node& take_address(const Node& place, const Location& where);
+  const Node& check_size_of(const Expression& expression);
+  const Node& check_offset_of(const Expression& expression);
+
+  // check_conversion.cpp
+  // An array becomes a pointer to its first element; anything else stays as it is.
+  const Node& decay(const Node& node);
+  const Node& to_string(const Node& node);
+  const Node& to_pointer(const Node& node);
+  const Node& to_integer(const Node& node, Type type);
+  // As in an assignment. Null if the types are incompatible.
+  const Node* convert(const Node& node, Type type);
+  const Node& check_cast(const Expression& expression);
+
+  // check_operator.cpp
+  const Node& check_prefix(const Expression& expression);
+  const Node& check_binary(const Expression& expression);
+  const Node& check_logical(const Expression& expression);
+  const Node& check_conditional(const Expression& expression);
+  const Node& compare(tree::Arithmetic how, const Node& left, const Node& right,
+                      const Expression& expression);
+  const Node& offset_pointer(tree::Arithmetic how, const Node& left, const Node& right,
+                             const Expression& expression);
+  const Node& arithmetic(tree::Arithmetic how, const Node& left, const Node& right, Type type,
+                         bool is_signed, const Location& where);
+  const Node& scale(const Node& count, Type pointer, const Location& where);
+  const Node& truth(const Node& node);
+
+  // check_assignment.cpp
+  const Node& check_assignment(const Expression& expression);
+  const Node& check_update(const Expression& expression);
+  const Node& check_step(const Expression& expression);
+  // Declares the target with `type_if_new` if this is its first assignment.
+  const Node& target(const Expression& expression, Type type_if_new);
+  const Node& assign_character(const Node& place, const Node& character, const Location& where);
+
+  // check_call.cpp
+  const Node& check_call(const Expression& call);
+  const Node& check_argument(const dtq::Parameter& parameter, const Builtin& builtin,
+                             const Expression& argument);
+  void add_arguments(const Builtin& builtin, Expressions arguments, Nodes& words, Action& action);
+  void check_effect(const Builtin& builtin, const Location& where);
+  const Node& traceable(const Node& node);
+
+  // check_format.cpp
+  PrintFormat check_format(const Expression& format);
+  void add_formatted(Expressions arguments, Nodes& words, Action& action);
+  void add_report(Expressions arguments, Action& action);
+
+  // check_aggregation.cpp
+  std::size_t aggregation_id(const Expression& name);
+  const Node& check_aggregating(const Expression& assignment);
+  Aggregator check_aggregator(const Builtin& builtin, const Expression& call, Nodes& operands);
+  const AggregationSpec& assigned_spec(std::size_t id) const;
+
+  const Options& options_;
+  const Environment& environment_;
+  Warnings& warnings_;
+  std::shared_ptr<TypeTable> types_;
+  Type void_;
+  Type int_;
+  Type long_;
+  Type size_;
+  Type string_;
+  tree::Script script_;
+
+  std::map<std::string, Symbol> symbols_;
+  std::map<std::string, Symbol> bundled_symbols_;
+  std::map<std::string, std::size_t> thread_variables_;
+  std::map<std::string, std::size_t> local_variables_;
+  // The typedefs and tags that the script itself has defined.
+  std::set<std::string> own_types_;
+  std::vector<Translator> translators_;
+  std::vector<Aggregation> aggregations_;
+  std::map<std::string, std::size_t> literal_ids_;
+  // Checks that wait until every aggregation's keys are known.
+  std::vector<std::function<void()>> deferred_;
+
+  const Unit* unit_ = nullptr;
+  Bindings bindings_;
+  ClauseState clause_;
+  // Inside an inline or a translator, the place where the script uses it.
+  std::optional<Location> expansion_site_;
+  std::size_t depth_ = 0;
+  std::size_t total_weight_ = 0;
+};
+
+// Whether the node is the constant 0, which converts to any pointer and to a string.
+bool is_null(const tree::Node& node);
+
+// Whether the expression is `x`, `self->x` or `this->x`, and if so which.
+bool is_name(const syntax::Expression& expression);
+tree::Scope scope_of(const syntax::Expression& name);
+
+// Fails for a name of DTrace's that dtq cannot give, and says what to use instead.
+void refuse_if_unavailable(const syntax::Expression& name);
+
+[[noreturn]] void refuse_operands(const syntax::Expression& expression, Type left, Type right);
+
+const Member& require_member(Type record, const std::string& name, const Location& where);
+
+// Whether one pointer converts to the other without a cast.
+bool are_compatible_pointers(Type left, Type right);
+
+// The operator that "+", "<<" or "==" stands for.
+tree::Arithmetic arithmetic_of(std::string_view spelling);
+
+// Fails unless the call has as many arguments as the function takes.
+void check_argument_count(const Builtin& builtin, const syntax::Expression& call);
+
+}  // namespace dtq

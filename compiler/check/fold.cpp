@@ -1,0 +1,69 @@
+#include "compiler/check/fold.h"
+
+namespace dtq {
+namespace {
+
+using tree::Arithmetic;
+
+// The operations that depend on signedness.
+template <typename Integer>
+Integer fold_as(Arithmetic how, Integer left, Integer right) {
+  switch (how) {
+    case Arithmetic::divide:
+      return left / right;
+    case Arithmetic::remainder:
+      return left % right;
+    case Arithmetic::shift_right:
+      return left >> (right & 63);
+    case Arithmetic::less:
+      return left < right;
+    case Arithmetic::less_equal:
+      return left <= right;
+    case Arithmetic::greater:
+      return left > right;
+    default:
+      return left >= right;
+  }
+}
+
+std::uint64_t fold_bits(Arithmetic how, std::uint64_t left, std::uint64_t right, bool is_signed) {
+  switch (how) {
+    case Arithmetic::add:
+      return left + right;
+    case Arithmetic::subtract:
+      return left - right;
+    case Arithmetic::multiply:
+      return left * right;
+    case Arithmetic::shift_left:
+      return left << (right & 63);
+    case Arithmetic::bit_and:
+      return left & right;
+    case Arithmetic::bit_or:
+      return left | right;
+    case Arithmetic::bit_xor:
+      return left ^ right;
+    case Arithmetic::equal:
+      return left == right ? 1 : 0;
+    case Arithmetic::not_equal:
+      return left != right ? 1 : 0;
+    default:
+      break;
+  }
+  if (!is_signed) {
+    return fold_as(how, left, right);
+  }
+  // The least integer over -1 wraps around, where the processor would trap.
+  if (static_cast<Word>(right) == -1 &&
+      (how == Arithmetic::divide || how == Arithmetic::remainder)) {
+    return how == Arithmetic::divide ? 0 - left : 0;
+  }
+  return fold_as(how, static_cast<Word>(left), static_cast<Word>(right));
+}
+
+}  // namespace
+
+Word fold(Arithmetic how, Word left, Word right, bool is_signed) {
+  return static_cast<Word>(fold_bits(how, left, right, is_signed));
+}
+
+}  // namespace dtq

@@ -1,0 +1,158 @@
+// A checked script: every name resolved, every type known, every conversion explicit.
+//
+// As in DTrace, an integer lives in 64 bits while an expression is computed, whatever its type. It
+// is narrowed only by a cast, a store or an action. So `5 * 1000000000` compares correctly with a
+// timestamp although both factors are ints, and `(char)100 + (char)100` prints as -56.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/source/source_file.h"
+#include "runtime/abi/program.h"
+
+namespace dtq::tree {
+
+enum class Op : std::uint8_t {
+  // Leaves.
+  constant,  // value; a string constant is NULL
+  literal,   // index: into the literals
+  context,   // index: a Context
+  field,     // name
+
+  // Places. Used as a value, a place is loaded.
+  variable,     // index: into the variables
+  element,      // index: into the variables; operands: the keys
+  dereference,  // operands: a guest address
+  member,       // member; operands: the record
+  subscript,    // operands: an array, and an index that is checked against its length
+
+  // Conversions, of one operand.
+  retype,          // the same bits under another type
+  narrow,          // wrapped to this node's type
+  address_of,      // the guest address of a place
+  string_address,  // the guest address of a string's bytes
+  string_at,       // the text at a guest address, or in an array of char
+  bytes_of,        // a composite's bytes, as a string
+  not_null,        // faults if the string is NULL
+
+  // Computation.
+  arithmetic,         // arithmetic, is_signed; two operands
+  compare_strings,    // less than, equal to or greater than 0
+  logical_and,        // two operands, the second only if needed
+  logical_or,         // the same
+  conditional,        // three operands; as a statement, its type is void
+  sequence,           // any number of operands; the value is the last one's
+  bytes_at,           // operands: a guest address and a size; the bytes as a string
+  replace_character,  // operands: a string, an index and a character; a changed copy
+  compose,            // a zeroed record; operands: `member` nodes, each over its new value
+
+  // Effects.
+  assign,     // operands: a place and a value
+  update,     // as `assign`, through arithmetic; value: 1 if the result is the old value
+  call,       // builtin; operands: its arguments; index: into the actions, if it is one
+  aggregate,  // index: into the aggregations; operands: the keys, the value and the weight
+
+  // Not values: the checker resolves these before it is done.
+  arguments,    // name: a path such as "args[1]" that leads on to fields
+  translation,  // index: a translator; operands: its input
+};
+
+enum class Arithmetic : std::uint8_t {
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  shift_left,
+  shift_right,
+  bit_and,
+  bit_or,
+  bit_xor,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+};
+
+// The built-in variables that every row has.
+enum class Context : std::uint8_t {
+  timestamp,
+  walltimestamp,
+  pid,
+  tid,
+  execname,
+  thread_address,
+  probe_id,
+  enabled_probe_id,
+  provider,  // these four in the order of ProbeEntry::names
+  module,
+  function,
+  name,
+};
+
+struct Node {
+  Op op;
+  Type type;
+  Location location;
+  std::vector<const Node*> operands = {};
+  Word value = 0;
+  std::size_t index = 0;
+  Arithmetic arithmetic = Arithmetic::add;
+  bool is_signed = false;
+  std::string name = {};
+  const Member* member = nullptr;
+  const Builtin* builtin = nullptr;
+
+  // Inlines share their arguments, so the tree can be much larger than the number of nodes.
+  std::size_t weight = 1;
+  std::size_t depth = 1;
+
+  bool is_constant() const { return op == Op::constant; }
+  const Node& operator[](std::size_t position) const { return *operands[position]; }
+};
+
+enum class Scope : std::uint8_t { global, thread, local };
+
+struct Variable {
+  std::string name;
+  Scope scope;
+  Type type;
+  Location location;
+  // Empty unless it is an associative array.
+  std::vector<Type> keys = {};
+};
+
+struct Description {
+  ProbeName pattern;
+  Location location;
+  // The probes that it matches in the catalogue as it is now.
+  std::vector<ProbeId> probes = {};
+};
+
+struct Clause {
+  std::vector<Description> descriptions;
+  const Node* predicate = nullptr;
+  const Node* body = nullptr;
+  // A clause with no statements still prints the probe that fired.
+  bool has_default_action = false;
+};
+
+struct Script {
+  std::vector<Clause> clauses;
+  std::vector<Variable> variables;
+  std::vector<std::string> literals;
+  std::vector<AggregationSpec> aggregations;
+  std::vector<Action> actions;
+  std::vector<Tick> ticks;
+
+  std::deque<Node> nodes;
+  std::shared_ptr<const void> types;
+};
+
+}  // namespace dtq::tree

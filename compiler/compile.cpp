@@ -1,0 +1,103 @@
+#include "compiler/compile.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "compiler/check/check.h"
+#include "compiler/check/type_table.h"
+#include "compiler/emit/emit.h"
+#include "compiler/jit/jit.h"
+#include "compiler/libraries.h"
+#include "compiler/parse/parse.h"
+#include "compiler/plan/plan.h"
+#include "compiler/source/limits.h"
+#include "compiler/source/preprocess.h"
+#include "compiler/source/tidy.h"
+
+namespace dtq {
+namespace {
+
+void apply_options(const CompileRequest& request, Options& options) {
+  for (const std::string& assignment : request.options) {
+    set_option(options, assignment);
+  }
+}
+
+void require_size(const ScriptText& script) {
+  if (script.text.size() > limits::script_bytes) {
+    throw Error(fmt::format("{} is larger than a script may be ({} MB); a trace is read with -r",
+                            script.name, limits::script_bytes >> 20));
+  }
+}
+
+// The text that the parser is to read.
+ScriptText prepare(ScriptText script, const Options& options, Warnings& warnings) {
+  require_size(script);
+  script.text = tidy_script(script.name, script.text, warnings);
+  if (options.preprocess) {
+    Preprocessed result = preprocess(script.name, script.text, options);
+    script.text = std::move(result.text);
+    require_size(script);
+    if (!result.warnings.empty()) {
+      warnings.add_rendered(result.warnings.substr(0, result.warnings.size() - 1));
+    }
+  }
+  return script;
+}
+
+// The bundled libraries that are needed, then the user's libraries, then the scripts.
+std::vector<Unit> parse_all(const CompileRequest& request, Options& options, Warnings& warnings) {
+  std::vector<ScriptText> texts;
+  if (!options.skip_libraries) {
+    texts = read_library_folders(options.library_folders);
+  }
+  texts.insert(texts.end(), request.scripts.begin(), request.scripts.end());
+  std::string all_text;
+  for (ScriptText& script : texts) {
+    script = prepare(std::move(script), options, warnings);
+    all_text += script.text + '\n';
+  }
+  const std::vector<ScriptText> bundled =
+      options.skip_libraries ? std::vector<ScriptText>()
+                             : select_bundled_libraries(request.bundled_libraries, all_text);
+  texts.insert(texts.begin(), bundled.begin(), bundled.end());
+
+  Macros macros(request.macro_arguments, request.target);
+  ParseContext context = {options, macros, TypeTable::predefined_names()};
+  std::vector<Unit> units;
+  for (ScriptText& script : texts) {
+    auto file = std::make_unique<SourceFile>(script.name, std::move(script.text));
+    units.push_back(
+        {parse(std::move(file), context), script.last_part, units.size() < bundled.size()});
+  }
+  apply_options(request, options);
+  if (!options.allow_unused_arguments) {
+    macros.require_all_used();
+  }
+  for (const Unit& unit : std::span(units).last(request.scripts.size())) {
+    if (unit.syntax.items.empty() && !options.allow_empty_script) {
+      throw Error(fmt::format("{} holds no clause and no declaration", unit.syntax.file->name()));
+    }
+  }
+  return units;
+}
+
+}  // namespace
+
+Program compile(const CompileRequest& request, const Environment& environment, Warnings& warnings) {
+  Options options;
+  apply_options(request, options);
+
+  const std::vector<Unit> units = parse_all(request, options, warnings);
+  const tree::Script script = check(units, options, environment, warnings);
+  Plan plan = make_plan(script, options, environment, warnings);
+  if (!request.skips_code) {
+    MachineCode code = jit(emit(script, plan, environment.services));
+    plan.program.handler = code.handler;
+    plan.program.code = std::move(code.owner);
+  }
+  return std::move(plan.program);
+}
+
+}  // namespace dtq

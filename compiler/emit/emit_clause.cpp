@@ -1,0 +1,170 @@
+// A clause's frame: its predicate, its queue of actions, and the ways in which it can end.
+#include <fmt/core.h>
+#include <llvm/IR/MDBuilder.h>
+
+#include <algorithm>
+
+#include "compiler/emit/clause_emitter.h"
+#include "compiler/source/limits.h"
+
+namespace dtq {
+namespace {
+
+using tree::Op;
+
+std::size_t queue_words(const tree::Node& node) {
+  const bool is_action = node.op == Op::call && node.builtin->perform != nullptr;
+  std::size_t words = is_action ? 1 + node.operands.size() : 0;
+  for (const tree::Node* operand : node.operands) {
+    words += queue_words(*operand);
+  }
+  return words;
+}
+
+}  // namespace
+
+ClauseEmitter::ClauseEmitter(Builder& builder, const tree::Script& script, Plan& plan,
+                             const Services& services, std::size_t clause, const Firing& firing)
+    : b_(builder),
+      script_(script),
+      plan_(plan),
+      services_(services),
+      clause_(clause),
+      firing_(firing) {}
+
+void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
+  const tree::Clause& clause = script_.clauses[clause_];
+  plan_.program.clauses[clause_].site = site(clause.descriptions[0].location);
+  llvm::BasicBlock* on_fault = b_.block("fault");
+  fault_site_ = Builder(on_fault).CreatePHI(b_.getInt64Ty(), 0);
+
+  // D has no loops, so the queue's size is known beforehand.
+  const std::size_t queue_bytes = queue_words(*clause.body) * sizeof(Word);
+  Value* queue = temporary(queue_bytes, *clause.body);
+  llvm::BasicBlock& entry = on_fault->getParent()->getEntryBlock();
+  queue_size_ = Builder(&entry, entry.begin()).CreateAlloca(b_.getInt64Ty());
+  b_.CreateStore(b_.word(0), queue_size_);
+  if (plan_.has_subroutines) {
+    b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, scratch_used)));
+    b_.CreateStore(b_.word(null_string), frame_member(offsetof(Frame, tokens_left)));
+  }
+
+  if (clause.predicate != nullptr) {
+    llvm::BasicBlock* body = b_.block("body");
+    b_.CreateCondBr(b_.CreateIsNotNull(value(*clause.predicate)), body, next);
+    b_.SetInsertPoint(body);
+  }
+  discard(*clause.body);
+
+  llvm::BasicBlock* commit = b_.block("commit");
+  Value* size = b_.load_word(queue_size_);
+  b_.CreateCondBr(clause.has_default_action ? b_.getTrue() : b_.CreateIsNotNull(size), commit,
+                  next);
+  b_.SetInsertPoint(commit);
+  b_.call(services_.commit, firing_.frame, b_.word(clause_), queue, size);
+  b_.CreateBr(may_stop);
+
+  if (fault_site_->getNumIncomingValues() == 0) {
+    on_fault->eraseFromParent();
+    return;
+  }
+  b_.SetInsertPoint(on_fault);
+  b_.call(services_.report_fault, firing_.frame, fault_site_);
+  b_.CreateBr(may_stop);
+}
+
+llvm::Value* ClauseEmitter::temporary(std::size_t bytes, const Node& user) {
+  const std::size_t first = temporary_words_;
+  temporary_words_ += words_for(bytes);
+  if (temporary_words_ * sizeof(Word) > 4 * limits::object_bytes) {
+    fail(user.location,
+         fmt::format("this clause copies more than {} MB", (4 * limits::object_bytes) >> 20));
+  }
+  plan_.program.temporary_words = std::max(plan_.program.temporary_words, temporary_words_);
+  return b_.word_at(frame_pointer(offsetof(Frame, temporaries)), first);
+}
+
+llvm::Value* ClauseEmitter::spill(std::span<Value* const> words, const Node& user) {
+  Value* buffer = temporary(words.size() * sizeof(Word), user);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    b_.CreateStore(words[i], b_.word_at(buffer, i));
+  }
+  return buffer;
+}
+
+std::size_t ClauseEmitter::site(const Location& where) {
+  const SourceFile::Position position = where.file->position(where.offset);
+  plan_.program.sites.push_back(
+      {std::string(position.file), position.line, position.column, clause_});
+  return plan_.program.sites.size() - 1;
+}
+
+void ClauseEmitter::leave_if(Value* is_faulty, const Node& culprit,
+                             llvm::function_ref<void()> describe) {
+  llvm::BasicBlock* faulty = b_.block("faulty");
+  llvm::BasicBlock* sound = b_.block("sound");
+  b_.CreateCondBr(is_faulty, faulty, sound,
+                  llvm::MDBuilder(b_.getContext()).createUnlikelyBranchWeights());
+  b_.SetInsertPoint(faulty);
+  describe();
+  fault_site_->addIncoming(b_.word(site(culprit.location)), faulty);
+  b_.CreateBr(fault_site_->getParent());
+  b_.SetInsertPoint(sound);
+}
+
+void ClauseEmitter::fault_if(Value* is_faulty, FaultKind kind, Value* value, const Node& culprit) {
+  if (is_faulty == b_.getFalse()) {
+    return;
+  }
+  leave_if(is_faulty, culprit, [&] {
+    b_.CreateStore(b_.word(static_cast<std::uint64_t>(kind)), frame_member(offsetof(Frame, fault)));
+    b_.CreateStore(value, frame_member(offsetof(Frame, fault_value)));
+  });
+}
+
+llvm::Value* ClauseEmitter::checked(Value* result, const Node& culprit) {
+  leave_if(b_.CreateIsNotNull(b_.load_word(frame_member(offsetof(Frame, fault)))), culprit, [] {});
+  return result;
+}
+
+void ClauseEmitter::unless_dropped(Value* is_exhausted, const Node& culprit,
+                                   llvm::function_ref<void()> use) {
+  llvm::BasicBlock* dropped = b_.block("dropped");
+  llvm::BasicBlock* kept = b_.block("kept");
+  llvm::BasicBlock* after = b_.block("after");
+  b_.CreateCondBr(is_exhausted, dropped, kept,
+                  llvm::MDBuilder(b_.getContext()).createUnlikelyBranchWeights());
+  b_.SetInsertPoint(dropped);
+  b_.call(services_.report_drop, firing_.frame, b_.word(site(culprit.location)));
+  b_.CreateBr(after);
+  b_.SetInsertPoint(kept);
+  use();
+  b_.CreateBr(after);
+  b_.SetInsertPoint(after);
+}
+
+llvm::Value* ClauseEmitter::emit_call(const Node& node) {
+  const std::vector<Value*> arguments = values(node.operands);
+  Value* result = b_.word(0);
+  if (node.builtin->evaluate != nullptr) {
+    result = checked(b_.call(services_.evaluate, firing_.frame, b_.address(node.builtin),
+                             spill(arguments, node), b_.word(arguments.size())),
+                     node);
+  }
+  if (node.builtin->perform != nullptr) {
+    enqueue(node.index, arguments);
+  }
+  return result;
+}
+
+void ClauseEmitter::enqueue(std::size_t action, std::span<Value* const> arguments) {
+  Value* size = b_.load_word(queue_size_);
+  Value* end = b_.CreateGEP(b_.getInt64Ty(), frame_pointer(offsetof(Frame, temporaries)), size);
+  b_.CreateStore(b_.word(action), end);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    b_.CreateStore(arguments[i], b_.word_at(end, i + 1));
+  }
+  b_.CreateStore(b_.CreateAdd(size, b_.word(arguments.size() + 1)), queue_size_);
+}
+
+}  // namespace dtq

@@ -1,0 +1,22 @@
+// Finds the `.d` libraries that a program needs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/script_text.h"
+
+namespace dtq {
+
+// The bundled libraries that provide a name which `text` mentions. Parsing all of them would cost
+// more than the rest of a short run. A library lists its names after "Provides:" in a comment.
+std::vector<ScriptText> select_bundled_libraries(std::span<const ScriptText> bundled,
+                                                 std::string_view text);
+
+// The `.d` files in the folders, by name, each after those that it names in a
+// `#pragma D depends_on library`. Throws Error.
+std::vector<ScriptText> read_library_folders(std::span<const std::string> folders);
+
+}  // namespace dtq

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/parse/parse.h"
+
+namespace dtq {
+
+// Carries out a line that begins with `#`.
+void apply_directive(const Location& line, Options& options, syntax::Script& script);
+
+}  // namespace dtq

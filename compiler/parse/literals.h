@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace dtq {
+
+// The bytes that a string or character literal, given with its quotes, stands for. As in DTrace,
+// a backslash that begins no escape stays.
+std::string unquote(std::string_view literal);
+
+}  // namespace dtq

@@ -1,0 +1,77 @@
+#include "compiler/parse/syntax_error.h"
+
+#include <DParser.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "compiler/source/diagnostic.h"
+
+namespace dtq {
+namespace {
+
+using P = grammar::DParser;
+
+bool is_any(const Token& token, std::initializer_list<std::size_t> types) {
+  return std::ranges::count(types, token.type) != 0;
+}
+
+bool begins_declaration(const Token& token) {
+  return is_any(token, {P::CHAR, P::SHORT, P::INT, P::LONG, P::SIGNED, P::UNSIGNED, P::STRING,
+                        P::STRUCT, P::UNION, P::ENUM, P::TYPEDEF, P::INLINE, P::TYPE_NAME});
+}
+
+bool ends_operand(const Token& token) {
+  return is_any(token,
+                {P::IDENTIFIER, P::AGGREGATION, P::INTEGER, P::STRING_LITERAL, P::CHARACTER_LITERAL,
+                 P::RIGHT_PAREN, P::RIGHT_BRACKET, P::INCREMENT, P::DECREMENT});
+}
+
+bool has_loop(std::span<const Token> tokens) {
+  return std::ranges::any_of(tokens, [](const Token& token) {
+    return token.text == "for" || token.text == "while" || token.text == "do";
+  });
+}
+
+std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
+  const Token& token = tokens[at];
+  const Token& previous = tokens[at - 1];
+  if (previous.type == P::DESCRIPTION) {
+    return token.type == P::SEMICOLON
+               ? fmt::format("if this is a declaration, `{}` is not a known type", tokens[0].text)
+               : "a probe description is followed by `,`, a `/predicate/` or `{ actions }`";
+  }
+  if (has_loop(tokens.first(at + 1))) {
+    return "D has no loops";
+  }
+  const bool begins_statement = is_any(previous, {P::LEFT_BRACE, P::SEMICOLON});
+  if ((begins_statement && begins_declaration(token)) || is_any(previous, {P::SELF, P::THIS})) {
+    return "declarations stand outside clauses; inside, assign to `x`, `self->x` or `this->x`";
+  }
+  if (ends_operand(previous)) {
+    return "is a `;`, a `,` or an operator missing before it?";
+  }
+  return begins_statement ? "" : fmt::format("a value should follow `{}`", previous.text);
+}
+
+}  // namespace
+
+void report_syntax_error(std::span<const Token> tokens, std::size_t at) {
+  const Token& token = tokens[at];
+  std::string hint;
+  if (at == 0) {
+    hint = "a clause begins with a probe description, as in `syscall:::entry { ... }`";
+  } else if (tokens[0].type == P::DESCRIPTION) {
+    hint = hint_in_clause(tokens, at);
+  } else if (token.type == P::ASSIGN && tokens[0].type != P::INLINE) {
+    hint = "a declaration gives no value; assign it in a BEGIN clause";
+  }
+  const bool is_end = token.type == antlr4::Token::EOF;
+  fail(token.location,
+       is_end ? "syntax error: the script ends too soon"
+              : fmt::format("syntax error at `{}`", token.text.substr(0, 40)),
+       hint);
+}
+
+}  // namespace dtq

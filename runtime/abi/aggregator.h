@@ -1,0 +1,72 @@
+// An aggregating function with its constant parameters, and the words that it keeps for each key.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+enum class AggregatingFunction : std::uint8_t {
+  count,       // the count
+  sum,         // the sum
+  min,         // the least value so far
+  max,         // the greatest value so far
+  avg,         // count, sum
+  stddev,      // count, sum, low and high half of the sum of squares
+  quantize,    // a weight for each bucket, from the most negative values up
+  lquantize,   // the same
+  llquantize,  // the same
+};
+
+// A histogram's row.
+struct Bucket {
+  std::string label;
+  // What one value in the bucket counts for when histograms are sorted.
+  long double magnitude;
+};
+
+class Aggregator {
+ public:
+  // quantize() has 63 buckets for negative powers of two, then this one, then 63 for positive.
+  static constexpr std::size_t quantize_zero = 63;
+
+  // `parameters` are lquantize's lower bound, upper bound and step, or llquantize's factor, low and
+  // high magnitude and steps. Throws Error if they describe no histogram.
+  explicit Aggregator(AggregatingFunction function, std::span<const Word> parameters = {});
+
+  AggregatingFunction function() const { return function_; }
+  bool is_histogram() const { return function_ >= AggregatingFunction::quantize; }
+  std::size_t words() const;
+  // What each of a new key's words starts as.
+  Word initial_word() const;
+
+  // lquantize: bucket 0 is below `base`, then come `levels` buckets of `step`, then one above.
+  Word base() const { return base_; }
+  Word step() const { return step_; }
+  Word levels() const { return levels_; }
+
+  // llquantize: the bucket for a value.
+  std::size_t log_linear_bucket(Word value) const;
+
+  std::vector<Bucket> buckets() const;
+
+  bool operator==(const Aggregator&) const = default;
+
+ private:
+  void set_linear(Word lower, Word upper, Word step);
+  void set_log_linear(Word factor, Word low, Word high, Word steps);
+
+  AggregatingFunction function_;
+  Word base_ = 0;
+  Word step_ = 0;
+  Word levels_ = 0;
+  // llquantize: the least magnitude of each bucket on one side of zero, ascending.
+  std::vector<std::uint64_t> bounds_;
+};
+
+}  // namespace dtq

@@ -1,0 +1,93 @@
+// The descriptor of a built-in function: all that the checker, the emitter, the engine and the
+// reference manual know about it. stdlib/ holds the table.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/aggregator.h"
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+class Machine;
+struct Action;
+
+// What a parameter accepts, and what the function then receives.
+enum class Takes : std::uint8_t {
+  // A D type, named by the parameter; receives one word. A `string` is never NULL.
+  typed,
+  // A string or NULL.
+  string_or_null,
+  // A pointer that is written through, which a string cannot be.
+  destination,
+  // An integer or a pointer, as a guest address.
+  address,
+  // Anything that can be traced; receives one word, which for a struct is its bytes as a string.
+  value,
+  // A pointer; receives the address, then the bytes pointed to as a string.
+  pointee,
+  // A constant number of bytes to read at the address before it; receives them as a string.
+  byte_count,
+  // An integer known when the script is compiled.
+  constant,
+  // A literal format and all the arguments that it converts; receives the arguments.
+  format,
+  // One aggregation; see Action::aggregations.
+  aggregation,
+  // An optional literal format, then one or more aggregations with the same keys.
+  report,
+};
+
+struct Parameter {
+  Takes takes;
+  std::string_view type;
+  std::string_view name;
+  bool is_optional = false;
+};
+
+// How a call bears on the rest of its clause and on the capture plan.
+enum class Effect : std::uint8_t {
+  none,
+  // Reads the traced process's memory, so the trace must hold it.
+  copies_in,
+  // Adds to the clause's output.
+  records,
+  // Works on aggregations or options, which cannot be put off by a speculation.
+  manages,
+  // Changes the world outside dtq, and needs -w.
+  destructive,
+  // Destructive, and only for a process that is still running.
+  controls_process,
+  exits,
+  speculates,
+  commits,
+  discards,
+};
+
+using Arguments = std::span<const Word>;
+
+struct Builtin {
+  std::string_view name;
+  std::string_view result = "void";
+  std::vector<Parameter> parameters = {};
+  Effect effect = Effect::none;
+  // Runs where the call stands, and may throw Fault.
+  Word (*evaluate)(Machine&, Arguments) = nullptr;
+  // Makes the function an action: this runs when the clause has ended without a fault.
+  void (*perform)(Machine&, const Action&, Arguments) = nullptr;
+  // Makes it an aggregating function, which the emitter expands in line.
+  std::optional<AggregatingFunction> aggregates = {};
+  // Oracle's DTrace lacks it, so a script may have a variable of the same name.
+  bool is_addition = false;
+  std::string_view doc = {};
+};
+
+// "string substr(string text, int start, [int length])".
+std::string prototype_of(const Builtin& builtin);
+
+}  // namespace dtq

@@ -1,0 +1,124 @@
+// The calling convention between compiled handlers and the engine.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/abi/batch.h"
+#include "runtime/abi/builtin.h"
+
+namespace dtq {
+
+class Table;
+
+// Why a clause stopped early. The numbers are DTrace's, which ERROR passes on as arg4.
+enum class FaultKind : std::uint16_t {
+  none = 0,
+  bad_address = 1,
+  illegal_operation = 3,
+  division_by_zero = 4,
+  out_of_scratch = 5,
+  bad_size = 10,
+  bad_index = 11,
+  // The event lacks a field that the clause reads; the value is the field's column.
+  missing_field = 100,
+  // No error: the rest of the clause is skipped.
+  abandoned = 101,
+};
+
+// D never sees a host address. Its own memory lies in these ranges, which no process can use.
+namespace guest {
+inline constexpr std::uint64_t globals = 0xd100'0000'0000'0000;
+inline constexpr std::uint64_t locals = 0xd200'0000'0000'0000;
+inline constexpr std::uint64_t thread = 0xd300'0000'0000'0000;
+inline constexpr std::uint64_t scratch = 0xd400'0000'0000'0000;
+// `curthread` points here, at nothing that can be read.
+inline constexpr std::uint64_t tasks = 0xd600'0000'0000'0000;
+// Read-only. The string's id lies above `string_offset_bits`.
+inline constexpr std::uint64_t strings = 0xd500'0000'0000'0000;
+inline constexpr int string_offset_bits = 24;
+inline constexpr std::uint64_t range_mask = 0xff00'0000'0000'0000;
+}  // namespace guest
+
+// What a handler needs to know about a probe.
+struct ProbeEntry {
+  // The clauses to run, in order, up to `end_of_clauses`.
+  const std::uint32_t* clauses;
+  // Provider, module, function and name.
+  std::array<StringId, 4> names;
+};
+
+inline constexpr std::uint32_t end_of_clauses = ~std::uint32_t{0};
+// Stands in the list of `thread_gone_probe`.
+inline constexpr std::uint32_t forget_thread_clause = end_of_clauses - 1;
+
+// Compiled code reads and writes these members by offset.
+struct Frame {
+  Machine* machine = nullptr;
+  const ProbeEntry* probes = nullptr;
+  // The ids of Program::literals.
+  const Word* literals = nullptr;
+  Word* globals = nullptr;
+  Word* locals = nullptr;
+  // A block of Program::thread_area for each thread slot.
+  Word* threads = nullptr;
+  // Room for one clause's keys, arguments, queued actions and copies of structs.
+  Word* temporaries = nullptr;
+  Table* const* arrays = nullptr;
+  Table* const* aggregations = nullptr;
+  Word wall_clock_offset = 0;
+
+  // The row being handled.
+  const Row* row = nullptr;
+  // These two are cleared as each clause begins. The second is the text that strtok() has left.
+  Word scratch_used = 0;
+  Word tokens_left = null_string;
+  // A FaultKind. A service that faults sets it, and the handler then calls `report_fault`.
+  Word fault = 0;
+  Word fault_value = 0;
+  // Set by exit(): no further clause runs.
+  Word is_stopping = 0;
+};
+
+// Runs the enabled clauses for each row. `values` holds the rows' columns.
+using Handler = void (*)(Frame* frame, const Row* rows, const Word* values, std::size_t count);
+
+// The engine's functions that compiled code calls. None of them throws.
+struct Services {
+  // Hash table operations, for one key width.
+  struct TableAccess {
+    // The key's value, or zeros if there is no such key.
+    const Word* (*find)(Table*, const Word* key);
+    // The same, but adds the key if it is new. Null if memory is exhausted.
+    Word* (*insert)(Table*, const Word* key);
+    // Assigns a one-word value; 0 removes the key. Returns 0 if memory is exhausted.
+    Word (*assign)(Table*, const Word* key, Word value);
+  };
+  TableAccess (*table_access)(std::size_t key_words);
+  void (*erase)(Table*, const Word* key);
+
+  // These may fault.
+  Word (*evaluate)(Frame*, const Builtin*, const Word* arguments, Word count);
+  void (*read_memory)(Frame*, Word address, void* into, Word size);
+  void (*write_memory)(Frame*, Word address, const void* from, Word size);
+  Word (*string_at)(Frame*, Word address);
+  Word (*bytes_at)(Frame*, Word address, Word size);
+  Word (*replace_character)(Frame*, Word string, Word index, Word character);
+  void (*copy_string)(Frame*, Word string, void* into, Word size);
+
+  Word (*intern_text)(Frame*, const void* bytes, Word most);
+  Word (*intern_bytes)(Frame*, const void* bytes, Word size);
+  Word (*intern_field)(Frame*, Word value);
+  Word (*shorten_string)(Frame*, Word string);
+  Word (*compare_strings)(Frame*, Word left, Word right);
+  Word (*log_linear_bucket)(Frame*, Word aggregation, Word value);
+
+  // `queue` holds, for each action, its index and then its arguments.
+  void (*commit)(Frame*, Word clause, const Word* queue, Word size);
+  void (*report_fault)(Frame*, Word site);
+  void (*report_drop)(Frame*, Word site);
+  void (*forget_thread)(Frame*);
+};
+
+}  // namespace dtq

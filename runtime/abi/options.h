@@ -1,0 +1,85 @@
+// What `-x`, `#pragma D option` and setopt() can set.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq {
+
+struct Options {
+  // Compiling.
+  bool allow_empty_script = false;
+  bool allow_unused_arguments = false;
+  bool allow_unmatched_probes = false;
+  bool allow_destructive = false;
+  bool default_arguments = false;
+  bool skip_libraries = false;
+  bool preprocess = false;
+  std::string preprocessor = "cpp";
+  std::vector<std::string> defines;
+  std::vector<std::string> undefines;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> library_folders;
+
+  // Limits.
+  std::uint64_t string_size = 256;
+  std::uint64_t scratch_size = 64 << 10;
+  std::uint64_t state_size = 1 << 30;
+  std::uint64_t speculation_count = 1;
+  std::uint64_t speculation_size = 4 << 20;
+
+  // Output.
+  bool quiet = false;
+  bool flow_indent = false;
+  bool raw_bytes = false;
+  std::uint64_t print_size = 8 << 10;
+  bool sort_by_key = false;
+  bool sort_in_reverse = false;
+  std::uint64_t sort_key_position = 0;
+  std::uint64_t sort_position = 0;
+
+  std::uint64_t random_seed = 0;
+};
+
+struct OptionDescriptor {
+  // An option that only tunes DTrace's own machinery is checked as one of these, then ignored.
+  enum class Ignored : std::uint8_t { flag, number, rate, text };
+  struct Number {
+    std::uint64_t Options::* member;
+    std::uint64_t least;
+    std::uint64_t most;
+  };
+  // An option that would change the answer, and that dtq lacks.
+  struct Refused {};
+
+  std::string_view name;
+  std::variant<bool Options::*, Number, std::string Options::*, std::vector<std::string> Options::*,
+               Ignored, Refused>
+      target;
+  std::string_view doc = {};
+  // Whether setopt() may change it while the script runs.
+  bool is_dynamic = false;
+};
+
+std::span<const OptionDescriptor> option_descriptors();
+
+enum class OptionTime : bool { before_run, during_run };
+
+// Throws Error, saying what is wrong with the name or the value.
+void set_option(Options& options, std::string_view name, std::optional<std::string_view> value,
+                OptionTime when = OptionTime::before_run);
+
+// The same for "name" or "name=value".
+void set_option(Options& options, std::string_view assignment);
+
+// The period that "5s", "10msec", "997" or "100hz" stands for.
+std::optional<Time> parse_interval(std::string_view text);
+
+}  // namespace dtq

@@ -1,0 +1,95 @@
+// A compiled script: machine code, and what the engine must set up around it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/aggregator.h"
+#include "runtime/abi/builtin.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/frame.h"
+#include "runtime/abi/options.h"
+#include "runtime/abi/print_format.h"
+#include "runtime/abi/type.h"
+
+namespace dtq {
+
+// A place in a script where something can go wrong at run time.
+struct Site {
+  std::string file;
+  std::size_t line;
+  std::size_t column;
+  std::size_t clause;
+};
+
+// One call of an action.
+struct Action {
+  const Builtin* builtin;
+  // The type of each word that the action receives.
+  std::vector<Type> types = {};
+  std::optional<PrintFormat> format = {};
+  std::vector<std::size_t> aggregations = {};
+};
+
+struct AggregationSpec {
+  std::string name;
+  // One word each. A composite key is its bytes, as a string.
+  std::vector<Type> keys;
+  Aggregator aggregator;
+};
+
+struct ArraySpec {
+  // A `self->` array's first key is the thread's serial number.
+  bool is_thread_local;
+  std::size_t key_words;
+  std::size_t value_words;
+};
+
+// The variables of one scope. Structs and arrays come first, and only they have guest addresses.
+struct VariableArea {
+  std::size_t words = 0;
+  std::size_t addressable_words = 0;
+  // The words that begin as "" and not as 0.
+  std::vector<std::size_t> empty_strings = {};
+};
+
+struct ClauseSpec {
+  // Indexes into the plan's enablings.
+  std::vector<std::size_t> enablings;
+  // The site of the clause as a whole.
+  std::size_t site = 0;
+};
+
+struct Tick {
+  ProbeId probe;
+  Time period;
+};
+
+struct Program {
+  Options options;
+  CapturePlan plan;
+  std::vector<ClauseSpec> clauses;
+  std::vector<Tick> ticks;
+
+  std::vector<std::string> literals;
+  VariableArea global_area;
+  VariableArea local_area;
+  VariableArea thread_area;
+  // Where in that area the thread's serial number is, if the script has `self->` arrays.
+  std::optional<std::size_t> thread_serial_word;
+  std::size_t temporary_words = 0;
+  std::vector<ArraySpec> arrays;
+  std::vector<AggregationSpec> aggregations;
+  std::vector<Action> actions;
+  std::vector<Site> sites;
+
+  Handler handler = nullptr;
+  // What `handler` and the Types point into.
+  std::shared_ptr<const void> code;
+  std::shared_ptr<const void> types;
+};
+
+}  // namespace dtq
