@@ -1,0 +1,54 @@
+#include "driver/probe_list.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/output/output_file.h"
+
+namespace dtq {
+namespace {
+
+void append_details(std::string& out, const Signature& signature) {
+  out += "\n\tArgument Types\n";
+  for (std::size_t i = 0; i < signature.argument_types.size(); ++i) {
+    append(out, "\t\targs[{}]: {}\n", i, signature.argument_types[i]);
+  }
+  out += signature.argument_types.empty() ? "\t\tNone\n" : "";
+
+  out += "\n\tFields\n";
+  constexpr std::array type_names = {"int64_t", "uint64_t", "string"};
+  for (const Field& field : signature.fields) {
+    append(out, "\t\t{}: {}\n", field.name, type_names[static_cast<std::size_t>(field.type)]);
+  }
+  out += signature.has_memory ? "\t\tmemory, for copyinstr()\n\n" : "\n";
+}
+
+}  // namespace
+
+std::vector<ProbeId> matching_probes(const Catalogue& catalogue,
+                                     std::span<const Enabling> enablings) {
+  std::vector<ProbeId> probes;
+  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
+    if (std::ranges::any_of(enablings,
+                            [&](const Enabling& one) { return one.matches(catalogue[probe]); })) {
+      probes.push_back(probe);
+    }
+  }
+  return probes;
+}
+
+std::string list_probes(const Catalogue& catalogue, std::span<const ProbeId> probes,
+                        bool is_verbose) {
+  constexpr const char* row = "{:>5} {:>10} {:>17} {:>33} {}\n";
+  std::string out = fmt::format(row, "ID", "PROVIDER", "MODULE", "FUNCTION", "NAME");
+  for (const ProbeId probe : probes) {
+    const ProbeName& name = catalogue[probe].name;
+    append(out, row, probe, name.provider, name.module, name.function, name.name);
+    if (is_verbose) {
+      append_details(out, *catalogue[probe].signature);
+    }
+  }
+  return out;
+}
+
+}  // namespace dtq

@@ -1,0 +1,100 @@
+#include "driver/silent_probes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace dtq {
+namespace {
+
+// What is left of a system call's name without the affixes of its later versions, so that open,
+// openat and openat2 all give "open", and stat, fstat, newfstatat and statx all give "stat".
+std::string_view stem_of(std::string_view call) {
+  for (const std::string_view suffix :
+       {"_time64", "64", "32", "2", "3", "4", "6", "1", "at", "v", "x"}) {
+    if (call.ends_with(suffix) && call.size() >= suffix.size() + 3) {
+      call.remove_suffix(suffix.size());
+    }
+  }
+  for (const std::string_view prefix : {"new", "rt_", "clock_", "f", "l", "p", "v"}) {
+    if (call.starts_with(prefix) && call.size() >= prefix.size() + 4) {
+      call.remove_prefix(prefix.size());
+    }
+  }
+  return call == "fork" ? "clone" : call;
+}
+
+class SilenceFinder {
+ public:
+  SilenceFinder(const Catalogue& catalogue, ProbeFilter& filter)
+      : catalogue_(catalogue), filter_(filter) {}
+
+  // Whether the description matches some of the trace's probes, and none of them fired.
+  bool is_silent(const Enabling& enabling) {
+    bool has_match = false;
+    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
+      if (catalogue_[probe].signature != catalogue_.own_signature() &&
+          enabling.matches(catalogue_[probe])) {
+        if (filter_[probe].occurrences > 0) {
+          return false;
+        }
+        has_match = true;
+      }
+    }
+    return has_match;
+  }
+
+  // The functions that did fire, that the script does not ask for and that resemble the pattern's.
+  std::vector<std::string> relatives(const ProbeName& pattern) {
+    ProbeName any_function = pattern;
+    any_function.function.clear();
+    std::vector<std::string> found;
+    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
+      const ProbeName& name = catalogue_[probe].name;
+      if (filter_[probe].occurrences > 0 && !filter_[probe].is_enabled && !name.function.empty() &&
+          pattern_matches(any_function, name) &&
+          stem_of(name.function) == stem_of(pattern.function) &&
+          std::ranges::count(found, name.function) == 0) {
+        found.push_back(name.function);
+      }
+    }
+    return found;
+  }
+
+  bool has_any_fired() {
+    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
+      if (filter_[probe].is_enabled && filter_[probe].occurrences > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  const Catalogue& catalogue_;
+  ProbeFilter& filter_;
+};
+
+}  // namespace
+
+std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter) {
+  SilenceFinder finder(catalogue, filter);
+  std::vector<std::string> messages;
+  for (const Enabling& enabling : filter.plan().enablings) {
+    if (!finder.is_silent(enabling)) {
+      continue;
+    }
+    const std::vector<std::string> relatives = finder.relatives(enabling.pattern);
+    std::string message = fmt::format("`{}` never fired", enabling.pattern.text());
+    if (!relatives.empty()) {
+      message += fmt::format(", but `{}` did", fmt::join(relatives, "` and `"));
+    }
+    if ((!relatives.empty() || !finder.has_any_fired()) &&
+        std::ranges::count(messages, message) == 0) {
+      messages.push_back(message);
+    }
+  }
+  return messages;
+}
+
+}  // namespace dtq

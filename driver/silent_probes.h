@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/sources/probe_filter.h"
+
+namespace dtq {
+
+// After a whole trace has been read: a message for each description that never fired, if something
+// like it did or if nothing in the script did.
+std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter);
+
+}  // namespace dtq

@@ -1,0 +1,42 @@
+#include "runtime/engine/dispatch_table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dtq {
+
+const ProbeEntry* DispatchTable::entries() {
+  while (entries_.size() < catalogue_.size()) {
+    entries_.push_back(make_entry(static_cast<ProbeId>(entries_.size())));
+  }
+  return entries_.data();
+}
+
+ProbeEntry DispatchTable::make_entry(ProbeId probe) {
+  std::vector<std::uint32_t> clauses;
+  if (probe == thread_gone_probe) {
+    clauses.push_back(forget_thread_clause);
+  }
+  const auto matches = [&](std::size_t enabling) {
+    return program_.plan.enablings[enabling].matches(catalogue_[probe]);
+  };
+  for (std::uint32_t i = 0; i < program_.clauses.size() && probe != thread_gone_probe; ++i) {
+    if (std::ranges::any_of(program_.clauses[i].enablings, matches)) {
+      clauses.push_back(i);
+    }
+  }
+
+  ProbeEntry entry = {};
+  if (!clauses.empty()) {
+    const ProbeName& name = catalogue_[probe].name;
+    const auto pin = [&](std::string_view part) {
+      return strings_.pin(part.substr(0, program_.options.string_size));
+    };
+    entry.names = {pin(name.provider), pin(name.module), pin(name.function), pin(name.name)};
+  }
+  clauses.push_back(end_of_clauses);
+  entry.clauses = lists_.insert(std::move(clauses)).first->data();
+  return entry;
+}
+
+}  // namespace dtq

@@ -1,0 +1,65 @@
+#include "runtime/engine/incidents.h"
+
+#include <fmt/core.h>
+
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+
+std::string Incidents::place(std::size_t site) const {
+  const Site& where = program_.sites[site];
+  return fmt::format("{}:{}:{}", where.file, where.line, where.column);
+}
+
+std::string Incidents::describe(const Fault& fault) const {
+  const auto bits = static_cast<std::uint64_t>(fault.value);
+  switch (fault.kind) {
+    case FaultKind::bad_address:
+      return bits == 0 ? "invalid address (0x0): a NULL pointer, or a string that is not set"
+                       : fmt::format("invalid address ({:#x})", bits);
+    case FaultKind::division_by_zero:
+      return "divide-by-zero";
+    case FaultKind::out_of_scratch:
+      return fmt::format("out of scratch space for {}", counted(bits, "byte"));
+    case FaultKind::bad_size:
+      return fmt::format("invalid size ({})", fault.value);
+    case FaultKind::bad_index:
+      return fmt::format("index out of bounds ({})", fault.value);
+    case FaultKind::missing_field:
+      return fmt::format("the trace does not show `{}` for this event",
+                         program_.plan.columns[bits].name);
+    default:
+      return "illegal operation";
+  }
+}
+
+void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault& fault) {
+  if (++faults_[site] <= shown_per_site) {
+    messenger_(Severity::error,
+               fmt::format("{}: in {}: {}{}{}", place(site), probe.text(), describe(fault),
+                           fault.detail.empty() ? "" : ": ", fault.detail));
+  }
+}
+
+void Incidents::add_failure(std::size_t clause, const ProbeName& probe, std::string_view cause) {
+  const std::size_t site = program_.clauses[clause].site;
+  if (++faults_[site] <= shown_per_site) {
+    messenger_(Severity::error, fmt::format("{}: in {}: {}", place(site), probe.text(), cause));
+  }
+}
+
+void Incidents::summarise() const {
+  for (const auto& [site, count] : faults_) {
+    if (count > shown_per_site) {
+      messenger_(Severity::error,
+                 fmt::format("{}: {} there in all", place(site), counted(count, "error")));
+    }
+  }
+  for (const auto& [site, count] : drops_) {
+    messenger_(Severity::warning,
+               fmt::format("{}: {}, since the script's state is full; raise -x statesize from {}",
+                           place(site), counted(count, "drop"), program_.options.state_size));
+  }
+}
+
+}  // namespace dtq

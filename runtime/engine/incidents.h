@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "runtime/abi/program.h"
+#include "runtime/state/fault.h"
+
+namespace dtq {
+
+// A `diagnostic` is the compiler's, and has its place and its own severity in its text.
+enum class Severity : std::uint8_t { note, warning, error, diagnostic };
+
+// Takes a message for the user that is no part of the script's output.
+using Messenger = std::function<void(Severity, std::string_view)>;
+
+// Tells of faults and drops. A fault that strikes on every event is shown a few times and then
+// counted, so that it buries neither the output nor the other faults.
+class Incidents {
+ public:
+  Incidents(const Program& program, Messenger messenger)
+      : program_(program), messenger_(std::move(messenger)) {}
+
+  void add_fault(std::size_t site, const ProbeName& probe, const Fault& fault);
+  // An action that could not be carried out.
+  void add_failure(std::size_t clause, const ProbeName& probe, std::string_view cause);
+  void add_drop(std::size_t site) { ++drops_[site]; }
+
+  // Tells of all that was only counted.
+  void summarise() const;
+
+ private:
+  static constexpr std::uint64_t shown_per_site = 3;
+
+  std::string place(std::size_t site) const;
+  std::string describe(const Fault& fault) const;
+
+  const Program& program_;
+  Messenger messenger_;
+  std::map<std::size_t, std::uint64_t> faults_;
+  std::map<std::size_t, std::uint64_t> drops_;
+};
+
+}  // namespace dtq

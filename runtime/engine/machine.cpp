@@ -1,0 +1,262 @@
+#include "runtime/engine/machine.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+#include "runtime/abi/error.h"
+#include "runtime/abi/spelling.h"
+#include "runtime/engine/clock.h"
+#include "runtime/output/report_text.h"
+
+namespace dtq {
+namespace {
+
+// Calls `visit` with each action in a queue, and its arguments.
+template <typename Visit>
+void for_each_action(const Program& program, std::span<const Word> queue, Visit visit) {
+  while (!queue.empty()) {
+    const Action& action = program.actions[queue[0]];
+    visit(action, queue.subspan(1, action.types.size()));
+    queue = queue.subspan(1 + action.types.size());
+  }
+}
+
+}  // namespace
+
+Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool& strings,
+                 OutputFile& output, Messenger messenger)
+    : program_(program),
+      catalogue_(catalogue),
+      strings_(strings),
+      output_(output),
+      // What the script printed before a message comes before it on a terminal too.
+      messenger_([&output, tell = std::move(messenger)](Severity severity, std::string_view text) {
+        output.flush();
+        tell(severity, text);
+      }),
+      options_(program.options),
+      own_thread_{.slot = 0, .pid = getpid(), .tid = gettid(), .execname = strings.pin("dtq")},
+      cpu_column_(program.plan.integer_column("cpu")),
+      dispatch_(program, catalogue, strings),
+      budget_{options_.state_size},
+      variables_(program, budget_, frame_),
+      memory_(options_, frame_, variables_, strings),
+      speculations_(options_),
+      random_(options_.random_seed),
+      incidents_(program, messenger_) {
+  for (const std::string& literal : program.literals) {
+    literals_.push_back(strings.pin(literal));
+  }
+  for (const AggregationSpec& spec : program.aggregations) {
+    aggregation_tables_.push_back(&aggregations_.emplace_back(spec, budget_).table());
+  }
+  frame_.machine = this;
+  frame_.literals = literals_.data();
+  frame_.aggregations = aggregation_tables_.data();
+}
+
+void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
+  const std::span<const Row> rows = batch.rows().subspan(first, end - first);
+  frame_.probes = dispatch_.entries();
+  variables_.admit(rows);
+  memory_.set_batch(batch);
+  program_.handler(&frame_, rows.data(), batch.values(first), rows.size());
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+void Machine::append_own_row(Batch& batch, ProbeId probe, Time time,
+                             const ThreadIdentity& thread) const {
+  batch.append(probe, time, thread);
+  if (thread.slot != own_thread_.slot) {
+    return;
+  }
+  const CapturePlan& plan = program_.plan;
+  batch.set(cpu_column_, 0);  // whichever it is, so that output is repeatable
+  batch.set(plan.integer_column("ppid"), getppid());
+  batch.set(plan.integer_column("uid"), getuid());
+  batch.set(plan.integer_column("gid"), getgid());
+  if (const Column column = plan.integer_column("vtimestamp")) {
+    batch.set(column, static_cast<Word>(read_clock(CLOCK_THREAD_CPUTIME_ID)));
+  }
+}
+
+void Machine::fire(ProbeId probe, Time time) {
+  Batch batch(program_.plan);
+  append_own_row(batch, probe, time, own_thread_);
+  handle(batch, 0, 1);
+}
+
+std::optional<Word> Machine::current_cpu() const {
+  if (!cpu_column_ || (frame_.row->missing & cpu_column_.mask()) != 0) {
+    return std::nullopt;
+  }
+  const Batch& batch = memory_.batch();
+  return batch.values(frame_.row - batch.rows().data())[cpu_column_.index()];
+}
+
+void Machine::commit(std::size_t clause, std::span<const Word> queue) {
+  const Origin origin = {clause, frame_.row->probe, frame_.row->thread.tid, current_cpu()};
+  if (const Word id = std::exchange(speculation_, 0); id != 0) {
+    std::size_t bytes = queue.size_bytes();
+    for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Type type = action.types[i];
+        bytes += type.is_string() || type.is_composite() ? text(arguments[i]).size() : 0;
+      }
+    });
+    speculations_.add(id, {origin, {queue.begin(), queue.end()}}, bytes);
+    return;
+  }
+  play(origin, queue);
+  while (!to_replay_.empty()) {
+    for (const Record& record : std::exchange(to_replay_, {})) {
+      play(record.origin, record.queue);
+    }
+  }
+}
+
+void Machine::replay(std::vector<Record> records) {
+  std::ranges::move(records, std::back_inserter(to_replay_));
+}
+
+void Machine::play(const Origin& origin, std::span<const Word> queue) {
+  bool has_line = queue.empty();
+  for_each_action(program_, queue, [&](const Action& action, Arguments /*arguments*/) {
+    const Effect effect = action.builtin->effect;
+    has_line |= effect != Effect::commits && effect != Effect::discards;
+  });
+  const ProbeName& probe = catalogue_[origin.probe].name;
+  if (has_line) {
+    probe_lines_.begin(output_.text(), origin, probe, options_);
+  }
+  for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
+    try {
+      action.builtin->perform(*this, action, arguments);
+    } catch (const Fault& failure) {
+      incidents_.add_failure(origin.clause, probe, failure.detail);
+    }
+  });
+  if (has_line && !options_.quiet) {
+    output_.text() += '\n';
+  }
+  output_.flush_if_large();
+}
+
+void Machine::set_fault(Fault fault) {
+  frame_.fault = static_cast<Word>(fault.kind);
+  frame_.fault_value = fault.value;
+  fault_detail_ = std::move(fault.detail);
+}
+
+void Machine::report_fault(std::size_t site) {
+  const Fault fault = {static_cast<FaultKind>(std::exchange(frame_.fault, 0)), frame_.fault_value,
+                       std::exchange(fault_detail_, {})};
+  speculation_ = 0;
+  if (fault.kind == FaultKind::abandoned) {
+    return;
+  }
+  incidents_.add_fault(site, catalogue_[frame_.row->probe].name, fault);
+  const bool has_error_clause = *frame_.probes[error_probe].clauses != end_of_clauses;
+  if (has_error_clause && frame_.row->probe != error_probe) {
+    fire_error(program_.sites[site], fault);
+  }
+}
+
+// ERROR fires in the thread that faulted, between two clauses of the interrupted firing.
+void Machine::fire_error(const Site& site, const Fault& fault) {
+  const Row* row = frame_.row;
+  const Batch& interrupted = memory_.batch();
+  const std::vector<Word> locals(frame_.locals, frame_.locals + program_.local_area.words);
+
+  Batch batch(program_.plan);
+  append_own_row(batch, error_probe, row->time, row->thread);
+  if (const std::optional<Word> cpu = current_cpu()) {
+    batch.set(cpu_column_, *cpu);
+  }
+  int index = 0;
+  for (const Word argument :
+       {Word{row->probe}, static_cast<Word>(site.clause), static_cast<Word>(site.line),
+        static_cast<Word>(fault.kind), fault.value}) {
+    batch.set(program_.plan.argument_column(++index), argument);
+  }
+  handle(batch, 0, 1);
+
+  std::ranges::copy(locals, frame_.locals);
+  memory_.set_batch(interrupted);
+  frame_.row = row;
+}
+
+void Machine::abort(std::exception_ptr failure) {
+  failure_ = std::move(failure);
+  frame_.is_stopping = 1;
+}
+
+void Machine::request_exit(int status) {
+  exit_ = {status, frame_.row->time};
+  frame_.is_stopping = frame_.row->probe == end_probe ? 0 : 1;  // every END clause runs
+}
+
+Word Machine::make_string(std::string_view text) {
+  shortened_strings_ += text.size() > options_.string_size ? 1 : 0;
+  return strings_.intern(text.substr(0, options_.string_size));
+}
+
+void Machine::reclaim() {
+  if (strings_.memory_bytes() + budget_.table_bytes < next_reclaim_) {
+    return;
+  }
+  const auto mark = [&](std::span<const Word> words) {
+    for (const Word word : words) {
+      strings_.mark(word);
+      strings_.mark(string_behind(word));
+    }
+  };
+  variables_.remove_orphans();
+  variables_.for_each_held(mark);
+  speculations_.for_each_held(mark);
+  for (const Aggregation& aggregation : aggregations_) {
+    for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
+      mark(aggregation.table().key(entry));
+    }
+  }
+  strings_.sweep();
+  budget_.string_bytes = strings_.memory_bytes();
+  // Waiting until half as much again has come keeps the cost in proportion to the work done.
+  const std::size_t least_growth = std::min<std::size_t>(std::size_t{4} << 20, budget_.limit / 4);
+  next_reclaim_ = budget_.used() + std::max(budget_.used() / 2, least_growth);
+}
+
+void Machine::finish(Time time) {
+  frame_.is_stopping = 0;
+  fire(end_probe, time);
+  output_.text() += '\n';
+  for (const Aggregation& aggregation : aggregations_) {
+    if (!aggregation.is_printed()) {
+      write_report(output_, Report({&aggregation}, options_, strings_), std::nullopt, strings_);
+    }
+  }
+  output_.flush();
+  incidents_.summarise();
+  tell_of_shortfalls();
+}
+
+void Machine::tell_of_shortfalls() {
+  const auto tell = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
+    if (count > 0) {
+      messenger_(Severity::warning, fmt::format("{} {}", counted(count, noun), rest));
+    }
+  };
+  tell(speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
+  tell(speculations_.drops(), "speculative drop", "(the speculation was full); raise -x specsize");
+  tell(shortened_strings_, "string",
+       fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
+  tell(memory_.cut_strings(), "string",
+       "read only in part, since the trace holds no more (strace keeps more with -s)");
+}
+
+}  // namespace dtq

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <optional>
+#include <random>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/abi/program.h"
+#include "runtime/aggregations/aggregation.h"
+#include "runtime/engine/dispatch_table.h"
+#include "runtime/engine/incidents.h"
+#include "runtime/engine/speculations.h"
+#include "runtime/output/output_file.h"
+#include "runtime/state/guest_memory.h"
+
+namespace dtq {
+
+// A running program: its state, and what its handler and the built-in functions call on. It
+// belongs to one thread.
+class Machine {
+ public:
+  Machine(const Program& program, const Catalogue& catalogue, StringPool& strings,
+          OutputFile& output, Messenger messenger);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  // Running.
+
+  void set_wall_clock_offset(Word offset) { frame_.wall_clock_offset = offset; }
+  // Runs the clauses for some of a batch's rows, or until one of them exits.
+  void handle(const Batch& batch, std::size_t first, std::size_t end);
+  // Fires BEGIN, END or a tick, in dtq's own thread.
+  void fire(ProbeId probe, Time time);
+  // Frees strings and elements that nothing holds, if enough may have piled up.
+  void reclaim();
+  // Fires END, prints the aggregations that the script has not, and tells of drops.
+  void finish(Time time);
+
+  struct Exit {
+    int status;
+    Time time;
+  };
+  const std::optional<Exit>& exit() const { return exit_; }
+
+  // For built-in functions.
+
+  Options& options() { return options_; }
+  Frame& frame() { return frame_; }
+  StringPool& strings() { return strings_; }
+  GuestMemory& memory() { return memory_; }
+  OutputFile& output() { return output_; }
+  Speculations& speculations() { return speculations_; }
+  Aggregation& aggregation(std::size_t id) { return aggregations_[id]; }
+  std::mt19937_64& random() { return random_; }
+  // Each process that the trace has shown being created, and its parent.
+  std::unordered_map<Word, Word>& parents() { return parents_; }
+
+  std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
+  // Interns the text, cut to `strsize`.
+  Word make_string(std::string_view text);
+  void request_exit(int status);
+  // Sends the running clause's actions to a speculation.
+  void speculate(Word id) { speculation_ = id; }
+  // Plays a speculation's records once the running clause's own are done.
+  void replay(std::vector<Record> records);
+
+  // For the services.
+
+  void commit(std::size_t clause, std::span<const Word> queue);
+  void set_fault(Fault fault);
+  void report_fault(std::size_t site);
+  void report_drop(std::size_t site) { incidents_.add_drop(site); }
+  void forget_thread() { variables_.forget_thread(frame_.row->thread.slot); }
+  // Ends the run with an exception, which must wait until the handler has returned.
+  void abort(std::exception_ptr failure);
+
+ private:
+  void append_own_row(Batch& batch, ProbeId probe, Time time, const ThreadIdentity& thread) const;
+  void fire_error(const Site& site, const Fault& fault);
+  std::optional<Word> current_cpu() const;
+  void play(const Origin& origin, std::span<const Word> queue);
+  void tell_of_shortfalls();
+
+  const Program& program_;
+  const Catalogue& catalogue_;
+  StringPool& strings_;
+  OutputFile& output_;
+  Messenger messenger_;
+  Options options_;
+  Frame frame_;
+  ThreadIdentity own_thread_;
+  Column cpu_column_;
+  std::vector<Word> literals_;
+  DispatchTable dispatch_;
+
+  MemoryBudget budget_;
+  Variables variables_;
+  GuestMemory memory_;
+  std::deque<Aggregation> aggregations_;
+  std::vector<Table*> aggregation_tables_;
+  Speculations speculations_;
+  std::unordered_map<Word, Word> parents_;
+  std::mt19937_64 random_;
+  std::size_t next_reclaim_ = 0;
+
+  Incidents incidents_;
+  ProbeLines probe_lines_;
+  std::uint64_t shortened_strings_ = 0;
+  std::string fault_detail_;
+  Word speculation_ = 0;
+  std::vector<Record> to_replay_;
+  std::optional<Exit> exit_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace dtq

@@ -1,0 +1,114 @@
+#include "runtime/engine/run.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "runtime/engine/clock.h"
+
+namespace dtq {
+namespace {
+
+// When each tick-N is due: at the start plus every multiple of its period.
+class TickSchedule {
+ public:
+  static constexpr Time never = std::numeric_limits<Time>::max();
+
+  TickSchedule(std::span<const Tick> ticks, Time start) : ticks_(ticks) {
+    for (const Tick& tick : ticks) {
+      due_.push_back(later(start, tick.period));
+    }
+  }
+
+  Time next() const { return due_.empty() ? never : std::ranges::min(due_); }
+
+  // Of ticks that are due together, the one that the script names first goes first.
+  ProbeId take() {
+    const std::size_t i = std::ranges::min_element(due_) - due_.begin();
+    due_[i] = later(due_[i], ticks_[i].period);
+    return ticks_[i].probe;
+  }
+
+ private:
+  static Time later(Time time, Time period) { return time + std::min(period, never - time); }
+
+  std::span<const Tick> ticks_;
+  std::vector<Time> due_;
+};
+
+// A tick fires before the events that have its very time, so each interval includes its start.
+void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
+                  const StopRequest& stop) {
+  const std::span<const Row> rows = batch.rows();
+  std::size_t first = 0;
+  // A long gap can hold very many ticks, and the user must be able to break off.
+  constexpr std::size_t ticks_after_stop = 100'000;
+  for (std::size_t count = 0; count < ticks_after_stop; count += stop.is_raised() ? 1 : 0) {
+    const Time due = schedule.next();
+    if (due > batch.watermark || due == TickSchedule::never) {
+      machine.handle(batch, first, rows.size());
+      return;
+    }
+    const std::size_t end =
+        std::ranges::lower_bound(rows.subspan(first), due, {}, &Row::time) - rows.begin();
+    machine.handle(batch, first, end);
+    first = end;
+    if (!machine.exit()) {
+      machine.fire(schedule.take(), due);
+      machine.reclaim();
+    }
+    if (machine.exit()) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void run_on_trace(Machine& machine, const Program& program, Source& source, const StopRequest& stop,
+                  const std::function<void()>& after_batch) {
+  machine.set_wall_clock_offset(source.info().wall_clock_offset.value_or(0));
+  // BEGIN has the time of the first event, so that must be read first.
+  Batch batch(program.plan);
+  bool has_more = source.read(batch);
+  while (has_more && !batch.origin) {
+    has_more = source.read(batch);
+  }
+  const Time start = batch.origin.value_or(0);
+  TickSchedule schedule(program.ticks, start);
+  machine.fire(begin_probe, start);
+
+  while (!machine.exit()) {
+    handle_batch(machine, batch, schedule, stop);
+    machine.reclaim();
+    machine.output().flush();
+    after_batch();
+    if (!has_more || machine.exit()) {
+      break;
+    }
+    batch.clear();
+    has_more = source.read(batch);
+  }
+  machine.finish(machine.exit() ? machine.exit()->time : std::max(start, batch.watermark));
+}
+
+void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop) {
+  const Time start = read_clock(CLOCK_MONOTONIC);
+  machine.set_wall_clock_offset(static_cast<Word>(read_clock(CLOCK_REALTIME) - start));
+  TickSchedule schedule(program.ticks, start);
+  machine.fire(begin_probe, start);
+
+  while (!machine.exit() && !stop.is_raised()) {
+    machine.reclaim();
+    machine.output().flush();
+    const Time now = read_clock(CLOCK_MONOTONIC);
+    if (now >= schedule.next()) {
+      machine.fire(schedule.take(), now);
+    } else {
+      constexpr Time longest_sleep = Time{3'600} * 1'000'000'000;
+      stop.wait_for(-1, std::chrono::nanoseconds(std::min(schedule.next() - now, longest_sleep)));
+    }
+  }
+  machine.finish(read_clock(CLOCK_MONOTONIC));
+}
+
+}  // namespace dtq

@@ -1,0 +1,146 @@
+#include "runtime/output/formatted_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <ctime>
+
+#include "runtime/output/output_file.h"
+
+namespace dtq {
+namespace {
+
+bool is_left_aligned(const FieldLayout& field) {
+  return field.width < 0 || field.conversion.flags.find('-') != std::string::npos;
+}
+
+void append_padded(std::string& out, const FieldLayout& field, std::string_view text) {
+  const std::size_t padding =
+      std::max<std::size_t>(std::abs(field.width), text.size()) - text.size();
+  out.append(is_left_aligned(field) ? 0 : padding, ' ');
+  out += text;
+  out.append(is_left_aligned(field) ? padding : 0, ' ');
+}
+
+void append_text(std::string& out, const FieldLayout& field, std::string_view text) {
+  append_padded(out, field, text.substr(0, field.precision.value_or(-1)));
+}
+
+// Leaves the finer points of C's flags to the C library.
+template <typename Number>
+void append_by_libc(std::string& out, const FieldLayout& field, std::string_view letters,
+                    Number value) {
+  const std::string format = fmt::format("%{}*.*{}", field.conversion.flags, letters);
+  const int precision = field.precision.value_or(-1);
+  const std::size_t start = out.size();
+  const std::size_t length =
+      std::snprintf(nullptr, 0, format.c_str(), field.width, precision, value);
+  out.resize(start + length);
+  std::snprintf(out.data() + start, length + 1, format.c_str(), field.width, precision, value);
+}
+
+std::string escaped(std::string_view text) {
+  constexpr std::string_view special("\a\b\f\n\r\t\v\"\\\0", 10);
+  constexpr std::string_view letters = "abfnrtv\"\\0";
+  std::string result;
+  for (const unsigned char c : text) {
+    if (const std::size_t index = special.find(static_cast<char>(c));
+        index != std::string_view::npos) {
+      append(result, "\\{}", letters[index]);
+    } else if (c < ' ' || c > '~') {
+      append(result, "\\{:03o}", c);
+    } else {
+      result += static_cast<char>(c);
+    }
+  }
+  return result;
+}
+
+std::string local_time(Word nanoseconds, const char* layout) {
+  const std::time_t seconds = nanoseconds / 1'000'000'000;
+  std::tm parts = {};
+  localtime_r(&seconds, &parts);
+  std::array<char, 64> text = {};
+  return {text.data(), std::strftime(text.data(), text.size(), layout, &parts)};
+}
+
+void append_value(std::string& out, const FieldLayout& field, Type type, Word word,
+                  const StringPool& strings) {
+  const char letter = field.conversion.letter;
+  if (letter == 's') {
+    append_text(out, field, strings[word]);
+  } else if (letter == 'S') {
+    append_text(out, field, escaped(strings[word]));
+  } else if (!type.is(TypeKind::floating)) {
+    append_integer(out, field, word, type->size, type->is_signed);
+  } else if (type->size == sizeof(float)) {
+    append_by_libc(out, field, {&letter, 1},
+                   double{std::bit_cast<float>(static_cast<std::int32_t>(word))});
+  } else {
+    append_by_libc(out, field, {&letter, 1}, std::bit_cast<double>(word));
+  }
+}
+
+}  // namespace
+
+void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,
+                    bool is_signed) {
+  const Conversion& conversion = field.conversion;
+  const char letter = conversion.letter;
+  const auto character = static_cast<char>(value);
+  const bool is_decimal = letter == 'd' || letter == 'i';
+  const bool as_signed = is_decimal && (is_signed || conversion.has_length);
+  const Word number = extend(value, size * 8, as_signed);
+  const auto bits = static_cast<unsigned long long>(number);
+
+  if (letter == 'c') {
+    append_padded(out, field, {&character, 1});
+  } else if (letter == 'C') {
+    append_text(out, field, escaped({&character, 1}));
+  } else if (letter == 'Y' || letter == 'T') {
+    append_text(out, field,
+                local_time(value, letter == 'Y' ? "%Y %b %e %T" : "%a, %d %b %Y %T %Z"));
+  } else if (letter == 'a' || letter == 'A') {
+    append_text(out, field, fmt::format("{:#x}", bits));  // as DTrace shows an unknown symbol
+  } else if (is_decimal && !field.precision &&
+             (conversion.flags.empty() || conversion.flags == "-")) {
+    append_padded(out, field, as_signed ? fmt::to_string(number) : fmt::to_string(bits));
+  } else if (is_decimal) {
+    append_by_libc(out, field, as_signed ? "lld" : "llu", bits);
+  } else {
+    append_by_libc(out, field, std::string("ll") + (letter == 'p' ? 'x' : letter), bits);
+  }
+}
+
+void append_formatted(std::string& out, const PrintFormat& format, std::span<const Type> types,
+                      std::span<const Word> words, const StringPool& strings,
+                      const AggregatedWriter& write_aggregated) {
+  std::size_t next = 0;
+  const auto take_width = [&] {
+    const Word width = wrap_to(types[next], words[next]);
+    ++next;
+    return static_cast<int>(
+        std::clamp<Word>(width, -PrintFormat::max_width, PrintFormat::max_width));
+  };
+  for (const Conversion& conversion : format.conversions) {
+    out += conversion.prefix;
+    FieldLayout field = {conversion, conversion.takes_width ? take_width() : conversion.width,
+                         conversion.precision};
+    if (conversion.takes_precision) {
+      const int precision = take_width();
+      field.precision = precision < 0 ? std::nullopt : std::optional(precision);
+    }
+    if (conversion.is_aggregated) {
+      write_aggregated(field);
+    } else {
+      append_value(out, field, types[next], words[next], strings);
+      ++next;
+    }
+  }
+  out += format.suffix;
+}
+
+}  // namespace dtq

@@ -1,0 +1,33 @@
+// printf()'s conversions.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "runtime/abi/print_format.h"
+#include "runtime/abi/type.h"
+#include "runtime/strings/string_pool.h"
+
+namespace dtq {
+
+// A conversion whose `*` arguments have been read.
+struct FieldLayout {
+  const Conversion& conversion;
+  int width;
+  std::optional<int> precision;
+};
+
+// Shows an aggregation's value, for `%@`.
+using AggregatedWriter = std::function<void(const FieldLayout&)>;
+
+// `words` are the values to convert, and `types` their types. The checker has seen that they fit.
+void append_formatted(std::string& out, const PrintFormat& format, std::span<const Type> types,
+                      std::span<const Word> words, const StringPool& strings,
+                      const AggregatedWriter& write_aggregated = {});
+
+// `size` is that of the value's type, in bytes.
+void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,
+                    bool is_signed);
+
+}  // namespace dtq

@@ -1,0 +1,69 @@
+#include "runtime/output/output_file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/abi/error.h"
+
+namespace dtq {
+namespace {
+
+[[noreturn]] void fail_to_write(const std::string& name) {
+  throw Error(fmt::format("cannot write to {}: {}", name, std::strerror(errno)));
+}
+
+FileDescriptor open_for_writing(const std::string& path, int flags) {
+  FileDescriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
+  if (!file) {
+    fail_to_write(path);
+  }
+  return file;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : original_name_(std::move(path)) {
+  if (original_name_.empty()) {
+    original_name_ = "standard output";
+    original_ = FileDescriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  } else {
+    original_ = open_for_writing(original_name_, O_APPEND);
+  }
+}
+
+void OutputFile::flush() {
+  for (std::size_t done = 0; done < text_.size();) {
+    const ssize_t count = write(descriptor(), text_.data() + done, text_.size() - done);
+    if (count >= 0) {
+      done += static_cast<std::size_t>(count);
+    } else if (errno == EAGAIN) {
+      pollfd room = {descriptor(), POLLOUT, 0};
+      poll(&room, 1, -1);
+    } else if (errno != EINTR) {
+      text_.clear();
+      if (errno == EPIPE) {
+        throw OutputClosed();
+      }
+      fail_to_write(redirected_ ? redirected_name_ : original_name_);
+    }
+  }
+  text_.clear();
+}
+
+void OutputFile::redirect(const std::string& path) {
+  flush();
+  redirected_ = path.empty() ? FileDescriptor() : open_for_writing(path, O_TRUNC);
+  redirected_name_ = path;
+}
+
+void OutputFile::truncate() {
+  flush();
+  if (ftruncate(descriptor(), 0) == 0) {
+    lseek(descriptor(), 0, SEEK_SET);
+  }
+}
+
+}  // namespace dtq

@@ -1,0 +1,127 @@
+#include "runtime/output/report_text.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/output/formatted_text.h"
+#include "runtime/output/traced_text.h"
+
+namespace dtq {
+namespace {
+
+constexpr int bar_width = 40;
+
+struct BucketRange {
+  std::size_t first;
+  std::size_t last;
+};
+
+// The buckets that hold anything, and one more on each side.
+BucketRange shown_buckets(const Aggregator& aggregator, std::span<const Word> weights) {
+  std::size_t first = 0;
+  std::size_t last = weights.size() - 1;
+  while (first <= last && weights[first] == 0) {
+    ++first;
+  }
+  if (first > last) {
+    const std::size_t middle = weights.size() / 2;
+    first = aggregator.function() == AggregatingFunction::lquantize ? 1 : middle;
+    first += aggregator.function() == AggregatingFunction::llquantize ? 1 : 0;
+    last = first;
+  } else {
+    while (weights[last] == 0) {
+      --last;
+    }
+  }
+  return {first - (first > 0 ? 1 : 0), std::min(last + 1, weights.size() - 1)};
+}
+
+void append_histogram(std::string& out, const Aggregation& aggregation,
+                      std::span<const Word> weights) {
+  long double total = 0;
+  for (const Word weight : weights) {
+    total += std::abs(static_cast<long double>(weight));
+  }
+  // Negative weights go left of the axis.
+  const bool has_negative = std::ranges::any_of(weights, [](Word weight) { return weight < 0; });
+  const bool has_positive = std::ranges::any_of(weights, [](Word weight) { return weight > 0; });
+  const int left = has_negative ? bar_width / (has_positive ? 2 : 1) : 0;
+  const int right = bar_width - left;
+
+  out += "\n           value  ------------- Distribution ------------- count    \n";
+  const auto [first, last] = shown_buckets(aggregation.spec().aggregator, weights);
+  for (std::size_t i = first; i <= last; ++i) {
+    std::string_view label = aggregation.buckets()[i].label;
+    if (i == first && label.starts_with("abs() ")) {
+      label.remove_prefix(label.find('<'));  // no negative value is shown
+    }
+    const long double share =
+        total == 0 ? 0
+                   : std::abs(static_cast<long double>(weights[i])) * std::max(left, right) / total;
+    const std::string bar(std::llround(share), '@');
+    append(out, "{:>16} {:>{}}|{:<{}} {:<9}\n", label, weights[i] < 0 ? bar : "", left,
+           weights[i] > 0 ? bar : "", right, weights[i] / aggregation.divisor());
+  }
+}
+
+void append_key(std::string& out, Type type, Word key, const StringPool& strings) {
+  if (type.is_composite()) {
+    append_hex_dump(out, strings[key]);
+  } else if (type.is_string()) {
+    append_column(out, strings[key], 50);
+  } else if (type->size >= sizeof(std::int32_t)) {
+    append(out, " {:>{}}", extend(key, type->size * 8, true), type->size * 2);
+  } else {
+    append(out, " {:>{}}", extend(key, type->size * 8, false), (type->size * 2) + 1);
+  }
+}
+
+void append_row(std::string& out, const Report& report, std::size_t row,
+                const StringPool& strings) {
+  const std::vector<Type>& types = report.columns()[0]->spec().keys;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    append_key(out, types[i], report.key(row)[i], strings);
+  }
+  for (std::size_t column = 0; column < report.columns().size(); ++column) {
+    const Aggregation& aggregation = *report.columns()[column];
+    if (aggregation.spec().aggregator.is_histogram()) {
+      append_histogram(out, aggregation, report.value(row, column));
+    } else {
+      append(out, " {:>16}", aggregation.result(report.value(row, column)));
+    }
+  }
+  out += '\n';
+}
+
+// Each `%@` takes the next aggregation, and the last one serves any that are left.
+void append_formatted_row(std::string& out, const Report& report, std::size_t row,
+                          const PrintFormat& format, const StringPool& strings) {
+  std::size_t next = 0;
+  const auto write_aggregated = [&](const FieldLayout& field) {
+    const std::size_t column = std::min(next++, report.columns().size() - 1);
+    const Aggregation& aggregation = *report.columns()[column];
+    if (aggregation.spec().aggregator.is_histogram()) {
+      append_histogram(out, aggregation, report.value(row, column));
+    } else {
+      append_integer(out, field, aggregation.result(report.value(row, column)), sizeof(Word), true);
+    }
+  };
+  append_formatted(out, format, report.columns()[0]->spec().keys, report.key(row), strings,
+                   write_aggregated);
+}
+
+}  // namespace
+
+void write_report(OutputFile& output, const Report& report,
+                  const std::optional<PrintFormat>& format, const StringPool& strings) {
+  for (std::size_t row = 0; row < report.size(); ++row) {
+    if (format) {
+      append_formatted_row(output.text(), report, row, *format, strings);
+    } else {
+      append_row(output.text(), report, row, strings);
+    }
+    output.flush_if_large();
+  }
+}
+
+}  // namespace dtq

@@ -1,0 +1,21 @@
+# Sets `result` to C++ initialisers for the `.d` files in a folder.
+function(dtq_bundle result folder)
+  file(GLOB paths CONFIGURE_DEPENDS "${folder}/*.d")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+  set(initialisers "")
+  foreach(path IN LISTS paths)
+    cmake_path(GET path STEM name)
+    file(READ "${path}" text)
+    string(APPEND initialisers "\n{\"${name}\", R\"bundled(${text})bundled\"},")
+  endforeach()
+  set(${result} "${initialisers}" PARENT_SCOPE)
+endfunction()
+
+dtq_bundle(libraries "${PROJECT_SOURCE_DIR}/stdlib")
+dtq_bundle(scripts "${PROJECT_SOURCE_DIR}/scripts")
+configure_file(bundled.cpp.in bundled.cpp @ONLY)
+
+file(GLOB stdlib_files CONFIGURE_DEPENDS *.cpp)
+add_library(dtq_stdlib STATIC ${stdlib_files} bundled.cpp)
+dtq_expose(dtq_stdlib stdlib)
+target_link_libraries(dtq_stdlib PUBLIC dtq_runtime)
