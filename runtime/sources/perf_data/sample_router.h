@@ -70,8 +70,8 @@ class SampleRouter {
   [[gnu::always_inline]] void fire(Time time, const QueuedEvent& queued, std::string_view rest,
                                    Batch& batch) {
     const Route& route = routes_[queued.event];
-    const std::string_view measures(rest.data(), queued.measures_size);
-    const std::string_view payload(rest.data() + measures.size(), rest.size() - measures.size());
+    const std::string_view measures = rest.substr(0, queued.measures_size);
+    const std::string_view payload = rest.substr(measures.size());
     const Moment moment = tracker_.moment(time, queued.task, queued.known_cpu(), batch);
     if (writer_->fire(route.probe, moment, batch)) {
       route.measure_columns.set(measures, batch);

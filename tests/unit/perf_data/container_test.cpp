@@ -36,7 +36,8 @@ std::string compress(std::string_view records, std::size_t piece, bool is_padded
   std::string result;
   for (; !records.empty(); records.remove_prefix(std::min(piece, records.size()))) {
     std::string packed(ZSTD_compressBound(piece), '\0');
-    ZSTD_inBuffer from = {records.data(), std::min(piece, records.size()), 0};
+    const std::string_view plain = records.substr(0, piece);
+    ZSTD_inBuffer from = {plain.data(), plain.size(), 0};
     ZSTD_outBuffer to = {packed.data(), packed.size(), 0};
     REQUIRE(ZSTD_compressStream2(context.get(), &to, &from, ZSTD_e_flush) == 0);
     packed.resize(to.pos);
