@@ -129,8 +129,8 @@ bool LogParser::parse_irregular(const Line& line, Record& record) {
   std::string_view text = line.text;
   take_trailing_spaces(text);
   Match match = parse_record(text, record);
-  if (match == Match::whole && held_line_ == 0 && accept(text, line.number, record)) {
-    return true;
+  if (match == Match::whole && text.size() < line.text.size()) {
+    return parse({text, line.number}, record);
   }
   if (held_line_ != 0 && (record.leader.is_empty() || !begins_call(match, record))) {
     return continue_held(line, record);
@@ -218,8 +218,10 @@ bool LogParser::hold(std::string_view text, std::uint64_t line, Record& record) 
   if (held_line_ != 0) {
     drop_held();
   }
-  const bool has_message = take_message(text, record);
-  held_ = text;
+  std::string_view trimmed = text;
+  take_trailing_spaces(trimmed);
+  const bool has_message = take_message(trimmed, record);
+  held_ = has_message ? trimmed : text;
   held_line_ = line;
   if (!has_message) {
     held_ += '\n';
@@ -229,6 +231,7 @@ bool LogParser::hold(std::string_view text, std::uint64_t line, Record& record) 
 
 bool LogParser::continue_held(const Line& line, Record& record) {
   std::string_view text = line.text;
+  take_trailing_spaces(text);
   if (!parse_ending(text, record) || !can_close_held_call(text, record) ||
       is_line_of_held_data(text)) {
     const bool has_message = take_message(text, record);

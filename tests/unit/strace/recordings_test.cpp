@@ -45,12 +45,15 @@ TEST_CASE("strace: a shell's log on standard error") {
 TEST_CASE("strace: line ends and compression make no difference") {
   const std::string text = read_file(trace_path("shell.strace"));
   std::string windows;
+  std::string padded;
   for (const char c : text) {
+    padded += c == '\n' ? "  \n" : std::string(1, c);
     windows += c == '\n' ? "\r\n" : std::string(1, c);
   }
   const std::string_view layout = "{time} {tid} {name} {probe} {arg0} {arg2}";
   const Lines expected = show(read_log(text, {}), layout);
-  for (const std::string& variant : {windows, zstd(text), text.substr(0, text.size() - 1)}) {
+  for (const std::string& variant :
+       {windows, padded, zstd(text), text.substr(0, text.size() - 1)}) {
     CHECK(show(read_log(variant, {}), layout) == expected);
   }
 }
