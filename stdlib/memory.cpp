@@ -65,7 +65,7 @@ std::vector<Builtin> memory_builtins() {
        .doc = "Copies the traced process's bytes to memory of the script's."},
       {.name = "alloca",
        .result = "void *",
-       .parameters = {size},
+       .parameters = {{Takes::scratch_size, "size_t", "size"}},
        .evaluate = allocate,
        .doc = "Zeroed scratch memory, which lasts until the clause ends."},
       {.name = "bcopy",

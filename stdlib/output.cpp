@@ -24,8 +24,8 @@ void trace_memory(Machine& machine, const Action& /*action*/, Arguments argument
 }
 
 void print_object(Machine& machine, const Action& action, Arguments arguments) {
-  append_object(machine.output().text(), action.types[1], arguments[0],
-                machine.text(arguments[1]).substr(0, machine.options().print_size));
+  append_object(machine.output().text(), action.types[1], arguments[0], machine.text(arguments[1]),
+                machine.options().print_size);
 }
 
 void reopen(Machine& machine, const Action& action, Arguments arguments) {

@@ -30,7 +30,7 @@ Word folder_name(Machine& machine, Arguments arguments) {
 
 Word clean_path(Machine& machine, Arguments arguments) {
   const std::string path = std::filesystem::path(machine.text(arguments[0])).lexically_normal();
-  return machine.make_string(path.empty() ? "." : without_final_slashes(path));
+  return machine.make_string(without_final_slashes(path));
 }
 
 // The kernel's own encoding of a device, which is what its tracepoints carry.

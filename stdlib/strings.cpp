@@ -74,13 +74,13 @@ Word next_token(Machine& machine, Arguments arguments) {
   Word& left = machine.frame().tokens_left;
   left = arguments[0] != null_string ? arguments[0] : left;
   if (left == null_string) {
-    throw Fault{FaultKind::bad_address, 0, "this clause has given strtok() no string"};
+    throw Fault{FaultKind::bad_address, 0, "strtok() has had no string since the probe fired"};
   }
   const std::string_view text = machine.text(left);
   const std::string_view delimiters = machine.text(arguments[1]);
   const std::size_t start = std::min(text.find_first_not_of(delimiters), text.size());
   const std::size_t end = std::min(text.find_first_of(delimiters, start), text.size());
-  left = machine.make_string(text.substr(std::min(end + 1, text.size())));
+  left = machine.make_string(text.substr(end));
   return start == end ? null_string : machine.make_string(text.substr(start, end - start));
 }
 
@@ -171,7 +171,7 @@ std::vector<Builtin> string_builtins() {
        .result = "string",
        .parameters = {{Takes::string_or_null, "string", "text"}, typed("string", "delimiters")},
        .evaluate = next_token,
-       .doc = "The first token, or with a `text` of NULL the next one in this clause; NULL after "
+       .doc = "The first token, or with a `text` of NULL the next one in this firing; NULL after "
               "the last."},
       {.name = "lltostr",
        .result = "string",

@@ -1,6 +1,21 @@
 find_package(doctest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+if(DTQ_FUZZ)
+  add_executable(fuzz_compiler fuzz/compiler_fuzzer.cpp)
+  target_link_libraries(fuzz_compiler PRIVATE dtq_driver)
+  target_link_options(fuzz_compiler PRIVATE -fsanitize=fuzzer)
+  return()
+endif()
+
+# Compiled with the rest, so that they are linted and cannot rot.
+add_library(dtq_fuzzer_check OBJECT fuzz/compiler_fuzzer.cpp)
+target_link_libraries(dtq_fuzzer_check PRIVATE dtq_driver)
+add_executable(io_threads bench/io_threads.c)
+target_link_libraries(io_threads PRIVATE pthread)
+add_executable(hand_loop bench/hand_loop.cpp)
+target_link_libraries(hand_loop PRIVATE fmt::fmt)
+
 # Tests are compiled far more often than they are run.
 add_compile_options(-O0)
 
@@ -9,9 +24,16 @@ add_library(dtq_test_support STATIC ${support_files})
 dtq_expose(dtq_test_support tests/support)
 target_link_libraries(dtq_test_support
   PUBLIC dtq_runtime doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
-target_compile_definitions(dtq_test_support PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(dtq_test_support
+  PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  PRIVATE DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
-file(GLOB_RECURSE unit_files CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_files})
-target_link_libraries(unit_tests PRIVATE dtq_test_support)
-add_test(NAME unit COMMAND unit_tests)
+# `unit` calls the libraries; `end_to_end` runs the program.
+foreach(suite unit end_to_end)
+  file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS ${suite}/*.cpp)
+  add_executable(${suite}_tests ${suite_files})
+  target_link_libraries(${suite}_tests PRIVATE dtq_test_support)
+  add_test(NAME ${suite} COMMAND ${suite}_tests)
+endforeach()
+target_link_libraries(unit_tests PRIVATE dtq_driver)
+add_dependencies(end_to_end_tests dtq)

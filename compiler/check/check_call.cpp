@@ -135,6 +135,12 @@ const tree::Node& Checker::check_argument(const dtq::Parameter& parameter, const
   if (converted == nullptr) {
     refuse_argument(parameter, builtin, given);
   }
+  if (parameter.takes == Takes::scratch_size && converted->is_constant() &&
+      static_cast<std::uint64_t>(converted->value) > options_.scratch_size) {
+    fail(argument.location,
+         fmt::format("a clause has only {} bytes of scratch memory", options_.scratch_size),
+         "raise that with -x scratchsize");
+  }
   if (converted->type.is_integer()) {
     return wrap(Op::narrow, converted->type, *converted);
   }

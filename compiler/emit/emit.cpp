@@ -78,6 +78,9 @@ class HandlerEmitter {
   }
 
   void clear_locals(llvm::Value* frame) {
+    if (plan_.has_subroutines) {
+      b_.CreateStore(b_.word(null_string), b_.at(frame, offsetof(Frame, tokens_left)));
+    }
     const VariableArea& area = plan_.program.local_area;
     if (area.words == 0) {
       return;

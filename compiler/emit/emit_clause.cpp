@@ -46,7 +46,6 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   b_.CreateStore(b_.word(0), queue_size_);
   if (plan_.has_subroutines) {
     b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, scratch_used)));
-    b_.CreateStore(b_.word(null_string), frame_member(offsetof(Frame, tokens_left)));
   }
 
   if (clause.predicate != nullptr) {

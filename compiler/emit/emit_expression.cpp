@@ -233,7 +233,12 @@ llvm::Value* ClauseEmitter::divide(const Node& node, Value* left, Value* right) 
   Value* overflows = b_.CreateAnd(b_.CreateICmpEQ(left, b_.word(std::uint64_t{1} << 63)),
                                   b_.CreateICmpEQ(right, b_.word(~std::uint64_t{0})));
   Value* divisor = b_.CreateSelect(overflows, b_.word(1), right);
-  return is_quotient ? b_.CreateSDiv(left, divisor) : b_.CreateSRem(left, divisor);
+  if (is_quotient) {
+    return b_.CreateSDiv(left, divisor);
+  }
+  // At run time, DTrace gives a remainder the sign that the quotient would have.
+  Value* remainder = b_.CreateSRem(left, divisor);
+  return b_.CreateSelect(b_.CreateIsNeg(right), b_.CreateNeg(remainder), remainder);
 }
 
 llvm::Value* ClauseEmitter::choose(Value* condition, llvm::function_ref<Value*()> if_true,

@@ -7,8 +7,8 @@ namespace {
 
 // `rest` begins after the backslash. Returns how much of it the escape takes.
 std::size_t append_escape(std::string_view rest, std::string& out) {
-  constexpr std::string_view letters = "abfnrtv\"'\\?";
-  constexpr std::string_view meanings = "\a\b\f\n\r\t\v\"'\\?";
+  constexpr std::string_view letters = "abfnrtv\"\\";
+  constexpr std::string_view meanings = "\a\b\f\n\r\t\v\"\\";
   if (const std::size_t index = letters.find(rest[0]); index != std::string_view::npos) {
     out += meanings[index];
     return 1;
@@ -17,7 +17,7 @@ std::size_t append_escape(std::string_view rest, std::string& out) {
     return 1;
   }
   const bool is_hexadecimal = rest[0] == 'x';
-  const std::string_view digits = is_hexadecimal ? rest.substr(1, 2) : rest.substr(0, 3);
+  const std::string_view digits = is_hexadecimal ? rest.substr(1) : rest.substr(0, 3);
   unsigned code = 0;
   const auto [end, status] =
       std::from_chars(digits.data(), digits.data() + digits.size(), code, is_hexadecimal ? 16 : 8);

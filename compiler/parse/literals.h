@@ -6,7 +6,7 @@
 namespace dtq {
 
 // The bytes that a string or character literal, given with its quotes, stands for. As in DTrace,
-// a backslash that begins no escape stays.
+// a backslash that begins no escape stays, and \' and \? are no escapes.
 std::string unquote(std::string_view literal);
 
 }  // namespace dtq

@@ -26,7 +26,7 @@ struct Plan {
   std::vector<std::size_t> homes;
   // For each clause.
   std::vector<Heat> heat;
-  // A subroutine may leave something in scratch memory, which the next clause must not find.
+  // A subroutine may leave something in the frame, which must then be cleared.
   bool has_subroutines = false;
 };
 

@@ -24,6 +24,9 @@ void require_room(std::size_t words, const tree::Variable& variable) {
 VariableArea lay_out(const tree::Script& script, Scope scope, Plan& plan) {
   VariableArea area;
   for (const bool is_composite : {true, false}) {
+    // A pointer is not held to its array's bounds, only to memory that exists.
+    constexpr std::size_t granule_words = 8;
+    area.words = (area.words + granule_words - 1) / granule_words * granule_words;
     area.addressable_words = area.words;
     for (std::size_t i = 0; i < script.variables.size(); ++i) {
       const tree::Variable& variable = script.variables[i];

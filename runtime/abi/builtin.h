@@ -33,6 +33,8 @@ enum class Takes : std::uint8_t {
   pointee,
   // A constant number of bytes to read at the address before it; receives them as a string.
   byte_count,
+  // A number of bytes of scratch memory to take.
+  scratch_size,
   // An integer known when the script is compiled.
   constant,
   // A literal format and all the arguments that it converts; receives the arguments.

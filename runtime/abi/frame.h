@@ -71,8 +71,9 @@ struct Frame {
 
   // The row being handled.
   const Row* row = nullptr;
-  // These two are cleared as each clause begins. The second is the text that strtok() has left.
+  // Cleared as each clause begins.
   Word scratch_used = 0;
+  // The text that strtok() has left; cleared as each firing begins.
   Word tokens_left = null_string;
   // A FaultKind. A service that faults sets it, and the handler then calls `report_fault`.
   Word fault = 0;

@@ -17,6 +17,7 @@ namespace {
 
 using Ignored = OptionDescriptor::Ignored;
 using Number = OptionDescriptor::Number;
+using Rate = OptionDescriptor::Rate;
 using Refused = OptionDescriptor::Refused;
 
 constexpr std::uint64_t no_limit = std::numeric_limits<std::int64_t>::max();
@@ -56,6 +57,8 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"statesize", Number{&Options::state_size, 1, no_limit},
      "Bytes for variables, aggregations and their strings. Past it, new keys are counted as "
      "drops."},
+    {"statusrate", Rate{&Options::status_period},
+     "With no trace, how often to look whether exit() was called. Unset, END follows at once."},
     {"strsize", Number{&Options::string_size, 2, megabyte},
      "The longest string, in bytes. Longer ones are cut."},
     {"undef", &Options::undefines, "Undefine a preprocessor macro (`-U`)."},
@@ -94,7 +97,7 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"quietresize", Ignored::flag, {}, dynamic},
     {"stackframes", Ignored::number},
     {"stackindent", Ignored::number, {}, dynamic},
-    {"statusrate", Ignored::rate},
+
     {"stdc", Ignored::text},
     {"switchrate", Ignored::rate, {}, dynamic},
     {"syslibdir", Ignored::text},
@@ -179,10 +182,12 @@ class Setter {
       flag();
     } else if (kind == Ignored::number) {
       number();
-    } else if (kind == Ignored::rate && text() != "0" && !parse_interval(text())) {
-      refuse("a rate or an interval, such as 10hz or 100ms");
+    } else if (kind == Ignored::rate) {
+      period();
     }
   }
+
+  void operator()(const Rate& target) const { options_.*target.period = period(); }
 
   void operator()(Refused /*kind*/) const {
     throw Error(fmt::format("dtq has no option `{}`; {}", option_.name, option_.doc));
@@ -208,6 +213,14 @@ class Setter {
       refuse("yes or no");
     }
     return std::ranges::count(yes, word) != 0;
+  }
+
+  Time period() const {
+    const std::optional<Time> value = text() == "0" ? 0 : parse_interval(text());
+    if (!value) {
+      refuse("a rate or an interval, such as 10hz or 100ms");
+    }
+    return *value;
   }
 
   std::uint64_t number() const {

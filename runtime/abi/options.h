@@ -46,6 +46,7 @@ struct Options {
   std::uint64_t sort_position = 0;
 
   std::uint64_t random_seed = 0;
+  Time status_period = 0;
 };
 
 struct OptionDescriptor {
@@ -56,12 +57,15 @@ struct OptionDescriptor {
     std::uint64_t least;
     std::uint64_t most;
   };
+  struct Rate {
+    Time Options::* period;
+  };
   // An option that would change the answer, and that dtq lacks.
   struct Refused {};
 
   std::string_view name;
-  std::variant<bool Options::*, Number, std::string Options::*, std::vector<std::string> Options::*,
-               Ignored, Refused>
+  std::variant<bool Options::*, Number, Rate, std::string Options::*,
+               std::vector<std::string> Options::*, Ignored, Refused>
       target;
   std::string_view doc = {};
   // Whether setopt() may change it while the script runs.

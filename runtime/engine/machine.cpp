@@ -235,7 +235,9 @@ void Machine::finish(Time time) {
   frame_.is_stopping = 0;
   fire(end_probe, time);
   output_.text() += '\n';
-  for (const Aggregation& aggregation : aggregations_) {
+  for (std::size_t i = 0; i < aggregations_.size(); ++i) {
+    const Aggregation& aggregation =
+        aggregations_[options_.sort_in_reverse ? aggregations_.size() - 1 - i : i];
     if (!aggregation.is_printed()) {
       write_report(output_, Report({&aggregation}, options_, strings_), std::nullopt, strings_);
     }

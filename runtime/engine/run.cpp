@@ -108,6 +108,11 @@ void run_on_clock(Machine& machine, const Program& program, const StopRequest& s
       stop.wait_for(-1, std::chrono::nanoseconds(std::min(schedule.next() - now, longest_sleep)));
     }
   }
+  if (const Time period = program.options.status_period; period != 0) {
+    machine.output().flush();
+    stop.wait_for(
+        -1, std::chrono::nanoseconds(period - ((read_clock(CLOCK_MONOTONIC) - start) % period)));
+  }
   machine.finish(read_clock(CLOCK_MONOTONIC));
 }
 

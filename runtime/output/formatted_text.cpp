@@ -130,8 +130,10 @@ void append_formatted(std::string& out, const PrintFormat& format, std::span<con
     FieldLayout field = {conversion, conversion.takes_width ? take_width() : conversion.width,
                          conversion.precision};
     if (conversion.takes_precision) {
-      const int precision = take_width();
-      field.precision = precision < 0 ? std::nullopt : std::optional(precision);
+      field.precision = take_width();
+    }
+    if (field.precision <= 0) {
+      field.precision.reset();  // as in DTrace, and unlike C
     }
     if (conversion.is_aggregated) {
       write_aggregated(field);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "runtime/abi/frame.h"
 #include "runtime/output/output_file.h"
 
 namespace dtq {
@@ -22,32 +24,48 @@ int column_width(Type type) {
   }
 }
 
+// DTrace shows scratch memory by its offset, which starts at 8.
+Word shown_address(Word address) {
+  const auto bits = static_cast<std::uint64_t>(address);
+  return (bits & guest::range_mask) == guest::scratch ? static_cast<Word>(bits - guest::scratch + 8)
+                                                      : address;
+}
+
 bool is_zero(std::string_view bytes) {
   return bytes.find_first_not_of('\0') == std::string_view::npos;
 }
 
 class ObjectWriter {
  public:
-  ObjectWriter(std::string& out, std::string_view bytes) : out_(out), bytes_(bytes) {}
+  ObjectWriter(std::string& out, std::string_view bytes, std::size_t limit)
+      : out_(out), bytes_(bytes), limit_(std::min(limit, bytes.size())) {}
+
+  void write_whole(Type type) {
+    write({"", type}, 0, 0);
+    close_records();
+  }
+
+ private:
+  static constexpr std::size_t max_depth = 10;
 
   void write(const Member& member, std::size_t offset, std::size_t depth) {
     if (is_cut_) {
       return;
     }
     const Type type = member.type;
-    if (offset >= bytes_.size() || depth >= max_depth) {
-      indent(depth);
-      out_ += "...\n";
+    if (offset >= limit_ || depth >= max_depth) {
+      out_ += indent(depth) + "...\n";
       is_cut_ = true;
       return;
     }
+    close_records();
     const std::string_view bytes = bytes_.substr(offset, type->size);
     const Word number = scalar(member, bytes);
     if (depth > 0 && (member.bit_width > 0 ? number == 0 : is_zero(bytes))) {
       return;
     }
-    indent(depth);
-    append(out_, "{}({})", member.name.empty() ? "" : "." + member.name + " = ", type.name());
+    append(out_, "{}{}({})", indent(depth), member.name.empty() ? "" : "." + member.name + " = ",
+           type.name());
     if (type.is(TypeKind::record)) {
       write_members(type, offset, depth);
     } else if (type.is(TypeKind::array)) {
@@ -57,19 +75,18 @@ class ObjectWriter {
     }
   }
 
- private:
-  static constexpr std::size_t max_depth = 10;
-
   // Far enough right to clear the line that names the probe.
-  void indent(std::size_t depth) { out_.append(44 + depth, ' '); }
+  static std::string indent(std::size_t depth) { return std::string(44 + depth, ' '); }
+
+  // Closing braces wait for the next member, because DTrace puts its "..." before them.
+  void close_records() { out_ += std::exchange(closers_, {}); }
 
   void write_members(Type record, std::size_t offset, std::size_t depth) {
     out_ += " {\n";
     for (const Member& member : record->members) {
       write(member, offset + member.offset, depth + 1);
     }
-    indent(depth);
-    out_ += depth > 0 ? "},\n" : "}\n";
+    closers_ += indent(depth) + (depth > 0 ? "},\n" : "}\n");
   }
 
   void write_elements(Type array, std::size_t offset, std::size_t depth) {
@@ -81,8 +98,8 @@ class ObjectWriter {
       }
       write({"", array->element}, at, depth + 1);
     }
-    indent(depth);
-    out_ += "],\n";
+    close_records();
+    out_ += indent(depth) + "],\n";
   }
 
   static Word scalar(const Member& member, std::string_view bytes) {
@@ -115,6 +132,8 @@ class ObjectWriter {
 
   std::string& out_;
   std::string_view bytes_;
+  std::size_t limit_;
+  std::string closers_;
   bool is_cut_ = false;
 };
 
@@ -133,7 +152,7 @@ void append_traced(std::string& out, Type type, Word word, const StringPool& str
   } else if (type.is_string()) {
     append_column(out, strings[word], options.quiet ? 0 : 33);
   } else {
-    const Word number = wrap_to(type, word);
+    const Word number = type.is(TypeKind::pointer) ? shown_address(word) : wrap_to(type, word);
     append(out, "{}{:>{}}", options.quiet ? "" : " ",
            type->is_signed ? fmt::to_string(number)
                            : fmt::to_string(static_cast<std::uint64_t>(number)),
@@ -164,9 +183,10 @@ void append_hex_dump(std::string& out, std::string_view bytes) {
   }
 }
 
-void append_object(std::string& out, Type type, Word address, std::string_view bytes) {
+void append_object(std::string& out, Type type, Word address, std::string_view bytes,
+                   std::size_t limit) {
   append(out, "{:#x} = *\n", static_cast<std::uint64_t>(address));
-  ObjectWriter(out, bytes).write({"", type}, 0, 0);
+  ObjectWriter(out, bytes, limit).write_whole(type);
 }
 
 }  // namespace dtq

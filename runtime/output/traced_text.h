@@ -19,8 +19,9 @@ void append_column(std::string& out, std::string_view text, std::size_t width);
 // Sixteen bytes a line, in hexadecimal and as text, under a heading.
 void append_hex_dump(std::string& out, std::string_view bytes);
 
-// An object with the names and types of its members; those that are zero are left out. `bytes`
-// may be only its beginning.
-void append_object(std::string& out, Type type, Word address, std::string_view bytes);
+// An object with the names and types of its members; those that are zero are left out, and so is
+// whatever begins past `limit` bytes.
+void append_object(std::string& out, Type type, Word address, std::string_view bytes,
+                   std::size_t limit);
 
 }  // namespace dtq

@@ -1,0 +1,48 @@
+// Any bytes must either compile or be refused with an Error. Most inputs stop after the plan; those
+// whose size is a multiple of 8 go on to machine code, which is far slower.
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "compiler/compile.h"
+#include "runtime/engine/services.h"
+#include "runtime/providers/proc_provider.h"
+#include "runtime/providers/syscall_provider.h"
+#include "stdlib/builtins.h"
+#include "stdlib/bundled.h"
+
+namespace dtq {
+namespace {
+
+void compile_bytes(const std::string& text) {
+  Catalogue catalogue;
+  SyscallProvider(catalogue, true, true).offer("read");
+  ProcProvider(catalogue, false).offer({ProcProvider::Event::create, ProcProvider::Event::exec});
+  const Environment environment = {catalogue, TraceInfo{.format = "trace", .has_timestamps = true},
+                                   [](std::string_view) { return std::string(); }, builtins(),
+                                   engine_services()};
+
+  CompileRequest request = {.scripts = {{"fuzz.d", text}},
+                            .macro_arguments = {"7", "word", "two words"},
+                            .target = 1,
+                            .options = {"argref", "destructive"},
+                            .skips_code = text.size() % 8 != 0};
+  for (const BundledFile& library : bundled_libraries()) {
+    request.bundled_libraries.push_back({std::string(library.name), std::string(library.text)});
+  }
+  try {
+    Warnings warnings;
+    compile(request, environment, warnings);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+}  // namespace
+}  // namespace dtq
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  dtq::compile_bytes({data, data + size});
+  return 0;
+}
