@@ -13,6 +13,7 @@ add_library(dtq_fuzzer_check OBJECT fuzz/compiler_fuzzer.cpp)
 target_link_libraries(dtq_fuzzer_check PRIVATE dtq_driver)
 add_executable(io_threads bench/io_threads.c)
 target_link_libraries(io_threads PRIVATE pthread)
+add_executable(scrub_perf traces/scrub_perf.cpp)
 add_executable(hand_loop bench/hand_loop.cpp)
 target_link_libraries(hand_loop PRIVATE fmt::fmt)
 
@@ -23,7 +24,7 @@ file(GLOB support_files CONFIGURE_DEPENDS support/*.cpp)
 add_library(dtq_test_support STATIC ${support_files})
 dtq_expose(dtq_test_support tests/support)
 target_link_libraries(dtq_test_support
-  PUBLIC dtq_runtime doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
+  PUBLIC dtq_driver doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
 target_compile_definitions(dtq_test_support
   PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   PRIVATE DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -35,5 +36,4 @@ foreach(suite unit end_to_end)
   target_link_libraries(${suite}_tests PRIVATE dtq_test_support)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
-target_link_libraries(unit_tests PRIVATE dtq_driver)
 add_dependencies(end_to_end_tests dtq)

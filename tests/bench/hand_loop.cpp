@@ -61,7 +61,7 @@ struct Thread {
 
   void settle(std::uint64_t until) {
     if (!std::ranges::is_sorted(pending, {}, &Event::time)) {
-      std::ranges::stable_sort(pending, {}, &Event::time);
+      std::ranges::sort(pending, {}, &Event::time);
     }
     const auto end = std::ranges::upper_bound(pending, until, {}, &Event::time);
     for (auto event = pending.begin(); event != end; ++event) {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the perf.data files in this folder. Needs root, perf, Python and a C compiler.
+# Makes the perf.data files in this folder. Needs root, perf, and C and C++ compilers.
 #
 # Only the commands started here are traced, and tracefs is mounted in a private namespace.
 set -eu
@@ -14,12 +14,13 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
 cc -O2 -pthread "$traces/../bench/io_threads.c" -o io_threads
+c++ -std=c++20 "$traces/scrub_perf.cpp" -o scrub_perf
 
 record() {
   name=$1
   shift
   env -i PATH=/usr/bin:/bin perf record --quiet --no-buildid --no-bpf-event -o raw.data "$@"
-  python3 "$traces/scrub_perf.py" raw.data "$traces/$name"
+  ./scrub_perf <raw.data >"$traces/$name"
 }
 
 # 120 lseek and 120 write by io-writer, 60 read by io-reader, 30 failing openat by io-opener.
