@@ -1,0 +1,12 @@
+// $target is the trace's first process, unless --target names another.
+// run: dtq -q -s target.d -r ../variables/threads.strace
+// run: dtq -q -s target.d -r ../variables/threads.strace --target 42
+BEGIN
+{
+	printf("%d\n", $target);
+	exit(0);
+}
+// stdout: 100
+// stdout:
+// stdout: 42
+// stdout:

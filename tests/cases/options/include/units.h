@@ -1,0 +1,1 @@
+#define KILO(n) ((n) * 1000)

@@ -1,0 +1,1 @@
+inline int SECTOR_BYTES = 512;

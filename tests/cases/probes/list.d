@@ -1,0 +1,22 @@
+// -l lists the probes, or those that a script matches, and -lv their fields.
+// run: dtq -l
+// run: dtq -l -r ../../traces/tasks.data -n 'proc:::exec*'
+// run: dtq -lv -r ../../traces/tasks.data -n 'proc:::signal-handle'
+// stdout:    ID   PROVIDER            MODULE                          FUNCTION NAME
+// stdout:     1     dtrace                                                     BEGIN
+// stdout:     2     dtrace                                                     END
+// stdout:     3     dtrace                                                     ERROR
+// stdout:    ID   PROVIDER            MODULE                          FUNCTION NAME
+// stdout:     8       proc           vmlinux                                   exec
+// stdout:     9       proc           vmlinux                                   exec-success
+// stdout:    ID   PROVIDER            MODULE                          FUNCTION NAME
+// stdout:    13       proc           vmlinux                                   signal-handle
+// stdout:
+// stdout: 	Argument Types
+// stdout: 		args[0]: int
+// stdout:
+// stdout: 	Fields
+// stdout: 		ppid: int64_t
+// stdout: 		cpu: int64_t
+// stdout: 		args[0]: int64_t
+// stdout:
