@@ -23,7 +23,7 @@ Query::Query(const std::vector<std::string>& trace_paths, const StopRequest& sto
     sources.push_back(open_trace(path, {catalogue_, strings_, report_, stop}));
   }
   if (!sources.empty()) {
-    source_ = merge_sources(std::move(sources), report_);
+    source_ = merge_sources(std::move(sources));
   }
 }
 

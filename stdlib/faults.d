@@ -20,3 +20,6 @@ inline int DTRACEFLT_LIBRARY = 1000;
 
 /* The event lacks a field that the clause reads. */
 inline int DTRACEFLT_NOFIELD = 100;
+
+/* The least 64-bit integer was divided by -1. */
+inline int DTRACEFLT_OVERFLOW = 101;

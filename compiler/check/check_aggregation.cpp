@@ -18,6 +18,9 @@ std::string aggregating_hint(const syntax::Expression& call, std::span<const Bui
       names.emplace_back(builtin.name);
     }
   }
+  if (call.kind == Kind::call && call.operands[0].text == "hist") {
+    return "did you mean `quantize`?";
+  }
   const std::string hint =
       call.kind == Kind::call ? did_you_mean(call.operands[0].text, names) : "";
   return hint.empty() ? "such as count(), sum(x), avg(x), max(x) or quantize(x)" : hint;
@@ -103,7 +106,12 @@ Aggregator Checker::check_aggregator(const Builtin& builtin, const Expression& c
     if (parameter.takes == Takes::constant) {
       constants.push_back(constant_value(call.operands[i], role));
     } else {
-      operands.push_back(&condition(call.operands[i], role));
+      operands.push_back(&value(call.operands[i]));
+      if (const Type type = operands.back()->type; !type.is_scalar()) {
+        fail(call.operands[i].location,
+             fmt::format("{} must be a number, not `{}`", role, type.name()),
+             type.is_string() ? "make the string a key, or take strlen() or strtoll() of it" : "");
+      }
     }
   }
   return at_location(call.location, [&] { return Aggregator(*builtin.aggregates, constants); });

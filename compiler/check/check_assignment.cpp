@@ -42,8 +42,9 @@ const tree::Node& Checker::target(const Expression& expression, Type type_if_new
   const bool is_variable = expression.kind != Kind::identifier || find_variable(expression);
   if (!is_writable(place) || !is_variable) {
     fail(expression.location, "this cannot be assigned to",
-         expression.kind == Kind::identifier ? "choose another name for a variable of your own"
-                                             : "");
+         expression.kind == Kind::identifier
+             ? "compare with `==`, or choose another name for a variable of your own"
+             : "");
   }
   if (place.type.is(TypeKind::array)) {
     fail(expression.location, "an array cannot be assigned as a whole",

@@ -15,13 +15,13 @@ using Kind = syntax::Expression::Kind;
 
 [[noreturn]] void refuse_unknown(const syntax::Expression& name,
                                  std::span<const Builtin> builtins) {
-  refuse_if_unavailable(name);
+  refuse_if_unavailable(name.text, name.location);
   std::vector<std::string> known;
   for (const Builtin& builtin : builtins) {
     known.emplace_back(builtin.name);
   }
   fail(name.location, fmt::format("there is no function `{}`", name.text),
-       name.text == "hist" ? "did you mean `quantize`?" : did_you_mean(name.text, known));
+       did_you_mean(name.text, known));
 }
 
 [[noreturn]] void refuse_argument(const Parameter& parameter, const Builtin& builtin,

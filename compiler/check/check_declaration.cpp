@@ -127,14 +127,14 @@ std::vector<Checker::Parameter> Checker::key_parameters(const syntax::Derivation
   return result;
 }
 
-void Checker::declare(const syntax::Name& name, Symbol symbol) {
+void Checker::declare(const syntax::Name& name, const Symbol& symbol) {
   const Builtin* function = find_builtin(name.text);
   if (is_builtin_variable(name.text) || (function != nullptr && !function->is_addition)) {
     fail(name.location, fmt::format("`{}` is built in, and cannot be redefined", name.text),
          "choose another name");
   }
   auto& symbols = unit_->is_bundled_library ? bundled_symbols_ : symbols_;
-  if (own_types_.contains(name.text) || !symbols.try_emplace(name.text, std::move(symbol)).second) {
+  if (own_types_.contains(name.text) || !symbols.try_emplace(name.text, symbol).second) {
     fail(name.location, fmt::format("`{}` is already declared", name.text));
   }
 }

@@ -36,7 +36,7 @@ void Checker::check_item(const syntax::Inline& definition) {
     bindings.parameters[parameter.name] = &make({Op::compose, parameter.type, declared.location});
   }
   try_definition(definition.value, std::move(bindings), checked.type);
-  declare(*declared.declarator.name, std::move(checked));
+  declare(*declared.declarator.name, checked);
 }
 
 void Checker::check_item(const syntax::Translator& definition) {
@@ -128,7 +128,10 @@ const tree::Node& Checker::check_translation(const Expression& expression) {
     }
   }
   fail(expression.location,
-       fmt::format("there is no translator from `{}` to `{}`", input.type.name(), output.name()));
+       fmt::format("there is no translator from `{}` to `{}`", input.type.name(), output.name()),
+       input.op == Op::context && input.type.is(TypeKind::pointer)
+           ? "use `curpsinfo` or `curlwpsinfo`"
+           : "");
 }
 
 const tree::Node& Checker::translate_member(const Node& translation, const std::string& name,

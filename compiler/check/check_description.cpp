@@ -63,7 +63,7 @@ std::optional<ProbeName> nearby_pattern(const ProbeName& pattern, const Catalogu
   const std::vector<ProbeName> shifted = {
       {pattern.module, "", pattern.function, pattern.name},  // syscall:read:entry
       {pattern.function, "", "", pattern.name},              // syscall:entry
-      {"", "", pattern.name, ""},                            // read
+      {pattern.module, "", pattern.name, ""},                // syscall::read, and read
       {pattern.name, "", "", ""},                            // syscall
   };
   for (const ProbeName& other : shifted) {
@@ -127,6 +127,10 @@ void Checker::refuse_unmatched(const tree::Description& description) const {
     hint = "without a trace there are only BEGIN, END, ERROR and tick-N; give one with -r";
   } else {
     hint = environment_.advice(pattern.name.starts_with("profile-") ? "profile" : pattern.provider);
+    if (hint.empty() && !pattern.provider.empty() &&
+        matching({pattern.provider, "", "", ""}, environment_.catalogue).empty()) {
+      hint = fmt::format("it has no provider `{}`", pattern.provider);
+    }
     hint += hint.empty() ? "" : "; ";
     hint += "`dtq -l` lists a trace's probes, and -Z lets a description match none";
   }

@@ -39,10 +39,11 @@ bool is_name(const syntax::Expression& expression) {
          expression.kind == Kind::local_variable;
 }
 
-void refuse_if_unavailable(const syntax::Expression& name) {
-  if (const std::optional<Unavailable> unavailable = find_unavailable(name.text)) {
-    fail(name.location, fmt::format("`{}` {}", name.text, unavailable->cause),
-         unavailable->alternative);
+void refuse_if_unavailable(const std::string& name, const Location& where) {
+  if (const std::optional<Unavailable> unavailable = find_unavailable(name)) {
+    const std::string subject =
+        name.find('`') == std::string::npos ? "`" + name + "`" : "this symbol";
+    fail(where, fmt::format("{} {}", subject, unavailable->cause), unavailable->alternative);
   }
 }
 
@@ -176,7 +177,11 @@ std::vector<Type> Checker::key_types(Expressions keys) {
 void Checker::refuse_undeclared(const Expression& name) const {
   const std::string spelling = spelling_of(name);
   if (name.kind == Kind::identifier) {
-    refuse_if_unavailable(name);
+    refuse_if_unavailable(name.text, name.location);
+    if (name.location.text().starts_with('$')) {
+      fail(name.location, fmt::format("this expands to `{}`, which is no variable", name.text),
+           fmt::format("write `${}` for a string", name.location.text()));
+    }
     if (std::get_if<External>(find_symbol(name.text)) != nullptr) {
       fail(name.location, fmt::format("`{}` is external, and a trace does not hold it", name.text));
     }

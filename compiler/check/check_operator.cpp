@@ -15,6 +15,10 @@ using tree::Arithmetic;
 constexpr auto spellings = std::to_array<std::string_view>(
     {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="});
 
+bool is_long_character(const syntax::Expression& operand) {
+  return operand.kind == syntax::Expression::Kind::character && operand.text.size() > 1;
+}
+
 bool are_comparable_as_strings(const tree::Node& left, const tree::Node& right) {
   const auto is_text = [](const tree::Node& node) { return node.type.is_text() || is_null(node); };
   return is_text(left) && is_text(right) && (left.type.is_string() || right.type.is_string());
@@ -36,6 +40,8 @@ void refuse_operands(const syntax::Expression& expression, Type left, Type right
   std::string_view hint;
   if (left.is_string() && right.is_string() && expression.text.starts_with('+')) {
     hint = "strjoin() joins strings";
+  } else if (std::ranges::any_of(expression.operands, is_long_character)) {
+    hint = "strings are written in double quotes";
   } else if (left.is_string() != right.is_string()) {
     hint = "copyinstr() gives the string at an address, and lltostr() a number's digits";
   }
@@ -51,7 +57,9 @@ const tree::Node& Checker::arithmetic(Arithmetic how, const Node& left, const No
     fail(where, "this divides by zero");
   }
   if (left.is_constant() && right.is_constant()) {
-    return constant(fold(how, left.value, right.value, is_signed), type, where);
+    if (const std::optional<Word> folded = fold(how, left.value, right.value, is_signed)) {
+      return constant(*folded, type, where);
+    }
   }
   return make({.op = Op::arithmetic,
                .type = type,

@@ -30,6 +30,9 @@ class RecordLayout {
     }
   }
 
+  // An unnamed bit-field of no width.
+  void end_unit(Type type) { end_bit_ = round_up(end_bit_, type->alignment * 8); }
+
   void complete(TypeInfo& record) {
     record.alignment = alignment_;
     record.size = round_up(end_bit_, alignment_ * 8) / 8;
@@ -99,7 +102,12 @@ void Checker::define_record(TypeInfo& record, const syntax::Specifier& specifier
     }
     for (const syntax::Declarator& declarator : declaration.declarators) {
       const Location where = declarator.name ? declarator.name->location : declaration.location;
-      layout.add(check_member(declarator, base, where), where);
+      const Member member = check_member(declarator, base, where);
+      if (declarator.bit_width && member.bit_width == 0) {
+        layout.end_unit(member.type);
+      } else {
+        layout.add(member, where);
+      }
     }
   }
   layout.complete(record);
@@ -127,7 +135,7 @@ Member Checker::check_member(const syntax::Declarator& declarator, Type base,
     fail(where, "only an integer can be a bit-field");
   }
   const Word width = constant_value(*declarator.bit_width, "a bit-field's width");
-  if (width <= 0 || std::cmp_greater(width, member.type->size * 8)) {
+  if (width < (declarator.name ? 1 : 0) || std::cmp_greater(width, member.type->size * 8)) {
     fail(declarator.bit_width->location, fmt::format("a bit-field of `{}` has 1 to {} bits",
                                                      member.type.name(), member.type->size * 8));
   }
@@ -146,6 +154,9 @@ void Checker::define_enumeration(TypeInfo& enumeration, const syntax::Specifier&
   for (const syntax::Enumerator& entry : specifier.enumerators) {
     if (entry.value) {
       next = constant_value(*entry.value, "an enumerator's value");
+      // Headers write their highest flag as `1u << 31`.
+      const Type type = value(*entry.value).type;
+      next = type->size == int_->size && !type->is_signed ? wrap_to(int_, next) : next;
     }
     if (!std::in_range<int>(next)) {
       fail(entry.name.location, fmt::format("`{}` does not fit in an int", entry.name.text));

@@ -127,7 +127,7 @@ class Checker {
   void declare_typedef(const syntax::Name& name, Type type);
   void declare_variable(const syntax::Declarator& declarator, Type base, tree::Scope scope);
   std::vector<Parameter> key_parameters(const syntax::Derivation& keys);
-  void declare(const syntax::Name& name, Symbol symbol);
+  void declare(const syntax::Name& name, const Symbol& symbol);
   std::size_t add_variable(tree::Variable variable);
 
   // check_type.cpp
@@ -274,7 +274,7 @@ bool is_name(const syntax::Expression& expression);
 tree::Scope scope_of(const syntax::Expression& name);
 
 // Fails for a name of DTrace's that dtq cannot give, and says what to use instead.
-void refuse_if_unavailable(const syntax::Expression& name);
+void refuse_if_unavailable(const std::string& name, const Location& where);
 
 [[noreturn]] void refuse_operands(const syntax::Expression& expression, Type left, Type right);
 

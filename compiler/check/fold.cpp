@@ -1,5 +1,7 @@
 #include "compiler/check/fold.h"
 
+#include <limits>
+
 namespace dtq {
 namespace {
 
@@ -49,20 +51,18 @@ std::uint64_t fold_bits(Arithmetic how, std::uint64_t left, std::uint64_t right,
     default:
       break;
   }
-  if (!is_signed) {
-    return fold_as(how, left, right);
-  }
-  // The least integer over -1 wraps around, where the processor would trap.
-  if (static_cast<Word>(right) == -1 &&
-      (how == Arithmetic::divide || how == Arithmetic::remainder)) {
-    return how == Arithmetic::divide ? 0 - left : 0;
-  }
-  return fold_as(how, static_cast<Word>(left), static_cast<Word>(right));
+  return is_signed ? fold_as(how, static_cast<Word>(left), static_cast<Word>(right))
+                   : fold_as(how, left, right);
 }
 
 }  // namespace
 
-Word fold(Arithmetic how, Word left, Word right, bool is_signed) {
+std::optional<Word> fold(Arithmetic how, Word left, Word right, bool is_signed) {
+  if (how == Arithmetic::divide || how == Arithmetic::remainder) {
+    if (right == 0 || (is_signed && right == -1 && left == std::numeric_limits<Word>::min())) {
+      return std::nullopt;
+    }
+  }
   return static_cast<Word>(fold_bits(how, left, right, is_signed));
 }
 

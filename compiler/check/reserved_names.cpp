@@ -79,6 +79,14 @@ std::optional<Unavailable> find_unavailable(std::string_view name) {
   if (is_any(name, {"d_path", "ddi_pathname"})) {
     return Unavailable{needs_kernel, "take paths from `copyinstr()` at `syscall::openat:entry`"};
   }
+  if (is_any(name, {"fds", "cwd", "root", "execargs", "pr_psargs"})) {
+    return Unavailable{
+        "is not known to dtq",
+        "use `execname`, or follow the calls that set it and read their paths with `copyinstr()`"};
+  }
+  if (is_any(name, {"zonename", "chip", "lgrp", "pset"})) {
+    return Unavailable{"is not in any trace that dtq reads", "tell events apart by `pid` or `cpu`"};
+  }
   if (is_any(name, {"msgsize", "msgdsize", "pcap", "link_ntop", "ipl", "uregs"})) {
     return Unavailable{needs_kernel, "read what the probe carries: `arg0` to `arg9`, or `args`"};
   }

@@ -34,7 +34,7 @@ ClauseEmitter::ClauseEmitter(Builder& builder, const tree::Script& script, Plan&
 
 void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   const tree::Clause& clause = script_.clauses[clause_];
-  plan_.program.clauses[clause_].site = site(clause.descriptions[0].location);
+
   llvm::BasicBlock* on_fault = b_.block("fault");
   fault_site_ = Builder(on_fault).CreatePHI(b_.getInt64Ty(), 0);
 
@@ -151,6 +151,7 @@ llvm::Value* ClauseEmitter::emit_call(const Node& node) {
                      node);
   }
   if (node.builtin->perform != nullptr) {
+    plan_.program.actions[node.index].site = site(node.location);
     enqueue(node.index, arguments);
   }
   return result;

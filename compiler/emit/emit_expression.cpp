@@ -229,15 +229,15 @@ llvm::Value* ClauseEmitter::divide(const Node& node, Value* left, Value* right) 
   if (!node.is_signed) {
     return is_quotient ? b_.CreateUDiv(left, right) : b_.CreateURem(left, right);
   }
-  // The least integer over -1 would trap. As in DTrace it wraps around, which dividing by 1 does.
+  // The least integer over -1 has no quotient, and would trap the processor even for its remainder.
   Value* overflows = b_.CreateAnd(b_.CreateICmpEQ(left, b_.word(std::uint64_t{1} << 63)),
                                   b_.CreateICmpEQ(right, b_.word(~std::uint64_t{0})));
-  Value* divisor = b_.CreateSelect(overflows, b_.word(1), right);
   if (is_quotient) {
-    return b_.CreateSDiv(left, divisor);
+    fault_if(overflows, FaultKind::overflow, left, node);
+    return b_.CreateSDiv(left, right);
   }
   // At run time, DTrace gives a remainder the sign that the quotient would have.
-  Value* remainder = b_.CreateSRem(left, divisor);
+  Value* remainder = b_.CreateSRem(left, b_.CreateSelect(overflows, b_.word(1), right));
   return b_.CreateSelect(b_.CreateIsNeg(right), b_.CreateNeg(remainder), remainder);
 }
 

@@ -100,20 +100,19 @@ Token Scanner::lex() {
 }
 
 std::vector<Token> Scanner::next_item() {
-  lexer_->generated.setMode(DLexer::DEFAULT_MODE);
-  Token first = lex();
-  while (first.type == DLexer::SEMICOLON) {
-    first = lex();
-  }
-  if (first.type == end_of_file) {
-    return {};
-  }
-  if (begins_declaration(first)) {
-    lexer_->input.seek(first.location.offset);
-    lexer_->generated.hitEOF = false;
-    scan_declaration();
-  } else {
-    scan_clause(std::move(first));
+  while (tokens_.empty()) {
+    lexer_->generated.setMode(DLexer::DEFAULT_MODE);
+    Token first = lex();
+    if (first.type == end_of_file) {
+      return {};
+    }
+    if (begins_declaration(first)) {
+      lexer_->input.seek(first.location.offset);
+      lexer_->generated.hitEOF = false;
+      scan_declaration();
+    } else if (first.type != DLexer::SEMICOLON) {
+      scan_clause(std::move(first));
+    }
   }
   if (tokens_.back().type != end_of_file) {
     tokens_.push_back({end_of_file, "", tokens_.back().location});
@@ -139,6 +138,13 @@ void Scanner::scan_declaration() {
   lexer_->generated.setMode(DLexer::CODE);
   do {
     add(lex());
+    if (tokens_.back().type == DLexer::LEFT_BRACE && tokens_[0].type == DLexer::STATIC &&
+        tokens_[tokens_.size() - 2].type == DLexer::RIGHT_PAREN) {
+      // A C header's inline function, which D could never call.
+      scan_block();
+      tokens_.clear();
+      return;
+    }
   } while (tokens_.back().type != end_of_file &&
            (tokens_.back().type != DLexer::SEMICOLON || !open_brackets_.empty()));
 

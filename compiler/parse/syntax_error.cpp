@@ -38,12 +38,16 @@ std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
   const Token& token = tokens[at];
   const Token& previous = tokens[at - 1];
   if (previous.type == P::DESCRIPTION) {
-    return token.type == P::SEMICOLON
+    const bool is_word = tokens[0].text.find(':') == std::string::npos;
+    return is_word && (token.type == P::SEMICOLON || token.type == P::DESCRIPTION)
                ? fmt::format("if this is a declaration, `{}` is not a known type", tokens[0].text)
                : "a probe description is followed by `,`, a `/predicate/` or `{ actions }`";
   }
   if (has_loop(tokens.first(at + 1))) {
     return "D has no loops";
+  }
+  if (is_any(previous, {P::SELF, P::THIS}) && token.type == P::DOT) {
+    return fmt::format("write `{}->`", previous.text);
   }
   const bool begins_statement = is_any(previous, {P::LEFT_BRACE, P::SEMICOLON});
   if ((begins_statement && begins_declaration(token)) || is_any(previous, {P::SELF, P::THIS})) {

@@ -11,19 +11,27 @@ using tree::Context;
 using tree::Node;
 using tree::Op;
 
-// Whether an operand's value matters as a number, and not merely as an address to keep, to read
-// from or to test for NULL.
+// Whether an operand's value matters as a number, and not merely as an address to keep, to move,
+// to read from or to test for NULL.
 bool is_numeric_use(const Node& parent, std::size_t position, bool is_parent_numeric) {
   switch (parent.op) {
     case Op::retype:
-      return is_parent_numeric;
     case Op::assign:
+      return is_parent_numeric;
+    case Op::narrow:
+      return is_parent_numeric || parent.type->size < sizeof(Word);
+    case Op::conditional:
+    case Op::sequence:
+      return is_parent_numeric && (parent.op == Op::sequence || position > 0);
     case Op::string_at:
     case Op::dereference:
       return false;
     case Op::call:
       return parent.builtin->effect != Effect::copies_in || position > 0;
     case Op::arithmetic:
+      if (parent.arithmetic == tree::Arithmetic::add) {
+        return is_parent_numeric;
+      }
       return parent.arithmetic < tree::Arithmetic::equal || !parent[1].is_constant() ||
              parent[1].value != 0;
     default:
@@ -60,7 +68,7 @@ class ClausePlanner {
     for (const tree::Description& description : clause_.descriptions) {
       check_clock(description);
       spec.enablings.push_back(plan_.enablings.size());
-      plan_.enablings.push_back({description.pattern, columns_, reads_memory_});
+      plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
     }
     return fires_on_trace_ ? Heat::hot : Heat::cold;
   }
@@ -91,7 +99,7 @@ class ClausePlanner {
     }
     const Column column = add_column(
         {node.name, node.type.is_string() ? FieldType::string : FieldType::int64}, node.location);
-    plan_.numeric_columns |= is_numeric ? column.mask() : 0;
+    numeric_columns_ |= is_numeric ? column.mask() : 0;
   }
 
   Column add_column(const Field& field, const Location& where) {
@@ -166,8 +174,10 @@ class ClausePlanner {
 
   [[noreturn]] void refuse(const Location& where, std::string_view what,
                            std::string_view key) const {
+    const std::string advice = environment_.advice(key);
     fail(where, fmt::format("this {} does not hold {}", environment_.trace->format, what),
-         environment_.advice(key));
+         advice.empty() ? fmt::format("no such trace does; `recorded(\"{}\")` tests for it", key)
+                        : advice);
   }
 
   const tree::Clause& clause_;
@@ -179,6 +189,7 @@ class ClausePlanner {
   bool prints_ = false;
   bool reads_memory_ = false;
   ColumnMask columns_ = 0;
+  ColumnMask numeric_columns_ = 0;
 };
 
 }  // namespace

@@ -44,6 +44,9 @@ std::vector<std::string> command_for(const std::string& name, const Options& opt
   // to plain C.
   std::vector<std::string> command = {options.preprocessor, "-std=c99",      "-U__GNUC__",
                                       "-D__SUNW_D=1",       "-D__SUNW_D_64", "-D__dtq=1"};
+  // What some of them use all the same.
+  command.insert(command.end(), {"-D__signed__=signed", "-D__inline__=inline", "-D__extension__=",
+                                 "-D__attribute__(x)=", "-D__builtin_va_list=void *"});
   const std::filesystem::path folder = std::filesystem::path(name).parent_path();
   command.push_back("-iquote" + (folder.empty() ? "." : folder.string()));
   for (const std::string& macro : options.defines) {

@@ -91,10 +91,10 @@ int carry_out(const CommandLine& line) {
   Query query(line.traces, stop, tell);
   query.compile(request);
 
-  const std::vector<Enabling> everything = {Enabling{}};
-  const std::vector<ProbeId> probes = matching_probes(
-      query.catalogue(), line.scripts.empty() ? everything : query.program().plan.enablings);
+  const std::vector<Enabling>& enablings = query.program().plan.enablings;
   if (line.task == Task::list) {
+    const std::vector<ProbeId> probes = matching_probes(
+        query.catalogue(), line.scripts.empty() ? std::vector<Enabling>(1) : enablings);
     return print(line, list_probes(query.catalogue(), probes, line.is_verbose));
   }
   if (line.task == Task::compile) {
@@ -102,7 +102,12 @@ int carry_out(const CommandLine& line) {
   }
   OutputFile output(line.output_path);
   if (!query.program().options.quiet) {
-    tell(Severity::note, fmt::format("the script matched {}", counted(probes.size(), "probe")));
+    // As in DTrace, a probe counts once for each description that matches it.
+    std::size_t matches = 0;
+    for (const Enabling& enabling : enablings) {
+      matches += matching_probes(query.catalogue(), {&enabling, 1}).size();
+    }
+    tell(Severity::note, fmt::format("the script matched {}", counted(matches, "probe")));
   }
   return query.run(output);
 }

@@ -49,9 +49,9 @@ std::string_view Batch::bytes(const Region& region) const {
   return std::string_view(bytes_).substr(region.offset, region.size);
 }
 
-void Batch::append_copy(const Batch& from, std::size_t row, std::uint32_t slot) {
+void Batch::append_copy(const Batch& from, std::size_t row, Time time, std::uint32_t slot) {
   const Row& original = from.rows_[row];
-  append(original.probe, original.time, original.thread);
+  append(original.probe, time, original.thread);
   for (std::size_t i = 0; i < width_; ++i) {
     const Column column(i);
     if ((string_columns_ & column.mask()) != 0) {

@@ -84,8 +84,8 @@ class Batch {
   // The bytes of a whole C string include its NUL.
   void add_memory(std::uint64_t address, std::string_view bytes, bool is_cut = false);
 
-  // Adds a copy of another batch's row, which must have the same plan, under another thread slot.
-  void append_copy(const Batch& from, std::size_t row, std::uint32_t slot);
+  // Adds a copy of a row of a batch with the same plan, under another time and thread slot.
+  void append_copy(const Batch& from, std::size_t row, Time time, std::uint32_t slot);
 
   // Drops the rows and keeps `origin` and `watermark`.
   void clear();

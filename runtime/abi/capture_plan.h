@@ -35,6 +35,9 @@ struct Enabling {
   ColumnMask columns = 0;
   // Whether the clause reads the process's memory.
   bool memory = false;
+  // Columns whose value is used as a number, not merely kept or handed to copyinstr(). A source
+  // that stands in for an address which it does not know says so if the column is one of these.
+  ColumnMask numeric_columns = 0;
 
   // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
   bool matches(const Probe& probe) const;
@@ -43,9 +46,6 @@ struct Enabling {
 struct CapturePlan {
   std::vector<Enabling> enablings = {};
   std::vector<Field> columns = {};
-  // Columns whose value is used as a number, not merely kept or handed to copyinstr(). A source
-  // that stands in for an address which it does not know says so if the column is one of these.
-  ColumnMask numeric_columns = 0;
   // Whether the script reads pid or tid, and execname, in a clause that fires on the trace.
   bool reads_ids = false;
   bool reads_execname = false;

@@ -13,7 +13,7 @@ namespace dtq {
 class Table;
 
 // Why a clause stopped early. The numbers are DTrace's, which ERROR passes on as arg4.
-enum class FaultKind : std::uint16_t {
+enum class FaultKind : std::uint8_t {
   none = 0,
   bad_address = 1,
   illegal_operation = 3,
@@ -23,8 +23,10 @@ enum class FaultKind : std::uint16_t {
   bad_index = 11,
   // The event lacks a field that the clause reads; the value is the field's column.
   missing_field = 100,
+  // A quotient does not fit in 64 bits.
+  overflow = 101,
   // No error: the rest of the clause is skipped.
-  abandoned = 101,
+  abandoned = 255,
 };
 
 // D never sees a host address. Its own memory lies in these ranges, which no process can use.

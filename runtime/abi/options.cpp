@@ -64,8 +64,11 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"undef", &Options::undefines, "Undefine a preprocessor macro (`-U`)."},
     {"zdefs", &Options::allow_unmatched_probes, "Allow descriptions that match no probe (`-Z`)."},
 
+    {"agghist", Ignored::flag, {}, dynamic},
+    {"aggpack", Ignored::flag, {}, dynamic},
     {"aggrate", Ignored::rate, {}, dynamic},
     {"aggsize", Ignored::number},
+    {"aggzoom", Ignored::flag, {}, dynamic},
     {"amin", Ignored::text},
     {"bpflog", Ignored::flag},
     {"bpflogsize", Ignored::number},
@@ -74,9 +77,13 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"bufsize", Ignored::number},
     {"cleanrate", Ignored::rate},
     {"cpphdrs", Ignored::flag},
+    {"core", Ignored::flag},
     {"ctfpath", Ignored::text},
+    {"debug", Ignored::flag},
+    {"disasm", Ignored::text},
     {"droptags", Ignored::flag},
     {"dynvarsize", Ignored::number},
+    {"encoding", Ignored::text},
     {"errtags", Ignored::flag},
     {"evaltime", Ignored::text},
     {"iregs", Ignored::number},
@@ -106,6 +113,7 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"udefs", Ignored::flag},
     {"unodefs", Ignored::flag},
     {"ustackframes", Ignored::number},
+    {"verbose", Ignored::flag},
     {"version", Ignored::text},
 
     {"aggpercpu", Refused{}, "add `cpu` to the aggregation's keys"},
@@ -252,7 +260,8 @@ void set_option(Options& options, std::string_view name, std::optional<std::stri
       names.emplace_back(known.name);
     }
     const std::string hint = did_you_mean(name, names);
-    throw Error(fmt::format("there is no option `{}`{}{}", name, hint.empty() ? "" : "; ", hint));
+    throw Error(fmt::format("there is no option `{}`; {}", name,
+                            hint.empty() ? "docs/options.md lists them" : hint));
   }
   if (when == OptionTime::during_run && !option->is_dynamic) {
     throw Error(fmt::format("option `{}` cannot change while the script runs", name));

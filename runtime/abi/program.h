@@ -32,6 +32,7 @@ struct Action {
   std::vector<Type> types = {};
   std::optional<PrintFormat> format = {};
   std::vector<std::size_t> aggregations = {};
+  std::size_t site = 0;
 };
 
 struct AggregationSpec {
@@ -59,8 +60,6 @@ struct VariableArea {
 struct ClauseSpec {
   // Indexes into the plan's enablings.
   std::vector<std::size_t> enablings;
-  // The site of the clause as a whole.
-  std::size_t site = 0;
 };
 
 struct Tick {

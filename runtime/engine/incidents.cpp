@@ -19,6 +19,8 @@ std::string Incidents::describe(const Fault& fault) const {
                        : fmt::format("invalid address ({:#x})", bits);
     case FaultKind::division_by_zero:
       return "divide-by-zero";
+    case FaultKind::overflow:
+      return fmt::format("overflow: {} / -1", fault.value);
     case FaultKind::out_of_scratch:
       return fmt::format("out of scratch space for {}", counted(bits, "byte"));
     case FaultKind::bad_size:
@@ -41,8 +43,7 @@ void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault&
   }
 }
 
-void Incidents::add_failure(std::size_t clause, const ProbeName& probe, std::string_view cause) {
-  const std::size_t site = program_.clauses[clause].site;
+void Incidents::add_failure(std::size_t site, const ProbeName& probe, std::string_view cause) {
   if (++faults_[site] <= shown_per_site) {
     messenger_(Severity::error, fmt::format("{}: in {}: {}", place(site), probe.text(), cause));
   }

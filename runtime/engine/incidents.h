@@ -26,7 +26,7 @@ class Incidents {
 
   void add_fault(std::size_t site, const ProbeName& probe, const Fault& fault);
   // An action that could not be carried out.
-  void add_failure(std::size_t clause, const ProbeName& probe, std::string_view cause);
+  void add_failure(std::size_t site, const ProbeName& probe, std::string_view cause);
   void add_drop(std::size_t site) { ++drops_[site]; }
 
   // Tells of all that was only counted.

@@ -138,7 +138,7 @@ void Machine::play(const Origin& origin, std::span<const Word> queue) {
     try {
       action.builtin->perform(*this, action, arguments);
     } catch (const Fault& failure) {
-      incidents_.add_failure(origin.clause, probe, failure.detail);
+      incidents_.add_failure(action.site, probe, failure.detail);
     }
   });
   if (has_line && !options_.quiet) {
@@ -248,16 +248,16 @@ void Machine::finish(Time time) {
 }
 
 void Machine::tell_of_shortfalls() {
-  const auto tell = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
+  const auto warn = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
     if (count > 0) {
       messenger_(Severity::warning, fmt::format("{} {}", counted(count, noun), rest));
     }
   };
-  tell(speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
-  tell(speculations_.drops(), "speculative drop", "(the speculation was full); raise -x specsize");
-  tell(shortened_strings_, "string",
+  warn(speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
+  warn(speculations_.drops(), "speculative drop", "(the speculation was full); raise -x specsize");
+  warn(shortened_strings_, "string",
        fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
-  tell(memory_.cut_strings(), "string",
+  warn(memory_.cut_strings(), "string",
        "read only in part, since the trace holds no more (strace keeps more with -s)");
 }
 

@@ -40,6 +40,8 @@ class Machine {
   // Fires END, prints the aggregations that the script has not, and tells of drops.
   void finish(Time time);
 
+  void tell(Severity severity, std::string_view text) { messenger_(severity, text); }
+
   struct Exit {
     int status;
     Time time;

@@ -21,6 +21,15 @@ class TickSchedule {
 
   Time next() const { return due_.empty() ? never : std::ranges::min(due_); }
 
+  // How many are due up to a time.
+  std::uint64_t count_until(Time time) const {
+    std::uint64_t count = 0;
+    for (std::size_t i = 0; i < ticks_.size(); ++i) {
+      count += time < due_[i] ? 0 : ((time - due_[i]) / ticks_[i].period) + 1;
+    }
+    return count;
+  }
+
   // Of ticks that are due together, the one that the script names first goes first.
   ProbeId take() {
     const std::size_t i = std::ranges::min_element(due_) - due_.begin();
@@ -40,7 +49,13 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
                   const StopRequest& stop) {
   const std::span<const Row> rows = batch.rows();
   std::size_t first = 0;
-  // A long gap can hold very many ticks, and the user must be able to break off.
+  // A long gap, or one damaged timestamp, can hold very many ticks. The user must know why nothing
+  // seems to happen, and be able to break off.
+  if (const std::uint64_t ticks = schedule.count_until(batch.watermark); ticks > 50'000'000) {
+    machine.tell(Severity::warning, fmt::format("the trace's clock leaps ahead by {} ticks, which "
+                                                "will take a while; Ctrl-C ends the run",
+                                                ticks));
+  }
   constexpr std::size_t ticks_after_stop = 100'000;
   for (std::size_t count = 0; count < ticks_after_stop; count += stop.is_raised() ? 1 : 0) {
     const Time due = schedule.next();

@@ -4,8 +4,9 @@
 
 namespace dtq {
 
-void Sorter::end_round() {
-  due_ = std::exchange(latest_of_last_round_, latest_);
+void Sorter::end_round(Time slack) {
+  const Time promised = std::exchange(latest_of_last_round_, latest_);
+  due_ = std::max(due_, std::min(promised, latest_ - std::min(slack, latest_)));
 }
 
 void Sorter::finish() {

@@ -51,7 +51,10 @@ class Sorter {
 
   // The recorder has been round all its buffers once. What it reads next was written after it
   // began that round, and so is no earlier than anything that it had read by then.
-  void end_round();
+  //
+  // That promise is broken now and then, when a CPU stalls between taking an event's time and
+  // writing the event. So events less than `slack` before the latest one wait all the same.
+  void end_round(Time slack = 0);
   // No more will be added: everything is due.
   void finish();
 

@@ -8,22 +8,30 @@
 namespace dtq {
 namespace {
 
+void require_comparable_clocks(const TraceInfo& first, const TraceInfo& other) {
+  if (other.has_timestamps != first.has_timestamps) {
+    throw Error("traces are merged by time, but only some of these have timestamps");
+  }
+  const bool has_calendar = first.wall_clock_offset.has_value();
+  if (first.has_timestamps && (other.wall_clock_offset.has_value() != has_calendar ||
+                               (!has_calendar && other.format != first.format))) {
+    throw Error(
+        "traces are merged by time, but these have different clocks; tie each to the calendar with "
+        "`strace -ttt` or `perf record -k monotonic`");
+  }
+}
+
 class MergedSource final : public Source {
  public:
-  MergedSource(std::vector<std::unique_ptr<Source>> sources, TraceReport& report)
+  explicit MergedSource(std::vector<std::unique_ptr<Source>> sources)
       : sources_(std::move(sources)), info_(sources_[0]->info()) {
     for (const std::unique_ptr<Source>& source : sources_) {
-      const TraceInfo& other = source->info();
-      if (other.has_timestamps != info_.has_timestamps) {
-        throw Error("traces are merged by time, but only some of these have timestamps");
-      }
-      if (other.format != info_.format) {
+      require_comparable_clocks(sources_[0]->info(), source->info());
+      if (source->info().format != info_.format) {
         info_.format = "set of traces";
-        report.add_notice(
-            "traces of different formats are merged by their own clocks, which may differ");
       }
-      if (other.wall_clock_offset != info_.wall_clock_offset) {
-        info_.wall_clock_offset.reset();
+      if (source->info().wall_clock_offset != info_.wall_clock_offset) {
+        info_.wall_clock_offset = 0;  // the calendar is the one clock that they share
       }
     }
   }
@@ -36,7 +44,9 @@ class MergedSource final : public Source {
   void start(ProbeFilter& filter) override {
     for (const std::unique_ptr<Source>& source : sources_) {
       source->start(filter);
-      streams_.push_back({source.get(), Batch(filter.plan())});
+      const std::int64_t shift =
+          source->info().wall_clock_offset.value_or(0) - info_.wall_clock_offset.value_or(0);
+      streams_.push_back({source.get(), Batch(filter.plan()), static_cast<Time>(shift)});
     }
   }
 
@@ -45,14 +55,16 @@ class MergedSource final : public Source {
       const auto stream = std::ranges::min_element(streams_, {}, &Stream::position);
       if (stream->has_ended()) {
         for (const Stream& ended : streams_) {
-          batch.watermark = std::max(batch.watermark, ended.batch.watermark);
+          batch.watermark =
+              std::max(batch.watermark, ended.batch.origin ? ended.position().second : 0);
         }
         return false;
       }
-      batch.watermark = std::max(batch.watermark, stream->position().second);
+      const Time time = stream->position().second;
+      batch.watermark = std::max(batch.watermark, time);
       if (stream->next < stream->batch.size()) {
         const std::uint32_t slot = stream->batch.rows()[stream->next].thread.slot;
-        batch.append_copy(stream->batch, stream->next++,
+        batch.append_copy(stream->batch, stream->next++, time,
                           (slot * streams_.size()) + (stream - streams_.begin()));
       } else if (has_moved && batch.origin) {
         break;  // the next read may wait on a pipe
@@ -67,6 +79,8 @@ class MergedSource final : public Source {
   struct Stream {
     Source* source;
     Batch batch;
+    // From the trace's own clock to the common one.
+    Time shift;
     std::size_t next = 0;
     bool has_more = true;
 
@@ -75,7 +89,9 @@ class MergedSource final : public Source {
     // Those that have not begun come first, and those that have ended last.
     std::pair<int, Time> position() const {
       const int stage = has_ended() ? 2 : (batch.origin ? 1 : 0);
-      return {stage, next < batch.size() ? batch.rows()[next].time : batch.watermark};
+      return {stage, stage == 0 ? 0
+                                : shift + (next < batch.size() ? batch.rows()[next].time
+                                                               : batch.watermark)};
     }
   };
 
@@ -89,7 +105,8 @@ class MergedSource final : public Source {
     }
     for (const Stream& other : streams_) {
       if (other.batch.origin) {
-        merged.origin = std::min(*other.batch.origin, merged.origin.value_or(*other.batch.origin));
+        const Time origin = *other.batch.origin + other.shift;
+        merged.origin = std::min(origin, merged.origin.value_or(origin));
       }
     }
   }
@@ -101,10 +118,9 @@ class MergedSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> merge_sources(std::vector<std::unique_ptr<Source>> sources,
-                                      TraceReport& report) {
+std::unique_ptr<Source> merge_sources(std::vector<std::unique_ptr<Source>> sources) {
   return sources.size() == 1 ? std::move(sources[0])
-                             : std::make_unique<MergedSource>(std::move(sources), report);
+                             : std::make_unique<MergedSource>(std::move(sources));
 }
 
 }  // namespace dtq

@@ -8,9 +8,8 @@
 namespace dtq {
 
 // Several traces as one, in time order; of events with the same time, those of the earlier trace
-// come first. Each trace's threads keep their own `self->` variables. Throws Error unless all of
-// the traces have timestamps or none has, in which case they follow one another.
-std::unique_ptr<Source> merge_sources(std::vector<std::unique_ptr<Source>> sources,
-                                      TraceReport& report);
+// come first, so traces without timestamps follow one another. Each trace's threads keep their own
+// `self->` variables. Throws Error if the traces' clocks cannot be compared.
+std::unique_ptr<Source> merge_sources(std::vector<std::unique_ptr<Source>> sources);
 
 }  // namespace dtq

@@ -9,6 +9,7 @@ void ProbeFilter::catch_up() {
       if (enabling.matches((*catalogue_)[known_])) {
         wanted.is_enabled = true;
         wanted.columns |= enabling.columns;
+        wanted.numeric_columns |= enabling.numeric_columns;
         wanted.memory = wanted.memory || enabling.memory;
       }
     }

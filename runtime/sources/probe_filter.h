@@ -15,6 +15,7 @@ class ProbeFilter {
   struct Wanted {
     std::uint64_t occurrences = 0;
     ColumnMask columns = 0;
+    ColumnMask numeric_columns = 0;
     bool is_enabled = false;
     bool memory = false;
   };

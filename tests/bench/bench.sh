@@ -27,13 +27,13 @@ cd "$build/bench"
 record() {
   if [[ ! -f perf.data ]]; then
     echo "Recording with perf..." >&2
-    perf record -q -m 128M -e raw_syscalls:sys_enter,raw_syscalls:sys_exit -o partial \
+    perf record -q -m 8M -e raw_syscalls:sys_enter,raw_syscalls:sys_exit -o partial \
       "$build/tests/io_threads" 450000 .
     mv partial perf.data
   fi
   if [[ ! -f strace.log ]]; then
     echo "Recording with strace..." >&2
-    strace -f -o partial "$build/tests/io_threads" 100000 .
+    strace -f -o partial "$build/tests/io_threads" 115000 .
     mv partial strace.log
   fi
 }
@@ -49,10 +49,11 @@ count_perf() {
 }
 count_loop() { "$build/tests/hand_loop" count perf.data; }
 
-# The others give system calls by number.
+# The others give system calls by number, and the loop gives each thread lines of its own.
 name_calls() {
   cpp -dM -include sys/syscall.h /dev/null | sed -n 's/^#define __NR_//p' |
-    mawk 'NR == FNR { name[$2] = $1; next } { print $1, name[$2], $3 }' - <(cat <&3)
+    mawk 'NR == FNR { name[$2] = $1; next } { count[$1 " " name[$2]] += $3 }
+      END { for (key in count) print key, count[key] }' - <(cat <&3)
 } 3<&0
 tidy_count_perf() { tr -d ' ' | mawk -F , '$4 ~ /^[0-9]+$/ { print $3, $4, $2 }' | name_calls; }
 tidy_count_loop() { name_calls; }
@@ -85,7 +86,7 @@ strace_mawk() {
 }
 
 start_dtq() { "$dtq" -q -n 'BEGIN { exit(0); }'; }
-start_bpftrace() { bpftrace -q -e 'BEGIN { exit(); }'; }
+start_bpftrace() { bpftrace -q -e 'BEGIN { exit(); }' 2>/dev/null; }
 
 answer() {
   local tidy=cat
@@ -148,6 +149,8 @@ record
 agree count_dtq count_perf count_loop
 agree latency_dtq latency_perf latency_loop
 agree strace_dtq strace_mawk
+start_dtq >/dev/null
+start_bpftrace >/dev/null
 
 events=$("$dtq" -q -r perf.data -n 'event::: { @ = count(); } END { printa("%@d", @); }')
 echo "perf.data: $events events, $(($(stat -c %s perf.data) >> 20)) MB"

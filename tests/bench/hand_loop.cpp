@@ -21,6 +21,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -32,9 +33,9 @@ Value load(const char* from) {
   return value;
 }
 
-// Offsets in a sample of identifier, ip, tid, time, cpu, period and raw data.
-constexpr std::size_t tid_at = 28;
-constexpr std::size_t time_at = 32;
+// Offsets in a sample of ip, tid, time, id, cpu, period and raw data.
+constexpr std::size_t tid_at = 20;
+constexpr std::size_t time_at = 24;
 constexpr std::size_t raw_size_at = 56;
 constexpr std::size_t number_at = 68;
 constexpr std::uint32_t exit_raw_size = 28;
@@ -59,6 +60,28 @@ struct Thread {
   std::uint64_t entered = 0;
   std::array<std::uint64_t, 65> histogram = {};
 
+  // A name's record can follow the samples that bear it. These threads take their names as they
+  // start, so only their early calls need to wait for that.
+  std::uint64_t first_seen = ~std::uint64_t{0};
+  std::vector<std::pair<std::uint64_t, std::size_t>> early_calls;
+  std::array<std::uint64_t, max_number> later_calls = {};
+
+  void count(std::uint64_t time, std::size_t number) {
+    first_seen = std::min(first_seen, time);
+    if (time - first_seen < 50'000'000) {
+      early_calls.emplace_back(time, number);
+    } else {
+      ++later_calls[number];
+    }
+  }
+
+  void name_calls() {
+    names.back().calls = later_calls;
+    for (const auto& [time, number] : early_calls) {
+      ++(std::ranges::upper_bound(names, time, {}, &Name::since) - 1)->calls[number];
+    }
+  }
+
   void settle(std::uint64_t until) {
     if (!std::ranges::is_sorted(pending, {}, &Event::time)) {
       std::ranges::sort(pending, {}, &Event::time);
@@ -81,21 +104,17 @@ class Loop {
                           load<std::uint64_t>(file.data() + 48))) {}
 
   void count() {
-    // A name's record can follow the samples that bear it, so names need a pass of their own.
-    for_each(
-        [&](const perf_event_header& header, const char* record) { note_name(header, record); });
     for_each([&](const perf_event_header& header, const char* record) {
-      if (header.type == PERF_RECORD_SAMPLE &&
-          load<std::uint32_t>(record + raw_size_at) != exit_raw_size) {
-        std::vector<Thread::Name>& names = thread(load<std::uint32_t>(record + tid_at)).names;
-        auto name = names.end() - 1;
-        while (name != names.begin() && name->since > load<std::uint64_t>(record + time_at)) {
-          --name;
-        }
-        ++name->calls[load<std::uint64_t>(record + number_at) % max_number];
+      if (header.type != PERF_RECORD_SAMPLE) {
+        note_name(header, record);
+      } else if (load<std::uint32_t>(record + raw_size_at) != exit_raw_size) {
+        thread(load<std::uint32_t>(record + tid_at))
+            .count(load<std::uint64_t>(record + time_at),
+                   load<std::uint64_t>(record + number_at) % max_number);
       }
     });
-    for (const auto& [tid, entry] : threads_) {
+    for (auto& [tid, entry] : threads_) {
+      entry.name_calls();
       for (const Thread::Name& name : entry.names) {
         print_counts(name);
       }
@@ -147,7 +166,7 @@ class Loop {
     return *recent_;
   }
 
-  // Both kinds of record end with tid, time, cpu and identifier.
+  // Both kinds of record end with tid, time, id and cpu.
   void note_name(const perf_event_header& header, const char* record) {
     if (header.type != PERF_RECORD_COMM && header.type != PERF_RECORD_FORK) {
       return;

@@ -1,10 +1,11 @@
 // Any bytes must either compile or be refused with an Error. Most inputs stop after the plan; those
-// whose size is a multiple of 8 go on to machine code, which is far slower.
+// whose size is a multiple of 8 go on to machine code, which is far slower, and are then run.
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
 #include "compiler/compile.h"
+#include "runtime/engine/machine.h"
 #include "runtime/engine/services.h"
 #include "runtime/providers/proc_provider.h"
 #include "runtime/providers/syscall_provider.h"
@@ -13,6 +14,17 @@
 
 namespace dtq {
 namespace {
+
+void fire_every_probe(const Program& program, const Catalogue& catalogue) {
+  StringPool strings;
+  OutputFile output("/dev/null");
+  Machine machine(program, catalogue, strings, output, [](Severity, std::string_view) {});
+  for (ProbeId probe = 0; probe < catalogue.size() && !machine.exit(); ++probe) {
+    machine.fire(probe, probe);
+    machine.reclaim();
+  }
+  machine.finish(0);
+}
 
 void compile_bytes(const std::string& text) {
   Catalogue catalogue;
@@ -25,14 +37,17 @@ void compile_bytes(const std::string& text) {
   CompileRequest request = {.scripts = {{"fuzz.d", text}},
                             .macro_arguments = {"7", "word", "two words"},
                             .target = 1,
-                            .options = {"argref", "destructive"},
+                            .options = {"argref", "statesize=16m"},
                             .skips_code = text.size() % 8 != 0};
   for (const BundledFile& library : bundled_libraries()) {
     request.bundled_libraries.push_back({std::string(library.name), std::string(library.text)});
   }
   try {
     Warnings warnings;
-    compile(request, environment, warnings);
+    const Program program = compile(request, environment, warnings);
+    if (program.handler != nullptr && !program.options.allow_destructive) {
+      fire_every_probe(program, catalogue);
+    }
   } catch (const Error&) {
     return;
   }

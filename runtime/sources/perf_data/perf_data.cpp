@@ -26,6 +26,9 @@ constexpr int records_per_turn = 4096;
 // event late, and fire tick-N for centuries.
 constexpr Time max_leap = Time{30} * 24 * 3600 * 1'000'000'000;
 
+// How long a virtual CPU is commonly kept waiting.
+constexpr Time longest_stall = 20'000'000;
+
 bool is_near(Time a, Time b) {
   return a - b + max_leap <= 2 * max_leap;
 }
@@ -155,7 +158,7 @@ Status PerfDataSource::read_records(bool may_block) {
     if (record.type == PERF_RECORD_SAMPLE) [[likely]] {
       take_sample(record);
     } else if (record.type == finished_round_record) {
-      sorter_.end_round();
+      sorter_.end_round(longest_stall);
       break;
     } else if (!take_other(record)) {
       reader_.reject();

@@ -32,7 +32,6 @@ CallProbes::CallProbes(const CallTable& calls, std::string input, const SourceCo
 void CallProbes::start(ProbeFilter& filter) {
   filter_ = &filter;
   provider_.start(filter);
-  unwarned_columns_ = filter.plan().numeric_columns;
 }
 
 void CallProbes::offer_new_calls() {
@@ -52,6 +51,7 @@ void CallProbes::catch_up() {
         wanted.arguments |= 1U << i;
       }
     }
+    wanted.numeric_columns = entry.numeric_columns;
     wanted.memory_on_entry = entry.memory;
     wanted.memory_on_return = exit.memory;
     wanted.error = (exit.columns & provider_.errno_column().mask()) != 0;
@@ -101,8 +101,8 @@ void CallProbes::set_arguments(const Event& event, const Needs& wanted, Batch& b
 
 void CallProbes::set_stand_in(Column column, const Event& event, std::size_t index, Batch& batch) {
   batch.set(column, static_cast<Word>(address_of(*event.text, index)));
-  if ((unwarned_columns_ & column.mask()) != 0) {
-    unwarned_columns_ = 0;
+  if (!has_told_of_stand_ins_ && (needs(*event.call).numeric_columns & column.mask()) != 0) {
+    has_told_of_stand_ins_ = true;
     report_->add_notice(fmt::format(
         "{0}: the log shows what arg{1} of {2} points to but not the address, so the script got a "
         "made-up one; record with `strace -e raw={2}` for the real one",

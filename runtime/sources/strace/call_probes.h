@@ -24,6 +24,7 @@ class CallProbes {
     bool memory_on_return = false;
     bool error = false;
     bool is_return_enabled = false;
+    ColumnMask numeric_columns = 0;
 
     bool text() const { return arguments != 0 || memory_on_entry || memory_on_return; }
   };
@@ -67,8 +68,7 @@ class CallProbes {
   ProbeFilter* filter_ = nullptr;
   std::vector<Needs> needs_;
   std::size_t planned_ = 0;
-  // The numeric columns, until a stand-in has gone into one.
-  ColumnMask unwarned_columns_ = 0;
+  bool has_told_of_stand_ins_ = false;
   LoggedString string_;
 };
 

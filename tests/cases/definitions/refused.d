@@ -19,7 +19,7 @@
 // stderr: <command line>:1:27: error: this cannot be assigned to
 // stderr:     1 | inline int A = 1; BEGIN { A = 2; }
 // stderr:       |                           ^
-// stderr:       = choose another name for a variable of your own
+// stderr:       = compare with `==`, or choose another name for a variable of your own
 // stderr: <command line>:1:40: error: `f` takes 1 key, not 2
 // stderr:     1 | inline int f[int x] = x; BEGIN { trace(f[1, 2]); }
 // stderr:       |                                        ^

@@ -7,11 +7,11 @@
 // run: dtq -n 'BEGIN { trace(d_path(arg0)); }'
 // run: dtq -n 'BEGIN { trace(uregs[0]); }'
 // run: dtq -n 'BEGIN { copyoutstr("a", arg0, 1); }'
-// stderr: <command line>:1:15: error: ``jiffies` needs the kernel's memory, which a trace does not hold
+// stderr: <command line>:1:15: error: this symbol needs the kernel's memory, which a trace does not hold
 // stderr:     1 | BEGIN { trace(`jiffies); }
 // stderr:       |               ^~~~~~~~
 // stderr:       = for the time, use `timestamp` or `walltimestamp`
-// stderr: <command line>:1:15: error: `vmlinux`max_pfn` needs the kernel's memory, which a trace does not hold
+// stderr: <command line>:1:15: error: this symbol needs the kernel's memory, which a trace does not hold
 // stderr:     1 | BEGIN { trace(vmlinux`max_pfn); }
 // stderr:       |               ^~~~~~~~~~~~~~~
 // stderr:       = record a tracepoint that has the value, and read it as `args->FIELD`; for a constant, pass a macro argument

@@ -40,7 +40,7 @@
 // stderr: <command line>:1:9: error: this cannot be assigned to
 // stderr:     1 | BEGIN { pid++; }
 // stderr:       |         ^~~
-// stderr:       = choose another name for a variable of your own
+// stderr:       = compare with `==`, or choose another name for a variable of your own
 // stderr: <command line>:1:8: error: a predicate must be an integer or a pointer, not `string`
 // stderr:     1 | BEGIN /execname/ { }
 // stderr:       |        ^~~~~~~~

@@ -8,4 +8,4 @@ BEGIN { exit(0); }
 // stdout: ab
 // stdout: ba
 // stdout:
-// stderr: dtq: error: setopt.d:5:1: in dtrace:::BEGIN: option `strsize` cannot change while the script runs
+// stderr: dtq: error: setopt.d:5:9: in dtrace:::BEGIN: option `strsize` cannot change while the script runs

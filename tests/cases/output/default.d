@@ -14,4 +14,4 @@ END
 // stdout:   0      2                             :END $
 // stdout:
 // stdout:   key                                                               1
-// stderr: dtq: the script matched 2 probes
+// stderr: dtq: the script matched 6 probes

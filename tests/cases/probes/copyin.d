@@ -1,16 +1,16 @@
 // copyin() and copyinto() read a logged buffer past a NUL, and fault past its end.
 // args: -q -r files.strace
-syscall::read:entry, syscall::write:entry { self->buffer = arg1; }
+syscall::read:entry { self->buffer = arg1; }
 syscall::read:return { printf("%S\n", stringof ((char *)copyin(self->buffer, arg0) + 4)); }
 
 syscall::write:entry
 {
 	this->copy = (char *)alloca(4);
-	copyinto(self->buffer + 4, 3, this->copy);
+	copyinto(arg1 + 4, 3, this->copy);
 	printf("%s\n", stringof (this->copy));
 }
 
-syscall::write:entry { this->all = copyin(self->buffer, 100); }
+syscall::write:entry { this->all = copyin(arg1, 100); }
 // stdout: two\n
 // stdout: two
 // stdout:

@@ -29,8 +29,9 @@ TEST_CASE("generated code: optimised, it agrees with a plain evaluator") {
 
 TEST_CASE("generated code: constants fold to what it computes") {
   check_property(15, [] {
-    const auto number = rc::gen::oneOf(rc::gen::resize(100, rc::gen::arbitrary<std::int64_t>()),
-                                       rc::gen::element<std::int64_t>(INT64_MIN, -1, 1, 63, 64));
+    const auto number =
+        rc::gen::oneOf(rc::gen::resize(100, rc::gen::arbitrary<std::int64_t>()),
+                       rc::gen::element<std::int64_t>(INT64_MIN + 1, -1, 1, 63, 64));
     const auto type = rc::gen::element<std::string>("char", "unsigned short", "int", "unsigned",
                                                     "long", "size_t");
     const std::string left = fmt::format("({}){}ULL", *type, static_cast<std::uint64_t>(*number));

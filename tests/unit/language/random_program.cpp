@@ -38,7 +38,7 @@ constexpr auto integers = std::to_array<Integer>({{"int8_t", 8, true},
                                                   {"uint64_t", 64, false}});
 constexpr Integer int_type = integers[4];
 
-struct DivisionByZero {};
+struct Fault {};
 
 struct State {
   std::map<std::string, Bits> variables;
@@ -70,8 +70,8 @@ Bits magnitude(Bits value, bool is_signed) {
 
 Bits compute(const std::string& op, Bits left, Bits right, bool is_signed) {
   if (op == "/" || op == "%") {
-    if (right == 0) {
-      throw DivisionByZero();
+    if (right == 0 || (op == "/" && is_signed && left == Bits{1} << 63 && right == ~Bits{0})) {
+      throw Fault();
     }
     const Bits top = magnitude(left, is_signed);
     const Bits bottom = magnitude(right, is_signed);
@@ -127,7 +127,7 @@ class Generator {
         if (clause == 0 || predicate.evaluate(state) != 0) {
           body.execute(state);
         }
-      } catch (const DivisionByZero&) {
+      } catch (const Fault&) {
         state.output = "fault\n";
       }
       result.expected_output += std::exchange(state.output, {});

@@ -103,7 +103,13 @@ TEST_CASE("perf.data: a pipe gives its due events before it waits for more") {
   const std::string path = folder.path() / "fifo";
   REQUIRE(mkfifo(path.c_str(), 0600) == 0);
   std::fstream writer(path, std::ios::in | std::ios::out);
-  writer << two_cpus().pipe() << std::flush;
+  Recording recording;
+  const auto clock = recording.add_cpu_clock();
+  for (const Time time : {10, 20, 1'000'000'000}) {
+    recording.sample(clock, {.time = time});
+    recording.end_round();
+  }
+  writer << recording.pipe() << std::flush;
 
   Catalogue catalogue;
   StringPool strings;
@@ -115,7 +121,7 @@ TEST_CASE("perf.data: a pipe gives its due events before it waits for more") {
   source->start(filter);
   Batch batch(plan);
   CHECK(source->read(batch));
-  CHECK(batch.size() == 4);
+  CHECK(batch.size() == 2);
 
   writer.close();
   batch.clear();
@@ -128,11 +134,25 @@ TEST_CASE("perf.data: an event that comes too late fires at the watermark, and i
   const auto clock = recording.add_cpu_clock();
   recording.sample(clock, {.time = 50});
   recording.end_round();
+  recording.sample(clock, {.time = 900'000'000});
   recording.end_round();
   recording.sample(clock, {.time = 20, .pid = 7});
   const ReadTrace trace = read_bytes(recording.file(), {all("event")});
-  CHECK(lines_of(trace) == Lines{"50 :100/100 cpu-clock", "50 :7/7 cpu-clock"});
+  CHECK(lines_of(trace) ==
+        Lines{"50 :100/100 cpu-clock", "50 :7/7 cpu-clock", "900000000 :100/100 cpu-clock"});
   CHECK(trace.report.total(Loss::events_out_of_order) == 1);
+}
+
+TEST_CASE("perf.data: an event that a short stall made late is still put in its place") {
+  Recording recording;
+  const auto clock = recording.add_cpu_clock();
+  recording.sample(clock, {.time = 50});
+  recording.end_round();
+  recording.end_round();
+  recording.sample(clock, {.time = 20, .pid = 7});
+  const ReadTrace trace = read_bytes(recording.file(), {all("event")});
+  CHECK(lines_of(trace) == Lines{"20 :7/7 cpu-clock", "50 :100/100 cpu-clock"});
+  CHECK(trace.report.losses().empty());
 }
 
 TEST_CASE("perf.data: the origin and the watermark do not depend on the script") {

@@ -82,8 +82,8 @@ TEST_CASE("strace: a blocked call does not hold up a pipe, and its buffer is rea
 }
 
 TEST_CASE("strace: a notice is given only if the script reads what the log lacks") {
-  const auto notices = [](CapturePlan plan) {
-    plan.enablings = {{.pattern = calls, .columns = 1}};
+  const auto notices = [](CapturePlan plan, ColumnMask numeric = 0) {
+    plan.enablings = {{.pattern = calls, .columns = 1, .numeric_columns = numeric}};
     plan.columns = {{"arg0"}};
     PipedLog log("7 08:00:00 chdir(\"a\") = 0\n8 08:00:01 chdir(\"b\") = 0\n", plan);
     log.stop.raise();
@@ -94,7 +94,7 @@ TEST_CASE("strace: a notice is given only if the script reads what the log lacks
     return lines.size() == 1 && lines[0].find(words) != std::string::npos;
   };
   CHECK(notices({}).empty());
-  CHECK(says(notices({.numeric_columns = 1}), "strace -e raw=chdir"));
+  CHECK(says(notices({}, 1), "strace -e raw=chdir"));
   CHECK(says(notices({.reads_ids = true}), "thread 8"));
   CHECK(says(notices({.reads_execname = true}), "strace -Y"));
   CHECK(says(notices({.reads_timestamp = true}), "strace -T"));

@@ -1,0 +1,11 @@
+// Traces whose clocks cannot be compared are not merged.
+// run: dtq -qn 'BEGIN { exit(0); }' -r files.strace -r ../../traces/shell.strace
+// run: dtq -qn 'BEGIN { exit(0); }' -r files.strace -r ../../traces/io_threads.data
+// run: dtq -q -r ../../traces/tasks.data -r files.strace -n 'proc:::exec-success { printf("%s %d\n", execname, timestamp == walltimestamp); }'
+// stdout: cat 1
+// stdout: sh 1
+// stdout: sleep 1
+// stdout: io_threads 1
+// stdout:
+// stderr: dtq: error: traces are merged by time, but these have different clocks; tie each to the calendar with `strace -ttt` or `perf record -k monotonic`
+// stderr: dtq: error: traces are merged by time, but these have different clocks; tie each to the calendar with `strace -ttt` or `perf record -k monotonic`
