@@ -28,6 +28,7 @@ void clear(Machine& machine, const Action& action, Arguments /*arguments*/) {
 void truncate_keys(Machine& machine, const Action& action, Arguments arguments) {
   truncate(machine.aggregation(action.aggregations[0]), arguments.empty() ? 0 : arguments[0],
            machine.strings());
+  machine.note_truncation();
 }
 
 Word check_divisor(Machine& /*machine*/, Arguments arguments) {

@@ -11,6 +11,17 @@ namespace {
 
 using Kind = syntax::Expression::Kind;
 
+// By C's custom, an array of one element or none ends a structure, and may be any length in the
+// memory that a pointer leads to.
+bool has_known_length(const tree::Node& array) {
+  const tree::Node* root = &array;
+  while (root->op == tree::Op::member || root->op == tree::Op::subscript) {
+    root = root->operands[0];
+  }
+  return array.type.is(TypeKind::array) &&
+         array.type->count > (root->op == tree::Op::dereference ? 1 : 0);
+}
+
 bool is_bit_field(const tree::Node& node) {
   return node.op == tree::Op::member && node.member->bit_width > 0;
 }
@@ -75,8 +86,7 @@ const tree::Node& Checker::check_subscript(const Expression& expression) {
 
 const tree::Node& Checker::index_array(const Node& array, const Node& index,
                                        const Location& where) {
-  // By C's custom, an array of one element or none ends a structure and may be any length.
-  if (array.type.is(TypeKind::array) && array.type->count > 1) {
+  if (has_known_length(array)) {
     if (index.is_constant() && static_cast<std::uint64_t>(index.value) >= array.type->count) {
       fail(index.location,
            fmt::format("the index must be 0 to {}, not {}", array.type->count - 1, index.value));
@@ -127,7 +137,7 @@ const tree::Node& Checker::dereference(const Node& pointer, const Location& wher
                  .operands = pointer.operands,
                  .index = pointer.index});
   }
-  if (pointer.type.is(TypeKind::array) && pointer.type->count > 1) {
+  if (has_known_length(pointer)) {
     return index_array(pointer, constant(0, int_, where), where);
   }
   const Node& address = to_pointer(as_value(pointer));

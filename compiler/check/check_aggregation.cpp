@@ -41,8 +41,12 @@ std::size_t Checker::aggregation_id(const Expression& name) {
   return found - aggregations_.begin();
 }
 
-const AggregationSpec& Checker::assigned_spec(std::size_t id) const {
-  const Aggregation& aggregation = aggregations_[id];
+const AggregationSpec& Checker::assigned_spec(std::size_t id,
+                                              const std::vector<Type>& keys_if_empty) {
+  Aggregation& aggregation = aggregations_[id];
+  if (!aggregation.spec && aggregation.is_assigned_in_vain) {
+    aggregation.spec = {aggregation.name, keys_if_empty, Aggregator(AggregatingFunction::count)};
+  }
   if (!aggregation.spec) {
     std::vector<std::string> assigned;
     for (const Aggregation& other : aggregations_) {
@@ -76,6 +80,7 @@ const tree::Node& Checker::check_aggregating(const Expression& assignment) {
   clause_.has_aggregated = true;
 
   const std::size_t id = aggregation_id(name);
+  aggregations_[id].is_assigned_in_vain |= clause_.is_dead;
   const std::vector<Type> types =
       aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys);
   Nodes operands = check_keys(keys, types, name.text, left.location);

@@ -68,6 +68,9 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
                  .location = where,
                  .name = std::move(path)});
   }
+  if (!leads_on && clause_.is_dead) {
+    throw UnknownArguments();
+  }
   if (!leads_on) {
     fail(where, fmt::format("this clause's probes have no `{}`", path),
          hint_for(path, clause_.signatures));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/check/checker.h"
 
 namespace dtq {
@@ -23,6 +25,12 @@ bool is_character_of_string(const tree::Node& place) {
 }
 
 }  // namespace
+
+bool has_stores(const tree::Node& node) {
+  return node.op == Op::assign || node.op == Op::update ||
+         std::ranges::any_of(node.operands,
+                             [](const tree::Node* operand) { return has_stores(*operand); });
+}
 
 const tree::Node& Checker::target(const Expression& expression, Type type_if_new) {
   const bool has_keys = expression.kind == Kind::subscript;
@@ -80,13 +88,25 @@ const tree::Node& Checker::check_assignment(const Expression& expression) {
 const tree::Node& Checker::assign_character(const Node& place, const Node& character,
                                             const Location& where) {
   const Node& variable = place[0][0][0];
+  if (has_stores(variable)) {
+    fail(variable.location, "this must not assign while it selects the string to change",
+         "compute the key in a statement of its own");
+  }
   const Node& changed =
       make({Op::replace_character, string_, where, {&variable, &place[0][1], &character}});
   return wrap(Op::sequence, void_, make({Op::assign, string_, where, {&variable, &changed}}));
 }
 
+const tree::Node& Checker::updated(const Expression& expression, Type type_if_new) {
+  const Node& place = target(expression, type_if_new);
+  if (is_character_of_string(place)) {
+    fail(expression.location, "a string's character can be changed only with `=`");
+  }
+  return place;
+}
+
 const tree::Node& Checker::check_update(const Expression& expression) {
-  const Node& place = target(expression.operands[0], {});
+  const Node& place = updated(expression.operands[0], {});
   const Node& given = value(expression.operands[1]);
   const tree::Arithmetic how = arithmetic_of(expression.text.substr(0, expression.text.size() - 1));
   const bool moves_pointer = place.type.is(TypeKind::pointer) && how <= tree::Arithmetic::subtract;
@@ -106,7 +126,7 @@ const tree::Node& Checker::check_update(const Expression& expression) {
 
 // ++ and --, before or after.
 const tree::Node& Checker::check_step(const Expression& expression) {
-  const Node& place = target(expression.operands[0], long_);
+  const Node& place = updated(expression.operands[0], long_);
   if (!place.type.is_scalar()) {
     fail(expression.location,
          fmt::format("`{}` cannot be applied to `{}`", expression.text, place.type.name()));

@@ -69,6 +69,9 @@ const tree::Node& Checker::check_call(const Expression& call) {
          fmt::format("as in `@name[key] = {}(...);`", name.text));
   }
   check_argument_count(*builtin, call);
+  if (builtin->name == "progenyof" && options_.skip_libraries) {
+    fail(call.location, "progenyof() needs its library, which -x nolibs leaves out");
+  }
   if (builtin->name == "recorded") {
     return check_recorded(call);
   }

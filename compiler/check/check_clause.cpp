@@ -38,6 +38,8 @@ void Checker::check_item(const syntax::Clause& clause) {
     }
   }
 
+  clause_.is_dead = clause_.signatures.empty();
+
   // A predicate may read a variable that its own clause is the first to assign. If it fails for
   // any other reason, it fails again below.
   try {
@@ -45,7 +47,9 @@ void Checker::check_item(const syntax::Clause& clause) {
   } catch (const CompileError&) {
     checked.predicate = nullptr;
   }
-  checked.body = &check_statements(clause.statements, clause.descriptions[0].location);
+  checked.body =
+      &check_branch(clause.statements, checked.predicate != nullptr && is_false(*checked.predicate),
+                    clause.descriptions[0].location);
   if (clause.predicate && checked.predicate == nullptr) {
     checked.predicate = &check_predicate(*clause.predicate);
   }
@@ -71,10 +75,16 @@ const tree::Node& Checker::check_statements(std::span<const syntax::Statement> s
     try {
       block.operands.push_back(&check_statement(statement));
     } catch (const UnknownArguments&) {
-      continue;  // the clause matches no probe, so it never runs
+      has_dropped_statement_ = true;
     }
   }
   return make(std::move(block));
+}
+
+const tree::Node& Checker::check_branch(std::span<const syntax::Statement> statements, bool is_dead,
+                                        const Location& where) {
+  const Restore outer(clause_.is_dead, clause_.is_dead || is_dead);
+  return check_statements(statements, where);
 }
 
 const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
@@ -94,9 +104,11 @@ const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
   const Node& test = condition(expression, "a condition");
   // The rules on the order of actions hold along each path, not between the branches.
   const ClauseState before = clause_;
-  const Node& then_branch = check_statements(statement.then_branch, expression.location);
+  const Node& then_branch =
+      check_branch(statement.then_branch, is_false(test), expression.location);
   const ClauseState after_then = std::exchange(clause_, before);
-  const Node& else_branch = check_statements(statement.else_branch, expression.location);
+  const Node& else_branch = check_branch(
+      statement.else_branch, test.is_constant() && !is_false(test), expression.location);
   clause_.has_recorded |= after_then.has_recorded;
   clause_.has_aggregated |= after_then.has_aggregated;
   clause_.has_speculated |= after_then.has_speculated;

@@ -86,10 +86,7 @@ PrintFormat Checker::check_format(const Expression& format) {
   if (node.op != Op::literal) {
     fail(format.location, "a format must be a string literal", "print a string with \"%s\"");
   }
-  // A literal as a value is cut at `strsize`, but a format is not.
-  const std::string& text =
-      format.kind == Expression::Kind::string ? format.text : script_.literals[node.index];
-  return at_location(format.location, [&] { return parse_print_format(text); });
+  return at_location(format.location, [&] { return parse_print_format(node.name); });
 }
 
 void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action) {
@@ -142,9 +139,15 @@ void Checker::add_report(Expressions arguments, Action& action) {
     action.aggregations.push_back(aggregation_id(argument));
   }
   deferred_.emplace_back([this, action, arguments, first] {
-    const AggregationSpec& leader = assigned_spec(action.aggregations[0]);
-    for (std::size_t i = 1; i < arguments.size(); ++i) {
-      require_same_keys(leader, assigned_spec(action.aggregations[i]), arguments[i].location);
+    const auto is_fed = [&](std::size_t id) { return aggregations_[id].spec.has_value(); };
+    const auto fed = std::ranges::find_if(action.aggregations, is_fed);
+    if (fed == action.aggregations.end()) {
+      return;  // there will be no row to print
+    }
+    const AggregationSpec& leader = assigned_spec(*fed);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      require_same_keys(leader, assigned_spec(action.aggregations[i], leader.keys),
+                        arguments[i].location);
     }
     if (action.format) {
       check_report_format(*action.format, leader, first);

@@ -175,6 +175,9 @@ std::vector<Type> Checker::key_types(Expressions keys) {
 }
 
 void Checker::refuse_undeclared(const Expression& name) const {
+  if (clause_.is_dead && has_dropped_statement_) {
+    throw UnknownArguments();
+  }
   const std::string spelling = spelling_of(name);
   if (name.kind == Kind::identifier) {
     refuse_if_unavailable(name.text, name.location);

@@ -149,13 +149,23 @@ const tree::Node& Checker::check_binary(const Expression& expression) {
 const tree::Node& Checker::check_logical(const Expression& expression) {
   const std::string role = fmt::format("an operand of `{}`", expression.text);
   const Node& left = truth(condition(expression.operands[0], role));
+  if (expression.text != "^^" && left.is_constant() &&
+      is_false(left) == (expression.text == "&&")) {
+    const Restore outer(clause_.is_dead, true);
+    try {
+      condition(expression.operands[1], role);
+    } catch (const UnknownArguments&) {
+      has_dropped_statement_ = true;
+    }
+    return left;
+  }
   const Node& right = truth(condition(expression.operands[1], role));
   if (expression.text == "^^") {
     return arithmetic(Arithmetic::bit_xor, left, right, int_, false, expression.location);
   }
   const bool is_and = expression.text == "&&";
-  if (left.is_constant()) {
-    return (left.value != 0) == is_and ? right : left;
+  if (left.is_constant() || (is_and && is_false(right) && !has_stores(left))) {
+    return right;
   }
   return make(
       {is_and ? Op::logical_and : Op::logical_or, int_, expression.location, {&left, &right}});

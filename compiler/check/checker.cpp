@@ -51,11 +51,11 @@ void Checker::check_unit(const Unit& unit) {
 }
 
 tree::Script Checker::finish() {
-  for (std::size_t id = 0; id < aggregations_.size(); ++id) {
-    script_.aggregations.push_back(assigned_spec(id));
-  }
   for (const std::function<void()>& check : deferred_) {
     check();
+  }
+  for (std::size_t id = 0; id < aggregations_.size(); ++id) {
+    script_.aggregations.push_back(assigned_spec(id));
   }
   script_.types = types_;
   return std::move(script_);
@@ -85,12 +85,17 @@ const tree::Node& Checker::constant(Word number, Type type, const Location& wher
 }
 
 const tree::Node& Checker::literal(std::string text, const Location& where) {
-  text.resize(std::min({text.size(), text.find('\0'), std::size_t{options_.string_size}}));
-  const auto [entry, is_new] = literal_ids_.try_emplace(text, script_.literals.size());
+  text.resize(std::min(text.size(), text.find('\0')));
+  const auto [entry, is_new] =
+      literal_ids_.try_emplace(text.substr(0, options_.string_size), script_.literals.size());
   if (is_new) {
-    script_.literals.push_back(text);
+    script_.literals.push_back(entry->first);
   }
-  return make({.op = Op::literal, .type = string_, .location = where, .index = entry->second});
+  return make({.op = Op::literal,
+               .type = string_,
+               .location = where,
+               .index = entry->second,
+               .name = std::move(text)});
 }
 
 const tree::Node& Checker::wrap(Op op, Type type, const Node& operand) {

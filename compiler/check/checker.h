@@ -82,18 +82,22 @@ class Checker {
     Location first_use;
     std::string name;
     std::optional<AggregationSpec> spec = {};
+    // Dead code assigns it, so without a spec it is merely empty.
+    bool is_assigned_in_vain = false;
   };
 
   // What the clause being checked fires on, and has done so far.
   struct ClauseState {
     std::vector<const Signature*> signatures = {};
+    // Within code that a constant condition, or the lack of any probe, keeps from running.
+    bool is_dead = false;
     bool has_recorded = false;
     bool has_aggregated = false;
     bool has_speculated = false;
     bool has_committed = false;
   };
 
-  // Thrown where `args` is used and no probe can tell its types, so that the statement is dropped.
+  // Thrown where dead code uses a field whose type no probe can tell, to drop the statement.
   struct UnknownArguments {};
 
   // checker.cpp
@@ -115,6 +119,8 @@ class Checker {
   const Node& check_statements(std::span<const syntax::Statement> statements,
                                const Location& where);
   const Node& check_statement(const syntax::Statement& statement);
+  const Node& check_branch(std::span<const syntax::Statement> statements, bool is_dead,
+                           const Location& where);
   const Node& check_predicate(const Expression& predicate);
 
   // check_description.cpp
@@ -213,6 +219,7 @@ class Checker {
   const Node& check_step(const Expression& expression);
   // Declares the target with `type_if_new` if this is its first assignment.
   const Node& target(const Expression& expression, Type type_if_new);
+  const Node& updated(const Expression& expression, Type type_if_new);
   const Node& assign_character(const Node& place, const Node& character, const Location& where);
 
   // check_call.cpp
@@ -232,7 +239,8 @@ class Checker {
   std::size_t aggregation_id(const Expression& name);
   const Node& check_aggregating(const Expression& assignment);
   Aggregator check_aggregator(const Builtin& builtin, const Expression& call, Nodes& operands);
-  const AggregationSpec& assigned_spec(std::size_t id) const;
+  // One that only dead code assigns gets `keys_if_empty`.
+  const AggregationSpec& assigned_spec(std::size_t id, const std::vector<Type>& keys_if_empty = {});
 
   const Options& options_;
   const Environment& environment_;
@@ -262,12 +270,22 @@ class Checker {
   ClauseState clause_;
   // Inside an inline or a translator, the place where the script uses it.
   std::optional<Location> expansion_site_;
+  // A dropped statement may have been the one to declare a variable.
+  bool has_dropped_statement_ = false;
   std::size_t depth_ = 0;
   std::size_t total_weight_ = 0;
 };
 
 // Whether the node is the constant 0, which converts to any pointer and to a string.
 bool is_null(const tree::Node& node);
+
+// Whether evaluating the node assigns to anything.
+bool has_stores(const tree::Node& node);
+
+// Whether the node is a condition that is known to be false.
+inline bool is_false(const tree::Node& node) {
+  return node.is_constant() && node.value == 0;
+}
 
 // Whether the expression is `x`, `self->x` or `this->x`, and if so which.
 bool is_name(const syntax::Expression& expression);

@@ -19,7 +19,7 @@ namespace dtq::tree {
 enum class Op : std::uint8_t {
   // Leaves.
   constant,  // value; a string constant is NULL
-  literal,   // index: into the literals
+  literal,   // index: into the literals; name: the text before it was cut to `strsize`
   context,   // index: a Context
   field,     // name
 

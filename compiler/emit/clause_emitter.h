@@ -141,6 +141,7 @@ class ClauseEmitter {
   Place variable(const Node& node);
   Place element(const Node& node);
   Place moved(Place from, Value* bytes);
+  Value* thread_slot();
   Value* thread_block();
   Value* table(const Node& element);
   Services::TableAccess access(const Node& element) const;

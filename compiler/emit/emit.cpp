@@ -86,10 +86,20 @@ class HandlerEmitter {
       return;
     }
     llvm::Value* locals = b_.load_pointer(b_.at(frame, offsetof(Frame, locals)));
-    b_.CreateMemSet(locals, b_.getInt8(0), area.words * sizeof(Word), llvm::Align(sizeof(Word)));
-    for (const std::size_t word : area.empty_strings) {
-      b_.CreateStore(b_.word(empty_string), b_.word_at(locals, word));
+    const llvm::Align alignment(sizeof(Word));
+    if (area.empty_strings.empty()) {
+      b_.CreateMemSet(locals, b_.getInt8(0), area.words * sizeof(Word), alignment);
+      return;
     }
+    std::vector<std::uint64_t> words(area.words);
+    for (const std::size_t word : area.empty_strings) {
+      words[word] = empty_string;
+    }
+    llvm::Constant* image = llvm::ConstantDataArray::get(module_.getContext(), words);
+    auto* fresh = new llvm::GlobalVariable(
+        module_, image->getType(), true, llvm::GlobalValue::PrivateLinkage, image, "fresh_locals");
+    fresh->setAlignment(alignment);
+    b_.CreateMemCpy(locals, alignment, fresh, alignment, area.words * sizeof(Word));
   }
 
   void dispatch(const Firing& firing, llvm::BasicBlock* next_row, llvm::BasicBlock* done) {

@@ -77,8 +77,11 @@ llvm::Value* ClauseEmitter::value(const Node& node) {
     }
     case Op::assign: {
       Value* assigned = value(node[1]);  // as in DTrace, before the target's keys
-      store(place(node[0]), assigned, node);
-      return assigned;
+      const Place target = place(node[0]);
+      store(target, assigned, node);
+      return target.bit_field == nullptr
+                 ? assigned
+                 : b_.extend(assigned, target.bit_field->bit_width, node.type->is_signed);
     }
     case Op::update:
       return update(node);
@@ -106,6 +109,14 @@ llvm::Value* ClauseEmitter::convert(const Node& node) {
     case Op::address_of: {
       // What has no address of its own gets that of a read-only copy.
       const Place from = place(operand);
+      if (from.element != nullptr) {
+        Place whole = from;
+        whole.offset = b_.word(0);
+        const std::size_t size = from.element->type->size;
+        Value* copy = b_.call(services_.intern_bytes, firing_.frame, readable(whole, size, node),
+                              b_.word(size));
+        return b_.CreateAdd(string_address(copy), from.offset);
+      }
       return from.guest != nullptr ? from.guest
                                    : string_address(intern(services_.intern_bytes, from));
     }
@@ -129,7 +140,7 @@ llvm::Value* ClauseEmitter::convert(const Node& node) {
 }
 
 llvm::Value* ClauseEmitter::string_address(Value* string) {
-  Value* address = b_.CreateOr(b_.CreateShl(string, guest::string_offset_bits), guest::strings);
+  Value* address = b_.CreateOr(b_.CreateShl(string, guest::offset_bits), guest::strings);
   return b_.CreateSelect(b_.CreateIsNull(string), b_.word(0), address);
 }
 
@@ -155,8 +166,12 @@ llvm::Value* ClauseEmitter::context(const Node& node) {
                  ? b_.call(services_.shorten_string, firing_.frame, name)
                  : name;
     }
-    case Context::thread_address:
-      return b_.CreateOr(b_.CreateShl(of_row(offsetof(Row, thread.slot), false), 12), guest::tasks);
+    case Context::thread_address: {
+      // Slots are reused at once, and idle threads and merged traces share tids, so it takes both.
+      Value* tid = b_.CreateShl(of_row(offsetof(Row, thread.tid), false), 24);
+      Value* slot = b_.CreateShl(of_row(offsetof(Row, thread.slot), false), 3);
+      return b_.CreateOr(b_.CreateXor(tid, slot), guest::tasks);
+    }
     case Context::probe_id:
       return of_row(offsetof(Row, probe), false);
     case Context::enabled_probe_id:

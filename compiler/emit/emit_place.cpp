@@ -42,11 +42,15 @@ ClauseEmitter::Place ClauseEmitter::place(const Node& node) {
   }
 }
 
+llvm::Value* ClauseEmitter::thread_slot() {
+  return b_.load_integer(b_.at(firing_.row, offsetof(Row, thread.slot)), sizeof(std::uint32_t),
+                         false);
+}
+
 llvm::Value* ClauseEmitter::thread_block() {
-  Value* slot =
-      b_.load_integer(b_.at(firing_.row, offsetof(Row, thread.slot)), sizeof(std::uint32_t), false);
-  return b_.at(frame_pointer(offsetof(Frame, threads)),
-               b_.CreateMul(slot, b_.word(plan_.program.thread_area.words * sizeof(Word))));
+  return b_.at(
+      frame_pointer(offsetof(Frame, threads)),
+      b_.CreateMul(thread_slot(), b_.word(plan_.program.thread_area.words * sizeof(Word))));
 }
 
 ClauseEmitter::Place ClauseEmitter::variable(const Node& node) {
@@ -56,7 +60,8 @@ ClauseEmitter::Place ClauseEmitter::variable(const Node& node) {
       area = {frame_pointer(offsetof(Frame, globals)), b_.word(guest::globals)};
       break;
     case Scope::thread:
-      area = {thread_block(), b_.word(guest::thread)};
+      area = {thread_block(),
+              b_.CreateOr(b_.CreateShl(thread_slot(), guest::offset_bits), guest::thread)};
       break;
     case Scope::local:
       area = {frame_pointer(offsetof(Frame, locals)), b_.word(guest::locals)};
@@ -211,7 +216,9 @@ llvm::Value* ClauseEmitter::update(const Node& node) {
   Value* before = load(target, node);
   Value* after = arithmetic(node, before, value(node[1]));
   store(target, after, node);
-  return node.value != 0 ? before : b_.extend(after, node.type->size * 8, node.type->is_signed);
+  const std::size_t bits =
+      target.bit_field != nullptr ? target.bit_field->bit_width : node.type->size * 8;
+  return node.value != 0 ? before : b_.extend(after, bits, node.type->is_signed);
 }
 
 }  // namespace dtq

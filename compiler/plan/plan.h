@@ -15,7 +15,7 @@ namespace dtq {
 // How often a clause can run, and so how much compile time it deserves.
 enum class Heat : std::uint8_t {
   never,  // its predicate is false
-  cold,   // BEGIN, END, ERROR and ticks
+  cold,   // BEGIN, END, ERROR and ticks, and what is too large to optimise
   hot,    // the trace's events
 };
 

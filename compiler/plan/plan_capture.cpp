@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/plan/numeric_uses.h"
 #include "compiler/plan/plan.h"
 
 namespace dtq {
@@ -11,41 +12,20 @@ using tree::Context;
 using tree::Node;
 using tree::Op;
 
-// Whether an operand's value matters as a number, and not merely as an address to keep, to move,
-// to read from or to test for NULL.
-bool is_numeric_use(const Node& parent, std::size_t position, bool is_parent_numeric) {
-  switch (parent.op) {
-    case Op::retype:
-    case Op::assign:
-      return is_parent_numeric;
-    case Op::narrow:
-      return is_parent_numeric || parent.type->size < sizeof(Word);
-    case Op::conditional:
-    case Op::sequence:
-      return is_parent_numeric && (parent.op == Op::sequence || position > 0);
-    case Op::string_at:
-    case Op::dereference:
-      return false;
-    case Op::call:
-      return parent.builtin->effect != Effect::copies_in || position > 0;
-    case Op::arithmetic:
-      if (parent.arithmetic == tree::Arithmetic::add) {
-        return is_parent_numeric;
-      }
-      return parent.arithmetic < tree::Arithmetic::equal || !parent[1].is_constant() ||
-             parent[1].value != 0;
-    default:
-      return true;
-  }
-}
-
 // Works out what one clause reads.
 class ClausePlanner {
  public:
-  ClausePlanner(const tree::Clause& clause, const Environment& environment, Warnings& warnings,
-                CapturePlan& plan)
-      : clause_(clause), environment_(environment), warnings_(warnings), plan_(plan) {
+  ClausePlanner(const tree::Clause& clause, const Environment& environment, const NumericUses& uses,
+                Warnings& warnings, Program& program)
+      : clause_(clause),
+        environment_(environment),
+        uses_(uses),
+        warnings_(warnings),
+        string_size_(program.options.string_size),
+        plan_(program.plan) {
     for (const tree::Description& description : clause.descriptions) {
+      // A source may yet add a probe that it matches.
+      fires_on_trace_ |= description.probes.empty() && environment.trace;
       for (const ProbeId id : description.probes) {
         probes_.push_back(&environment.catalogue[id]);
         fires_on_trace_ |= probes_.back()->signature != environment.catalogue.own_signature();
@@ -77,6 +57,9 @@ class ClausePlanner {
   void visit(const Node& node, bool is_numeric) {
     if (node.op == Op::field) {
       plan_field(node, is_numeric);
+    } else if (node.op == Op::literal && node.name.size() > string_size_) {
+      warnings_.add(node.location, fmt::format("this string is cut to {} bytes", string_size_),
+                    "raise that with -x strsize");
     } else if (node.op == Op::context) {
       plan_context(node);
     } else if (node.op == Op::call) {
@@ -85,7 +68,7 @@ class ClausePlanner {
       reads_memory_ = true;
     }
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
-      visit(node[i], is_numeric_use(node, i, is_numeric));
+      visit(node[i], uses_.is_numeric(node, i, is_numeric));
     }
   }
 
@@ -140,7 +123,10 @@ class ClausePlanner {
     }
     reads_memory_ = true;
     const auto has_it = [](const Probe* probe) { return probe->signature->has_memory; };
-    if (fires_on_trace_ && std::ranges::none_of(probes_, has_it)) {
+    const auto is_traced = [&](const Probe* probe) {
+      return probe->signature != environment_.catalogue.own_signature();
+    };
+    if (std::ranges::any_of(probes_, is_traced) && std::ranges::none_of(probes_, has_it)) {
       refuse(node.location, "the process's memory for these probes", "memory");
     }
   }
@@ -182,7 +168,9 @@ class ClausePlanner {
 
   const tree::Clause& clause_;
   const Environment& environment_;
+  const NumericUses& uses_;
   Warnings& warnings_;
+  std::size_t string_size_;
   CapturePlan& plan_;
   std::vector<const Probe*> probes_;
   bool fires_on_trace_ = false;
@@ -197,9 +185,19 @@ class ClausePlanner {
 void plan_capture(const tree::Script& script, const Environment& environment, Warnings& warnings,
                   Plan& plan) {
   Program& program = plan.program;
+  const NumericUses uses(script);
+  // Optimising takes about a millisecond for every five operations, and more as they grow.
+  std::size_t operations_left = 5'000;
   for (const tree::Clause& clause : script.clauses) {
-    ClausePlanner planner(clause, environment, warnings, program.plan);
-    plan.heat.push_back(planner.plan(program.clauses.emplace_back()));
+    ClausePlanner planner(clause, environment, uses, warnings, program);
+    Heat heat = planner.plan(program.clauses.emplace_back());
+    const std::size_t weight =
+        clause.body->weight + (clause.predicate != nullptr ? clause.predicate->weight : 0);
+    if (heat == Heat::hot && weight > operations_left) {
+      heat = Heat::cold;
+    }
+    operations_left -= heat == Heat::hot ? weight : 0;
+    plan.heat.push_back(heat);
   }
   for (const Tick& tick : script.ticks) {
     const auto matches = [&](const Enabling& enabling) {

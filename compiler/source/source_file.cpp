@@ -41,7 +41,8 @@ SourceFile::SourceFile(std::string name, std::string text)
   std::size_t number = 1;
   for (std::size_t offset = 0; offset <= text_.size();) {
     const std::string_view line = line_at(text_, offset);
-    lines_.push_back({offset, number++, files_.size() - 1});
+    lines_.push_back(
+        {offset, line.size(), count_characters(line) == line.size(), number++, files_.size() - 1});
     if (const std::optional<LineMarker> marker = parse_line_marker(line)) {
       number = marker->number;
       if (!marker->file.empty()) {
@@ -54,10 +55,10 @@ SourceFile::SourceFile(std::string name, std::string text)
 
 SourceFile::Position SourceFile::position(std::size_t offset) const {
   const Line& line = *(std::ranges::upper_bound(lines_, offset, {}, &Line::offset) - 1);
-  const std::string_view text = line_at(text_, line.offset);
+  const std::string_view text = std::string_view(text_).substr(line.offset, line.length);
   const std::size_t within = std::min(offset - line.offset, text.size());
-  return {files_[line.file], line.number, count_characters(text.substr(0, within)) + 1, text,
-          within};
+  const std::size_t before = line.is_ascii ? within : count_characters(text.substr(0, within));
+  return {files_[line.file], line.number, before + 1, text, within};
 }
 
 std::size_t count_characters(std::string_view utf8) {

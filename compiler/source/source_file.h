@@ -29,6 +29,8 @@ class SourceFile {
  private:
   struct Line {
     std::size_t offset;
+    std::size_t length;
+    bool is_ascii;
     std::size_t number;
     std::size_t file;
   };

@@ -45,9 +45,10 @@ struct Region {
 };
 
 // Where a trace shows a string or a structure but not its address, the source makes up an address
-// from here on. No process has one in this range. Each stands for one argument of one event, so a
-// pointer that was kept from an earlier event faults instead of reading the wrong bytes.
-inline constexpr std::uint64_t stand_in_base = 0xadd0'0000'0000'0000;
+// from here on: positive, as a process's are, but in a range that none can use. Each stands for one
+// argument of one event, so a pointer that was kept from an earlier event faults instead of reading
+// the wrong bytes.
+inline constexpr std::uint64_t stand_in_base = 0x7dd0'0000'0000'0000;
 constexpr std::uint64_t stand_in_address(std::uint64_t serial) {
   return stand_in_base | ((serial & 0x0fff'ffff) << 24);
 }

@@ -37,9 +37,10 @@ inline constexpr std::uint64_t thread = 0xd300'0000'0000'0000;
 inline constexpr std::uint64_t scratch = 0xd400'0000'0000'0000;
 // `curthread` points here, at nothing that can be read.
 inline constexpr std::uint64_t tasks = 0xd600'0000'0000'0000;
-// Read-only. The string's id lies above `string_offset_bits`.
+// Read-only.
 inline constexpr std::uint64_t strings = 0xd500'0000'0000'0000;
-inline constexpr int string_offset_bits = 24;
+// A string's id, or a thread's slot, lies above this many bits.
+inline constexpr int offset_bits = 24;
 inline constexpr std::uint64_t range_mask = 0xff00'0000'0000'0000;
 }  // namespace guest
 

@@ -39,8 +39,15 @@ Word standard_deviation(std::span<const Word> words) {
 
 Aggregation::Aggregation(const AggregationSpec& spec, MemoryBudget& budget)
     : spec_(spec),
-      buckets_(spec.aggregator.buckets()),
+
       table_(spec.keys.size(), spec.aggregator.words(), spec.aggregator.initial_word(), budget) {}
+
+const std::vector<Bucket>& Aggregation::buckets() const {
+  if (buckets_.empty()) {
+    buckets_ = spec_.aggregator.buckets();
+  }
+  return buckets_;
+}
 
 void Aggregation::clear() {
   for (std::size_t entry = 0; entry < table_.size(); ++entry) {
@@ -65,8 +72,8 @@ Aggregation::Rank Aggregation::rank(std::span<const Word> words) const {
   }
   Rank result = {0, 0};
   for (std::size_t i = 0; i < words.size(); ++i) {
-    result.size += buckets_[i].magnitude * static_cast<long double>(words[i]);
-    result.zeros = buckets_[i].magnitude == 0 ? words[i] : result.zeros;
+    result.size += buckets()[i].magnitude * static_cast<long double>(words[i]);
+    result.zeros = buckets()[i].magnitude == 0 ? words[i] : result.zeros;
   }
   return result;
 }

@@ -13,7 +13,7 @@ class Aggregation {
   Aggregation(const AggregationSpec& spec, MemoryBudget& budget);
 
   const AggregationSpec& spec() const { return spec_; }
-  const std::vector<Bucket>& buckets() const { return buckets_; }
+  const std::vector<Bucket>& buckets() const;
   Table& table() { return table_; }
   const Table& table() const { return table_; }
 
@@ -48,7 +48,8 @@ class Aggregation {
   void merge_words(std::span<const Word> from, std::span<Word> into) const;
 
   const AggregationSpec& spec_;
-  std::vector<Bucket> buckets_;
+  // Made when first needed.
+  mutable std::vector<Bucket> buckets_;
   Table table_;
   Word divisor_ = 1;
   bool is_printed_ = false;

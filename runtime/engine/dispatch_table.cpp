@@ -21,9 +21,8 @@ ProbeEntry DispatchTable::make_entry(ProbeId probe) {
     return program_.plan.enablings[enabling].matches(catalogue_[probe]);
   };
   for (std::uint32_t i = 0; i < program_.clauses.size() && probe != thread_gone_probe; ++i) {
-    if (std::ranges::any_of(program_.clauses[i].enablings, matches)) {
-      clauses.push_back(i);
-    }
+    // As in DTrace, a clause runs once for each of its descriptions that matches.
+    clauses.insert(clauses.end(), std::ranges::count_if(program_.clauses[i].enablings, matches), i);
   }
 
   ProbeEntry entry = {};

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <ctime>
 #include <utility>
 
@@ -91,16 +92,17 @@ void Machine::fire(ProbeId probe, Time time) {
   handle(batch, 0, 1);
 }
 
-std::optional<Word> Machine::current_cpu() const {
-  if (!cpu_column_ || (frame_.row->missing & cpu_column_.mask()) != 0) {
+std::optional<Word> Machine::current_value(Column column) const {
+  if (!column || (frame_.row->missing & column.mask()) != 0) {
     return std::nullopt;
   }
   const Batch& batch = memory_.batch();
-  return batch.values(frame_.row - batch.rows().data())[cpu_column_.index()];
+  return batch.values(frame_.row - batch.rows().data())[column.index()];
 }
 
 void Machine::commit(std::size_t clause, std::span<const Word> queue) {
-  const Origin origin = {clause, frame_.row->probe, frame_.row->thread.tid, current_cpu()};
+  const Origin origin = {clause, frame_.row->probe, frame_.row->thread.tid,
+                         current_value(cpu_column_)};
   if (const Word id = std::exchange(speculation_, 0); id != 0) {
     std::size_t bytes = queue.size_bytes();
     for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
@@ -171,12 +173,16 @@ void Machine::report_fault(std::size_t site) {
 void Machine::fire_error(const Site& site, const Fault& fault) {
   const Row* row = frame_.row;
   const Batch& interrupted = memory_.batch();
+  const Word tokens_left = frame_.tokens_left;
   const std::vector<Word> locals(frame_.locals, frame_.locals + program_.local_area.words);
 
   Batch batch(program_.plan);
   append_own_row(batch, error_probe, row->time, row->thread);
-  if (const std::optional<Word> cpu = current_cpu()) {
-    batch.set(cpu_column_, *cpu);
+  for (const Field& field : catalogue_.own_signature()->fields) {
+    const Column column = program_.plan.integer_column(field.name);
+    if (const std::optional<Word> value = current_value(column)) {
+      batch.set(column, *value);
+    }
   }
   int index = 0;
   for (const Word argument :
@@ -189,6 +195,15 @@ void Machine::fire_error(const Site& site, const Fault& fault) {
   std::ranges::copy(locals, frame_.locals);
   memory_.set_batch(interrupted);
   frame_.row = row;
+  frame_.tokens_left = tokens_left;
+}
+
+void Machine::report_drop(std::size_t site) {
+  incidents_.add_drop(site);
+  // Strings that are no longer held may be what fills the state. If not, sweep ever more rarely.
+  if (std::has_single_bit(++drops_)) {
+    next_reclaim_ = 0;
+  }
 }
 
 void Machine::abort(std::exception_ptr failure) {
@@ -198,7 +213,7 @@ void Machine::abort(std::exception_ptr failure) {
 
 void Machine::request_exit(int status) {
   exit_ = {status, frame_.row->time};
-  frame_.is_stopping = frame_.row->probe == end_probe ? 0 : 1;  // every END clause runs
+  frame_.is_stopping = is_finishing_ ? 0 : 1;  // every END clause runs
 }
 
 Word Machine::make_string(std::string_view text) {
@@ -233,6 +248,7 @@ void Machine::reclaim() {
 
 void Machine::finish(Time time) {
   frame_.is_stopping = 0;
+  is_finishing_ = true;
   fire(end_probe, time);
   output_.text() += '\n';
   for (std::size_t i = 0; i < aggregations_.size(); ++i) {

@@ -64,6 +64,8 @@ class Machine {
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
+  // Keys have been removed, so a sweep may make room.
+  void note_truncation() { next_reclaim_ = drops_ > 0 ? 0 : next_reclaim_; }
   void request_exit(int status);
   // Sends the running clause's actions to a speculation.
   void speculate(Word id) { speculation_ = id; }
@@ -75,7 +77,7 @@ class Machine {
   void commit(std::size_t clause, std::span<const Word> queue);
   void set_fault(Fault fault);
   void report_fault(std::size_t site);
-  void report_drop(std::size_t site) { incidents_.add_drop(site); }
+  void report_drop(std::size_t site);
   void forget_thread() { variables_.forget_thread(frame_.row->thread.slot); }
   // Ends the run with an exception, which must wait until the handler has returned.
   void abort(std::exception_ptr failure);
@@ -83,7 +85,7 @@ class Machine {
  private:
   void append_own_row(Batch& batch, ProbeId probe, Time time, const ThreadIdentity& thread) const;
   void fire_error(const Site& site, const Fault& fault);
-  std::optional<Word> current_cpu() const;
+  std::optional<Word> current_value(Column column) const;
   void play(const Origin& origin, std::span<const Word> queue);
   void tell_of_shortfalls();
 
@@ -108,6 +110,7 @@ class Machine {
   std::unordered_map<Word, Word> parents_;
   std::mt19937_64 random_;
   std::size_t next_reclaim_ = 0;
+  std::uint64_t drops_ = 0;
 
   Incidents incidents_;
   ProbeLines probe_lines_;
@@ -115,6 +118,7 @@ class Machine {
   std::string fault_detail_;
   Word speculation_ = 0;
   std::vector<Record> to_replay_;
+  bool is_finishing_ = false;
   std::optional<Exit> exit_;
   std::exception_ptr failure_;
 };

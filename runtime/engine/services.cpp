@@ -102,6 +102,9 @@ Word replace_character(Machine& machine, Word string, Word index, Word character
     throw Fault{FaultKind::bad_index, index};
   }
   std::string text(machine.text(string));
+  if (character != 0 && std::cmp_greater(index, text.size())) {
+    throw Fault{FaultKind::bad_index, index, "that is past the end of the string"};
+  }
   text.resize(std::max<std::size_t>(text.size(), index + 1));
   text[index] = static_cast<char>(character);
   return machine.make_string(text.c_str());

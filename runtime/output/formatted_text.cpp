@@ -93,7 +93,7 @@ void append_integer(std::string& out, const FieldLayout& field, Word value, std:
   const auto character = static_cast<char>(value);
   const bool is_decimal = letter == 'd' || letter == 'i';
   const bool as_signed = is_decimal && (is_signed || conversion.has_length);
-  const Word number = extend(value, size * 8, as_signed);
+  const Word number = extend(value, size * 8, as_signed && is_signed);
   const auto bits = static_cast<unsigned long long>(number);
 
   if (letter == 'c') {

@@ -47,13 +47,15 @@ class ObjectWriter {
 
  private:
   static constexpr std::size_t max_depth = 10;
+  // Unions within unions can give a few bytes a vast number of members.
+  static constexpr std::size_t max_members = 1 << 16;
 
   void write(const Member& member, std::size_t offset, std::size_t depth) {
     if (is_cut_) {
       return;
     }
     const Type type = member.type;
-    if (offset >= limit_ || depth >= max_depth) {
+    if (offset >= limit_ || depth >= max_depth || ++visited_ > max_members) {
       out_ += indent(depth) + "...\n";
       is_cut_ = true;
       return;
@@ -134,6 +136,7 @@ class ObjectWriter {
   std::string_view bytes_;
   std::size_t limit_;
   std::string closers_;
+  std::size_t visited_ = 0;
   bool is_cut_ = false;
 };
 

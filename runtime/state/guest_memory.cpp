@@ -33,6 +33,7 @@ Word GuestMemory::allocate(std::uint64_t size) {
 
 std::span<char> GuestMemory::writable(std::uint64_t address) {
   std::span<char> area;
+  std::uint64_t offset = address & ~guest::range_mask;
   switch (address & guest::range_mask) {
     case guest::globals:
       area = variables_.addressable_globals();
@@ -41,7 +42,8 @@ std::span<char> GuestMemory::writable(std::uint64_t address) {
       area = variables_.addressable_locals();
       break;
     case guest::thread:
-      area = variables_.addressable_thread(frame_.row->thread.slot);
+      area = variables_.addressable_thread(offset >> guest::offset_bits);
+      offset %= std::uint64_t{1} << guest::offset_bits;
       break;
     case guest::scratch:
       area = std::span(scratch_).first(frame_.scratch_used);
@@ -49,12 +51,12 @@ std::span<char> GuestMemory::writable(std::uint64_t address) {
     default:
       break;
   }
-  return area.subspan(std::min<std::uint64_t>(address & ~guest::range_mask, area.size()));
+  return area.subspan(std::min<std::uint64_t>(offset, area.size()));
 }
 
 GuestMemory::Extent GuestMemory::in_string(std::uint64_t address) const {
   const Word id = string_behind(static_cast<Word>(address));
-  const std::size_t offset = address % (std::uint64_t{1} << guest::string_offset_bits);
+  const std::size_t offset = address % (std::uint64_t{1} << guest::offset_bits);
   const std::string_view text = strings_[id];
   const std::size_t end = std::max<std::size_t>(text.size(), options_.string_size) + 1;
   if (offset >= end) {
@@ -96,7 +98,7 @@ void GuestMemory::read(Word address, std::span<char> into) {
 }
 
 std::string GuestMemory::read(Word address, std::uint64_t size) {
-  if (size >= std::uint64_t{1} << guest::string_offset_bits) {
+  if (size >= std::uint64_t{1} << guest::offset_bits) {
     throw Fault{FaultKind::bad_size, static_cast<Word>(size)};
   }
   std::string bytes(size, '\0');

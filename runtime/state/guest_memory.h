@@ -64,7 +64,7 @@ class GuestMemory {
 constexpr Word string_behind(Word word) {
   const auto address = static_cast<std::uint64_t>(word);
   return (address & guest::range_mask) == guest::strings
-             ? static_cast<Word>((address - guest::strings) >> guest::string_offset_bits)
+             ? static_cast<Word>((address - guest::strings) >> guest::offset_bits)
              : null_string;
 }
 

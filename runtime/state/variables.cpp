@@ -78,7 +78,8 @@ std::span<char> Variables::addressable_locals() {
 }
 
 std::span<char> Variables::addressable_thread(std::uint32_t slot) {
-  return addressable(thread_block(slot), program_.thread_area);
+  return slot < thread_count_ ? addressable(thread_block(slot), program_.thread_area)
+                              : std::span<char>();
 }
 
 void Variables::remove_orphans() {

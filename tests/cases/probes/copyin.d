@@ -14,4 +14,4 @@ syscall::write:entry { this->all = copyin(arg1, 100); }
 // stdout: two\n
 // stdout: two
 // stdout:
-// stderr: dtq: error: copyin.d:13:36: in syscall:vmlinux:write:entry: invalid address (0xadd000000d000009)
+// stderr: dtq: error: copyin.d:13:36: in syscall:vmlinux:write:entry: invalid address (0x7dd000000d000009)

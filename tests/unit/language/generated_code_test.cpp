@@ -80,5 +80,23 @@ TEST_CASE(
   CHECK(run.messages.empty());
 }
 
+TEST_CASE("generated code: trunc() makes room again in a state that strings had filled") {
+  std::string log;
+  for (int i = 0; i < 20'000; ++i) {
+    log += fmt::format("7 1700000000.{:06} chdir(\"{:0200}\") = 0\n", i, i);
+  }
+  log += "7 1700000003.000000 close(3) = 0\n";
+  const ScriptRun run = run_script(R"(
+      #pragma D option statesize=1m
+      syscall::chdir:entry { @paths[copyinstr(arg0)] = count(); }
+      tick-1s { trunc(@paths); }
+      syscall::close:entry { @closed[arg0] = count(); }
+      END { printa("%d %@d", @closed); })",
+                                   log);
+  CHECK(run.output == "3 1\n");
+  REQUIRE(run.messages.size() == 1);
+  CHECK(run.messages[0].find("test.d:3:") == 0);
+}
+
 }  // namespace
 }  // namespace dtq::test

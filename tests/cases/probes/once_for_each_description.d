@@ -1,5 +1,6 @@
-// A clause runs once for a firing, however many of its descriptions match.
+// A clause runs once for each of its descriptions that matches.
 // args: -q -r files.strace
 syscall::read:entry, syscall::r*:entry { printf("%s\n", probefunc); }
+// stdout: read
 // stdout: read
 // stdout:
