@@ -7,6 +7,7 @@ namespace {
 
 void print_aggregations(Machine& machine, const Action& action, Arguments /*arguments*/) {
   std::vector<const Aggregation*> columns;
+  columns.reserve(action.aggregations.size());
   for (const std::size_t id : action.aggregations) {
     columns.push_back(&machine.aggregation(id));
   }

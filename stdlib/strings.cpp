@@ -105,9 +105,8 @@ Word to_digits(Machine& machine, Arguments arguments) {
 }
 
 Word from_digits(Machine& machine, Arguments arguments) {
-  // A NUL follows every interned string.
-  return static_cast<Word>(
-      std::strtoull(machine.text(arguments[0]).data(), nullptr, base_of(arguments)));
+  const std::string text(machine.text(arguments[0]));
+  return static_cast<Word>(std::strtoull(text.c_str(), nullptr, base_of(arguments)));
 }
 
 template <int (*Change)(int)>

@@ -107,7 +107,7 @@ Word replace_character(Machine& machine, Word string, Word index, Word character
   }
   text.resize(std::max<std::size_t>(text.size(), index + 1));
   text[index] = static_cast<char>(character);
-  return machine.make_string(text.c_str());
+  return machine.make_string(text.substr(0, text.find('\0')));
 }
 
 void copy_string(Machine& machine, Word string, void* into, Word size) {

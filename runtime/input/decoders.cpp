@@ -118,7 +118,8 @@ class ZstdDecoder final : public Decoder {
   Step decode(std::string_view from, std::span<char> into) override {
     // A call that fails does not say how much it wrote, so offer no more than it asked for, which
     // is one block: the blocks before a corrupt one are then all delivered.
-    ZSTD_inBuffer in = {from.data(), std::min(from.size(), std::max<std::size_t>(hint_, 1)), 0};
+    from = from.substr(0, std::max<std::size_t>(hint_, 1));
+    ZSTD_inBuffer in = {from.data(), from.size(), 0};
     ZSTD_outBuffer out = {into.data(), into.size(), 0};
     if (from.empty() && !was_output_full_) {
       return {0, 0};

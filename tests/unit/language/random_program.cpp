@@ -161,7 +161,7 @@ class Generator {
   static Place plain_place(std::size_t kind, std::size_t type) {
     const std::string name =
         std::array{"g", "self->t", "this->l", "r.m"}[kind] + std::to_string(type);
-    return {name, integers[type], [name](State&) { return name; }};
+    return {name, integers[type], [name](State&) { return std::string(name); }};
   }
 
   Place place(int depth) {
