@@ -191,8 +191,9 @@ void plan_capture(const tree::Script& script, const Environment& environment, Wa
   for (const tree::Clause& clause : script.clauses) {
     ClausePlanner planner(clause, environment, uses, warnings, program);
     Heat heat = planner.plan(program.clauses.emplace_back());
-    const std::size_t weight =
-        clause.body->weight + (clause.predicate != nullptr ? clause.predicate->weight : 0);
+    constexpr std::size_t dispatch_weight = 20;
+    const std::size_t weight = dispatch_weight + clause.body->weight +
+                               (clause.predicate != nullptr ? clause.predicate->weight : 0);
     if (heat == Heat::hot && weight > operations_left) {
       heat = Heat::cold;
     }
