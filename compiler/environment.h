@@ -8,6 +8,7 @@
 
 #include "runtime/abi/builtin.h"
 #include "runtime/abi/catalogue.h"
+#include "runtime/abi/discovery.h"
 #include "runtime/abi/frame.h"
 
 namespace dtq {
@@ -22,6 +23,8 @@ struct Environment {
   std::function<std::string(std::string_view missing)> advice;
   std::span<const Builtin> builtins;
   const Services& services;
+  // Null if the catalogue is all there is.
+  Discovery* discovery = nullptr;
 };
 
 }  // namespace dtq

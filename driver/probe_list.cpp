@@ -1,7 +1,7 @@
 #include "driver/probe_list.h"
 
-#include <algorithm>
 #include <array>
+#include <set>
 
 #include "runtime/output/output_file.h"
 
@@ -27,14 +27,12 @@ void append_details(std::string& out, const Signature& signature) {
 
 std::vector<ProbeId> matching_probes(const Catalogue& catalogue,
                                      std::span<const Enabling> enablings) {
-  std::vector<ProbeId> probes;
-  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
-    if (std::ranges::any_of(enablings,
-                            [&](const Enabling& one) { return one.matches(catalogue[probe]); })) {
-      probes.push_back(probe);
-    }
+  std::set<ProbeId> probes;
+  for (const Enabling& enabling : enablings) {
+    const std::vector<ProbeId> matches = enabling.matches_in(catalogue);
+    probes.insert(matches.begin(), matches.end());
   }
-  return probes;
+  return {probes.begin(), probes.end()};
 }
 
 std::string list_probes(const Catalogue& catalogue, std::span<const ProbeId> probes,

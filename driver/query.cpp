@@ -1,5 +1,6 @@
 #include "driver/query.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -14,17 +15,15 @@
 
 namespace dtq {
 
-Query::Query(const std::vector<std::string>& trace_paths, const StopRequest& stop,
-             Messenger messenger)
-    : stop_(stop), messenger_(std::move(messenger)) {
+Query::Query(EventOrigin origin, const StopRequest& stop, Messenger messenger)
+    : origin_(std::move(origin)), stop_(stop), messenger_(std::move(messenger)) {
+  const SourceContext context = {catalogue_, strings_, report_, stop, &origin_.read_options};
   std::vector<std::unique_ptr<Source>> sources;
-  sources.reserve(trace_paths.size());
-  for (const std::string& path : trace_paths) {
-    sources.push_back(open_trace(path, {catalogue_, strings_, report_, stop}));
+  sources.reserve(origin_.traces.size());
+  for (const std::string& path : origin_.traces) {
+    sources.push_back(open_trace(path, context));
   }
-  if (!sources.empty()) {
-    source_ = merge_sources(std::move(sources));
-  }
+  source_ = sources.empty() ? open_live(origin_.live, context) : merge_sources(std::move(sources));
 }
 
 void Query::compile(CompileRequest request) {
@@ -32,11 +31,18 @@ void Query::compile(CompileRequest request) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
   }
-  Environment environment = {catalogue_, std::nullopt, {}, builtins(), engine_services()};
-  if (source_) {
-    environment.trace = source_->info();
-    environment.advice = [this](std::string_view missing) { return source_->advice(missing); };
-    request.target = request.target ? request.target : source_->info().target_pid;
+  const auto advice = [this](std::string_view missing) { return source_->advice(missing); };
+  const Environment environment = {catalogue_, source_->info(),   advice,
+                                   builtins(), engine_services(), source_.get()};
+  request.target = request.target ? request.target : source_->info().target_pid;
+  if (request.scripts.empty()) {
+    // Only for a list of all probes.
+    Options options;
+    for (const std::string& assignment : request.options) {
+      set_option(options, assignment);
+    }
+    source_->configure(options);
+    source_->discover({});
   }
 
   Warnings warnings;
@@ -60,12 +66,22 @@ void Query::compile(CompileRequest request) {
 
 int Query::run(OutputFile& output) {
   Machine machine(program_, catalogue_, strings_, output, messenger_);
-  if (source_) {
-    run_trace(machine);
-  } else {
+  if (needs_only_clock()) {
     run_on_clock(machine, program_, stop_);
+  } else {
+    run_trace(machine);
   }
   return machine.exit() ? machine.exit()->status : 0;
+}
+
+bool Query::needs_only_clock() const {
+  const auto is_traced = [&](const Enabling& enabling) {
+    return std::ranges::any_of(enabling.matches_in(catalogue_), [&](ProbeId probe) {
+      return catalogue_[probe].signature != catalogue_.own_signature();
+    });
+  };
+  return source_->info().is_live && !source_->info().target_pid &&
+         std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
 void Query::run_trace(Machine& machine) {
@@ -77,7 +93,7 @@ void Query::run_trace(Machine& machine) {
   for (const TraceReport::Entry& loss : report_.losses()) {
     messenger_(Severity::warning, describe(loss));
   }
-  if (stop_.is_raised()) {
+  if (stop_.is_raised() && !source_->info().is_live) {
     messenger_(Severity::note, "stopped; the answer is for the events read so far");
   } else if (!machine.exit()) {
     for (const std::string& message : explain_silent_probes(catalogue_, *filter_)) {

@@ -8,15 +8,22 @@
 #include "compiler/compile.h"
 #include "runtime/engine/incidents.h"
 #include "runtime/output/output_file.h"
-#include "runtime/sources/source.h"
+#include "runtime/sources/live/live_source.h"
+#include "runtime/sources/read_options.h"
 
 namespace dtq {
+
+// Where events come from: the traces, or with none the running system.
+struct EventOrigin {
+  std::vector<std::string> traces = {};
+  ReadOptions read_options = {};
+  LiveTarget live = {};
+};
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.
 class Query {
  public:
-  // With no trace, the script runs by the clock.
-  Query(const std::vector<std::string>& trace_paths, const StopRequest& stop, Messenger messenger);
+  Query(EventOrigin origin, const StopRequest& stop, Messenger messenger);
 
   // Adds the bundled libraries, and the trace's own $target unless the request has one.
   void compile(CompileRequest request);
@@ -28,9 +35,11 @@ class Query {
   const Program& program() const { return program_; }
 
  private:
+  bool needs_only_clock() const;
   void run_trace(Machine& machine);
   void tell_new_notices();
 
+  EventOrigin origin_;
   const StopRequest& stop_;
   Messenger messenger_;
   Catalogue catalogue_;

@@ -16,3 +16,9 @@ dtq_expose(dtq_runtime runtime)
 target_link_libraries(dtq_runtime
   PUBLIC dtq_abi Boost::headers
   PRIVATE ZLIB::ZLIB PkgConfig::zstd PkgConfig::seccomp PkgConfig::traceevent)
+
+# A folder that needs a library or a build step of its own says so in its `build.cmake`.
+file(GLOB_RECURSE build_steps CONFIGURE_DEPENDS build.cmake)
+foreach(step IN LISTS build_steps)
+  include(${step})
+endforeach()

@@ -17,6 +17,10 @@ add_executable(scrub_perf traces/scrub_perf.cpp)
 add_executable(hand_loop bench/hand_loop.cpp)
 target_link_libraries(hand_loop PRIVATE fmt::fmt)
 
+# Small programs for the tests to trace, built as a distribution would: optimised, and without frame
+# pointers or sanitizers. One named lib*.c is a shared library.
+add_subdirectory(programs)
+
 # Tests are compiled far more often than they are run.
 add_compile_options(-O0)
 
@@ -26,8 +30,7 @@ dtq_expose(dtq_test_support tests/support)
 target_link_libraries(dtq_test_support
   PUBLIC dtq_driver doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
 target_compile_definitions(dtq_test_support
-  PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  PRIVATE DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # `unit` calls the libraries; `end_to_end` runs the program.
 foreach(suite unit end_to_end)
@@ -36,4 +39,5 @@ foreach(suite unit end_to_end)
   target_link_libraries(${suite}_tests PRIVATE dtq_test_support)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
-add_dependencies(end_to_end_tests dtq)
+add_dependencies(end_to_end_tests dtq io_threads test_programs)
+add_dependencies(unit_tests test_programs)

@@ -42,9 +42,6 @@ const Member& require_member(Type record, const std::string& name, const Locatio
   }
   const Member* member = record->find_member(name);
   if (member == nullptr) {
-    if (name.starts_with("pr_")) {
-      refuse_if_unavailable(name, where);
-    }
     std::vector<std::string> names;
     for (const Member& other : record->members) {
       names.push_back(other.name);

@@ -174,7 +174,7 @@ void Checker::check_effect(const Builtin& builtin, const Location& where) {
   if (is_destructive && !options_.allow_destructive) {
     fail(where, fmt::format("{}() is destructive", builtin.name), "allow it with -w");
   }
-  if (effect == Effect::controls_process && environment_.trace) {
+  if (effect == Effect::controls_process && environment_.trace && !environment_.trace->is_live) {
     fail(where, fmt::format("{}() cannot act on a recording, whose processes have moved on",
                             builtin.name));
   }

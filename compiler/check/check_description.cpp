@@ -36,14 +36,7 @@ ProbeName split(const syntax::Name& description, LastPart last_part) {
 }
 
 std::vector<ProbeId> matching(const ProbeName& pattern, const Catalogue& catalogue) {
-  const Enabling enabling = {pattern};
-  std::vector<ProbeId> probes;
-  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
-    if (enabling.matches(catalogue[probe])) {
-      probes.push_back(probe);
-    }
-  }
-  return probes;
+  return Enabling{pattern}.matches_in(catalogue);
 }
 
 // A description that does match, and differs in the spelling of one part or by a missing colon.
@@ -76,6 +69,24 @@ std::optional<ProbeName> nearby_pattern(const ProbeName& pattern, const Catalogu
 
 }  // namespace
 
+// A bundled library takes what the user's scripts have found, so that it never starts live tracing
+// for a script that needs only the clock.
+void Checker::announce(const Unit& unit) {
+  for (const syntax::Item& item : unit.syntax.items) {
+    const auto* clause = std::get_if<syntax::Clause>(&item);
+    if (clause == nullptr || unit.is_bundled_library) {
+      continue;
+    }
+    for (const syntax::Name& description : clause->descriptions) {
+      const ProbeName pattern = split(description, unit.last_part);
+      if (at_location(description.location,
+                      [&] { return environment_.discovery->discover(pattern); })) {
+        awaited_.push_back(pattern);
+      }
+    }
+  }
+}
+
 tree::Description Checker::check_description(const syntax::Name& description) {
   const Catalogue& catalogue = environment_.catalogue;
   tree::Description result = {split(description, unit_->last_part), description.location};
@@ -90,7 +101,8 @@ tree::Description Checker::check_description(const syntax::Name& description) {
   add_tick(result);
   result.probes = matching(result.pattern, catalogue);
   const bool is_excused =
-      options_.allow_unmatched_probes || (unit_->is_bundled_library && !environment_.trace);
+      options_.allow_unmatched_probes || std::ranges::count(awaited_, result.pattern) != 0 ||
+      (unit_->is_bundled_library && (!environment_.trace || environment_.trace->is_live));
   if (result.probes.empty() && !is_excused) {
     refuse_unmatched(result);
   }

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <limits>
 #include <utility>
 
 #include "compiler/source/limits.h"
+#include "runtime/abi/spelling.h"
 
 namespace dtq {
 
@@ -17,6 +17,12 @@ using Kind = syntax::Expression::Kind;
 tree::Script check(std::span<const Unit> units, const Options& options,
                    const Environment& environment, Warnings& warnings) {
   Checker checker(options, environment, warnings);
+  if (environment.discovery != nullptr) {
+    environment.discovery->configure(options);
+    for (const Unit& unit : units) {
+      checker.announce(unit);
+    }
+  }
   for (const Unit& unit : units) {
     checker.check_unit(unit);
   }
@@ -197,8 +203,7 @@ Word Checker::constant_value(const Expression& expression, std::string_view role
 }
 
 const tree::Node& Checker::check_integer(const Expression& expression) {
-  std::string text = expression.text;
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string text = lower_case(expression.text);
   const bool is_decimal = text[0] != '0';
   const bool is_hexadecimal = text.starts_with("0x");
   const int base = is_decimal ? 10 : (is_hexadecimal ? 16 : 8);

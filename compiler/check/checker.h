@@ -35,6 +35,8 @@ class Checker {
  public:
   Checker(const Options& options, const Environment& environment, Warnings& warnings);
 
+  // Every unit is announced to the source before any is checked.
+  void announce(const Unit& unit);
   void check_unit(const Unit& unit);
   tree::Script finish();
 
@@ -264,6 +266,9 @@ class Checker {
   std::map<std::string, std::size_t> literal_ids_;
   // Checks that wait until every aggregation's keys are known.
   std::vector<std::function<void()>> deferred_;
+
+  // The descriptions whose probes may appear during the run.
+  std::vector<ProbeName> awaited_;
 
   const Unit* unit_ = nullptr;
   Bindings bindings_;

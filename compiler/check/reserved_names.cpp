@@ -20,6 +20,7 @@ constexpr auto variables = std::to_array<BuiltinVariable>({
     {"arg7", "int64_t"},
     {"arg8", "int64_t"},
     {"arg9", "int64_t"},
+    {"chip", "int"},
     {"cpu", "int"},
     {"curthread", "struct task_struct *", Context::thread_address},
     {"epid", "uint64_t", Context::enabled_probe_id},
@@ -27,6 +28,7 @@ constexpr auto variables = std::to_array<BuiltinVariable>({
     {"execname", "string", Context::execname},
     {"gid", "unsigned int"},
     {"id", "unsigned int", Context::probe_id},
+    {"lgrp", "int"},
     {"pid", "pid_t", Context::pid},
     {"ppid", "pid_t"},
     {"probefunc", "string", Context::function},
@@ -79,12 +81,7 @@ std::optional<Unavailable> find_unavailable(std::string_view name) {
   if (is_any(name, {"d_path", "ddi_pathname"})) {
     return Unavailable{needs_kernel, "take paths from `copyinstr()` at `syscall::openat:entry`"};
   }
-  if (is_any(name, {"fds", "cwd", "root", "execargs", "pr_psargs"})) {
-    return Unavailable{
-        "is not known to dtq",
-        "use `execname`, or follow the calls that set it and read their paths with `copyinstr()`"};
-  }
-  if (is_any(name, {"zonename", "chip", "lgrp", "pset"})) {
+  if (name == "zonename") {
     return Unavailable{"is not in any trace that dtq reads", "tell events apart by `pid` or `cpu`"};
   }
   if (is_any(name, {"msgsize", "msgdsize", "pcap", "link_ntop", "ipl", "uregs"})) {

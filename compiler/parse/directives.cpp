@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <span>
 
 #include "compiler/source/diagnostic.h"
@@ -50,9 +49,8 @@ void require_words(const Location& line, Words words, std::size_t count, std::st
 void check_attributes(const Location& attributes) {
   static const std::vector<std::string> levels = {"internal", "private",  "obsolete", "external",
                                                   "unstable", "evolving", "stable",   "standard"};
-  std::string name_stability(attributes.text().substr(0, attributes.text().find('/')));
-  std::ranges::transform(name_stability, name_stability.begin(),
-                         [](unsigned char c) { return std::tolower(c); });
+  const std::string name_stability =
+      lower_case(attributes.text().substr(0, attributes.text().find('/')));
   if (std::ranges::count(levels, name_stability) == 0) {
     fail(attributes, "these are no stability attributes", "they look like Stable/Stable/Common");
   }

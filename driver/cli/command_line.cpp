@@ -6,7 +6,6 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <map>
 #include <sstream>
@@ -19,7 +18,7 @@ namespace {
 using Task = CommandLine::Task;
 
 // Past every letter.
-enum LongFlag : std::uint16_t { target_flag = 256, all_flag };
+enum LongFlag : std::uint16_t { target_flag = 256, all_flag, first_read_flag };
 
 // The kernel hands over the flags of a `#!` line as one argument, spaces and all.
 void split_interpreter_flags(std::vector<std::string>& arguments) {
@@ -34,11 +33,11 @@ void split_interpreter_flags(std::vector<std::string>& arguments) {
   }
 }
 
-std::int32_t parse_pid(std::string_view text) {
+std::int32_t parse_pid(std::string_view flag, std::string_view text) {
   std::int32_t pid = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), pid);
   if (status != std::errc() || end != text.data() + text.size() || pid < 0) {
-    throw UsageError(fmt::format("--target takes a process id, not `{}`", text));
+    throw UsageError(fmt::format("{} takes a process id, not `{}`", flag, text));
   }
   return pid;
 }
@@ -51,6 +50,23 @@ void add_option(CommandLine& line, const std::string& assignment) {
     throw UsageError(error.what());
   }
   line.options.push_back(assignment);
+}
+
+bool has_live_target(const CommandLine& line) {
+  return line.origin.live.command || line.origin.live.pid || line.traces_whole_system;
+}
+
+void choose_live_target(CommandLine& line, int flag, const std::string& value) {
+  if (has_live_target(line)) {
+    throw UsageError("give only one of -c, -p and --all, and that once");
+  }
+  if (flag == 'c') {
+    line.origin.live.command = value;
+  } else if (flag == 'p') {
+    line.origin.live.pid = parse_pid("-p", value);
+  } else {
+    line.traces_whole_system = true;
+  }
 }
 
 void apply_flag(CommandLine& line, int flag, const std::string& value) {
@@ -71,17 +87,21 @@ void apply_flag(CommandLine& line, int flag, const std::string& value) {
   } else if (tasks.contains(flag)) {
     line.task = std::max(line.task, tasks.at(flag));
   } else if (flag == 'r') {
-    line.traces.push_back(value);
+    line.origin.traces.push_back(value);
   } else if (flag == 'o') {
     line.output_path = value;
   } else if (flag == 'v') {
     line.is_verbose = true;
   } else if (flag == target_flag) {
-    line.target = parse_pid(value);
+    line.target = parse_pid("--target", value);
+  } else if (flag >= first_read_flag) {
+    try {
+      read_flags()[flag - first_read_flag].set(line.origin.read_options, value);
+    } catch (const Error& error) {
+      throw UsageError(error.what());
+    }
   } else {
-    throw UsageError(
-        "dtq does not trace live. Read a recording with -r, or a running command with: "
-        "strace -f -ttt -T COMMAND 2>&1 | dtq ... -r -");
+    choose_live_target(line, flag, value);
   }
 }
 
@@ -90,8 +110,13 @@ void check_whole(const CommandLine& line) {
     throw UsageError(
         "no script was given: use -n 'TEXT' or -s FILE, as in `dtq -s count_syscalls -r TRACE`");
   }
+  if (has_live_target(line) && !line.origin.traces.empty()) {
+    throw UsageError("-r reads a recording, and cannot go with -c, -p or --all");
+  }
   const auto reads_input = [](const CommandLine::Script& script) { return script.argument == "-"; };
-  if (std::ranges::count(line.traces, "-") + std::ranges::count_if(line.scripts, reads_input) > 1) {
+  if (std::ranges::count(line.origin.traces, "-") +
+          std::ranges::count_if(line.scripts, reads_input) >
+      1) {
     throw UsageError("standard input can be read only once");
   }
   if (line.scripts.empty() && !line.macro_arguments.empty() && line.task == Task::list) {
@@ -104,13 +129,15 @@ void check_whole(const CommandLine& line) {
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
   constexpr const char* letters = ":b:c:CD:ef:Fhi:I:lL:m:n:o:p:P:qr:s:U:vVwx:Z";
-  constexpr auto long_flags =
-      std::to_array<option>({{"read", required_argument, nullptr, 'r'},
-                             {"target", required_argument, nullptr, target_flag},
-                             {"all", no_argument, nullptr, all_flag},
-                             {"help", no_argument, nullptr, 'h'},
-                             {"version", no_argument, nullptr, 'V'},
-                             {}});
+  std::vector<option> long_flags = {{"read", required_argument, nullptr, 'r'},
+                                    {"target", required_argument, nullptr, target_flag},
+                                    {"all", no_argument, nullptr, all_flag},
+                                    {"help", no_argument, nullptr, 'h'},
+                                    {"version", no_argument, nullptr, 'V'}};
+  for (int number = first_read_flag; const ReadFlag& flag : read_flags()) {
+    long_flags.push_back({flag.name, required_argument, nullptr, number++});
+  }
+  long_flags.push_back({});
   split_interpreter_flags(arguments);
   arguments.insert(arguments.begin(), "dtq");
   std::vector<char*> argv;

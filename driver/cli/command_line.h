@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/script_text.h"
+#include "driver/query.h"
 #include "runtime/abi/error.h"
 
 namespace dtq {
@@ -28,7 +29,8 @@ struct CommandLine {
   Task task = Task::run;
   std::vector<Script> scripts;
   std::vector<std::string> macro_arguments;
-  std::vector<std::string> traces;
+  EventOrigin origin;
+  bool traces_whole_system = false;
   std::optional<std::int32_t> target;
   // "name" or "name=value": those of -x, and those that other flags stand for.
   std::vector<std::string> options;

@@ -88,7 +88,7 @@ int carry_out(const CommandLine& line) {
   const CompileRequest request = make_request(line);
   StopRequest stop;
   const StopOnSignal signals(stop);
-  Query query(line.traces, stop, tell);
+  Query query(line.origin, stop, tell);
   query.compile(request);
 
   const std::vector<Enabling>& enablings = query.program().plan.enablings;
@@ -105,7 +105,7 @@ int carry_out(const CommandLine& line) {
     // As in DTrace, a probe counts once for each description that matches it.
     std::size_t matches = 0;
     for (const Enabling& enabling : enablings) {
-      matches += matching_probes(query.catalogue(), {&enabling, 1}).size();
+      matches += enabling.matches_in(query.catalogue()).size();
     }
     tell(Severity::note, fmt::format("the script matched {}", counted(matches, "probe")));
   }

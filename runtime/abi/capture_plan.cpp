@@ -24,6 +24,16 @@ bool Enabling::matches(const Probe& probe) const {
   return pattern_matches(pattern, probe.name);
 }
 
+std::vector<ProbeId> Enabling::matches_in(const Catalogue& catalogue) const {
+  std::vector<ProbeId> probes;
+  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
+    if (matches(catalogue[probe])) {
+      probes.push_back(probe);
+    }
+  }
+  return probes;
+}
+
 Column CapturePlan::integer_column(std::string_view name) const {
   return find_column(columns, name, false);
 }

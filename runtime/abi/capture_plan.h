@@ -29,6 +29,44 @@ class Column {
   std::int8_t index_ = -1;
 };
 
+// A value that can be worked out while the event happens, before any clause has run.
+struct EventValue {
+  enum class Base : std::uint8_t {
+    zero,
+    argument,  // argN, by its number
+    field,     // by its column
+    saved,     // what an earlier event of the thread left in a slot; see SavedValue
+  };
+
+  Base base = Base::zero;
+  std::size_t index = 0;
+  Word offset = 0;
+  // For each of these in turn, the value becomes the pointer stored at it, plus that much.
+  std::vector<Word> loads = {};
+
+  bool operator==(const EventValue&) const = default;
+};
+
+// Bytes that a live source must copy at the event, since clauses run after it.
+struct MemoryRead {
+  EventValue address;
+  // A string also ends at its NUL.
+  EventValue size;
+  bool is_string = false;
+
+  bool operator==(const MemoryRead&) const = default;
+};
+
+// Stands for `self->path = arg1`, where a later clause reads the memory at `self->path`.
+struct SavedValue {
+  static constexpr std::size_t slots = 8;
+
+  std::size_t slot;
+  EventValue value;
+
+  bool operator==(const SavedValue&) const = default;
+};
+
 // One probe description of one clause.
 struct Enabling {
   ProbeName pattern;
@@ -38,9 +76,13 @@ struct Enabling {
   // Columns whose value is used as a number, not merely kept or handed to copyinstr(). A source
   // that stands in for an address which it does not know says so if the column is one of these.
   ColumnMask numeric_columns = 0;
+  // For a live source. The saves are done before the reads.
+  std::vector<SavedValue> saves = {};
+  std::vector<MemoryRead> reads = {};
 
   // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
   bool matches(const Probe& probe) const;
+  std::vector<ProbeId> matches_in(const Catalogue& catalogue) const;
 };
 
 struct CapturePlan {
@@ -51,6 +93,8 @@ struct CapturePlan {
   bool reads_execname = false;
   // Likewise for timestamp and walltimestamp.
   bool reads_timestamp = false;
+  // Whether the script asks for the names of addresses; see Source::find_symbol.
+  bool reads_symbols = false;
 
   Column integer_column(std::string_view name) const;
   Column string_column(std::string_view name) const;

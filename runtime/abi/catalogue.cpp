@@ -18,7 +18,7 @@ Catalogue::Catalogue() {
   }
 }
 
-const Signature* Catalogue::add_signature(Signature signature) {
+Signature* Catalogue::add_signature(Signature signature) {
   return &signatures_.emplace_back(std::move(signature));
 }
 

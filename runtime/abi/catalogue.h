@@ -18,7 +18,8 @@ enum class FieldType : std::uint8_t { int64, uint64, string };
 
 // A field is named by the D expression that reads it: "cpu", "ppid", "uid", "args[0]",
 // "args[1]->pr_pid", "args->prev_comm", "args->args[2]". arg0 to arg9 and errno need no entry:
-// every probe has them, and they are 0 unless the source says otherwise.
+// every probe has them, and they are 0 unless the source says otherwise. "stack" and "ustack" are
+// strings; see symbol.h.
 struct Field {
   std::string name;
   FieldType type = FieldType::int64;
@@ -57,7 +58,8 @@ class Catalogue {
   Catalogue(const Catalogue&) = delete;
   Catalogue& operator=(const Catalogue&) = delete;
 
-  const Signature* add_signature(Signature signature);
+  // Its owner may add fields to it later; see Discovery.
+  Signature* add_signature(Signature signature);
 
   // Adding a name again gives the id that it already has.
   ProbeId add(Probe probe);
@@ -85,6 +87,8 @@ struct TraceInfo {
   std::optional<std::int64_t> wall_clock_offset = {};
   // The process of the recorded command: the default for $target.
   std::optional<std::int32_t> target_pid = {};
+  // Whether its processes are running now.
+  bool is_live = false;
 };
 
 }  // namespace dtq

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <limits>
 #include <utility>
@@ -32,12 +31,19 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
      "The aggregation to sort by when printa() joins several, counting from 0.", dynamic},
     {"aggsortrev", &Options::sort_in_reverse, "Sort aggregations in descending order.", dynamic},
     {"argref", &Options::allow_unused_arguments, "Allow macro arguments that the script ignores."},
+    {"backend", &Options::backend,
+     "How to trace live: `bpf`, `ptrace`, or `auto` for the best one."},
+    {"bufsize", Number{&Options::buffer_size, 0, 1024 * megabyte},
+     "Bytes of live events that can wait for each CPU (`-b`). With 0, dtq chooses."},
+    {"copysize", Number{&Options::copy_size, 1, 32 << 10},
+     "The most bytes that a live copyin() gets, if its size is not a constant."},
     {"cpp", &Options::preprocess, "Run the C preprocessor on script files (`-C`)."},
     {"cpppath", &Options::preprocessor, "The preprocessor to run."},
     {"defaultargs", &Options::default_arguments,
      "A macro argument that is not given is 0 or \"\"."},
     {"define", &Options::defines, "Define a preprocessor macro (`-D`)."},
-    {"destructive", &Options::allow_destructive, "Allow system() and freopen() (`-w`)."},
+    {"destructive", &Options::allow_destructive,
+     "Allow system(), freopen(), raise() and stop() (`-w`)."},
     {"empty", &Options::allow_empty_script, "Allow a script with nothing in it."},
     {"flowindent", &Options::flow_indent, "Indent output by entry and return (`-F`).", dynamic},
     {"incdir", &Options::include_folders, "Add a folder for `#include` (`-I`)."},
@@ -54,6 +60,9 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
      "Bytes that one clause may take with alloca() and copyin()."},
     {"specsize", Number{&Options::speculation_size, 0, no_limit},
      "Bytes that one speculation may hold."},
+    {"stackframes", Number{&Options::stack_frames, 1, 4096}, "The most frames in a stack()."},
+    {"stackindent", Number{&Options::stack_indent, 0, 1024}, "Spaces before each frame of a stack.",
+     dynamic},
     {"statesize", Number{&Options::state_size, 1, no_limit},
      "Bytes for variables, aggregations and their strings. Past it, new keys are counted as "
      "drops."},
@@ -62,6 +71,10 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"strsize", Number{&Options::string_size, 2, megabyte},
      "The longest string, in bytes. Longer ones are cut."},
     {"undef", &Options::undefines, "Undefine a preprocessor macro (`-U`)."},
+    {"ustackframes", Number{&Options::user_stack_frames, 1, 4096},
+     "The most frames in a ustack()."},
+    {"ustacksize", Number{&Options::user_stack_size, 1 << 10, 60 << 10},
+     "The most bytes of a thread's stack that are copied to unwind a live ustack()."},
     {"zdefs", &Options::allow_unmatched_probes, "Allow descriptions that match no probe (`-Z`)."},
 
     {"agghist", Ignored::flag, {}, dynamic},
@@ -74,7 +87,6 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"bpflogsize", Ignored::number},
     {"bufpolicy", Ignored::text},
     {"bufresize", Ignored::text},
-    {"bufsize", Ignored::number},
     {"cleanrate", Ignored::rate},
     {"cpphdrs", Ignored::flag},
     {"core", Ignored::flag},
@@ -102,9 +114,6 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"pgmax", Ignored::number},
     {"preallocate", Ignored::number},
     {"quietresize", Ignored::flag, {}, dynamic},
-    {"stackframes", Ignored::number},
-    {"stackindent", Ignored::number, {}, dynamic},
-
     {"stdc", Ignored::text},
     {"switchrate", Ignored::rate, {}, dynamic},
     {"syslibdir", Ignored::text},
@@ -112,7 +121,6 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"tregs", Ignored::number},
     {"udefs", Ignored::flag},
     {"unodefs", Ignored::flag},
-    {"ustackframes", Ignored::number},
     {"verbose", Ignored::flag},
     {"version", Ignored::text},
 
@@ -144,12 +152,6 @@ constexpr auto time_units = std::to_array<Unit>({{"ns", 1},
                                                  {"d", 86'400 * second},
                                                  {"day", 86'400 * second}});
 constexpr auto hertz_units = std::to_array<Unit>({{"", 1}, {"hz", 1}});
-
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  std::ranges::transform(lowered, lowered.begin(), [](unsigned char c) { return std::tolower(c); });
-  return lowered;
-}
 
 std::optional<std::uint64_t> parse_quantity(std::string_view text, std::span<const Unit> units) {
   const bool is_hexadecimal = text.starts_with("0x");

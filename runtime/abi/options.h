@@ -34,11 +34,21 @@ struct Options {
   std::uint64_t state_size = 1 << 30;
   std::uint64_t speculation_count = 1;
   std::uint64_t speculation_size = 4 << 20;
+  std::uint64_t stack_frames = 127;
+  std::uint64_t user_stack_frames = 127;
+
+  // Live tracing.
+  std::string backend = "auto";
+  // 0 leaves it to the back end.
+  std::uint64_t buffer_size = 0;
+  std::uint64_t copy_size = 4 << 10;
+  std::uint64_t user_stack_size = 32 << 10;
 
   // Output.
   bool quiet = false;
   bool flow_indent = false;
   bool raw_bytes = false;
+  std::uint64_t stack_indent = 14;
   std::uint64_t print_size = 8 << 10;
   bool sort_by_key = false;
   bool sort_in_reverse = false;

@@ -60,6 +60,12 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
   return closest ? fmt::format("did you mean `{}`?", *closest) : "";
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  std::ranges::transform(lowered, lowered.begin(), [](unsigned char c) { return std::tolower(c); });
+  return lowered;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

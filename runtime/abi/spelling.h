@@ -14,6 +14,8 @@ std::optional<std::string> closest_name(std::string_view name,
 // "did you mean `x`?", or nothing.
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates);
 
+std::string lower_case(std::string_view text);
+
 // "1 probe", "2 probes".
 std::string counted(std::size_t count, std::string_view noun);
 

@@ -11,7 +11,7 @@ void Sorter::end_round(Time slack) {
 
 void Sorter::finish() {
   close_run();
-  due_ = latest_;
+  due_ = std::max(due_, latest_);
 }
 
 std::optional<Time> Sorter::origin() const {

@@ -55,6 +55,8 @@ class Sorter {
   // That promise is broken now and then, when a CPU stalls between taking an event's time and
   // writing the event. So events less than `slack` before the latest one wait all the same.
   void end_round(Time slack = 0);
+  // For a recorder that can tell outright: no event up to this time is still to be added.
+  void complete_until(Time time) { due_ = std::max(due_, time); }
   // No more will be added: everything is due.
   void finish();
 

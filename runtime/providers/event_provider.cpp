@@ -21,8 +21,8 @@ Field field_of(const PayloadField& field) {
 }  // namespace
 
 ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
-                    std::span<const PayloadField> fields, bool has_cpu) {
-  Signature signature = {.fields = RowWriter::context_fields(has_cpu)};
+                    std::span<const PayloadField> fields, const Signature& context) {
+  Signature signature = context;
   for (const PayloadField& field : fields) {
     signature.fields.push_back(field_of(field));
   }

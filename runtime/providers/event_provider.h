@@ -13,7 +13,7 @@ namespace dtq {
 
 // Adds the probe, with each of the fields as args->NAME.
 ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
-                    std::span<const PayloadField> fields, bool has_cpu);
+                    std::span<const PayloadField> fields, const Signature& context);
 
 // Copies fields from a payload to the last row: those that the script reads at one probe.
 class PayloadColumns {

@@ -12,8 +12,8 @@ constexpr std::array probe_names = {
     "exec-failure", "lwp-exit",   "exit",  "signal-send", "signal-handle",
 };
 
-Signature signature_of(Event event, bool has_cpu) {
-  Signature signature = {.fields = RowWriter::context_fields(has_cpu)};
+Signature signature_of(Event event, const Signature& context) {
+  Signature signature = context;
   if (event == Event::lwp_create || event == Event::signal_send) {
     add_lwpsinfo_argument(signature);
   }
@@ -37,7 +37,7 @@ void ProcProvider::offer(std::initializer_list<Event> events) {
     const auto index = static_cast<std::size_t>(event);
     probes_[index] =
         catalogue_->add({.name = {"proc", "vmlinux", "", probe_names[index]},
-                         .signature = catalogue_->add_signature(signature_of(event, has_cpu_))});
+                         .signature = catalogue_->add_signature(signature_of(event, context_))});
   }
 }
 

@@ -27,7 +27,8 @@ class ProcProvider {
     signal_handle,  // in the receiver; args[0] is the signal
   };
 
-  ProcProvider(Catalogue& catalogue, bool has_cpu) : catalogue_(&catalogue), has_cpu_(has_cpu) {}
+  ProcProvider(Catalogue& catalogue, const Signature& context)
+      : catalogue_(&catalogue), context_(context) {}
 
   // Adds probes to the catalogue. A source offers only those that its trace has the facts for;
   // reporting any other event does nothing.
@@ -52,7 +53,7 @@ class ProcProvider {
   bool fire(Event event, const Moment& moment, Batch& batch);
 
   Catalogue* catalogue_;
-  bool has_cpu_;
+  Signature context_;
   std::array<std::optional<ProbeId>, event_count> probes_;
   std::optional<RowWriter> writer_;
   std::vector<ArgumentColumns> arguments_;

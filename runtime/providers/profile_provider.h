@@ -12,11 +12,11 @@ namespace dtq {
 class ProfileProvider {
  public:
   // `rate` is in hertz, or 0 if the samples have no fixed rate.
-  ProfileProvider(Catalogue& catalogue, std::uint64_t rate, bool has_cpu)
+  ProfileProvider(Catalogue& catalogue, std::uint64_t rate, const Signature& context)
       : probe_(catalogue.add(
             {.name = {"profile", "", "",
                       rate == 0 ? "profile-samples" : "profile-" + std::to_string(rate)},
-             .signature = catalogue.add_signature({.fields = RowWriter::context_fields(has_cpu)}),
+             .signature = catalogue.add_signature(context),
              .sample_rate = rate})) {}
 
   ProbeId probe() const { return probe_; }

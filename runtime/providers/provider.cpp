@@ -24,12 +24,12 @@ void set_if_known(Column column, std::optional<std::int32_t> value, Batch& batch
 
 }  // namespace
 
-std::vector<Field> RowWriter::context_fields(bool has_cpu) {
-  std::vector<Field> fields = {{"ppid"}};
+Signature RowWriter::context(bool has_cpu) {
+  Signature signature = {.fields = {{"ppid"}}};
   if (has_cpu) {
-    fields.push_back({"cpu"});
+    signature.fields.push_back({"cpu"});
   }
-  return fields;
+  return signature;
 }
 
 Subject Subject::of(const Thread& thread, const StringPool& strings) {

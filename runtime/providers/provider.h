@@ -15,18 +15,34 @@
 
 namespace dtq {
 
+struct Moment;
+
+// What a source knows of the event at hand, whichever probes it fires: its stacks, the process's
+// memory and the like. These cost much, so they are asked for only when a row is wanted.
+class Circumstances {
+ public:
+  virtual ~Circumstances() = default;
+
+  // Sets the planned fields of the last row. Its thread need not be the one in which the event
+  // was recorded: a switch also fires on-cpu in the next thread, and a fork fires start in the
+  // child.
+  virtual void describe(const Moment& moment, const ProbeFilter::Wanted& wanted, Batch& batch) = 0;
+};
+
 // Where and when something happened.
 struct Moment {
   Time time;
   const Thread& thread;
   std::optional<std::int32_t> cpu = {};
+  Circumstances* circumstances = nullptr;
 };
 
 // Appends rows, with the fields that every probe of a source has.
 class RowWriter {
  public:
-  // Those fields, to begin a signature with.
-  static std::vector<Field> context_fields(bool has_cpu);
+  // Those fields. Providers begin each signature with this `context`, to which a source adds what
+  // its Circumstances give.
+  static Signature context(bool has_cpu);
 
   explicit RowWriter(ProbeFilter& filter)
       : filter_(&filter),
@@ -46,6 +62,9 @@ class RowWriter {
     }
     if (ppid_ && moment.thread.ppid) {
       batch.set(ppid_, *moment.thread.ppid);
+    }
+    if (moment.circumstances != nullptr) [[unlikely]] {
+      moment.circumstances->describe(moment, (*filter_)[probe], batch);
     }
     return true;
   }

@@ -23,8 +23,8 @@ int argument_count(Event event) {
   }
 }
 
-Signature signature_of(Event event, bool has_cpu) {
-  Signature signature = {.fields = RowWriter::context_fields(has_cpu)};
+Signature signature_of(Event event, const Signature& context) {
+  Signature signature = context;
   if (argument_count(event) >= 2) {
     add_lwpsinfo_argument(signature);
     add_psinfo_argument(signature);
@@ -43,7 +43,7 @@ void SchedProvider::offer(std::initializer_list<Event> events) {
     const auto index = static_cast<std::size_t>(event);
     probes_[index] =
         catalogue_->add({.name = {"sched", "vmlinux", "", probe_names[index]},
-                         .signature = catalogue_->add_signature(signature_of(event, has_cpu_))});
+                         .signature = catalogue_->add_signature(signature_of(event, context_))});
   }
 }
 

@@ -23,7 +23,8 @@ class SchedProvider {
     dequeue,  // that wait ends; the same args
   };
 
-  SchedProvider(Catalogue& catalogue, bool has_cpu) : catalogue_(&catalogue), has_cpu_(has_cpu) {}
+  SchedProvider(Catalogue& catalogue, const Signature& context)
+      : catalogue_(&catalogue), context_(context) {}
 
   // Reporting an event that has not been offered does nothing.
   void offer(std::initializer_list<Event> events);
@@ -37,7 +38,7 @@ class SchedProvider {
   static constexpr std::size_t event_count = static_cast<std::size_t>(Event::dequeue) + 1;
 
   Catalogue* catalogue_;
-  bool has_cpu_;
+  Signature context_;
   std::array<std::optional<ProbeId>, event_count> probes_;
   std::optional<RowWriter> writer_;
   std::vector<ArgumentColumns> arguments_;

@@ -18,10 +18,8 @@ class SyscallProvider {
     ProbeId exit;
   };
 
-  SyscallProvider(Catalogue& catalogue, bool has_cpu, bool has_memory)
-      : catalogue_(&catalogue),
-        signature_(catalogue.add_signature(
-            {.fields = RowWriter::context_fields(has_cpu), .has_memory = has_memory})) {}
+  SyscallProvider(Catalogue& catalogue, const Signature& context)
+      : catalogue_(&catalogue), signature_(catalogue.add_signature(context)) {}
 
   // May be called at any time, and again for the same name. A call whose number has no name is
   // "syscall_N". Where a trace holds only entries or only returns, offer only those.

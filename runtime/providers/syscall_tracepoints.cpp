@@ -99,14 +99,16 @@ void add_memory(const Tracepoint& tracepoint, std::string_view payload, Batch& b
 
 SyscallTracepoints::SyscallTracepoints(Catalogue& catalogue,
                                        std::span<const TracepointFormat* const> formats,
-                                       const std::optional<SyscallTable>& table, bool has_cpu) {
+                                       const std::optional<SyscallTable>& table,
+                                       const Signature& context) {
   choose(formats);
   if (chosen_.empty()) {
     return;
   }
-  const bool has_memory = std::ranges::any_of(
+  Signature signature = context;
+  signature.has_memory |= std::ranges::any_of(
       chosen_, [](const Tracepoint& tracepoint) { return !tracepoint.buffers.empty(); });
-  provider_.emplace(catalogue, has_cpu, has_memory);
+  provider_.emplace(catalogue, signature);
   dense_calls_.resize(dense_numbers);
   if (table) {
     for (const auto& [number, name] : table->calls()) {

@@ -46,7 +46,7 @@ class SyscallTracepoints {
   // Chooses tracepoints so that each call is told once. The formats must outlive this. Without a
   // table, raw calls are known by number.
   SyscallTracepoints(Catalogue& catalogue, std::span<const TracepointFormat* const> formats,
-                     const std::optional<SyscallTable>& table, bool has_cpu);
+                     const std::optional<SyscallTable>& table, const Signature& context);
 
   // Null if the tracepoint was not chosen.
   const Tracepoint* find(const TracepointFormat& format) const;

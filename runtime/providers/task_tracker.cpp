@@ -16,8 +16,8 @@ bool is_idle(const Thread& thread) {
 
 }  // namespace
 
-TaskTracker::TaskTracker(Catalogue& catalogue, StringPool& strings, bool has_cpu)
-    : strings_(&strings), proc_(catalogue, has_cpu), sched_(catalogue, has_cpu) {}
+TaskTracker::TaskTracker(Catalogue& catalogue, StringPool& strings, const Signature& context)
+    : strings_(&strings), proc_(catalogue, context), sched_(catalogue, context) {}
 
 void TaskTracker::offer(const TaskFacts& facts) {
   facts_ = facts;
@@ -29,6 +29,9 @@ void TaskTracker::offer(const TaskFacts& facts) {
   }
   if (facts.execs) {
     proc_.offer({Proc::exec_success});
+  }
+  if (facts.exec_failures) {
+    proc_.offer({Proc::exec_failure});
   }
   if (facts.exits) {
     proc_.offer({Proc::lwp_exit, Proc::exit});
@@ -164,7 +167,7 @@ void TaskTracker::forked(const Moment& parent, TaskId child, Batch& batch) {
     state(thread) = {.previous_name = thread.execname, .is_named = true};
   }
   proc_.forked(parent, subject(child.tid), batch);
-  proc_.started({parent.time, thread, parent.cpu}, batch);
+  proc_.started({parent.time, thread, parent.cpu, parent.circumstances}, batch);
 }
 
 void TaskTracker::exec_began(const Moment& moment, std::optional<std::string_view> path,
@@ -177,7 +180,7 @@ void TaskTracker::exec_ended(const Moment& moment, std::optional<std::string_vie
   if (path) {
     Thread before = moment.thread;
     before.execname = facts_.names ? state(before).previous_name : before.execname;
-    proc_.exec_began({moment.time, before, moment.cpu}, path, batch);
+    proc_.exec_began({moment.time, before, moment.cpu, moment.circumstances}, path, batch);
   }
   proc_.exec_succeeded(moment, batch);
 }
@@ -193,14 +196,18 @@ void TaskTracker::claim_first_tid(std::int32_t pid, Time time, Batch& batch) {
   }
 }
 
-void TaskTracker::exited(const Moment& moment, Batch& batch) {
+void TaskTracker::exec_failed(const Moment& moment, int error, Batch& batch) {
+  proc_.exec_failed(moment, error, batch);
+}
+
+void TaskTracker::exited(const Moment& moment, Batch& batch, std::optional<int> reason) {
   const Thread& thread = moment.thread;
   if (thread.tid <= 0 || state(thread).exit_serial != 0) {
     return;
   }
   proc_.thread_exited(moment, batch);
   if (leave_process(thread)) {
-    proc_.process_exited(moment, std::nullopt, batch);
+    proc_.process_exited(moment, reason, batch);
   }
   state(thread).exit_serial = ++exit_count_;
   exits_.push_back({thread.tid, exit_count_});

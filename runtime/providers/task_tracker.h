@@ -24,6 +24,7 @@ struct TaskFacts {
   bool names = false;
   bool exec_paths = false;
   bool execs = false;
+  bool exec_failures = false;
   bool exits = false;
   bool signals_sent = false;
   bool signals_handled = false;
@@ -48,10 +49,12 @@ class TaskTracker {
  public:
   enum class Departure : std::uint8_t { preempted, asleep, dead };
 
-  TaskTracker(Catalogue& catalogue, StringPool& strings, bool has_cpu);
+  TaskTracker(Catalogue& catalogue, StringPool& strings, const Signature& context);
 
   void offer(const TaskFacts& facts);
   void start(ProbeFilter& filter);
+  // Each moment from here on has these.
+  void set_circumstances(Circumstances* circumstances) { circumstances_ = circumstances; }
 
   // The moment of an event in that task. A task that is new here is named ":TID", as by perf. The
   // moment is good for one of the calls below.
@@ -60,7 +63,7 @@ class TaskTracker {
     if (thread == nullptr || thread->pid != id.pid) [[unlikely]] {
       thread = &meet(time, id, cpu, batch);
     }
-    return {time, *thread, cpu};
+    return {time, *thread, cpu, circumstances_};
   }
 
   // The thread with that tid, under `name` if the trace has not named it otherwise.
@@ -79,7 +82,9 @@ class TaskTracker {
   void exec_ended(const Moment& moment, std::optional<std::string_view> path, Batch& batch);
   // A thread that calls execve takes over the tid of its process's first thread, which has exited.
   void claim_first_tid(std::int32_t pid, Time time, Batch& batch);
-  void exited(const Moment& moment, Batch& batch);
+  void exec_failed(const Moment& moment, int error, Batch& batch);
+  // `reason` is CLD_EXITED, CLD_KILLED or CLD_DUMPED.
+  void exited(const Moment& moment, Batch& batch, std::optional<int> reason = {});
 
   void signal_sent(const Moment& moment, const Subject& receiver, int signal, Batch& batch);
   void signal_handled(const Moment& moment, int signal, Batch& batch);
@@ -118,6 +123,7 @@ class TaskTracker {
   ProcProvider proc_;
   SchedProvider sched_;
   TaskFacts facts_;
+  Circumstances* circumstances_ = nullptr;
   ThreadTable threads_;
   // By slot.
   std::vector<State> states_;

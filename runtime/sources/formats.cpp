@@ -7,17 +7,26 @@
 #include <vector>
 
 #include "runtime/abi/error.h"
+#include "runtime/sources/chrome_json/chrome_json_format.h"
+#include "runtime/sources/csv/csv_format.h"
+#include "runtime/sources/ctf/ctf_format.h"
+#include "runtime/sources/ftrace/ftrace_format.h"
+#include "runtime/sources/json_lines/json_lines_format.h"
 #include "runtime/sources/perf_data/perf_data.h"
+#include "runtime/sources/perf_script/perf_script_format.h"
+#include "runtime/sources/recording/recording_format.h"
 #include "runtime/sources/strace/strace_format.h"
+#include "runtime/sources/trace_dat/trace_dat_format.h"
 
 namespace dtq {
 namespace {
 
-// Formats with a magic number come first.
+// Formats with a magic number come first, and the one that takes nearly any text comes last.
 std::vector<Format> formats() {
   return {
-      perf_data_format(),
-      strace_format(),
+      recording_format(),   perf_data_format(),  trace_dat_format(), ctf_format(),
+      chrome_json_format(), json_lines_format(), ftrace_format(),    perf_script_format(),
+      strace_format(),      csv_format(),
   };
 }
 

@@ -41,6 +41,34 @@ class MergedSource final : public Source {
     return sources_[0]->advice(missing);
   }
 
+  void configure(const Options& options) override {
+    for (const std::unique_ptr<Source>& source : sources_) {
+      source->configure(options);
+    }
+  }
+
+  bool discover(const ProbeName& pattern) override {
+    bool may_appear = false;
+    for (const std::unique_ptr<Source>& source : sources_) {
+      may_appear |= source->discover(pattern);
+    }
+    return may_appear;
+  }
+
+  void discover_field(std::string_view path) override {
+    for (const std::unique_ptr<Source>& source : sources_) {
+      source->discover_field(path);
+    }
+  }
+
+  Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override {
+    const Stream& stream = streams_[row.thread.slot % streams_.size()];
+    Row original = row;
+    original.time -= stream.shift;
+    original.thread.slot /= streams_.size();
+    return stream.source->find_symbol(original, space, address);
+  }
+
   void start(ProbeFilter& filter) override {
     for (const std::unique_ptr<Source>& source : sources_) {
       source->start(filter);

@@ -8,6 +8,8 @@
 
 #include "runtime/abi/batch.h"
 #include "runtime/abi/catalogue.h"
+#include "runtime/abi/discovery.h"
+#include "runtime/abi/symbol.h"
 #include "runtime/input/input.h"
 #include "runtime/sources/probe_filter.h"
 #include "runtime/sources/trace_report.h"
@@ -15,18 +17,20 @@
 
 namespace dtq {
 
+struct ReadOptions;
+
 // What the sources of one run share. All of it outlives them.
 struct SourceContext {
   Catalogue& catalogue;
   StringPool& strings;
   TraceReport& report;
   const StopRequest& stop;
+  // Null if the user gave none.
+  const ReadOptions* read_options = nullptr;
 };
 
-class Source {
+class Source : public Discovery {
  public:
-  virtual ~Source() = default;
-
   virtual const TraceInfo& info() const = 0;
 
   // How to make a trace that holds what this one lacks, as a phrase: "record with `strace -ttt`".
@@ -41,6 +45,11 @@ class Source {
   // batch is full, and before waiting on a pipe if it has read any event since it was called, so
   // there may be no rows. False means that the trace has ended; that batch counts too.
   virtual bool read(Batch& batch) = 0;
+
+  // What an address meant to a thread at the time of a row of the latest batch.
+  virtual Symbol find_symbol(const Row& /*row*/, AddressSpace /*space*/, std::uint64_t address) {
+    return {.offset = address};
+  }
 };
 
 }  // namespace dtq

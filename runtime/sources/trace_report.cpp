@@ -39,7 +39,8 @@ std::string describe(const TraceReport::Entry& loss) {
   if (counts_events) {
     outcome = loss.kind == Loss::events_lost ? "lost" : "fired late";
   }
-  return fmt::format("{}: {}: {}; {} {}{} {}", loss.input, loss.first_place, loss.cause,
+  return fmt::format("{}: {}{}{}; {} {}{} {}", loss.input, loss.first_place,
+                     loss.first_place.empty() ? "" : ": ", loss.cause,
                      loss.count == 0 ? "an unknown number of" : std::to_string(loss.count),
                      counts_events ? "event" : "record", loss.count == 1 ? "" : "s", outcome);
 }

@@ -28,8 +28,10 @@ void fire_every_probe(const Program& program, const Catalogue& catalogue) {
 
 void compile_bytes(const std::string& text) {
   Catalogue catalogue;
-  SyscallProvider(catalogue, true, true).offer("read");
-  ProcProvider(catalogue, false).offer({ProcProvider::Event::create, ProcProvider::Event::exec});
+  SyscallProvider(catalogue, {.fields = RowWriter::context(true).fields, .has_memory = true})
+      .offer("read");
+  ProcProvider(catalogue, RowWriter::context(false))
+      .offer({ProcProvider::Event::create, ProcProvider::Event::exec});
   const Environment environment = {catalogue, TraceInfo{.format = "trace", .has_timestamps = true},
                                    [](std::string_view) { return std::string(); }, builtins(),
                                    engine_services()};

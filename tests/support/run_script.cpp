@@ -9,9 +9,9 @@ ScriptRun run_script(const std::string& script, const std::string& log) {
   const TemporaryFolder folder;
   const StopRequest stop;
   ScriptRun run;
-  Query query({folder.write("log", log)}, stop, [&](Severity /*severity*/, std::string_view text) {
-    run.messages.emplace_back(text);
-  });
+  Query query(
+      {.traces = {folder.write("log", log)}}, stop,
+      [&](Severity /*severity*/, std::string_view text) { run.messages.emplace_back(text); });
   query.compile({.scripts = {{"test.d", script}}, .options = {"quiet"}});
   OutputFile output(folder.path() / "output");
   query.run(output);

@@ -36,7 +36,7 @@ TEST_CASE("merged traces: events come in time order, and each trace's threads st
     expected += fmt::format("{}\n\n", std::get<0>(events.back()));
 
     const StopRequest stop;
-    Query query(paths, stop, [](Severity, std::string_view) {});
+    Query query({paths}, stop, [](Severity, std::string_view) {});
     query.compile({.scripts = {{"test.d", R"(
         inline int now = timestamp / 1000 % 1000000;
         BEGIN, END { printf("%d\n", now); }

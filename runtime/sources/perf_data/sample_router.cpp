@@ -81,12 +81,12 @@ SampleRouter::SampleRouter(const Description& description, const EventTable& tab
       table_(&table),
       input_(std::move(input)),
       context_(context),
-      has_cpu_(any_has_cpu(description)),
+      signature_(RowWriter::context(any_has_cpu(description))),
       formats_(formats_in_use(description)),
-      tracker_(context.catalogue, context.strings, has_cpu_),
+      tracker_(context.catalogue, context.strings, signature_),
       tasks_(formats_, told, tracker_),
       syscall_table_(syscall_table_for(description)),
-      syscalls_(context.catalogue, formats_, syscall_table_, has_cpu_) {
+      syscalls_(context.catalogue, formats_, syscall_table_, signature_) {
   tracker_.offer(tasks_.facts());
   for (std::size_t index = 0; index < description.events.size(); ++index) {
     add_route(static_cast<EventIndex>(index));
@@ -96,7 +96,7 @@ SampleRouter::SampleRouter(const Description& description, const EventTable& tab
     routes_[index].is_time = true;
   }
   if (!time_events.indexes.empty()) {
-    profile_.emplace(context.catalogue, time_events.rate, has_cpu_);
+    profile_.emplace(context.catalogue, time_events.rate, signature_);
   }
 }
 
@@ -126,7 +126,7 @@ void SampleRouter::add_route(EventIndex index) {
   fields.insert(fields.end(), route.measure_fields.begin(), route.measure_fields.end());
   EventName name = name_of(event, *description_);
   route.probe = offer_event(context_.catalogue, std::move(name.group), std::move(name.name), fields,
-                            has_cpu_);
+                            signature_);
   routes_.push_back(std::move(route));
 }
 

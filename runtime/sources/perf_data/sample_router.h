@@ -119,7 +119,7 @@ class SampleRouter {
   const EventTable* table_;
   std::string input_;
   SourceContext context_;
-  bool has_cpu_;
+  Signature signature_;
   // Those of the events that have a payload, each once.
   std::vector<const TracepointFormat*> formats_;
   TaskTracker tracker_;

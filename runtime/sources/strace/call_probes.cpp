@@ -25,7 +25,8 @@ CallProbes::CallProbes(const CallTable& calls, std::string input, const SourceCo
     : calls_(&calls),
       input_(std::move(input)),
       report_(&context.report),
-      provider_(context.catalogue, /*has_cpu=*/false, /*has_memory=*/true) {
+      provider_(context.catalogue,
+                {.fields = RowWriter::context(/*has_cpu=*/false).fields, .has_memory = true}) {
   offer_new_calls();
 }
 

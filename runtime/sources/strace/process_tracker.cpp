@@ -57,7 +57,7 @@ ProcessTracker::ProcessTracker(std::string input, FirstThread first, const Sourc
     : input_(std::move(input)),
       first_(first),
       context_(context),
-      proc_(context.catalogue, /*has_cpu=*/false),
+      proc_(context.catalogue, RowWriter::context(/*has_cpu=*/false)),
       unknown_name_(context.strings.pin("<unknown>")) {
   using enum ProcProvider::Event;
   proc_.offer({create, lwp_create, start, lwp_start, exec, exec_success, exec_failure, lwp_exit,

@@ -34,14 +34,13 @@
 // stderr:     1 | counter_t x;
 // stderr:       |           ^
 // stderr:       = if this is a declaration, `counter_t` is not a known type
-// stderr: <command line>:1:15: error: `pr_psargs` is not known to dtq
+// stderr: <command line>:1:15: error: `psinfo_t` has no member `pr_psargs`
 // stderr:     1 | BEGIN { trace(curpsinfo->pr_psargs); }
 // stderr:       |               ^~~~~~~~~~~~~~~~~~~~
-// stderr:       = use `execname`, or follow the calls that set it and read their paths with `copyinstr()`
-// stderr: <command line>:1:15: error: `cwd` is not known to dtq
+// stderr: <command line>:1:15: error: `cwd` has not been assigned or declared
 // stderr:     1 | BEGIN { trace(cwd); }
 // stderr:       |               ^~~
-// stderr:       = use `execname`, or follow the calls that set it and read their paths with `copyinstr()`
+// stderr:       = a variable must be assigned or declared above the place where it is read
 // stderr: <command line>:1:1: error: `:syscall::read` matches no probe in this strace log
 // stderr:     1 | syscall::read { }
 // stderr:       | ^~~~~~~~~~~~~

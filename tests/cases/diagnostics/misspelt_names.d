@@ -20,7 +20,7 @@
 // stderr:     1 | BEGIN { this->n = 1; trace(self->n); }
 // stderr:       |                            ^~~~~~~
 // stderr:       = did you mean `this->n`?
-// stderr: <command line>:1:1: error: `:::BEGN` matches no probe
+// stderr: <command line>:1:1: error: `:::BEGN` matches no probe in this live trace
 // stderr:     1 | BEGN { }
 // stderr:       | ^~~~
 // stderr:       = did you mean `:::BEGIN`?

@@ -1,14 +1,14 @@
 // A description that matches nothing is an error with a hint, unless -Z allows it.
-// run: dtq -q -n 'syscall:::entry { }'
+// run: dtq -q -n 'ip:::send { }'
 // run: dtq -q -n 'syscall::opnat:entry { }' -r files.strace
 // run: dtq -q -n 'sched:::on-cpu { }' -r files.strace
 // run: dtq -q -n 'a:b:c:d:e { }'
 // run: dtq -q -n 'sched:::on-cpu { } END { trace("ran"); }' -r files.strace -Z
 // stdout: ran
-// stderr: <command line>:1:1: error: `syscall:::entry` matches no probe
-// stderr:     1 | syscall:::entry { }
-// stderr:       | ^~~~~~~~~~~~~~~
-// stderr:       = without a trace there are only BEGIN, END, ERROR and tick-N; give one with -r
+// stderr: <command line>:1:1: error: `ip:::send` matches no probe in this live trace
+// stderr:     1 | ip:::send { }
+// stderr:       | ^~~~~~~~~
+// stderr:       = it has no provider `ip`; `dtq -l` lists a trace's probes, and -Z lets a description match none
 // stderr: <command line>:1:1: error: `syscall::opnat:entry` matches no probe in this strace log
 // stderr:     1 | syscall::opnat:entry { }
 // stderr:       | ^~~~~~~~~~~~~~~~~~~~

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "runtime/abi/options.h"
+#include "runtime/abi/probe.h"
+
+namespace dtq {
+
+// Some sources cannot list all that they have when they are opened: a process has a probe for each
+// function, and a log may show a new field on its last line. The compiler tells them what a script
+// names, and they add that to the catalogue. Each of these may throw Error.
+class Discovery {
+ public:
+  virtual ~Discovery() = default;
+
+  // Called first. `options` does not outlive the call.
+  virtual void configure(const Options& /*options*/) {}
+
+  // Called with each description of the user's scripts, before any is matched. Says whether probes
+  // that it matches may yet appear during the run, so that it is no error if none does now.
+  virtual bool discover(const ProbeName& /*pattern*/) { return false; }
+
+  // Called with a path such as "args->user.id" that none of a clause's probes has so far.
+  virtual void discover_field(std::string_view /*path*/) {}
+};
+
+}  // namespace dtq

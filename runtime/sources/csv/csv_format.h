@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/sources/formats.h"
+
+namespace dtq {
+
+Format csv_format();
+
+}  // namespace dtq

@@ -1,0 +1,40 @@
+// A way of watching running processes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/sources/live/command.h"
+#include "runtime/sources/live/event_queue.h"
+#include "runtime/sources/live/request.h"
+
+namespace dtq::live {
+
+// A process and its descendants, or with no pid the whole system.
+struct Target {
+  std::optional<std::int32_t> pid = {};
+  // Set if dtq starts the process. Its first event is the entry of its execve.
+  Command* command = nullptr;
+};
+
+// The destructor detaches. It leaves a process that dtq did not start running as it was.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Attaches, and tells of each thread that is there with task_found. The request and the queue
+  // outlive the back end. Throws Error, naming the privilege or the kernel feature that it lacks.
+  virtual void attach(const Request& request, EventQueue& queue) = 0;
+
+  // Lets the target's command go, if there is one. Called once, after BEGIN.
+  virtual void release_command() = 0;
+
+  // Moves what has happened into the queue, without waiting. No event that comes later is earlier
+  // than the time that it returns, which keeps up with the clock on an idle system.
+  virtual Time drain() = 0;
+
+  // Whether every traced thread has ended. One more drain() then gives the last events.
+  virtual bool has_ended() const = 0;
+};
+
+}  // namespace dtq::live

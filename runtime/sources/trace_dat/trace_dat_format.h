@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/sources/formats.h"
+
+namespace dtq {
+
+Format trace_dat_format();
+
+}  // namespace dtq
