@@ -17,7 +17,8 @@ struct Target {
   Command* command = nullptr;
 };
 
-// The destructor detaches. It leaves a process that dtq did not start running as it was.
+// The destructor detaches. It leaves a process that dtq did not start running as it was. What is
+// left of a command and its descendants gets SIGTERM, and a second later SIGKILL.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -32,6 +33,9 @@ class Backend {
   // Moves what has happened into the queue, without waiting. No event that comes later is earlier
   // than the time that it returns, which keeps up with the clock on an idle system.
   virtual Time drain() = 0;
+
+  // A descriptor that is readable when drain() should be called early, or -1.
+  virtual int doorbell() const { return -1; }
 
   // Whether every traced thread has ended. One more drain() then gives the last events.
   virtual bool has_ended() const = 0;
