@@ -36,6 +36,10 @@ class FileStream : public ByteStream {
 
   // Only for a regular file. Offset 0 is where the file stood when it was handed over.
   std::string read_at(std::uint64_t offset, std::size_t size) const;
+  // Only for a regular file: a stream that begins at offset 0, to be used in place of this one.
+  std::unique_ptr<FileStream> reopen() const;
+  bool wait(std::chrono::nanoseconds limit) const;
+  std::uint64_t bytes_read() const { return bytes_read_; }
   bool is_regular() const { return is_regular_; }
   bool was_stopped() const { return was_stopped_; }
 
@@ -45,6 +49,7 @@ class FileStream : public ByteStream {
   const StopRequest* stop_;
   bool is_regular_ = false;
   std::uint64_t start_ = 0;
+  std::uint64_t bytes_read_ = 0;
   bool was_stopped_ = false;
   // What a pipe held when the stop was requested, and has not been read yet.
   std::size_t left_to_drain_ = 0;

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -45,6 +46,7 @@ std::size_t FileStream::read(std::span<char> into) {
     const ssize_t count = wanted == 0 ? 0 : ::read(fd_.get(), into.data(), wanted);
     if (count >= 0) {
       left_to_drain_ -= was_stopped_ ? static_cast<std::size_t>(count) : 0;
+      bytes_read_ += static_cast<std::size_t>(count);
       return static_cast<std::size_t>(count);
     }
     if (errno != EINTR && errno != EAGAIN) {
@@ -54,8 +56,19 @@ std::size_t FileStream::read(std::span<char> into) {
 }
 
 bool FileStream::would_block() const {
-  return !is_regular_ && !stop_->wait_for(fd_.get(), std::chrono::nanoseconds(0)) &&
-         !stop_->is_raised();
+  return !wait(std::chrono::nanoseconds(0));
+}
+
+bool FileStream::wait(std::chrono::nanoseconds limit) const {
+  return is_regular_ || stop_->wait_for(fd_.get(), limit) || stop_->is_raised();
+}
+
+std::unique_ptr<FileStream> FileStream::reopen() const {
+  FileDescriptor fd(fcntl(fd_.get(), F_DUPFD_CLOEXEC, 0));
+  if (!fd || lseek(fd.get(), static_cast<off_t>(start_), SEEK_SET) < 0) {
+    fail_to_read(name_);
+  }
+  return std::make_unique<FileStream>(std::move(fd), name_, *stop_);
 }
 
 std::string FileStream::read_at(std::uint64_t offset, std::size_t size) const {

@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
 #include "runtime/abi/error.h"
 #include "runtime/abi/unicode.h"
 #include "runtime/input/byte_stream.h"
+#include "runtime/input/spill_file.h"
 
 namespace dtq {
 namespace {
@@ -40,10 +40,7 @@ Input::Input(const std::string& path, const StopRequest& stop)
   if (!fd) {
     throw Error(fmt::format("cannot open {}: {}", name_, std::strerror(errno)));
   }
-  auto file = std::make_unique<FileStream>(std::move(fd), name_, stop);
-  file_ = file.get();
-  is_seekable_ = file->is_regular();
-  stream_ = std::move(file);
+  restart(std::make_unique<FileStream>(std::move(fd), name_, stop));
   add_decoders();
 }
 
@@ -90,23 +87,47 @@ void Input::reserve(std::size_t room) {
   end_ = begin_ + kept;
 }
 
-bool Input::read_more() {
-  if (has_ended_) {
-    return false;
+std::size_t Input::read_stream(std::span<char> into) {
+  if (end_offset_ > always_unpacked && end_offset_ / max_expansion > file_->bytes_read()) {
+    throw Error(fmt::format(
+        "{} unpacks to over {} times its size; if it really is a trace, unpack it into a pipe: "
+        "`zstd -dcf FILE | dtq -r -`",
+        name_, max_expansion));
   }
-  reserve(read_size_);
-  std::size_t count = 0;
   try {
-    count = stream_->read({end_, read_size_});
+    return stream_->read(into);
   } catch (const DamagedStream& failure) {
     if (!was_stopped()) {
       damage_ = failure.what();
     }
+    return 0;
+  }
+}
+
+bool Input::is_replaying() const {
+  return copy_ && end_offset_ < mark_ + copy_->size();
+}
+
+bool Input::read_more() {
+  if (has_ended_ && !is_replaying()) {
+    return false;
+  }
+  reserve(read_size_);
+  std::size_t count = 0;
+  if (is_replaying()) {
+    count = copy_->read(end_offset_ - mark_, {end_, read_size_});
+  } else {
+    count = read_stream({end_, read_size_});
+    has_ended_ = count == 0;
+    if (!is_marked_) {
+      copy_.reset();
+    } else if (copy_) {
+      copy_->append({end_, count});
+    }
   }
   end_ += count;
   end_offset_ += count;
-  has_ended_ = count == 0;
-  return !has_ended_;
+  return count > 0;
 }
 
 bool Input::fill_slowly(std::size_t size) {
@@ -131,7 +152,11 @@ bool Input::skip(std::uint64_t count) {
 }
 
 bool Input::would_block() const {
-  return !has_ended_ && stream_->would_block();
+  return !has_ended_ && !is_replaying() && stream_->would_block();
+}
+
+bool Input::wait(std::chrono::nanoseconds limit) const {
+  return !would_block() || file_->wait(limit);
 }
 
 bool Input::is_stream() const {
@@ -142,35 +167,50 @@ bool Input::was_stopped() const {
   return file_->was_stopped();
 }
 
-void Input::spool() {
-  const char* variable = std::getenv("TMPDIR");
-  const std::string folder = variable != nullptr && *variable != '\0' ? variable : "/tmp";
-  const auto fail = [&] {
-    throw Error(fmt::format(
-        "cannot unpack {} into {}: {}; its format needs random access, so set TMPDIR to a folder "
-        "with room or unpack the file first",
-        name_, folder, std::strerror(errno)));
-  };
-  std::string path = folder + "/dtq-XXXXXX";
-  FileDescriptor copy(mkostemp(path.data(), O_CLOEXEC));
-  if (!copy) {
-    fail();
-  }
-  unlink(path.c_str());
-  while (fill(1)) {
-    const ssize_t count = write(copy.get(), begin_, window().size());
-    if (count < 0) {
-      fail();
-    }
-    consume(static_cast<std::size_t>(count));
-  }
-  lseek(copy.get(), 0, SEEK_SET);
-  auto file = std::make_unique<FileStream>(std::move(copy), name_, *stop_);
+void Input::restart(std::unique_ptr<FileStream> file) {
   file_ = file.get();
+  is_seekable_ = file->is_regular();
   stream_ = std::move(file);
+  begin_ = end_;
   end_offset_ = 0;
   has_ended_ = false;
-  is_seekable_ = true;
+  copy_.reset();
+}
+
+void Input::mark() {
+  if (is_stream()) {
+    while (is_replaying()) {
+      read_more();
+    }
+    copy_ = std::make_unique<SpillFile>("read ahead in " + name_);
+    copy_->append(window());
+  }
+  mark_ = offset();
+  is_marked_ = true;
+}
+
+void Input::rewind() {
+  if (copy_) {
+    begin_ = end_;
+    end_offset_ = mark_;
+    return;
+  }
+  std::optional<std::string> known_damage = std::exchange(damage_, std::nullopt);
+  restart(file_->reopen());
+  add_decoders();
+  skip(mark_ - std::min(mark_, offset()));
+  if (known_damage) {
+    damage_ = std::move(known_damage);
+  }
+}
+
+void Input::spool() {
+  SpillFile whole(fmt::format("unpack {}, whose format needs random access", name_), 0);
+  while (fill(1)) {
+    whole.append(window());
+    consume(window().size());
+  }
+  restart(std::make_unique<FileStream>(std::move(whole).release(), name_, *stop_));
 }
 
 std::string Input::read_at(std::uint64_t offset, std::size_t size) {

@@ -2,10 +2,12 @@
 // undone.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,7 @@ namespace dtq {
 
 class ByteStream;
 class FileStream;
+class SpillFile;
 
 // A sliding window over the content. Offsets count decoded bytes. Failures to read throw Error.
 class Input {
@@ -27,6 +30,10 @@ class Input {
 
   // This many bytes past the end of the window may be read, by vector loads, but mean nothing.
   static constexpr std::size_t padding = 64;
+
+  // Compressed content is refused once it has grown past both of these.
+  static constexpr std::uint64_t max_expansion = 500;
+  static constexpr std::uint64_t always_unpacked = std::uint64_t{256} << 20;
 
   // What has been read and not yet consumed. fill() and read_more() invalidate the view.
   std::string_view window() const { return {begin_, static_cast<std::size_t>(end_ - begin_)}; }
@@ -42,8 +49,16 @@ class Input {
   // Whether read_more() would have to wait for the writer of a pipe. A source hands over the rows
   // that it has before it waits.
   bool would_block() const;
+  // Waits until it would not, or the time has passed, and says which.
+  bool wait(std::chrono::nanoseconds limit) const;
   // Whether the content comes from a pipe or a terminal, and so may be slow to arrive.
   bool is_stream() const;
+
+  // For reading ahead: rewind() comes back to where the window began at mark(), as often as need
+  // be. A file is read again. What comes from a pipe is copied aside until unmark().
+  void mark();
+  void rewind();
+  void unmark() { is_marked_ = false; }
 
   // Reads from anywhere, without moving the window; short at the end of the content. Compressed or
   // piped content is first copied to a temporary file, so call this before consuming anything.
@@ -65,6 +80,9 @@ class Input {
   void reserve(std::size_t room);
   void add_decoders();
   void spool();
+  void restart(std::unique_ptr<FileStream> file);
+  std::size_t read_stream(std::span<char> into);
+  bool is_replaying() const;
 
   std::string name_;
   const StopRequest* stop_;
@@ -77,7 +95,11 @@ class Input {
   char* begin_ = nullptr;
   char* end_ = nullptr;
   std::uint64_t end_offset_ = 0;
-  bool has_ended_ = false;
+  bool has_ended_ = false;  // `stream_` has
+  bool is_marked_ = false;
+  std::uint64_t mark_ = 0;
+  // A pipe's content from the mark on.
+  std::unique_ptr<SpillFile> copy_;
   std::optional<std::string> damage_;
 };
 

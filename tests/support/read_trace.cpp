@@ -37,13 +37,22 @@ Firing firing_of(const Batch& batch, std::size_t index, const std::vector<Field>
 }  // namespace
 
 ReadTrace read_trace(const std::string& path, const std::vector<ProbeName>& patterns,
-                     const std::vector<Field>& fields) {
+                     const std::vector<Field>& fields, const ReadOptions& options) {
   ReadTrace result;
   Catalogue catalogue;
   StringPool strings;
   const StopRequest stop;
-  const SourceContext context = {catalogue, strings, result.report, stop};
+  const SourceContext context = {catalogue, strings, result.report, stop, &options};
   const std::unique_ptr<Source> source = open_trace(path, context);
+  source->configure({});
+  for (const ProbeName& pattern : patterns) {
+    source->discover(pattern);
+  }
+  for (const Field& field : fields) {
+    if (field.name.starts_with("args")) {
+      source->discover_field(field.name);
+    }
+  }
   result.info = source->info();
 
   CapturePlan plan = {.columns = fields, .reads_ids = true, .reads_execname = true};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
+#include "runtime/sources/read_options.h"
 #include "runtime/sources/trace_report.h"
 
 namespace dtq::test {
@@ -35,6 +36,6 @@ struct ReadTrace {
 // The firings of the probes that match one of `patterns`, with those fields and all memory. Throws
 // if the source breaks the order that a batch promises.
 ReadTrace read_trace(const std::string& path, const std::vector<ProbeName>& patterns,
-                     const std::vector<Field>& fields = {});
+                     const std::vector<Field>& fields = {}, const ReadOptions& options = {});
 
 }  // namespace dtq::test

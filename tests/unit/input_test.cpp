@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <cstdio>
+
+#include "runtime/abi/error.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 
@@ -74,6 +77,52 @@ TEST_CASE("input: compressed content can be read at any offset") {
   REQUIRE(input.fill(10));
   CHECK(input.offset() == 300'000);
   CHECK(input.window().substr(0, 10) == text.substr(300'000, 10));
+}
+
+std::string rest_of(Input& input) {
+  std::string bytes;
+  while (input.fill(1)) {
+    bytes += input.window();
+    input.consume(input.window().size());
+  }
+  return bytes;
+}
+
+void check_rewinding(Input input, const std::string& text) {
+  REQUIRE(input.skip(1000));
+  input.mark();
+  REQUIRE(input.skip(text.size() / 2));
+  input.rewind();
+  CHECK(rest_of(input) == text.substr(1000));
+  input.rewind();
+  input.unmark();
+  CHECK(input.offset() == 1000);
+  CHECK(rest_of(input) == text.substr(1000));
+}
+
+TEST_CASE("input: reading ahead comes back, in a file and in a pipe") {
+  const TemporaryFolder folder;
+  const StopRequest stop;
+  const std::string text = numbered_lines(300'000);
+  for (const std::string& content : {text, zstd(text)}) {
+    const std::string path = folder.write("input", content);
+    check_rewinding(Input(path, stop), text);
+    const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(("cat " + path).c_str(), "r"), pclose);
+    check_rewinding(Input("/dev/fd/" + std::to_string(fileno(pipe.get())), stop), text);
+  }
+}
+
+TEST_CASE("input: content that unpacks without measure is refused") {
+  const std::string frame = zstd(std::string(1 << 20, 'x'));
+  std::string bomb;
+  for (int i = 0; i < 300; ++i) {
+    bomb += frame;
+  }
+  const TemporaryFolder folder;
+  const StopRequest stop;
+  Input input(folder.write("input", bomb), stop);
+  CHECK(input.skip(Input::always_unpacked));
+  CHECK_THROWS_WITH_AS(input.skip(1 << 20), doctest::Contains("over 500 times"), Error);
 }
 
 }  // namespace

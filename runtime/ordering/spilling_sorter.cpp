@@ -1,0 +1,202 @@
+#include "runtime/ordering/spilling_sorter.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace dtq {
+namespace {
+
+using Event = SpillingSorter::Event;
+
+struct [[gnu::packed]] Header {
+  Time time;
+  std::uint64_t rank;
+  std::uint32_t size;
+};
+
+// What is sorted in place of an event. Its offset keeps the sort stable.
+struct Entry {
+  SortKey key;
+  std::size_t offset;
+
+  auto operator<=>(const Entry&) const = default;
+};
+
+Header header_at(const char* bytes) {
+  Header header;
+  std::memcpy(&header, bytes, sizeof header);
+  return header;
+}
+
+Event event_at(const char* bytes) {
+  const Header header = header_at(bytes);
+  return {{header.time, header.rank}, {bytes + sizeof header, header.size}};
+}
+
+std::size_t stride_of(const Event& event) {
+  return sizeof(Header) + event.bytes.size();
+}
+
+}  // namespace
+
+// Reads one sorted stretch of the file.
+class SpillingSorter::Run {
+ public:
+  Run(const SpillFile& file, std::uint64_t begin, std::uint64_t end, std::size_t read_size)
+      : file_(&file), next_(begin), end_(end), read_size_(read_size) {}
+
+  const Event& event() const { return event_; }
+
+  // False at the end of the run.
+  bool advance() {
+    if (used_ == buffer_.size() && next_ == end_) {
+      return false;
+    }
+    fill(sizeof(Header));
+    fill(sizeof(Header) + header_at(buffer_.data() + used_).size);
+    event_ = event_at(buffer_.data() + used_);
+    used_ += stride_of(event_);
+    return true;
+  }
+
+  // Of two runs, the one that ends first in the file holds the events that were added first.
+  static bool follows(const std::unique_ptr<Run>& a, const std::unique_ptr<Run>& b) {
+    return std::pair(a->event_.key, a->end_) > std::pair(b->event_.key, b->end_);
+  }
+
+ private:
+  void fill(std::size_t size) {
+    while (buffer_.size() - used_ < size) [[unlikely]] {
+      buffer_.erase(0, std::exchange(used_, 0));
+      const std::size_t kept = buffer_.size();
+      buffer_.resize(kept + std::min<std::uint64_t>(std::max(read_size_, size), end_ - next_));
+      const std::size_t count = file_->read(next_, std::span(buffer_).subspan(kept));
+      buffer_.resize(kept + count);
+      next_ += count;
+    }
+  }
+
+  const SpillFile* file_;
+  std::uint64_t next_;
+  std::uint64_t end_;
+  std::size_t read_size_;
+  std::string buffer_;
+  std::size_t used_ = 0;
+  Event event_;
+};
+
+SpillingSorter::SpillingSorter(std::size_t memory_limit) : memory_limit_(memory_limit) {}
+
+SpillingSorter::~SpillingSorter() = default;
+
+bool SpillingSorter::add(SortKey key, std::string_view bytes) {
+  const bool is_in_time = key >= last_taken_;
+  key = is_in_time ? key : last_taken_;
+  // Sorting takes a second copy of the events, and an entry for each.
+  if ((2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_) [[unlikely]] {
+    spill();
+  }
+  is_held_sorted_ &= held_count_ == 0 || key >= last_added_;
+  last_added_ = key;
+  const Header header = {key.time, key.rank, static_cast<std::uint32_t>(bytes.size())};
+  held_.append(reinterpret_cast<const char*>(&header), sizeof header);
+  held_.append(bytes);
+  ++held_count_;
+  return is_in_time;
+}
+
+void SpillingSorter::sort_held() {
+  if (std::exchange(is_held_sorted_, true)) {
+    return;
+  }
+  std::vector<Entry> entries;
+  entries.reserve(held_count_);
+  for (std::size_t offset = 0; offset < held_.size();) {
+    const Event event = event_at(held_.data() + offset);
+    entries.push_back({event.key, offset});
+    offset += stride_of(event);
+  }
+  std::ranges::sort(entries);
+  std::string sorted;
+  sorted.reserve(held_.size());
+  for (const Entry& entry : entries) {
+    sorted.append(held_, entry.offset, stride_of(event_at(held_.data() + entry.offset)));
+  }
+  held_.swap(sorted);
+  last_added_ = entries.back().key;
+}
+
+void SpillingSorter::spill() {
+  sort_held();
+  if (!file_) {
+    file_.emplace("sort more events than --sort-memory holds", 0);
+  }
+  if (run_starts_.empty() || event_at(held_.data()).key < last_spilled_) {
+    run_starts_.push_back(file_->size());
+  }
+  file_->append(held_);
+  last_spilled_ = last_added_;
+  held_.clear();
+  held_count_ = 0;
+}
+
+void SpillingSorter::begin_merge() {
+  spill();
+  held_.shrink_to_fit();
+  const std::size_t read_size =
+      std::clamp<std::size_t>(memory_limit_ / run_starts_.size(), 1 << 10, 128 << 10);
+  run_starts_.push_back(file_->size());
+  for (std::size_t i = 0; i + 1 < run_starts_.size(); ++i) {
+    runs_.push_back(std::make_unique<Run>(*file_, run_starts_[i], run_starts_[i + 1], read_size));
+    runs_.back()->advance();
+  }
+  std::ranges::make_heap(runs_, Run::follows);
+}
+
+std::optional<Event> SpillingSorter::take_held() {
+  if (!std::exchange(is_taking_, true)) {
+    sort_held();
+  }
+  if (held_position_ == held_.size()) {
+    return std::nullopt;
+  }
+  const Event event = event_at(held_.data() + held_position_);
+  held_position_ += stride_of(event);
+  return event;
+}
+
+std::optional<Event> SpillingSorter::take_merged() {
+  if (!std::exchange(is_taking_, true)) {
+    begin_merge();
+    return runs_.front()->event();
+  }
+  std::ranges::pop_heap(runs_, Run::follows);
+  if (runs_.back()->advance()) {
+    std::ranges::push_heap(runs_, Run::follows);
+  } else {
+    runs_.pop_back();
+  }
+  return runs_.empty() ? std::nullopt : std::optional(runs_.front()->event());
+}
+
+std::optional<Event> SpillingSorter::take() {
+  const std::optional<Event> event = file_ ? take_merged() : take_held();
+  if (event) {
+    last_taken_ = event->key;
+  } else {
+    clear();
+  }
+  return event;
+}
+
+void SpillingSorter::clear() {
+  is_taking_ = false;
+  held_.clear();
+  held_count_ = 0;
+  held_position_ = 0;
+  run_starts_.clear();
+  file_.reset();
+}
+
+}  // namespace dtq

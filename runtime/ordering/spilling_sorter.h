@@ -1,0 +1,76 @@
+// Puts events in order when nothing is known about the order in which they come.
+//
+// Events gather in memory. At the limit they are sorted and written out as a run, and in the end
+// the runs are merged. Input that is in order already is never sorted, and makes a single run.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/word.h"
+#include "runtime/input/spill_file.h"
+
+namespace dtq {
+
+struct SortKey {
+  Time time = 0;
+  // Decides among events of one time.
+  std::uint64_t rank = 0;
+
+  auto operator<=>(const SortKey&) const = default;
+};
+
+// Events with equal keys keep the order in which they were added. Failures of the disk throw Error.
+class SpillingSorter {
+ public:
+  struct Event {
+    SortKey key;
+    std::string_view bytes;
+  };
+
+  explicit SpillingSorter(std::size_t memory_limit);
+  ~SpillingSorter();
+
+  // An event from before the last one taken is late: it gets that one's key, and the result is
+  // false. A source reports that as Loss::events_out_of_order.
+  bool add(SortKey key, std::string_view bytes);
+
+  // The earliest event that is left; its bytes last until the next call. Once taking has begun,
+  // nothing may be added until this has given nothing, so the reader of a pipe takes turns.
+  std::optional<Event> take();
+
+ private:
+  class Run;
+
+  void sort_held();
+  void spill();
+  void begin_merge();
+  std::optional<Event> take_held();
+  std::optional<Event> take_merged();
+  void clear();
+
+  std::size_t memory_limit_;
+  SortKey last_added_;
+  SortKey last_taken_;
+  bool is_taking_ = false;
+
+  // The events in memory, one after another, each behind its header.
+  std::string held_;
+  std::size_t held_count_ = 0;
+  bool is_held_sorted_ = true;
+  std::size_t held_position_ = 0;
+
+  std::optional<SpillFile> file_;
+  std::vector<std::uint64_t> run_starts_;
+  SortKey last_spilled_;
+  // A heap, with the earliest first.
+  std::vector<std::unique_ptr<Run>> runs_;
+};
+
+}  // namespace dtq

@@ -1,0 +1,98 @@
+// Any bytes that a format recognises must either be read to the end, in time order, or be refused
+// with an Error. The build makes one program from this for each format: DTQ_FORMAT names its
+// function.
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "runtime/abi/error.h"
+#include "runtime/sources/formats.h"
+
+namespace dtq {
+
+Format DTQ_FORMAT();
+
+namespace {
+
+void require(bool condition) {
+  if (!condition) {
+    std::abort();
+  }
+}
+
+CapturePlan plan_everything(const Catalogue& catalogue) {
+  CapturePlan plan = {
+      .enablings = {{.pattern = {}, .columns = ~ColumnMask{0}, .memory = true}},
+      .columns = {{"arg0"}, {"arg1"}, {"arg2"}, {"arg3"}, {"arg4"}, {"arg5"}, {"errno"}},
+      .reads_ids = true,
+      .reads_execname = true,
+      .reads_timestamp = true};
+  const Signature* previous = nullptr;
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (catalogue[probe].signature == previous) {
+      continue;
+    }
+    previous = catalogue[probe].signature;
+    for (const Field& field : previous->fields) {
+      const bool is_planned = field.type == FieldType::string
+                                  ? bool(plan.string_column(field.name))
+                                  : bool(plan.integer_column(field.name));
+      if (!is_planned && plan.columns.size() < max_columns) {
+        plan.columns.push_back(field);
+      }
+    }
+  }
+  return plan;
+}
+
+void read_to_end(Source& source, const Catalogue& catalogue) {
+  const CapturePlan plan = plan_everything(catalogue);
+  ProbeFilter filter(catalogue, plan);
+  source.start(filter);
+  Batch batch(plan);
+  Time latest = 0;
+  for (bool has_more = true; has_more; batch.clear()) {
+    has_more = source.read(batch);
+    for (const Row& row : batch.rows()) {
+      require(batch.origin && row.time >= latest && row.time <= batch.watermark);
+      require(row.probe < catalogue.size());
+      latest = row.time;
+    }
+  }
+}
+
+void read_bytes(std::string_view bytes) {
+  const FileDescriptor file(memfd_create("trace", 0));
+  require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+  const Format format = DTQ_FORMAT();
+  Catalogue catalogue;
+  StringPool strings;
+  TraceReport report;
+  const StopRequest stop;
+  try {
+    Input input("/proc/self/fd/" + std::to_string(file.get()), stop);
+    input.fill(bytes.size());
+    if (format.recognises(input.window(), false) || format.recognises(input.window(), true)) {
+      const std::unique_ptr<Source> source =
+          format.open(std::move(input), {catalogue, strings, report, stop});
+      source->configure({});
+      source->discover({});
+      read_to_end(*source, catalogue);
+    }
+  } catch (const Error&) {
+    return;
+  }
+}
+
+}  // namespace
+}  // namespace dtq
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  dtq::read_bytes({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
