@@ -22,10 +22,34 @@ void Batch::grow() {
 
 // A string column holds the text's offset in the high half and its length in the low half.
 void Batch::set_string(Column column, std::string_view text) {
-  if (column) {
-    set(column, static_cast<Word>((bytes_.size() << 32) | text.size()));
-    bytes_ += text;
+  if (!column) {
+    return;
   }
+  const auto value = static_cast<Word>((bytes_.size() << 32) | text.size());
+  if (column.is_extra()) {
+    set_extra(column, value, true);
+  } else {
+    set(column, value);
+  }
+  bytes_ += text;
+}
+
+void Batch::set_extra(Column column, Word value, bool is_string) {
+  remove_extra(column);
+  extras_.push_back({static_cast<std::uint32_t>(size_ - 1), column, is_string, value});
+}
+
+void Batch::remove_extra(Column column) {
+  for (auto extra = extras_.end(); extra != extras_.begin() && (--extra)->row == size_ - 1;) {
+    if (extra->column.index() == column.index()) {
+      extras_.erase(extra);
+      return;
+    }
+  }
+}
+
+std::span<const ExtraValue> Batch::extras(std::size_t row) const {
+  return std::ranges::equal_range(extras_, row, {}, &ExtraValue::row);
 }
 
 std::string_view Batch::text(Word value) const {
@@ -50,8 +74,14 @@ std::string_view Batch::bytes(const Region& region) const {
 }
 
 void Batch::append_copy(const Batch& from, std::size_t row, Time time, std::uint32_t slot) {
-  const Row& original = from.rows_[row];
-  append(original.probe, time, original.thread);
+  ThreadIdentity thread = from.rows_[row].thread;
+  thread.slot = slot;
+  append_copy(from, row, from.rows_[row].probe, time, thread);
+}
+
+void Batch::append_copy(const Batch& from, std::size_t row, ProbeId probe, Time time,
+                        const ThreadIdentity& thread) {
+  append(probe, time, thread);
   for (std::size_t i = 0; i < width_; ++i) {
     const Column column(i);
     if ((string_columns_ & column.mask()) != 0) {
@@ -60,8 +90,14 @@ void Batch::append_copy(const Batch& from, std::size_t row, Time time, std::uint
       set(column, from.values(row)[i]);
     }
   }
-  rows_[size_ - 1].missing = original.missing;
-  rows_[size_ - 1].thread.slot = slot;
+  rows_[size_ - 1].missing = from.rows_[row].missing;
+  for (const ExtraValue& extra : from.extras(row)) {
+    if (extra.is_string) {
+      set_string(extra.column, from.text(extra.value));
+    } else {
+      set(extra.column, extra.value);
+    }
+  }
   for (const Region& region : from.regions(row)) {
     add_memory(region.address, from.bytes(region), region.is_cut);
   }
@@ -70,6 +106,7 @@ void Batch::append_copy(const Batch& from, std::size_t row, Time time, std::uint
 void Batch::clear() {
   std::fill_n(values_.begin(), size_ * width_, 0);
   size_ = 0;
+  extras_.clear();
   regions_.clear();
   bytes_.clear();
 }

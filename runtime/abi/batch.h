@@ -44,6 +44,14 @@ struct Region {
   bool is_cut;
 };
 
+// What a row has in one of an open plan's extra columns.
+struct ExtraValue {
+  std::uint32_t row;
+  Column column;
+  bool is_string;
+  Word value;
+};
+
 // Where a trace shows a string or a structure but not its address, the source makes up an address
 // from here on: positive, as a process's are, but in a range that none can use. Each stands for one
 // argument of one event, so a pointer that was kept from an earlier event faults instead of reading
@@ -71,21 +79,35 @@ class Batch {
   }
 
   void set(Column column, Word value) {
-    if (column) {
-      values_[((size_ - 1) * width_) + column.index()] = value;
-      rows_[size_ - 1].missing &= ~column.mask();
+    if (!column) {
+      return;
     }
+    if (column.is_extra()) [[unlikely]] {
+      set_extra(column, value, false);
+      return;
+    }
+    values_[((size_ - 1) * width_) + column.index()] = value;
+    rows_[size_ - 1].missing &= ~column.mask();
   }
 
   void set_string(Column column, std::string_view text);
 
   // For an argN that exists but whose value the trace does not show.
-  void set_missing(Column column) { rows_[size_ - 1].missing |= column.mask(); }
+  void set_missing(Column column) {
+    if (column.is_extra()) [[unlikely]] {
+      remove_extra(column);
+    } else {
+      rows_[size_ - 1].missing |= column.mask();
+    }
+  }
 
   // The bytes of a whole C string include its NUL.
   void add_memory(std::uint64_t address, std::string_view bytes, bool is_cut = false);
 
-  // Adds a copy of a row of a batch with the same plan, under another time and thread slot.
+  // Adds a copy of a row of a batch with the same plan, as a firing of that probe in that thread.
+  void append_copy(const Batch& from, std::size_t row, ProbeId probe, Time time,
+                   const ThreadIdentity& thread);
+  // The same under another time and thread slot only.
   void append_copy(const Batch& from, std::size_t row, Time time, std::uint32_t slot);
 
   // Drops the rows and keeps `origin` and `watermark`.
@@ -95,6 +117,8 @@ class Batch {
   std::size_t size() const { return size_; }
   std::span<const Row> rows() const { return {rows_.data(), size_}; }
   const Word* values(std::size_t row) const { return values_.data() + (row * width_); }
+  // In the order in which they were set.
+  std::span<const ExtraValue> extras(std::size_t row) const;
   // The text behind the value of a string column.
   std::string_view text(Word value) const;
   std::span<const Region> regions(std::size_t row) const;
@@ -110,6 +134,8 @@ class Batch {
   static constexpr std::size_t target_bytes = 1 << 20;
 
   void grow();
+  void set_extra(Column column, Word value, bool is_string);
+  void remove_extra(Column column);
 
   std::size_t width_;
   ColumnMask initially_missing_ = 0;
@@ -118,6 +144,7 @@ class Batch {
   std::vector<Row> rows_;
   // Row by row, and all zero beyond `size_` rows.
   std::vector<Word> values_;
+  std::vector<ExtraValue> extras_;
   std::vector<Region> regions_;
   std::string bytes_;
 };

@@ -3,7 +3,11 @@
 namespace dtq {
 namespace {
 
-Column find_column(const std::vector<Field>& columns, std::string_view name, bool is_string) {
+Column find_column(const CapturePlan& plan, std::string_view name, bool is_string) {
+  if (plan.open_column) {
+    return plan.open_column(name, is_string);
+  }
+  const std::vector<Field>& columns = plan.columns;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (columns[i].name == name && (columns[i].type == FieldType::string) == is_string) {
       return Column(i);
@@ -15,6 +19,10 @@ Column find_column(const std::vector<Field>& columns, std::string_view name, boo
 }  // namespace
 
 bool Enabling::matches(const Probe& probe) const {
+  if (probe.audience == Audience::nobody ||
+      (probe.audience == Audience::libraries && !is_library)) {
+    return false;
+  }
   if (probe.sample_rate && pattern.name.starts_with("profile-")) {
     return pattern_matches({pattern.provider, pattern.module, pattern.function, ""}, probe.name);
   }
@@ -35,11 +43,11 @@ std::vector<ProbeId> Enabling::matches_in(const Catalogue& catalogue) const {
 }
 
 Column CapturePlan::integer_column(std::string_view name) const {
-  return find_column(columns, name, false);
+  return find_column(*this, name, false);
 }
 
 Column CapturePlan::string_column(std::string_view name) const {
-  return find_column(columns, name, true);
+  return find_column(*this, name, true);
 }
 
 Column CapturePlan::argument_column(int index) const {

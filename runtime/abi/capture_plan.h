@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,17 +17,22 @@ using ColumnMask = std::uint64_t;
 inline constexpr std::size_t max_columns = 64;
 
 // The position of a planned field in a batch, or nothing if the script does not read the field.
+// An open plan also has "extra" columns, whose index is `max_columns` or more.
 class Column {
  public:
   Column() = default;
-  explicit Column(std::size_t index) : index_(static_cast<std::int8_t>(index)) {}
+  explicit Column(std::size_t index) : index_(static_cast<std::int32_t>(index)) {}
 
   explicit operator bool() const { return index_ >= 0; }
-  std::size_t index() const { return static_cast<std::uint8_t>(index_); }
-  ColumnMask mask() const { return index_ >= 0 ? ColumnMask{1} << index() : 0; }
+  std::size_t index() const { return static_cast<std::uint32_t>(index_); }
+  bool is_extra() const { return index_ >= static_cast<std::int32_t>(max_columns); }
+  // Extra columns share the last bit. A plan that has them wants every column of its probes.
+  ColumnMask mask() const {
+    return index_ >= 0 ? ColumnMask{1} << (is_extra() ? max_columns - 1 : index()) : 0;
+  }
 
  private:
-  std::int8_t index_ = -1;
+  std::int32_t index_ = -1;
 };
 
 // A value that can be worked out while the event happens, before any clause has run.
@@ -79,6 +85,8 @@ struct Enabling {
   // For a live source. The saves are done before the reads.
   std::vector<SavedValue> saves = {};
   std::vector<MemoryRead> reads = {};
+  // Whether the clause is a bundled library's, and so only keeps track of what has happened.
+  bool is_library = false;
 
   // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
   bool matches(const Probe& probe) const;
@@ -95,6 +103,9 @@ struct CapturePlan {
   bool reads_timestamp = false;
   // Whether the script asks for the names of addresses; see Source::find_symbol.
   bool reads_symbols = false;
+  // Set in an open plan, which wants every field, however many there are and however late they
+  // appear. It gives a column for any name, so `columns` is not the whole of such a plan.
+  std::function<Column(std::string_view name, bool is_string)> open_column = {};
 
   Column integer_column(std::string_view name) const;
   Column string_column(std::string_view name) const;

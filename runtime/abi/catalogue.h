@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/abi/probe.h"
@@ -23,6 +25,8 @@ enum class FieldType : std::uint8_t { int64, uint64, string };
 struct Field {
   std::string name;
   FieldType type = FieldType::int64;
+
+  bool operator==(const Field&) const = default;
 };
 
 // What the firings of a probe carry. Many probes share one signature.
@@ -36,12 +40,22 @@ struct Signature {
   const Field* find(std::string_view name) const;
 };
 
+// Whose descriptions can match a probe.
+enum class Audience : std::uint8_t {
+  all,
+  // It stands for another probe before the time of `--from`, when only libraries are listening.
+  libraries,
+  // It only takes up an id, so that a recording's probes have the ids that they had.
+  nobody,
+};
+
 struct Probe {
   ProbeName name;
   const Signature* signature = nullptr;
   // Set on a `profile` probe that fires on a recording's samples, whatever rate a script asks for.
   // The value is the samples' rate in hertz, or 0 if they have no fixed rate.
   std::optional<std::uint64_t> sample_rate = {};
+  Audience audience = Audience::all;
 };
 
 // Ids that mean the same in every catalogue. A `thread_gone` row tells the engine to forget the
@@ -61,8 +75,11 @@ class Catalogue {
   // Its owner may add fields to it later; see Discovery.
   Signature* add_signature(Signature signature);
 
-  // Adding a name again gives the id that it already has.
+  // Adding a name again gives the id that it already has, unless the audience is not `all`.
   ProbeId add(Probe probe);
+
+  // Gives each probe that was added more than once all the fields that its signatures have now.
+  void unite_signatures();
 
   std::optional<ProbeId> find(const ProbeName& name) const;
   const Probe& operator[](ProbeId id) const { return probes_[id]; }
@@ -75,6 +92,17 @@ class Catalogue {
   std::deque<Signature> signatures_;
   std::deque<Probe> probes_;
   std::unordered_map<std::string, ProbeId> ids_;
+  // Of probes that were added with more than one signature.
+  std::map<ProbeId, std::vector<const Signature*>> parts_;
+  std::map<std::vector<const Signature*>, Signature*> unions_;
+};
+
+// dtq's own process, as BEGIN and `$pid` show it.
+struct Tracer {
+  std::int32_t pid = 0;
+  std::int32_t ppid = 0;
+  std::uint32_t uid = 0;
+  std::uint32_t gid = 0;
 };
 
 // What holds for a trace as a whole. Known once the source is open.
@@ -89,6 +117,11 @@ struct TraceInfo {
   std::optional<std::int32_t> target_pid = {};
   // Whether its processes are running now.
   bool is_live = false;
+  // As uname gives it: "x86_64". Empty if the trace does not say.
+  std::string architecture = {};
+  // For a .dtq file: the `format` of what was recorded, and the dtq that watched it.
+  std::string recorded_from = {};
+  std::optional<Tracer> tracer = {};
 };
 
 }  // namespace dtq

@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "runtime/abi/error.h"
+#include "runtime/output/visible_text.h"
 
 namespace dtq {
 namespace {
@@ -32,9 +35,46 @@ OutputFile::OutputFile(std::string path) : original_name_(std::move(path)) {
   } else {
     original_ = open_for_writing(original_name_, O_APPEND);
   }
+  inspect();
+}
+
+OutputFile::OutputFile(int stream)
+    : original_name_(stream == STDERR_FILENO ? "standard error" : "standard output"),
+      original_(fcntl(stream, F_DUPFD_CLOEXEC, 0)) {
+  inspect();
+}
+
+void OutputFile::inspect() {
+  struct stat status = {};
+  is_regular_ = fstat(descriptor(), &status) == 0 && S_ISREG(status.st_mode);
+  is_terminal_ = isatty(descriptor()) == 1;
+}
+
+void OutputFile::mark_if_literal(std::size_t begin, std::string_view value) {
+  if (is_terminal_ && std::ranges::find(literals_, value) != literals_.end()) {
+    mark_as_own(begin);
+  }
+}
+
+void OutputFile::escape() {
+  const std::string raw = std::exchange(text_, {});
+  const std::string_view view = raw;
+  std::size_t done = 0;
+  for (const auto& [begin, end] : std::exchange(own_ranges_, {})) {
+    append_visible(text_, view.substr(done, begin - done), Layout::kept);
+    text_ += view.substr(begin, end - begin);
+    done = end;
+  }
+  append_visible(text_, view.substr(done), Layout::kept);
 }
 
 void OutputFile::flush() {
+  if (is_terminal_) {
+    escape();
+  }
+  if (listener_ && !is_regular_ && !text_.empty()) {
+    listener_(text_);
+  }
   for (std::size_t done = 0; done < text_.size();) {
     const ssize_t count = write(descriptor(), text_.data() + done, text_.size() - done);
     if (count >= 0) {
@@ -57,6 +97,7 @@ void OutputFile::redirect(const std::string& path) {
   flush();
   redirected_ = path.empty() ? FileDescriptor() : open_for_writing(path, O_TRUNC);
   redirected_name_ = path;
+  inspect();
 }
 
 void OutputFile::truncate() {

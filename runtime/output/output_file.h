@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <exception>
+#include <functional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "runtime/input/file_descriptor.h"
 
@@ -14,12 +18,32 @@ namespace dtq {
 class OutputClosed : public std::exception {};
 
 // Where results go. Nothing is written before flush(), which throws Error or OutputClosed.
+//
+// On a terminal, control characters other than newline and tab are shown as escapes, since they may
+// come from a trace. Only those in the script's own text get through.
 class OutputFile {
  public:
   // Appends to the file, or writes to standard output if the path is empty.
   explicit OutputFile(std::string path);
 
+  // Writes to a copy of one of the standard streams.
+  explicit OutputFile(int stream);
+
   std::string& text() { return text_; }
+  // Says that the text from `begin` to its present end is the script's own.
+  void mark_as_own(std::size_t begin) {
+    if (is_terminal_) {
+      own_ranges_.emplace_back(begin, text_.size());
+    }
+  }
+  // The same, if that text shows `value` and the script has such a literal.
+  void mark_if_literal(std::size_t begin, std::string_view value);
+  // They outlive the last mark.
+  void set_literals(std::span<const std::string> literals) { literals_ = literals; }
+
+  // `listener` is told of what is about to go anywhere but to a regular file.
+  void watch(std::function<void(std::string_view)> listener) { listener_ = std::move(listener); }
+
   void flush();
   void flush_if_large() {
     if (text_.size() >= std::size_t{64} << 10) {
@@ -34,11 +58,19 @@ class OutputFile {
   int descriptor() const { return (redirected_ ? redirected_ : original_).get(); }
 
  private:
+  void inspect();
+  void escape();
+
   std::string original_name_;
   std::string redirected_name_;
   FileDescriptor original_;
   FileDescriptor redirected_;
   std::string text_;
+  bool is_terminal_ = false;
+  bool is_regular_ = false;
+  std::vector<std::pair<std::size_t, std::size_t>> own_ranges_;
+  std::span<const std::string> literals_;
+  std::function<void(std::string_view)> listener_;
 };
 
 template <typename... Values>

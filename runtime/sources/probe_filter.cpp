@@ -11,6 +11,7 @@ void ProbeFilter::catch_up() {
         wanted.columns |= enabling.columns;
         wanted.numeric_columns |= enabling.numeric_columns;
         wanted.memory = wanted.memory || enabling.memory;
+        wanted.is_followed = wanted.is_followed || enabling.is_library;
       }
     }
   }

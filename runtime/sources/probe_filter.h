@@ -18,6 +18,8 @@ class ProbeFilter {
     ColumnMask numeric_columns = 0;
     bool is_enabled = false;
     bool memory = false;
+    // Whether a bundled library is among those that want it.
+    bool is_followed = false;
   };
 
   ProbeFilter(const Catalogue& catalogue, const CapturePlan& plan)
@@ -28,10 +30,10 @@ class ProbeFilter {
   // The reference lasts until the next call.
   const Wanted& operator[](ProbeId probe) { return entry(probe); }
 
-  // Counts one event, and says whether the script wants a row for it.
-  bool occurs(ProbeId probe) {
+  // Counts an event, and says whether the script wants a row for it.
+  bool occurs(ProbeId probe, std::uint64_t times = 1) {
     Wanted& wanted = entry(probe);
-    ++wanted.occurrences;
+    wanted.occurrences += times;
     return wanted.is_enabled;
   }
 

@@ -46,6 +46,10 @@ class Source : public Discovery {
   // there may be no rows. False means that the trace has ended; that batch counts too.
   virtual bool read(Batch& batch) = 0;
 
+  // A hint between reads: rows before this time are of no use, but for those of followed probes
+  // and `thread_gone`.
+  virtual void skip_until(Time /*time*/) {}
+
   // What an address meant to a thread at the time of a row of the latest batch.
   virtual Symbol find_symbol(const Row& /*row*/, AddressSpace /*space*/, std::uint64_t address) {
     return {.offset = address};
