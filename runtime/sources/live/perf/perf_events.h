@@ -18,13 +18,16 @@ class PerfEvents {
                                              bool in_kernel_mode);
 
   // Gives the request's samplers and mappings. With `with_switches` it also gives switched_out,
-  // with a Departure and no capture, and switched_in. If none of these is wanted it opens nothing.
-  // A command is watched from its execve on. The request and the queue outlive it. Throws Error.
-  PerfEvents(const Target& target, const Request& request, EventQueue& queue, bool with_switches);
+  // with a Departure and no capture, and switched_in. With `with_renames` it gives task_renamed. If
+  // none of these is wanted it opens nothing. A command is watched from its execve on. The
+  // request and the queue outlive it. Throws Error.
+  PerfEvents(const Target& target, const Request& request, EventQueue& queue, bool with_switches,
+             bool with_renames = false);
   ~PerfEvents();
 
-  // As Backend::drain.
+  // As in Backend.
   Time drain();
+  int doorbell() const;
 
  private:
   class Session;

@@ -1,0 +1,140 @@
+#include "runtime/sources/live/perf/process_tree.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <map>
+#include <memory>
+
+#include "runtime/input/file_descriptor.h"
+
+namespace dtq::live {
+namespace {
+
+constexpr int parent_field = 4;
+
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text, int base = 10) {
+  Number number = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), number, base).ec != std::errc()) {
+    return std::nullopt;
+  }
+  return number;
+}
+
+std::string_view after_first_word(std::string_view text) {
+  const std::size_t gap = text.find_first_of(" \t");
+  return gap == std::string_view::npos ? "" : text.substr(gap + 1);
+}
+
+struct FolderCloser {
+  void operator()(DIR* folder) const { closedir(folder); }
+};
+
+}  // namespace
+
+std::string read_task_file(std::int32_t tid, std::string_view name) {
+  // /proc/TID/stat would sum over the threads of the process.
+  const std::string path = fmt::format("/proc/{0}/task/{0}/{1}", tid, name);
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  std::array<char, 4096> chunk;
+  while (file) {
+    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+    if (count > 0) {
+      content.append(chunk.data(), count);
+    } else if (count == 0 || errno != EINTR) {
+      break;
+    }
+  }
+  return content;
+}
+
+std::string read_task_name(std::int32_t tid) {
+  std::string name = read_task_file(tid, "comm");
+  if (name.ends_with('\n')) {
+    name.pop_back();
+  }
+  return name;
+}
+
+std::optional<std::uint64_t> read_stat_field(std::int32_t tid, int field) {
+  const std::string line = read_task_file(tid, "stat");
+  // The second field is the name, in parentheses, and may hold any character.
+  const std::size_t name_end = line.rfind(')');
+  if (name_end == std::string::npos) {
+    return std::nullopt;
+  }
+  std::string_view rest = std::string_view(line).substr(name_end);
+  for (int i = 2; i < field; ++i) {
+    rest = after_first_word(rest);
+  }
+  return parse_number<std::uint64_t>(rest);
+}
+
+TaskStatus::TaskStatus(std::int32_t tid, std::string_view file)
+    : text_('\n' + read_task_file(tid, file)) {}
+
+std::string_view TaskStatus::text(std::string_view key) const {
+  const std::string label = fmt::format("\n{}:\t", key);
+  const std::size_t at = text_.find(label);
+  if (at == std::string::npos) {
+    return {};
+  }
+  const std::string_view rest = std::string_view(text_).substr(at + label.size());
+  return rest.substr(0, rest.find('\n'));
+}
+
+std::vector<std::int64_t> TaskStatus::numbers(std::string_view key) const {
+  std::vector<std::int64_t> found;
+  for (std::string_view rest = text(key); !rest.empty(); rest = after_first_word(rest)) {
+    found.push_back(parse_number<std::int64_t>(rest).value_or(0));
+  }
+  return found;
+}
+
+std::int64_t TaskStatus::number(std::string_view key, std::size_t index) const {
+  const std::vector<std::int64_t> found = numbers(key);
+  return index < found.size() ? found[index] : 0;
+}
+
+std::uint64_t TaskStatus::mask(std::string_view key) const {
+  return parse_number<std::uint64_t>(text(key), 16).value_or(0);
+}
+
+std::vector<std::int32_t> list_numbers(const std::string& folder) {
+  std::vector<std::int32_t> numbers;
+  const std::unique_ptr<DIR, FolderCloser> entries(opendir(folder.c_str()));
+  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
+    if (const auto number = parse_number<std::int32_t>(entry->d_name)) {
+      numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+std::vector<TaskId> list_process_tree(std::int32_t pid) {
+  std::map<std::uint64_t, std::vector<std::int32_t>> children;
+  const std::int32_t own_pid = getpid();
+  for (const std::int32_t process : list_numbers("/proc")) {
+    if (process != own_pid && process != pid) {
+      children[read_stat_field(process, parent_field).value_or(0)].push_back(process);
+    }
+  }
+  std::vector<TaskId> tasks;
+  std::vector<std::int32_t> processes = {pid};
+  for (std::size_t i = 0; i < processes.size(); ++i) {
+    const std::int32_t process = processes[i];
+    for (const std::int32_t tid : list_numbers(fmt::format("/proc/{}/task", process))) {
+      tasks.push_back({process, tid});
+    }
+    processes.insert(processes.end(), children[process].begin(), children[process].end());
+  }
+  return tasks;
+}
+
+}  // namespace dtq::live

@@ -1,0 +1,50 @@
+// What /proc tells about running tasks. A task may end at any moment, and then there is nothing to
+// tell.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dtq::live {
+
+struct TaskId {
+  std::int32_t pid;
+  std::int32_t tid;
+};
+
+// The content of /proc/TID/`name`.
+std::string read_task_file(std::int32_t tid, std::string_view name);
+
+// The thread's name, as `execname` has it.
+std::string read_task_name(std::int32_t tid);
+
+// A field of /proc/TID/stat, numbered as in proc(5). The numeric ones begin at 4.
+std::optional<std::uint64_t> read_stat_field(std::int32_t tid, int field);
+
+// The lines of a file such as /proc/TID/status, each "Key: value...".
+class TaskStatus {
+ public:
+  explicit TaskStatus(std::int32_t tid, std::string_view file = "status");
+
+  explicit operator bool() const { return text_.size() > 1; }
+  std::string_view text(std::string_view key) const;
+  std::vector<std::int64_t> numbers(std::string_view key) const;
+  // 0 if there is no such number.
+  std::int64_t number(std::string_view key, std::size_t index = 0) const;
+  std::uint64_t mask(std::string_view key) const;
+
+ private:
+  std::string text_;
+};
+
+// The entries of a folder whose names are numbers.
+std::vector<std::int32_t> list_numbers(const std::string& folder);
+
+// The threads of a process and of its descendants, parents first. dtq may be one of the
+// descendants: it and its own are left out.
+std::vector<TaskId> list_process_tree(std::int32_t pid);
+
+}  // namespace dtq::live
