@@ -1,0 +1,24 @@
+// The text of a stack; see symbol.h.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace dtq {
+
+// Either may be the last line of a stack that does not reach its thread's first function: because
+// too little of the stack was copied, or because a caller could not be found.
+inline constexpr std::string_view truncated_frame = "[truncated]\n";
+inline constexpr std::string_view unknown_frame = "[unknown]\n";
+
+// The innermost frames.
+std::string_view first_frames(std::string_view stack, std::size_t count);
+
+// Removes the innermost frame, and returns it without its newline.
+std::string_view take_frame(std::string_view& stack);
+
+// A name from a file or a trace, with each control character as `\xNN`.
+std::string printable_name(std::string_view name);
+
+}  // namespace dtq
