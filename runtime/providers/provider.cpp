@@ -24,12 +24,29 @@ void set_if_known(Column column, std::optional<std::int32_t> value, Batch& batch
 
 }  // namespace
 
-Signature RowWriter::context(bool has_cpu) {
+Signature RowWriter::context(bool has_cpu, bool has_vtimestamp) {
   Signature signature = {.fields = {{"ppid"}}};
   if (has_cpu) {
     signature.fields.push_back({"cpu"});
   }
+  if (has_vtimestamp) {
+    signature.fields.push_back({"vtimestamp", FieldType::uint64});
+  }
   return signature;
+}
+
+void RowWriter::set_vtimestamp(const Moment& moment, Batch& batch) const {
+  if (moment.thread.cpu_clock.is_kept()) {
+    batch.set(vtimestamp_, static_cast<Word>(moment.thread.cpu_clock.read(moment.time)));
+  }
+}
+
+void set_or_miss(Column column, std::optional<Word> value, Batch& batch) {
+  if (value) {
+    batch.set(column, *value);
+  } else {
+    batch.set_missing(column);
+  }
 }
 
 Subject Subject::of(const Thread& thread, const StringPool& strings) {

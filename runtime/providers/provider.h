@@ -41,13 +41,15 @@ struct Moment {
 class RowWriter {
  public:
   // Those fields. Providers begin each signature with this `context`, to which a source adds what
-  // its Circumstances give.
-  static Signature context(bool has_cpu);
+  // its Circumstances give. `vtimestamp` needs a TaskTracker that is told of every switch, both in
+  // and out.
+  static Signature context(bool has_cpu, bool has_vtimestamp = false);
 
   explicit RowWriter(ProbeFilter& filter)
       : filter_(&filter),
         cpu_(filter.plan().integer_column("cpu")),
-        ppid_(filter.plan().integer_column("ppid")) {}
+        ppid_(filter.plan().integer_column("ppid")),
+        vtimestamp_(filter.plan().integer_column("vtimestamp")) {}
 
   ProbeFilter& filter() const { return *filter_; }
 
@@ -63,6 +65,9 @@ class RowWriter {
     if (ppid_ && moment.thread.ppid) {
       batch.set(ppid_, *moment.thread.ppid);
     }
+    if (vtimestamp_) [[unlikely]] {
+      set_vtimestamp(moment, batch);
+    }
     if (moment.circumstances != nullptr) [[unlikely]] {
       moment.circumstances->describe(moment, (*filter_)[probe], batch);
     }
@@ -70,10 +75,16 @@ class RowWriter {
   }
 
  private:
+  void set_vtimestamp(const Moment& moment, Batch& batch) const;
+
   ProbeFilter* filter_;
   Column cpu_;
   Column ppid_;
+  Column vtimestamp_;
 };
+
+// Sets a column of the last row, or marks it as missing.
+void set_or_miss(Column column, std::optional<Word> value, Batch& batch);
 
 // A thread that an event is about, as far as the trace tells.
 struct Subject {

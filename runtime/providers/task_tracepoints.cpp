@@ -45,6 +45,15 @@ TaskTracepoints::TaskTracepoints(Formats formats, const TaskFacts& told, TaskTra
       choose(formats, "signal", "signal_deliver", {"sig"}, &TaskTracepoints::on_signal_deliver);
 }
 
+bool TaskTracepoints::allow_vtimestamp(Formats formats, const TaskFacts& told) {
+  const auto is_switch = [](const TracepointFormat* format) {
+    return format->group == "sched" && format->name == "sched_switch" &&
+           format->has_integers({"prev_pid", "prev_state", "next_pid"});
+  };
+  return (told.switches_in && told.switches_out) ||
+         (told.is_system_wide && std::ranges::any_of(formats, is_switch));
+}
+
 bool TaskTracepoints::choose(Formats formats, std::string_view group, std::string_view name,
                              Names needed, Handler handler) {
   for (const TracepointFormat* format : formats) {

@@ -36,6 +36,9 @@ class TaskTracepoints {
   // other form. The formats must outlive this.
   TaskTracepoints(Formats formats, const TaskFacts& told, TaskTracker& tracker);
 
+  // Whether facts() will have switches both in and out, for RowWriter::context().
+  static bool allow_vtimestamp(Formats formats, const TaskFacts& told);
+
   // Those of `told`, and those of the chosen tracepoints.
   const TaskFacts& facts() const { return facts_; }
   // A tracepoint may be chosen in spite of `told`, where it has more to say. The other form must

@@ -59,6 +59,8 @@ void TaskTracker::offer(const TaskFacts& facts) {
 void TaskTracker::start(ProbeFilter& filter) {
   proc_.start(filter);
   sched_.start(filter);
+  keeps_cpu_clocks_ = facts_.switches_in && facts_.switches_out &&
+                      static_cast<bool>(filter.plan().integer_column("vtimestamp"));
 }
 
 TaskTracker::State& TaskTracker::state(const Thread& thread) {
@@ -72,6 +74,9 @@ Thread& TaskTracker::meet(Time time, TaskId id, std::optional<std::int32_t> cpu,
   if (id.tid == 0) {
     Thread& idle = threads_.idle(cpu.value_or(0), strings_->pin("swapper"));
     state(idle) = {.is_named = true};
+    if (keeps_cpu_clocks_ && !idle.cpu_clock.is_kept()) {
+      idle.cpu_clock.keep();
+    }
     return idle;
   }
   Thread* thread = threads_.find(id.tid);
@@ -94,6 +99,9 @@ Thread& TaskTracker::add(TaskId id, Time time, Batch& batch) {
   const StringId name = strings_->pin(fmt::format(":{}", id.tid));
   Thread& thread = threads_.add(id.tid, id.pid, name, batch, time);
   state(thread) = {.previous_name = name};
+  if (keeps_cpu_clocks_) {
+    thread.cpu_clock.keep();
+  }
   if (id.pid != unknown_id && id.tid != unknown_id) {
     processes_[id.pid].insert(id.tid);
   }
@@ -226,6 +234,7 @@ void TaskTracker::forget_variables(const Thread& thread, Time time, Batch& batch
   const State old_state = state(old);
   Thread& successor = threads_.add(old.tid, old.pid, old.execname, batch, time);
   successor.ppid = old.ppid;
+  successor.cpu_clock = old.cpu_clock;
   state(successor) = old_state;
 }
 
@@ -252,6 +261,9 @@ void TaskTracker::switched_out(const Moment& moment, Departure departure,
                                const std::optional<Subject>& next, Batch& batch) {
   const Thread& thread = moment.thread;
   state(thread).is_running = false;
+  if (keeps_cpu_clocks_) {
+    thread.cpu_clock.stop(moment.time);
+  }
   if (departure == Departure::asleep && state(thread).exit_serial != 0) {
     departure = Departure::dead;
   }
@@ -273,6 +285,9 @@ void TaskTracker::switched_out(const Moment& moment, Departure departure,
 void TaskTracker::switched_in(const Moment& moment, std::optional<std::int32_t> priority,
                               Batch& batch) {
   state(moment.thread).is_running = true;
+  if (keeps_cpu_clocks_) {
+    moment.thread.cpu_clock.start(moment.time);
+  }
   if (!is_idle(moment.thread)) {
     Subject self = subject(moment.thread.tid);
     self.priority = priority;

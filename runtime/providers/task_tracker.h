@@ -123,6 +123,7 @@ class TaskTracker {
   ProcProvider proc_;
   SchedProvider sched_;
   TaskFacts facts_;
+  bool keeps_cpu_clocks_ = false;
   Circumstances* circumstances_ = nullptr;
   ThreadTable threads_;
   // By slot.

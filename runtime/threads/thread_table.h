@@ -9,11 +9,14 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
+#include "runtime/threads/cpu_clock.h"
 
 namespace dtq {
 
 struct Thread : ThreadIdentity {
   std::optional<std::int32_t> ppid;
+  // Reading it brings it up to date.
+  mutable CpuClock cpu_clock = {};
 };
 
 // The threads that exist at the point a source has reached. The source updates it in time order.

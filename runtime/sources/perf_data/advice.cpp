@@ -6,12 +6,20 @@
 namespace dtq::perf {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 15> all_advice = {{
+constexpr auto all_advice = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"syscall", "record with `perf record -e 'raw_syscalls:*'`"},
     {"sched",
      "record with `perf record --switch-events -e sched:sched_waking,sched:sched_wakeup_new`"},
     {"proc", "record with `perf record -e sched:sched_process_exec -e 'signal:*'`"},
     {"profile", "record with `perf record -e cpu-clock -F 997`"},
+    {"cpc", "record with `perf record -e EVENT -c COUNT`"},
+    {"io", "record with `perf record -a -e block:block_bio_queue -e 'block:block_*_complete'`"},
+    {"vminfo", "record with `perf record -e page-faults,major-faults -c 1 -d`"},
+    {"sysinfo", "record with `perf record --switch-events -e 'raw_syscalls:*'`"},
+    {"intr", "record with `perf record -a -e 'irq:*' -e 'irq_vectors:local_timer_*'`"},
+    {"lockstat", "record with `perf record -e 'lock:contention_*'`"},
+    {"vtimestamp", "record with `perf record --switch-events`"},
+    {"args->address", "record with `perf record -d`"},
     {"event", "name the event with `perf record -e`; `perf list` shows them all"},
     {"sdt", "name the tracepoint with `perf record -e`; `perf list tracepoint` shows them all"},
     {"cpu", "record with `perf record --sample-cpu`"},
@@ -25,7 +33,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 15> all_advi
     {"args->phys_addr", "record with `perf record --phys-data`"},
     {"args->period", "record with `perf record -P`"},
     {"args->weight", "record with `perf record -W`"},
-}};
+});
 
 }  // namespace
 

@@ -64,6 +64,7 @@ class PerfDataSource : public Source {
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override { return advice_for(missing); }
+  bool discover(const ProbeName& pattern) override { return samples_.discover(pattern); }
   void start(ProbeFilter& filter) override;
   bool read(Batch& batch) override;
 

@@ -81,12 +81,17 @@ SampleRouter::SampleRouter(const Description& description, const EventTable& tab
       table_(&table),
       input_(std::move(input)),
       context_(context),
-      signature_(RowWriter::context(any_has_cpu(description))),
       formats_(formats_in_use(description)),
+      signature_(RowWriter::context(any_has_cpu(description),
+                                    TaskTracepoints::allow_vtimestamp(formats_, told))),
       tracker_(context.catalogue, context.strings, signature_),
       tasks_(formats_, told, tracker_),
       syscall_table_(syscall_table_for(description)),
-      syscalls_(context.catalogue, formats_, syscall_table_, signature_) {
+      syscalls_(context.catalogue, formats_, syscall_table_, signature_),
+      counters_(context.catalogue, description, table, signature_),
+      system_(context.catalogue, formats_,
+              {.is_system_wide = told.is_system_wide, .faults = counters_.has_faults()},
+              signature_) {
   tracker_.offer(tasks_.facts());
   for (std::size_t index = 0; index < description.events.size(); ++index) {
     add_route(static_cast<EventIndex>(index));
@@ -132,7 +137,8 @@ void SampleRouter::add_route(EventIndex index) {
 
 void SampleRouter::add_provider(const Event& event, Route& route) {
   const TracepointFormat& format = *route.format;
-  if (syscalls_.find(format) == nullptr && tasks_.find(format) == nullptr) {
+  if (syscalls_.find(format) == nullptr && tasks_.find(format) == nullptr &&
+      system_.find(format) == nullptr) {
     return;
   }
   if (std::ranges::find(routes_, &format, &Route::format) != routes_.end()) {
@@ -146,7 +152,13 @@ void SampleRouter::add_provider(const Event& event, Route& route) {
   }
   route.syscall = syscalls_.find(format);
   route.task = tasks_.find(format);
+  route.system = system_.find(format);
   route.least_payload = format.fixed_size();
+}
+
+bool SampleRouter::discover(const ProbeName& pattern) {
+  counters_.discover(pattern);
+  return system_.may_yet_offer(pattern);
 }
 
 void SampleRouter::start(ProbeFilter& filter) {
@@ -154,6 +166,10 @@ void SampleRouter::start(ProbeFilter& filter) {
   writer_.emplace(filter);
   tracker_.start(filter);
   syscalls_.start(filter);
+  system_.start(filter);
+  for (const std::string& difference : counters_.start(filter)) {
+    notice(difference);
+  }
   if (profile_) {
     profile_->start(filter);
   }
@@ -176,6 +192,11 @@ void SampleRouter::note_caveats() {
         "it follows chosen tasks, and so lacks most wakeups by timers, devices and other "
         "processes; `perf record -a` has them all");
   }
+  if (!tasks_.facts().is_system_wide && enables_probe("io", "done")) {
+    notice(
+        "it follows chosen tasks, and so lacks the ends of most I/Os; `perf record -a` has them "
+        "all");
+  }
   names_raw_syscalls_ = syscalls_.has_raw() && enables_probe("syscall", "");
   if (names_raw_syscalls_ && !syscall_table_) {
     notice(fmt::format("the system calls of {} are known only by number", description_->machine));
@@ -196,10 +217,14 @@ void SampleRouter::plan_route(EventIndex index, Route& route) {
   }
 
   const bool is_profiled = route.is_time && (*filter_)[profile_->probe()].is_enabled;
-  route.is_always_needed =
-      (*filter_)[route.probe].is_enabled || is_profiled || route.task != nullptr;
-  route.needs_measures = is_profiled || !route.measure_columns.empty();
-  if (route.task != nullptr || !route.payload_columns.empty()) {
+  const bool is_counted = is_profiled || counters_.is_needed(index);
+  if (route.system != nullptr && !route.system->is_needed) {
+    route.system = nullptr;
+  }
+  const bool is_followed = route.task != nullptr || route.system != nullptr;
+  route.is_always_needed = (*filter_)[route.probe].is_enabled || is_counted || is_followed;
+  route.needs_measures = is_counted || !route.measure_columns.empty();
+  if (is_followed || !route.payload_columns.empty()) {
     route.needed_payload = std::string_view::npos;
   } else if (route.syscall != nullptr) {
     route.needed_payload = route.syscall->needed_size;
@@ -225,8 +250,14 @@ void SampleRouter::fire_task(const Route& route, std::string_view payload, const
   tasks_.fire(*route.task, payload, moment, batch);
 }
 
-void SampleRouter::fire_profile(const QueuedEvent& queued, std::string_view measures,
+void SampleRouter::fire_counter(const QueuedEvent& queued, std::string_view measures,
                                 const Moment& moment, Batch& batch) {
+  if (counters_.is_needed(queued.event)) {
+    counters_.fire(queued, measures, moment, batch);
+  }
+  if (!routes_[queued.event].is_time) {
+    return;
+  }
   std::optional<Word> pc;
   if (!measures.empty() && table_->layout(queued.event).has(PERF_SAMPLE_IP)) {
     pc = load<Word>(measures, offsetof(Measures, ip));

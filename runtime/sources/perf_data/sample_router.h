@@ -10,7 +10,9 @@
 #include "runtime/providers/event_provider.h"
 #include "runtime/providers/profile_provider.h"
 #include "runtime/providers/syscall_tracepoints.h"
+#include "runtime/providers/system_tracepoints.h"
 #include "runtime/providers/task_tracepoints.h"
+#include "runtime/sources/perf_data/counter_samples.h"
 #include "runtime/sources/perf_data/queued_event.h"
 #include "runtime/sources/source.h"
 
@@ -27,6 +29,8 @@ class SampleRouter {
   // Whether the script is given calls whose names hold for the kernel's own ABI only.
   bool names_raw_syscalls() const { return names_raw_syscalls_; }
 
+  // See Discovery.
+  bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter);
 
   // Whether a sample of the event can have this payload.
@@ -81,8 +85,10 @@ class SampleRouter {
       syscalls_.fire(*route.syscall, payload, moment, batch);
     } else if (route.task != nullptr) {
       fire_task(route, payload, moment, batch);
-    } else if (route.is_time) {
-      fire_profile(queued, measures, moment, batch);
+    } else if (route.system != nullptr) {
+      SystemTracepoints::fire(*route.system, payload, moment, batch);
+    } else {
+      fire_counter(queued, measures, moment, batch);
     }
   }
 
@@ -93,9 +99,10 @@ class SampleRouter {
     const TracepointFormat* format = nullptr;
     std::size_t least_payload = 0;
     std::vector<PayloadField> measure_fields;
-    // At most one of these three is set.
+    // At most one of these four is set.
     const SyscallTracepoints::Tracepoint* syscall = nullptr;
     const TaskTracepoints::Tracepoint* task = nullptr;
+    const SystemTracepoints::Tracepoint* system = nullptr;
     bool is_time = false;
 
     // From the plan.
@@ -111,7 +118,7 @@ class SampleRouter {
   void plan_route(EventIndex index, Route& route);
   void note_caveats();
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
-  void fire_profile(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
+  void fire_counter(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
                     Batch& batch);
   void notice(std::string_view text);
 
@@ -119,13 +126,15 @@ class SampleRouter {
   const EventTable* table_;
   std::string input_;
   SourceContext context_;
-  Signature signature_;
   // Those of the events that have a payload, each once.
   std::vector<const TracepointFormat*> formats_;
+  Signature signature_;
   TaskTracker tracker_;
   TaskTracepoints tasks_;
   std::optional<SyscallTable> syscall_table_;
   SyscallTracepoints syscalls_;
+  CounterSamples counters_;
+  SystemTracepoints system_;
   std::optional<ProfileProvider> profile_;
   std::vector<Route> routes_;
 
