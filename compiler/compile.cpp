@@ -92,6 +92,7 @@ Program compile(const CompileRequest& request, const Environment& environment, W
   const std::vector<Unit> units = parse_all(request, options, warnings);
   const tree::Script script = check(units, options, environment, warnings);
   Plan plan = make_plan(script, options, environment, warnings);
+  plan.program.target_pid = request.target;
   if (!request.skips_code) {
     MachineCode code = jit(emit(script, plan, environment.services));
     plan.program.handler = code.handler;

@@ -13,7 +13,9 @@ void print_aggregations(Machine& machine, const Action& action, Arguments /*argu
   }
   const Report report(columns, machine.options(), machine.strings());
   machine.output().text() += action.format ? "" : "\n";
-  write_report(machine.output(), report, action.format, machine.strings());
+  write_report(
+      machine.output(), report, action.format, machine.strings(),
+      {machine.options().stack_indent, std::bind_front(&Machine::find_kept_symbol, &machine)});
   // As in DTrace, a printa() that had nothing to show does not count.
   if (report.size() > 0) {
     for (const std::size_t id : action.aggregations) {

@@ -9,6 +9,7 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Strings", string_builtins()},
       {"Paths and devices", path_builtins()},
       {"Memory", memory_builtins()},
+      {"Stacks and symbols", symbol_builtins()},
       {"Byte order and addresses", network_builtins()},
       {"Speculations", speculation_builtins()},
       {"The run and the trace", control_builtins()},

@@ -25,6 +25,7 @@ std::vector<Builtin> aggregation_builtins();
 std::vector<Builtin> string_builtins();
 std::vector<Builtin> path_builtins();
 std::vector<Builtin> memory_builtins();
+std::vector<Builtin> symbol_builtins();
 std::vector<Builtin> network_builtins();
 std::vector<Builtin> speculation_builtins();
 std::vector<Builtin> control_builtins();

@@ -105,11 +105,10 @@ std::vector<Builtin> control_builtins() {
        .result = "int",
        .parameters = {typed("string", "fact")},
        .is_addition = true,
-       .doc =
-           "Whether the trace holds a fact for all of the clause's probes: `\"timestamp\"`, "
-           "`\"walltimestamp\"`, `\"memory\"`, or a field such as `\"cpu\"`. It is a constant, and "
-           "what "
-           "it guards with `if`, `?:`, `&&` or a predicate is not refused for lack of the fact."},
+       .doc = "Whether the trace holds a fact for all of the clause's probes: `\"timestamp\"`, "
+              "`\"walltimestamp\"`, `\"memory\"`, `\"stack\"`, `\"ustack\"`, or a field such as "
+              "`\"cpu\"`. It is a constant, and what it guards with `if`, `?:`, `&&` or a "
+              "predicate is not refused for lack of the fact."},
       {.name = "progenyof",
        .result = "int",
        .parameters = {typed("pid_t", "ancestor")},

@@ -83,7 +83,8 @@ const tree::Node& Checker::check_recorded(const Expression& call) {
   const Expression& argument = call.operands[1];
   const std::string& name = argument.text;
   const std::vector<std::string> facts = {"timestamp", "walltimestamp", "vtimestamp", "cpu",
-                                          "ppid",      "uid",           "gid",        "memory"};
+                                          "ppid",      "uid",           "gid",        "memory",
+                                          "stack",     "ustack",        "lgrp",       "chip"};
   if (argument.kind != Expression::Kind::string ||
       (!name.starts_with("args") && std::ranges::count(facts, name) == 0)) {
     fail(argument.location, "recorded() takes the name of a fact, as a string literal",

@@ -75,6 +75,9 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (builtin->name == "recorded") {
     return check_recorded(call);
   }
+  if ((*types_)[builtin->result].is_stack()) {
+    return check_stack(*builtin, call, false);
+  }
 
   Node node = {.op = Op::call,
                .type = (*types_)[builtin->result],
@@ -127,7 +130,11 @@ const tree::Node& Checker::check_argument(const dtq::Parameter& parameter, const
   if (parameter.takes == Takes::value) {
     return traceable(given);
   }
-  if (parameter.takes == Takes::address || parameter.takes == Takes::pointee) {
+  if (parameter.takes == Takes::kernel_address || parameter.takes == Takes::user_address) {
+    converted =
+        name_of_address(given, parameter.takes == Takes::kernel_address ? AddressSpace::kernel
+                                                                        : AddressSpace::user);
+  } else if (parameter.takes == Takes::address || parameter.takes == Takes::pointee) {
     const Node& address = decay(given);
     const bool is_allowed = address.type.is(TypeKind::pointer) ||
                             (address.type.is_integer() && parameter.takes == Takes::address);
@@ -159,7 +166,7 @@ const tree::Node& Checker::traceable(const Node& node) {
     return wrap(Op::bytes_of, string_, node);
   }
   const bool may_be_null = node.op != Op::literal && node.op != Op::context && node.op != Op::field;
-  return node.type.is_string() && may_be_null ? wrap(Op::not_null, string_, node) : node;
+  return node.type.is_string() && may_be_null ? wrap(Op::not_null, node.type, node) : node;
 }
 
 void Checker::check_effect(const Builtin& builtin, const Location& where) {

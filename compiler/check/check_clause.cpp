@@ -16,14 +16,6 @@ bool assigns_aggregation(const syntax::Expression& expression) {
   return name.kind == Kind::aggregation;
 }
 
-bool prints_stack(const syntax::Expression& expression) {
-  if (expression.kind != syntax::Expression::Kind::call) {
-    return false;
-  }
-  const std::string& name = expression.operands[0].text;
-  return name == "stack" || name == "ustack" || name == "jstack";
-}
-
 }  // namespace
 
 void Checker::check_item(const syntax::Clause& clause) {
@@ -92,9 +84,8 @@ const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
   if (assigns_aggregation(expression) && !statement.is_if) {
     return check_aggregating(expression);
   }
-  if (prints_stack(expression) && !statement.is_if) {
-    warnings_.add(expression.location, "dtq does not read stacks, so this one is left out");
-    return make({Op::sequence, void_, expression.location});
+  if (const Node* printing = statement.is_if ? nullptr : check_printing_call(expression)) {
+    return *printing;
   }
   if (!statement.is_if) {
     const Node& node = anything(expression);

@@ -32,7 +32,7 @@ const tree::Node& Checker::decay(const Node& node) {
 
 const tree::Node& Checker::to_string(const Node& node) {
   if (node.type.is_string()) {
-    return node;
+    return node.type->text == Text::plain ? node : wrap(Op::retype, string_, node);
   }
   if (is_null(node)) {
     return constant(null_string, string_, node.location);
@@ -56,6 +56,9 @@ const tree::Node& Checker::to_integer(const Node& node, Type type) {
 const tree::Node* Checker::convert(const Node& node, Type type) {
   if (type.is_integer()) {
     return node.type.is_integer() ? &to_integer(node, type) : nullptr;
+  }
+  if (type.is_stack() && !node.type.is_stack() && !is_null(node)) {
+    return nullptr;
   }
   if (type.is_string()) {
     return node.type.is_text() || is_null(node) ? &to_string(node) : nullptr;

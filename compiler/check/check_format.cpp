@@ -23,17 +23,23 @@ void require_printable(const Conversion& conversion, Type type, const Location& 
   } else if (is_any(letter, "eEfgG")) {
     wanted = "a floating-point number";
     is_printable = type.is(TypeKind::floating);
-  } else if (is_any(letter, "aApxX")) {
+  } else if (is_any(letter, "aA")) {
+    wanted = "an address";
+    is_printable = type.is_scalar() || type.is_symbol();
+  } else if (is_any(letter, "pxX")) {
     wanted = "an integer or a pointer";
     is_printable = type.is_scalar();
   } else if (letter == 'k') {
     wanted = "a stack";
-    is_printable = false;
+    is_printable = type.is_stack();
   }
   if (is_printable) {
     return;
   }
   std::string_view hint = type.is_string() ? "use %s" : "";
+  if (type.is_stack() || type.is_symbol()) {
+    hint = type.is_stack() ? "use %k" : "use %a or %s";
+  }
   if (type.is_integer()) {
     hint = is_any(letter, "sS") ? "use %d, or copyinstr() for the string at an address" : "use %d";
   }
@@ -118,7 +124,9 @@ void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action)
     const Node& node =
         is_any(conversion.letter, "sS") && given.type.is_text() ? to_string(given) : decay(given);
     require_printable(conversion, node.type, given.location);
-    words.push_back(&traceable(node));
+    const AddressSpace space = conversion.letter == 'a' ? AddressSpace::kernel : AddressSpace::user;
+    words.push_back(
+        &traceable(is_any(conversion.letter, "aA") ? *name_of_address(node, space) : node));
   }
   if (used < arguments.size()) {
     fail(arguments[used].location,

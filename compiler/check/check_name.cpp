@@ -115,6 +115,9 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
   if (name.text == "args") {
     return &make({.op = Op::arguments, .type = void_, .location = name.location, .name = "args"});
   }
+  if (const Node* derived = stack_variable(name)) {
+    return derived;
+  }
   const auto found = std::ranges::find(builtin_variables(), name.text, &BuiltinVariable::name);
   if (found == builtin_variables().end()) {
     return nullptr;
@@ -154,7 +157,7 @@ Checker::Nodes Checker::check_keys(Expressions keys, std::span<const Type> types
 const tree::Node& Checker::convert_key(const Expression& key, Type type, std::string_view owner) {
   const Node& given = value(key);
   const Node* converted = convert(given, type);
-  if (converted == nullptr) {
+  if (converted == nullptr || (given.type.is_stack() && !type.is_stack())) {
     fail(key.location, fmt::format("this key of `{}` is `{}` elsewhere, but `{}` here", owner,
                                    type.name(), given.type.name()));
   }

@@ -229,7 +229,9 @@ const tree::Node& Checker::check_conditional(const Expression& expression) {
   if (type.is_integer() && right->type.is_integer()) {
     type = types_->promote(type, right->type);
   } else if (are_comparable_as_strings(*left, *right)) {
-    type = string_;
+    type = is_null(*left) ? right->type : type;
+    const bool are_alike = is_null(*right) || type.info() == right->type.info();
+    type = type.is_string() && are_alike ? type : string_;
     left = &to_string(*left);
     right = &to_string(*right);
   } else if (!type.is(TypeKind::record) || !are_compatible(type, right->type)) {

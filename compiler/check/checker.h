@@ -13,6 +13,7 @@
 
 #include "compiler/check/check.h"
 #include "compiler/check/type_table.h"
+#include "runtime/abi/symbol.h"
 
 namespace dtq {
 
@@ -97,6 +98,7 @@ class Checker {
     bool has_aggregated = false;
     bool has_speculated = false;
     bool has_committed = false;
+    bool has_empty_stack = false;
   };
 
   // Thrown where dead code uses a field whose type no probe can tell, to drop the statement.
@@ -232,6 +234,18 @@ class Checker {
   void check_effect(const Builtin& builtin, const Location& where);
   const Node& traceable(const Node& node);
 
+  // check_stack.cpp
+  // A stack that is only printed is left out where the probes lack it.
+  const Node& check_stack(const Builtin& builtin, const Expression& call, bool is_printed);
+  const Node& stack_field(const std::string& field, bool is_printed, const Location& where);
+  void note_missing_stack(const std::string& field, const Location& where);
+  const Node* stack_variable(const Expression& name);
+  // Null if the node is neither an address nor the name of one.
+  const Node* name_of_address(const Node& address, AddressSpace space);
+  // Null unless the statement is a call such as `stack()` or `func(arg0)`, which prints its value.
+  const Node* check_printing_call(const Expression& statement);
+  const Node& call_subroutine(std::string_view name, Nodes arguments, const Location& where);
+
   // check_format.cpp
   PrintFormat check_format(const Expression& format);
   void add_formatted(Expressions arguments, Nodes& words, Action& action);
@@ -266,6 +280,10 @@ class Checker {
   std::map<std::string, std::size_t> literal_ids_;
   // Checks that wait until every aggregation's keys are known.
   std::vector<std::function<void()>> deferred_;
+
+  // "stack" and "ustack", if a statement leaves them out, and the first such statement.
+  std::set<std::string> missing_stacks_;
+  std::optional<Location> first_missing_stack_;
 
   // The descriptions whose probes may appear during the run.
   std::vector<ProbeName> awaited_;

@@ -20,6 +20,7 @@ constexpr auto variables = std::to_array<BuiltinVariable>({
     {"arg7", "int64_t"},
     {"arg8", "int64_t"},
     {"arg9", "int64_t"},
+    {"caller", "_symaddr"},
     {"chip", "int"},
     {"cpu", "int"},
     {"curthread", "struct task_struct *", Context::thread_address},
@@ -35,9 +36,12 @@ constexpr auto variables = std::to_array<BuiltinVariable>({
     {"probemod", "string", Context::module},
     {"probename", "string", Context::name},
     {"probeprov", "string", Context::provider},
+    {"stackdepth", "uint32_t"},
     {"tid", "id_t", Context::tid},
     {"timestamp", "uint64_t", Context::timestamp},
+    {"ucaller", "_symaddr"},
     {"uid", "unsigned int"},
+    {"ustackdepth", "uint32_t"},
     {"vtimestamp", "uint64_t"},
     {"walltimestamp", "int64_t", Context::walltimestamp},
 });
@@ -90,11 +94,6 @@ std::optional<Unavailable> find_unavailable(std::string_view name) {
   if (is_any(name, {"panic", "breakpoint", "chill", "copyout", "copyoutstr"})) {
     return Unavailable{"must act while the event happens, and dtq's clauses run after it",
                        "use `exit()` to end the run, or `system()` to start a command"};
-  }
-  if (is_any(name, {"stack", "ustack", "jstack", "stackdepth", "ustackdepth", "caller", "ucaller",
-                    "func", "sym", "mod", "ufunc", "usym", "umod", "uaddr"})) {
-    return Unavailable{"needs stacks and symbols, which dtq does not read",
-                       "in `profile-N`, `arg0` and `arg1` are the kernel and the user address"};
   }
   return std::nullopt;
 }

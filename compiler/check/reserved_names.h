@@ -12,7 +12,7 @@ namespace dtq {
 struct BuiltinVariable {
   std::string_view name;
   std::string_view type;
-  // Otherwise it is the field of the same name.
+  // Otherwise it is the field of the same name, or is worked out from a stack.
   std::optional<tree::Context> context = {};
 };
 

@@ -21,7 +21,7 @@ enum class Op : std::uint8_t {
   constant,  // value; a string constant is NULL
   literal,   // index: into the literals; name: the text before it was cut to `strsize`
   context,   // index: a Context
-  field,     // name
+  field,     // name; value: 1 for a stack that counts as empty where it is missing
 
   // Places. Used as a value, a place is loaded.
   variable,     // index: into the variables

@@ -61,6 +61,10 @@ TypeTable::TypeTable(std::size_t string_size) {
     named_[name] = add({TypeKind::floating, name, size, size});
   }
   named_["string"] = add({TypeKind::string, "string", string_size, 1});
+  // The scanner does not know these as types, so a script cannot declare anything with them.
+  for (const auto& [name, text] : {std::pair{"_stack", Text::stack}, {"_symaddr", Text::symbol}}) {
+    named_[name] = add({.kind = TypeKind::string, .name = name, .size = string_size, .text = text});
+  }
   for (const Typedefs& group : predefined_typedefs()) {
     for (const char* name : group.names) {
       add_typedef(name, find(group.target));
@@ -143,6 +147,9 @@ bool are_compatible(Type left, Type right) {
   }
   if (left->kind != right->kind || left->size != right->size) {
     return false;
+  }
+  if (left.is_string()) {
+    return left.is_stack() == right.is_stack();
   }
   if (left.is_integer()) {
     return left->is_signed == right->is_signed;

@@ -189,9 +189,15 @@ llvm::Value* ClauseEmitter::field(const Node& node) {
   const Column column =
       node.type.is_string() ? capture.string_column(node.name) : capture.integer_column(node.name);
   Value* missing = b_.load_word(b_.at(firing_.row, offsetof(Row, missing)));
-  fault_if(b_.CreateIsNotNull(b_.CreateAnd(missing, column.mask())), FaultKind::missing_field,
-           b_.word(column.index()), node);
+  if (node.value == 0) {
+    fault_if(b_.CreateIsNotNull(b_.CreateAnd(missing, column.mask())), FaultKind::missing_field,
+             b_.word(column.index()), node);
+  }
+  // A string that was never set is empty.
   Value* raw = b_.load_word(b_.word_at(firing_.values, column.index()));
+  if (node.type.is_stack()) {
+    return b_.call(services_.intern_stack, firing_.frame, raw);
+  }
   return node.type.is_string() ? b_.call(services_.intern_field, firing_.frame, raw) : raw;
 }
 

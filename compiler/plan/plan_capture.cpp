@@ -78,7 +78,9 @@ class ClausePlanner {
     };
     if (!is_implicit_field(node.name) && !probes_.empty() &&
         std::ranges::none_of(probes_, has_it)) {
-      refuse(node.location, fmt::format("`{}` for these probes", node.name), node.name);
+      const std::string stacks = node.name == "stack" ? "kernel stacks" : "user stacks";
+      const std::string what = node.type.is_stack() ? stacks : "`" + node.name + "`";
+      refuse(node.location, what + " for these probes", node.name);
     }
     const Column column = add_column(
         {node.name, node.type.is_string() ? FieldType::string : FieldType::int64}, node.location);
@@ -114,6 +116,10 @@ class ClausePlanner {
 
   void plan_call(const Node& node) {
     prints_ |= node.builtin->perform != nullptr;
+    if (node.builtin->effect == Effect::reads_symbols) {
+      plan_.reads_symbols = true;
+      return;
+    }
     reads_memory_ |= node.builtin->evaluate != nullptr &&
                      std::ranges::any_of(node.operands, [](const Node* operand) {
                        return operand->type.is(TypeKind::pointer);
@@ -180,6 +186,14 @@ class ClausePlanner {
   ColumnMask numeric_columns_ = 0;
 };
 
+// printa() names its keys as it prints them.
+bool names_addresses(const Action& action) {
+  return action.format && !action.aggregations.empty() &&
+         std::ranges::any_of(action.format->conversions, [](const Conversion& conversion) {
+           return conversion.letter == 'a' || conversion.letter == 'A';
+         });
+}
+
 }  // namespace
 
 void plan_capture(const tree::Script& script, const Environment& environment, Warnings& warnings,
@@ -200,6 +214,7 @@ void plan_capture(const tree::Script& script, const Environment& environment, Wa
     operations_left -= heat == Heat::hot ? weight : 0;
     plan.heat.push_back(heat);
   }
+  program.plan.reads_symbols |= std::ranges::any_of(script.actions, names_addresses);
   for (const Tick& tick : script.ticks) {
     const auto matches = [&](const Enabling& enabling) {
       return enabling.matches(environment.catalogue[tick.probe]);

@@ -29,6 +29,10 @@ enum class Takes : std::uint8_t {
   address,
   // Anything that can be traced; receives one word, which for a struct is its bytes as a string.
   value,
+  // An address of code, or what `caller`, func() and their kin give; receives the name of its
+  // frame.
+  kernel_address,
+  user_address,
   // A pointer; receives the address, then the bytes pointed to as a string.
   pointee,
   // A constant number of bytes to read at the address before it; receives them as a string.
@@ -57,6 +61,8 @@ enum class Effect : std::uint8_t {
   none,
   // Reads the traced process's memory, so the trace must hold it.
   copies_in,
+  // Asks the source for the name of an address.
+  reads_symbols,
   // Adds to the clause's output.
   records,
   // Works on aggregations or options, which cannot be put off by a speculation.

@@ -114,6 +114,7 @@ struct Services {
   Word (*intern_text)(Frame*, const void* bytes, Word most);
   Word (*intern_bytes)(Frame*, const void* bytes, Word size);
   Word (*intern_field)(Frame*, Word value);
+  Word (*intern_stack)(Frame*, Word value);
   Word (*shorten_string)(Frame*, Word string);
   Word (*compare_strings)(Frame*, Word left, Word right);
   Word (*log_linear_bucket)(Frame*, Word aggregation, Word value);

@@ -72,6 +72,8 @@ struct Program {
   CapturePlan plan;
   std::vector<ClauseSpec> clauses;
   std::vector<Tick> ticks;
+  // $target, if there is one.
+  std::optional<std::int32_t> target_pid;
 
   std::vector<std::string> literals;
   VariableArea global_area;

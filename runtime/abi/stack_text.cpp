@@ -1,7 +1,5 @@
 #include "runtime/abi/stack_text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace dtq {
@@ -24,23 +22,9 @@ std::string_view take_frame(std::string_view& stack) {
   return frame;
 }
 
-std::string printable_name(std::string_view name) {
-  std::string text;
-  text.reserve(name.size());
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(name[i]);
-    // Terminals also obey U+0080 to U+009F.
-    const bool is_wide_control = byte == 0xc2 && i + 1 < name.size() &&
-                                 (static_cast<unsigned char>(name[i + 1]) & 0xe0) == 0x80;
-    if (is_wide_control) {
-      text += fmt::format("\\xc2\\x{:02x}", static_cast<unsigned char>(name[++i]));
-    } else if (byte < ' ' || byte == 0x7f) {
-      text += fmt::format("\\x{:02x}", byte);
-    } else {
-      text += name[i];
-    }
-  }
-  return text;
+bool is_marker(std::string_view frame) {
+  const auto is = [&](std::string_view line) { return frame == line.substr(0, line.size() - 1); };
+  return is(truncated_frame) || is(unknown_frame);
 }
 
 }  // namespace dtq

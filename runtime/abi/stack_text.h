@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 
 namespace dtq {
@@ -18,7 +17,7 @@ std::string_view first_frames(std::string_view stack, std::size_t count);
 // Removes the innermost frame, and returns it without its newline.
 std::string_view take_frame(std::string_view& stack);
 
-// A name from a file or a trace, with each control character as `\xNN`.
-std::string printable_name(std::string_view name);
+// Whether a line, without its newline, is one of the two above.
+bool is_marker(std::string_view frame);
 
 }  // namespace dtq

@@ -25,6 +25,10 @@ enum class TypeKind : std::uint8_t {
   function,
 };
 
+// Stacks and the names of addresses are strings, but are not cut to `strsize`, and are printed in
+// ways of their own.
+enum class Text : std::uint8_t { plain, stack, symbol };
+
 // A cheap handle. A typedef shares its target's TypeInfo and differs only in name.
 class Type {
  public:
@@ -42,6 +46,8 @@ class Type {
   bool is(TypeKind kind) const;
   bool is_integer() const { return is(TypeKind::integer); }
   bool is_string() const { return is(TypeKind::string); }
+  bool is_stack() const;
+  bool is_symbol() const;
   bool is_scalar() const { return is_integer() || is(TypeKind::pointer); }
   bool is_pointer_or_array() const { return is(TypeKind::pointer) || is(TypeKind::array); }
   // Lives in memory as bytes, where any other value fits in a Word.
@@ -72,6 +78,7 @@ struct TypeInfo {
   std::size_t alignment = 1;
   bool is_signed = false;
   bool is_union = false;
+  Text text = Text::plain;
   // What a pointer points to, an array holds or a function returns.
   Type element = {};
   std::size_t count = 0;
@@ -83,6 +90,14 @@ struct TypeInfo {
 
 inline bool Type::is(TypeKind kind) const {
   return info_->kind == kind;
+}
+
+inline bool Type::is_stack() const {
+  return info_->text == Text::stack;
+}
+
+inline bool Type::is_symbol() const {
+  return info_->text == Text::symbol;
 }
 
 // Keeps the low `bits` bits of a value and extends them to a whole Word again.

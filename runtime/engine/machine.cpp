@@ -11,6 +11,7 @@
 #include "runtime/abi/spelling.h"
 #include "runtime/engine/clock.h"
 #include "runtime/output/report_text.h"
+#include "runtime/sources/source.h"
 
 namespace dtq {
 namespace {
@@ -39,6 +40,7 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
         tell(severity, text);
       }),
       options_(program.options),
+      tracer_{getpid(), getppid(), getuid(), getgid()},
       own_thread_{.slot = 0, .pid = getpid(), .tid = gettid(), .execname = strings.pin("dtq")},
       cpu_column_(program.plan.integer_column("cpu")),
       dispatch_(program, catalogue, strings),
@@ -59,6 +61,30 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
   frame_.aggregations = aggregation_tables_.data();
 }
 
+void Machine::set_source(Source& source) {
+  source_ = &source;
+  if (const std::optional<Tracer>& tracer = source.info().tracer) {
+    tracer_ = *tracer;
+    own_thread_.pid = tracer->pid;
+    own_thread_.tid = tracer->pid;
+  }
+}
+
+Symbol Machine::find_symbol(AddressSpace space, std::uint64_t address) {
+  return source_ != nullptr ? source_->find_symbol(*frame_.row, space, address)
+                            : Symbol{.offset = address};
+}
+
+Symbol Machine::find_kept_symbol(AddressSpace space, std::uint64_t address) {
+  if (source_ == nullptr || (space == AddressSpace::user && !program_.target_pid)) {
+    return {.offset = address};
+  }
+  Row row = *frame_.row;
+  row.thread.pid = program_.target_pid.value_or(0);
+  row.thread.tid = row.thread.pid;
+  return source_->find_symbol(row, space, address);
+}
+
 void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
   const std::span<const Row> rows = batch.rows().subspan(first, end - first);
   frame_.probes = dispatch_.entries();
@@ -73,14 +99,16 @@ void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
 void Machine::append_own_row(Batch& batch, ProbeId probe, Time time,
                              const ThreadIdentity& thread) const {
   batch.append(probe, time, thread);
+  const CapturePlan& plan = program_.plan;
+  batch.set_string(plan.string_column("stack"), "");
+  batch.set_string(plan.string_column("ustack"), "");
   if (thread.slot != own_thread_.slot) {
     return;
   }
-  const CapturePlan& plan = program_.plan;
   batch.set(cpu_column_, 0);  // whichever it is, so that output is repeatable
-  batch.set(plan.integer_column("ppid"), getppid());
-  batch.set(plan.integer_column("uid"), getuid());
-  batch.set(plan.integer_column("gid"), getgid());
+  batch.set(plan.integer_column("ppid"), tracer_.ppid);
+  batch.set(plan.integer_column("uid"), tracer_.uid);
+  batch.set(plan.integer_column("gid"), tracer_.gid);
   if (const Column column = plan.integer_column("vtimestamp")) {
     batch.set(column, static_cast<Word>(read_clock(CLOCK_THREAD_CPUTIME_ID)));
   }
@@ -255,7 +283,8 @@ void Machine::finish(Time time) {
     const Aggregation& aggregation =
         aggregations_[options_.sort_in_reverse ? aggregations_.size() - 1 - i : i];
     if (!aggregation.is_printed()) {
-      write_report(output_, Report({&aggregation}, options_, strings_), std::nullopt, strings_);
+      write_report(output_, Report({&aggregation}, options_, strings_), std::nullopt, strings_,
+                   {options_.stack_indent});
     }
   }
   output_.flush();
@@ -275,6 +304,9 @@ void Machine::tell_of_shortfalls() {
        fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
   warn(memory_.cut_strings(), "string",
        "read only in part, since the trace holds no more (strace keeps more with -s)");
+  warn(truncated_stacks_, "user stack",
+       "cut short at [truncated], since too few bytes were copied; raise -x ustacksize when "
+       "tracing, or SIZE in `perf record --call-graph dwarf,SIZE`");
 }
 
 }  // namespace dtq

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/abi/program.h"
+#include "runtime/abi/symbol.h"
 #include "runtime/aggregations/aggregation.h"
 #include "runtime/engine/dispatch_table.h"
 #include "runtime/engine/incidents.h"
@@ -18,6 +19,8 @@
 #include "runtime/state/guest_memory.h"
 
 namespace dtq {
+
+class Source;
 
 // A running program: its state, and what its handler and the built-in functions call on. It
 // belongs to one thread.
@@ -31,6 +34,8 @@ class Machine {
   // Running.
 
   void set_wall_clock_offset(Word offset) { frame_.wall_clock_offset = offset; }
+  // It outlives the run.
+  void set_source(Source& source);
   // Runs the clauses for some of a batch's rows, or until one of them exits.
   void handle(const Batch& batch, std::size_t first, std::size_t end);
   // Fires BEGIN, END or a tick, in dtq's own thread.
@@ -64,6 +69,11 @@ class Machine {
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
+  // In the thread of the present row.
+  Symbol find_symbol(AddressSpace space, std::uint64_t address);
+  // In $target, for an address that is kept without its process.
+  Symbol find_kept_symbol(AddressSpace space, std::uint64_t address);
+  void note_truncated_stack() { ++truncated_stacks_; }
   // Keys have been removed, so a sweep may make room.
   void note_truncation() { next_reclaim_ = drops_ > 0 ? 0 : next_reclaim_; }
   void request_exit(int status);
@@ -96,6 +106,8 @@ class Machine {
   Messenger messenger_;
   Options options_;
   Frame frame_;
+  Source* source_ = nullptr;
+  Tracer tracer_;
   ThreadIdentity own_thread_;
   Column cpu_column_;
   std::vector<Word> literals_;
@@ -115,6 +127,7 @@ class Machine {
   Incidents incidents_;
   ProbeLines probe_lines_;
   std::uint64_t shortened_strings_ = 0;
+  std::uint64_t truncated_stacks_ = 0;
   std::string fault_detail_;
   Word speculation_ = 0;
   std::vector<Record> to_replay_;

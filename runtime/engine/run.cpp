@@ -81,6 +81,7 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
 
 void run_on_trace(Machine& machine, const Program& program, Source& source, const StopRequest& stop,
                   const std::function<void()>& after_batch) {
+  machine.set_source(source);
   machine.set_wall_clock_offset(source.info().wall_clock_offset.value_or(0));
   // BEGIN has the time of the first event, so that must be read first.
   Batch batch(program.plan);

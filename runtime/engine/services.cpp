@@ -132,6 +132,10 @@ Word intern_field(Machine& machine, Word value) {
   return machine.make_string(text.substr(0, text.find('\0')));
 }
 
+Word intern_stack(Machine& machine, Word value) {
+  return machine.strings().intern(machine.memory().batch().text(value));
+}
+
 Word shorten_string(Machine& machine, Word string) {
   return machine.make_string(machine.text(string));
 }
@@ -181,6 +185,7 @@ const Services& engine_services() {
       .intern_text = Guarded<intern_text>::call,
       .intern_bytes = Guarded<intern_bytes>::call,
       .intern_field = Guarded<intern_field>::call,
+      .intern_stack = Guarded<intern_stack>::call,
       .shorten_string = Guarded<shorten_string>::call,
       .compare_strings = Guarded<compare_strings>::call,
       .log_linear_bucket = Guarded<log_linear_bucket>::call,

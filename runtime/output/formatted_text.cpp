@@ -8,7 +8,9 @@
 #include <cstdio>
 #include <ctime>
 
+#include "runtime/abi/stack_text.h"
 #include "runtime/output/output_file.h"
+#include "runtime/output/visible_text.h"
 
 namespace dtq {
 namespace {
@@ -67,10 +69,27 @@ std::string local_time(Word nanoseconds, const char* layout) {
   return {text.data(), std::strftime(text.data(), text.size(), layout, &parts)};
 }
 
+// As in DTrace, the width is that of each frame, and with `-` it is their indentation too.
+void append_frames(std::string& out, const FieldLayout& field, std::string_view stack) {
+  out += '\n';
+  while (!stack.empty()) {
+    out.append(is_left_aligned(field) ? std::abs(field.width) : 0, ' ');
+    append_text(out, field, visible(take_frame(stack)));
+    out += '\n';
+  }
+}
+
 void append_value(std::string& out, const FieldLayout& field, Type type, Word word,
-                  const StringPool& strings) {
+                  const StringPool& strings, const AddressNamer& name_address) {
   const char letter = field.conversion.letter;
-  if (letter == 's') {
+  const bool is_address = letter == 'a' || letter == 'A';
+  if (letter == 'k') {
+    append_frames(out, field, strings[word]);
+  } else if (is_address && !type.is_string() && name_address) {
+    const AddressSpace space = letter == 'a' ? AddressSpace::kernel : AddressSpace::user;
+    append_text(out, field,
+                visible(name_address(space, extend(word, type->size * 8, false)).text()));
+  } else if (letter == 's' || (is_address && type.is_string())) {
     append_text(out, field, strings[word]);
   } else if (letter == 'S') {
     append_text(out, field, escaped(strings[word]));
@@ -117,7 +136,7 @@ void append_integer(std::string& out, const FieldLayout& field, Word value, std:
 
 void append_formatted(std::string& out, const PrintFormat& format, std::span<const Type> types,
                       std::span<const Word> words, const StringPool& strings,
-                      const AggregatedWriter& write_aggregated) {
+                      const AggregatedWriter& write_aggregated, const AddressNamer& name_address) {
   std::size_t next = 0;
   const auto take_width = [&] {
     const Word width = wrap_to(types[next], words[next]);
@@ -138,7 +157,7 @@ void append_formatted(std::string& out, const PrintFormat& format, std::span<con
     if (conversion.is_aggregated) {
       write_aggregated(field);
     } else {
-      append_value(out, field, types[next], words[next], strings);
+      append_value(out, field, types[next], words[next], strings, name_address);
       ++next;
     }
   }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "runtime/abi/print_format.h"
+#include "runtime/abi/symbol.h"
 #include "runtime/abi/type.h"
 #include "runtime/strings/string_pool.h"
 
@@ -21,10 +22,14 @@ struct FieldLayout {
 // Shows an aggregation's value, for `%@`.
 using AggregatedWriter = std::function<void(const FieldLayout&)>;
 
+// Names a number, for `%a` and `%A`.
+using AddressNamer = std::function<Symbol(AddressSpace, std::uint64_t address)>;
+
 // `words` are the values to convert, and `types` their types. The checker has seen that they fit.
 void append_formatted(std::string& out, const PrintFormat& format, std::span<const Type> types,
                       std::span<const Word> words, const StringPool& strings,
-                      const AggregatedWriter& write_aggregated = {});
+                      const AggregatedWriter& write_aggregated = {},
+                      const AddressNamer& name_address = {});
 
 // `size` is that of the value's type, in bytes.
 void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,

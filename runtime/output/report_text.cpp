@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/output/formatted_text.h"
 #include "runtime/output/traced_text.h"
 
 namespace dtq {
@@ -64,9 +63,12 @@ void append_histogram(std::string& out, const Aggregation& aggregation,
   }
 }
 
-void append_key(std::string& out, Type type, Word key, const StringPool& strings) {
+void append_key(std::string& out, Type type, Word key, const StringPool& strings,
+                const KeyStyle& style) {
   if (type.is_composite()) {
     append_hex_dump(out, strings[key]);
+  } else if (type.is_stack()) {
+    append_stack(out, strings[key], style.stack_indent);
   } else if (type.is_string()) {
     append_column(out, strings[key], 50);
   } else if (type->size >= sizeof(std::int32_t)) {
@@ -76,11 +78,11 @@ void append_key(std::string& out, Type type, Word key, const StringPool& strings
   }
 }
 
-void append_row(std::string& out, const Report& report, std::size_t row,
-                const StringPool& strings) {
+void append_row(std::string& out, const Report& report, std::size_t row, const StringPool& strings,
+                const KeyStyle& style) {
   const std::vector<Type>& types = report.columns()[0]->spec().keys;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    append_key(out, types[i], report.key(row)[i], strings);
+    append_key(out, types[i], report.key(row)[i], strings, style);
   }
   for (std::size_t column = 0; column < report.columns().size(); ++column) {
     const Aggregation& aggregation = *report.columns()[column];
@@ -95,7 +97,8 @@ void append_row(std::string& out, const Report& report, std::size_t row,
 
 // Each `%@` takes the next aggregation, and the last one serves any that are left.
 void append_formatted_row(std::string& out, const Report& report, std::size_t row,
-                          const PrintFormat& format, const StringPool& strings) {
+                          const PrintFormat& format, const StringPool& strings,
+                          const KeyStyle& style) {
   std::size_t next = 0;
   const auto write_aggregated = [&](const FieldLayout& field) {
     const std::size_t column = std::min(next++, report.columns().size() - 1);
@@ -107,18 +110,19 @@ void append_formatted_row(std::string& out, const Report& report, std::size_t ro
     }
   };
   append_formatted(out, format, report.columns()[0]->spec().keys, report.key(row), strings,
-                   write_aggregated);
+                   write_aggregated, style.name_address);
 }
 
 }  // namespace
 
 void write_report(OutputFile& output, const Report& report,
-                  const std::optional<PrintFormat>& format, const StringPool& strings) {
+                  const std::optional<PrintFormat>& format, const StringPool& strings,
+                  const KeyStyle& style) {
   for (std::size_t row = 0; row < report.size(); ++row) {
     if (format) {
-      append_formatted_row(output.text(), report, row, *format, strings);
+      append_formatted_row(output.text(), report, row, *format, strings, style);
     } else {
-      append_row(output.text(), report, row, strings);
+      append_row(output.text(), report, row, strings, style);
     }
     output.flush_if_large();
   }

@@ -5,12 +5,19 @@
 
 #include "runtime/abi/print_format.h"
 #include "runtime/aggregations/report.h"
+#include "runtime/output/formatted_text.h"
 #include "runtime/output/output_file.h"
 
 namespace dtq {
 
+struct KeyStyle {
+  std::size_t stack_indent;
+  AddressNamer name_address = {};
+};
+
 // Without a format, each row is its keys and then its values, in columns.
 void write_report(OutputFile& output, const Report& report,
-                  const std::optional<PrintFormat>& format, const StringPool& strings);
+                  const std::optional<PrintFormat>& format, const StringPool& strings,
+                  const KeyStyle& style);
 
 }  // namespace dtq

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "runtime/abi/frame.h"
+#include "runtime/abi/stack_text.h"
 #include "runtime/output/output_file.h"
+#include "runtime/output/visible_text.h"
 
 namespace dtq {
 namespace {
@@ -146,6 +148,10 @@ void append_traced(std::string& out, Type type, Word word, const StringPool& str
                    const Options& options) {
   if (type.is_composite()) {
     append_hex_dump(out, strings[word]);
+  } else if (type.is_stack()) {
+    append_stack(out, strings[word], options.stack_indent);
+  } else if (type.is_symbol()) {
+    append_column(out, strings[word], 50);
   } else if (type.is_string() && options.raw_bytes) {
     std::string buffer(strings[word]);
     buffer.resize(type->size + 1);
@@ -167,6 +173,15 @@ void append_column(std::string& out, std::string_view text, std::size_t width) {
   out.append(width > 0 ? 2 : 0, ' ');
   out += text;
   out.append(width - std::min(width, text.size()), ' ');
+}
+
+void append_stack(std::string& out, std::string_view stack, std::size_t indent) {
+  out += '\n';
+  while (!stack.empty()) {
+    out.append(indent, ' ');
+    append_visible(out, take_frame(stack));
+    out += '\n';
+  }
 }
 
 void append_hex_dump(std::string& out, std::string_view bytes) {

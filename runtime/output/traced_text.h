@@ -16,6 +16,9 @@ void append_traced(std::string& out, Type type, Word word, const StringPool& str
 // Two spaces, then the text padded to a width in bytes. With a width of 0, the text alone.
 void append_column(std::string& out, std::string_view text, std::size_t width);
 
+// A newline, then a line for each frame.
+void append_stack(std::string& out, std::string_view stack, std::size_t indent);
+
 // Sixteen bytes a line, in hexadecimal and as text, under a heading.
 void append_hex_dump(std::string& out, std::string_view bytes);
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/abi/stack_text.h"
 #include "runtime/engine/clock.h"
+#include "runtime/output/visible_text.h"
 #include "runtime/symbols/debug_files.h"
 #include "runtime/symbols/names.h"
 
@@ -46,7 +46,7 @@ Binary::Binary(Mapping mapping, Time time, Processes processes, TraceReport& rep
   if (mapping_.path.ends_with(deleted)) {
     mapping_.path.resize(mapping_.path.size() - deleted.size());
   }
-  module_ = printable_name(mapping_.path.substr(mapping_.path.rfind('/') + 1));
+  module_ = visible(mapping_.path.substr(mapping_.path.rfind('/') + 1));
 }
 
 Binary::Version Binary::version_of(const ElfFile& file) {
@@ -114,7 +114,7 @@ bool Binary::accepts(const ElfFile& file) {
   if (!has_inode && is_likely) {
     report_.add_notice(fmt::format(
         "{} has no build id in the recording, so its names are wrong if this is another build",
-        printable_name(mapping_.path)));
+        visible(mapping_.path)));
   }
   return has_inode || is_likely;
 }
@@ -139,8 +139,7 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
     is_another |= file && path.ends_with(mapping_.path);
   }
   if (mapping_.path.starts_with('/')) {
-    report_.add_notice(fmt::format("{} {}, so its functions have no names",
-                                   printable_name(mapping_.path),
+    report_.add_notice(fmt::format("{} {}, so its functions have no names", visible(mapping_.path),
                                    is_another ? "is not the build that ran" : "cannot be read"));
   }
   return std::nullopt;
@@ -183,7 +182,7 @@ Symbol Binary::symbol_at(std::int32_t pid, std::uint64_t offset, Position positi
     return position == Position::after_call ? symbol_at(pid, offset, Position::exact)
                                             : Symbol{.module = module_, .offset = offset};
   }
-  return {module_, printable_name(demangle(functions_.name_of(*function))),
+  return {module_, visible(demangle(functions_.name_of(*function))),
           *address - function->address + (offset - instruction)};
 }
 

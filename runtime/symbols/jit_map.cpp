@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/abi/stack_text.h"
 #include "runtime/engine/clock.h"
+#include "runtime/output/visible_text.h"
 #include "runtime/symbols/text_file.h"
 
 namespace dtq::symbols {
@@ -44,7 +44,7 @@ void JitMap::read_more() {
     const std::optional<std::uint64_t> start = parse_number(take_word(line), 16);
     const std::optional<std::uint64_t> size = parse_number(take_word(line), 16);
     if (start && size && !line.empty()) {
-      add(*start, {*size, printable_name(line)});
+      add(*start, {*size, visible(line)});
     }
   }
 }

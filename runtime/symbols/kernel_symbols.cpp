@@ -6,7 +6,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/abi/stack_text.h"
+#include "runtime/output/visible_text.h"
 #include "runtime/symbols/debug_files.h"
 #include "runtime/symbols/names.h"
 #include "runtime/symbols/text_file.h"
@@ -34,7 +34,7 @@ std::string module_name(std::string_view path) {
   path.remove_prefix(path.starts_with('[') ? 1 : path.rfind('/') + 1);
   std::string name(path.substr(0, path.find_first_of(".]")));
   std::ranges::replace(name, '-', '_');
-  return printable_name(name);
+  return visible(name);
 }
 
 template <typename Extents>
@@ -58,7 +58,7 @@ void KernelSymbols::map_module(const Mapping& mapping) {
 }
 
 void KernelSymbols::add_function(std::uint64_t start, std::uint64_t size, std::string_view name) {
-  made_functions_[start] = {size, printable_name(name)};
+  made_functions_[start] = {size, visible(name)};
   frames_.clear();
 }
 
@@ -161,7 +161,7 @@ Symbol KernelSymbols::symbol_at(std::uint64_t address, Position position) {
   }
   if (const Entry* entry = find(instruction)) {
     return {entry->module.empty() ? std::string(core_module) : module_name(entry->module),
-            printable_name(entry->name), address - entry->address};
+            visible(entry->name), address - entry->address};
   }
   if (const auto* module = extent_at(modules_, instruction)) {
     return {.module = module->second.name, .offset = address - module->first};

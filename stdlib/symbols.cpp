@@ -1,0 +1,130 @@
+// Stacks, and the names of addresses. Both are text by the time that they get here: the checker
+// passes a stack's field as the first argument, and has an address named before func() sees it.
+#include "runtime/abi/stack_text.h"
+#include "runtime/engine/machine.h"
+#include "runtime/output/visible_text.h"
+#include "stdlib/builtins.h"
+
+namespace dtq {
+namespace {
+
+// Sources escape the names that they give, but a recording may have been made by anything.
+Word make_name(Machine& machine, std::string_view name) {
+  return machine.strings().intern(visible(name));
+}
+
+Word innermost_frames(Machine& machine, Arguments arguments) {
+  const std::string_view whole = machine.text(arguments[0]);
+  const std::string_view kept = first_frames(whole, arguments[1]);
+  if (kept.ends_with(truncated_frame)) {
+    machine.note_truncated_stack();
+  }
+  return kept.size() == whole.size() ? arguments[0] : machine.strings().intern(kept);
+}
+
+Word depth(Machine& machine, Arguments arguments) {
+  std::string_view stack = machine.text(arguments[0]);
+  if (stack.ends_with(truncated_frame)) {
+    machine.note_truncated_stack();
+  }
+  Word frames = 0;
+  while (!stack.empty()) {
+    frames += is_marker(take_frame(stack)) ? 0 : 1;
+  }
+  return frames;
+}
+
+Word caller(Machine& machine, Arguments arguments) {
+  std::string_view stack = machine.text(arguments[0]);
+  take_frame(stack);
+  if (stack == truncated_frame) {
+    machine.note_truncated_stack();
+  }
+  return make_name(machine, stack.empty() ? "0x0" : take_frame(stack));
+}
+
+template <AddressSpace Space>
+Word name_address(Machine& machine, Arguments arguments) {
+  return make_name(machine, machine.find_symbol(Space, arguments[0]).text());
+}
+
+Word whole_name(Machine& /*machine*/, Arguments arguments) {
+  return arguments[0];
+}
+
+Word function_name(Machine& machine, Arguments arguments) {
+  const std::string_view name = machine.text(arguments[0]);
+  const std::size_t offset = name.rfind("+0x");
+  const bool has_offset =
+      offset != std::string_view::npos &&
+      name.find_first_not_of("0123456789abcdef", offset + 3) == std::string_view::npos;
+  return has_offset ? machine.strings().intern(name.substr(0, offset)) : arguments[0];
+}
+
+Word module_name(Machine& machine, Arguments arguments) {
+  const std::string_view name = machine.text(arguments[0]);
+  return machine.strings().intern(name.substr(0, name.find('`')));
+}
+
+Builtin stack_builtin(std::string_view name, std::vector<Parameter> parameters,
+                      std::string_view doc) {
+  return {.name = name,
+          .result = "_stack",
+          .parameters = std::move(parameters),
+          .evaluate = innermost_frames,
+          .doc = doc};
+}
+
+Builtin naming_builtin(std::string_view name, Takes takes, Word (*evaluate)(Machine&, Arguments),
+                       std::string_view doc) {
+  return {.name = name,
+          .result = "_symaddr",
+          .parameters = {{takes, "uintptr_t", "address"}},
+          .evaluate = evaluate,
+          .doc = doc};
+}
+
+// For the checker.
+Builtin hidden_builtin(std::string_view name, std::string_view result, Parameter parameter,
+                       Word (*evaluate)(Machine&, Arguments)) {
+  return {.name = name,
+          .result = result,
+          .parameters = {parameter},
+          .effect = parameter.takes == Takes::address ? Effect::reads_symbols : Effect::none,
+          .evaluate = evaluate,
+          .is_addition = true};
+}
+
+}  // namespace
+
+std::vector<Builtin> symbol_builtins() {
+  constexpr Parameter frames = optional({Takes::constant, "int", "frames"});
+  constexpr Parameter size = optional({Takes::constant, "int", "size"});
+  constexpr Parameter address = {Takes::address, "uintptr_t", "address"};
+  constexpr Parameter stack = typed("_stack", "stack");
+  return {
+      stack_builtin(
+          "stack", {frames},
+          "The kernel's stack, innermost frame first. Like the rest of these, it is a key "
+          "or a value, and as a statement it prints. See [stacks](stacks.md)."),
+      stack_builtin("ustack", {frames, size}, "The thread's own stack. `size` is ignored."),
+      stack_builtin("jstack", {frames, size}, "The same as `ustack`."),
+      naming_builtin("func", Takes::kernel_address, function_name,
+                     "The kernel's module and function at an address."),
+      naming_builtin("sym", Takes::kernel_address, function_name, "The same as `func`."),
+      naming_builtin("mod", Takes::kernel_address, module_name,
+                     "The kernel's module at an address."),
+      naming_builtin("ufunc", Takes::user_address, function_name,
+                     "The process's file and function at an address."),
+      naming_builtin("usym", Takes::user_address, function_name, "The same as `ufunc`."),
+      naming_builtin("umod", Takes::user_address, module_name, "The process's file at an address."),
+      naming_builtin("uaddr", Takes::user_address, whole_name,
+                     "As `ufunc`, with the offset in the function."),
+      hidden_builtin("__caller", "_symaddr", stack, caller),
+      hidden_builtin("__depth", "uint32_t", stack, depth),
+      hidden_builtin("__kernel_name", "_symaddr", address, name_address<AddressSpace::kernel>),
+      hidden_builtin("__user_name", "_symaddr", address, name_address<AddressSpace::user>),
+  };
+}
+
+}  // namespace dtq
