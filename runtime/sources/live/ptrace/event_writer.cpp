@@ -1,0 +1,67 @@
+#include "runtime/sources/live/ptrace/event_writer.h"
+
+namespace dtq::live {
+namespace {
+
+constexpr Word max_errno = 4095;
+
+EventHeader header_of(const Tracee& tracee, std::uint8_t kind) {
+  const bool is_of_call = kind == call_entry || kind == call_return;
+  const std::uint16_t number = is_of_call ? tracee.call.number : 0;
+  return {0, tracee.id.pid, tracee.id.tid, number, unknown_cpu, kind, 0, 0};
+}
+
+}  // namespace
+
+void EventWriter::add(Tracee& tracee, EventKind kind, std::initializer_list<Word> words,
+                      std::optional<std::string_view> text, const Capture& capture) {
+  std::vector<Part>& parts = capturer_.capture(tracee, capture, words);
+  if (text) {
+    parts.insert(parts.begin(), {text_part, *text});
+  }
+  encode(events_, header_of(tracee, kind), words, parts);
+}
+
+void EventWriter::add_entry(Tracee& tracee) {
+  if (const Capture* capture = (*plan_)[tracee.call.number].on_entry) {
+    const std::span<const Word> arguments = tracee.call.arguments;
+    encode(events_, header_of(tracee, call_entry), arguments,
+           capturer_.capture(tracee, *capture, arguments));
+  }
+}
+
+void EventWriter::add_return(Tracee& tracee, Word result) {
+  const Capture* capture = (*plan_)[tracee.call.number].on_return;
+  if (capture != nullptr && !tracee.awaits_exec) {
+    const Word value = result < 0 && result >= -max_errno ? -1 : result;
+    encode(events_, header_of(tracee, call_return), {&result, 1},
+           capturer_.capture(tracee, *capture, {&value, 1}));
+  }
+}
+
+void EventWriter::post_stop(Tracee& tracee, Side side, Time seen) {
+  const Wish& switches = plan_->request().switches;
+  if (switches) {
+    // Any request waits until the thread has left the CPU, and the marker must come after that.
+    tracee.event_message();
+    const Capture nothing;
+    const Word word = static_cast<Word>(side);
+    marked_events_.clear();
+    encode(marked_events_, header_of(tracee, stop_marker), {&word, 1},
+           capturer_.capture(tracee, tracee.is_in_call ? *switches : nothing, {}));
+    marked_events_ += events_;
+    mailbox_->post(marked_events_);
+  } else if (!events_.empty()) {
+    mailbox_->post(events_, side == Side::before ? std::optional(seen) : std::nullopt);
+  }
+  events_.clear();
+}
+
+void EventWriter::post() {
+  if (!events_.empty()) {
+    mailbox_->post(events_);
+    events_.clear();
+  }
+}
+
+}  // namespace dtq::live
