@@ -80,6 +80,10 @@ void set_default(ReadOptions& options, std::string_view value) {
   options.field_rules.push_back({.field = field, .fallback = std::string(fallback)});
 }
 
+void set_machine(ReadOptions& options, std::string_view value) {
+  options.machine = value;
+}
+
 void set_sort_memory(ReadOptions& options, std::string_view value) {
   std::uint32_t count = 0;
   const char* end = value.data() + value.size();
@@ -105,6 +109,7 @@ constexpr std::array flags = std::to_array<ReadFlag>({
     {"scale", "FIELD=N", "read a field with fractions times N, a power of ten", set_scale},
     {"field-type", "FIELD=TYPE", "read a field as int, uint or string", set_field_type},
     {"default", "FIELD=VALUE", "the value for events that lack the field", set_default},
+    {"arch", "NAME", "that numbers a trace's system calls, as `uname -m` gives it", set_machine},
     {"sort-memory", "SIZE", "sort on disk past this size (64m)", set_sort_memory},
 });
 

@@ -39,6 +39,8 @@ struct ReadOptions {
   // '.', ',' or 0 for unknown.
   char decimal_mark = 0;
   std::vector<FieldRule> field_rules = {};
+  // As `uname -m` gives it; empty if it was not given.
+  std::string machine = {};
   std::size_t sort_memory = std::size_t{64} << 20;
 };
 
