@@ -1,43 +1,16 @@
 #include "compiler/source/preprocess.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 #include <vector>
 
 #include "compiler/source/limits.h"
 #include "runtime/abi/error.h"
+#include "runtime/abi/subprocess.h"
 
 namespace dtq {
 namespace {
-
-using File = std::unique_ptr<std::FILE, decltype(&std::fclose)>;
-
-// Files in memory, not pipes, so that neither side can block the other.
-File memory_file(std::string_view content = "") {
-  File file(fdopen(memfd_create("dtq-cpp", MFD_CLOEXEC), "w+"), std::fclose);
-  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-      std::fseek(file.get(), 0, SEEK_SET) != 0) {
-    throw Error(fmt::format("cannot prepare the preprocessor's files: {}", std::strerror(errno)));
-  }
-  return file;
-}
-
-// Reads one byte past the limit on a script's size, so that the caller can tell it was passed.
-std::string content_of(const File& file) {
-  const int fd = fileno(file.get());
-  std::string content(std::min<std::size_t>(lseek(fd, 0, SEEK_END), limits::script_bytes + 1), 0);
-  content.resize(std::max<ssize_t>(pread(fd, content.data(), content.size(), 0), 0));
-  return content;
-}
 
 std::vector<std::string> command_for(const std::string& name, const Options& options) {
   // Strict C99 leaves `linux` and `unix` undefined, and without __GNUC__ the system's headers keep
@@ -61,30 +34,14 @@ std::vector<std::string> command_for(const std::string& name, const Options& opt
   return command;
 }
 
-bool run(std::vector<std::string> command, const File& in, const File& out, const File& messages) {
-  std::vector<char*> argv;
-  argv.reserve(command.size() + 1);
-  for (std::string& word : command) {
-    argv.push_back(word.data());
-  }
-  argv.push_back(nullptr);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(messages.get()), STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
+// Takes one byte past the limit on a script's size, so that the caller can tell it was passed.
+SubprocessOutput run(const std::string& name, const std::string& input, const Options& options) {
+  try {
+    return capture_subprocess(command_for(name, options), input, limits::script_bytes + 1);
+  } catch (const Error& error) {
     throw Error(fmt::format("cannot run the preprocessor `{}`: {}; install it or set -x cpppath",
-                            command[0], std::strerror(error)));
+                            options.preprocessor, error.what()));
   }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status == 0;
 }
 
 }  // namespace
@@ -92,13 +49,11 @@ bool run(std::vector<std::string> command, const File& in, const File& out, cons
 Preprocessed preprocess(const std::string& name, std::string_view text, const Options& options) {
   std::string quoted = name;
   std::erase_if(quoted, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
-  const File in = memory_file(fmt::format("#line 1 \"{}\"\n{}\n", quoted, text));
-  const File out = memory_file();
-  const File messages = memory_file();
-  if (!run(command_for(name, options), in, out, messages)) {
-    throw Error(fmt::format("the preprocessor refused {}:\n{}", name, content_of(messages)));
+  SubprocessOutput output = run(name, fmt::format("#line 1 \"{}\"\n{}\n", quoted, text), options);
+  if (output.status != 0) {
+    throw Error(fmt::format("the preprocessor refused {}:\n{}", name, output.err));
   }
-  return {content_of(out), content_of(messages)};
+  return {std::move(output.out), std::move(output.err)};
 }
 
 }  // namespace dtq
