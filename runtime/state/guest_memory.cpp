@@ -68,11 +68,19 @@ GuestMemory::Extent GuestMemory::in_string(std::uint64_t address) const {
 
 GuestMemory::Extent GuestMemory::in_event(std::uint64_t address) const {
   const std::span<const Region> regions = batch_->regions(frame_.row - batch_->rows().data());
+  // Regions may overlap, and the one that goes on furthest serves every read.
+  std::optional<Extent> longest;
   for (const Region& region : regions) {
     // An empty region still stands for an empty string.
     if (address - region.address < std::max<std::uint64_t>(region.size, 1)) {
-      return {batch_->bytes(region).substr(address - region.address), 0, region.is_cut};
+      const std::string_view bytes = batch_->bytes(region).substr(address - region.address);
+      if (!longest || bytes.size() > longest->bytes.size()) {
+        longest = {bytes, 0, region.is_cut};
+      }
     }
+  }
+  if (longest) {
+    return *longest;
   }
   const bool is_ours = address >= guest::globals && address < guest::tasks;
   refuse(address, address == 0 || is_ours ? "" : "this event came with no bytes from there");
