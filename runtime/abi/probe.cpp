@@ -16,10 +16,26 @@ bool glob_matches(const std::string& glob, const std::string& text) {
          fnmatch(glob.c_str(), text.c_str(), 0) == 0;
 }
 
+bool module_matches(const std::string& glob, const std::string& module) {
+  if (glob_matches(glob, module)) {
+    return true;
+  }
+  const std::size_t suffix = module.find(".so");
+  if (suffix == std::string::npos) {
+    return glob == "a.out" && !module.empty() && module != "vmlinux";
+  }
+  for (std::size_t end = suffix; end != std::string::npos; end = module.find('.', end + 1)) {
+    if (glob_matches(glob, module.substr(0, end))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool pattern_matches(const ProbeName& pattern, const ProbeName& probe) {
   return glob_matches(pattern.provider, probe.provider) && glob_matches(pattern.name, probe.name) &&
          glob_matches(pattern.function, probe.function) &&
-         glob_matches(pattern.module, probe.module);
+         module_matches(pattern.module, probe.module);
 }
 
 }  // namespace dtq

@@ -34,6 +34,9 @@ class Backend {
   // than the time that it returns, which keeps up with the clock on an idle system.
   virtual Time drain() = 0;
 
+  // After the last drain(): adds what it still holds to the queue, and tells of losses.
+  virtual void finish() {}
+
   // A descriptor that is readable when drain() should be called early, or -1.
   virtual int doorbell() const { return -1; }
 

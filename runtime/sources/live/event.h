@@ -23,7 +23,8 @@ enum EventKind {
   call_return,
   // In the parent: the child's pid and tid.
   task_forked,
-  // The pid and tid of the thread that is renamed; its new name.
+  // The pid and tid of the thread that is renamed, and perhaps whether an exec does it; its new
+  // name.
   task_renamed,
   // Before the return of execve: the tid that the thread had before; its new name.
   task_executed,
@@ -52,7 +53,7 @@ enum EventKind {
   code_mapped,
   // No words, and a payload part. `number` is the place of the tracepoint in the Request.
   tracepoint_hit,
-  // The registers, as in `user_regs_struct`, and the site's cookie.
+  // The site's id, and the registers as `user_regs_struct` begins.
   user_probe_hit,
 };
 
@@ -82,7 +83,7 @@ enum PartKind {
   kernel_stack_part,
   // The thread's `user_regs_struct`.
   registers_part,
-  // Its stack from `address`, the stack pointer, up. Several of these follow one another.
+  // Its stack from `address`, the stack pointer, up.
   user_stack_part,
   // A tracepoint's fields, laid out as its format says.
   payload_part,

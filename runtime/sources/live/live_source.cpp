@@ -1,29 +1,271 @@
 #include "runtime/sources/live/live_source.h"
 
-#include "runtime/abi/error.h"
+#include <fmt/core.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
 
-namespace dtq {
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/abi/error.h"
+#include "runtime/engine/clock.h"
+#include "runtime/sources/live/bpf/bpf_backend.h"
+#include "runtime/sources/live/live_probes.h"
+#include "runtime/sources/live/perf/process_tree.h"
+#include "runtime/sources/live/ptrace/ptrace_backend.h"
+
+namespace dtq::live {
 namespace {
 
-class LiveSource : public Source {
+constexpr Time millisecond = 1'000'000;
+
+// Events wait in the queue while the script is slower than they come, up to this many bytes. After
+// that the back end's own buffers fill.
+constexpr std::size_t most_backlog = std::size_t{256} << 20;
+
+Time now() {
+  return read_clock(CLOCK_MONOTONIC);
+}
+
+bool needs_only_clock(const ProbeName& pattern) {
+  const std::string& name = pattern.name;
+  return name == "BEGIN" || name == "END" || name == "ERROR" || name.starts_with("tick-") ||
+         pattern.provider == "dtrace";
+}
+
+void require_process(std::int32_t pid) {
+  const TaskStatus status(pid);
+  if (!status || (status.text("State").starts_with('Z') && status.number("Threads") == 1)) {
+    throw Error(
+        fmt::format("there is no process {}{}", pid, status ? " any more: it has ended" : ""));
+  }
+  if (status.number("Tgid") != pid) {
+    throw Error(fmt::format("{} is a thread of process {}; trace that, and test `tid`", pid,
+                            status.number("Tgid")));
+  }
+  if (pid == getpid()) {
+    throw Error("dtq cannot trace itself");
+  }
+}
+
+std::vector<Time> tick_periods(const CapturePlan& plan) {
+  constexpr std::string_view prefix = "tick-";
+  std::vector<Time> periods;
+  for (const Enabling& enabling : plan.enablings) {
+    const std::string_view name = enabling.pattern.name;
+    if (const auto period =
+            name.starts_with(prefix) ? parse_interval(name.substr(prefix.size())) : std::nullopt) {
+      periods.push_back(*period);
+    }
+  }
+  return periods;
+}
+
+class LiveSource final : public Source {
  public:
+  LiveSource(const LiveTarget& target, const SourceContext& context);
+
+  void configure(const Options& options) override;
+  bool discover(const ProbeName& pattern) override;
+
   const TraceInfo& info() const override { return info_; }
-  std::string advice(std::string_view /*missing*/) const override { return ""; }
-  void start(ProbeFilter& /*filter*/) override {}
-  bool read(Batch& /*batch*/) override { return false; }
+  std::string advice(std::string_view missing) const override {
+    return probes_ ? probes_->abilities().advice(missing) : "";
+  }
+  void start(ProbeFilter& filter) override;
+  bool read(Batch& batch) override;
+  Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override;
 
  private:
-  TraceInfo info_ = {
-      .format = "live trace", .has_timestamps = true, .wall_clock_offset = 0, .is_live = true};
+  LiveProbes& probes();
+  void wait() const;
+  void drain();
+  void watch_target();
+  void tell_of_command() const;
+
+  SourceContext context_;
+  std::optional<Command> command_;
+  Target target_;
+  TraceInfo info_;
+  std::string backend_name_ = "auto";
+  std::optional<LiveProbes> probes_;
+  Request request_;
+  EventQueue queue_;
+  std::unique_ptr<Backend> backend_;
+
+  std::vector<Time> tick_periods_;
+  Time origin_ = 0;
+  Time last_drain_ = 0;
+  // How far the back end's events are behind the clock.
+  Time lag_ = 0;
+  std::optional<Time> target_end_;
+  bool is_released_ = false;
+  bool has_backlog_ = false;
+  bool has_ended_ = false;
 };
 
-}  // namespace
-
-std::unique_ptr<Source> open_live(const LiveTarget& target, const SourceContext& /*context*/) {
-  if (target.command || target.pid) {
-    throw Error("there is no back end for live tracing");
+LiveSource::LiveSource(const LiveTarget& target, const SourceContext& context)
+    : context_(context), target_{target.pid}, queue_(context.report) {
+  if (target.command) {
+    command_.emplace(*target.command, target.command_output);
+    target_ = {command_->pid(), &*command_};
+  } else if (target.pid) {
+    require_process(*target.pid);
   }
-  return std::make_unique<LiveSource>();
+  utsname system = {};
+  uname(&system);
+  info_ = {.format = "live trace",
+           .has_timestamps = true,
+           .wall_clock_offset = static_cast<std::int64_t>(read_clock(CLOCK_REALTIME) - now()),
+           .target_pid = target_.pid,
+           .is_live = true,
+           .architecture = system.machine};
+}
+
+void LiveSource::configure(const Options& options) {
+  if (options.backend != "auto" && options.backend != "bpf" && options.backend != "ptrace") {
+    throw Error(
+        fmt::format("there is no back end `{}`: it is `bpf`, `ptrace` or `auto`", options.backend));
+  }
+  backend_name_ = options.backend;
+  request_.buffer_size = options.buffer_size;
+  request_.copy_size = options.copy_size;
+  request_.user_stack_size = options.user_stack_size;
+}
+
+LiveProbes& LiveSource::probes() {
+  if (!probes_) {
+    probes_.emplace(context_, Abilities::find(backend_name_), target_);
+  }
+  return *probes_;
+}
+
+bool LiveSource::discover(const ProbeName& pattern) {
+  return !needs_only_clock(pattern) && probes().discover(pattern);
+}
+
+void LiveSource::start(ProbeFilter& filter) {
+  const Abilities& abilities = probes().abilities();
+  if (!target_.pid && abilities.lacks_bpf) {
+    throw Error(
+        fmt::format("tracing the whole system needs {}; a command (-c) or a process (-p) "
+                    "of your own needs no privilege, and nor does a recording (-r)",
+                    *abilities.lacks_bpf));
+  }
+  probes_->start(filter, request_);
+  tick_periods_ = tick_periods(filter.plan());
+  backend_ = abilities.has_bpf() ? make_bpf_backend(target_) : make_ptrace_backend(target_);
+  backend_->attach(request_, queue_);
+  origin_ = now();
+}
+
+bool LiveSource::read(Batch& batch) {
+  // BEGIN fires before the command runs.
+  if (!batch.origin) {
+    batch.origin = origin_;
+    batch.watermark = origin_;
+    return true;
+  }
+  if (!has_ended_ && !has_backlog_) {
+    wait();
+    drain();
+  } else if (!has_ended_ &&
+             (context_.stop.is_raised() || (now() - last_drain_ > 2 * millisecond &&
+                                            queue_.sorter().held_bytes() < most_backlog))) {
+    drain();
+  }
+  probes_->fire_due(queue_, batch, origin_);
+  has_backlog_ = batch.is_full();
+  batch.watermark = std::max(batch.watermark, queue_.sorter().watermark());
+  watch_target();
+  if (has_ended_ && !has_backlog_) {
+    probes_->finish();
+    tell_of_command();
+    return false;
+  }
+  return true;
+}
+
+// Until a tick is due, or a buffer needs emptying, or output would seem to lag.
+void LiveSource::wait() const {
+  Time longest = (backend_->doorbell() >= 0 ? 50 : 10) * millisecond;
+  const Time elapsed = std::max(now() - lag_, origin_) - origin_;
+  const Time handled = std::max(last_drain_ - lag_, origin_) - origin_;
+  for (const Time period : tick_periods_) {
+    const Time due = ((handled / period) + 1) * period;
+    longest = std::min(longest, std::max(due, elapsed) - elapsed);
+  }
+  constexpr Time shortest = millisecond / 5;
+  if (!is_released_) {
+    longest = last_drain_ == 0 ? 0 : millisecond;
+  }
+  context_.stop.wait_for(backend_->doorbell(),
+                         std::chrono::nanoseconds(std::max(longest, shortest)));
+}
+
+void LiveSource::drain() {
+  has_ended_ = context_.stop.is_raised() || backend_->has_ended();
+  const Time began = now();
+  const Time complete_until = backend_->drain();
+  queue_.sorter().complete_until(complete_until);
+  last_drain_ = began;
+  lag_ = began - std::min(complete_until, began);
+  if (has_ended_) {
+    backend_->finish();
+    queue_.sorter().complete_until(began);
+    queue_.sorter().finish();
+  }
+}
+
+void LiveSource::watch_target() {
+  const LiveTasks& tasks = probes_->tasks();
+  // What /proc says of the command must be read before it changes.
+  if (!is_released_ && (!command_ || tasks.has_found_target())) {
+    is_released_ = true;
+    backend_->release_command();
+  }
+  if (!tasks.target_status() || has_ended_) {
+    return;
+  }
+  target_end_ = target_end_.value_or(now());
+  if (now() - *target_end_ > 1000 * millisecond && tasks.process_count() > 0) {
+    context_.report.add_notice(
+        fmt::format("process {} has ended, but some of its descendants run on; "
+                    "Ctrl-C ends the run",
+                    *target_.pid));
+  }
+}
+
+void LiveSource::tell_of_command() const {
+  if (!command_) {
+    return;
+  }
+  command_->check();
+  const int status = probes_->tasks().target_status().value_or(0);
+  if (status != 0 && !context_.stop.is_raised()) {
+    context_.report.add_notice(
+        WIFSIGNALED(status)
+            ? fmt::format(
+                  "the command was killed by SIG{}",
+                  sigabbrev_np(WTERMSIG(status)) != nullptr ? sigabbrev_np(WTERMSIG(status)) : "RT")
+            : fmt::format("the command exited with status {}", WEXITSTATUS(status)));
+  }
+}
+
+Symbol LiveSource::find_symbol(const Row& row, AddressSpace space, std::uint64_t address) {
+  symbols::Symbolizer& symbolizer = probes().symbolizer();
+  return space == AddressSpace::kernel ? symbolizer.kernel_symbol(address)
+                                       : symbolizer.user_symbol(row.thread.pid, row.time, address);
+}
+
+}  // namespace
+}  // namespace dtq::live
+
+namespace dtq {
+
+std::unique_ptr<Source> open_live(const LiveTarget& target, const SourceContext& context) {
+  return std::make_unique<live::LiveSource>(target, context);
 }
 
 }  // namespace dtq

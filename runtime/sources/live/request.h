@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,6 +51,33 @@ struct TracepointRequest {
   Capture capture = {};
 };
 
+// `size` bytes at `offset` in an event's registers or payload, plus `scale` times the register at
+// `index_offset`.
+struct Place {
+  std::uint16_t offset;
+  std::uint8_t size = sizeof(Word);
+  std::uint8_t scale = 0;
+  std::uint16_t index_offset = 0;
+};
+
+// An instruction in a program or a library.
+struct UserSite {
+  // For messages.
+  std::string name;
+  std::int32_t pid;
+  // As dtq can open it.
+  std::string path;
+  // In the file. The semaphore, if there is one, is counted up while the site is attached.
+  std::uint64_t offset;
+  std::uint64_t semaphore_offset = 0;
+  // Whether it fires when the function that begins there returns.
+  bool is_return = false;
+  std::uint32_t id = 0;
+  // An `argument` is one of `places`, in `user_regs_struct`.
+  Capture capture = {};
+  std::vector<Place> places = {};
+};
+
 struct Request {
   // By `number`.
   std::vector<Wish> call_entries;
@@ -73,6 +101,14 @@ struct Request {
   std::vector<Sampler> samplers;
   std::vector<TracepointRequest> tracepoints;
 
+  std::vector<UserSite> user_sites;
+  // Where a process's dynamic linker says that its libraries have changed. The thread waits there
+  // until the sites that `find_new_sites` gives are attached.
+  std::vector<UserSite> linker_sites;
+  std::function<std::vector<UserSite>()> find_new_sites;
+
+  // Whether the CPU of each event is read.
+  bool cpus = false;
   bool credentials = false;
   // For code that is mapped during the run. The source itself looks up what was there before.
   bool mappings = false;

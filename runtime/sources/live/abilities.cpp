@@ -1,0 +1,54 @@
+#include "runtime/sources/live/abilities.h"
+
+#include <fmt/core.h>
+#include <linux/perf_event.h>
+
+#include <algorithm>
+
+#include "runtime/abi/error.h"
+#include "runtime/sources/live/bpf/bpf_backend.h"
+#include "runtime/sources/live/perf/perf_events.h"
+
+namespace dtq::live {
+namespace {
+
+bool is_any(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, name) != 0;
+}
+
+}  // namespace
+
+Abilities Abilities::find(const std::string& backend) {
+  Abilities abilities = {bpf_obstacle(),
+                         PerfEvents::obstacle(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false)};
+  if (backend == "bpf" && abilities.lacks_bpf) {
+    throw Error(fmt::format("the BPF back end needs {}", *abilities.lacks_bpf));
+  }
+  if (backend == "ptrace") {
+    abilities.lacks_bpf =
+        abilities.lacks_bpf.value_or("the BPF back end, which -x backend rules out");
+  }
+  return abilities;
+}
+
+std::string Abilities::advice(std::string_view missing) const {
+  if (lacks_perf_events && (is_any(missing, {"profile", "cpc", "vminfo"}) ||
+                            (lacks_bpf && is_any(missing, {"sched", "vtimestamp"})))) {
+    return fmt::format("that needs {}", *lacks_perf_events);
+  }
+  if (missing == "memory") {
+    return "a sample comes with stacks, but with no other memory";
+  }
+  if (!lacks_bpf || is_any(missing, {"", "syscall", "proc", "profile", "cpc", "span"})) {
+    return "";
+  }
+  if (missing == "sched") {
+    return fmt::format("wakeup, enqueue and dequeue need {}", *lacks_bpf);
+  }
+  const bool is_privileged =
+      is_any(missing, {"stack", "event", "sdt", "io", "intr", "lockstat", "vminfo", "sysinfo"}) ||
+      missing.find_last_of("0123456789*") == missing.size() - 1;
+  return is_privileged ? fmt::format("that needs {}", *lacks_bpf) : "";
+}
+
+}  // namespace dtq::live

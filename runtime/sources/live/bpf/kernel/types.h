@@ -1,0 +1,105 @@
+// The members of the kernel's structures that the programs read. libbpf finds where they really
+// are from the running kernel's BTF.
+#pragma once
+
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_helpers.h>
+#include <linux/bpf.h>
+#include <linux/types.h>
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+
+struct upid {
+  int nr;
+  struct pid_namespace* ns;
+};
+
+struct pid {
+  unsigned level;
+  struct upid numbers[];
+};
+
+typedef struct {
+  unsigned val;
+} kuid_t;
+
+typedef struct {
+  unsigned val;
+} kgid_t;
+
+struct cred {
+  kuid_t uid;
+  kgid_t gid;
+};
+
+struct mm_struct {
+  unsigned long start_stack;
+};
+
+struct signal_struct {
+  int group_exit_code;
+  unsigned flags;
+};
+
+struct return_instance {
+  unsigned long stack;
+  unsigned long orig_ret_vaddr;
+  struct return_instance* next;
+};
+
+struct uprobe_task {
+  struct return_instance* return_instances;
+};
+
+struct thread_info {
+  __u32 status;
+  __u32 cpu;
+};
+
+struct thread_struct {
+  unsigned long fsbase;
+};
+
+struct task_struct {
+  struct thread_info thread_info;
+  unsigned flags;
+  int prio;
+  struct mm_struct* mm;
+  int exit_code;
+  unsigned in_execve : 1;
+  int pid;
+  int tgid;
+  struct task_struct* real_parent;
+  struct task_struct* group_leader;
+  struct pid* thread_pid;
+  const struct cred* real_cred;
+  char comm[16];
+  struct signal_struct* signal;
+  struct uprobe_task* utask;
+  struct thread_struct thread;
+};
+
+struct pt_regs {
+  unsigned long orig_ax;
+};
+
+struct bpf_iter__task {
+  struct task_struct* task;
+};
+
+#pragma clang attribute pop
+// NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
+
+enum {
+  // thread_info.status
+  status_narrow_call = 0x2,
+  // task_struct.flags
+  flag_exiting = 0x4,
+  flag_kernel_thread = 0x200000,
+  // signal_struct.flags
+  flag_group_exit = 0x4,
+  // The state in which a task leaves a CPU.
+  state_dead = 0x80,
+  signal_kill = 9,
+};

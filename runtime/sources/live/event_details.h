@@ -1,0 +1,69 @@
+// The stacks, the memory and the other facts that come with a live event.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <string>
+#include <vector>
+
+#include "runtime/providers/provider.h"
+#include "runtime/sources/live/abilities.h"
+#include "runtime/sources/live/event_queue.h"
+#include "runtime/sources/live/request.h"
+#include "runtime/symbols/symbolizer.h"
+
+namespace dtq::live {
+
+class EventDetails final : public Circumstances {
+ public:
+  // What every live probe has.
+  static Signature context(const Abilities& abilities);
+
+  EventDetails(symbols::Symbolizer& symbolizer, const CapturePlan& plan, Request& request);
+
+  // Whether the script reads any of this.
+  bool is_needed() const { return is_needed_; }
+
+  // The event that is about to fire. `argument_vector` is the word that is its argv, if it has one.
+  void set_event(const Event& event, std::string_view bytes,
+                 std::optional<std::size_t> argument_vector);
+
+  void describe(const Moment& moment, const ProbeFilter::Wanted& wanted, Batch& batch) override;
+
+ private:
+  struct ThreadDetails {
+    std::optional<Word> uid;
+    std::optional<Word> gid;
+    // Its last switched_out. Its stacks stay as they were then until it runs again.
+    std::string departure;
+  };
+
+  struct Place {
+    std::optional<Word> chip;
+    Word node;
+  };
+
+  void follow(const Event& event, std::string_view bytes);
+  void add_stacks(ColumnMask wanted, Batch& batch);
+  std::string_view kernel_stack(const Event& event);
+  std::string_view user_stack(const Event& event);
+  void add_memory(Batch& batch) const;
+  const Place& place_of(std::int32_t cpu);
+
+  symbols::Symbolizer* symbolizer_;
+  Column stack_;
+  Column user_stack_;
+  Column uid_;
+  Column gid_;
+  Column chip_;
+  Column node_;
+  bool is_needed_;
+
+  const Event* event_ = nullptr;
+  std::optional<std::size_t> argument_vector_;
+  boost::unordered_flat_map<std::int32_t, ThreadDetails> threads_;
+  boost::unordered_flat_map<std::int32_t, Place> places_;
+  std::vector<std::uint64_t> addresses_;
+};
+
+}  // namespace dtq::live

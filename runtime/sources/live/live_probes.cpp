@@ -1,0 +1,74 @@
+#include "runtime/sources/live/live_probes.h"
+
+namespace dtq::live {
+
+LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const Target& target)
+    : catalogue_(&context.catalogue),
+      abilities_(std::move(abilities)),
+      context_(EventDetails::context(abilities_)),
+      symbolizer_(symbols::Processes::live, context.report),
+      tracker_(context.catalogue, context.strings, context_),
+      calls_(context.catalogue, context_, tracker_),
+      snapshots_(context.catalogue, context_),
+      tasks_(snapshots_, tracker_, symbolizer_, abilities_, target),
+      samples_(context.catalogue, context_, abilities_),
+      tracepoints_(context.catalogue, context_,
+                   {.is_system_wide = !target.pid,
+                    .is_live = true,
+                    .faults = !abilities_.lacks_perf_events}),
+      user_probes_(context.catalogue, context_, target, context.report) {}
+
+bool LiveProbes::discover(const ProbeName& pattern) {
+  samples_.discover(pattern);
+  if (!abilities_.has_bpf()) {
+    return false;
+  }
+  const bool awaits_interrupts = tracepoints_.discover(pattern);
+  return user_probes_.discover(pattern) || awaits_interrupts;
+}
+
+void LiveProbes::start(ProbeFilter& filter, Request& request) {
+  const Captures captures(*catalogue_, filter.plan());
+  details_.emplace(symbolizer_, filter.plan(), request);
+  if (details_->is_needed()) {
+    tracker_.set_circumstances(&*details_);
+  }
+  calls_.start(filter, captures, request);
+  tasks_.start(filter, captures, request);
+  samples_.start(filter, captures, request);
+  tracepoints_.start(filter, captures, request);
+  user_probes_.start(filter, captures, request);
+}
+
+void LiveProbes::fire_due(EventQueue& queue, Batch& batch, Time origin) {
+  // The handlers are done with the last batch.
+  symbolizer_.forget_before(queue.sorter().watermark());
+  queue.sorter().release([&](Time time, std::string_view bytes) {
+    Event event(bytes);
+    event.header.time = std::max(time, origin);
+    if (details_->is_needed()) {
+      details_->set_event(event, bytes, calls_.argument_vector_of(event));
+    }
+    fire(event, batch);
+    return !batch.is_full();
+  });
+}
+
+void LiveProbes::fire(const Event& event, Batch& batch) {
+  switch (event.header.kind) {
+    case call_entry:
+      return calls_.enter(event, tasks_.moment_of(event, batch), batch);
+    case call_return:
+      return calls_.leave(event, tasks_.moment_of(event, batch), batch);
+    case counter_sampled:
+      return samples_.fire(event, tasks_.moment_of(event, batch), batch);
+    case tracepoint_hit:
+      return tracepoints_.fire(event, tasks_.moment_of(event, batch), batch);
+    case user_probe_hit:
+      return user_probes_.fire(event, tasks_.moment_of(event, batch), batch);
+    default:
+      return tasks_.fire(event, batch);
+  }
+}
+
+}  // namespace dtq::live
