@@ -2,10 +2,10 @@
 // are from the running kernel's BTF.
 #pragma once
 
+#include <linux/bpf.h>
+// These need the types above.
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
-#include <linux/bpf.h>
-#include <linux/types.h>
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-reserved-identifier)
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
