@@ -23,6 +23,12 @@ constexpr auto all_advice = std::to_array<std::pair<std::string_view, std::strin
     {"event", "name the event with `perf record -e`; `perf list` shows them all"},
     {"sdt", "name the tracepoint with `perf record -e`; `perf list tracepoint` shows them all"},
     {"cpu", "record with `perf record --sample-cpu`"},
+    {"lgrp", "record with `perf record --sample-cpu`"},
+    {"chip", "record with `perf record --sample-cpu`"},
+    {"stack", "record as root with `perf record -g`"},
+    {"ustack",
+     "record with `perf record --call-graph dwarf` on x86, or with `-g` if the programs keep frame "
+     "pointers"},
     {"timestamp", "record with `perf record -T`"},
     {"walltimestamp", "record with `perf record -k monotonic`"},
     {"memory",

@@ -1,10 +1,13 @@
 #include "runtime/sources/perf_data/description.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstring>
 #include <utility>
 
 #include "runtime/sources/perf_data/cursor.h"
+#include "runtime/symbols/elf_file.h"
 
 namespace dtq::perf {
 namespace {
@@ -76,6 +79,57 @@ std::optional<std::int64_t> read_wall_clock_offset(Cursor cursor) {
   return static_cast<std::int64_t>(wall_time - trace_time);
 }
 
+bool read_build_ids(Cursor cursor, Description& description) {
+  while (!cursor.rest().empty()) {
+    const auto header = cursor.read<perf_event_header>();
+    description.add_build_id(header.misc, cursor.take(header.size - sizeof header));
+  }
+  return static_cast<bool>(cursor);
+}
+
+// Lists of the CPUs that share a chip and a core come first. Old versions stop there.
+bool read_chips(Cursor cursor, std::uint32_t cpu_count, CpuPlaces& chips) {
+  for (int list = 0; list < 2; ++list) {
+    for (std::uint32_t left = cursor.u32(); left > 0 && cursor; --left) {
+      cursor.counted_string();
+    }
+  }
+  for (std::uint32_t cpu = 0; cpu < cpu_count && cursor.rest().size() >= 8; ++cpu) {
+    cursor.u32();  // the core
+    chips[static_cast<std::int32_t>(cpu)] = cursor.read<std::int32_t>();
+  }
+  return static_cast<bool>(cursor);
+}
+
+// `list` reads "0-3,8,10-11".
+void add_node(std::int32_t node, std::string_view list, CpuPlaces& nodes) {
+  const char* end = list.data() + list.size();
+  for (const char* next = list.data(); next < end;) {
+    std::uint16_t first = 0;
+    next = std::from_chars(next, end, first).ptr;
+    std::uint16_t last = first;
+    if (next < end && *next == '-') {
+      next = std::from_chars(next + 1, end, last).ptr;
+    }
+    // No CPU is in two nodes, which also bounds the work that damage can cause.
+    for (std::int32_t cpu = first; cpu <= last; ++cpu) {
+      if (!nodes.emplace(cpu, node).second) {
+        return;
+      }
+    }
+    next += next < end ? 1 : 0;
+  }
+}
+
+bool read_nodes(Cursor cursor, CpuPlaces& nodes) {
+  for (std::uint32_t left = cursor.u32(); left > 0 && cursor; --left) {
+    const auto node = cursor.read<std::int32_t>();
+    cursor.take(2, sizeof(std::uint64_t));  // its memory
+    add_node(node, cursor.counted_string(), nodes);
+  }
+  return static_cast<bool>(cursor);
+}
+
 }  // namespace
 
 Event Event::parse(std::string_view attr, std::string_view ids) {
@@ -88,8 +142,11 @@ Event Event::parse(std::string_view attr, std::string_view ids) {
 }
 
 bool Description::is_wanted(std::uint64_t feature) {
-  return is_feature(feature, Feature::tracing_data) || is_feature(feature, Feature::architecture) ||
-         is_feature(feature, Feature::event_names) || is_feature(feature, Feature::clock_data);
+  return std::ranges::any_of(
+      std::array{Feature::tracing_data, Feature::build_ids, Feature::release, Feature::architecture,
+                 Feature::cpu_count, Feature::event_names, Feature::cpu_topology,
+                 Feature::numa_topology, Feature::clock_data},
+      [&](Feature wanted) { return is_feature(feature, wanted); });
 }
 
 bool Description::add_feature(std::uint64_t feature, std::string_view bytes) {
@@ -108,7 +165,38 @@ bool Description::add_feature(std::uint64_t feature, std::string_view bytes) {
     wall_clock_offset = read_wall_clock_offset(cursor);
     return wall_clock_offset.has_value();
   }
-  return true;
+  if (is_feature(feature, Feature::build_ids)) {
+    return read_build_ids(cursor, *this);
+  }
+  if (is_feature(feature, Feature::cpu_topology)) {
+    return read_chips(cursor, cpu_count, cpu_chips);
+  }
+  if (is_feature(feature, Feature::numa_topology)) {
+    return read_nodes(cursor, cpu_nodes);
+  }
+  if (is_feature(feature, Feature::release)) {
+    release = cursor.counted_string();
+  } else if (is_feature(feature, Feature::cpu_count)) {
+    cpu_count = cursor.u32();
+  }
+  return static_cast<bool>(cursor);
+}
+
+void Description::add_build_id(std::uint16_t misc, std::string_view body) {
+  constexpr std::uint16_t has_size = 1 << 15;
+  Cursor cursor(body);
+  cursor.u32();  // which machine
+  std::string_view id = cursor.take(max_build_id_size);
+  const std::size_t size = cursor.u32() & 0xff;
+  id = id.substr(0, (misc & has_size) != 0 ? size : max_build_id_size);
+  const std::string_view path = until_nul(cursor.rest());
+  const int mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+  if (mode == PERF_RECORD_MISC_USER) {
+    build_ids[std::string(path)] = symbols::hexadecimal(id);
+  } else if (mode == PERF_RECORD_MISC_KERNEL &&
+             (path == "[kernel.kallsyms]" || path.find("vmlinux") != std::string_view::npos)) {
+    kernel_build_id = symbols::hexadecimal(id);
+  }
 }
 
 const TracepointFormat* Description::format_of(const Event& event) const {

@@ -8,6 +8,7 @@
 
 #include "runtime/ordering/sorter.h"
 #include "runtime/sources/perf_data/advice.h"
+#include "runtime/sources/perf_data/code_records.h"
 #include "runtime/sources/perf_data/header.h"
 #include "runtime/sources/perf_data/loss_counter.h"
 #include "runtime/sources/perf_data/prelude.h"
@@ -67,10 +68,12 @@ class PerfDataSource : public Source {
   bool discover(const ProbeName& pattern) override { return samples_.discover(pattern); }
   void start(ProbeFilter& filter) override;
   bool read(Batch& batch) override;
+  Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override;
 
  private:
   Status read_records(bool may_block);
   void release(Batch& batch);
+  void fire_record(Time time, const QueuedEvent& queued, std::string_view rest, Batch& batch);
 
   void take_sample(const Record& record);
   bool take_other(const Record& record);
@@ -87,6 +90,8 @@ class PerfDataSource : public Source {
   EventTable events_;
   SampleRouter samples_;
   TaskRecords tasks_;
+  // Only if the script names addresses.
+  std::optional<CodeRecords> code_;
   LossCounter losses_;
   Sorter sorter_;
   TraceInfo info_;
@@ -104,12 +109,13 @@ PerfDataSource::PerfDataSource(Input input, const SourceContext& context)
       samples_(description_, events_,
                TaskRecords::facts_of(description_.events, prelude_.is_system_wide), reader_.name(),
                context),
-      tasks_(samples_.tracker(), samples_.task_tracepoints()),
+      tasks_(samples_.tracker(), samples_.task_tracepoints(), samples_.stacks()),
       losses_(reader_),
       info_{.format = "perf.data file",
             .has_timestamps = has_timestamps(description_),
             .wall_clock_offset = description_.wall_clock_offset,
-            .target_pid = prelude_.target_pid} {}
+            .target_pid = prelude_.target_pid,
+            .architecture = description_.machine} {}
 
 void PerfDataSource::notice(std::string_view text) {
   report_->add_notice(fmt::format("{}: {}", reader_.name(), text));
@@ -117,6 +123,9 @@ void PerfDataSource::notice(std::string_view text) {
 
 void PerfDataSource::start(ProbeFilter& filter) {
   samples_.start(filter);
+  if (filter.plan().reads_symbols || samples_.stacks().stack_columns() != 0) {
+    code_.emplace(description_, info_.target_pid, samples_.stacks().symbolizer());
+  }
   for (auto& [record, body] : std::exchange(prelude_.records, {})) {
     record.body = body;
     if (!take_other(record)) {
@@ -125,7 +134,20 @@ void PerfDataSource::start(ProbeFilter& filter) {
   }
 }
 
+Symbol PerfDataSource::find_symbol(const Row& row, AddressSpace space, std::uint64_t address) {
+  if (!code_) {
+    return {.offset = address};
+  }
+  symbols::Symbolizer& symbolizer = samples_.stacks().symbolizer();
+  return space == AddressSpace::kernel ? symbolizer.kernel_symbol(address)
+                                       : symbolizer.user_symbol(row.thread.pid, row.time, address);
+}
+
 bool PerfDataSource::read(Batch& batch) {
+  // One batch of merged traces can hold rows from several of ours.
+  constexpr Time longest_merged_batch = Time{10} * 1'000'000'000;
+  const Time now = sorter_.watermark();
+  samples_.stacks().symbolizer().forget_before(now - std::min(now, longest_merged_batch));
   bool may_block = true;
   while (true) {
     release(batch);
@@ -188,6 +210,9 @@ bool PerfDataSource::take_other(const Record& record) {
   if (record.type == auxtrace_record) {
     notice("its hardware trace is not decoded; `perf inject --itrace` turns that into samples");
   }
+  if (record.type == build_id_record) {
+    description_.add_build_id(record.misc, record.body);
+  }
   if (!record.is_from_kernel()) {
     return true;
   }
@@ -200,6 +225,9 @@ bool PerfDataSource::take_other(const Record& record) {
 
 void PerfDataSource::take_kernel_record(const Record& record, Stamp stamp) {
   const bool is_made_up = is_made_up_by_perf(record, stamp, events_.layout(0));
+  if (code_ && tells_of_code(record) && (stamp.time == 0 || place_in_time(record, stamp.time))) {
+    TaskRecords::queue(record, stamp, is_made_up, sorter_);
+  }
   if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES) {
     losses_.count(record, is_made_up);
   } else if (record.type == PERF_RECORD_THROTTLE) {
@@ -255,12 +283,23 @@ void PerfDataSource::report_if_late(const Record& record, Time time) {
   }
 }
 
+void PerfDataSource::fire_record(Time time, const QueuedEvent& queued, std::string_view rest,
+                                 Batch& batch) {
+  const TaskRecords::Unqueued unqueued = TaskRecords::unqueue(rest);
+  if (code_) {
+    code_->take(time, unqueued.record, unqueued.is_made_up);
+  }
+  if (!tells_of_code(unqueued.record)) {
+    tasks_.fire(time, queued, unqueued, batch);
+  }
+}
+
 void PerfDataSource::release(Batch& batch) {
   sorter_.release([&](Time time, std::string_view bytes) {
     const auto queued = load<QueuedEvent>(bytes);
     bytes.remove_prefix(sizeof queued);
     if (queued.event == no_event) [[unlikely]] {
-      tasks_.fire(time, queued, bytes, batch);
+      fire_record(time, queued, bytes, batch);
     } else {
       samples_.fire(time, queued, bytes, batch);
     }

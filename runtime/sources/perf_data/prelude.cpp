@@ -7,8 +7,8 @@
 namespace dtq::perf {
 namespace {
 
-// More than the tasks of any machine. What follows is read as part of the trace.
-constexpr std::size_t max_saved_bytes = std::size_t{32} << 20;
+// More than the tasks and mappings of any machine. What follows is read as part of the trace.
+constexpr std::size_t max_saved_bytes = std::size_t{128} << 20;
 
 class PreludeReader {
  public:
@@ -70,6 +70,9 @@ bool PreludeReader::take_own(const Record& record) {
       const std::uint64_t feature = cursor.u64();
       return description_->add_feature(feature, cursor.rest());
     }
+    case build_id_record:
+      description_->add_build_id(record.misc, record.body);
+      return true;
     case event_update_record:
       update_event(cursor);
       return true;
@@ -111,11 +114,7 @@ void PreludeReader::read_thread_map(Cursor cursor) {
   follows_tasks_ = cursor.read<std::int32_t>() != unknown_id;
 }
 
-// Mappings are most of a prelude, and nothing here needs them.
 void PreludeReader::save(const Record& record) {
-  if (is_mapping(record) && !is_narrow_vdso(record)) {
-    return;
-  }
   prelude_.records.push_back(
       {{record.type, record.misc, {}, record.offset}, std::string(record.body)});
   saved_bytes_ += sizeof(Prelude::SavedRecord) + record.body.size();

@@ -13,6 +13,7 @@ namespace dtq::perf {
 // Those of perf's own types that we act on.
 inline constexpr std::uint32_t attr_record = 64;
 inline constexpr std::uint32_t tracing_data_record = 66;
+inline constexpr std::uint32_t build_id_record = 67;
 inline constexpr std::uint32_t finished_round_record = 68;
 inline constexpr std::uint32_t auxtrace_record = 71;
 inline constexpr std::uint32_t thread_map_record = 73;

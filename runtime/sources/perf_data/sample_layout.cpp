@@ -60,15 +60,20 @@ std::size_t words_in(std::uint64_t bits) {
 }
 
 // A task without a user context, such as a kernel thread, has the ABI 0 and no registers.
-void skip_registers(Cursor& cursor, std::uint64_t mask) {
-  if (cursor.u64() != PERF_SAMPLE_REGS_ABI_NONE) {
-    cursor.take(words_in(mask), word);
+void read_registers(Cursor& cursor, std::uint64_t mask, StackParts& parts) {
+  const std::uint64_t abi = cursor.u64();
+  if (abi != PERF_SAMPLE_REGS_ABI_NONE) {
+    parts.registers = cursor.take(words_in(mask), word);
+    parts.is_narrow = abi == PERF_SAMPLE_REGS_ABI_32;
   }
 }
 
-void skip_user_stack(Cursor& cursor) {
-  if (!cursor.take(cursor.u64()).empty()) {
-    cursor.u64();  // how much of it is in use
+// The room for the copy is followed by how much of it is in use.
+void read_user_stack(Cursor& cursor, StackParts& parts) {
+  const std::string_view room = cursor.take(cursor.u64());
+  if (!room.empty()) {
+    parts.copy = room.substr(0, cursor.u64());
+    parts.is_cut = parts.copy.size() == room.size();
   }
 }
 
@@ -134,7 +139,7 @@ bool SampleLayout::read_tail(std::string_view sample, Tail& tail) const {
     read_counters(cursor, tail);
   }
   if (has(PERF_SAMPLE_CALLCHAIN)) {
-    cursor.take(cursor.u64(), word);
+    tail.stack.call_chain = cursor.take(cursor.u64(), word);
   }
   if (has(PERF_SAMPLE_RAW)) {
     tail.payload = cursor.take(cursor.u32());
@@ -143,10 +148,10 @@ bool SampleLayout::read_tail(std::string_view sample, Tail& tail) const {
     skip_branches(cursor);
   }
   if (has(PERF_SAMPLE_REGS_USER)) {
-    skip_registers(cursor, attr_.sample_regs_user);
+    read_registers(cursor, attr_.sample_regs_user, tail.stack);
   }
   if (has(PERF_SAMPLE_STACK_USER)) {
-    skip_user_stack(cursor);
+    read_user_stack(cursor, tail.stack);
   }
   read_last_parts(cursor, tail.measures);
   return cursor && (cursor.rest().empty() || has(growing_parts));
@@ -160,7 +165,8 @@ void SampleLayout::read_last_parts(Cursor& cursor, Measures& measures) const {
   measures.data_src = read_if(PERF_SAMPLE_DATA_SRC, cursor);
   measures.transaction = read_if(PERF_SAMPLE_TRANSACTION, cursor);
   if (has(PERF_SAMPLE_REGS_INTR)) {
-    skip_registers(cursor, attr_.sample_regs_intr);
+    StackParts ignored;
+    read_registers(cursor, attr_.sample_regs_intr, ignored);
   }
   measures.phys_addr = read_if(PERF_SAMPLE_PHYS_ADDR, cursor);
   measures.cgroup = read_if(PERF_SAMPLE_CGROUP, cursor);
@@ -214,6 +220,12 @@ std::size_t SampleLayout::measure(const Record& sample, Measures& measures) cons
       fixed_part(before_period, PERF_SAMPLE_PERIOD, static_cast<Word>(attr_.sample_period));
   (sample.is_in_user_mode() ? measures.user_pc : measures.kernel_pc) = measures.ip;
   return offsetof(Measures, values) + (tail.value_count * word);
+}
+
+StackParts SampleLayout::stack_parts(std::string_view sample) const {
+  Tail tail;
+  read_tail(sample, tail);
+  return tail.stack;
 }
 
 std::vector<PayloadField> SampleLayout::measure_fields(std::size_t group_size) const {

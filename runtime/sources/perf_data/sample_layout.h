@@ -38,6 +38,16 @@ struct Measures {
   std::array<Word, max_values> values;
 };
 
+// What a sample holds of its thread's stacks.
+struct StackParts {
+  std::string_view call_chain = {};
+  // For `--call-graph dwarf`: the registers of user mode, and the stack from their pointer up.
+  std::string_view registers = {};
+  std::string_view copy = {};
+  bool is_narrow = false;
+  bool is_cut = false;
+};
+
 class SampleLayout {
  public:
   explicit SampleLayout(const perf_event_attr& attr);
@@ -65,6 +75,7 @@ class SampleLayout {
   Stamp stamp(std::string_view sample) const { return stamp_at(sample, in_sample_); }
   // Returns how many bytes of `measures` it has filled.
   std::size_t measure(const Record& sample, Measures& measures) const;
+  StackParts stack_parts(std::string_view sample) const;
 
   // The Measures that samples have, as fields. `group_size` bounds the number of counters.
   std::vector<PayloadField> measure_fields(std::size_t group_size) const;
@@ -84,6 +95,7 @@ class SampleLayout {
 
   struct Tail {
     std::string_view payload;
+    StackParts stack;
     Measures measures = {};
     std::size_t value_count = 0;
   };

@@ -82,8 +82,9 @@ SampleRouter::SampleRouter(const Description& description, const EventTable& tab
       input_(std::move(input)),
       context_(context),
       formats_(formats_in_use(description)),
-      signature_(RowWriter::context(any_has_cpu(description),
-                                    TaskTracepoints::allow_vtimestamp(formats_, told))),
+      stacks_(description, context.report, input_),
+      signature_(stacks_.with_fields(RowWriter::context(
+          any_has_cpu(description), TaskTracepoints::allow_vtimestamp(formats_, told)))),
       tracker_(context.catalogue, context.strings, signature_),
       tasks_(formats_, told, tracker_),
       syscall_table_(syscall_table_for(description)),
@@ -178,7 +179,50 @@ void SampleRouter::start(ProbeFilter& filter) {
       plan_route(static_cast<EventIndex>(index), routes_[index]);
     }
   }
+  plan_stacks();
   note_caveats();
+}
+
+void SampleRouter::plan_stacks() {
+  stacks_.start(filter_->plan());
+  tracker_.set_circumstances(stacks_.is_wanted() ? &stacks_ : nullptr);
+  if (stacks_.stack_columns() == 0) {
+    return;
+  }
+  const auto wants_stacks = [&](const char* name) {
+    const std::optional<ProbeId> probe = context_.catalogue.find({"sched", "vmlinux", "", name});
+    return probe && ((*filter_)[*probe].columns & stacks_.stack_columns()) != 0;
+  };
+  const bool wants_departures = std::ranges::any_of(
+      std::array{"on-cpu", "off-cpu", "sleep", "preempt", "dequeue"}, wants_stacks);
+  for (std::size_t index = 0; index < routes_.size(); ++index) {
+    Route& route = routes_[index];
+    route.needs_stacks = true;
+    route.is_departure = (wants_departures || wants_stacks("enqueue")) &&
+                         marks_departures(description_->events[index], *description_);
+    route.is_always_needed |= route.is_departure;
+  }
+  if (wants_departures && std::ranges::none_of(routes_, &Route::is_departure) &&
+      !filter_->plan().open_column) {
+    notice("its switches have no stacks; record with `perf record -g -e sched:sched_switch`");
+  }
+}
+
+char* SampleRouter::queue_stacks(const Record& sample, EventIndex event, Time time,
+                                 std::size_t size, Sorter& sorter) const {
+  const StackParts parts = table_->layout(event).stack_parts(sample.body);
+  char* bytes = sorter.add(time, size + queued_size(parts));
+  write_queued(parts, bytes + size);
+  return bytes;
+}
+
+void SampleRouter::fire_with_stacks(const QueuedEvent& queued, std::string_view rest,
+                                    const Moment& moment, Batch& batch) {
+  const StackParts parts = take_queued(rest);
+  stacks_.enter_sample(description_->events[queued.event], moment, parts,
+                       routes_[queued.event].is_departure);
+  fire_probes(queued, rest, moment, batch);
+  stacks_.leave();
 }
 
 // What the script asks for and the recording can give only in part.

@@ -14,6 +14,7 @@
 #include "runtime/providers/task_tracepoints.h"
 #include "runtime/sources/perf_data/counter_samples.h"
 #include "runtime/sources/perf_data/queued_event.h"
+#include "runtime/sources/perf_data/sample_stacks.h"
 #include "runtime/sources/source.h"
 
 namespace dtq::perf {
@@ -25,6 +26,7 @@ class SampleRouter {
                std::string input, const SourceContext& context);
 
   TaskTracker& tracker() { return tracker_; }
+  SampleStacks& stacks() { return stacks_; }
   const TaskTracepoints& task_tracepoints() const { return tasks_; }
   // Whether the script is given calls whose names hold for the kernel's own ABI only.
   bool names_raw_syscalls() const { return names_raw_syscalls_; }
@@ -63,7 +65,9 @@ class SampleRouter {
       queued.is_in_user_mode = sample.is_in_user_mode();
     }
     const std::size_t payload_size = std::min(payload.size(), route.needed_payload);
-    char* bytes = sorter.add(stamp.time, sizeof queued + queued.measures_size + payload_size);
+    const std::size_t size = sizeof queued + queued.measures_size + payload_size;
+    char* bytes = route.needs_stacks ? queue_stacks(sample, event, stamp.time, size, sorter)
+                                     : sorter.add(stamp.time, size);
     std::memcpy(bytes, &queued, sizeof queued);
     if (route.needs_measures) {
       std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
@@ -74,9 +78,20 @@ class SampleRouter {
   [[gnu::always_inline]] void fire(Time time, const QueuedEvent& queued, std::string_view rest,
                                    Batch& batch) {
     const Route& route = routes_[queued.event];
+    const Moment moment = tracker_.moment(time, queued.task, queued.known_cpu(), batch);
+    if (route.needs_stacks) [[unlikely]] {
+      fire_with_stacks(queued, rest, moment, batch);
+    } else {
+      fire_probes(queued, rest, moment, batch);
+    }
+  }
+
+ private:
+  [[gnu::always_inline]] void fire_probes(const QueuedEvent& queued, std::string_view rest,
+                                          const Moment& moment, Batch& batch) {
+    const Route& route = routes_[queued.event];
     const std::string_view measures = rest.substr(0, queued.measures_size);
     const std::string_view payload = rest.substr(measures.size());
-    const Moment moment = tracker_.moment(time, queued.task, queued.known_cpu(), batch);
     if (writer_->fire(route.probe, moment, batch)) {
       route.measure_columns.set(measures, batch);
       route.payload_columns.set(payload, batch);
@@ -92,7 +107,6 @@ class SampleRouter {
     }
   }
 
- private:
   // What becomes of the samples of one event.
   struct Route {
     ProbeId probe = 0;
@@ -108,6 +122,9 @@ class SampleRouter {
     // From the plan.
     bool is_always_needed = false;
     bool needs_measures = false;
+    bool needs_stacks = false;
+    // Its stacks are kept for the probes of the thread's switches.
+    bool is_departure = false;
     std::size_t needed_payload = 0;
     PayloadColumns measure_columns;
     PayloadColumns payload_columns;
@@ -116,7 +133,13 @@ class SampleRouter {
   void add_route(EventIndex index);
   void add_provider(const Event& event, Route& route);
   void plan_route(EventIndex index, Route& route);
+  void plan_stacks();
   void note_caveats();
+  // Returns room for `size` bytes, which the stacks follow.
+  char* queue_stacks(const Record& sample, EventIndex event, Time time, std::size_t size,
+                     Sorter& sorter) const;
+  void fire_with_stacks(const QueuedEvent& queued, std::string_view rest, const Moment& moment,
+                        Batch& batch);
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
   void fire_counter(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
                     Batch& batch);
@@ -128,6 +151,7 @@ class SampleRouter {
   SourceContext context_;
   // Those of the events that have a payload, each once.
   std::vector<const TracepointFormat*> formats_;
+  SampleStacks stacks_;
   Signature signature_;
   TaskTracker tracker_;
   TaskTracepoints tasks_;

@@ -12,14 +12,6 @@ struct QueuedRecord {
   bool is_made_up;
 };
 
-// The body of FORK and EXIT.
-struct Lineage {
-  std::int32_t pid;
-  std::int32_t parent_pid;
-  std::int32_t tid;
-  std::int32_t parent_tid;
-};
-
 TaskId task_in(std::string_view body) {
   return {load<std::int32_t>(body), load<std::int32_t>(body, sizeof(std::int32_t))};
 }
@@ -77,9 +69,14 @@ void TaskRecords::queue(const Record& record, const Stamp& stamp, bool is_made_u
   record.body.copy(bytes + sizeof event + sizeof header, record.body.size());
 }
 
-void TaskRecords::fire(Time time, const QueuedEvent& event, std::string_view rest, Batch& batch) {
+TaskRecords::Unqueued TaskRecords::unqueue(std::string_view rest) {
   const auto header = load<QueuedRecord>(rest);
-  const Record record = {header.type, header.misc, rest.substr(sizeof header)};
+  return {{header.type, header.misc, rest.substr(sizeof header)}, header.is_made_up};
+}
+
+void TaskRecords::fire(Time time, const QueuedEvent& event, const Unqueued& unqueued,
+                       Batch& batch) {
+  const Record& record = unqueued.record;
   const auto moment_in = [&](TaskId task) {
     return tracker_->moment(time, task, event.known_cpu(), batch);
   };
@@ -89,13 +86,14 @@ void TaskRecords::fire(Time time, const QueuedEvent& event, std::string_view res
   }
   if (record.type != PERF_RECORD_FORK && record.type != PERF_RECORD_EXIT) {
     fire_switch(moment_in(event.task), record, batch);
+    stacks_->leave();
     return;
   }
   const auto lineage = load<Lineage>(record.body);
   const TaskId task = {lineage.pid, lineage.tid};
   if (record.type == PERF_RECORD_EXIT) {
     tracker_->exited(moment_in(task), batch);
-  } else if (header.is_made_up) {
+  } else if (unqueued.is_made_up) {
     tracker_->found(moment_in(task), lineage.parent_pid);
   } else {
     tracker_->forked(moment_in({lineage.parent_pid, lineage.parent_tid}), task, batch);
@@ -118,8 +116,10 @@ void TaskRecords::fire_comm(Time time, const QueuedEvent& event, const Record& r
 }
 
 void TaskRecords::fire_switch(const Moment& moment, const Record& record, Batch& batch) {
+  stacks_->enter_switch();
   if ((record.misc & PERF_RECORD_MISC_SWITCH_OUT) == 0) {
     tracker_->switched_in(moment, std::nullopt, batch);
+    stacks_->forget_departure(moment.thread);
     return;
   }
   // Only one who may watch the whole CPU is told which task is next.

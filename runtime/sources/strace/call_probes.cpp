@@ -21,17 +21,19 @@ bool has_bit(unsigned bits, std::size_t index) {
 
 }  // namespace
 
-CallProbes::CallProbes(const CallTable& calls, std::string input, const SourceContext& context)
+CallProbes::CallProbes(const CallTable& calls, std::string input, StackColumn& stacks,
+                       const SourceContext& context)
     : calls_(&calls),
       input_(std::move(input)),
       report_(&context.report),
-      provider_(context.catalogue,
-                {.fields = RowWriter::context(/*has_cpu=*/false).fields, .has_memory = true}) {
+      stacks_(&stacks),
+      provider_(context.catalogue, {.fields = stacks.context().fields, .has_memory = true}) {
   offer_new_calls();
 }
 
 void CallProbes::start(ProbeFilter& filter) {
   filter_ = &filter;
+  circumstances_ = stacks_->if_wanted();
   provider_.start(filter);
 }
 
@@ -126,8 +128,8 @@ void CallProbes::add_strings(const Arguments& arguments, const CallText& text, B
 
 void CallProbes::returned(const Event& event, const Thread& thread, Batch& batch) {
   const Needs& wanted = needs_[event.call->index];
-  if (!provider_.returned(wanted.probes.exit, {event.time, thread}, event.result, event.number,
-                          batch)) {
+  if (!provider_.returned(wanted.probes.exit, {event.time, thread, {}, circumstances_},
+                          event.result, event.number, batch)) {
     return;
   }
   if (event.number == Event::unknown_error) {

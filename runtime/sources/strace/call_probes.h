@@ -8,6 +8,7 @@
 #include "runtime/sources/source.h"
 #include "runtime/sources/strace/arguments.h"
 #include "runtime/sources/strace/event_queue.h"
+#include "runtime/sources/strace/frames.h"
 #include "runtime/sources/strace/values.h"
 
 namespace dtq::strace {
@@ -30,7 +31,8 @@ class CallProbes {
   };
 
   // Offers the calls that the table holds so far.
-  CallProbes(const CallTable& calls, std::string input, const SourceContext& context);
+  CallProbes(const CallTable& calls, std::string input, StackColumn& stacks,
+             const SourceContext& context);
   void start(ProbeFilter& filter);
 
   // Offers the call first, if it is new. The reference lasts until the next new call.
@@ -46,7 +48,7 @@ class CallProbes {
 
   void entered(const Event& event, const Thread& thread, Batch& batch) {
     const Needs& wanted = needs_[event.call->index];
-    if (provider_.entered(wanted.probes.entry, {event.time, thread}, batch) &&
+    if (provider_.entered(wanted.probes.entry, {event.time, thread, {}, circumstances_}, batch) &&
         (wanted.arguments != 0 || wanted.memory_on_entry)) {
       set_arguments(event, wanted, batch);
     }
@@ -64,6 +66,8 @@ class CallProbes {
   const CallTable* calls_;
   std::string input_;
   TraceReport* report_;
+  StackColumn* stacks_;
+  Circumstances* circumstances_ = nullptr;
   SyscallProvider provider_;
   ProbeFilter* filter_ = nullptr;
   std::vector<Needs> needs_;

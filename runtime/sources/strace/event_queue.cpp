@@ -12,6 +12,7 @@ CallText* EventQueue::make_text() {
   free_texts_.pop_back();
   text->is_complete = false;
   text->is_awaited = false;
+  text->awaits_stack = false;
   text->child = 0;
   text->serial = texts_made_++;
   return text;
@@ -22,9 +23,18 @@ void EventQueue::append_text(CallText& text, std::string_view more) {
   text_bytes_ += more.size();
 }
 
+void EventQueue::append_frame(CallText& text, std::string_view frame) {
+  text.stack += frame;
+  text_bytes_ += frame.size();
+}
+
 void EventQueue::recycle(CallText& text) {
   constexpr std::size_t max_kept_capacity = 256;
-  text_bytes_ -= text.arguments.size();
+  text_bytes_ -= text.arguments.size() + text.stack.size();
+  text.serial = ~text.serial;
+  if (!text.stack.empty()) {
+    std::string().swap(text.stack);
+  }
   text.arguments.clear();
   if (text.arguments.capacity() > max_kept_capacity) {
     text.arguments.shrink_to_fit();

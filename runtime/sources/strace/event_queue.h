@@ -15,15 +15,19 @@
 
 namespace dtq::strace {
 
-// What is kept of a call whose arguments are needed. Its entry and its end share it.
+// What is kept of a call whose arguments or stack are needed. Its entry and its end share it. A
+// signal and an exit have one for the stack.
 struct CallText {
   std::string arguments;
+  std::string stack;
   bool is_complete = false;
   // The entry is to wait for the call's second line.
   bool is_awaited = false;
+  // Likewise for the frames that follow that line.
+  bool awaits_stack = false;
   // The thread that the call created, once known.
   std::int32_t child = 0;
-  // Different for each call.
+  // Different for each call, and changed once the text is no longer in use.
   std::uint64_t serial = 0;
 };
 
@@ -62,6 +66,7 @@ class EventQueue {
   // The text lasts until the event that ends its call is popped.
   CallText* make_text();
   void append_text(CallText& text, std::string_view more);
+  void append_frame(CallText& text, std::string_view frame);
 
   // The event's time must not be before released_time().
   [[gnu::always_inline]] void push(const Event& event) {
@@ -82,7 +87,9 @@ class EventQueue {
       return nullptr;
     }
     const Event& first = events_.front();
-    const bool is_awaited = first.text != nullptr && first.text->is_awaited && size_ < max_events;
+    const bool is_awaited = first.text != nullptr &&
+                            (first.text->is_awaited || first.text->awaits_stack) &&
+                            size_ < max_events;
     const bool is_settled = size_ > window_ && !is_awaited;
     const bool is_due = first.time <= now && (is_settled || has_too_much_text());
     return is_due || first.era < first_patient_era_ ? &first : nullptr;

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "runtime/sources/strace/frames.h"
+
 namespace dtq::strace {
 
 LogFile::LogFile(Input input, const Start& start, CallTable& calls, TraceReport& report)
@@ -25,6 +27,12 @@ ReadStatus LogFile::next(Record& record) {
       return status;
     }
     const bool is_cut_by_stop = !line_.is_terminated && input_.was_stopped();
+    if (is_frame(line_.text) && line_.is_terminated && !parser_.is_in_record()) [[unlikely]] {
+      record.kind = RecordKind::frame;
+      record.remark = line_.text;
+      record.time = time_;
+      return ReadStatus::ready;
+    }
     if (is_cut_by_stop || !parser_.parse(line_, record)) {
       continue;
     }
@@ -35,6 +43,7 @@ ReadStatus LogFile::next(Record& record) {
     }
     if (!record.is_message()) {
       record.time = clock_.advance(record.leader);
+      time_ = record.time;
       return ReadStatus::ready;
     }
   }

@@ -39,6 +39,8 @@ class LogFile final : public RecordStream {
   TraceReport* report_;
   bool has_pid_column_;
   Line line_;
+  // Of the last record.
+  Time time_ = 0;
 };
 
 }  // namespace dtq::strace

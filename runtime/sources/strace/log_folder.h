@@ -29,6 +29,7 @@ class LogFolder final : public RecordStream {
 
   // The stamp that the merged records have in effect.
   Stamp stamp() const { return stamp_; }
+  const std::string& first_path() const { return parts_.front().path; }
   std::int32_t first_id() const { return parts_.front().start.first_id; }
 
   ReadStatus next(Record& record) override;

@@ -53,11 +53,13 @@ Word clone_flags_of(const Event& event) {
 
 }  // namespace
 
-ProcessTracker::ProcessTracker(std::string input, FirstThread first, const SourceContext& context)
+ProcessTracker::ProcessTracker(std::string input, FirstThread first, StackColumn& stacks,
+                               const SourceContext& context)
     : input_(std::move(input)),
       first_(first),
       context_(context),
-      proc_(context.catalogue, RowWriter::context(/*has_cpu=*/false)),
+      stacks_(&stacks),
+      proc_(context.catalogue, stacks.context()),
       unknown_name_(context.strings.pin("<unknown>")) {
   using enum ProcProvider::Event;
   proc_.offer({create, lwp_create, start, lwp_start, exec, exec_success, exec_failure, lwp_exit,
@@ -97,11 +99,13 @@ Thread& ProcessTracker::admit(const Event& event, Batch& batch) {
     births_.erase(found);
   } else {
     found->second.has_appeared = true;
+    stacks_->use(birth.stack);
     announce(event.tid, birth, event.time, batch);
   }
   Thread& thread = threads_.add(event.tid, birth.pid, birth.execname, batch, event.time);
   thread.ppid = birth.ppid;
-  proc_.started({event.time, thread}, batch);
+  stacks_->use({});
+  proc_.started(moment(event.time, thread), batch);
   return thread;
 }
 
@@ -136,7 +140,7 @@ void ProcessTracker::entered(const Event& event, Thread& thread, Batch& batch) {
     threads_.retire(event.text->child, batch, event.time);
     expect_child(event, thread);
   } else if (replaces_program(role)) {
-    proc_.exec_began({event.time, thread}, program_of(event), batch);
+    proc_.exec_began(moment(event.time, thread), program_of(event), batch);
   } else if (role == Role::exit) {
     has_seen_exit_call_ = true;
   }
@@ -168,13 +172,14 @@ ProcessTracker::Birth& ProcessTracker::expect_child(const Event& event, const Th
   return births_[child] = {.creator = creator.tid,
                            .pid = (flags & CLONE_THREAD) != 0 ? creator.pid : child,
                            .ppid = is_sibling ? creator.ppid : creator.pid,
-                           .execname = creator.execname};
+                           .execname = creator.execname,
+                           .stack = event.text->stack};
 }
 
 void ProcessTracker::announce(std::int32_t child, const Birth& birth, Time time, Batch& batch) {
   if (const Thread* creator = threads_.find(birth.creator)) {
-    proc_.forked({time, *creator}, {child, birth.pid, birth.ppid, context_.strings[birth.execname]},
-                 batch);
+    proc_.forked(moment(time, *creator),
+                 {child, birth.pid, birth.ppid, context_.strings[birth.execname]}, batch);
   }
 }
 
@@ -194,13 +199,13 @@ void ProcessTracker::fork_returned(const Event& event, const Thread& thread, Bat
 
 void ProcessTracker::exec_returned(const Event& event, Thread& thread, Batch& batch) {
   if (event.number != 0) {
-    proc_.exec_failed({event.time, thread}, event.number, batch);
+    proc_.exec_failed(moment(event.time, thread), event.number, batch);
     return;
   }
   const std::string path = event.text != nullptr ? program_of(event).value_or("") : "";
   const std::string name = path.substr(path.rfind('/') + 1, max_name_length);
   thread.execname = name.empty() ? unknown_name_ : context_.strings.pin(name);
-  proc_.exec_succeeded({event.time, thread}, batch);
+  proc_.exec_succeeded(moment(event.time, thread), batch);
 }
 
 void ProcessTracker::prctl_returned(const Event& event, Thread& thread) {
@@ -232,26 +237,26 @@ void ProcessTracker::kill_returned(const Event& event, const Thread& thread, Bat
   } else if (event.call->name != "tkill") {
     receiver.pid = static_cast<std::int32_t>(arguments[0].number().value_or(tid));
   }
-  proc_.signal_sent({event.time, thread}, receiver, signal, batch);
+  proc_.signal_sent(moment(event.time, thread), receiver, signal, batch);
 }
 
 void ProcessTracker::signalled(const Event& event, const Thread& thread, Batch& batch) {
-  proc_.signal_handled({event.time, thread}, event.number, batch);
+  proc_.signal_handled(moment(event.time, thread), event.number, batch);
 }
 
 // Linux reports the exit of a process's first thread after those of all its others.
 void ProcessTracker::exited(const Event& event, const Thread& thread, Batch& batch) {
   has_seen_exit_ = has_seen_exit_ || event.number == CLD_EXITED;
-  proc_.thread_exited({event.time, thread}, batch);
+  proc_.thread_exited(moment(event.time, thread), batch);
   if (thread.tid == thread.pid) {
-    proc_.process_exited({event.time, thread}, event.number, batch);
+    proc_.process_exited(moment(event.time, thread), event.number, batch);
   }
   threads_.retire(event.tid, batch, event.time);
 }
 
 void ProcessTracker::superseded(const Event& event, const Thread& leader, Batch& batch) {
   if (Thread* successor = threads_.find(event.number)) {
-    proc_.thread_exited({event.time, leader}, batch);
+    proc_.thread_exited(moment(event.time, leader), batch);
     successor->pid = leader.pid;
     threads_.renumber(*successor, event.tid, batch, event.time);
   }

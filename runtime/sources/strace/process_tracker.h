@@ -9,6 +9,7 @@
 #include "runtime/providers/proc_provider.h"
 #include "runtime/sources/source.h"
 #include "runtime/sources/strace/event_queue.h"
+#include "runtime/sources/strace/frames.h"
 #include "runtime/sources/strace/survey.h"
 
 namespace dtq::strace {
@@ -16,7 +17,8 @@ namespace dtq::strace {
 // Works out from the events who each thread is, and fires the proc provider's probes.
 class ProcessTracker {
  public:
-  ProcessTracker(std::string input, FirstThread first, const SourceContext& context);
+  ProcessTracker(std::string input, FirstThread first, StackColumn& stacks,
+                 const SourceContext& context);
 
   // Whether the events of such a call must come with its text.
   static constexpr bool needs_text(Role role) {
@@ -53,10 +55,14 @@ class ProcessTracker {
     std::int32_t pid;
     std::optional<std::int32_t> ppid;
     StringId execname;
+    std::string stack;
     bool has_returned = false;
     bool has_appeared = false;
   };
 
+  Moment moment(Time time, const Thread& thread) const {
+    return {time, thread, {}, stacks_->if_wanted()};
+  }
   Thread& admit(const Event& event, Batch& batch);
   Thread& admit_stranger(const Event& event, Batch& batch);
   Birth& expect_child(const Event& event, const Thread& creator);
@@ -71,6 +77,7 @@ class ProcessTracker {
   std::string input_;
   FirstThread first_;
   SourceContext context_;
+  StackColumn* stacks_;
   ProcProvider proc_;
   ProbeFilter* filter_ = nullptr;
   ThreadTable threads_;

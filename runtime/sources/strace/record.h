@@ -29,6 +29,8 @@ enum class RecordKind : std::uint8_t {
   exit,
   // The thread `number` called execve, and takes over from this one, its process's first.
   superseded,
+  // A line of the stack of the record before it, in `remark`. It has that one's time.
+  frame,
   // Messages about the thread `tid`, which have no leader. On attaching to a process, `number` is
   // how many threads it has, if several.
   attached,

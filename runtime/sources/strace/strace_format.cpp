@@ -31,6 +31,7 @@ struct OpenLog {
   Stamp stamp;
   FirstThread first;
   std::size_t window;
+  bool has_frames;
 };
 
 class StraceSource final : public Source {
@@ -41,8 +42,9 @@ class StraceSource final : public Source {
         info_{.format = "strace log",
               .has_timestamps = log_.stamp != Stamp::none,
               .target_pid = log_.first.id},
-        probes_(*log_.calls, log_.name, context),
-        processes_(log_.name, log_.first, context),
+        stacks_(log_.has_frames),
+        probes_(*log_.calls, log_.name, stacks_, context),
+        processes_(log_.name, log_.first, stacks_, context),
         queue_(log_.window),
         timeline_(info_.has_timestamps, probes_, queue_, context) {
     if (log_.stamp == Stamp::since_epoch) {
@@ -54,9 +56,10 @@ class StraceSource final : public Source {
   std::string advice(std::string_view missing) const override;
 
   void start(ProbeFilter& filter) override {
+    stacks_.start(filter.plan());
     probes_.start(filter);
     processes_.start(filter);
-    timeline_.start(filter.plan());
+    timeline_.start(filter.plan(), stacks_.is_wanted());
   }
 
   bool read(Batch& batch) override;
@@ -70,6 +73,7 @@ class StraceSource final : public Source {
   OpenLog log_;
   const StopRequest* stop_;
   TraceInfo info_;
+  StackColumn stacks_;
   CallProbes probes_;
   ProcessTracker processes_;
   EventQueue queue_;
@@ -85,6 +89,12 @@ std::string StraceSource::advice(std::string_view missing) const {
   }
   if (missing == "memory") {
     return "record with `strace -s 4096`, and without `-e raw=`";
+  }
+  if (missing == "ustack") {
+    return "record with `strace -k`";
+  }
+  if (missing == "stack") {
+    return "strace cannot see the kernel's stack; record with `perf record -g`";
   }
   if (missing == "ppid") {
     return "record from the start with `strace -f`, and include %process in `-e trace=`";
@@ -159,6 +169,9 @@ void StraceSource::fire(const Event& event, Batch& batch) {
     return;
   }
   Thread& thread = processes_.thread_of(event, batch);
+  if (stacks_.is_wanted()) [[unlikely]] {
+    stacks_.use(event.text != nullptr ? std::string_view(event.text->stack) : "");
+  }
   switch (event.kind) {
     case Event::Kind::entry:
       probes_.entered(event, thread, batch);
@@ -222,12 +235,14 @@ std::unique_ptr<Source> open_file(Input input, const SourceContext& context) {
   if (first.id == 0 && !contains(input.window(), "[pid ")) {
     take_id_from_name(input.name(), first);
   }
+  const bool has_frames = find_frames(input, context.stop);
   std::string name = input.name();
   auto records = std::make_unique<LogFile>(std::move(input), LogFile::Start{layout, first.id},
                                            *calls, context.report);
   const std::size_t window = layout.stamp == Stamp::none ? 0 : reorder_window;
   return std::make_unique<StraceSource>(
-      OpenLog{std::move(name), std::move(calls), std::move(records), layout.stamp, first, window},
+      OpenLog{std::move(name), std::move(calls), std::move(records), layout.stamp, first, window,
+              has_frames},
       context);
 }
 
@@ -239,9 +254,11 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
   }
   const Stamp stamp = folder->stamp();
   const FirstThread first = {.id = folder->first_id()};
+  Input first_log(folder->first_path(), context.stop);
+  const bool has_frames = find_frames(first_log, context.stop);
   // A thread's own file has each call on one line, so nothing comes late.
   return std::make_unique<StraceSource>(
-      OpenLog{path, std::move(calls), std::move(folder), stamp, first, 0}, context);
+      OpenLog{path, std::move(calls), std::move(folder), stamp, first, 0, has_frames}, context);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "runtime/sources/strace/survey.h"
 
+#include <algorithm>
 #include <chrono>
 
+#include "runtime/sources/strace/frames.h"
 #include "runtime/sources/strace/log_parser.h"
 #include "runtime/sources/strace/prefix_resolver.h"
 #include "runtime/sources/strace/scanning.h"
@@ -13,6 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t max_survey_length = std::size_t{4} << 20;
 constexpr auto max_survey_wait = 500ms;
+constexpr auto max_frame_wait = 250ms;
 
 std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));
@@ -112,7 +115,8 @@ bool is_strace_log(std::string_view head, bool is_whole) {
     if (line.starts_with("```") && records == 0) {
       return false;
     }
-    if (line.empty() || (take_message(line, record) && line.empty())) {
+    if (line.empty() || (is_frame(line) && records > 0) ||
+        (take_message(line, record) && line.empty())) {
       continue;
     }
     ++lines;
@@ -160,6 +164,25 @@ FirstThread find_first_thread(Input& input, Layout layout, CallTable& calls,
       return search.found();
     }
   }
+}
+
+// On a pipe, the first call's frames come a moment after it.
+bool find_frames(Input& input, const StopRequest& stop) {
+  constexpr std::ptrdiff_t telling_lines = 4;
+  const auto deadline = std::chrono::steady_clock::now() + max_frame_wait;
+  while (!has_frames(input.window())) {
+    if (input.window().size() >= max_survey_length ||
+        std::ranges::count(input.window().substr(0, 64 << 10), '\n') >= telling_lines) {
+      return false;
+    }
+    while (input.would_block() && std::chrono::steady_clock::now() < deadline) {
+      stop.wait_for(-1, 1ms);
+    }
+    if (input.would_block() || !input.read_more()) {
+      return false;
+    }
+  }
+  return true;
 }
 
 std::int32_t id_in_file_name(std::string_view path) {

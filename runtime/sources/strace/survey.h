@@ -29,6 +29,9 @@ struct FirstThread {
 FirstThread find_first_thread(Input& input, Layout layout, CallTable& calls,
                               const StopRequest& stop);
 
+// Whether it was made with -k. Reads ahead likewise.
+bool find_frames(Input& input, const StopRequest& stop);
+
 // The N of "name.N", as -ff names its files, or 0.
 std::int32_t id_in_file_name(std::string_view path);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/abi/linux_constants.h"
+#include "runtime/sources/strace/frames.h"
 #include "runtime/sources/strace/process_tracker.h"
 #include "runtime/sources/strace/scanning.h"
 
@@ -12,11 +13,19 @@ namespace dtq::strace {
 
 using Kind = Event::Kind;
 
-void Timeline::start(const CapturePlan& plan) {
+void Timeline::start(const CapturePlan& plan, bool wants_stacks) {
+  wants_stacks_ = wants_stacks;
   is_duration_needed_ = has_timestamps_ && plan.reads_timestamp;
 }
 
 void Timeline::add(const Record& record) {
+  if (record.kind == RecordKind::frame) [[unlikely]] {
+    add_frame(record);
+    return;
+  }
+  if (wants_stacks_) [[unlikely]] {
+    end_stack();
+  }
   if (record.kind == RecordKind::resumed && replaces_program(record.call->role)) [[unlikely]] {
     infer_succession(record);
   }
@@ -32,13 +41,23 @@ void Timeline::add(const Record& record) {
     case RecordKind::signal:
       follow_name(record, time, thread);
       thread.time = time;
-      queue_->push(
-          {.kind = Kind::signal, .tid = record.tid, .time = time, .number = record.number});
+      queue_->push({.kind = Kind::signal,
+                    .tid = record.tid,
+                    .time = time,
+                    .text = make_text_for_stack(),
+                    .number = record.number});
       break;
     case RecordKind::exit:
       abandon(thread);
       follow_name(record, time, thread);
-      queue_->push({.kind = Kind::exit, .tid = record.tid, .time = time, .number = record.number});
+      queue_->push({.kind = Kind::exit,
+                    .tid = record.tid,
+                    .time = time,
+                    .text = make_text_for_stack(),
+                    .number = record.number});
+      if (const auto call = exit_calls_.extract(record.tid)) {
+        stack_owners_.push_back(call.mapped());
+      }
       forget(record.tid);
       break;
     case RecordKind::superseded:
@@ -47,6 +66,44 @@ void Timeline::add(const Record& record) {
     default:
       break;
   }
+}
+
+void Timeline::add_frame(const Record& record) {
+  const std::string frame = stack_owners_.empty() ? "" : frame_text(record.remark);
+  for (const StackOwner& owner : stack_owners_) {
+    if (owner.is_in_use()) {
+      queue_->append_frame(*owner.text, frame);
+    }
+  }
+}
+
+void Timeline::end_stack() {
+  std::erase_if(exit_calls_, [](const auto& call) {
+    return !call.second.is_in_use() || !call.second.text->stack.empty();
+  });
+  const auto is_exit_call = [&](const StackOwner& owner) {
+    return std::ranges::any_of(exit_calls_,
+                               [&](const auto& call) { return call.second.text == owner.text; });
+  };
+  for (const StackOwner& owner : stack_owners_) {
+    if (owner.is_in_use()) {
+      owner.text->awaits_stack = is_exit_call(owner);
+    }
+  }
+  stack_owners_.clear();
+}
+
+void Timeline::expect_stack(CallText& text) {
+  text.awaits_stack = true;
+  stack_owners_.push_back({&text, text.serial});
+}
+
+CallText* Timeline::make_text_for_stack() {
+  CallText* text = wants_stacks_ ? queue_->make_text() : nullptr;
+  if (text != nullptr) {
+    expect_stack(*text);
+  }
+  return text;
 }
 
 inline Timeline::Progress& Timeline::progress_of(std::int32_t tid) {
@@ -112,10 +169,11 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
   const Call& call = *record.call;
   thread.call = &call;
   thread.time = time;
-  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role)) {
+  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role) || wants_stacks_) {
     CallText& text = *(thread.text = queue_->make_text());
     queue_->append_text(text, record.arguments);
     text.is_complete = record.has_last_argument;
+    text.awaits_stack = wants_stacks_;
     // A child's lines can come before the line that says whose child it is.
     text.is_awaited = record.ending == Ending::unfinished &&
                       (creates_thread(call.role) || probes_->lacks_arguments(call, text));
@@ -155,8 +213,17 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
 
 [[gnu::always_inline]] inline void Timeline::leave(const Record& record, Time time,
                                                    Progress& thread) {
+  CallText* owner = wants_stacks_ ? thread.text : nullptr;
   if (record.ending == Ending::abandoned) {
     abandon(thread);
+  }
+  if (owner != nullptr) [[unlikely]] {
+    expect_stack(*owner);
+    if (record.call->role == Role::exit) {
+      exit_calls_.insert_or_assign(record.tid, stack_owners_.back());
+    }
+  }
+  if (record.ending == Ending::abandoned) {
     return;
   }
   if (thread.text != nullptr) {
@@ -175,6 +242,7 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
 void Timeline::abandon(Progress& thread) {
   if (thread.text != nullptr) {
     thread.text->is_awaited = false;
+    thread.text->awaits_stack = false;
     const Time time = std::max(thread.time, queue_->released_time());
     queue_->push({Kind::abandonment, thread.tid, time, thread.call, thread.text});
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "runtime/sources/source.h"
 #include "runtime/sources/strace/call_probes.h"
@@ -18,13 +19,21 @@ class Timeline {
   Timeline(bool has_timestamps, CallProbes& probes, EventQueue& queue, const SourceContext& context)
       : has_timestamps_(has_timestamps), probes_(&probes), queue_(&queue), context_(context) {}
 
-  void start(const CapturePlan& plan);
+  void start(const CapturePlan& plan, bool wants_stacks);
   void add(const Record& record);
 
   // The time of the latest line.
   Time now() const { return now_; }
 
  private:
+  // A text that is to get a stack, unless its events have had to go without.
+  struct StackOwner {
+    CallText* text;
+    std::uint64_t serial;
+
+    bool is_in_use() const { return text->serial == serial; }
+  };
+
   // How far a thread has got in the log.
   struct Progress {
     std::int32_t tid = 0;
@@ -51,6 +60,11 @@ class Timeline {
   void abandon(Progress& thread);
   void supersede(std::int32_t leader, std::int32_t successor, Time time);
   void infer_succession(const Record& record);
+  void add_frame(const Record& record);
+  void end_stack();
+  // These give the next frames to a text.
+  void expect_stack(CallText& text);
+  CallText* make_text_for_stack();
   std::int32_t error_of(const Record& record);
   void note_missing_duration(const Record& record);
   void report_loss(Loss kind, const Record& record, std::string_view cause);
@@ -64,6 +78,10 @@ class Timeline {
   Time now_ = 0;
   Time latest_stamp_ = 0;
   bool is_duration_needed_ = false;
+  bool wants_stacks_ = false;
+  std::vector<StackOwner> stack_owners_;
+  // By thread, the calls to exit() and exit_group() whose frames are still to come.
+  std::unordered_map<std::int32_t, StackOwner> exit_calls_;
 };
 
 }  // namespace dtq::strace
