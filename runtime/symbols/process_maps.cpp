@@ -7,8 +7,7 @@
 namespace dtq::symbols {
 
 // A line reads "7f12a000-7f12b000 r-xp 00026000 fe:01 1234   /usr/lib/libc.so.6".
-std::vector<Mapping> read_process_maps(std::int32_t pid) {
-  const std::string text = read_text_file(fmt::format("/proc/{}/maps", pid));
+std::vector<Mapping> parse_process_maps(std::string_view text) {
   std::vector<Mapping> mappings;
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = take_line(rest);
@@ -26,6 +25,10 @@ std::vector<Mapping> read_process_maps(std::int32_t pid) {
     }
   }
   return mappings;
+}
+
+std::vector<Mapping> read_process_maps(std::int32_t pid) {
+  return parse_process_maps(read_text_file(fmt::format("/proc/{}/maps", pid)));
 }
 
 }  // namespace dtq::symbols

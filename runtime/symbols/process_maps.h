@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "runtime/symbols/mapping.h"
@@ -9,5 +10,6 @@ namespace dtq::symbols {
 
 // The executable mappings in /proc/PID/maps. None if the process is gone, or is not ours to see.
 std::vector<Mapping> read_process_maps(std::int32_t pid);
+std::vector<Mapping> parse_process_maps(std::string_view text);
 
 }  // namespace dtq::symbols

@@ -1,0 +1,29 @@
+// What tests/programs/single_step.c writes.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/symbols/symbolizer.h"
+
+namespace dtq::test {
+
+struct Steps {
+  struct Step {
+    // A `user_regs_struct`.
+    std::string registers;
+    std::string stack;
+  };
+
+  std::vector<Step> steps;
+  std::vector<symbols::Mapping> mappings;
+};
+
+// The program has ended by the time that this returns.
+Steps run_single_step(std::string_view mode);
+
+// The names of a stack's functions, without modules and offsets, as "inner < outer < main".
+std::string functions_in(std::string_view stack);
+
+}  // namespace dtq::test
