@@ -85,6 +85,11 @@ Symbol Machine::find_kept_symbol(AddressSpace space, std::uint64_t address) {
   return source_->find_symbol(row, space, address);
 }
 
+void Machine::note_truncated_stack() {
+  const std::pair event = {frame_.row, frame_.row->time};
+  truncated_stacks_ += std::exchange(last_truncated_, event) != event ? 1 : 0;
+}
+
 void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
   const std::span<const Row> rows = batch.rows().subspan(first, end - first);
   frame_.probes = dispatch_.entries();

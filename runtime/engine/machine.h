@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/abi/program.h"
@@ -73,7 +74,8 @@ class Machine {
   Symbol find_symbol(AddressSpace space, std::uint64_t address);
   // In $target, for an address that is kept without its process.
   Symbol find_kept_symbol(AddressSpace space, std::uint64_t address);
-  void note_truncated_stack() { ++truncated_stacks_; }
+  // Counts once for each event, however often its stack is read.
+  void note_truncated_stack();
   // Keys have been removed, so a sweep may make room.
   void note_truncation() { next_reclaim_ = drops_ > 0 ? 0 : next_reclaim_; }
   void request_exit(int status);
@@ -128,6 +130,7 @@ class Machine {
   ProbeLines probe_lines_;
   std::uint64_t shortened_strings_ = 0;
   std::uint64_t truncated_stacks_ = 0;
+  std::pair<const Row*, Time> last_truncated_ = {};
   std::string fault_detail_;
   Word speculation_ = 0;
   std::vector<Record> to_replay_;

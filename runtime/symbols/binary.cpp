@@ -139,10 +139,23 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
     is_another |= file && path.ends_with(mapping_.path);
   }
   if (mapping_.path.starts_with('/')) {
-    report_.add_notice(fmt::format("{} {}, so its functions have no names", visible(mapping_.path),
-                                   is_another ? "is not the build that ran" : "cannot be read"));
+    tell_of_missing(is_another);
   }
   return std::nullopt;
+}
+
+// A recording of another machine can lack hundreds.
+void Binary::tell_of_missing(bool is_another) {
+  constexpr std::ptrdiff_t most_told = 8;
+  constexpr std::string_view result = ", so its functions have no names";
+  const auto is_such = [&](const std::string& notice) { return notice.ends_with(result); };
+  if (std::ranges::count_if(report_.notices(), is_such) >= most_told) {
+    report_.add_notice("further files are missing or have changed, and have no names either");
+    return;
+  }
+  report_.add_notice(fmt::format("{} {}{}", visible(mapping_.path),
+                                 is_another ? "is not the build that ran" : "cannot be read",
+                                 result));
 }
 
 void Binary::load(std::int32_t pid, bool for_unwinding) {
@@ -203,6 +216,24 @@ const Binary::Frame& Binary::named_frame(std::int32_t pid, std::uint64_t offset,
   return frame_at(pid, offset, position);
 }
 
+void Binary::find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame) {
+  const std::optional<std::uint64_t> address =
+      address_of(segments_, instruction_of(offset, position));
+  if (!address) {
+    return;
+  }
+  frame.rule = call_frames_->rule_at(*address);
+  if (frame.rule && frame.rule->is_signal_frame) {
+    frame.line = symbol_at(pid, offset, Position::exact).text() + '\n';
+  }
+  if (!frame.rule && position == Position::exact) {
+    // The rules of glibc's clone() end just before its system call, which takes two bytes.
+    const FunctionTable::Function* function = functions_.find(*address);
+    frame.is_frameless = (function != nullptr && function->address == *address) ||
+                         call_frames_->rule_at(*address - 3);
+  }
+}
+
 const Binary::Frame& Binary::frame_with_rule(std::int32_t pid, std::uint64_t offset,
                                              Position position) {
   if (!has_sought_call_frames_) [[unlikely]] {
@@ -210,11 +241,7 @@ const Binary::Frame& Binary::frame_with_rule(std::int32_t pid, std::uint64_t off
   }
   Frame& frame = frame_at(pid, offset, position);
   if (!std::exchange(frame.has_sought_rule, true) && call_frames_) [[unlikely]] {
-    const auto address = address_of(segments_, instruction_of(offset, position));
-    frame.rule = address ? call_frames_->rule_at(*address) : std::nullopt;
-    if (frame.rule && frame.rule->is_signal_frame) {
-      frame.line = symbol_at(pid, offset, Position::exact).text() + '\n';
-    }
+    find_rule(pid, offset, position, frame);
   }
   return frame;
 }

@@ -27,6 +27,8 @@ class Binary {
     // Whether the file could be read.
     bool is_in_elf;
     std::optional<FrameRule> rule = {};
+    // It has no rule, but is known to have pushed nothing.
+    bool is_frameless = false;
     bool has_sought_rule = false;
   };
 
@@ -59,6 +61,8 @@ class Binary {
   bool accepts(const ElfFile& file);
   bool fits(const ElfFile& file) const;
   std::optional<Opened> open(std::int32_t pid);
+  void tell_of_missing(bool is_another);
+  void find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame);
   void load(std::int32_t pid, bool for_unwinding);
   Frame& frame_at(std::int32_t pid, std::uint64_t offset, Position position);
 

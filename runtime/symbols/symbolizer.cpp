@@ -43,20 +43,39 @@ class CodeView {
     return symbol;
   }
 
-  // Null outside a file.
-  const Binary::Frame* frame_with_rule(const CodeRange* range, std::uint64_t address,
-                                       Position position) const {
+  // Null unless the address is in a file that could be read.
+  const Binary::Frame* frame_at(const CodeRange* range, std::uint64_t address, Position position,
+                                bool needs_rule) const {
     if (range == nullptr || !range->binary) {
       return nullptr;
     }
-    return &range->binary->frame_with_rule(image_.pid, range->offset_of(address), position);
+    const std::uint64_t offset = range->offset_of(address);
+    const Binary::Frame& frame = needs_rule
+                                     ? range->binary->frame_with_rule(image_.pid, offset, position)
+                                     : range->binary->named_frame(image_.pid, offset, position);
+    return frame.is_in_elf ? &frame : nullptr;
   }
 
-  bool is_return_address(std::optional<std::uint64_t> address) {
-    const Position position = Position::after_call;
-    const Binary::Frame* frame =
-        address ? frame_with_rule(find(*address, position), *address, position) : nullptr;
-    return frame != nullptr && frame->rule;
+  // Returns what frame_at() does.
+  const Binary::Frame* append_frame(std::string& text, const CodeRange* range,
+                                    std::uint64_t address, Position position, bool needs_rule) {
+    const Binary::Frame* frame = frame_at(range, address, position, needs_rule);
+    if (frame != nullptr) [[likely]] {
+      text += frame->line;
+    } else {
+      text += symbol_at(range, address, position).text() + '\n';
+    }
+    return frame;
+  }
+
+  // For the innermost function, if it has no rule. A stale return address can lie on top of a
+  // stack too, so that is believed only where nothing better is known.
+  bool has_pushed_nothing(const Binary::Frame& frame, const Unwinder& unwinder) {
+    if (!frame.is_frameless && unwinder.has_frame_pointer()) {
+      return false;
+    }
+    const std::optional<std::uint64_t> top = unwinder.top_of_stack();
+    return top && find(*top, Position::after_call) != nullptr;
   }
 
  private:
@@ -145,15 +164,7 @@ std::string_view Symbolizer::user_stack(std::int32_t pid, Time time,
   CodeView code(*spaces_, pid, time);
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     const CodeRange* range = code.find(addresses[i], position_of(i));
-    const Binary::Frame* frame =
-        range != nullptr && range->binary
-            ? &range->binary->named_frame(pid, range->offset_of(addresses[i]), position_of(i))
-            : nullptr;
-    if (frame != nullptr && frame->is_in_elf) {
-      user_text_ += frame->line;
-    } else {
-      user_text_ += code.symbol_at(range, addresses[i], position_of(i)).text() + '\n';
-    }
+    code.append_frame(user_text_, range, addresses[i], position_of(i), false);
   }
   return user_text_;
 }
@@ -173,19 +184,12 @@ std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers
       step = Step::lost;
       break;
     }
-    const Binary::Frame* frame = code.frame_with_rule(range, address, position);
-    const bool is_in_elf = frame != nullptr && frame->is_in_elf;
-    if (is_in_elf) {
-      user_text_ += frame->line;
-    } else {
-      user_text_ += code.symbol_at(range, address, position).text() + '\n';
-    }
+    const Binary::Frame* frame = code.append_frame(user_text_, range, address, position, true);
     const bool is_innermost = std::exchange(position, Position::after_call) == Position::exact;
     if (frame != nullptr && frame->rule) {
       step = unwinder.follow(*frame->rule);
       position = frame->rule->is_signal_frame ? Position::exact : position;
-    } else if (is_innermost && is_in_elf && code.is_return_address(unwinder.top_of_stack())) {
-      // Such as glibc's clone(), whose rules end just before the system call.
+    } else if (is_innermost && frame != nullptr && code.has_pushed_nothing(*frame, unwinder)) {
       step = unwinder.follow_top_of_stack();
     } else {
       step = unwinder.follow_frame_pointer();

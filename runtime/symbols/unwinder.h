@@ -27,6 +27,11 @@ class Unwinder {
   // The return address, if the function has pushed nothing.
   std::optional<std::uint64_t> top_of_stack() const { return read(stack_pointer()); }
 
+  // Whether the frame pointer could be one, as far as the copy shows.
+  bool has_frame_pointer() const {
+    return read(registers_.values[registers_.frame_pointer()]).has_value();
+  }
+
   Step follow(const FrameRule& rule);
   Step follow_top_of_stack();
   Step follow_frame_pointer();

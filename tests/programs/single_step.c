@@ -16,15 +16,16 @@
 #include <unistd.h>
 
 #define SEPARATE __attribute__((noinline, used))
+#define UNUSED __attribute__((unused))
 
 static const char* stack_end;
 static volatile long sink;
 
-static void toggle_stepping(int signal, siginfo_t* info, void* context) {
+static void toggle_stepping(UNUSED int signal, UNUSED siginfo_t* info, void* context) {
   ((ucontext_t*)context)->uc_mcontext.gregs[REG_EFL] ^= 0x100;
 }
 
-static void write_step(int signal, siginfo_t* info, void* context) {
+static void write_step(UNUSED int signal, UNUSED siginfo_t* info, void* context) {
   const greg_t* saved = ((ucontext_t*)context)->uc_mcontext.gregs;
   const struct user_regs_struct registers = {.rax = saved[REG_RAX],
                                              .rbx = saved[REG_RBX],
@@ -68,7 +69,7 @@ SEPARATE void outer(void) {
   ++sink;
 }
 
-SEPARATE static void* in_thread(void* unused) {
+SEPARATE static void* in_thread(UNUSED void* argument) {
   pthread_attr_t attributes;
   void* start = NULL;
   size_t size = 0;
@@ -79,7 +80,7 @@ SEPARATE static void* in_thread(void* unused) {
   return NULL;
 }
 
-SEPARATE static void in_handler(int signal) {
+SEPARATE static void in_handler(UNUSED int signal) {
   outer();
   ++sink;
 }

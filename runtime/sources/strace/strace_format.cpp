@@ -94,7 +94,7 @@ std::string StraceSource::advice(std::string_view missing) const {
     return "record with `strace -k`";
   }
   if (missing == "stack") {
-    return "strace cannot see the kernel's stack; record with `perf record -g`";
+    return "kernel stacks take `perf record -g`, or live tracing";
   }
   if (missing == "ppid") {
     return "record from the start with `strace -f`, and include %process in `-e trace=`";

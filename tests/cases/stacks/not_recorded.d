@@ -13,3 +13,27 @@ syscall:::entry
 	}
 	exit(0);
 }
+// stdout: 0 0
+// stdout: 0 1
+// stdout:               libc.so.6`write+0x14
+// stdout:
+// stdout:
+// stdout:               libc.so.6`write+0x14
+// stdout:                 1
+// stderr: not_recorded.d:9:2: warning: stacks are left out where this strace log does not hold them
+// stderr:     9 |  stack();
+// stderr:       |  ^~~~~~~
+// stderr:       = record with `strace -k`; strace cannot see the kernel's stack; record with `perf record -g`
+// stderr: not_recorded.d:9:2: warning: kernel stacks are left out where this strace log does not hold them
+// stderr:     9 |  stack();
+// stderr:       |  ^~~~~~~
+// stderr:       = strace cannot see the kernel's stack; record with `perf record -g`
+// stderr: <command line>:1:21: error: this strace log does not hold user stacks for these probes
+// stderr:     1 | syscall:::entry { @[ustack()] = count(); }
+// stderr:       |                     ^~~~~~~~
+// stderr:       = record with `strace -k`
+// stderr: <command line>:1:26: error: this strace log does not hold kernel stacks for these probes
+// stderr:     1 | syscall:::entry { @[func(caller)] = count(); }
+// stderr:       |                          ^~~~~~
+// stderr:       = strace cannot see the kernel's stack; record with `perf record -g`
+// status: 1

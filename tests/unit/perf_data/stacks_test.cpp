@@ -1,5 +1,6 @@
 #include <sys/user.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "../symbols/steps.h"
@@ -57,10 +58,10 @@ Recording::EventId with_chains(Recording& recording, Recording::EventId event) {
 TEST_CASE("perf.data: a call chain is two stacks, named as its process was mapped then") {
   Recording recording;
   const auto clock = with_chains(recording, recording.add_cpu_clock());
-  add_kernel_function(recording, -0x1000, "do_work");
+  add_kernel_function(recording, -0x10000, "do_work");
   map_program(recording, {});
   const std::string both =
-      chain({in_kernel, -0xffc, in_user, address_of("inner"), address_of("outer") + 2, 0, 5});
+      chain({in_kernel, -0xfffc, in_user, address_of("inner"), address_of("outer") + 2, 0, 5});
   const std::string user = chain({in_user, address_of("inner")});
   recording.sample(clock, {.time = 1}, both);
   recording.fork({.time = 2}, 200, 200);
@@ -132,7 +133,8 @@ TEST_CASE("perf.data: a copy of the stack is unwound, and one that is too short 
   CHECK(functions_in(trace.firings[1].strings.at("ustack")).ends_with(" < [truncated]"));
   CHECK(trace.firings[2].strings.at("ustack").empty());
 
-  const ScriptRun deep = run_script("event::: { @[ustack()] = count(); }", recording.file());
+  const ScriptRun deep =
+      run_script("event::: { @[ustack(), ustackdepth] = count(); }", recording.file());
   CHECK(deep.messages.back().starts_with("1 user stack cut short"));
   CHECK(run_script("event::: { @[ustack(1)] = count(); }", recording.file()).messages.empty());
 }
@@ -143,19 +145,19 @@ TEST_CASE("perf.data: on-cpu has the stack with which the thread left") {
       recording, recording.add_tracepoint(
                      "sched", "sched_switch",
                      {"pid_t prev_pid;8;4;1", "int prev_state;12;4;1", "pid_t next_pid;16;4;1"}));
-  add_kernel_function(recording, -0x1000, "perf_trace_sched_switch");
-  add_kernel_function(recording, -0x2000, "do_nanosleep");
-  add_kernel_function(recording, -0x3000, "pipe_read");
+  add_kernel_function(recording, -0x10000, "perf_trace_sched_switch");
+  add_kernel_function(recording, -0x20000, "do_nanosleep");
+  add_kernel_function(recording, -0x30000, "pipe_read");
   const auto leave = [&](const Where& where, Word function, std::int32_t next) {
     recording.sample(
         change, where,
-        chain({in_kernel, -0xfff, function + 1}) + pack(20, 0, where.tid, where.tid, 1, next));
+        chain({in_kernel, -0xffff, function + 1}) + pack(20, 0, where.tid, where.tid, 1, next));
   };
   SUBCASE("of the whole system") {
     recording.follow(-1);
-    leave({.time = 1}, -0x2000, 200);
-    leave({.time = 2, .pid = 200}, -0x3000, 100);
-    leave({.time = 3}, -0x2000, 200);
+    leave({.time = 1}, -0x20000, 200);
+    leave({.time = 2, .pid = 200}, -0x30000, 100);
+    leave({.time = 3}, -0x20000, 200);
     CHECK(fire(recording, {{"sched", "", "", "on-cpu"}}, {stack}) ==
           Lines{"1 :200/200 on-cpu [unknown]\n", "2 :100/100 on-cpu vmlinux`do_nanosleep+0x1\n",
                 "3 :200/200 on-cpu vmlinux`pipe_read+0x1\n"});
@@ -163,7 +165,7 @@ TEST_CASE("perf.data: on-cpu has the stack with which the thread left") {
   SUBCASE("of chosen tasks, whose switches are records of their own") {
     recording.attr(change).context_switch = 1;
     recording.follow(100);
-    leave({.time = 1}, -0x3000, 200);
+    leave({.time = 1}, -0x30000, 200);
     recording.kernel_record(PERF_RECORD_SWITCH, {.time = 2}, "", PERF_RECORD_MISC_SWITCH_OUT);
     recording.kernel_record(PERF_RECORD_SWITCH, {.time = 3}, "");
     recording.kernel_record(PERF_RECORD_SWITCH, {.time = 4}, "", PERF_RECORD_MISC_SWITCH_OUT);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "read_log.h"
 #include "tests/support/files.h"
 
@@ -68,8 +70,8 @@ TEST_CASE("strace: frames stay with their calls in a folder, and far into a log"
   std::array<std::string, 2> logs;
   for (int i = 0; i < 3000; ++i) {
     logs[i % 2] += fmt::format(
-        "1700000000.{0:06} getpid() = 1\n > /a(f+0x1) [0x1]\n > /a(g{0}+0x1) [0x1]\n", i);
-    expected.push_back(fmt::format("{} getpid:entry a`f+0x1\na`g{}+0x1\n", 700 + (i % 2), i));
+        "1700000000.{0:06} getuid() = 1\n > /a(f+0x1) [0x1]\n > /a(g{0}+0x1) [0x1]\n", i);
+    expected.push_back(fmt::format("{} getuid:entry a`f+0x1\na`g{}+0x1\n", 700 + (i % 2), i));
   }
   folder.write("run.700", logs[0]);
   const std::string odd = folder.write("run.701", logs[1]);
