@@ -40,6 +40,12 @@ std::string hint_for(const std::string& path, std::span<const Signature* const> 
                                   : fmt::format("there are: {}", fmt::join(all, ", "));
 }
 
+void discover_field(const Environment& environment, std::string_view path, const Location& where) {
+  if (environment.discovery != nullptr) {
+    at_location(where, [&] { environment.discovery->discover_field(path); });
+  }
+}
+
 }  // namespace
 
 // A field that only some of the probes have is read all the same, and faults on the others.
@@ -47,6 +53,7 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
   if (clause_.signatures.empty()) {
     throw UnknownArguments();
   }
+  discover_field(environment_, path, where);
   std::optional<FieldType> type;
   bool leads_on = false;
   for (const Signature* signature : clause_.signatures) {
@@ -90,6 +97,9 @@ const tree::Node& Checker::check_recorded(const Expression& call) {
     fail(argument.location, "recorded() takes the name of a fact, as a string literal",
          fmt::format("they are \"{}\" and fields such as \"args->name\"",
                      fmt::join(facts, "\", \"")));
+  }
+  if (name.starts_with("args") && !clause_.signatures.empty()) {
+    discover_field(environment_, name, argument.location);
   }
   const std::optional<TraceInfo>& trace = environment_.trace;
   bool is_recorded = std::ranges::all_of(clause_.signatures, [&](const Signature* signature) {

@@ -1,10 +1,184 @@
 #include "runtime/sources/csv/csv_format.h"
 
-namespace dtq {
+#include <fmt/core.h>
 
-// Not read yet: it recognises nothing.
+#include <algorithm>
+#include <utility>
+
+#include "runtime/abi/spelling.h"
+#include "runtime/sources/csv/dialect.h"
+#include "runtime/sources/csv/row_splitter.h"
+#include "runtime/sources/logs/log_source.h"
+
+namespace dtq {
+namespace {
+
+using csv::RowSplitter;
+
+constexpr std::size_t max_row_length = LineReader::max_length;
+
+// The window is the head that was recognised.
+csv::Dialect dialect_of(const Input& input) {
+  const std::optional<csv::Dialect> dialect = csv::find_dialect(input.window(), false);
+  return dialect ? *dialect : csv::find_dialect(input.window(), true).value();
+}
+
+class CsvRecords final : public logs::RecordReader {
+ public:
+  CsvRecords(Input& input, records::FieldTable& table, TraceReport& report,
+             const csv::Dialect& dialect)
+      : input_(input),
+        table_(table),
+        report_(report),
+        headings_(dialect.headings),
+        splitter_(dialect.delimiter),
+        next_line_(dialect.header_lines + 1) {
+    input.skip(dialect.header_end);
+    add_fields();
+    if (dialect.title_rows > 0) {
+      report.add_notice(
+          fmt::format("{}: the header is on line {}; what is above it was passed over",
+                      input.name(), dialect.header_lines));
+    }
+  }
+
+  ReadStatus next() override {
+    ReadStatus status = next_row();
+    while (status == ReadStatus::ready && !take_row()) {
+      status = next_row();
+    }
+    if (status == ReadStatus::ended && input_.damage()) {
+      report_.add_loss(Loss::input_truncated, input_.name(), "", *input_.damage(), 0);
+    }
+    return status;
+  }
+
+  records::Place place() const override { return {"line", line_}; }
+
+ private:
+  void add_fields() {
+    for (const std::string& heading : headings_) {
+      const std::string path = heading.empty() ? fmt::format("column_{}", fields_.size() + 1)
+                                               : records::path_of_key(heading);
+      std::optional<records::FieldId> field = table_.add(path);
+      for (int twin = 2; field && std::ranges::count(fields_, field) != 0; ++twin) {
+        field = table_.add(fmt::format("{}_{}", path, twin));
+      }
+      fields_.push_back(field);
+      least_width_ = heading.empty() ? least_width_ : fields_.size();
+    }
+  }
+
+  ReadStatus next_row() {
+    while (!input_.window().empty() || !has_ended_) {
+      const bool is_too_long = input_.window().size() > max_row_length;
+      const RowSplitter::Outcome outcome =
+          splitter_.split(input_.window(), has_ended_ || is_too_long);
+      if (outcome == RowSplitter::Outcome::needs_more) {
+        if (!read_more()) {
+          return ReadStatus::pending;
+        }
+      } else if (consume_row(outcome)) {
+        return ReadStatus::ready;
+      }
+    }
+    return ReadStatus::ended;
+  }
+
+  // False, once, in place of waiting for a pipe's writer.
+  bool read_more() {
+    if (!std::exchange(has_said_pending_, false) && input_.would_block()) {
+      has_said_pending_ = true;
+      return false;
+    }
+    // A row is split anew after each read, so a long one must not grow in small steps.
+    constexpr std::size_t long_row = std::size_t{256} << 10;
+    const std::size_t size = input_.window().size();
+    has_ended_ = !input_.fill(size < long_row ? size + 1 : std::min(2 * size, max_row_length + 1));
+    return true;
+  }
+
+  // Says whether the row is whole.
+  bool consume_row(RowSplitter::Outcome outcome) {
+    const std::size_t length = splitter_.length();
+    const char last = input_.window()[length - 1];
+    const bool is_terminated = last == '\n' || last == '\r';
+    const bool is_rest_of_line = std::exchange(is_within_line_, !is_terminated);
+    const bool is_half_of_crlf = std::exchange(last_, last) == '\r' && length == 1 && last == '\n';
+    input_.consume(length);
+    line_ = next_line_;
+    next_line_ += is_terminated && !is_half_of_crlf ? splitter_.line_count() : 0;
+    if (is_rest_of_line || (!is_terminated && (input_.was_stopped() || input_.damage()))) {
+      return false;
+    }
+    if (length > max_row_length) {
+      return skip(fmt::format("a row of over {} MiB", max_row_length >> 20));
+    }
+    return outcome == RowSplitter::Outcome::row || skip("a quote that is never closed");
+  }
+
+  bool take_row() {
+    const std::span<const std::string_view> cells = splitter_.cells();
+    const std::size_t filled = splitter_.filled_width();
+    // A header comes again where files were joined.
+    if (filled == 0 || std::ranges::equal(cells, headings_)) {
+      return false;
+    }
+    if (cells.size() < least_width_ || filled > fields_.size()) {
+      const bool is_remark = cells[0].starts_with('#') || cells[0].starts_with("```");
+      return !is_remark && skip(fmt::format("a row that does not have the header's {}",
+                                            counted(least_width_, "column")));
+    }
+    table_.begin_record();
+    for (std::size_t i = 0; i < std::min(cells.size(), fields_.size()); ++i) {
+      const bool is_stray = cells[i].empty() && headings_[i].empty();
+      if (fields_[i] && table_.is_wanted(*fields_[i]) && !is_stray) {
+        table_.set(*fields_[i], {records::Value::Kind::cell, cells[i]});
+      }
+    }
+    return true;
+  }
+
+  bool skip(std::string_view cause) {
+    report_.add_loss(is_within_line_ && has_ended_ ? Loss::input_truncated : Loss::records_damaged,
+                     input_.name(), place().text(), cause);
+    return false;
+  }
+
+  Input& input_;
+  records::FieldTable& table_;
+  TraceReport& report_;
+  std::vector<std::string> headings_;
+  std::vector<std::optional<records::FieldId>> fields_;
+  // Up to the last column that has a heading.
+  std::size_t least_width_ = 0;
+  RowSplitter splitter_;
+  std::uint64_t line_ = 0;
+  std::uint64_t next_line_;
+  char last_ = '\n';
+  bool is_within_line_ = false;
+  bool has_ended_ = false;
+  bool has_said_pending_ = false;
+};
+
+bool recognises(std::string_view head, bool is_whole) {
+  return csv::find_dialect(head, is_whole).has_value();
+}
+
+std::unique_ptr<Source> open(Input input, const SourceContext& context) {
+  const csv::Dialect dialect = dialect_of(input);
+  ReadOptions options = or_defaults(context.read_options);
+  options.decimal_mark = options.decimal_mark != 0 ? options.decimal_mark : dialect.decimal_mark;
+  const auto make_reader = [dialect](Input& from, records::FieldTable& table, TraceReport& report) {
+    return std::make_unique<CsvRecords>(from, table, report, dialect);
+  };
+  return logs::open_log(std::move(input), make_reader, "CSV file", options, context);
+}
+
+}  // namespace
+
 Format csv_format() {
-  return {"CSV", [](std::string_view, bool) { return false; }, nullptr};
+  return {"CSV", recognises, open};
 }
 
 }  // namespace dtq

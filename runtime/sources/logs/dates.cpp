@@ -1,0 +1,241 @@
+#include "runtime/sources/logs/dates.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <span>
+#include <utility>
+
+#include "runtime/abi/spelling.h"
+#include "runtime/sources/records/value.h"
+
+namespace dtq::logs {
+namespace {
+
+using records::is_digit;
+using records::is_letter;
+
+constexpr std::int64_t second = 1'000'000'000;
+
+constexpr std::array<std::string_view, 12> months = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 7> weekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                                      "friday", "saturday", "sunday"};
+
+struct Digits {
+  int value = 0;
+  int count = 0;
+};
+
+// Each read_ function takes what it reads, and says whether that was well formed.
+class DateParser {
+ public:
+  DateParser(std::string_view text, DateOrder order) : text_(text), order_(order) {}
+
+  std::optional<Date> parse() {
+    const bool is_time_of_day = text_.size() > 2 && (text_[1] == ':' || text_[2] == ':');
+    if (is_time_of_day) {
+      date_.form = Date::Form::time_of_day;
+      const bool is_read = read_clock() && read_zone() && text_.empty();
+      date_.nanoseconds = (date_.nanoseconds + nanoseconds_per_day) % nanoseconds_per_day;
+      return is_read ? std::optional(date_) : std::nullopt;
+    }
+    return read_date() && read_rest() && add_days() ? std::optional(date_) : std::nullopt;
+  }
+
+ private:
+  bool take(char c) {
+    const bool is_there = text_.starts_with(c);
+    text_.remove_prefix(is_there ? 1 : 0);
+    return is_there;
+  }
+
+  void skip(std::string_view any) {
+    while (!text_.empty() && std::ranges::count(any, text_[0]) != 0) {
+      text_.remove_prefix(1);
+    }
+  }
+
+  Digits take_digits(int most) {
+    Digits digits;
+    for (; digits.count < most && !text_.empty() && is_digit(text_[0]); ++digits.count) {
+      digits.value = (digits.value * 10) + (text_[0] - '0');
+      text_.remove_prefix(1);
+    }
+    return digits;
+  }
+
+  // Takes one of the names, or its first `shortest` letters or more, and gives its number from 1.
+  int take_name(std::span<const std::string_view> names, std::size_t shortest) {
+    const std::size_t length = std::ranges::find_if_not(text_, is_letter) - text_.begin();
+    if (length < shortest) {
+      return 0;
+    }
+    const std::string word = lower_case(text_.substr(0, length));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (names[i].starts_with(word)) {
+        text_.remove_prefix(length);
+        return static_cast<int>(i) + 1;
+      }
+    }
+    return 0;
+  }
+
+  bool read_date() {
+    if (take_name(weekdays, 3) != 0) {
+      skip(", ");
+    }
+    month_ = take_name(months, 3);
+    if (month_ != 0) {
+      skip(". ");
+      day_ = take_digits(2).value;
+      skip(", ");
+      // ctime() puts the year last.
+      year_ = text_.find(':') > 2 ? take_digits(4).value : 0;
+      return true;
+    }
+    const Digits first = take_digits(4);
+    if (first.count == 4) {
+      return read_after_year(first.value);
+    }
+    return first.count > 0 && !text_.empty() && read_after_small_number(first.value);
+  }
+
+  bool read_after_year(int year) {
+    year_ = year;
+    const bool is_basic = !take('-') && !take('/') && !take('.');
+    month_ = take_digits(2).value;
+    if (month_ == 0) {
+      month_ = take_name(months, 3);
+    }
+    if (!is_basic && !take('-') && !take('/') && !take('.')) {
+      return false;
+    }
+    day_ = take_digits(2).value;
+    // Without its T, 20240102 is just a number.
+    return !is_basic || text_.starts_with('T');
+  }
+
+  bool read_after_small_number(int first) {
+    const char separator = text_[0];
+    skip("/-. ");
+    day_ = first;
+    month_ = take_name(months, 3);
+    const bool is_numeric = month_ == 0;
+    if (is_numeric) {
+      month_ = take_digits(2).value;
+      if (separator == ' ' || !take(separator)) {
+        return false;
+      }
+    }
+    skip("/-., ");
+    const Digits year = take_digits(4);
+    year_ = year.count == 2 ? 2000 + year.value : year.value;
+    if (is_numeric) {
+      choose_order(separator, year.count == 4);
+    }
+    return year.count == 2 || year.count == 4;
+  }
+
+  // With a year of two digits, not even the year's place is certain.
+  void choose_order(char separator, bool has_whole_year) {
+    if (order_ == DateOrder::month_first) {
+      std::swap(day_, month_);
+    } else if (order_ == DateOrder::unknown && (separator != '.' || !has_whole_year)) {
+      date_.form = Date::Form::needs_order;
+      if (has_whole_year && std::max(day_, month_) > 12) {
+        date_.possible_order = day_ > 12 ? DateOrder::day_first : DateOrder::month_first;
+      }
+      if (month_ > 12) {
+        std::swap(day_, month_);
+      }
+    }
+  }
+
+  bool read_rest() {
+    skip("Tt_:, ");
+    if (!text_.empty() && !(read_clock() && read_zone())) {
+      return false;
+    }
+    if (year_ == 0) {
+      skip(" ");
+      year_ = take_digits(4).value;
+    }
+    // After an offset may come the zone's name: "(CET)", "[Europe/Paris]".
+    return text_.empty() || (date_.has_zone && (text_[0] == ' ' || text_[0] == '['));
+  }
+
+  bool read_clock() {
+    const Digits hour = take_digits(2);
+    const bool has_colons = take(':');
+    const Digits minute = take_digits(2);
+    const Digits seconds = !has_colons || take(':') ? take_digits(2) : Digits{0, 2};
+    date_.nanoseconds = ((minute.value * 60) + seconds.value) * second;
+    if (take('.') || take(',')) {
+      read_fraction();
+    }
+    return hour.count > 0 && minute.count == 2 && minute.value < 60 && seconds.count == 2 &&
+           seconds.value <= 60 && add_hour(hour.value);
+  }
+
+  void read_fraction() {
+    Digits fraction = take_digits(9);
+    for (; fraction.count < 9; ++fraction.count) {
+      fraction.value *= 10;
+    }
+    date_.nanoseconds += fraction.value;
+    while (take_digits(1).count > 0) {
+    }
+  }
+
+  bool add_hour(int hour) {
+    constexpr std::array<std::string_view, 2> halves = {"am", "pm"};
+    skip(" ");
+    const int half = take_name(halves, 2);
+    date_.nanoseconds += (half == 0 ? hour : (hour % 12) + (12 * (half - 1))) * (3600 * second);
+    return hour <= (half == 0 ? 24 : 12);
+  }
+
+  bool read_zone() {
+    constexpr std::array<std::string_view, 2> universal = {"utc", "gmt"};
+    skip(" ");
+    date_.has_zone = take('Z') || take('z') || take_name(universal, 3) != 0;
+    const bool is_behind = take('-');
+    if (!is_behind && !take('+')) {
+      return true;
+    }
+    const Digits hours = take_digits(2);
+    take(':');
+    const Digits minutes = take_digits(2);
+    const std::int64_t offset = ((hours.value * 60) + minutes.value) * (60 * second);
+    date_.nanoseconds += is_behind ? offset : -offset;
+    date_.has_zone = true;
+    return hours.count > 0 && hours.value < 24 && minutes.value < 60;
+  }
+
+  bool add_days() {
+    const std::chrono::year_month_day date = std::chrono::year(year_) / month_ / day_;
+    if (!date.ok() || year_ < 1970 || year_ > 2261) {
+      return false;
+    }
+    date_.nanoseconds +=
+        std::chrono::sys_days(date).time_since_epoch().count() * nanoseconds_per_day;
+    return date_.nanoseconds >= 0;
+  }
+
+  std::string_view text_;
+  DateOrder order_;
+  Date date_;
+  int year_ = 0;
+  int month_ = 0;
+  int day_ = 0;
+};
+
+}  // namespace
+
+std::optional<Date> parse_date(std::string_view text, DateOrder order) {
+  return DateParser(records::trimmed(text), order).parse();
+}
+
+}  // namespace dtq::logs

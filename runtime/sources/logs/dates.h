@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "runtime/sources/read_options.h"
+
+namespace dtq::logs {
+
+inline constexpr std::int64_t nanoseconds_per_day = std::int64_t{86'400} * 1'000'000'000;
+
+struct Date {
+  enum class Form : std::uint8_t {
+    whole,
+    time_of_day,
+    // 01/02/2024, with no order given. Its `nanoseconds` mean nothing.
+    needs_order,
+  };
+
+  Form form = Form::whole;
+  // Since 1970 in UTC, or since midnight.
+  std::int64_t nanoseconds = 0;
+  bool has_zone = false;
+  // For `needs_order`: the only one in which this date exists, if there is just one.
+  DateOrder possible_order = DateOrder::unknown;
+};
+
+// Reads a date from 1970 to 2261, a time of day, or both; docs/logs.md lists the spellings.
+std::optional<Date> parse_date(std::string_view text, DateOrder order);
+
+}  // namespace dtq::logs

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/catalogue.h"
+#include "runtime/sources/records/schema.h"
+
+namespace dtq::logs {
+
+// event:::NAME, for each name that a log has shown.
+class EventNames {
+ public:
+  // For a record that has no name, or one too many.
+  static constexpr std::string_view nameless = "row";
+  static constexpr std::size_t max_names = 65'536;
+  static constexpr std::size_t max_length = 1024;
+
+  struct Event {
+    ProbeId probe;
+    records::Schema::Kind kind;
+  };
+
+  EventNames(Catalogue& catalogue, records::Schema& schema)
+      : catalogue_(&catalogue), schema_(&schema) {}
+
+  Event operator[](std::string_view name) {
+    const auto found = events_.find(name.empty() ? nameless : name);
+    return found != events_.end() ? found->second : add(name);
+  }
+
+  // Notes a description of the script's, and says whether some name so far matches it.
+  bool watch(const ProbeName& pattern);
+  // Whether one has matched the last description by now.
+  bool has_match() const { return has_match_; }
+  // Later names are unknown to the compiler, and so get the signature that has all it reads.
+  void close() { is_closed_ = true; }
+  bool has_overflowed() const { return has_overflowed_; }
+
+ private:
+  Event add(std::string_view name);
+  bool mark_if_named(const Event& event, const ProbeName& pattern);
+
+  Catalogue* catalogue_;
+  records::Schema* schema_;
+  // The keys are the catalogue's.
+  boost::unordered_flat_map<std::string_view, Event> events_;
+  std::vector<ProbeName> patterns_;
+  bool has_match_ = false;
+  bool is_closed_ = false;
+  bool has_overflowed_ = false;
+};
+
+}  // namespace dtq::logs

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "runtime/sources/records/field_table.h"
+
+namespace dtq::records {
+
+// Makes a JSON object the record of a FieldTable, looking only into the wanted fields.
+class JsonParser {
+ public:
+  explicit JsonParser(FieldTable& table);
+  ~JsonParser();
+
+  // False if the text is not one object. Input::padding bytes after it must be readable.
+  bool parse(std::string_view text);
+
+  // Whether some string was not UTF-8, and so was read as Latin-1.
+  bool has_met_other_encoding() const;
+
+ private:
+  class Walker;
+
+  std::unique_ptr<Walker> walker_;
+};
+
+}  // namespace dtq::records

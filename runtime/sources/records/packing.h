@@ -1,0 +1,36 @@
+// Plain values as bytes, on their way through a sorter.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+namespace dtq::records {
+
+template <typename Plain>
+void pack(const Plain& value, std::string& out) {
+  out.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <typename Plain>
+Plain unpack(std::string_view& bytes) {
+  Plain value;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.remove_prefix(sizeof value);
+  return value;
+}
+
+inline void pack_text(std::string_view text, std::string& out) {
+  pack(static_cast<std::uint32_t>(text.size()), out);
+  out += text;
+}
+
+inline std::string_view unpack_text(std::string_view& bytes) {
+  const auto size = unpack<std::uint32_t>(bytes);
+  const std::string_view text = bytes.substr(0, size);
+  bytes.remove_prefix(size);
+  return text;
+}
+
+}  // namespace dtq::records
