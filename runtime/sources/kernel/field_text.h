@@ -1,0 +1,18 @@
+// Finds the fields in the text of an event whose print format is not known.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "runtime/sources/kernel/event.h"
+
+namespace dtq::kernel {
+
+// Adds those that are written in one of the kernel's habits: "pid=12 comm=a b", "pos = 0, len =
+// 64", "dev 8,13 ino 58" and "fd: 3, count: 1".
+void find_fields(std::string_view text, std::vector<Value>& values);
+
+// "8,13", "8:13" or "(8,13)" as the kernel's dev_t, or a plain number.
+std::optional<Word> parse_device(std::string_view text);
+
+}  // namespace dtq::kernel

@@ -1,0 +1,50 @@
+// Finds the thread of each event, and keeps its process and name right, for traces that give only
+// a tid, only a CPU, or a name that the task had at some other time.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "runtime/providers/task_tracker.h"
+#include "runtime/sources/kernel/event_store.h"
+
+namespace dtq::kernel {
+
+class TaskFinder {
+ public:
+  // Which tracepoints the trace has to tell names by.
+  struct Naming {
+    bool has_renames = false;
+    bool has_execs = false;
+    bool has_switches = false;
+  };
+
+  TaskFinder(TaskTracker& tracker, const TaskCensus& census, const StringPool& strings)
+      : tracker_(&tracker), census_(&census), strings_(&strings) {}
+
+  void set_naming(const Naming& naming) { naming_ = naming; }
+
+  Moment find(const Event& event, Batch& batch);
+  // First learns what the tracepoint's fields say of its own task and of others.
+  Moment find(const Event& event, const Kind& kind, std::string_view payload, Batch& batch);
+
+  // Whether a thread of an unknown process has been taken for a process of its own.
+  bool has_guessed_pid() const { return has_guessed_pid_; }
+
+ private:
+  Moment meet(const Event& event, TaskId task, bool needs_pid, Batch& batch);
+  void rename(const Moment& moment, std::string_view name);
+  std::int32_t running_on(std::optional<std::int32_t> cpu) const;
+
+  TaskTracker* tracker_;
+  const TaskCensus* census_;
+  const StringPool* strings_;
+  Naming naming_;
+  boost::unordered_flat_map<std::int32_t, std::int32_t> running_;
+  bool has_guessed_pid_ = false;
+};
+
+}  // namespace dtq::kernel

@@ -1,0 +1,95 @@
+#include "runtime/sources/kernel/text_reader.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "runtime/sources/kernel/scanning.h"
+
+namespace dtq::kernel {
+namespace {
+
+constexpr int lines_per_read = 256;
+
+// Comments, of which perf's header has a few for each CPU and event, do not count.
+constexpr int max_lines_before_events = 32;
+
+std::string_view without_line_end(std::string_view line) {
+  take_last_while(line, [](char c) { return is_blank(c) || c == '\r' || c == '\x1a'; });
+  return line;
+}
+
+}  // namespace
+
+ReadStatus TextReader::read(EventStore& store) {
+  Line line;
+  for (int count = 0; count < lines_per_read; ++count) {
+    const ReadStatus status = lines_.next(line);
+    if (status == ReadStatus::ended) {
+      finish(store);
+    }
+    if (status != ReadStatus::ready) {
+      return status;
+    }
+    take(line, store);
+  }
+  return ReadStatus::ready;
+}
+
+void TextReader::take(const Line& line, EventStore& store) {
+  line_number_ = line.number;
+  if (!line.is_terminated && (input_.was_stopped() || input_.damage())) {
+    return;
+  }
+  const bool is_too_long = line.is_too_long || line.text.size() > max_line;
+  if (!is_too_long && take_line(without_line_end(line.text), store)) {
+    if (has_seen_event_ && stray_lines_ != 0) {
+      store.notice(fmt::format("line {}: no event; {} such before the first one skipped",
+                               first_stray_line_, std::exchange(stray_lines_, 0)));
+    }
+    if (!line.is_terminated) {
+      store.notice("its last line has no line end; if it was cut, its last value is too short");
+    }
+  } else if (is_outside_trace()) {
+    return;
+  } else if (!line.is_terminated) {
+    report_loss(Loss::input_truncated, "it ends in the middle of a line", store);
+  } else if (is_too_long) {
+    report_loss(Loss::records_damaged, fmt::format("a line of over {} KiB", max_line >> 10), store);
+  } else if (has_seen_event_) {
+    report_loss(Loss::records_damaged, "a line that is no event", store);
+  } else if (stray_lines_++ == 0) {
+    first_stray_line_ = line.number;
+  }
+}
+
+void TextReader::finish(EventStore& store) {
+  end_event(store);
+  if (stray_lines_ != 0) {
+    store.report_loss(Loss::records_damaged, fmt::format("line {}", first_stray_line_),
+                      "a line that is no event", stray_lines_);
+  }
+  if (input_.damage()) {
+    report_loss(Loss::input_truncated, *input_.damage(), store, 0);
+  }
+}
+
+void TextReader::report_loss(Loss kind, std::string_view cause, EventStore& store,
+                             std::uint64_t count) const {
+  store.report_loss(kind, fmt::format("line {}", line_number_), cause, count);
+}
+
+bool any_line(std::string_view head, bool is_whole, bool (*test)(std::string_view line)) {
+  int count = 0;
+  while (count < max_lines_before_events && (is_whole ? !head.empty() : contains(head, "\n"))) {
+    const std::string_view line = without_line_end(take_until(head, "\n"));
+    if (line.size() <= TextReader::max_line && test(line)) {
+      return true;
+    }
+    const bool is_preamble = line.empty() || line.starts_with('#') || line.ends_with(" is empty");
+    count += is_preamble ? 0 : 1;
+  }
+  return false;
+}
+
+}  // namespace dtq::kernel

@@ -1,0 +1,283 @@
+#include "runtime/sources/perf_script/script_reader.h"
+
+#include <array>
+#include <utility>
+
+#include "runtime/sources/kernel/frames.h"
+#include "runtime/sources/kernel/scanning.h"
+#include "runtime/sources/perf_script/event_names.h"
+#include "runtime/sources/perf_script/task_lines.h"
+
+namespace dtq::perf_script {
+namespace {
+
+using namespace kernel;
+
+constexpr std::size_t max_inlined_frames = 1024;
+
+// Their period is in nanoseconds.
+bool is_clock(std::string_view name) {
+  return name.starts_with("cpu-clock") || name.starts_with("task-clock");
+}
+
+std::uint64_t rate_of_period(Word period) {
+  return period > 0 ? static_cast<std::uint64_t>((1'000'000'000 + (period / 2)) / period) : 0;
+}
+
+// Of "cpu-clock, , size = 128, { sample_period, sample_freq } = 4000, freq = 1, ...".
+std::uint64_t rate_in_header(std::string_view event) {
+  std::string_view rest = event;
+  take_until(rest, "sample_freq } = ");
+  const Word count = parse_as<Word>(take_while(rest, is_digit)).value_or(0);
+  if (contains(rest, " freq = 1")) {
+    return static_cast<std::uint64_t>(count);
+  }
+  return is_clock(event) ? rate_of_period(count) : 0;
+}
+
+// Whether perf record's own options, which end at its command, include -a or -C.
+bool records_all_tasks(std::string_view command) {
+  take_until(command, " record ");
+  for (bool may_be_value = false; !command.empty();) {
+    const std::string_view word = take_word(command);
+    const bool is_option = word.starts_with('-');
+    if (word == "--" || (!is_option && !may_be_value)) {
+      return false;
+    }
+    const bool is_cluster = is_option && word.find_first_not_of("-agqNRTd") == std::string::npos;
+    if ((is_cluster && contains(word, "a")) || word == "--all-cpus" || word.starts_with("-C")) {
+      return true;
+    }
+    may_be_value = is_option && !is_cluster;
+  }
+  return false;
+}
+
+std::string_view first_line(std::string_view text) {
+  return text.substr(0, text.find('\n'));
+}
+
+}  // namespace
+
+bool ScriptReader::take_line(std::string_view line, EventStore& store) {
+  if (!std::exchange(has_begun_, true)) {
+    store.facts().is_system_wide = false;
+  }
+  if (line.empty()) {
+    end_event(store);
+    return true;
+  }
+  if (line.starts_with('\t') && take_frame(line, store)) {
+    return true;
+  }
+  if (line == "#" || line.starts_with("# ")) {
+    take_comment(line, store);
+    return true;
+  }
+  if (const std::optional<SampleLine> sample = parse_sample_line(line)) {
+    return take_sample(line, *sample, store);
+  }
+  // An editor may have turned a frame's tab into spaces.
+  return (is_blank(line[0]) && take_frame(line, store)) || take_other(line, store);
+}
+
+void ScriptReader::take_comment(std::string_view line, EventStore& store) {
+  if (eat(line, "# arch : ")) {
+    store.facts().machine = line;
+  } else if (eat(line, "# cmdline : ")) {
+    store.facts().is_system_wide |= records_all_tasks(line);
+  } else if (eat(line, "# event : name = ") && rates_.size() < EventStore::max_kinds) {
+    rates_[std::string(line.substr(0, line.find(", ")))] = rate_in_header(line);
+  }
+}
+
+bool ScriptReader::take_other(std::string_view line, EventStore& store) {
+  // -F srcline puts a line of its own after each frame, and -F srccode one that begins with a bar.
+  const bool is_source = line.starts_with('|') || (line.starts_with("  ") && line.size() > 2 &&
+                                                   !is_blank(line[2]) && !contains(line, ": "));
+  if ((sample_ && is_source) || line.starts_with("PERF_RECORD_") || line == "Warning:" ||
+      line.starts_with("Check IO/CPU overload")) {
+    return true;
+  }
+  // perf says this on standard error, which may have been sent to the same file.
+  if (line.starts_with("Processed ") && contains(line, " lost ")) {
+    report_loss(Loss::events_lost, "perf lost some of its buffers", store, 0);
+    return true;
+  }
+  end_event(store);
+  const bool may_be_bare = !has_seen_sample_ || !store.facts().has_timestamps;
+  if (!may_be_bare || !parse_bare_sample_line(line)) {
+    return false;
+  }
+  bare_line_ = line;
+  return true;
+}
+
+bool ScriptReader::take_sample(std::string_view line, const SampleLine& sample, EventStore& store) {
+  end_event(store);
+  std::string_view record = trimmed(sample.rest);
+  if (!sample.name.empty() || !eat(record, "PERF_RECORD_")) {
+    open(line, sample, store);
+    return true;
+  }
+  note_sample(sample, store);
+  if (eat(record, "LOST")) {
+    const std::uint64_t count = parse_as<std::uint64_t>(take_last_word(record)).value_or(0);
+    report_loss(Loss::events_lost, "perf's buffer was full", store, count);
+    return true;
+  }
+  SampleLine timed = sample;
+  timed.event.time = last_time_;
+  return take_task_line(timed, record, store);
+}
+
+void ScriptReader::note_sample(const SampleLine& sample, EventStore& store) {
+  note_event();
+  if (!std::exchange(has_seen_sample_, true)) {
+    store.facts().has_timestamps = sample.has_time;
+  }
+  if (sample.has_time && store.facts().has_timestamps) {
+    last_time_ = sample.event.time;
+  } else if (sample.has_time || store.facts().has_timestamps) {
+    store.notice("only some samples have a time; the others take that of the one before them");
+  }
+}
+
+void ScriptReader::open(std::string_view line, const SampleLine& sample, EventStore& store) {
+  note_sample(sample, store);
+  store.facts().is_system_wide |= sample.event.task.tid == 0;
+  line_ = line;
+  const auto move_view = [&](std::string_view& view) {
+    view =
+        view.empty() ? "" : std::string_view(line_).substr(view.data() - line.data(), view.size());
+  };
+  sample_ = sample;
+  move_view(sample_->event.task_name);
+  move_view(sample_->name);
+  move_view(sample_->rest);
+  sample_->event.time = last_time_;
+}
+
+bool ScriptReader::take_frame(std::string_view line, EventStore& store) {
+  const std::optional<Frame> frame = parse_frame(line);
+  if (frame && !bare_line_.empty()) {
+    const std::string bare_line = std::exchange(bare_line_, {});
+    open(bare_line, *parse_bare_sample_line(bare_line), store);
+  }
+  if (!frame || !sample_ || stack_.size() + user_stack_.size() > max_stack ||
+      inlined_.size() == max_inlined_frames) {
+    return false;
+  }
+  has_seen_frames_ = true;
+  add_frame(*frame);
+  return true;
+}
+
+void ScriptReader::add_frame(const Frame& frame) {
+  address_ = address_.value_or(frame.address);
+  if (frame.is_inlined) {
+    inlined_.emplace_back(frame.address, frame.symbol);
+    return;
+  }
+  place_inlined_frames(frame);
+  // Kernel frames come first.
+  const bool is_in_kernel = user_stack_.empty() && frame.is_in_kernel();
+  append_frame(is_in_kernel ? stack_ : user_stack_, frame.module(), frame.symbol, frame.address);
+}
+
+// Inlined frames are in the file of the frame that follows them, if it has their address.
+void ScriptReader::place_inlined_frames(const Frame& outer) {
+  for (const auto& [address, symbol] : inlined_) {
+    const Frame frame = {address, symbol, address == outer.address ? outer.file : ""};
+    const bool is_in_kernel = user_stack_.empty() && frame.is_in_kernel();
+    append_frame(is_in_kernel ? stack_ : user_stack_, frame.module(), symbol, address);
+  }
+  inlined_.clear();
+}
+
+const ScriptReader::Destination& ScriptReader::destination_of(std::string_view name,
+                                                              EventStore& store) {
+  if (const auto found = destinations_.find(name); found != destinations_.end()) [[likely]] {
+    return found->second;
+  }
+  // Where the samples do not name their event, the header may show that there is only one.
+  const std::string_view known = name.empty() && rates_.size() == 1 ? rates_.begin()->first : name;
+  const EventName parsed = known.empty() ? EventName{"", "sample"} : parse_event_name(known);
+  Destination destination = {nullptr, parsed.group + ':' + parsed.name};
+  if (!parsed.is_tracepoint) {
+    destination.sample = &store.kind(parsed.group, parsed.name, Role::sample);
+    if (const auto rate = rates_.find(known); rate != rates_.end()) {
+      destination.sample->rate = rate->second;
+    } else if (is_clock(known) && destination.sample->version == 0) {
+      destination.sample->rate = rate_of_period(sample_->period.value_or(0));
+    }
+  }
+  return destinations_.emplace(name, std::move(destination)).first->second;
+}
+
+void ScriptReader::add_sample(Kind& kind, EventStore& store) {
+  std::string_view rest = sample_->rest;
+  if (!address_) {
+    std::optional<Frame> frame = take_last_frame(rest);
+    if (!frame) {
+      frame = parse_frame(std::exchange(rest, {}));
+    }
+    if (frame) {
+      add_frame(*frame);
+      place_inlined_frames({});
+    }
+  }
+  Event& event = sample_->event;
+  event.is_in_kernel = !stack_.empty();
+  event.sampled_frame = first_line(event.is_in_kernel ? stack_ : user_stack_);
+
+  std::array<Value, 3> values;
+  std::size_t count = 0;
+  const auto add_measure = [&](std::string_view name, std::optional<Word> number) {
+    if (number) {
+      values[count++] = {name, Value::Type::unsigned_integer, number, {}, true};
+    }
+  };
+  add_measure("ip", address_);
+  add_measure("addr", parse_word(take_word(rest), 16));
+  add_measure("period", sample_->period);
+  store.add(kind, event, std::span(values).first(count));
+}
+
+void ScriptReader::end_event(EventStore& store) {
+  if (!std::exchange(bare_line_, {}).empty()) {
+    report_loss(Loss::records_damaged, "the line before is no event", store);
+  }
+  if (!sample_) {
+    return;
+  }
+  place_inlined_frames({});
+  if (address_) {
+    sample_->event.stack = stack_;
+    sample_->event.user_stack = user_stack_;
+  }
+  const Destination& destination = destination_of(sample_->name, store);
+  if (destination.sample != nullptr) {
+    add_sample(*destination.sample, store);
+  } else {
+    // Only with its file can an address be told from the end of a tracepoint's own text.
+    std::string_view text = sample_->rest;
+    const std::optional<Frame> frame = text.ends_with(')') ? take_last_frame(text) : std::nullopt;
+    const bool has_frame = frame && (frame->file.starts_with('/') || frame->file.starts_with('['));
+    tracepoints_.add(destination.tracepoint, trimmed(has_frame ? text : sample_->rest),
+                     sample_->event, store);
+  }
+  sample_.reset();
+  address_.reset();
+  stack_.clear();
+  user_stack_.clear();
+}
+
+// A call chain ends with an empty line, so a sample that has one is not held up.
+void ScriptReader::rest(EventStore& store) {
+  if (!has_seen_frames_ && bare_line_.empty()) {
+    end_event(store);
+  }
+}
+
+}  // namespace dtq::perf_script

@@ -1,0 +1,65 @@
+// Reads the text of `perf script`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/sources/kernel/event_text.h"
+#include "runtime/sources/kernel/text_reader.h"
+#include "runtime/sources/perf_script/line_syntax.h"
+
+namespace dtq::perf_script {
+
+class ScriptReader : public kernel::TextReader {
+ public:
+  using TextReader::TextReader;
+
+  void rest(kernel::EventStore& store) override;
+
+ private:
+  // What becomes of the samples that have one of perf's names.
+  struct Destination {
+    // Null for a tracepoint.
+    kernel::Kind* sample;
+    std::string tracepoint;
+  };
+
+  bool take_line(std::string_view line, kernel::EventStore& store) override;
+  void end_event(kernel::EventStore& store) override;
+
+  void take_comment(std::string_view line, kernel::EventStore& store);
+  bool take_sample(std::string_view line, const SampleLine& sample, kernel::EventStore& store);
+  bool take_other(std::string_view line, kernel::EventStore& store);
+  bool take_frame(std::string_view line, kernel::EventStore& store);
+  void note_sample(const SampleLine& sample, kernel::EventStore& store);
+  void open(std::string_view line, const SampleLine& sample, kernel::EventStore& store);
+  void add_frame(const Frame& frame);
+  void place_inlined_frames(const Frame& outer);
+  void add_sample(kernel::Kind& kind, kernel::EventStore& store);
+  const Destination& destination_of(std::string_view name, kernel::EventStore& store);
+
+  kernel::EventText tracepoints_;
+  kernel::ByName<Destination> destinations_;
+  // From the header: the rate of each event in hertz, or 0.
+  kernel::ByName<std::uint64_t> rates_;
+  bool has_begun_ = false;
+  bool has_seen_sample_ = false;
+  bool has_seen_frames_ = false;
+  Time last_time_ = 0;
+  // A line that is a sample if a frame follows.
+  std::string bare_line_;
+
+  // The sample whose frames are being read. It points into `line_`.
+  std::optional<SampleLine> sample_;
+  std::string line_;
+  std::string stack_;
+  std::string user_stack_;
+  // The innermost frame's.
+  std::optional<std::uint64_t> address_;
+  std::vector<std::pair<std::uint64_t, std::string>> inlined_;
+};
+
+}  // namespace dtq::perf_script
