@@ -1,0 +1,26 @@
+// Hands access(2) paths that are hard to copy, and writev(2) a chain of pointers. The argument is a
+// file that holds a path.
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { page = 4096 };
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    return 2;
+  }
+  const char* untouched = mmap(NULL, page, PROT_READ, MAP_PRIVATE, open(argv[1], O_RDONLY), 0);
+  int failures = access(untouched, X_OK);
+
+  char* pages = mmap(NULL, 3 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  munmap(pages + (2 * page), page);
+  failures += access(memcpy(pages + page - 3, "across", sizeof "across"), X_OK);
+  failures += access(memcpy(pages + (2 * page) - sizeof "last", "last", sizeof "last"), X_OK);
+
+  const struct iovec pieces[] = {{"first", 6}, {"second", 7}};
+  failures += (int)writev(-1, pieces, 2);
+  return failures == -4 ? 0 : 1;
+}

@@ -1,0 +1,135 @@
+// Threads and processes that begin and end in the less usual ways. The argument names one.
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static pthread_t start(void* (*body)(void*), void* argument) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, body, argument);
+  return thread;
+}
+
+static void* run_true(void* unused) {
+  execl("/bin/true", "true", NULL);
+  return unused;
+}
+
+static void exec_in_thread(void) {
+  pthread_join(start(run_true, NULL), NULL);
+}
+
+static void* outlive(void* first) {
+  pthread_join(*(pthread_t*)first, NULL);
+  getppid();
+  exit(7);
+}
+
+static void first_thread_ends_first(void) {
+  static pthread_t first;
+  first = pthread_self();
+  start(outlive, &first);
+  pthread_exit(NULL);
+}
+
+// The C library does this with CLONE_VFORK.
+static void spawn(void) {
+  pid_t child = 0;
+  char* arguments[] = {"false", NULL};
+  int status = 0;
+  posix_spawn(&child, "/bin/false", NULL, NULL, arguments, environ);
+  waitpid(child, &status, 0);
+  fprintf(stderr, "status %d\n", WEXITSTATUS(status));
+}
+
+static void stop_and_continue(void) {
+  int gate[2];
+  char byte = 0;
+  if (pipe(gate) != 0) {
+    abort();
+  }
+  const pid_t child = fork();
+  if (child == 0) {
+    raise(SIGSTOP);
+    _exit((int)read(gate[0], &byte, 1));
+  }
+  int status = 0;
+  waitpid(child, &status, WUNTRACED);
+  fprintf(stderr, "stopped by %d\n", WIFSTOPPED(status) ? WSTOPSIG(status) : 0);
+  kill(child, SIGCONT);
+  waitpid(child, &status, WCONTINUED);
+  fprintf(stderr, "continued %d\n", WIFCONTINUED(status));
+  kill(child, SIGTERM);
+  waitpid(child, &status, 0);
+  fprintf(stderr, "killed by %d\n", WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+}
+
+static void* call_when_named(void* barrier) {
+  pthread_barrier_wait(barrier);
+  getppid();
+  return NULL;
+}
+
+static void rename_threads(void) {
+  pthread_barrier_t barrier;
+  pthread_barrier_init(&barrier, NULL, 2);
+  const pthread_t other = start(call_when_named, &barrier);
+  pthread_setname_np(other, "by-another");
+  pthread_setname_np(pthread_self(), "by-itself");
+  pthread_barrier_wait(&barrier);
+  pthread_join(other, NULL);
+  getppid();
+}
+
+static void* call_until_told(void* is_done) {
+  while (!atomic_load((atomic_bool*)is_done)) {
+    getpgrp();
+  }
+  return NULL;
+}
+
+// It ends only if the busy threads leave the first one its turn.
+static void crowd(void) {
+  static atomic_bool is_done;
+  for (int i = 0; i < 8; i++) {
+    start(call_until_told, &is_done);
+  }
+  for (int i = 0; i < 20; i++) {
+    getppid();
+  }
+  atomic_store(&is_done, 1);
+}
+
+static void narrow_call(void) {
+  long result = 64;  // getppid in the 32-bit ABI
+  __asm__ volatile("int $0x80" : "+a"(result) : : "r8", "r9", "r10", "r11", "memory");
+}
+
+int main(int argc, char** argv) {
+  static const struct {
+    const char* name;
+    void (*live)(void);
+  } lives[] = {
+      {"exec_in_thread", exec_in_thread},
+      {"first_thread_ends_first", first_thread_ends_first},
+      {"spawn", spawn},
+      {"stop_and_continue", stop_and_continue},
+      {"rename_threads", rename_threads},
+      {"crowd", crowd},
+      {"narrow_call", narrow_call},
+  };
+  for (size_t i = 0; argc == 2 && i < sizeof lives / sizeof *lives; i++) {
+    if (strcmp(argv[1], lives[i].name) == 0) {
+      lives[i].live();
+      return 0;
+    }
+  }
+  return 2;
+}
