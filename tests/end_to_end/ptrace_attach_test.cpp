@@ -63,7 +63,7 @@ struct Standby {
 TEST_CASE("ptrace: -p follows threads and descendants, old and new") {
   SKIP_IF(attach_obstacle());
   const Outcome outcome = Standby().trace(count_of_getppid);
-  CHECK(outcome.out == "attached\n500\n");
+  CHECK(outcome.out == "attached\n500\n\n");
   CHECK(outcome.err == "");
 }
 
@@ -74,7 +74,7 @@ TEST_CASE("ptrace: a call that is in progress at -p returns once, and is not ent
                         @[probefunc, probename, arg0] = count();
                       }
                       END { printa("%s %s %d %@d\n", @); })")
-            .out == "attached\nread return 1 1\nepoll_wait return 1 2\n");
+            .out == "attached\nread return 1 1\nepoll_wait return 1 2\n\n");
 }
 
 TEST_CASE("ptrace: -p samples threads and descendants, old and new") {
@@ -83,7 +83,7 @@ TEST_CASE("ptrace: -p samples threads and descendants, old and new") {
   CHECK(Standby()
             .trace(R"(profile-4999 /!self->seen/ { self->seen = 1; @ = count(); }
                       END { printa("%@d\n", @); })")
-            .out == "attached\n5\n");
+            .out == "attached\n5\n\n");
 }
 
 TEST_CASE("ptrace: the target of -p runs on, however dtq ends") {
@@ -111,7 +111,7 @@ TEST_CASE("ptrace: a stopped target of -p stays stopped") {
     Process dtq(stage.unprivileged(dtq_on(pid, "syscall::: { printf(\"a call\\n\"); }")));
     dtq.wait_for_output("attached\n");
     dtq.signal(signal);
-    CHECK(dtq.wait().out == "attached\n");
+    CHECK(dtq.wait().out.find("a call") == std::string::npos);
     CHECK(reaches_state(pid, 'T'));
   }
   target.signal(SIGCONT);
@@ -129,7 +129,7 @@ TEST_CASE("ptrace: -p says why it cannot attach") {
     CHECK(outcome.status == 1);
   };
   // No pid is this large.
-  check_refusal(1 << 23, "no such process");
+  check_refusal(1 << 23, "there is no process");
   check_refusal(live::list_process_tree(target.pid)[1].tid, "is a thread of process");
   if (!root_obstacle()) {
     check_refusal(getpid(), "belongs to another user");

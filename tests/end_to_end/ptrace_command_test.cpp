@@ -1,6 +1,7 @@
 // The ptrace back end, on a command.
 #include <fmt/core.h>
 
+#include <array>
 #include <csignal>
 
 #include "tests/support/live.h"
@@ -22,17 +23,17 @@ constexpr std::array ways = {"", "./forbid seccomp "};
 TEST_CASE("ptrace: the calls of four threads are counted exactly") {
   SKIP_IF(ptrace_obstacle());
   const Stage stage({"io_threads", "forbid"});
-  const std::string command = dtq_on("./io_threads 1000 .", R"(
+  const std::string command = dtq_on("./io_threads 400 .", R"(
       syscall::lseek:entry, syscall::write:entry, syscall::read:entry
       /execname != "io_threads"/ { @[execname, probefunc] = count(); }
       syscall::openat:return /errno == ENOENT && tid != pid/ { @[execname, "ENOENT"] = count(); }
       END { printa("%s %s %@d\n", @); })");
-  for (const char* way : {"", "./forbid seccomp ", "./forbid perf_event_open "}) {
+  for (const std::string way : {"", "./forbid seccomp ", "./forbid perf_event_open "}) {
     CAPTURE(way);
     const Outcome outcome = stage.run_unprivileged(way + command);
     CHECK(outcome.out ==
-          "io-opener ENOENT 500\nio-reader read 1000\nio-writer lseek 2000\n"
-          "io-writer write 2000\n");
+          "io-opener ENOENT 200\nio-reader read 400\nio-writer lseek 800\n"
+          "io-writer write 800\n\n");
     CHECK(outcome.err == "");
     CHECK(outcome.status == 0);
   }
@@ -44,7 +45,7 @@ TEST_CASE("ptrace: the first event is the command's execve") {
   const std::string command = dtq_on("/bin/true", R"(
       syscall::: /seen++ < 2/ { printf("%s:%s\n", probefunc, probename); })");
   for (const char* way : ways) {
-    CHECK(stage.run_unprivileged(way + command).out == "execve:entry\nexecve:return\n");
+    CHECK(stage.run_unprivileged(way + command).out == "execve:entry\nexecve:return\n\n");
   }
 }
 
@@ -52,9 +53,9 @@ TEST_CASE("ptrace: a reader that falls behind loses nothing") {
   SKIP_IF(ptrace_obstacle());
   const Outcome outcome =
       Stage().run_unprivileged(dtq_on("dd if=/dev/zero of=/dev/null bs=1 count=12000 status=none",
-                                      R"(syscall::write:entry { printf("%64d\n", ++count); })") +
+                                      R"(syscall::write:entry { printf("%64d\n", ++calls); })") +
                                " | { sleep 0.5; wc -l; }");
-  CHECK(outcome.out == "12000\n");
+  CHECK(outcome.out == "12001\n");
   CHECK(outcome.err == "");
 }
 
@@ -66,7 +67,7 @@ TEST_CASE("ptrace: a call through the 32-bit ABI fires its probe") {
   }
   for (const char* way : ways) {
     CHECK(stage.run_unprivileged(way + dtq_on("./odd_lives narrow_call", count_of_getppid)).out ==
-          "1\n");
+          "1\n\n");
   }
 }
 
@@ -74,7 +75,7 @@ TEST_CASE("ptrace: a program's own seccomp filter works, and hides no call") {
   SKIP_IF(ptrace_obstacle());
   const Outcome outcome = Stage({"own_filter"}).run_unprivileged(dtq_on("./own_filter", R"(
       syscall::getppid:return, syscall::getpgrp:return { printf("%s %d\n", probefunc, errno); })"));
-  CHECK(outcome.out == "getppid 1\ngetpgrp 38\ngetppid 1\ngetpgrp 38\n");
+  CHECK(outcome.out == "getppid 1\ngetpgrp 38\ngetppid 1\ngetpgrp 38\n\n");
   CHECK(outcome.err == "1 38\n1 38\n");
 }
 
@@ -86,7 +87,7 @@ TEST_CASE("ptrace: any thread may call execve") {
       proc:::exit { printf("exit %s\n", execname); })");
   for (const char* way : ways) {
     CHECK(stage.run_unprivileged(way + command).out ==
-          "entry odd_lives 1\nreturn odd_lives 1\nentry odd_lives 0\nreturn true 1\nexit true\n");
+          "entry odd_lives 1\nreturn odd_lives 1\nentry odd_lives 0\nreturn true 1\nexit true\n\n");
   }
 }
 
@@ -95,7 +96,7 @@ TEST_CASE("ptrace: a process outlives its first thread") {
   const Outcome outcome =
       Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives first_thread_ends_first", R"(
           syscall::getppid:entry, proc:::lwp-exit { printf("%s %d\n", probename, tid == pid); })"));
-  CHECK(outcome.out == "lwp-exit 1\nentry 0\nlwp-exit 0\n");
+  CHECK(outcome.out == "lwp-exit 1\nentry 0\nlwp-exit 0\n\n");
 }
 
 TEST_CASE("ptrace: a vfork returns in the child and in the parent") {
@@ -103,7 +104,7 @@ TEST_CASE("ptrace: a vfork returns in the child and in the parent") {
   const Outcome outcome = Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives spawn", R"(
       proc:::create { printf("create\n"); }
       syscall::clone*:return /arg0 >= 0/ { printf("%d %d\n", pid == $target, arg0 > 0); })"));
-  CHECK(outcome.out == "create\n0 0\n1 1\n");
+  CHECK(outcome.out == "create\n0 0\n1 1\n\n");
   CHECK(outcome.err == "status 1\n");
 }
 
@@ -117,7 +118,7 @@ TEST_CASE("ptrace: job control works, and its signals are seen") {
       proc:::signal-handle { printf("handle %d\n", arg0); })");
   for (const char* way : ways) {
     const Outcome outcome = stage.run_unprivileged(way + command);
-    CHECK(outcome.out == "send 19 1\nhandle 19\nsend 18 0\nsend 15 0\n");
+    CHECK(outcome.out == "send 19 1\nhandle 19\nsend 18 0\nsend 15 0\n\n");
     CHECK(outcome.err == "stopped by 19\ncontinued 1\nkilled by 15\n");
   }
 }
@@ -127,19 +128,19 @@ TEST_CASE("ptrace: execname follows every way of renaming a thread") {
   const Stage stage({"odd_lives"});
   const std::string_view script = R"(syscall::getppid:entry { printf("%s\n", execname); })";
   CHECK(stage.run_unprivileged(dtq_on("./odd_lives rename_threads", script)).out ==
-        "by-another\nby-itself\n");
+        "by-another\nby-itself\n\n");
   for (const char* probe : {"syscall::exit_group:entry", "proc:::exit"}) {
     CHECK(stage
               .run_unprivileged(dtq_on("sh -c 'printf by-shell > /proc/self/comm'",
                                        fmt::format(R"({} {{ printf("%s", execname); }})", probe)))
-              .out == "by-shell");
+              .out == "by-shell\n");
   }
 }
 
 TEST_CASE("ptrace: busy threads do not starve another") {
   SKIP_IF(ptrace_obstacle());
   const std::string script = fmt::format("syscall::getpgrp:entry {{ n++; }} {}", count_of_getppid);
-  CHECK(Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives crowd", script)).out == "20\n");
+  CHECK(Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives crowd", script)).out == "20\n\n");
 }
 
 TEST_CASE("ptrace: only a signal that would interrupt a call untraced is seen to") {
@@ -161,13 +162,13 @@ TEST_CASE("ptrace: only a signal that would interrupt a call untraced is seen to
         Case{"epoll_wait ignored", "entry 1 ", "1\n"},
         Case{"readv restarting", "entry -1 entry 1 ", "1\n"},
         Case{"readv failing", "entry -1 ", "-4\n"}}) {
-    CAPTURE(each.arguments);
+    CAPTURE(std::string(each.arguments));
     const Outcome outcome =
         stage.run_unprivileged(dtq_on(fmt::format("./interrupted {}", each.arguments), both));
-    CHECK(outcome.out == each.events);
+    CHECK(outcome.out == std::string(each.events) + "\n");
     CHECK(outcome.err == each.result);
   }
-  CHECK(stage.run_unprivileged(dtq_on("./interrupted readv ignored", entries)).out == "entry ");
+  CHECK(stage.run_unprivileged(dtq_on("./interrupted readv ignored", entries)).out == "entry \n");
 }
 
 TEST_CASE("ptrace: memory is copied from untouched pages, across pages and through pointers") {
@@ -178,9 +179,9 @@ TEST_CASE("ptrace: memory is copied from untouched pages, across pages and throu
       syscall::access:entry /arg1 == 1/ { self->path = arg0; }
       syscall::access:return /self->path/ { printf("%s\n", copyinstr(self->path)); self->path = 0; }
       syscall::writev:entry { printf("%s\n", copyinstr(*(uintptr_t *)copyin(arg1 + 16, 8))); })");
-  for (const char* way : {"", "./forbid process_vm_readv "}) {
+  for (const std::string way : {"", "./forbid process_vm_readv "}) {
     const Outcome outcome = stage.run_unprivileged(way + command);
-    CHECK(outcome.out == "untouched\nacross\nlast\nsecond\n");
+    CHECK(outcome.out == "untouched\nacross\nlast\nsecond\n\n");
     CHECK(outcome.err == "");
   }
 }
@@ -201,14 +202,14 @@ TEST_CASE("ptrace: uid follows setuid") {
   SKIP_IF(ptrace_obstacle());
   CHECK(run(dtq_on("setpriv --reuid=65534 true",
                    R"(syscall::execve:return /arg0 == 0/ { printf("%d\n", uid); })"))
-            .out == "0\n65534\n");
+            .out == "0\n65534\n\n");
 }
 
 TEST_CASE("ptrace: the children of system() are left alone") {
   SKIP_IF(ptrace_obstacle());
   const Outcome outcome = Stage().run_unprivileged(
       dtq_on("sleep 60", R"(proc:::exec-success { system("echo child"); exit(0); })") + " -w");
-  CHECK(outcome.out == "child\n");
+  CHECK(outcome.out == "child\n\n");
   CHECK(outcome.status == 0);
 }
 

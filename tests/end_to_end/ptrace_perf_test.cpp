@@ -28,8 +28,9 @@ TEST_CASE("ptrace: its own stops are no sleeps, and a call holds its true switch
         self->counts = ++naps < 3;
       }
       syscall:::return { self->call = "none"; })");
-  CHECK(outcome.out ==
-        "sleep in clock_nanosleep\n1\nsleep in clock_nanosleep\n1\nsleep in clock_nanosleep\n1\n");
+  CHECK(
+      outcome.out ==
+      "sleep in clock_nanosleep\n1\nsleep in clock_nanosleep\n1\nsleep in clock_nanosleep\n1\n\n");
   CHECK(outcome.err == "");
 }
 
@@ -40,12 +41,12 @@ TEST_CASE("ptrace: each thread's switches alternate, from its birth to its end")
       Stage({"io_threads"})
           .run_unprivileged("dtq -x backend=ptrace -q -c './io_threads 500 .' -n " +
                             shell_quoted(R"(
+          int wrong, all, calls, running[pid_t];
           sched:::on-cpu /tid != pid/ { wrong += running[tid]; running[tid] = 1; all++; }
           sched:::off-cpu /tid != pid/ { wrong += !running[tid]; running[tid] = 0; all--; }
           syscall::lseek: { wrong += !running[tid]; calls++; }
-          END { printf("%d %d %d\n", wrong, all, calls); }
-          BEGIN { running[tid] = 0; })"));
-  CHECK(outcome.out == "0 0 2000\n");
+          END { printf("%d %d %d\n", wrong, all, calls); })"));
+  CHECK(outcome.out == "0 0 2000\n\n");
   CHECK(outcome.err == "");
 }
 

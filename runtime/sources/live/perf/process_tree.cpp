@@ -1,35 +1,20 @@
 #include "runtime/sources/live/perf/process_tree.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <array>
-#include <cerrno>
-#include <charconv>
 #include <map>
 #include <memory>
 
-#include "runtime/input/file_descriptor.h"
+#include "runtime/symbols/text_file.h"
 
 namespace dtq::live {
 namespace {
 
+using symbols::parse_number;
+using symbols::take_word;
+
 constexpr int parent_field = 4;
-
-template <typename Number>
-std::optional<Number> parse_number(std::string_view text, int base = 10) {
-  Number number = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), number, base).ec != std::errc()) {
-    return std::nullopt;
-  }
-  return number;
-}
-
-std::string_view after_first_word(std::string_view text) {
-  const std::size_t gap = text.find_first_of(" \t");
-  return gap == std::string_view::npos ? "" : text.substr(gap + 1);
-}
 
 struct FolderCloser {
   void operator()(DIR* folder) const { closedir(folder); }
@@ -39,19 +24,7 @@ struct FolderCloser {
 
 std::string read_task_file(std::int32_t tid, std::string_view name) {
   // /proc/TID/stat would sum over the threads of the process.
-  const std::string path = fmt::format("/proc/{0}/task/{0}/{1}", tid, name);
-  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string content;
-  std::array<char, 4096> chunk;
-  while (file) {
-    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
-    if (count > 0) {
-      content.append(chunk.data(), count);
-    } else if (count == 0 || errno != EINTR) {
-      break;
-    }
-  }
-  return content;
+  return symbols::read_text_file(fmt::format("/proc/{0}/task/{0}/{1}", tid, name));
 }
 
 std::string read_task_name(std::int32_t tid) {
@@ -71,9 +44,9 @@ std::optional<std::uint64_t> read_stat_field(std::int32_t tid, int field) {
   }
   std::string_view rest = std::string_view(line).substr(name_end);
   for (int i = 2; i < field; ++i) {
-    rest = after_first_word(rest);
+    take_word(rest);
   }
-  return parse_number<std::uint64_t>(rest);
+  return parse_number(take_word(rest), 10);
 }
 
 TaskStatus::TaskStatus(std::int32_t tid, std::string_view file)
@@ -91,8 +64,8 @@ std::string_view TaskStatus::text(std::string_view key) const {
 
 std::vector<std::int64_t> TaskStatus::numbers(std::string_view key) const {
   std::vector<std::int64_t> found;
-  for (std::string_view rest = text(key); !rest.empty(); rest = after_first_word(rest)) {
-    found.push_back(parse_number<std::int64_t>(rest).value_or(0));
+  for (std::string_view rest = text(key); !rest.empty();) {
+    found.push_back(static_cast<std::int64_t>(parse_number(take_word(rest), 10).value_or(0)));
   }
   return found;
 }
@@ -103,15 +76,15 @@ std::int64_t TaskStatus::number(std::string_view key, std::size_t index) const {
 }
 
 std::uint64_t TaskStatus::mask(std::string_view key) const {
-  return parse_number<std::uint64_t>(text(key), 16).value_or(0);
+  return parse_number(text(key), 16).value_or(0);
 }
 
 std::vector<std::int32_t> list_numbers(const std::string& folder) {
   std::vector<std::int32_t> numbers;
   const std::unique_ptr<DIR, FolderCloser> entries(opendir(folder.c_str()));
   while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
-    if (const auto number = parse_number<std::int32_t>(entry->d_name)) {
-      numbers.push_back(*number);
+    if (const auto number = parse_number(entry->d_name, 10)) {
+      numbers.push_back(static_cast<std::int32_t>(*number));
     }
   }
   return numbers;

@@ -138,6 +138,14 @@ void CallWatcher::on_exit(Tracee& tracee, Word result) {
   }
 }
 
+void CallWatcher::tell_unseen_return(Tracee& tracee) {
+  const auto current = plan_->watches_calls() ? tracee.current_call() : std::nullopt;
+  if (current && !is_interruption(current->second)) {
+    tracee.call = current->first;
+    writer_->add_return(tracee, current->second);
+  }
+}
+
 void CallWatcher::hide_interruption(Tracee& tracee, Cause cause) {
   const auto current = tracee.current_call();
   if (!current || !is_interruption(current->second)) {

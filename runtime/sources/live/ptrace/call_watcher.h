@@ -17,6 +17,10 @@ class CallWatcher {
   // Returns the side of the stop on which its events lie.
   Side on_call_stop(Tracee& tracee);
 
+  // At a thread's first stop, for a call that it has just finished. The kernel's tracepoints show
+  // such a return too, and so a fork also returns in the child.
+  void tell_unseen_return(Tracee& tracee);
+
   enum class Cause : std::uint8_t { attaching, dropped_signal };
   void hide_interruption(Tracee& tracee, Cause cause);
   // For any other stop on the way out of a call.

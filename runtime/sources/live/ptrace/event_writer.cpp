@@ -4,14 +4,20 @@ namespace dtq::live {
 namespace {
 
 constexpr Word max_errno = 4095;
-
-EventHeader header_of(const Tracee& tracee, std::uint8_t kind) {
-  const bool is_of_call = kind == call_entry || kind == call_return;
-  const std::uint16_t number = is_of_call ? tracee.call.number : 0;
-  return {0, tracee.id.pid, tracee.id.tid, number, unknown_cpu, kind, 0, 0};
-}
+constexpr int processor_field = 39;
 
 }  // namespace
+
+EventHeader EventWriter::header_of(const Tracee& tracee, std::uint8_t kind) const {
+  const bool is_of_call = kind == call_entry || kind == call_return;
+  const std::uint16_t number = is_of_call ? tracee.call.number : 0;
+  std::uint16_t cpu = unknown_cpu;
+  // Switches tell it for nothing.
+  if (plan_->request().cpus && !plan_->request().switches) {
+    cpu = read_stat_field(tracee.id.tid, processor_field).value_or(unknown_cpu);
+  }
+  return {0, tracee.id.pid, tracee.id.tid, number, cpu, kind, 0, 0};
+}
 
 void EventWriter::add(Tracee& tracee, EventKind kind, std::initializer_list<Word> words,
                       std::optional<std::string_view> text, const Capture& capture) {

@@ -27,6 +27,8 @@ class EventWriter {
   void post();
 
  private:
+  EventHeader header_of(const Tracee& tracee, std::uint8_t kind) const;
+
   const CallPlan* plan_;
   Mailbox* mailbox_;
   Capturer capturer_;

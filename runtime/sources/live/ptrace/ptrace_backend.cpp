@@ -28,6 +28,7 @@ class PtraceBackend : public Backend {
   void attach(const Request& request, EventQueue& queue) override;
   void release_command() override;
   Time drain() override;
+  void finish() override;
   int doorbell() const override { return doorbell_.get(); }
   bool has_ended() const override { return mailbox_.has_ended(); }
 
@@ -78,15 +79,10 @@ void PtraceBackend::release_command() {
 }
 
 Time PtraceBackend::drain() {
-  const bool is_last = mailbox_.has_ended();
   // The rings first: draining the mailbox lets the threads go on filling them.
   Time time = perf_events_ ? perf_events_->drain() : std::numeric_limits<Time>::max();
   time = std::min(time, mailbox_.drain(inlet(), queue_->report()));
   if (!hider_) {
-    return time;
-  }
-  if (is_last) {
-    hider_->finish();
     return time;
   }
   time = hider_->advance(time);
@@ -94,6 +90,12 @@ Time PtraceBackend::drain() {
     tracer_->ask_for_horizon();
   }
   return time;
+}
+
+void PtraceBackend::finish() {
+  if (hider_) {
+    hider_->finish();
+  }
 }
 
 }  // namespace

@@ -94,29 +94,21 @@ std::vector<TaskId> seize_tree(std::int32_t pid, Mailbox& mailbox) {
 
 std::vector<TaskId> seize(const Target& target, bool has_filter, Mailbox& mailbox) {
   const std::int32_t pid = *target.pid;
-  const TaskStatus status(pid);
   if (target.command != nullptr) {
     // With no tracer, each call that the filter would stop at fails. So the command must not
     // outlive dtq.
     const long options =
         usual_options | PTRACE_O_EXITKILL | (has_filter ? PTRACE_O_TRACESECCOMP : 0);
     if (ptrace(PTRACE_SEIZE, pid, nullptr, options) != 0) {
-      const std::string cause = explain_refusal(errno, status, pid, true);
+      const int error = errno;
+      const std::string cause = explain_refusal(error, TaskStatus(pid), pid, true);
       throw Error(fmt::format("cannot trace `{}`: {}", target.command->path(), cause));
     }
     return {{pid, pid}};
   }
-  if (pid == getpid()) {
-    throw Error(fmt::format("cannot trace process {}: it is dtq itself", pid));
-  }
-  if (status && status.number("Tgid") != pid) {
-    throw Error(fmt::format("cannot trace process {}: it is a thread of process {}", pid,
-                            status.number("Tgid")));
-  }
   std::vector<TaskId> seized = seize_tree(pid, mailbox);
   if (seized.empty()) {
-    throw Error(fmt::format("cannot trace process {}: {}", pid,
-                            status ? "it has ended" : "there is no such process"));
+    throw Error(fmt::format("cannot trace process {}: it has ended", pid));
   }
   return seized;
 }

@@ -1,10 +1,11 @@
 #include "runtime/sources/live/ptrace/task_facts.h"
 
 #include <fmt/core.h>
-#include <sys/sysmacros.h>
 
 #include <filesystem>
-#include <sstream>
+
+#include "runtime/symbols/process_maps.h"
+#include "runtime/symbols/text_file.h"
 
 namespace dtq::live {
 
@@ -26,31 +27,12 @@ void tell_credentials(Tracee& tracee, EventWriter& writer) {
 }
 
 void tell_mappings(Tracee& tracee, std::uint64_t start, std::uint64_t size, EventWriter& writer) {
-  std::istringstream lines(read_task_file(tracee.id.tid, "maps"));
-  for (std::string line; std::getline(lines, line);) {
-    // 7f5c1c428000-7f5c1c57e000 r-xp 00026000 fe:01 1835 /usr/lib/libc.so.6
-    if (line[line.find(' ') + 3] != 'x') {
-      continue;
-    }
-    std::istringstream fields(line);
-    std::uint64_t low = 0;
-    std::uint64_t high = 0;
-    std::uint64_t offset = 0;
-    unsigned device_major = 0;
-    unsigned device_minor = 0;
-    std::uint64_t inode = 0;
-    char separator = 0;
-    std::string permissions;
-    std::string path;
-    fields >> std::hex >> low >> separator >> high >> permissions >> offset;
-    fields >> device_major >> separator >> device_minor >> std::dec >> inode >> std::ws;
-    std::getline(fields, path);
-    if (high > start && low < start + size) {
-      const auto word = [](std::uint64_t value) { return static_cast<Word>(value); };
+  const auto word = [](std::uint64_t value) { return static_cast<Word>(value); };
+  for (const symbols::Mapping& code : symbols::read_process_maps(tracee.id.tid)) {
+    if (code.start + code.size > start && code.start < start + size) {
       writer.add(tracee, code_mapped,
-                 {word(low), word(high - low), word(offset),
-                  word(makedev(device_major, device_minor)), word(inode)},
-                 path.empty() ? "//anon" : path);
+                 {word(code.start), word(code.size), word(code.offset), 0, word(code.inode)},
+                 code.path);
     }
   }
 }
@@ -59,12 +41,10 @@ std::optional<std::int32_t> owner_of_name_file(const Tracee& tracee, Word descri
   std::error_code ignored;
   const std::filesystem::path file = std::filesystem::read_symlink(
       fmt::format("/proc/{}/fd/{}", tracee.id.tid, static_cast<int>(descriptor)), ignored);
-  std::int32_t tid = 0;
-  if (file.filename() == "comm" && file.native().starts_with("/proc/") &&
-      std::istringstream(file.parent_path().filename()) >> tid) {
-    return tid;
+  if (file.filename() != "comm" || !file.native().starts_with("/proc/")) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  return symbols::parse_number(file.parent_path().filename().native(), 10);
 }
 
 bool holds_name_file(const Tracee& tracee) {

@@ -74,6 +74,7 @@ struct Tracee {
   bool awaits_exec = false;
   bool is_newborn = false;
   bool is_interrupted = false;
+  bool has_stopped = false;
   bool has_exited = false;
 
   // See CallWatcher.

@@ -188,32 +188,17 @@ void Tracer::handle(const Change& change) {
 void Tracer::on_stop(Tracee& tracee, const Change& change) {
   const int event = event_of(change.status);
   const int signal = signal_of(change.status);
-  const bool was_interrupted = std::exchange(tracee.is_interrupted, false);
-  Side side = Side::before;
-  if (std::exchange(tracee.is_newborn, false)) {
-    // The kernel's tracepoints show a fork returning in the child too.
-    if (const auto current = tracee.current_call()) {
-      tracee.call = current->first;
-      writer_.add_return(tracee, 0);
-    }
-    side = event == PTRACE_EVENT_EXIT ? Side::before : Side::after;
-  } else if (!plan_->watches_calls() && event != PTRACE_EVENT_EXEC) {
+  if (!plan_->watches_calls() && !tracee.is_newborn && event != PTRACE_EVENT_EXEC) {
     refresh(tracee);
   }
-
+  const bool is_group_stop = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
+  Side side = Side::before;
   int signal_to_pass = 0;
   if (signal == call_stop_signal || event == PTRACE_EVENT_SECCOMP) {
     side = calls_.on_call_stop(tracee);
-  } else if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) {
-    calls_.show_interruption(tracee);
-    writer_.post();
-    tracee.listen();
-    return;
   } else if (event == PTRACE_EVENT_STOP) {
-    // Otherwise it is new, or has been continued after a group-stop.
-    if (was_interrupted) {
-      calls_.hide_interruption(tracee, CallWatcher::Cause::attaching);
-    }
+    on_trap(tracee, is_group_stop);
+    side = Side::after;
   } else if (event == PTRACE_EVENT_EXEC) {
     on_exec(tracee);
   } else if (event == PTRACE_EVENT_EXIT) {
@@ -224,8 +209,30 @@ void Tracer::on_stop(Tracee& tracee, const Change& change) {
     on_signal(tracee, signal);
     signal_to_pass = signal;
   }
-  writer_.post_stop(tracee, side, change.seen);
-  tracee.resume(CallWatcher::must_step(tracee) && !tracee.has_exited, signal_to_pass);
+  tracee.has_stopped = true;
+  tracee.is_newborn = false;
+  tracee.is_interrupted = false;
+
+  if (is_group_stop) {
+    writer_.post();
+    tracee.listen();
+  } else {
+    writer_.post_stop(tracee, side, change.seen);
+    tracee.resume(CallWatcher::must_step(tracee) && !tracee.has_exited, signal_to_pass);
+  }
+}
+
+// The thread is new or has been interrupted, or its process has been stopped or continued.
+void Tracer::on_trap(Tracee& tracee, bool is_group_stop) {
+  const bool is_interrupted = tracee.is_interrupted && !is_group_stop;
+  if (tracee.is_newborn || (is_interrupted && !tracee.has_stopped)) {
+    calls_.tell_unseen_return(tracee);
+  }
+  if (is_interrupted) {
+    calls_.hide_interruption(tracee, CallWatcher::Cause::attaching);
+  } else if (is_group_stop) {
+    calls_.show_interruption(tracee);
+  }
 }
 
 void Tracer::on_end(Tracee& tracee, int status) {

@@ -48,6 +48,7 @@ class Tracer {
   void handle(const Change& change);
   void on_stop(Tracee& tracee, const Change& change);
   void on_end(Tracee& tracee, int status);
+  void on_trap(Tracee& tracee, bool is_group_stop);
   void on_signal(Tracee& tracee, int signal);
   void on_fork(Tracee& parent);
   void take_over_tid(std::int32_t tid);
