@@ -47,7 +47,8 @@ ScriptText prepare(ScriptText script, const Options& options, Warnings& warnings
 }
 
 // The bundled libraries that are needed, then the user's libraries, then the scripts.
-std::vector<Unit> parse_all(const CompileRequest& request, Options& options, Warnings& warnings) {
+std::vector<Unit> parse_all(const CompileRequest& request, const std::optional<Tracer>& tracer,
+                            Options& options, Warnings& warnings) {
   std::vector<ScriptText> texts;
   if (!options.skip_libraries) {
     texts = read_library_folders(options.library_folders);
@@ -63,7 +64,7 @@ std::vector<Unit> parse_all(const CompileRequest& request, Options& options, War
                              : select_bundled_libraries(request.bundled_libraries, all_text);
   texts.insert(texts.begin(), bundled.begin(), bundled.end());
 
-  Macros macros(request.macro_arguments, request.target);
+  Macros macros(request.macro_arguments, request.target, tracer);
   ParseContext context = {options, macros, TypeTable::predefined_names()};
   std::vector<Unit> units;
   for (ScriptText& script : texts) {
@@ -89,7 +90,8 @@ Program compile(const CompileRequest& request, const Environment& environment, W
   Options options;
   apply_options(request, options);
 
-  const std::vector<Unit> units = parse_all(request, options, warnings);
+  const std::vector<Unit> units = parse_all(
+      request, environment.trace ? environment.trace->tracer : std::nullopt, options, warnings);
   const tree::Script script = check(units, options, environment, warnings);
   Plan plan = make_plan(script, options, environment, warnings);
   plan.program.target_pid = request.target;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/output/output_file.h"
+#include "runtime/output/visible_text.h"
 
 namespace dtq {
 namespace {
@@ -11,14 +12,15 @@ namespace {
 void append_details(std::string& out, const Signature& signature) {
   out += "\n\tArgument Types\n";
   for (std::size_t i = 0; i < signature.argument_types.size(); ++i) {
-    append(out, "\t\targs[{}]: {}\n", i, signature.argument_types[i]);
+    append(out, "\t\targs[{}]: {}\n", i, visible(signature.argument_types[i]));
   }
   out += signature.argument_types.empty() ? "\t\tNone\n" : "";
 
   out += "\n\tFields\n";
   constexpr std::array type_names = {"int64_t", "uint64_t", "string"};
   for (const Field& field : signature.fields) {
-    append(out, "\t\t{}: {}\n", field.name, type_names[static_cast<std::size_t>(field.type)]);
+    append(out, "\t\t{}: {}\n", visible(field.name),
+           type_names[static_cast<std::size_t>(field.type)]);
   }
   out += signature.has_memory ? "\t\tmemory, for copyinstr()\n\n" : "\n";
 }
@@ -41,7 +43,8 @@ std::string list_probes(const Catalogue& catalogue, std::span<const ProbeId> pro
   std::string out = fmt::format(row, "ID", "PROVIDER", "MODULE", "FUNCTION", "NAME");
   for (const ProbeId probe : probes) {
     const ProbeName& name = catalogue[probe].name;
-    append(out, row, probe, name.provider, name.module, name.function, name.name);
+    append(out, row, probe, visible(name.provider), visible(name.module), visible(name.function),
+           visible(name.name));
     if (is_verbose) {
       append_details(out, *catalogue[probe].signature);
     }

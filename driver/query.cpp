@@ -8,56 +8,38 @@
 #include "runtime/abi/spelling.h"
 #include "runtime/engine/run.h"
 #include "runtime/engine/services.h"
-#include "runtime/sources/formats.h"
-#include "runtime/sources/merged_source.h"
 #include "stdlib/builtins.h"
 #include "stdlib/bundled.h"
 
 namespace dtq {
 
 Query::Query(EventOrigin origin, const StopRequest& stop, Messenger messenger)
-    : origin_(std::move(origin)), stop_(stop), messenger_(std::move(messenger)) {
-  const SourceContext context = {catalogue_, strings_, report_, stop, &origin_.read_options};
-  std::vector<std::unique_ptr<Source>> sources;
-  sources.reserve(origin_.traces.size());
-  for (const std::string& path : origin_.traces) {
-    sources.push_back(open_trace(path, context));
-  }
-  source_ = sources.empty() ? open_live(origin_.live, context) : merge_sources(std::move(sources));
-}
+    : trace_(std::move(origin), stop, std::move(messenger)) {}
 
 void Query::compile(CompileRequest request) {
   for (const BundledFile& library : bundled_libraries()) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
   }
-  const auto advice = [this](std::string_view missing) { return source_->advice(missing); };
-  const Environment environment = {catalogue_, source_->info(),   advice,
-                                   builtins(), engine_services(), source_.get()};
-  request.target = request.target ? request.target : source_->info().target_pid;
+  Source& source = trace_.source();
+  const auto advice = [&](std::string_view missing) { return source.advice(missing); };
+  const Environment environment = {trace_.catalogue(), source.info(),     advice,
+                                   builtins(),         engine_services(), &source};
+  request.target = request.target ? request.target : source.info().target_pid;
   if (request.scripts.empty()) {
-    // Only for a list of all probes.
-    Options options;
-    for (const std::string& assignment : request.options) {
-      set_option(options, assignment);
-    }
-    source_->configure(options);
-    source_->discover({});
+    trace_.discover_all(request.options);
   }
 
   Warnings warnings;
   const auto tell_warnings = [&] {
     for (const std::string& message : warnings.messages()) {
-      messenger_(Severity::diagnostic, message);
+      trace_.messenger()(Severity::diagnostic, message);
     }
   };
   try {
     program_ = dtq::compile(request, environment, warnings);
   } catch (const Error&) {
-    // Damage may be why a probe is missing.
-    for (const TraceReport::Entry& loss : report_.losses()) {
-      messenger_(Severity::warning, describe(loss));
-    }
+    trace_.tell_losses();  // damage may be why a probe is missing
     tell_warnings();
     throw;
   }
@@ -65,9 +47,10 @@ void Query::compile(CompileRequest request) {
 }
 
 int Query::run(OutputFile& output) {
-  Machine machine(program_, catalogue_, strings_, output, messenger_);
+  output.set_literals(program_.literals);
+  Machine machine(program_, trace_.catalogue(), trace_.strings(), output, trace_.messenger());
   if (needs_only_clock()) {
-    run_on_clock(machine, program_, stop_);
+    run_on_clock(machine, program_, trace_.stop());
   } else {
     run_trace(machine);
   }
@@ -76,35 +59,22 @@ int Query::run(OutputFile& output) {
 
 bool Query::needs_only_clock() const {
   const auto is_traced = [&](const Enabling& enabling) {
-    return std::ranges::any_of(enabling.matches_in(catalogue_), [&](ProbeId probe) {
-      return catalogue_[probe].signature != catalogue_.own_signature();
+    return std::ranges::any_of(enabling.matches_in(catalogue()), [&](ProbeId probe) {
+      return catalogue()[probe].signature != catalogue().own_signature();
     });
   };
-  return source_->info().is_live && !source_->info().target_pid &&
+  return trace_.info().is_live && !trace_.info().target_pid && !trace_.is_recorded() &&
          std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
 void Query::run_trace(Machine& machine) {
-  filter_.emplace(catalogue_, program_.plan);
-  source_->start(*filter_);
-  run_on_trace(machine, program_, *source_, stop_, [this] { tell_new_notices(); });
-
-  tell_new_notices();
-  for (const TraceReport::Entry& loss : report_.losses()) {
-    messenger_(Severity::warning, describe(loss));
-  }
-  if (stop_.is_raised() && !source_->info().is_live) {
-    messenger_(Severity::note, "stopped; the answer is for the events read so far");
-  } else if (!machine.exit()) {
-    for (const std::string& message : explain_silent_probes(catalogue_, *filter_)) {
-      messenger_(Severity::note, message);
+  trace_.start(program_.plan);
+  run_on_trace(machine, program_, trace_.source(), trace_.stop(), [this] { trace_.after_batch(); });
+  trace_.finish();
+  if (!machine.exit() && (!trace_.stop().is_raised() || trace_.info().is_live)) {
+    for (const std::string& message : explain_silent_probes(catalogue(), trace_.filter())) {
+      trace_.messenger()(Severity::note, message);
     }
-  }
-}
-
-void Query::tell_new_notices() {
-  for (; notices_told_ < report_.notices().size(); ++notices_told_) {
-    messenger_(Severity::note, report_.notices()[notices_told_]);
   }
 }
 

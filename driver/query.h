@@ -1,24 +1,13 @@
 // Joins the compiler and the runtime: one script over some traces.
 #pragma once
 
-#include <memory>
 #include <string>
-#include <vector>
 
 #include "compiler/compile.h"
-#include "runtime/engine/incidents.h"
+#include "driver/trace.h"
 #include "runtime/output/output_file.h"
-#include "runtime/sources/live/live_source.h"
-#include "runtime/sources/read_options.h"
 
 namespace dtq {
-
-// Where events come from: the traces, or with none the running system.
-struct EventOrigin {
-  std::vector<std::string> traces = {};
-  ReadOptions read_options = {};
-  LiveTarget live = {};
-};
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.
 class Query {
@@ -31,24 +20,16 @@ class Query {
   // Runs the program once. Returns the status that the script gave to exit(), or 0.
   int run(OutputFile& output);
 
-  const Catalogue& catalogue() const { return catalogue_; }
+  Trace& trace() { return trace_; }
+  const Catalogue& catalogue() const { return trace_.catalogue(); }
   const Program& program() const { return program_; }
 
  private:
   bool needs_only_clock() const;
   void run_trace(Machine& machine);
-  void tell_new_notices();
 
-  EventOrigin origin_;
-  const StopRequest& stop_;
-  Messenger messenger_;
-  Catalogue catalogue_;
-  StringPool strings_;
-  TraceReport report_;
-  std::size_t notices_told_ = 0;
+  Trace trace_;
   Program program_;
-  std::optional<ProbeFilter> filter_;
-  std::unique_ptr<Source> source_;
 };
 
 // A file, or else the bundled script of that name. Throws Error.

@@ -8,13 +8,16 @@ namespace dtq {
 namespace {
 
 void print_formatted(Machine& machine, const Action& action, Arguments arguments) {
-  append_formatted(machine.output().text(), *action.format, action.types, arguments,
-                   machine.strings());
+  write_formatted(machine.output(), *action.format, action.types, arguments, machine.strings());
 }
 
 void trace(Machine& machine, const Action& action, Arguments arguments) {
-  append_traced(machine.output().text(), action.types[0], arguments[0], machine.strings(),
-                machine.options());
+  OutputFile& output = machine.output();
+  const std::size_t begin = output.text().size();
+  append_traced(output.text(), action.types[0], arguments[0], machine.strings(), machine.options());
+  if (action.types[0].is_string()) {
+    output.mark_if_literal(begin, machine.text(arguments[0]));
+  }
 }
 
 void trace_memory(Machine& machine, const Action& /*action*/, Arguments arguments) {

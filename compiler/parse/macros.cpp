@@ -13,8 +13,12 @@
 
 namespace dtq {
 
-Macros::Macros(std::vector<std::string> arguments, std::optional<std::int32_t> target)
-    : arguments_(std::move(arguments)), is_used_(arguments_.size()), target_(target) {}
+Macros::Macros(std::vector<std::string> arguments, std::optional<std::int32_t> target,
+               std::optional<Tracer> tracer)
+    : arguments_(std::move(arguments)),
+      is_used_(arguments_.size()),
+      target_(target),
+      tracer_(tracer.value_or(Tracer{getpid(), getppid(), getuid(), getgid()})) {}
 
 std::string Macros::argument(std::size_t number, bool as_string, const Location& where,
                              bool has_defaults) {
@@ -48,8 +52,8 @@ std::string Macros::expand(std::string_view reference, const Location& where, bo
   }
 
   const std::map<std::string_view, std::int64_t> own = {
-      {"pid", getpid()}, {"ppid", getppid()}, {"pgid", getpgrp()}, {"sid", getsid(0)},
-      {"uid", getuid()}, {"euid", geteuid()}, {"gid", getgid()},   {"egid", getegid()},
+      {"pid", tracer_.pid}, {"ppid", tracer_.ppid}, {"pgid", getpgrp()},  {"sid", getsid(0)},
+      {"uid", tracer_.uid}, {"euid", geteuid()},    {"gid", tracer_.gid}, {"egid", getegid()},
   };
   if (const auto found = own.find(name); found != own.end()) {
     return std::to_string(found->second);

@@ -7,13 +7,16 @@
 #include <vector>
 
 #include "compiler/source/source_file.h"
+#include "runtime/abi/catalogue.h"
 
 namespace dtq {
 
 // The values of $1, $target, $pid and the like.
 class Macros {
  public:
-  Macros(std::vector<std::string> arguments, std::optional<std::int32_t> target);
+  // `tracer` is the dtq that made a recording, which stands in for this one.
+  Macros(std::vector<std::string> arguments, std::optional<std::int32_t> target,
+         std::optional<Tracer> tracer);
 
   // The value of `reference`, which is "$name" or "$$name".
   std::string expand(std::string_view reference, const Location& where, bool has_defaults);
@@ -31,6 +34,7 @@ class Macros {
   std::vector<std::string> arguments_;
   std::vector<bool> is_used_;
   std::optional<std::int32_t> target_;
+  Tracer tracer_;
 };
 
 }  // namespace dtq

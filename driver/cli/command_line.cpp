@@ -6,19 +6,39 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <charconv>
-#include <map>
+#include <array>
 #include <sstream>
 
-#include "runtime/abi/options.h"
+#include "driver/cli/flags.h"
 
 namespace dtq {
 namespace {
 
+using Subcommand = CommandLine::Subcommand;
 using Task = CommandLine::Task;
 
-// Past every letter.
-enum LongFlag : std::uint16_t { target_flag = 256, all_flag, first_read_flag };
+// By Subcommand.
+constexpr std::array<std::string_view, 4> subcommand_names = {"", "record", "info", "dump"};
+
+// What getopt gives for an argument that is no flag, and for the first flag that has no letter.
+constexpr int bare_word = 1;
+constexpr int first_long_code = 256;
+
+std::string command_name(Subcommand subcommand) {
+  return subcommand == Subcommand::none
+             ? "a plain query"
+             : fmt::format("`dtq {}`", subcommand_names[static_cast<std::size_t>(subcommand)]);
+}
+
+Subcommand take_subcommand(std::vector<std::string>& arguments) {
+  for (std::size_t i = 1; i < subcommand_names.size() && !arguments.empty(); ++i) {
+    if (arguments[0] == subcommand_names[i]) {
+      arguments.erase(arguments.begin());
+      return static_cast<Subcommand>(i);
+    }
+  }
+  return Subcommand::none;
+}
 
 // The kernel hands over the flags of a `#!` line as one argument, spaces and all.
 void split_interpreter_flags(std::vector<std::string>& arguments) {
@@ -33,85 +53,94 @@ void split_interpreter_flags(std::vector<std::string>& arguments) {
   }
 }
 
-std::int32_t parse_pid(std::string_view flag, std::string_view text) {
-  std::int32_t pid = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), pid);
-  if (status != std::errc() || end != text.data() + text.size() || pid < 0) {
-    throw UsageError(fmt::format("{} takes a process id, not `{}`", flag, text));
-  }
-  return pid;
-}
+// The flags in getopt's terms.
+struct FlagTable {
+  std::vector<Flag> flags = all_flags();
+  // Bare words come in their place, and a missing value is told from an unknown flag.
+  std::string letters = "-:";
+  std::vector<option> long_flags;
 
-void add_option(CommandLine& line, const std::string& assignment) {
+  FlagTable() {
+    for (int code = first_long_code; const Flag& flag : flags) {
+      if (flag.letter != 0) {
+        letters += std::string(1, flag.letter) + (flag.takes_value ? ":" : "");
+      }
+      if (flag.name != nullptr) {
+        long_flags.push_back(
+            {flag.name, flag.takes_value ? required_argument : no_argument, nullptr, code});
+      }
+      ++code;
+    }
+    long_flags.push_back({});
+  }
+
+  const Flag& operator[](int code) const {
+    return code >= first_long_code ? flags[code - first_long_code]
+                                   : *std::ranges::find(flags, code, &Flag::letter);
+  }
+};
+
+void apply_flag(CommandLine& line, const Flag& flag, const char* value) {
+  if (std::ranges::count(flag.subcommands, line.subcommand) == 0) {
+    throw UsageError(fmt::format("`{}` goes with {}, not with {}", flag.spelling(),
+                                 command_name(flag.subcommands[0]), command_name(line.subcommand)));
+  }
   try {
-    Options checked;
-    set_option(checked, assignment);
+    flag.apply(line, value != nullptr ? value : "");
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
-  line.options.push_back(assignment);
 }
 
-bool has_live_target(const CommandLine& line) {
-  return line.origin.live.command || line.origin.live.pid || line.traces_whole_system;
+bool reads_bare_traces(const CommandLine& line) {
+  return line.subcommand == Subcommand::info || line.subcommand == Subcommand::dump;
 }
 
-void choose_live_target(CommandLine& line, int flag, const std::string& value) {
-  if (has_live_target(line)) {
-    throw UsageError("give only one of -c, -p and --all, and that once");
+void add_bare_word(CommandLine& line, const char* word) {
+  (reads_bare_traces(line) ? line.origin.traces : line.macro_arguments).emplace_back(word);
+}
+
+[[noreturn]] void refuse_flag(int code, std::string_view argument) {
+  if (code == ':') {
+    throw UsageError(fmt::format("`{}` needs a value", argument));
   }
-  if (flag == 'c') {
-    line.origin.live.command = value;
-  } else if (flag == 'p') {
-    line.origin.live.pid = parse_pid("-p", value);
-  } else {
-    line.traces_whole_system = true;
-  }
+  const bool is_letter = optopt > 0 && optopt < first_long_code;
+  throw UsageError(fmt::format(
+      "there is no flag `{}`{}", is_letter ? fmt::format("-{:c}", optopt) : std::string(argument),
+      optopt >= '0' && optopt <= '9' ? "; put `--` before a negative macro argument" : ""));
 }
 
-void apply_flag(CommandLine& line, int flag, const std::string& value) {
-  const std::map<int, std::string> options = {
-      {'b', "bufsize="},    {'C', "cpp"},     {'D', "define="}, {'F', "flowindent"},
-      {'I', "incdir="},     {'L', "libdir="}, {'q', "quiet"},   {'U', "undef="},
-      {'w', "destructive"}, {'x', ""},        {'Z', "zdefs"}};
-  const std::map<int, std::optional<LastPart>> scripts = {
-      {'s', std::nullopt},       {'n', LastPart::name},   {'i', LastPart::name},
-      {'f', LastPart::function}, {'m', LastPart::module}, {'P', LastPart::provider}};
-  const std::map<int, Task> tasks = {
-      {'e', Task::compile}, {'l', Task::list}, {'h', Task::help}, {'V', Task::version}};
-
-  if (options.contains(flag)) {
-    add_option(line, options.at(flag) + value);
-  } else if (scripts.contains(flag)) {
-    line.scripts.push_back({value, scripts.at(flag)});
-  } else if (tasks.contains(flag)) {
-    line.task = std::max(line.task, tasks.at(flag));
-  } else if (flag == 'r') {
-    line.origin.traces.push_back(value);
-  } else if (flag == 'o') {
-    line.output_path = value;
-  } else if (flag == 'v') {
-    line.is_verbose = true;
-  } else if (flag == target_flag) {
-    line.target = parse_pid("--target", value);
-  } else if (flag >= first_read_flag) {
-    try {
-      read_flags()[flag - first_read_flag].set(line.origin.read_options, value);
-    } catch (const Error& error) {
-      throw UsageError(error.what());
+void read_arguments(CommandLine& line, std::vector<std::string>& arguments) {
+  arguments.insert(arguments.begin(), "dtq");
+  std::vector<char*> argv;
+  argv.reserve(arguments.size());
+  for (std::string& argument : arguments) {
+    argv.push_back(argument.data());
+  }
+  const FlagTable table;
+  const auto count = static_cast<int>(argv.size());
+  for (int code = 0; (code = getopt_long(count, argv.data(), table.letters.c_str(),
+                                         table.long_flags.data(), nullptr)) != -1;) {
+    if (code == ':' || code == '?') {
+      refuse_flag(code, argv[optind - 1]);
     }
-  } else {
-    choose_live_target(line, flag, value);
+    if (code == bare_word) {
+      add_bare_word(line, optarg);
+    } else {
+      apply_flag(line, table[code], optarg);
+    }
+  }
+  for (int i = optind; i < count; ++i) {
+    add_bare_word(line, argv[i]);
   }
 }
 
-void check_whole(const CommandLine& line) {
-  if (line.scripts.empty() && line.task <= Task::compile) {
-    throw UsageError(
-        "no script was given: use -n 'TEXT' or -s FILE, as in `dtq -s count_syscalls -r TRACE`");
-  }
-  if (has_live_target(line) && !line.origin.traces.empty()) {
+void check_origin(const CommandLine& line) {
+  if (line.has_live_target() && !line.origin.traces.empty()) {
     throw UsageError("-r reads a recording, and cannot go with -c, -p or --all");
+  }
+  if (reads_bare_traces(line) && line.origin.traces.empty()) {
+    throw UsageError(fmt::format("{} needs a trace", command_name(line.subcommand)));
   }
   const auto reads_input = [](const CommandLine::Script& script) { return script.argument == "-"; };
   if (std::ranges::count(line.origin.traces, "-") +
@@ -119,89 +148,57 @@ void check_whole(const CommandLine& line) {
       1) {
     throw UsageError("standard input can be read only once");
   }
-  if (line.scripts.empty() && !line.macro_arguments.empty() && line.task == Task::list) {
+  const auto& [from, to] = line.origin.window;
+  if (from && to && from->is_absolute == to->is_absolute && to->time <= from->time) {
+    throw UsageError("--to must be later than --from");
+  }
+}
+
+void check_recording(const CommandLine& line) {
+  if (line.origin.recording->path.empty()) {
+    throw UsageError("`dtq record` needs -o FILE, or `-o -` for standard output");
+  }
+  if (line.scripts.empty() && line.origin.traces.empty() && !line.has_live_target()) {
+    throw UsageError("say what to record: -c COMMAND, -p PID, --all or -r TRACE");
+  }
+  if ((line.extras.stacks || line.extras.sample_rate) &&
+      (!line.scripts.empty() || !line.origin.traces.empty())) {
     throw UsageError(
-        fmt::format("`{}` belongs to no flag; a trace is read with -r", line.macro_arguments[0]));
+        "--stacks and --samples add to the default recording of running processes; a script "
+        "records what it needs, and -r all that there is");
+  }
+}
+
+void check_whole(const CommandLine& line) {
+  if (line.subcommand == Subcommand::none && line.scripts.empty() && line.task <= Task::compile) {
+    throw UsageError(
+        "no script was given: use -n 'TEXT' or -s FILE, as in `dtq -s count_syscalls -r TRACE`");
+  }
+  if (line.scripts.empty() && !line.macro_arguments.empty()) {
+    throw UsageError(fmt::format(
+        "`{}` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'",
+        line.macro_arguments[0]));
+  }
+  check_origin(line);
+  if (line.origin.recording) {
+    check_recording(line);
   }
 }
 
 }  // namespace
 
 CommandLine parse_command_line(std::vector<std::string> arguments) {
-  constexpr const char* letters = ":b:c:CD:ef:Fhi:I:lL:m:n:o:p:P:qr:s:U:vVwx:Z";
-  std::vector<option> long_flags = {{"read", required_argument, nullptr, 'r'},
-                                    {"target", required_argument, nullptr, target_flag},
-                                    {"all", no_argument, nullptr, all_flag},
-                                    {"help", no_argument, nullptr, 'h'},
-                                    {"version", no_argument, nullptr, 'V'}};
-  for (int number = first_read_flag; const ReadFlag& flag : read_flags()) {
-    long_flags.push_back({flag.name, required_argument, nullptr, number++});
-  }
-  long_flags.push_back({});
-  split_interpreter_flags(arguments);
-  arguments.insert(arguments.begin(), "dtq");
-  std::vector<char*> argv;
-  argv.reserve(arguments.size());
-  for (std::string& argument : arguments) {
-    argv.push_back(argument.data());
-  }
-
   CommandLine line;
-  const auto count = static_cast<int>(argv.size());
-  for (int flag = 0;
-       (flag = getopt_long(count, argv.data(), letters, long_flags.data(), nullptr)) != -1;) {
-    if (flag == ':') {
-      throw UsageError(fmt::format("`{}` needs a value", argv[optind - 1]));
-    }
-    if (flag == '?') {
-      const bool is_letter = optopt > 0 && optopt < target_flag;
-      throw UsageError(fmt::format(
-          "there is no flag `{}`{}", is_letter ? fmt::format("-{:c}", optopt) : argv[optind - 1],
-          optopt >= '0' && optopt <= '9' ? "; put `--` before a negative macro argument" : ""));
-    }
-    apply_flag(line, flag, optarg != nullptr ? optarg : "");
+  split_interpreter_flags(arguments);
+  line.subcommand = take_subcommand(arguments);
+  if (line.subcommand == Subcommand::record) {
+    line.origin.recording.emplace();
   }
-  line.macro_arguments.assign(argv.begin() + optind, argv.end());
-  check_whole(line);
+  read_arguments(line, arguments);
+  if (line.task < Task::help) {
+    check_whole(line);
+  }
   return line;
-}
-
-std::string_view help_text() {
-  return R"(dtq runs DTrace's D language over recorded traces.
-
-Usage: dtq [FLAGS] -n TEXT | -s SCRIPT  [-r TRACE]... [MACRO ARGUMENT]...
-
-  dtq -s count_syscalls -r perf.data
-  dtq -n 'syscall::openat:entry { @[copyinstr(arg1)] = count(); }' -r app.strace
-  strace -f -ttt -T ./app 2>&1 | dtq -s count_syscalls -r -
-
-Scripts
-  -n TEXT          a script; with -f, -m or -P in place of -n, its descriptions end
-                   with the function, the module or the provider
-  -s SCRIPT        a file, or the name of a bundled script
-  -C               run the C preprocessor; with -D NAME[=VALUE], -U NAME, -I FOLDER
-  -L FOLDER        load the .d libraries in a folder
-  -x NAME[=VALUE]  set an option, as `#pragma D option` does
-  -Z               allow descriptions that match no probe
-  -w               allow system() and freopen()
-  -e               compile, but do not run
-
-Traces
-  -r, --read PATH  a perf.data file or an strace log, plain, gzip or zstd; a folder
-                   from `strace -ff`; or - for standard input. Several are merged
-  --target PID     the value of $target, in place of the recorded command's process
-  -l               list the probes, or those that the script matches; -lv with fields
-
-Output
-  -q               print only what the script prints
-  -F               indent by entry and return
-  -o FILE          append to a file
-  -h, --help       this text
-  -V, --version    the version
-
-Exit status: 0 or the script's exit(n); 1 if the script does not compile or the trace
-cannot be read; 2 for a wrong command line.
-)";
 }
 
 }  // namespace dtq

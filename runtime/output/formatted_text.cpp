@@ -103,6 +103,56 @@ void append_value(std::string& out, const FieldLayout& field, Type type, Word wo
   }
 }
 
+// Scripts often write printf("%c[2J", 27).
+bool begins_escape_sequence(const PrintFormat& format, const Conversion& conversion, Word value) {
+  const bool is_last = &conversion == &format.conversions.back();
+  return conversion.letter == 'c' && value == '\033' &&
+         (is_last ? format.suffix : std::next(&conversion)->prefix).starts_with('[');
+}
+
+// `file` is null, or has `out` as its text.
+void convert(std::string& out, OutputFile* file, const PrintFormat& format,
+             std::span<const Type> types, std::span<const Word> words, const StringPool& strings,
+             const AggregatedWriter& write_aggregated, const AddressNamer& name_address) {
+  std::size_t next = 0;
+  const auto take_width = [&] {
+    const Word width = wrap_to(types[next], words[next]);
+    ++next;
+    return static_cast<int>(
+        std::clamp<Word>(width, -PrintFormat::max_width, PrintFormat::max_width));
+  };
+  const auto append_own = [&](const std::string& text) {
+    out += text;
+    if (file != nullptr) {
+      file->mark_as_own(out.size() - text.size());
+    }
+  };
+  for (const Conversion& conversion : format.conversions) {
+    append_own(conversion.prefix);
+    FieldLayout field = {conversion, conversion.takes_width ? take_width() : conversion.width,
+                         conversion.precision};
+    if (conversion.takes_precision) {
+      field.precision = take_width();
+    }
+    if (field.precision <= 0) {
+      field.precision.reset();  // as in DTrace, and unlike C
+    }
+    if (conversion.is_aggregated) {
+      write_aggregated(field);
+    } else {
+      const std::size_t begin = out.size();
+      append_value(out, field, types[next], words[next], strings, name_address);
+      if (file != nullptr && conversion.letter == 's') {
+        file->mark_if_literal(begin, strings[words[next]]);
+      } else if (file != nullptr && begins_escape_sequence(format, conversion, words[next])) {
+        file->mark_as_own(begin);
+      }
+      ++next;
+    }
+  }
+  append_own(format.suffix);
+}
+
 }  // namespace
 
 void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,
@@ -137,31 +187,13 @@ void append_integer(std::string& out, const FieldLayout& field, Word value, std:
 void append_formatted(std::string& out, const PrintFormat& format, std::span<const Type> types,
                       std::span<const Word> words, const StringPool& strings,
                       const AggregatedWriter& write_aggregated, const AddressNamer& name_address) {
-  std::size_t next = 0;
-  const auto take_width = [&] {
-    const Word width = wrap_to(types[next], words[next]);
-    ++next;
-    return static_cast<int>(
-        std::clamp<Word>(width, -PrintFormat::max_width, PrintFormat::max_width));
-  };
-  for (const Conversion& conversion : format.conversions) {
-    out += conversion.prefix;
-    FieldLayout field = {conversion, conversion.takes_width ? take_width() : conversion.width,
-                         conversion.precision};
-    if (conversion.takes_precision) {
-      field.precision = take_width();
-    }
-    if (field.precision <= 0) {
-      field.precision.reset();  // as in DTrace, and unlike C
-    }
-    if (conversion.is_aggregated) {
-      write_aggregated(field);
-    } else {
-      append_value(out, field, types[next], words[next], strings, name_address);
-      ++next;
-    }
-  }
-  out += format.suffix;
+  convert(out, nullptr, format, types, words, strings, write_aggregated, name_address);
+}
+
+void write_formatted(OutputFile& output, const PrintFormat& format, std::span<const Type> types,
+                     std::span<const Word> words, const StringPool& strings,
+                     const AggregatedWriter& write_aggregated, const AddressNamer& name_address) {
+  convert(output.text(), &output, format, types, words, strings, write_aggregated, name_address);
 }
 
 }  // namespace dtq

@@ -12,6 +12,8 @@
 
 namespace dtq {
 
+class OutputFile;
+
 // A conversion whose `*` arguments have been read.
 struct FieldLayout {
   const Conversion& conversion;
@@ -30,6 +32,12 @@ void append_formatted(std::string& out, const PrintFormat& format, std::span<con
                       std::span<const Word> words, const StringPool& strings,
                       const AggregatedWriter& write_aggregated = {},
                       const AddressNamer& name_address = {});
+
+// The same, and tells the file which parts are the script's own text.
+void write_formatted(OutputFile& output, const PrintFormat& format, std::span<const Type> types,
+                     std::span<const Word> words, const StringPool& strings,
+                     const AggregatedWriter& write_aggregated = {},
+                     const AddressNamer& name_address = {});
 
 // `size` is that of the value's type, in bytes.
 void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,

@@ -38,9 +38,8 @@ OutputFile::OutputFile(std::string path) : original_name_(std::move(path)) {
   inspect();
 }
 
-OutputFile::OutputFile(int stream)
-    : original_name_(stream == STDERR_FILENO ? "standard error" : "standard output"),
-      original_(fcntl(stream, F_DUPFD_CLOEXEC, 0)) {
+OutputFile::OutputFile(FileDescriptor file, std::string name)
+    : original_name_(std::move(name)), original_(std::move(file)) {
   inspect();
 }
 

@@ -26,8 +26,8 @@ class OutputFile {
   // Appends to the file, or writes to standard output if the path is empty.
   explicit OutputFile(std::string path);
 
-  // Writes to a copy of one of the standard streams.
-  explicit OutputFile(int stream);
+  // `name` is for messages.
+  OutputFile(FileDescriptor file, std::string name);
 
   std::string& text() { return text_; }
   // Says that the text from `begin` to its present end is the script's own.

@@ -96,9 +96,10 @@ void append_row(std::string& out, const Report& report, std::size_t row, const S
 }
 
 // Each `%@` takes the next aggregation, and the last one serves any that are left.
-void append_formatted_row(std::string& out, const Report& report, std::size_t row,
-                          const PrintFormat& format, const StringPool& strings,
-                          const KeyStyle& style) {
+void write_formatted_row(OutputFile& output, const Report& report, std::size_t row,
+                         const PrintFormat& format, const StringPool& strings,
+                         const KeyStyle& style) {
+  std::string& out = output.text();
   std::size_t next = 0;
   const auto write_aggregated = [&](const FieldLayout& field) {
     const std::size_t column = std::min(next++, report.columns().size() - 1);
@@ -109,8 +110,8 @@ void append_formatted_row(std::string& out, const Report& report, std::size_t ro
       append_integer(out, field, aggregation.result(report.value(row, column)), sizeof(Word), true);
     }
   };
-  append_formatted(out, format, report.columns()[0]->spec().keys, report.key(row), strings,
-                   write_aggregated, style.name_address);
+  write_formatted(output, format, report.columns()[0]->spec().keys, report.key(row), strings,
+                  write_aggregated, style.name_address);
 }
 
 }  // namespace
@@ -120,7 +121,7 @@ void write_report(OutputFile& output, const Report& report,
                   const KeyStyle& style) {
   for (std::size_t row = 0; row < report.size(); ++row) {
     if (format) {
-      append_formatted_row(output.text(), report, row, *format, strings, style);
+      write_formatted_row(output, report, row, *format, strings, style);
     } else {
       append_row(output.text(), report, row, strings, style);
     }

@@ -1,99 +1,194 @@
 #include "runtime/sources/merged_source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "runtime/abi/error.h"
+#include "runtime/sources/process_ids.h"
 
 namespace dtq {
 namespace {
 
-void require_comparable_clocks(const TraceInfo& first, const TraceInfo& other) {
+const std::string& origin_of(const TraceInfo& info) {
+  return info.recorded_from.empty() ? info.format : info.recorded_from;
+}
+
+void require_comparable_clocks(const TraceInfo& first, const TraceInfo& other, bool is_aligned) {
   if (other.has_timestamps != first.has_timestamps) {
     throw Error("traces are merged by time, but only some of these have timestamps");
   }
-  const bool has_calendar = first.wall_clock_offset.has_value();
-  if (first.has_timestamps && (other.wall_clock_offset.has_value() != has_calendar ||
-                               (!has_calendar && other.format != first.format))) {
-    throw Error(
-        "traces are merged by time, but these have different clocks; tie each to the calendar with "
-        "`strace -ttt` or `perf record -k monotonic`");
+  if (is_aligned && !other.has_timestamps) {
+    throw Error("--clock-offset needs a trace with timestamps");
   }
+  const bool has_calendar = first.wall_clock_offset.has_value();
+  if (first.has_timestamps && !is_aligned &&
+      (other.wall_clock_offset.has_value() != has_calendar ||
+       (!has_calendar && origin_of(other) != origin_of(first)))) {
+    throw Error(
+        "traces are merged by time, but these have different clocks; line them up with "
+        "--clock-offset, or tie each to the calendar with `strace -ttt` or `perf record -k "
+        "monotonic`");
+  }
+}
+
+TraceInfo common_info(const std::vector<MergeInput>& inputs) {
+  const auto has_offset = [](const MergeInput& input) { return input.clock_offset.has_value(); };
+  const bool is_aligned = std::ranges::any_of(inputs, has_offset);
+  const TraceInfo& first = inputs[0].source->info();
+  TraceInfo info = first;
+  for (const MergeInput& input : inputs) {
+    const TraceInfo& other = input.source->info();
+    require_comparable_clocks(first, other, is_aligned);
+    if (other.format != first.format || origin_of(other) != origin_of(first)) {
+      info.format = "set of traces";
+      info.recorded_from.clear();
+    }
+    if (other.architecture != first.architecture) {
+      info.architecture.clear();
+    }
+    if (!other.wall_clock_offset) {
+      info.wall_clock_offset.reset();
+    } else if (info.wall_clock_offset && other.wall_clock_offset != info.wall_clock_offset) {
+      info.wall_clock_offset = 0;  // the calendar is the one clock that they share
+    }
+  }
+  return info;
+}
+
+// The columns of the providers' fields that name a process or a thread.
+std::vector<Column> id_columns(const CapturePlan& plan) {
+  std::vector<std::string> names = {"ppid"};
+  for (int i = 0; i < 3; ++i) {
+    for (const char* member : {"pr_pid", "pr_ppid", "pr_lwpid"}) {
+      names.push_back(fmt::format("args[{}]->{}", i, member));
+    }
+  }
+  std::vector<Column> columns;
+  for (const std::string& name : names) {
+    if (const Column column = plan.integer_column(name); column && !column.is_extra()) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
 }
 
 class MergedSource final : public Source {
  public:
-  explicit MergedSource(std::vector<std::unique_ptr<Source>> sources)
-      : sources_(std::move(sources)), info_(sources_[0]->info()) {
-    for (const std::unique_ptr<Source>& source : sources_) {
-      require_comparable_clocks(sources_[0]->info(), source->info());
-      if (source->info().format != info_.format) {
-        info_.format = "set of traces";
-      }
-      if (source->info().wall_clock_offset != info_.wall_clock_offset) {
-        info_.wall_clock_offset = 0;  // the calendar is the one clock that they share
-      }
-    }
+  MergedSource(std::vector<MergeInput> inputs, Pids pids, const SourceContext& context)
+      : inputs_(std::move(inputs)), pids_(pids), context_(context), info_(common_info(inputs_)) {
+    context_.catalogue.unite_signatures();
+    ids_.shown(0, info_.target_pid.value_or(0));  // $target must not come to mean another
   }
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override {
-    return sources_[0]->advice(missing);
+    return inputs_[0].source->advice(missing);
   }
 
   void configure(const Options& options) override {
-    for (const std::unique_ptr<Source>& source : sources_) {
-      source->configure(options);
+    for (const MergeInput& input : inputs_) {
+      input.source->configure(options);
     }
   }
 
   bool discover(const ProbeName& pattern) override {
     bool may_appear = false;
-    for (const std::unique_ptr<Source>& source : sources_) {
-      may_appear |= source->discover(pattern);
+    for (const MergeInput& input : inputs_) {
+      may_appear |= input.source->discover(pattern);
     }
+    context_.catalogue.unite_signatures();
     return may_appear;
   }
 
   void discover_field(std::string_view path) override {
-    for (const std::unique_ptr<Source>& source : sources_) {
-      source->discover_field(path);
+    for (const MergeInput& input : inputs_) {
+      input.source->discover_field(path);
     }
+    context_.catalogue.unite_signatures();
   }
 
   Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override {
     const Stream& stream = streams_[row.thread.slot % streams_.size()];
     Row original = row;
-    original.time -= stream.shift;
+    original.time -= static_cast<Time>(stream.shift);
     original.thread.slot /= streams_.size();
-    return stream.source->find_symbol(original, space, address);
+    original.thread.pid = ids_.original(row.thread.pid);
+    original.thread.tid = ids_.original(row.thread.tid);
+    return stream.input->source->find_symbol(original, space, address);
   }
 
   void start(ProbeFilter& filter) override {
-    for (const std::unique_ptr<Source>& source : sources_) {
-      source->start(filter);
-      const std::int64_t shift =
-          source->info().wall_clock_offset.value_or(0) - info_.wall_clock_offset.value_or(0);
-      streams_.push_back({source.get(), Batch(filter.plan()), static_cast<Time>(shift)});
+    plan_ = &filter.plan();
+    id_columns_ = id_columns(*plan_);
+    for (const MergeInput& input : inputs_) {
+      input.source->start(filter);
+      const auto own = static_cast<Time>(input.source->info().wall_clock_offset.value_or(0));
+      const Time to_calendar =
+          info_.wall_clock_offset ? own - static_cast<Time>(*info_.wall_clock_offset) : 0;
+      const Time shift = to_calendar + static_cast<Time>(input.clock_offset.value_or(0));
+      streams_.push_back({&input, Batch(*plan_), static_cast<std::int64_t>(shift)});
+    }
+  }
+
+  void skip_until(Time time) override {
+    for (const Stream& stream : streams_) {
+      Time own = 0;
+      if (!__builtin_sub_overflow(time, stream.shift, &own)) {
+        stream.input->source->skip_until(own);
+      }
     }
   }
 
   bool read(Batch& batch) override {
+    const bool has_more = merge_into(batch);
+    tell_of_new_ids();
+    return has_more;
+  }
+
+ private:
+  struct Stream {
+    const MergeInput* input;
+    Batch batch;
+    // From the trace's own clock to the common one.
+    std::int64_t shift;
+    std::size_t next = 0;
+    bool has_more = true;
+
+    bool has_ended() const { return next == batch.size() && !has_more; }
+
+    Time common_time(Time own) const {
+      Time time = 0;
+      if (__builtin_add_overflow(own, shift, &time)) {
+        throw Error(fmt::format(
+            "the clock offset moves {} to before time 0, or too far on; move the others instead",
+            input->name));
+      }
+      return time;
+    }
+
+    // Those that have not begun come first, and those that have ended last.
+    std::pair<int, Time> position() const {
+      const int stage = has_ended() ? 2 : (batch.origin ? 1 : 0);
+      const Time own = next < batch.size() ? batch.rows()[next].time : batch.watermark;
+      return {stage, batch.origin ? common_time(std::max(own, *batch.origin)) : 0};
+    }
+  };
+
+  bool merge_into(Batch& batch) {
     for (bool has_moved = false; !batch.is_full(); has_moved = true) {
       const auto stream = std::ranges::min_element(streams_, {}, &Stream::position);
       if (stream->has_ended()) {
         for (const Stream& ended : streams_) {
-          batch.watermark =
-              std::max(batch.watermark, ended.batch.origin ? ended.position().second : 0);
+          batch.watermark = std::max(batch.watermark, ended.position().second);
         }
         return false;
       }
       const Time time = stream->position().second;
       batch.watermark = std::max(batch.watermark, time);
       if (stream->next < stream->batch.size()) {
-        const std::uint32_t slot = stream->batch.rows()[stream->next].thread.slot;
-        batch.append_copy(stream->batch, stream->next++, time,
-                          (slot * streams_.size()) + (stream - streams_.begin()));
+        move_row(*stream, time, batch);
       } else if (has_moved && batch.origin) {
         break;  // the next read may wait on a pipe
       } else {
@@ -103,52 +198,74 @@ class MergedSource final : public Source {
     return true;
   }
 
- private:
-  struct Stream {
-    Source* source;
-    Batch batch;
-    // From the trace's own clock to the common one.
-    Time shift;
-    std::size_t next = 0;
-    bool has_more = true;
-
-    bool has_ended() const { return next == batch.size() && !has_more; }
-
-    // Those that have not begun come first, and those that have ended last.
-    std::pair<int, Time> position() const {
-      const int stage = has_ended() ? 2 : (batch.origin ? 1 : 0);
-      return {stage, stage == 0 ? 0
-                                : shift + (next < batch.size() ? batch.rows()[next].time
-                                                               : batch.watermark)};
+  void move_row(Stream& stream, Time time, Batch& batch) {
+    const std::size_t trace = &stream - streams_.data();
+    const std::size_t index = stream.next++;
+    const Row& row = stream.batch.rows()[index];
+    const bool keeps_ids = pids_ == Pids::shared || row.probe == thread_gone_probe;
+    ThreadIdentity thread = row.thread;
+    thread.slot = (thread.slot * streams_.size()) + trace;
+    if (!keeps_ids) {
+      thread.pid = ids_.shown(trace, thread.pid);
+      thread.tid = ids_.shown(trace, thread.tid);
     }
-  };
+    batch.append_copy(stream.batch, index, row.probe, time, thread);
+    for (const Column column : id_columns_) {
+      if (!keeps_ids && (row.missing & column.mask()) == 0) {
+        const Word id = stream.batch.values(index)[column.index()];
+        batch.set(column, ids_.shown(trace, static_cast<std::int32_t>(id)));
+      }
+    }
+  }
 
   void refill(Stream& stream, Batch& merged) {
     stream.batch.clear();
     stream.next = 0;
-    stream.has_more = stream.source->read(stream.batch);
+    stream.has_more = stream.input->source->read(stream.batch);
+    if (plan_->open_column) {
+      context_.catalogue.unite_signatures();
+    }
     const auto has_begun = [](const Stream& other) { return other.position().first > 0; };
     if (merged.origin || !std::ranges::all_of(streams_, has_begun)) {
       return;
     }
     for (const Stream& other : streams_) {
       if (other.batch.origin) {
-        const Time origin = *other.batch.origin + other.shift;
+        const Time origin = other.common_time(*other.batch.origin);
         merged.origin = std::min(origin, merged.origin.value_or(origin));
       }
     }
   }
 
-  std::vector<std::unique_ptr<Source>> sources_;
+  void tell_of_new_ids() {
+    const std::optional<ProcessIds::Change>& change = ids_.first_change();
+    if (change && (plan_->reads_ids || !id_columns_.empty()) && !std::exchange(has_told_, true)) {
+      context_.report.add_notice(fmt::format(
+          "the traces use the same process ids, so some have new ones: {} of {} is now {}; give "
+          "--shared-pids if they are the same processes",
+          change->from, inputs_[change->trace].name, change->to));
+    }
+  }
+
+  std::vector<MergeInput> inputs_;
+  Pids pids_;
+  SourceContext context_;
   TraceInfo info_;
+  const CapturePlan* plan_ = nullptr;
   std::vector<Stream> streams_;
+  ProcessIds ids_;
+  std::vector<Column> id_columns_;
+  bool has_told_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> merge_sources(std::vector<std::unique_ptr<Source>> sources) {
-  return sources.size() == 1 ? std::move(sources[0])
-                             : std::make_unique<MergedSource>(std::move(sources));
+std::unique_ptr<Source> merge_sources(std::vector<MergeInput> inputs, Pids pids,
+                                      const SourceContext& context) {
+  if (inputs.size() == 1 && !inputs[0].clock_offset) {
+    return std::move(inputs[0].source);
+  }
+  return std::make_unique<MergedSource>(std::move(inputs), pids, context);
 }
 
 }  // namespace dtq

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string>
+
+namespace dtq {
+
+std::string help_text();
+
+}  // namespace dtq

@@ -1,0 +1,164 @@
+// The plan comes from a script that is compiled and never run, since the compiler knows what memory
+// must be copied for a copyinstr(), and what the bundled libraries need.
+#include "driver/default_recording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "runtime/abi/error.h"
+
+namespace dtq {
+namespace {
+
+// Calls, and the arguments of theirs that are paths.
+struct PathCalls {
+  std::vector<int> arguments;
+  std::string_view names;
+};
+
+std::vector<PathCalls> path_calls() {
+  return {
+      {{0},
+       "access acct chdir chmod chown chown32 chroot creat execve getxattr lchown lchown32 "
+       "lgetxattr listxattr llistxattr lremovexattr lsetxattr lstat lstat64 memfd_create mkdir "
+       "mknod open readlink removexattr rmdir setxattr stat stat64 statfs statfs64 swapoff swapon "
+       "truncate truncate64 umount umount2 unlink uselib utime utimes"},
+      {{1},
+       "execveat faccessat faccessat2 fchmodat fchmodat2 fchownat fspick fstatat64 futimesat "
+       "getxattrat inotify_add_watch listxattrat mkdirat mknodat mount_setattr name_to_handle_at "
+       "newfstatat open_tree openat openat2 readlinkat removexattrat setxattrat statx unlinkat "
+       "utimensat utimensat_time64"},
+      {{0, 1}, "link mount pivot_root rename symlink"},
+      {{0, 2}, "symlinkat"},
+      {{1, 3}, "linkat move_mount renameat renameat2"},
+      {{4}, "fanotify_mark"},
+  };
+}
+
+std::string descriptions(std::string_view calls, std::string_view probe) {
+  std::string list;
+  for (const auto call : std::views::split(calls, ' ')) {
+    list += fmt::format("{}syscall::{}:{}", list.empty() ? "" : ", ",
+                        std::string_view(call.begin(), call.end()), probe);
+  }
+  return list;
+}
+
+// Scripts read a path at the entry, or keep the pointer and read it at the return.
+std::string path_clauses() {
+  std::string text;
+  for (const auto& [arguments, names] : path_calls()) {
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      text += fmt::format(
+          "{0} {{ self->path{2} = arg{3}; trace(copyinstr(arg{3})); }}\n"
+          "{1} {{ trace(copyinstr(self->path{2})); }}\n",
+          descriptions(names, "entry"), descriptions(names, "return"), i, arguments[i]);
+    }
+  }
+  return text;
+}
+
+bool is_available(Source& source, const ProbeName& pattern) {
+  try {
+    source.discover(pattern);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::string default_script(Source& source, const RecordingExtras& extras) {
+  std::string text = R"(
+    syscall:::entry { trace(arg0 + arg1 + arg2 + arg3 + arg4 + arg5); }
+    syscall:::return { trace(arg0 + arg1 + errno); }
+    syscall::connect:entry, syscall::bind:entry { trace(*(char *)copyin(arg1, arg2)); }
+    proc::: { trace(arg0 + arg1 + arg2); }
+    proc:::exec { trace(copyinstr(arg0)); }
+  )";
+  text += path_clauses();
+  if (is_available(source, {"sched", "", "", ""})) {
+    text += "sched::: { trace(0); }\n";
+  }
+  if (extras.sample_rate) {
+    text += fmt::format("profile-{} {{ trace(arg0 + arg1); }}\n", *extras.sample_rate);
+  }
+  return text;
+}
+
+bool is_kept(const Field& field, const ProbeName& probe, const RecordingExtras& extras) {
+  if (field.name == "stack" || field.name == "ustack") {
+    return extras.stacks && (probe.provider == "profile" || probe.name == "off-cpu" ||
+                             (probe.name == "entry" && field.name == "ustack"));
+  }
+  // These can be the names of processes that are not traced.
+  return !field.name.ends_with("pr_fname") ||
+         (probe.provider != "sched" && probe.name != "signal-send");
+}
+
+ColumnMask add_column(CapturePlan& plan, const Field& field) {
+  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
+                                                        : plan.integer_column(field.name);
+  if (column) {
+    return column.mask();
+  }
+  if (plan.columns.size() == max_columns) {
+    throw std::length_error("the default recording has too many fields");
+  }
+  plan.columns.push_back(field);
+  return Column(plan.columns.size() - 1).mask();
+}
+
+// A script cannot ask for whatever fields a probe has.
+void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingExtras& extras) {
+  ProbeFilter filter(catalogue, plan);
+  std::vector<Enabling> more;
+  for (ProbeId id = error_probe + 1; id < catalogue.size(); ++id) {
+    const Probe& probe = catalogue[id];
+    if (!filter[id].is_enabled) {
+      continue;
+    }
+    // One for all calls, since each description is tried on each probe.
+    const ProbeName pattern = {probe.name.provider, "",
+                               probe.name.provider == "syscall" ? "" : probe.name.function,
+                               probe.name.name};
+    if (std::ranges::count(more, pattern, &Enabling::pattern) == 0) {
+      Enabling& enabling = more.emplace_back(Enabling{pattern});
+      for (const Field& field : probe.signature->fields) {
+        enabling.columns |= is_kept(field, probe.name, extras) ? add_column(plan, field) : 0;
+      }
+    }
+  }
+  plan.enablings.insert(plan.enablings.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+CapturePlan plan_default_recording(Query& query, CompileRequest request,
+                                   const RecordingExtras& extras) {
+  request.options.insert(request.options.begin(), {"zdefs", "quiet", "strsize=4096"});
+  query.trace().configure(request.options);
+  request.scripts = {{"<dtq record>", default_script(query.trace().source(), extras)}};
+  request.skips_code = true;
+  query.compile(std::move(request));
+
+  CapturePlan plan = query.program().plan;
+  add_fields(plan, query.catalogue(), extras);
+  plan.reads_ids = true;
+  plan.reads_execname = true;
+  plan.reads_timestamp = true;
+  plan.reads_symbols = extras.stacks || extras.sample_rate;
+  return plan;
+}
+
+RecordingAdvice default_recording_advice() {
+  const std::string stacks =
+      "`dtq record --stacks` keeps the stacks of samples and off-cpu, and ustack at calls' entries";
+  return {{"", "`dtq record -n SCRIPT` records whatever that script needs"},
+          {"stack", stacks},
+          {"ustack", stacks},
+          {"profile", "record with `dtq record --samples 997`"}};
+}
+
+}  // namespace dtq

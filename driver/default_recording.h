@@ -1,0 +1,25 @@
+// What `dtq record` captures of running processes when it is given no script.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "driver/query.h"
+
+namespace dtq {
+
+struct RecordingExtras {
+  bool stacks = false;
+  // The N of profile-N.
+  std::optional<std::string> sample_rate = {};
+};
+
+// System calls with their paths, and as much of proc and sched as the back end has. `request` has
+// options and no script. Throws Error.
+CapturePlan plan_default_recording(Query& query, CompileRequest request,
+                                   const RecordingExtras& extras);
+
+// For RecordingOptions.
+RecordingAdvice default_recording_advice();
+
+}  // namespace dtq
