@@ -6,7 +6,7 @@
 
 namespace dtq::symbols {
 
-// C++, and Rust's legacy scheme without its hash. Any other name comes back as it is.
+// C++, and Rust without its hashes. Any other name comes back as it is.
 std::string demangle(std::string_view name);
 
 // Of two names for one address, whether the first is the one that a programmer would write: `write`

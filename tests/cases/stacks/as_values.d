@@ -7,3 +7,13 @@ syscall:::entry /self->last != NULL/
 	    strstr(ustack(), "`main+") != NULL);
 	@[probefunc == "close" ? self->top : ustack(1)] = count();
 }
+// stdout: same: 0 1, in main: 1
+// stdout: same: 0 0, in main: 0
+// stdout:
+// stdout:
+// stdout:               libc.so.6`write+0x14
+// stdout:                 1
+// stdout:
+// stdout:               libc.so.6`write+0x14
+// stdout:               app`Log::emit(int)+0x2c
+// stdout:                 1

@@ -23,11 +23,11 @@ syscall:::entry
 // stderr: not_recorded.d:9:2: warning: stacks are left out where this strace log does not hold them
 // stderr:     9 |  stack();
 // stderr:       |  ^~~~~~~
-// stderr:       = record with `strace -k`; strace cannot see the kernel's stack; record with `perf record -g`
+// stderr:       = kernel stacks take `perf record -g`, or live tracing; record with `strace -k`
 // stderr: not_recorded.d:9:2: warning: kernel stacks are left out where this strace log does not hold them
 // stderr:     9 |  stack();
 // stderr:       |  ^~~~~~~
-// stderr:       = strace cannot see the kernel's stack; record with `perf record -g`
+// stderr:       = kernel stacks take `perf record -g`, or live tracing
 // stderr: <command line>:1:21: error: this strace log does not hold user stacks for these probes
 // stderr:     1 | syscall:::entry { @[ustack()] = count(); }
 // stderr:       |                     ^~~~~~~~
@@ -35,5 +35,5 @@ syscall:::entry
 // stderr: <command line>:1:26: error: this strace log does not hold kernel stacks for these probes
 // stderr:     1 | syscall:::entry { @[func(caller)] = count(); }
 // stderr:       |                          ^~~~~~
-// stderr:       = strace cannot see the kernel's stack; record with `perf record -g`
+// stderr:       = kernel stacks take `perf record -g`, or live tracing
 // status: 1

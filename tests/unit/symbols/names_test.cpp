@@ -61,6 +61,8 @@ TEST_CASE("symbols: C++ and Rust are demangled") {
   CHECK(demangle("_ZN4core3ptr13drop_in_place17h0123456789abcdefE") == "core::ptr::drop_in_place");
   CHECK(demangle("_ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h0123456789abcdefE.llvm.12") ==
         "<T as core::any::Any>::type_id");
+  CHECK(demangle("_RNvNtCsgEmfK2I1SDS_4core3fmt5write") == "core::fmt::write");
+  CHECK(demangle("_Run") == "_Run");
   CHECK(demangle("_Zero") == "_Zero");
   CHECK(demangle("f") == "f");
 }

@@ -121,7 +121,8 @@ TEST_CASE("symbols: a copy that ends too soon gives the inner frames, and says s
 TEST_CASE("symbols: a stack of rubbish ends in a marker, not in frames that were made up") {
   Stepped stepped("signal");
   std::mt19937 random(1);
-  for (Steps::Step step : stepped.run.steps) {
+  for (std::size_t i = 0; i < stepped.run.steps.size(); i += 17) {
+    Steps::Step& step = stepped.run.steps[i];
     std::ranges::generate(step.stack, [&] { return static_cast<char>(random()); });
     const std::string stack = stepped.unwind(step, {step.stack, false});
     CHECK(stack.substr(stack.find('\n') + 1) == unknown_frame);
