@@ -138,7 +138,8 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
     }
     is_another |= file && path.ends_with(mapping_.path);
   }
-  if (mapping_.path.starts_with('/')) {
+  // Compilers keep generated code in such files, and list its names elsewhere.
+  if (mapping_.path.starts_with('/') && !mapping_.path.starts_with("/memfd:")) {
     tell_of_missing(is_another);
   }
   return std::nullopt;

@@ -50,8 +50,13 @@ static void write_step(UNUSED int signal, UNUSED siginfo_t* info, void* context)
   fwrite((const void*)registers.rsp, 1, size, stdout);
 }
 
+// It has no unwind rules.
+void bare(void);
+__asm__(".text\n.skip 16\n.type bare, @function\nbare: ret\n.size bare, 1");
+
 // One call is bound only now, and the other goes into the vDSO.
 SEPARATE static void inner(void) {
+  bare();
   sink += getppid() + time(NULL);
 }
 

@@ -12,9 +12,8 @@
 
 namespace dtq::test {
 
-Steps run_single_step(std::string_view mode) {
-  const Outcome outcome =
-      run(fmt::format("{} {}", shell_quoted(program_path("single_step")), mode));
+Steps run_single_step(std::string_view mode, std::string_view program) {
+  const Outcome outcome = run(fmt::format("{} {}", shell_quoted(program_path(program)), mode));
   std::string_view rest = outcome.out;
   const auto take = [&](std::size_t size) {
     if (size > rest.size()) {

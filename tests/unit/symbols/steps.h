@@ -21,7 +21,7 @@ struct Steps {
 };
 
 // The program has ended by the time that this returns.
-Steps run_single_step(std::string_view mode);
+Steps run_single_step(std::string_view mode, std::string_view program = "single_step");
 
 // The names of a stack's functions, without modules and offsets, as "inner < outer < main".
 std::string functions_in(std::string_view stack);

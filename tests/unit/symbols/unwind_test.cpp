@@ -8,8 +8,9 @@
 #include <set>
 
 #include "runtime/abi/stack_text.h"
+#include "runtime/symbols/elf_file.h"
 #include "steps.h"
-#include "tests/support/files.h"
+#include "tests/support/live.h"
 
 namespace dtq::test {
 namespace {
@@ -21,7 +22,8 @@ const std::int32_t pid = (1 << 22) + getpid();
 
 class Stepped {
  public:
-  explicit Stepped(std::string_view mode) : run(run_single_step(mode)) {
+  explicit Stepped(std::string_view mode, std::string_view program = "single_step")
+      : run(run_single_step(mode, program)) {
     for (const Mapping& mapping : run.mappings) {
       symbolizer.map(pid, 0, mapping);
     }
@@ -51,7 +53,13 @@ bool has(const std::string& text, std::string_view part) {
 }
 
 TEST_CASE("symbols: the stack is whole at every instruction, after the process has gone") {
-  Stepped stepped("main");
+  std::string_view program = "single_step";
+  SUBCASE("by .eh_frame") {}
+  SUBCASE("by .debug_frame") {
+    program = "single_step_debug_frame";
+    REQUIRE(ElfFile::open(program_path(program))->has_section(".debug_frame"));
+  }
+  Stepped stepped("main", program);
   const std::set<std::string> stacks = stepped.all_stacks();
   for (const std::string& stack : stacks) {
     CAPTURE(stack);
@@ -63,6 +71,7 @@ TEST_CASE("symbols: the stack is whole at every instruction, after the process h
       return stack.starts_with(innermost + " < inner < with_varying_frame < outer < ");
     });
   };
+  CHECK(any_begins("bare"));
   CHECK(any_begins("getppid"));
   CHECK(any_begins("getppid@plt"));
   CHECK(any_begins("time"));
