@@ -69,7 +69,16 @@ bool Query::needs_only_clock() const {
 
 void Query::run_trace(Machine& machine) {
   trace_.start(program_.plan);
-  run_on_trace(machine, program_, trace_.source(), trace_.stop(), [this] { trace_.after_batch(); });
+  try {
+    run_on_trace(machine, program_, trace_.source(), trace_.stop(),
+                 [this] { trace_.after_batch(); });
+  } catch (const OutputClosed&) {
+    if (trace_.is_recorded()) {
+      trace_.finish();
+      trace_.messenger()(Severity::note, "the output was closed, so the recording ends here too");
+    }
+    throw;
+  }
   trace_.finish();
   if (!machine.exit() && (!trace_.stop().is_raised() || trace_.info().is_live)) {
     for (const std::string& message : explain_silent_probes(catalogue(), trace_.filter())) {

@@ -160,8 +160,10 @@ class RecordingSource final : public Source {
     }
     if (const auto argument = probes_.unrecorded_argument(enabling, filter_->plan())) {
       const std::string hint = advice(*argument);
-      throw Error(fmt::format("{} does not hold `{}` for `{}`{}{}", name(), *argument,
-                              enabling.pattern.text(), hint.empty() ? "" : "; ", hint));
+      throw Error(fmt::format(
+          "{} does not hold `{}` for `{}`{}{}{}", name(), *argument, enabling.pattern.text(),
+          enabling.is_library ? ", which one of the script's libraries needs" : "",
+          hint.empty() ? "" : "; ", hint));
     }
   }
 
