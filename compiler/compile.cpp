@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <utility>
 
 #include "compiler/check/check.h"
@@ -84,6 +85,13 @@ std::vector<Unit> parse_all(const CompileRequest& request, const std::optional<T
   return units;
 }
 
+Unit parse_follower(const ScriptText& library, Options options) {
+  Macros macros({}, std::nullopt, std::nullopt);
+  ParseContext context = {options, macros, TypeTable::predefined_names()};
+  return {parse(std::make_unique<SourceFile>(library.name, library.text), context),
+          library.last_part, true};
+}
+
 }  // namespace
 
 Program compile(const CompileRequest& request, const Environment& environment, Warnings& warnings) {
@@ -92,7 +100,14 @@ Program compile(const CompileRequest& request, const Environment& environment, W
 
   const std::vector<Unit> units = parse_all(
       request, environment.trace ? environment.trace->tracer : std::nullopt, options, warnings);
-  const tree::Script script = check(units, options, environment, warnings);
+  std::deque<Unit> follower_units;
+  Followers followers;
+  if (!options.skip_libraries) {
+    followers = {request.bundled_libraries, [&](const ScriptText& library) -> const Unit& {
+                   return follower_units.emplace_back(parse_follower(library, options));
+                 }};
+  }
+  const tree::Script script = check(units, options, environment, warnings, followers);
   Plan plan = make_plan(script, options, environment, warnings);
   plan.program.target_pid = request.target;
   if (!request.skips_code) {

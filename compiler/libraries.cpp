@@ -88,6 +88,21 @@ class LibraryOrder {
   std::vector<ScriptText> ordered_;
 };
 
+// A bundled library's name is its file's, in angle brackets.
+void select(const ScriptText& library, std::span<const ScriptText> bundled,
+            std::vector<ScriptText>& selected) {
+  if (std::ranges::count(selected, library.name, &ScriptText::name) != 0) {
+    return;
+  }
+  for (const std::string& dependency : words_after("depends_on library", library.text)) {
+    const auto found = std::ranges::find(bundled, '<' + dependency + '>', &ScriptText::name);
+    if (found != bundled.end()) {
+      select(*found, bundled, selected);
+    }
+  }
+  selected.push_back(library);
+}
+
 }  // namespace
 
 std::vector<ScriptText> select_bundled_libraries(std::span<const ScriptText> bundled,
@@ -96,10 +111,19 @@ std::vector<ScriptText> select_bundled_libraries(std::span<const ScriptText> bun
   for (const ScriptText& library : bundled) {
     if (std::ranges::any_of(words_after("Provides:", library.text),
                             [&](const std::string& name) { return mentions(text, name); })) {
-      selected.push_back(library);
+      select(library, bundled, selected);
     }
   }
   return selected;
+}
+
+bool serves(const ScriptText& library, std::string_view name) {
+  return std::ranges::any_of(words_after("Serves:", library.text),
+                             [&](const std::string& served) { return mentions(name, served); });
+}
+
+std::vector<std::string> requirements_of(const ScriptText& library) {
+  return words_after("Requires:", library.text);
 }
 
 std::vector<ScriptText> read_library_folders(std::span<const std::string> folders) {

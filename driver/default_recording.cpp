@@ -76,6 +76,7 @@ std::string default_script(Source& source, const RecordingExtras& extras) {
     syscall::connect:entry, syscall::bind:entry { trace(*(char *)copyin(arg1, arg2)); }
     proc::: { trace(arg0 + arg1 + arg2); }
     proc:::exec { trace(copyinstr(arg0)); }
+    proc:::exit { trace(curpsinfo->pr_psargs); trace(fds[0].fi_offset); trace(progenyof(1)); }
   )";
   text += path_clauses();
   if (is_available(source, {"sched", "", "", ""})) {

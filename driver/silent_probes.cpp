@@ -51,7 +51,7 @@ class SilenceFinder {
     std::vector<std::string> found;
     for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
       const ProbeName& name = catalogue_[probe].name;
-      if (filter_[probe].occurrences > 0 && !filter_[probe].is_enabled && !name.function.empty() &&
+      if (filter_[probe].occurrences > 0 && !is_named(probe) && !name.function.empty() &&
           pattern_matches(any_function, name) &&
           stem_of(name.function) == stem_of(pattern.function) &&
           std::ranges::count(found, name.function) == 0) {
@@ -63,7 +63,7 @@ class SilenceFinder {
 
   bool has_any_fired() {
     for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
-      if (filter_[probe].is_enabled && filter_[probe].occurrences > 0) {
+      if (filter_[probe].occurrences > 0 && is_named(probe)) {
         return true;
       }
     }
@@ -71,6 +71,13 @@ class SilenceFinder {
   }
 
  private:
+  // By the script, and not merely by a library.
+  bool is_named(ProbeId probe) const {
+    return std::ranges::any_of(filter_.plan().enablings, [&](const Enabling& enabling) {
+      return !enabling.is_library && enabling.matches(catalogue_[probe]);
+    });
+  }
+
   const Catalogue& catalogue_;
   ProbeFilter& filter_;
 };
@@ -81,7 +88,7 @@ std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, Probe
   SilenceFinder finder(catalogue, filter);
   std::vector<std::string> messages;
   for (const Enabling& enabling : filter.plan().enablings) {
-    if (!finder.is_silent(enabling)) {
+    if (enabling.is_library || !finder.is_silent(enabling)) {
       continue;
     }
     const std::vector<std::string> relatives = finder.relatives(enabling.pattern);

@@ -8,6 +8,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/engine/clock.h"
+#include "runtime/providers/derived_probes.h"
 #include "runtime/sources/formats.h"
 
 namespace dtq {
@@ -38,6 +39,8 @@ Trace::Trace(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     recorder_ = recorder.get();
     source_ = std::move(recorder);
   }
+  // A recording holds the probes that these are derived from.
+  source_ = with_derived_probes(std::move(source_), catalogue_);
 }
 
 std::unique_ptr<Source> Trace::open(const SourceContext& context) const {

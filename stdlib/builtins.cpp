@@ -12,6 +12,8 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Stacks and symbols", symbol_builtins()},
       {"Byte order and addresses", network_builtins()},
       {"Speculations", speculation_builtins()},
+      {"Processes", process_builtins()},
+      {"Errors and signals", number_name_builtins()},
       {"The run and the trace", control_builtins()},
   };
 }

@@ -28,6 +28,8 @@ std::vector<Builtin> memory_builtins();
 std::vector<Builtin> symbol_builtins();
 std::vector<Builtin> network_builtins();
 std::vector<Builtin> speculation_builtins();
+std::vector<Builtin> process_builtins();
+std::vector<Builtin> number_name_builtins();
 std::vector<Builtin> control_builtins();
 
 // Shorthand for the table.

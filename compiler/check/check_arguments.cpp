@@ -75,6 +75,9 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
                  .location = where,
                  .name = std::move(path)});
   }
+  if (const Node* member = leads_on ? nullptr : library_member(path, where)) {
+    return *member;
+  }
   if (!leads_on && clause_.is_dead) {
     throw UnknownArguments();
   }

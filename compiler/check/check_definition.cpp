@@ -64,8 +64,12 @@ void Checker::check_item(const syntax::Translator& definition) {
   translators_.push_back({output, input, &definition, unit_->is_bundled_library});
 }
 
-// Finds a definition's errors where it stands, whether or not it is ever used.
+// Finds a definition's errors where it stands, whether or not it is ever used. A bundled one has
+// none, and must not warn of what the script may never use.
 void Checker::try_definition(const Expression& body, Bindings bindings, Type type) {
+  if (bindings.is_bundled) {
+    return;
+  }
   try {
     expand(body, std::move(bindings), type, std::nullopt);
   } catch (const UnknownArguments&) {
@@ -141,6 +145,9 @@ const tree::Node& Checker::translate_member(const Node& translation, const std::
   const auto& members = translator.syntax->members;
   const auto found =
       std::ranges::find_if(members, [&](const auto& entry) { return entry.name.text == name; });
+  if (found == members.end() && translator.is_bundled) {
+    return lacking_member(member, where);
+  }
   if (found == members.end()) {
     fail(where, fmt::format("the translator to `{}` gives no value for `{}`",
                             translator.output.name(), name));

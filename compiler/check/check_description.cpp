@@ -32,6 +32,14 @@ ProbeName split(const syntax::Name& description, LastPart last_part) {
       pattern.*parts[part] += next;
     }
   }
+  // The kernel's own module, on Solaris and on macOS.
+  constexpr std::array kernels = {"genunix", "unix", "mach_kernel"};
+  constexpr std::array providers = {"syscall", "proc",    "sched",   "io",
+                                    "vminfo",  "sysinfo", "lockstat"};
+  if (std::ranges::count(kernels, pattern.module) != 0 &&
+      std::ranges::count(providers, pattern.provider) != 0) {
+    pattern.module = "vmlinux";
+  }
   return pattern;
 }
 
@@ -69,18 +77,27 @@ std::optional<ProbeName> nearby_pattern(const ProbeName& pattern, const Catalogu
 
 }  // namespace
 
-// A bundled library takes what the user's scripts have found, so that it never starts live tracing
-// for a script that needs only the clock.
+// A bundled library is announced only once the script is known to trace, and makes do with what the
+// source can give.
 void Checker::announce(const Unit& unit) {
+  const auto discover = [&](const ProbeName& pattern) {
+    try {
+      return environment_.discovery->discover(pattern);
+    } catch (const Error&) {
+      if (!unit.is_bundled_library) {
+        throw;
+      }
+      return false;
+    }
+  };
   for (const syntax::Item& item : unit.syntax.items) {
     const auto* clause = std::get_if<syntax::Clause>(&item);
-    if (clause == nullptr || unit.is_bundled_library) {
+    if (clause == nullptr || environment_.discovery == nullptr) {
       continue;
     }
     for (const syntax::Name& description : clause->descriptions) {
       const ProbeName pattern = split(description, unit.last_part);
-      if (at_location(description.location,
-                      [&] { return environment_.discovery->discover(pattern); })) {
+      if (at_location(description.location, [&] { return discover(pattern); })) {
         awaited_.push_back(pattern);
       }
     }
@@ -100,9 +117,9 @@ tree::Description Checker::check_description(const syntax::Name& description) {
 
   add_tick(result);
   result.probes = matching(result.pattern, catalogue);
-  const bool is_excused =
-      options_.allow_unmatched_probes || std::ranges::count(awaited_, result.pattern) != 0 ||
-      (unit_->is_bundled_library && (!environment_.trace || environment_.trace->is_live));
+  const bool is_excused = options_.allow_unmatched_probes ||
+                          std::ranges::count(awaited_, result.pattern) != 0 ||
+                          unit_->is_bundled_library;
   if (result.probes.empty() && !is_excused) {
     refuse_unmatched(result);
   }

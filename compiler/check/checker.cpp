@@ -15,7 +15,7 @@ namespace dtq {
 using Kind = syntax::Expression::Kind;
 
 tree::Script check(std::span<const Unit> units, const Options& options,
-                   const Environment& environment, Warnings& warnings) {
+                   const Environment& environment, Warnings& warnings, const Followers& followers) {
   Checker checker(options, environment, warnings);
   if (environment.discovery != nullptr) {
     environment.discovery->configure(options);
@@ -26,6 +26,7 @@ tree::Script check(std::span<const Unit> units, const Options& options,
   for (const Unit& unit : units) {
     checker.check_unit(unit);
   }
+  checker.add_followers(followers);
   return checker.finish();
 }
 

@@ -39,6 +39,8 @@ class Checker {
   // Every unit is announced to the source before any is checked.
   void announce(const Unit& unit);
   void check_unit(const Unit& unit);
+  // After the last unit.
+  void add_followers(const Followers& followers);
   tree::Script finish();
 
  private:
@@ -165,6 +167,17 @@ class Checker {
   const Node& translate_member(const Node& translation, const std::string& name,
                                const Location& where);
   const Node& translate_whole(const Node& translation);
+
+  // check_library.cpp
+  bool fires_on_trace(const tree::Clause& clause) const;
+  void add_follower(const Unit& unit, std::span<const std::string> requirements,
+                    const Location& use);
+  bool require_for_library(const std::string& requirement, std::span<const tree::Clause> clauses,
+                           const Location& use);
+  const Node& lacking_member(const Member& member, const Location& where);
+  Type argument_record(std::string_view argument) const;
+  // Null unless a library can stand in for a member of args[N] that the probes do not carry.
+  const Node* library_member(const std::string& path, const Location& where);
 
   // check_name.cpp
   const Symbol* find_symbol(const std::string& name) const;

@@ -49,8 +49,10 @@ class ClausePlanner {
       check_clock(description);
       spec.enablings.push_back(plan_.enablings.size());
       plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
+      plan_.enablings.back().is_library = clause_.is_library;
     }
-    return fires_on_trace_ ? Heat::hot : Heat::cold;
+    // A library's clauses do little but call functions, which optimising does not speed up.
+    return fires_on_trace_ && !clause_.is_library ? Heat::hot : Heat::cold;
   }
 
  private:

@@ -73,10 +73,16 @@ void prepare_recording(CommandLine& line) {
   }
 }
 
+// Without those of the libraries' clauses.
+std::vector<Enabling> own_enablings(const Query& query) {
+  std::vector<Enabling> enablings = query.program().plan.enablings;
+  std::erase_if(enablings, [](const Enabling& enabling) { return enabling.is_library; });
+  return enablings;
+}
+
 int list(const CommandLine& line, Console& console, const Query& query) {
-  const std::vector<ProbeId> probes =
-      matching_probes(query.catalogue(), line.scripts.empty() ? std::vector<Enabling>(1)
-                                                              : query.program().plan.enablings);
+  const std::vector<ProbeId> probes = matching_probes(
+      query.catalogue(), line.scripts.empty() ? std::vector<Enabling>(1) : own_enablings(query));
   return print(line, console, list_probes(query.catalogue(), probes, line.is_verbose));
 }
 
@@ -85,7 +91,7 @@ int run(const CommandLine& line, Console& console, Query& query) {
   if (!query.program().options.quiet) {
     // As in DTrace, a probe counts once for each description that matches it.
     std::size_t matches = 0;
-    for (const Enabling& enabling : query.program().plan.enablings) {
+    for (const Enabling& enabling : own_enablings(query)) {
       matches += enabling.matches_in(query.catalogue()).size();
     }
     console.tell(Severity::note, fmt::format("the script matched {}", counted(matches, "probe")));

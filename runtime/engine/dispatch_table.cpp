@@ -5,6 +5,11 @@
 
 namespace dtq {
 
+bool is_library_clause(const Program& program, std::size_t clause) {
+  const std::vector<std::size_t>& enablings = program.clauses[clause].enablings;
+  return !enablings.empty() && program.plan.enablings[enablings[0]].is_library;
+}
+
 const ProbeEntry* DispatchTable::entries() {
   while (entries_.size() < catalogue_.size()) {
     entries_.push_back(make_entry(static_cast<ProbeId>(entries_.size())));
@@ -20,9 +25,14 @@ ProbeEntry DispatchTable::make_entry(ProbeId probe) {
   const auto matches = [&](std::size_t enabling) {
     return program_.plan.enablings[enabling].matches(catalogue_[probe]);
   };
+  std::ptrdiff_t library_clauses = 0;
   for (std::uint32_t i = 0; i < program_.clauses.size() && probe != thread_gone_probe; ++i) {
     // As in DTrace, a clause runs once for each of its descriptions that matches.
-    clauses.insert(clauses.end(), std::ranges::count_if(program_.clauses[i].enablings, matches), i);
+    const auto count = std::ranges::count_if(program_.clauses[i].enablings, matches);
+    // The script sees what the libraries make of an event, though their clauses are numbered last.
+    const bool is_library = is_library_clause(program_, i);
+    clauses.insert(is_library ? clauses.begin() + library_clauses : clauses.end(), count, i);
+    library_clauses += is_library ? count : 0;
   }
 
   ProbeEntry entry = {};

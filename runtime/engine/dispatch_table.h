@@ -9,6 +9,8 @@
 
 namespace dtq {
 
+bool is_library_clause(const Program& program, std::size_t clause);
+
 // For each probe, the clauses that it runs.
 class DispatchTable {
  public:

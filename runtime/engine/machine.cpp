@@ -192,7 +192,9 @@ void Machine::report_fault(std::size_t site) {
   const Fault fault = {static_cast<FaultKind>(std::exchange(frame_.fault, 0)), frame_.fault_value,
                        std::exchange(fault_detail_, {})};
   speculation_ = 0;
-  if (fault.kind == FaultKind::abandoned) {
+  // A library's clause faults where the trace lacks a fact, which it then reports as unknown.
+  if (fault.kind == FaultKind::abandoned ||
+      is_library_clause(program_, program_.sites[site].clause)) {
     return;
   }
   incidents_.add_fault(site, catalogue_[frame_.row->probe].name, fault);

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <any>
 #include <deque>
 #include <exception>
 #include <optional>
 #include <random>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -64,8 +64,8 @@ class Machine {
   Speculations& speculations() { return speculations_; }
   Aggregation& aggregation(std::size_t id) { return aggregations_[id]; }
   std::mt19937_64& random() { return random_; }
-  // Each process that the trace has shown being created, and its parent.
-  std::unordered_map<Word, Word>& parents() { return parents_; }
+  // Whatever the functions behind the bundled libraries keep.
+  std::any& library_state() { return library_state_; }
 
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
   // Interns the text, cut to `strsize`.
@@ -121,7 +121,7 @@ class Machine {
   std::deque<Aggregation> aggregations_;
   std::vector<Table*> aggregation_tables_;
   Speculations speculations_;
-  std::unordered_map<Word, Word> parents_;
+  std::any library_state_;
   std::mt19937_64 random_;
   std::size_t next_reclaim_ = 0;
   std::uint64_t drops_ = 0;

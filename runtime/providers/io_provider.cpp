@@ -60,6 +60,7 @@ constexpr auto members = std::to_array<Member>({
     {"args[2]->fi_pathname", nullptr, unknown},
     {"args[2]->fi_fs", nullptr, unknown},
     {"args[2]->fi_mount", nullptr, unknown},
+    {"args[2]->fi_oflags", [](const BlockIo&, const Device&) -> Word { return -1; }},
     {"args[2]->fi_offset", [](const BlockIo&, const Device&) -> Word { return -1; }},
 });
 

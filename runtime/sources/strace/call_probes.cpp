@@ -5,6 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/sources/strace/pointees.h"
+
 namespace dtq::strace {
 namespace {
 
@@ -98,7 +100,7 @@ void CallProbes::set_arguments(const Event& event, const Needs& wanted, Batch& b
     }
   }
   if (wanted.memory_on_entry) {
-    add_strings(arguments, text, batch);
+    add_memory(*event.call, arguments, text, batch);
   }
 }
 
@@ -113,9 +115,16 @@ void CallProbes::set_stand_in(Column column, const Event& event, std::size_t ind
   }
 }
 
-void CallProbes::add_strings(const Arguments& arguments, const CallText& text, Batch& batch) {
+void CallProbes::add_memory(const Call& call, const Arguments& arguments, const CallText& text,
+                            Batch& batch) {
   for (std::size_t i = 0; i < max_arguments; ++i) {
     std::string_view logged = arguments[i].text;
+    if (logged.starts_with("[\"") || (logged == "[]" && call.name.starts_with("execve"))) {
+      add_string_vector(logged, address_of(text, i), batch);
+    } else if (logged.starts_with('[') &&
+               (call.name.starts_with("pipe") || call.name == "socketpair")) {
+      add_descriptor_pair(logged, address_of(text, i), batch);
+    }
     if (!take_string(logged, string_)) {
       continue;
     }
@@ -137,7 +146,8 @@ void CallProbes::returned(const Event& event, const Thread& thread, Batch& batch
   }
   if (wanted.memory_on_return && event.text != nullptr) {
     const CallText& text = *event.text;
-    add_strings(split_arguments(event.call->role, text.arguments, text.is_complete), text, batch);
+    add_memory(*event.call, split_arguments(event.call->role, text.arguments, text.is_complete),
+               text, batch);
   }
 }
 

@@ -1,0 +1,253 @@
+/*
+ * Follows the calls that make, copy and close descriptors, and those that change directory.
+ *
+ * A fault ends a library's clause in silence. So each clause first says that it does not know, and
+ * then reads what the trace may lack. A descriptor from any other call stays "<unknown>".
+ *
+ * Serves: __directory __root __file_*
+ * Requires: memory syscall::openat:entry syscall::openat:return
+ */
+
+self int __fd;
+self int __command;
+self int __flags;
+self uint32_t __last;
+self string __path;
+self uintptr_t __buffer;
+
+/* What was there before the run. */
+
+snapshot:::process
+{
+	__set_directory(args->cwd);
+	__set_root(args->root);
+}
+
+snapshot:::file
+{
+	__note_found_file(args->fd, args->path, args->flags, args->offset);
+}
+
+/* Files. */
+
+syscall::open:entry, syscall::creat:entry, syscall::openat:entry, syscall::openat2:entry
+{
+	self->__fd = AT_FDCWD;
+	self->__path = NULL;
+	self->__flags = -1;
+}
+
+syscall::open:entry, syscall::creat:entry
+/recorded("memory")/
+{
+	self->__path = copyinstr(arg0);
+	self->__flags = probefunc == "open" ? arg1 : O_CREAT | O_WRONLY | O_TRUNC;
+}
+
+syscall::openat:entry
+/recorded("memory")/
+{
+	self->__fd = arg0;
+	self->__path = copyinstr(arg1);
+	self->__flags = arg2;
+}
+
+syscall::openat2:entry
+/recorded("memory")/
+{
+	self->__fd = arg0;
+	self->__path = copyinstr(arg1);
+	self->__flags = *(uint64_t *)copyin(arg2, 8);
+}
+
+syscall::open:return, syscall::creat:return, syscall::openat:return, syscall::openat2:return
+/arg0 >= 0/
+{
+	__claim_descriptor(arg0);
+	__open_file(arg0, self->__fd, self->__path, self->__flags);
+}
+
+/* Sockets, pipes and the like. Their calls' flags for these two are those of open. */
+
+inline int __inherited = O_CLOEXEC | O_NONBLOCK;
+
+inline string __kind =
+    probefunc == "eventfd2" ? "<eventfd>" :
+    probefunc == "epoll_create1" ? "<eventpoll>" :
+    probefunc == "timerfd_create" ? "<timerfd>" :
+    probefunc == "inotify_init1" ? "<inotify>" :
+    probefunc == "memfd_create" ? "<memfd>" : "<socket>";
+
+syscall::accept:entry, syscall::pipe:entry
+{
+	self->__flags = 0;
+}
+
+syscall::epoll_create1:entry, syscall::inotify_init1:entry
+{
+	self->__flags = -1;
+	self->__flags = arg0 & __inherited;
+}
+
+syscall::socket:entry, syscall::socketpair:entry, syscall::pipe2:entry, syscall::eventfd2:entry,
+syscall::timerfd_create:entry, syscall::memfd_create:entry
+{
+	self->__flags = -1;
+	self->__flags = probefunc != "memfd_create" ? arg1 & __inherited :
+	    (arg1 & MFD_CLOEXEC ? O_CLOEXEC : 0);
+}
+
+syscall::accept4:entry
+{
+	self->__flags = -1;
+	self->__flags = arg3 & __inherited;
+}
+
+syscall::socket:return, syscall::accept:return, syscall::accept4:return, syscall::eventfd2:return,
+syscall::epoll_create1:return, syscall::timerfd_create:return, syscall::inotify_init1:return,
+syscall::memfd_create:return
+/arg0 >= 0/
+{
+	__claim_descriptor(arg0);
+	__open_nameless(arg0, __kind, self->__flags | (__kind == "<inotify>" ? O_RDONLY : O_RDWR));
+}
+
+syscall::pipe:entry, syscall::pipe2:entry, syscall::getcwd:entry
+{
+	self->__buffer = arg0;
+}
+
+syscall::socketpair:entry
+{
+	self->__buffer = arg3;
+}
+
+syscall::pipe:return, syscall::pipe2:return, syscall::socketpair:return
+/recorded("memory") && arg0 == 0/
+{
+	this->__pair = (int *)copyin(self->__buffer, 8);
+	this->__is_pipe = probefunc != "socketpair";
+	this->__name = this->__is_pipe ? "<pipe>" : "<socket>";
+	__claim_descriptor(this->__pair[0]);
+	__claim_descriptor(this->__pair[1]);
+	__open_nameless(this->__pair[0], this->__name,
+	    self->__flags | (this->__is_pipe ? O_RDONLY : O_RDWR));
+	__open_nameless(this->__pair[1], this->__name,
+	    self->__flags | (this->__is_pipe ? O_WRONLY : O_RDWR));
+}
+
+/* Copies. */
+
+syscall::dup:entry, syscall::dup2:entry, syscall::dup3:entry
+{
+	self->__fd = -1;
+	self->__flags = -1;
+	self->__fd = arg0;
+	self->__flags = probefunc == "dup3" ? arg2 : 0;
+}
+
+syscall::dup:return, syscall::dup2:return, syscall::dup3:return
+/arg0 >= 0/
+{
+	__duplicate(self->__fd, arg0, self->__flags & O_CLOEXEC);
+}
+
+syscall::fcntl:entry, syscall::fcntl64:entry
+{
+	self->__command = -1;
+	self->__flags = -1;
+	self->__fd = arg0;
+	self->__command = arg1;
+	self->__flags = arg2;
+}
+
+/* A wait for a lock may have begun before the trace, and returns 0 with no command known. */
+syscall::fcntl:return, syscall::fcntl64:return
+/arg0 >= 0/
+{
+	if (self->__command == F_DUPFD_CLOEXEC || (self->__command == F_DUPFD && self->__fd + arg0 > 0)) {
+		__duplicate(self->__fd, arg0, self->__command == F_DUPFD_CLOEXEC);
+	} else if (self->__command == F_SETFD) {
+		__set_close_on_exec(self->__fd, self->__fd, self->__flags & FD_CLOEXEC);
+	} else if (self->__command == F_SETFL) {
+		__set_status(self->__fd, self->__flags);
+	}
+}
+
+syscall::ioctl:entry
+/(uint32_t)arg1 == FIOCLEX || (uint32_t)arg1 == FIONCLEX/
+{
+	__set_close_on_exec(arg0, arg0, (uint32_t)arg1 == FIOCLEX);
+}
+
+/* A descriptor keeps its file until close returns, so that a script sees it at the entry. */
+
+syscall::close:entry
+{
+	self->__fd = arg0;
+	__begin_close(arg0);
+}
+
+syscall::close:return
+{
+	__end_close(self->__fd);
+}
+
+syscall::close_range:entry
+{
+	self->__flags = 0;
+	self->__last = -1;
+	self->__fd = arg0;
+	self->__last = arg1;
+	self->__flags = arg2;
+}
+
+syscall::close_range:return
+/arg0 == 0/
+{
+	if (self->__flags & CLOSE_RANGE_CLOEXEC) {
+		__set_close_on_exec(self->__fd, self->__last, 1);
+	} else {
+		__close_between(self->__fd, self->__last);
+	}
+}
+
+/* Directories. */
+
+syscall::fchdir:entry
+{
+	self->__fd = arg0;
+}
+
+syscall::chdir:entry, syscall::chroot:entry
+{
+	self->__path = "";
+}
+
+syscall::chdir:entry, syscall::chroot:entry
+/recorded("memory")/
+{
+	self->__path = copyinstr(arg0);
+}
+
+syscall::chdir:return, syscall::chroot:return, syscall::fchdir:return
+/arg0 == 0/
+{
+	if (probefunc == "chdir") {
+		__change_directory(self->__path);
+	} else if (probefunc == "chroot") {
+		__change_root(self->__path);
+	} else {
+		__enter_directory(self->__fd);
+	}
+}
+
+/* Its result counts the NUL, so a path that the trace holds only the start of is not taken. */
+syscall::getcwd:return
+/recorded("memory") && arg0 > 0/
+{
+	this->__name = copyinstr(self->__buffer);
+	if (strlen(this->__name) + 1 == arg0) {
+		__set_directory(this->__name);
+	}
+}
