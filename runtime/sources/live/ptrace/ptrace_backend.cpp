@@ -56,6 +56,10 @@ void PtraceBackend::attach(const Request& request, EventQueue& queue) {
       filter_ = make_filter(*plan_);
     }
   }
+  if (request.signals_sent) {
+    queue.report().add_notice(
+        "with ptrace, signal-send does not fire for the kernel's own signals, such as SIGCHLD");
+  }
   if (request.switches) {
     hider_.emplace(queue);
   }

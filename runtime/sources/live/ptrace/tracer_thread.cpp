@@ -13,13 +13,15 @@ constexpr int wake_signal = SIGURG;
 
 constexpr auto grace = 1000ms;
 
-void take_only_wake_signal() {
+void set_up_signals() {
   struct sigaction action = {};
   action.sa_handler = [](int /*signal*/) {};
   sigaction(wake_signal, &action, nullptr);
   sigset_t blocked;
   sigfillset(&blocked);
   sigdelset(&blocked, wake_signal);
+  // Each stop sends one. If it were blocked here it would not be dropped, but wake another thread.
+  sigdelset(&blocked, SIGCHLD);
   pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
 }
 
@@ -32,7 +34,7 @@ TracerThread::TracerThread(const Target& target, const CallPlan& plan, bool has_
   std::future<bool> has_attached = promise.get_future();
   std::exception_ptr refusal;
   thread_ = std::thread([&, has_filter, attached = std::move(promise)]() mutable {
-    take_only_wake_signal();
+    set_up_signals();
     std::optional<Tracer> tracer;
     try {
       tracer.emplace(target, plan, has_filter, mailbox);
