@@ -108,6 +108,16 @@ TEST_CASE("ptrace: a vfork returns in the child and in the parent") {
   CHECK(outcome.err == "status 1\n");
 }
 
+TEST_CASE("ptrace: every child ends, even if its parent is killed while forking") {
+  SKIP_IF(ptrace_obstacle());
+  const Outcome outcome =
+      Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives killed_while_forking", R"(
+          proc:::lwp-start { lives[tid] = 1; living++; }
+          proc:::lwp-exit /lives[tid]/ { lives[tid] = 0; living--; ended++; }
+          END { printf("%d %d", living, ended >= 10); })"));
+  CHECK(outcome.out == "0 1\n");
+}
+
 TEST_CASE("ptrace: job control works, and its signals are seen") {
   SKIP_IF(ptrace_obstacle());
   const Stage stage({"odd_lives", "forbid"});
@@ -229,8 +239,10 @@ TEST_CASE("ptrace: a command does not outlive dtq") {
 
 TEST_CASE("ptrace: a container that forbids it is named") {
   SKIP_IF(ptrace_obstacle());
-  const Outcome outcome =
-      Stage({"forbid"}).run_unprivileged("./forbid ptrace " + dtq_on("echo ran", count_of_getppid));
+  // LeakSanitizer needs ptrace too.
+  const Outcome outcome = Stage({"forbid"})
+                              .run_unprivileged("ASAN_OPTIONS=detect_leaks=0 ./forbid ptrace " +
+                                                dtq_on("echo ran", count_of_getppid));
   CHECK(outcome.out == "");
   CHECK(outcome.err.find("--cap-add SYS_PTRACE") != std::string::npos);
   CHECK(outcome.status == 1);

@@ -78,6 +78,24 @@ TEST_CASE("ptrace: samples that find the buffer full are counted") {
   CHECK(outcome.err.find("a buffer was full; raise -b") != std::string::npos);
 }
 
+TEST_CASE("ptrace: the buffers shrink to fit the limit on locked memory") {
+  SKIP_IF(ptrace_obstacle());
+  SKIP_IF(perf_obstacle());
+  const Outcome outcome =
+      trace_nap_and_spin("profile-97 { @[ustack(1)] = count(); }", "ulimit -l 1024;", "-b 1g");
+  CHECK(outcome.out.find("nap_and_spin`spin+0x") != std::string::npos);
+}
+
+TEST_CASE("ptrace: a program that cannot be sampled is reported") {
+  SKIP_IF(ptrace_obstacle());
+  SKIP_IF(perf_obstacle());
+  // The kernel's two records are told apart from an exit by their times, so it has several tries.
+  const Outcome outcome = Stage().run_unprivileged(
+      "cp /bin/true unreadable; chmod 111 unreadable; dtq -x backend=ptrace -n 'profile-97 {}' "
+      "-c 'sh -c \"for i in 1 2 3 4 5 6 7 8; do ./unreadable; done\"'");
+  CHECK(outcome.err.find("takes perf events away") != std::string::npos);
+}
+
 TEST_CASE("ptrace: a probe that needs perf events says so where they are forbidden") {
   SKIP_IF(ptrace_obstacle());
   for (const char* script : {"profile-997 {}", "sched:::on-cpu {}"}) {

@@ -107,6 +107,27 @@ static void crowd(void) {
   atomic_store(&is_done, 1);
 }
 
+static void* fork_for_ever(void* unused) {
+  while (fork() != 0) {
+    wait(NULL);
+  }
+  _exit(0);
+  return unused;
+}
+
+static void killed_while_forking(void) {
+  for (int i = 0; i < 10; i++) {
+    const pid_t child = fork();
+    if (child == 0) {
+      start(fork_for_ever, NULL);
+      fork_for_ever(NULL);
+    }
+    usleep(2000);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+  }
+}
+
 static void narrow_call(void) {
   long result = 64;  // getppid in the 32-bit ABI
   __asm__ volatile("int $0x80" : "+a"(result) : : "r8", "r9", "r10", "r11", "memory");
@@ -123,6 +144,7 @@ int main(int argc, char** argv) {
       {"stop_and_continue", stop_and_continue},
       {"rename_threads", rename_threads},
       {"crowd", crowd},
+      {"killed_while_forking", killed_while_forking},
       {"narrow_call", narrow_call},
   };
   for (size_t i = 0; argc == 2 && i < sizeof lives / sizeof *lives; i++) {

@@ -81,6 +81,8 @@ class PerfEvents::Session {
     int number;
     PerfRing ring;
     std::vector<FileDescriptor> counters;
+    // The last exec, until its program has been mapped.
+    EventHeader exec = {};
     std::uint64_t lost_by_records = 0;
     std::uint64_t lost_and_reported = 0;
   };
@@ -94,11 +96,13 @@ class PerfEvents::Session {
 
   void take(PerfRecord record, Cpu& cpu);
   bool is_duplicate(const PerfRecord& record, std::size_t kind);
+  void watch_for_removal(const PerfRecord& record, Cpu& cpu);
   void report_losses(Cpu& cpu, bool may_have_overflowed);
 
   Target target_;
   const Request* request_;
   EventQueue* queue_;
+  bool with_renames_;
   std::vector<Kind> kinds_;
   std::size_t max_record_size_ = max_plain_record_size;
   bool is_ring_size_limited_ = false;
@@ -116,18 +120,15 @@ class PerfEvents::Session {
 
 PerfEvents::Session::Session(const Target& target, const Request& request, EventQueue& queue,
                              bool with_switches, bool with_renames)
-    : target_(target), request_(&request), queue_(&queue) {
+    : target_(target), request_(&request), queue_(&queue), with_renames_(with_renames) {
   for (const Sampler& sampler : request.samplers) {
     add_sampler(sampler);
   }
   perf_event_attr others = dummy_attributes();
-  others.mmap = others.mmap2 = request.mappings ? 1 : 0;
-  others.comm = others.comm_exec = with_renames ? 1 : 0;
+  others.mmap = others.mmap2 = request.mappings || target.pid ? 1 : 0;
+  others.comm = others.comm_exec = with_renames || target.pid ? 1 : 0;
   others.context_switch = with_switches ? 1 : 0;
-  others.task = target.pid && target.command == nullptr ? 1 : 0;
-  if (request.mappings || with_renames || with_switches || others.task != 0) {
-    kinds_.push_back({with_switches ? "the sched provider" : "following processes", others});
-  }
+  kinds_.push_back({with_switches ? "the sched provider" : "following processes", others});
   map_rings();
   if (target.pid && target.command == nullptr) {
     watch_tree(*target.pid);
@@ -276,16 +277,22 @@ void PerfEvents::Session::take(PerfRecord record, Cpu& cpu) {
   if (!is_visible || (may_have_duplicates_ && is_duplicate(record, kind))) {
     return;
   }
+  watch_for_removal(record, cpu);
   switch (record.type) {
     case PERF_RECORD_SAMPLE:
       record.event.number = static_cast<__u16>(kind);
       add_sample(record, request_->samplers[kind].capture, *queue_);
       break;
     case PERF_RECORD_MMAP2:
-      add_mapping(record, *queue_);
+      if (request_->mappings) {
+        add_mapping(record, *queue_);
+      }
       break;
     case PERF_RECORD_COMM:
-      add_rename(record, *queue_);
+      // The name that an exec gives comes with task_executed.
+      if (with_renames_ && !record.is_of_exec()) {
+        add_rename(record, *queue_);
+      }
       break;
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
@@ -304,6 +311,24 @@ bool PerfEvents::Session::is_duplicate(const PerfRecord& record, std::size_t kin
   auto& ids = chosen_ids_[record.event.tid];
   const auto chosen = ids.try_emplace({kind, record.event.cpu}, record.counter_id).first;
   return chosen->second != record.counter_id;
+}
+
+// The kernel takes a task's events away when it runs a set-user-ID or an unreadable program. That
+// looks like an exit between the exec's renaming and its first mapping.
+void PerfEvents::Session::watch_for_removal(const PerfRecord& record, Cpu& cpu) {
+  // After that the task may have mapped its program on another CPU.
+  constexpr Time moment = 300'000;
+  const bool is_in_exec =
+      record.event.tid == cpu.exec.tid && record.event.time < cpu.exec.time + moment;
+  if (record.is_of_exec()) {
+    cpu.exec = record.event;
+  } else if (is_in_exec && record.type == PERF_RECORD_MMAP2) {
+    cpu.exec = {};
+  } else if (is_in_exec && record.type == PERF_RECORD_EXIT && target_.pid) {
+    queue_->report_lost(0,
+                        "the kernel takes perf events away from a process that runs a set-user-ID "
+                        "or an unreadable program; trace the whole system");
+  }
 }
 
 // The kernel tells of a loss only along with the next record that fits, and there may be none.

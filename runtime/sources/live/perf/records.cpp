@@ -126,10 +126,6 @@ void add_switch(const PerfRecord& record, EventQueue& queue) {
 }
 
 void add_rename(const PerfRecord& record, EventQueue& queue) {
-  // That name comes with task_executed.
-  if ((record.misc & PERF_RECORD_MISC_COMM_EXEC) != 0) {
-    return;
-  }
   Cursor cursor(record.body);
   const Word pid = cursor.read<std::int32_t>();
   const Word tid = cursor.read<std::int32_t>();

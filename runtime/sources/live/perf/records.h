@@ -18,6 +18,10 @@ inline constexpr std::uint64_t sampled_registers = 0xff'03ff;
 struct PerfRecord {
   PerfRecord(std::string_view bytes, int cpu);
 
+  bool is_of_exec() const {
+    return type == PERF_RECORD_COMM && (misc & PERF_RECORD_MISC_COMM_EXEC) != 0;
+  }
+
   std::uint32_t type;
   std::uint16_t misc;
   // Of the event that was opened, even if an inherited copy of it wrote the record.

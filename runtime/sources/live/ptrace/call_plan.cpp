@@ -57,6 +57,7 @@ void CallPlan::assign_roles() {
       }
     }
   };
+  assign(Role::fork, {"fork", "vfork", "clone", "clone3"}, false);
   assign(Role::execve, {"execve"}, false);
   assign(Role::restart_syscall, {"restart_syscall"}, false);
   assign(Role::prctl, {"prctl"});

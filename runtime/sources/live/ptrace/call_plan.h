@@ -30,6 +30,7 @@ enum class Role : std::uint8_t {
   tkill,
   tgkill,
   pidfd_send_signal,
+  fork,
   execve,
   restart_syscall,
 };

@@ -48,8 +48,7 @@ void EventWriter::add_return(Tracee& tracee, Word result) {
 void EventWriter::post_stop(Tracee& tracee, Side side, Time seen) {
   const Wish& switches = plan_->request().switches;
   if (switches) {
-    // Any request waits until the thread has left the CPU, and the marker must come after that.
-    tracee.event_message();
+    tracee.await_switch();
     const Capture nothing;
     const Word word = static_cast<Word>(side);
     marked_events_.clear();

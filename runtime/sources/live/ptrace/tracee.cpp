@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstddef>
 
 #include "runtime/input/file_descriptor.h"
@@ -81,10 +82,21 @@ void Tracee::cancel_call() const {
   ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, orig_rax), -1L);
 }
 
-unsigned long Tracee::event_message() const {
+std::optional<std::int32_t> Tracee::message_of(int event) const {
   unsigned long message = 0;
-  ptrace(PTRACE_GETEVENTMSG, id.tid, nullptr, &message);
-  return message;
+  siginfo_t stop = {};
+  // SIGKILL may have moved it on to its last stop, which has a message of its own.
+  if (ptrace(PTRACE_GETEVENTMSG, id.tid, nullptr, &message) != 0 ||
+      ptrace(PTRACE_GETSIGINFO, id.tid, nullptr, &stop) != 0 || stop.si_code >> 8 != event) {
+    return std::nullopt;
+  }
+  return static_cast<std::int32_t>(message);
+}
+
+// Any request waits for that.
+void Tracee::await_switch() const {
+  unsigned long ignored = 0;
+  ptrace(PTRACE_GETEVENTMSG, id.tid, nullptr, &ignored);
 }
 
 std::optional<std::size_t> Tracee::read(std::uint64_t address, std::span<char> into) const {

@@ -49,7 +49,10 @@ struct Tracee {
   void set_result(Word result) const;
   // Makes the call that it is entering fail with ENOSYS.
   void cancel_call() const;
-  unsigned long event_message() const;
+  // The tid or the status that comes with the event, unless the thread has left that stop.
+  std::optional<std::int32_t> message_of(int event) const;
+  // Returns once the thread has left its CPU.
+  void await_switch() const;
   // Returns how many bytes there are from `address` on, or nothing if dtq may not read any.
   std::optional<std::size_t> read(std::uint64_t address, std::span<char> into) const;
 

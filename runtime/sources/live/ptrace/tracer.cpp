@@ -17,7 +17,7 @@ namespace {
 
 constexpr int call_stop_signal = SIGTRAP | 0x80;
 
-// A parent that is killed in the middle of a fork never tells of its child.
+// A parent that is killed in the middle of a fork may never tell of its child.
 constexpr Time max_wait_for_parent = 1'000'000'000;
 constexpr std::chrono::microseconds pause_for_parent{50};
 
@@ -36,6 +36,10 @@ int wait_status_of(const siginfo_t& info) {
     return W_EXITCODE(info.si_status, 0);
   }
   return info.si_code == CLD_DUMPED ? info.si_status | WCOREFLAG : info.si_status;
+}
+
+bool is_traced(std::int32_t tid) {
+  return TaskStatus(tid).number("TracerPid") == gettid();
 }
 
 bool is_thread_of(std::int32_t pid, std::int32_t tid) {
@@ -127,7 +131,9 @@ void Tracer::post_horizon() {
 void Tracer::signal_all(int signal) const {
   std::set<std::int32_t> pids;
   for (const auto& [tid, tracee] : tracees_) {
-    pids.insert(tracee.id.pid);
+    if (is_traced(tid)) {
+      pids.insert(tracee.id.pid);
+    }
   }
   for (const std::int32_t pid : pids) {
     kill(pid, signal);
@@ -202,9 +208,13 @@ void Tracer::on_stop(Tracee& tracee, const Change& change) {
   } else if (event == PTRACE_EVENT_EXEC) {
     on_exec(tracee);
   } else if (event == PTRACE_EVENT_EXIT) {
-    tell_exit(tracee, static_cast<Word>(tracee.event_message()));
+    on_exit(tracee);
   } else if (event != 0) {
-    on_fork(tracee);
+    const std::optional<std::int32_t> child = tracee.message_of(event);
+    if (!child) {
+      return;  // it has been killed, and must not be sent on past its last stop
+    }
+    on_fork(tracee, *child);
   } else {
     on_signal(tracee, signal);
     signal_to_pass = signal;
@@ -259,9 +269,8 @@ void Tracer::on_signal(Tracee& tracee, int signal) {
   }
 }
 
-void Tracer::on_fork(Tracee& parent) {
-  const auto tid = static_cast<std::int32_t>(parent.event_message());
-  if (tid == 0 || tracees_.contains(tid)) {
+void Tracer::on_fork(Tracee& parent, std::int32_t tid) {
+  if (tracees_.contains(tid)) {
     return;
   }
   const std::int32_t pid = is_thread_of(parent.id.pid, tid) ? parent.id.pid : tid;
@@ -278,7 +287,7 @@ void Tracer::on_fork(Tracee& parent) {
 void Tracer::take_over_tid(std::int32_t tid) {
   // The kernel refuses requests about such a thread until its stop has been taken.
   wait(tid, WNOHANG);
-  const auto former = static_cast<std::int32_t>(Tracee{.id = {tid, tid}}.event_message());
+  const std::int32_t former = Tracee{.id = {tid, tid}}.message_of(PTRACE_EVENT_EXEC).value_or(tid);
   if (former == tid || !tracees_.contains(former)) {
     return;
   }
@@ -295,14 +304,23 @@ void Tracer::on_exec(Tracee& tracee) {
   tracee.awaits_exec = false;
   tracee.first_stack_end.reset();
   tracee.name = read_task_name(tracee.id.tid);
-  writer_.add(tracee, task_executed, {static_cast<Word>(tracee.event_message())}, tracee.name,
-              plan_->request().execs);
+  const Word former = tracee.message_of(PTRACE_EVENT_EXEC).value_or(tracee.id.tid);
+  writer_.add(tracee, task_executed, {former}, tracee.name, plan_->request().execs);
   if (plan_->request().mappings) {
     tell_mappings(tracee, 0, std::numeric_limits<Word>::max(), writer_);
   }
 }
 
-void Tracer::tell_exit(Tracee& tracee, Word status) {
+void Tracer::on_exit(Tracee& tracee) {
+  // If it was killed in the middle of a fork, only the call's result tells of the child.
+  const auto current = tracee.current_call();
+  if (current && (*plan_)[current->first.number].role == Role::fork && current->second > 0) {
+    const auto child = static_cast<std::int32_t>(current->second);
+    if (strangers_.contains(child) || is_traced(child)) {
+      on_fork(tracee, child);
+    }
+  }
+  const Word status = tracee.message_of(PTRACE_EVENT_EXIT).value_or(SIGKILL);
   calls_.show_interruption(tracee);
   tracee.has_exited = true;
   writer_.add(tracee, task_exited, {status}, std::nullopt, plan_->request().exits);

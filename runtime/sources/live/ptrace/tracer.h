@@ -50,10 +50,10 @@ class Tracer {
   void on_end(Tracee& tracee, int status);
   void on_trap(Tracee& tracee, bool is_group_stop);
   void on_signal(Tracee& tracee, int signal);
-  void on_fork(Tracee& parent);
+  void on_fork(Tracee& parent, std::int32_t tid);
   void take_over_tid(std::int32_t tid);
   void on_exec(Tracee& tracee);
-  void tell_exit(Tracee& tracee, Word status);
+  void on_exit(Tracee& tracee);
   void refresh(Tracee& tracee);
 
   const CallPlan* plan_;
