@@ -76,6 +76,8 @@ struct UserSite {
   // An `argument` is one of `places`, in `user_regs_struct`.
   Capture capture = {};
   std::vector<Place> places = {};
+  // The semaphore's address, if the kernel is going to count up another in its place; else 0.
+  std::uint64_t mistaken_semaphore = 0;
 };
 
 struct Request {

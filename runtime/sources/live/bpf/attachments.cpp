@@ -1,5 +1,6 @@
 #include "runtime/sources/live/bpf/attachments.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
@@ -97,6 +98,18 @@ bool attach_one(Programs& programs, const std::string& program, const Site& one)
   return true;
 }
 
+// By the time that the site is detached, the kernel finds the right one, and counts it down.
+void raise_mistaken_semaphore(const UserSite& site) {
+  const FileDescriptor memory(
+      open(fmt::format("/proc/{}/mem", site.pid).c_str(), O_RDWR | O_CLOEXEC));
+  const auto address = static_cast<off_t>(site.mistaken_semaphore);
+  std::uint16_t count = 0;
+  if (pread(memory.get(), &count, sizeof count, address) < 0 ||
+      pwrite(memory.get(), &++count, sizeof count, address) < 0) {
+    fail("raise the semaphore of " + site.name);
+  }
+}
+
 // One instruction that the kernel cannot step over fails a whole set, so that is halved.
 void attach_all(Programs& programs, const std::string& program, std::span<const Site> sites,
                 bool has_sets, std::vector<const UserSite*>& refused) {
@@ -161,6 +174,11 @@ void attach_user_sites(Programs& programs, const std::string& program,
   std::vector<const UserSite*> refused;
   for (const auto& [key, set] : sets) {
     attach_all(programs, program, set, features.user_probe_sets, refused);
+  }
+  for (const UserSite& site : sites) {
+    if (site.mistaken_semaphore != 0) {
+      raise_mistaken_semaphore(site);
+    }
   }
   if (!refused.empty()) {
     report.add_notice(

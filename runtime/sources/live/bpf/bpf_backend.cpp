@@ -147,7 +147,6 @@ Settings BpfBackend::make_settings() {
   settings.copy_size = request.copy_size;
   settings.user_stack_size = request.user_stack_size;
   settings.doorbell_bytes = std::min(ring_size_for(request) / 8, megabyte);
-  settings.can_sleep_in_user_probes = features_.sleeping_user_probes;
   settings.credentials = request.credentials;
   settings.next_threads = request.next_threads;
 
@@ -350,7 +349,7 @@ std::optional<std::string> bpf_obstacle() {
   return "an x86-64 machine";
 #endif
   if (!bpf::KernelFeatures::of_running_kernel().is_recent_enough) {
-    return "Linux 5.18 or later";
+    return "Linux 6.1 or later";
   }
   // A user namespace's root has capabilities that do not count, so only trying tells.
   const std::array<bpf_insn, 2> nothing = {

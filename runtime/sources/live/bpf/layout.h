@@ -116,7 +116,6 @@ typedef struct Settings {
   __u8 has_steps;
   __u8 has_stacks;
   __u8 has_entry_reads;
-  __u8 can_sleep_in_user_probes;
   __u8 credentials;
   __u8 next_threads;
   // Recipes.

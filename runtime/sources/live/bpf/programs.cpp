@@ -33,8 +33,7 @@ Version parse_version(std::string_view text) {
 
 void configure(bpf_program* program, const KernelFeatures& features) {
   const bool is_user_probe = std::string_view(bpf_program__section_name(program)) == "uprobe";
-  if ((is_user_probe && features.sleeping_user_probes) ||
-      std::string_view(bpf_program__name(program)) == "touch_call_memory") {
+  if (is_user_probe || std::string_view(bpf_program__name(program)) == "touch_call_memory") {
     bpf_program__set_flags(program, BPF_F_SLEEPABLE);
   }
   if (is_user_probe && features.user_probe_sets) {
@@ -52,8 +51,7 @@ KernelFeatures KernelFeatures::of_running_kernel() {
   if (const char* older = std::getenv("DTQ_KERNEL")) {
     version = std::min(version, parse_version(older));
   }
-  return {.is_recent_enough = version >= Version(5, 18),
-          .sleeping_user_probes = version >= Version(6, 0),
+  return {.is_recent_enough = version >= Version(6, 1),
           .user_probe_sets = version >= Version(6, 10),
           .prepare_exec = version >= Version(6, 10),
           .may_sleep_in_calls = version >= Version(7, 0)};

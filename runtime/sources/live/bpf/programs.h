@@ -14,10 +14,9 @@ struct bpf_object;
 
 namespace dtq::live::bpf {
 
-// What the running kernel has beyond Linux 5.18, which is the least.
+// What the running kernel has beyond Linux 6.1, which is the least.
 struct KernelFeatures {
   bool is_recent_enough;
-  bool sleeping_user_probes;
   // One link for all the sites in a file. Before 6.10 it saw only a process's first thread.
   bool user_probe_sets;
   bool prepare_exec;

@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
 #include "runtime/abi/subprocess.h"
+#include "runtime/sources/live/perf/process_tree.h"
 #include "runtime/sources/live/user/program_file.h"
 #include "runtime/symbols/process_maps.h"
 
@@ -63,6 +65,23 @@ std::vector<ProcessFile> mapped_files(std::int32_t pid) {
     }
   }
   return files;
+}
+
+std::uint64_t find_mistaken_semaphore(std::int32_t pid, const std::string& name,
+                                      std::uint64_t offset) {
+  std::vector<std::uint64_t> addresses;
+  std::istringstream lines(read_task_file(pid, "maps"));
+  for (std::string line; std::getline(lines, line);) {
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    std::uint64_t first = 0;
+    if (line.ends_with(' ' + name) &&
+        std::sscanf(line.c_str(), "%lx-%lx rw-p %lx", &start, &end, &first) == 3 &&
+        offset - first < end - start) {
+      addresses.push_back(start + offset - first);
+    }
+  }
+  return addresses.size() > 1 ? addresses.back() : 0;
 }
 
 std::vector<ProcessFile> expected_files(const std::string& program) {

@@ -17,6 +17,12 @@ struct ProcessFile {
 // Those that it has mapped now.
 std::vector<ProcessFile> mapped_files(std::int32_t pid);
 
+// The kernel takes a semaphore to be in the first writable mapping of its place in the file. With
+// lld's layout, and until the file has been relocated, that is the end of the RELRO segment. Gives
+// the true address then, and otherwise 0.
+std::uint64_t find_mistaken_semaphore(std::int32_t pid, const std::string& name,
+                                      std::uint64_t offset);
+
 // Those that a program will begin with: itself, or a script's interpreter, and then what its
 // dynamic linker says that it needs.
 std::vector<ProcessFile> expected_files(const std::string& program);

@@ -63,6 +63,12 @@ std::string ProgramFile::interpreter() const {
   return std::string(take_text(bytes));
 }
 
+std::optional<std::uint64_t> ProgramFile::entry_offset() const {
+  GElf_Ehdr header = {};
+  gelf_getehdr(file_.handle(), &header);
+  return symbols::offset_of(file_.segments(), header.e_entry);
+}
+
 bool ProgramFile::allows_return_probes() const {
   return !file_.has_section(".go.buildinfo") && !file_.has_section(".gopclntab");
 }
@@ -72,6 +78,11 @@ const std::vector<symbols::ElfFunction>& ProgramFile::functions() {
     functions_ = symbols::list_functions(path_);
   }
   return *functions_;
+}
+
+std::optional<std::uint64_t> ProgramFile::find_function(std::string_view name) {
+  const auto found = std::ranges::find(functions(), name, &symbols::ElfFunction::name);
+  return found == functions().end() ? std::nullopt : std::optional(found->file_offset);
 }
 
 std::string ProgramFile::function_at(std::uint64_t offset) {

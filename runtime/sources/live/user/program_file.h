@@ -34,10 +34,13 @@ class ProgramFile {
   bool is_narrow() const { return is_narrow_; }
   // The dynamic linker. Empty if the program needs none.
   std::string interpreter() const;
+  // Of its first instruction.
+  std::optional<std::uint64_t> entry_offset() const;
   // Go moves stacks, and dies if it finds a return address replaced.
   bool allows_return_probes() const;
 
   const std::vector<symbols::ElfFunction>& functions();
+  std::optional<std::uint64_t> find_function(std::string_view name);
   // Empty if no function is known there.
   std::string function_at(std::uint64_t offset);
   // The code that the C library runs for one of its indirect functions on this machine. Known only

@@ -179,32 +179,28 @@ void UserProbes::start(ProbeFilter& filter, const Captures& captures, Request& r
     masks_.push_back(filter.plan().argument_column(index).mask() |
                      filter.plan().integer_column(fmt::format("args[{}]", index)).mask());
   }
-  request.user_sites = sites_of_new_files(/*has_command_run=*/false);
-  request.find_new_sites = [this] { return sites_of_new_files(/*has_command_run=*/true); };
   for (const auto& entry : processes_) {
     request_linker_site(entry.first, request);
   }
+  request.user_sites = sites_of_new_files(/*has_command_run=*/false);
+  request.find_new_sites = [this] { return sites_of_new_files(/*has_command_run=*/true); };
 }
 
-// The linker calls this empty function for a debugger's sake, before and after it maps libraries
-// and before it runs any of their code. Without a linker, a command's sites are attached in
-// advance.
+// The linker calls an empty function for a debugger's sake, before and after it maps libraries and
+// before it runs any of their code. A command that has no linker waits at its first instruction.
 void UserProbes::request_linker_site(std::int32_t pid, Request& request) {
-  for (auto& [name, file] : processes_[pid].files) {
-    if (!file || !file->module.starts_with("ld-")) {
-      continue;
+  std::map<std::string, std::optional<File>>& files = processes_[pid].files;
+  for (auto& [name, file] : files) {
+    std::optional<std::uint64_t> offset;
+    if (file && file->module.starts_with("ld-")) {
+      offset = file->program.find_function("_dl_debug_state");
+    } else if (file && is_command(pid) && files.size() == 1) {
+      offset = file->program.entry_offset();
     }
-    const std::vector<symbols::ElfFunction>& functions = file->program.functions();
-    const auto found = std::ranges::find(functions, "_dl_debug_state", &symbols::ElfFunction::name);
-    if (found != functions.end()) {
-      request.linker_sites.push_back(
-          {"the dynamic linker's", pid, file->program.path(), found->file_offset});
-      return;
-    }
-  }
-  for (auto& [name, file] : processes_[pid].files) {
-    if (file) {
-      request_sites(pid, file->program.path(), *file, request.user_sites);
+    if (offset) {
+      request.linker_sites.push_back({"the dynamic linker's", pid, file->program.path(), *offset});
+      // Another probe cannot be put there while a thread waits in this one.
+      file->waiting_offset = offset;
     }
   }
 }
@@ -217,14 +213,14 @@ std::vector<UserSite> UserProbes::sites_of_new_files(bool has_command_run) {
     }
     for (const user::ProcessFile& mapped : user::mapped_files(pid)) {
       if (File* file = meet(pid, mapped)) {
-        request_sites(pid, mapped.path, *file, sites);
+        request_sites(pid, mapped, *file, sites);
       }
     }
   }
   return sites;
 }
 
-void UserProbes::request_sites(std::int32_t pid, const std::string& path, File& file,
+void UserProbes::request_sites(std::int32_t pid, const user::ProcessFile& mapped, File& file,
                                std::vector<UserSite>& sites) {
   if (std::exchange(file.is_attached, true)) {
     return;
@@ -233,7 +229,7 @@ void UserProbes::request_sites(std::int32_t pid, const std::string& path, File& 
     const auto& [site, probe, owner] = sites_[id];
     Wish wish = captures_->wish_for({&probe, 1},
                                     locate_among(site.arguments, captures_->plan(), copy_size_));
-    if (!wish) {
+    if (!wish || site.offset == file.waiting_offset) {
       continue;
     }
     std::vector<Place> places;
@@ -244,9 +240,13 @@ void UserProbes::request_sites(std::int32_t pid, const std::string& path, File& 
         wish->reads.push_back({argument.address_or_value(i), {.offset = argument.size}});
       }
     }
-    sites.push_back({site.probe.text(), pid, path, site.offset, site.semaphore_offset,
+    sites.push_back({site.probe.text(), pid, mapped.path, site.offset, site.semaphore_offset,
                      site.is_return, static_cast<std::uint32_t>(id), std::move(*wish),
                      std::move(places)});
+    if (site.semaphore_offset != 0) {
+      sites.back().mistaken_semaphore =
+          user::find_mistaken_semaphore(pid, mapped.name, site.semaphore_offset);
+    }
   }
 }
 

@@ -37,6 +37,7 @@ class UserProbes {
     // By offset and kind; the value is a place in `sites_`.
     std::multimap<std::pair<std::uint64_t, bool>, std::size_t> sites = {};
     bool is_attached = false;
+    std::optional<std::uint64_t> waiting_offset = {};
   };
 
   struct Description {
@@ -64,7 +65,7 @@ class UserProbes {
   File* meet(std::int32_t pid, const user::ProcessFile& file);
   void offer(std::int32_t pid, Description& description, File& file);
   const Signature* signature_for(const user::Site& site, std::int32_t pid);
-  void request_sites(std::int32_t pid, const std::string& path, File& file,
+  void request_sites(std::int32_t pid, const user::ProcessFile& mapped, File& file,
                      std::vector<UserSite>& sites);
   std::vector<UserSite> sites_of_new_files(bool has_command_run);
   void request_linker_site(std::int32_t pid, Request& request);

@@ -220,9 +220,9 @@ int on_call_entry(__u64* arguments) {
     set_arguments(record, (const void*)arguments[0], number >= narrow_calls);
   }
   capture(arguments, &scene, task, recipe);
-  if (settings.has_entry_reads && scene.has_unread_memory) {
-    const PieceOrder order = {.kind = retry_piece};
-    add_piece(&scene, &order);
+  Piece* mark = settings.has_entry_reads && scene.has_unread_memory ? begin_piece(&scene, 0) : 0;
+  if (mark) {
+    end_piece(&scene, mark, (PartHeader){.kind = retry_piece});
     task->retry_recipe = recipe;
     task->retry_time = scene.time;
   }
@@ -426,7 +426,7 @@ int on_user_probe(void* registers) {
   const __u64 cookie = bpf_get_attach_cookie(registers);
   const __u32 recipe = cookie >> 32;
   Scene scene = {.source = address_of(registers)};
-  if (settings.has_steps && settings.can_sleep_in_user_probes && recipe > plain_recipe) {
+  if (recipe > plain_recipe) {
     touch_pages(task, scene.source, recipe);
   }
   Record* record = begin_record(&scene, task, user_probe_hit, 1 + register_count);

@@ -1,0 +1,154 @@
+// What only the BPF back end does. The whole system is traced only within a pid namespace of the
+// test's own, where there is nobody else.
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "tests/support/back_ends.h"
+
+namespace dtq::test {
+namespace {
+
+std::optional<std::string> namespace_obstacle() {
+  if (run("unshare -pf --mount-proc true").status != 0) {
+    return "no pid namespace can be made";
+  }
+  return bpf_obstacle();
+}
+
+void check_answer(std::string_view program, std::string_view script, std::string_view answer) {
+  for_each_bpf_back_end(Stage({"markers", "libgreeter.so", "nap_and_spin"}),
+                        [&](const BackEnd& back_end) {
+                          const Outcome outcome = back_end.trace(script, program);
+                          CAPTURE(outcome.err);
+                          CHECK(outcome.out == answer);
+                          CHECK(outcome.err.find("error") == std::string::npos);
+                          CHECK(outcome.err.find("warning") == std::string::npos);
+                        });
+}
+
+TEST_CASE("bpf: every event is either handled or counted as lost") {
+  SKIP_IF(bpf_obstacle());
+  // dtq is stopped while the calls are made, so most of them find the buffer full.
+  const Stage stage;
+  stage.write("script",
+              "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; kill "
+              "-CONT $PPID");
+  const Outcome outcome = stage.run(
+      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry { @ = count(); } END { printa("%@d", @); }')");
+  CAPTURE(outcome.err);
+  const std::size_t end = outcome.err.find(" events lost");
+  REQUIRE(end != std::string::npos);
+  const int lost = std::stoi(outcome.err.substr(outcome.err.rfind(' ', end - 1)));
+  // The exits of dd and sh may be among the lost.
+  CHECK(lost + std::stoi(outcome.out) >= 50000);
+  CHECK(lost + std::stoi(outcome.out) <= 50002);
+}
+
+TEST_CASE("bpf: -p follows threads and descendants, and the target outlives a killed dtq") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage({"standby"});
+  Process target("echo $$ > pid; exec ./standby", stage.path());
+  target.wait_for_output("\n");
+  const std::string command = R"(exec dtq -q -p $(cat pid) -n 'BEGIN { printf("attached\n"); }
+      syscall::getppid:entry, pid$target:libc:getppid:return { @[probeprov == "syscall"] = count(); }
+      END { printa("%@d\n", @); }')";
+  Process killed(command, stage.path());
+  Process witness(command, stage.path());
+  killed.wait_for_output("attached\n");
+  witness.wait_for_output("attached\n");
+  killed.signal(SIGKILL);
+  killed.wait();
+  target.write("\n");
+  CHECK(target.wait().out.ends_with("\ndone\n"));
+  CHECK(witness.wait().out == "attached\n300\n500\n\n");
+}
+
+TEST_CASE("bpf: in a pid namespace, the ids are that namespace's") {
+  SKIP_IF(namespace_obstacle());
+  const Outcome outcome =
+      Stage().run(R"(unshare -pf --mount-proc dtq -q -c 'sh -c "true & wait"' -n '
+      proc:::create { printf("%d %d %d\n", ppid, pid, args[0]->pr_pid); }
+      event:sched::sched_process_exec { printf("%s %d\n", basename(args->filename), args->common_pid); }')");
+  CHECK(outcome.out == "sh 2\n1 2 3\n\n");
+}
+
+TEST_CASE("bpf: the whole system is all that the namespace holds, but for dtq's own calls") {
+  SKIP_IF(namespace_obstacle());
+  const Stage stage({"nap_and_spin"});
+  stage.write("script", R"(dtq -q -n '
+      BEGIN { printf("attached\n"); }
+      syscall::getppid:entry, syscall::write:entry /execname != "dash"/ { @[execname, probefunc] = count(); }
+      proc:::exit /execname == "nap_and_spin"/ { exit(0); }
+      END { printa("%s %s %@d\n", @); }' | { read -r line; ./nap_and_spin; cat; })");
+  const Outcome outcome = stage.run("unshare -pf --mount-proc dash script");
+  CHECK(outcome.out == "nap_and_spin getppid 200\n\n");
+  CHECK(outcome.err == "");
+}
+
+TEST_CASE(
+    "bpf: a thread is woken, waits for a CPU, and runs on with the stack that it slept with") {
+  for_each_bpf_back_end(Stage({"nap_and_spin"}), [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(R"(
+        syscall::*nanosleep:entry { is_napping = 1; }
+        sched:::sleep /is_napping/ { is_asleep = 1; }
+        sched:::wakeup, sched:::enqueue, sched:::dequeue /is_asleep && args[0]->pr_lwpid == $target/ {
+          printf("%s ", probename);
+        }
+        sched:::on-cpu /is_asleep/ { stack(); exit(0); })",
+                                           "./nap_and_spin");
+    CAPTURE(outcome.out);
+    CHECK(outcome.out.starts_with("wakeup enqueue dequeue \n"));
+    CHECK(outcome.out.find("nanosleep+0x") != std::string::npos);
+    CHECK(outcome.out.find("bpf_") == std::string::npos);
+  });
+}
+
+TEST_CASE("bpf: a tracepoint's fields can be read, and what they point to") {
+  check_answer("cat missing", R"(
+      sdt:syscalls::sys_enter_openat /copyinstr(args->filename) == "missing"/ {
+        printf("%d %s\n", (int)args->dfd, copyinstr(arg2));
+      })",
+               "-100 missing\n");
+}
+
+TEST_CASE("bpf: functions fire in every thread, with their arguments and results") {
+  check_answer("./markers", R"(
+      pid$target:a.out:weigh:entry { @calls = count(); @arguments = sum(arg0 + 10 * arg5 + 100 * arg7); }
+      pid$target:a.out:weigh:return { @results = sum(arg1); }
+      END { printa("%@d %@d %@d\n", @calls, @arguments, @results); })",
+               "semaphore 0\n100 251100 4550\n");
+}
+
+TEST_CASE("bpf: a return probe does not cut the stacks below it") {
+  check_answer("./nap_and_spin", R"(
+      pid$target::nap:return { returns++; }
+      pid$target:libc:usleep:entry /!depth/ { depth = ustackdepth; }
+      END { printf("%d\n", depth >= 5); })",
+               "1\n");
+}
+
+TEST_CASE("bpf: a library that is loaded later is probed before its constructors run") {
+  check_answer("./markers ./libgreeter.so", R"(
+      pid$target:libgreeter:greet:entry { self->caller = arg0; }
+      pid$target:libgreeter:greet:return { @[probemod, copyinstr(self->caller), arg1] = count(); }
+      END { printa("%s %s %d\n", @); })",
+               "semaphore 0\nlibgreeter.so constructor 11\nlibgreeter.so main 4\n");
+}
+
+TEST_CASE("bpf: a library that is never loaded is named") {
+  SKIP_IF(bpf_obstacle());
+  const Outcome outcome = Stage().run("dtq -q -c true -n 'pid$target:libabsent::entry'");
+  CHECK(outcome.err.find("matched no probe in any library that was loaded") != std::string::npos);
+}
+
+TEST_CASE("bpf: USDT probes have their semaphores and their typed arguments") {
+  check_answer("./markers", R"(
+      shop$target:::order-placed { @order[probefunc, arg0, copyinstr(arg1), args[2]] = count(); }
+      shop*:::stock { @stock[arg0, arg1, arg2, arg3] = count(); }
+      END { printa("%s %d %s %d\n", @order); printa("%d %d %d %d\n", @stock); })",
+               "semaphore 1\norder -1 tea -3\n-20 30 -5000000000 7\n");
+}
+
+}  // namespace
+}  // namespace dtq::test

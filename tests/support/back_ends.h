@@ -1,0 +1,35 @@
+// Runs one test under each way of tracing live.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tests/support/live.h"
+
+namespace dtq::test {
+
+std::optional<std::string> bpf_obstacle();
+
+class BackEnd {
+ public:
+  enum class Kind : std::uint8_t { bpf, bpf_as_on_older_kernel, unprivileged };
+
+  BackEnd(Kind kind, const Stage& stage) : kind_(kind), stage_(&stage) {}
+
+  // A shell command that becomes `dtq -q -n SCRIPT FLAGS`, in the stage's folder.
+  std::string command(std::string_view script, std::string_view flags) const;
+  // With `-c PROGRAM`. The empty line with which every run ends is left out.
+  Outcome trace(std::string_view script, std::string_view program) const;
+
+ private:
+  Kind kind_;
+  const Stage* stage_;
+};
+
+// Each is a subcase, which is skipped if the machine cannot do it.
+void for_each_bpf_back_end(const Stage& stage, const std::function<void(const BackEnd&)>& test);
+void for_each_back_end(const Stage& stage, const std::function<void(const BackEnd&)>& test);
+
+}  // namespace dtq::test
