@@ -58,6 +58,16 @@ void ChunkBuilder::Dictionary::put(std::string& out) const {
 
 std::uint32_t ChunkBuilder::find_lane(const Row& row, const StringPool& strings) {
   const auto [slot, pid, tid, name] = row.thread;
+  const ThreadKey thread = {slot, pid, tid, name};
+  RecentLane& recent = recent_lanes_[(row.probe + (slot * 37)) % recent_lanes_.size()];
+  if (recent.probe != row.probe || recent.thread != thread) {
+    recent = {thread, row.probe, look_up_lane(row, strings)};
+  }
+  return recent.lane;
+}
+
+std::uint32_t ChunkBuilder::look_up_lane(const Row& row, const StringPool& strings) {
+  const auto [slot, pid, tid, name] = row.thread;
   const auto [thread, is_new_thread] =
       threads_.try_emplace({slot, pid, tid, name}, threads_.size());
   if (is_new_thread) {
@@ -80,7 +90,7 @@ std::uint32_t ChunkBuilder::find_track(std::uint32_t lane, std::size_t column, B
   }
   const auto [track, is_new] = stored->second.tracks.try_emplace(lane, tracks_.size());
   if (is_new) {
-    tracks_.push_back({&stored->second});
+    tracks_.push_back({kind, &stored->second.dictionary});
   }
   return track->second;
 }
@@ -103,16 +113,15 @@ void ChunkBuilder::add_order(std::uint32_t lane, Time time) {
   }
 }
 
-void ChunkBuilder::add_value(std::uint32_t track, std::uint32_t row, Word value,
-                             const Batch& batch) {
-  StoredColumn& column = *tracks_[track].column;
-  if (column.kind == BlockKind::strings) {
-    value = column.dictionary.number_of(batch.text(value), bytes_);
-  } else if (column.kind == BlockKind::clock_readings) {
+inline void ChunkBuilder::add_value(std::uint32_t place, std::uint32_t row, Word value,
+                                    const Batch& batch) {
+  Track& track = tracks_[place];
+  if (track.kind == BlockKind::strings) {
+    value = track.dictionary->number_of(batch.text(value), bytes_);
+  } else if (track.kind == BlockKind::clock_readings) {
     value = static_cast<Word>(static_cast<Time>(value) - last_time_);
   }
-  tracks_[track].values.add(row, value);
-  bytes_ += sizeof(Word);
+  track.values.add(row, value);
 }
 
 // The addresses are told apart from the bytes, so that the same path at another address is the same
@@ -129,7 +138,7 @@ void ChunkBuilder::add_memory(std::uint32_t lane, const Batch& batch,
   add_value(find_track(lane, addresses_column, BlockKind::memory_addresses, ""), row,
             static_cast<Word>(regions[0].address), batch);
   const std::uint32_t track = find_track(lane, contents_column, BlockKind::memory_contents, "");
-  add_value(track, row, tracks_[track].column->dictionary.number_of(contents, bytes_), batch);
+  add_value(track, row, tracks_[track].dictionary->number_of(contents, bytes_), batch);
 }
 
 void ChunkBuilder::add(const Batch& batch, std::size_t row, const Selection& selection,
@@ -148,7 +157,9 @@ void ChunkBuilder::add(const Batch& batch, std::size_t row, const Selection& sel
     }
     add_value(tracks[column] - 1, place, values[column], batch);
   }
-  for (const ExtraValue& extra : batch.extras(row)) {
+  const std::span<const ExtraValue> extras = batch.extras(row);
+  bytes_ += sizeof(Word) * (std::popcount(selection.columns & ~firing.missing) + extras.size());
+  for (const ExtraValue& extra : extras) {
     const std::size_t column = extra.column.index();
     if (column < fields.size() && !fields[column].name.empty() &&
         extra.is_string == (fields[column].type == FieldType::string)) {

@@ -61,7 +61,8 @@ class ChunkBuilder {
   };
 
   struct Track {
-    StoredColumn* column;
+    BlockKind kind;
+    Dictionary* dictionary;
     TrackBuilder values = {};
   };
 
@@ -69,12 +70,19 @@ class ChunkBuilder {
   using TrackPlaces = std::array<std::uint32_t, max_columns>;
   using ThreadKey = std::tuple<std::uint32_t, std::int32_t, std::int32_t, StringId>;
 
+  struct RecentLane {
+    ThreadKey thread = {};
+    std::optional<ProbeId> probe = {};
+    std::uint32_t lane = 0;
+  };
+
   std::uint32_t find_lane(const Row& row, const StringPool& strings);
+  std::uint32_t look_up_lane(const Row& row, const StringPool& strings);
   std::uint32_t find_track(std::uint32_t lane, std::size_t column, BlockKind kind,
                            std::string_view name);
   std::uint32_t find_track(std::uint32_t lane, std::size_t column, const Field& field);
   void add_order(std::uint32_t lane, Time time);
-  void add_value(std::uint32_t track, std::uint32_t row, Word value, const Batch& batch);
+  void add_value(std::uint32_t place, std::uint32_t row, Word value, const Batch& batch);
   void add_memory(std::uint32_t lane, const Batch& batch, std::span<const Region> regions);
   std::string encode_column(const StoredColumn& column) const;
 
@@ -82,6 +90,7 @@ class ChunkBuilder {
   bool has_content_ = false;
   boost::unordered_flat_map<ThreadKey, std::uint32_t> threads_;
   boost::unordered_flat_map<std::pair<ProbeId, std::uint32_t>, std::uint32_t> lanes_;
+  std::array<RecentLane, 256> recent_lanes_;
   std::vector<TrackPlaces> track_places_;
   std::map<std::size_t, StoredColumn> columns_;
   std::vector<Track> tracks_;

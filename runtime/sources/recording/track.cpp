@@ -36,8 +36,19 @@ void TrackBuilder::leave_gap(std::uint32_t row) {
   next_row_ = row;
 }
 
+void TrackBuilder::change_to(std::uint64_t value) {
+  for (; repeats_ > 0; --repeats_) {
+    earlier_.push_back(last_);
+  }
+  last_ = value;
+  repeats_ = 1;
+}
+
 void TrackBuilder::put(std::string& out, std::uint32_t lane_rows) const {
-  const std::size_t lag = best_lag(values_);
+  // Two values of a constant give the same bytes as any number of them.
+  std::vector<std::uint64_t> values = earlier_;
+  values.insert(values.end(), earlier_.empty() ? std::min(repeats_, 2U) : repeats_, last_);
+  const std::size_t lag = best_lag(values);
   put_number(out, lag);
 
   std::string bytes = stretches_;
@@ -48,13 +59,13 @@ void TrackBuilder::put(std::string& out, std::uint32_t lane_rows) const {
 
   // Differences of 0 at the end are left out, so a constant costs the same however many rows it
   // has.
-  std::size_t count = values_.size();
-  while (count > 0 && difference(values_, count - 1, lag) == 0) {
+  std::size_t count = values.size();
+  while (count > 0 && difference(values, count - 1, lag) == 0) {
     --count;
   }
   bytes.clear();
   for (std::size_t i = 0; i < count; ++i) {
-    put_number(bytes, difference(values_, i, lag));
+    put_number(bytes, difference(values, i, lag));
   }
   put_string(out, bytes);
 }

@@ -21,16 +21,24 @@ class TrackBuilder {
     if (row != next_row_) [[unlikely]] {
       leave_gap(row);
     }
-    values_.push_back(static_cast<std::uint64_t>(value));
     ++next_row_;
+    if (static_cast<std::uint64_t>(value) == last_) {
+      ++repeats_;
+    } else {
+      change_to(static_cast<std::uint64_t>(value));
+    }
   }
 
   void put(std::string& out, std::uint32_t lane_rows) const;
 
  private:
   void leave_gap(std::uint32_t row);
+  void change_to(std::uint64_t value);
 
-  std::vector<std::uint64_t> values_;
+  // Most fields seldom change, so the values are these and then `repeats_` times `last_`.
+  std::vector<std::uint64_t> earlier_;
+  std::uint64_t last_ = 0;
+  std::uint32_t repeats_ = 0;
   // The lengths of the stretches of rows with and without a value, in turn, before
   // `stretch_start_`.
   std::string stretches_;
