@@ -9,6 +9,8 @@ namespace {
 
 using Event = SpillingSorter::Event;
 
+constexpr std::size_t write_size = std::size_t{256} << 10;
+
 struct [[gnu::packed]] Header {
   Time time;
   std::uint64_t rank;
@@ -94,7 +96,11 @@ bool SpillingSorter::add(SortKey key, std::string_view bytes) {
   const bool is_in_time = key >= last_taken_;
   key = is_in_time ? key : last_taken_;
   // Sorting takes a second copy of the events, and an entry for each.
-  if ((2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_) [[unlikely]] {
+  const bool is_full = (2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_;
+  // While all is one run, nothing is gained by holding more than the processor's cache does.
+  const bool is_worth_writing =
+      held_.size() > write_size && is_held_sorted_ && run_starts_.size() == 1;
+  if (is_full || is_worth_writing) [[unlikely]] {
     spill();
   }
   is_held_sorted_ &= held_count_ == 0 || key >= last_added_;

@@ -51,8 +51,8 @@ bool is_data(const std::string& cell) {
 }
 
 bool is_heading(const std::string& cell) {
-  const auto is_odd = [](char c) {
-    return (c >= 0 && c < ' ' && c != '\n' && c != '\r') || c == '{' || c == '}' || c == '"';
+  const auto is_odd = [](unsigned char c) {
+    return (c < ' ' && c != '\n' && c != '\r') || c == '{' || c == '}' || c == '"';
   };
   return cell.size() <= max_heading_length && !is_data(cell) && std::ranges::none_of(cell, is_odd);
 }
@@ -128,10 +128,15 @@ bool is_table(std::span<const Row> rows, const Candidate& header, bool is_whole)
   if (!is_whole && rows.size() < max_rows) {
     return header.usual_names > 0 && has_data && body.size() == below.size();
   }
-  if (header.usual_names > 0) {
-    return below.empty() ? header.row == 0 : body.size() * 2 >= below.size();
+  // The less there is to go by, the more regular the rows must be.
+  const auto fit = [&](std::size_t percent) { return body.size() * 100 >= below.size() * percent; };
+  if (header.usual_names > 0 && has_data) {
+    return fit(50);
   }
-  return has_data && body.size() * 10 >= below.size() * 9;
+  if (header.usual_names > 0) {
+    return header.row == 0 && fit(75);
+  }
+  return has_data && fit(90) && (header.row == 0 || body.size() > header.row);
 }
 
 // Goes by the numbers that make sense with only one of the marks. Spreadsheets that write a decimal

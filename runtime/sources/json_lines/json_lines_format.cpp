@@ -26,7 +26,10 @@ std::string_view record_in(std::string_view line) {
 
 bool begins_object(std::string_view text) {
   const std::string_view inside = trimmed(text.substr(text.empty() ? 0 : 1));
-  return text.starts_with('{') && (inside.starts_with('"') || inside.starts_with('}'));
+  if (!text.starts_with('{') || !inside.starts_with('"')) {
+    return text.starts_with('{') && inside.starts_with('}');
+  }
+  return trimmed(inside.substr(records::json_length(inside).value_or(0))).starts_with(':');
 }
 
 // Whether the text is an array of objects, or objects that are not one to a line, as jq prints

@@ -144,11 +144,11 @@ void Layout::set_clock(const Samples& samples, const ReadOptions& options) {
   }
 }
 
-std::vector<FieldId> Layout::fields() const {
+std::vector<FieldId> Layout::fields(bool needs_cpu) const {
   std::vector<FieldId> fields;
-  for (const std::optional<FieldId> column : columns_) {
-    if (column) {
-      fields.push_back(*column);
+  for (std::size_t role = 0; role < role_count; ++role) {
+    if (columns_[role] && (needs_cpu || static_cast<Role>(role) != Role::cpu)) {
+      fields.push_back(*columns_[role]);
     }
   }
   if (date_) {

@@ -22,7 +22,7 @@ class Layout {
     return value_of(columns_[static_cast<std::size_t>(role)]);
   }
   records::Value date() const { return value_of(date_); }
-  std::vector<records::FieldId> fields() const;
+  std::vector<records::FieldId> fields(bool needs_cpu) const;
   const LogClock& clock() const { return clock_; }
 
   // Gives the roles that are still open to fields which are new in the table. False if it has none.

@@ -52,7 +52,7 @@ LogRows::LogRows(const OpenLog& log, const ReaderFactory& make_reader, const Sou
 
 void LogRows::want_planned_fields() {
   std::vector<records::FieldId> fields = columns_.fields();
-  std::ranges::copy(log_.layout.fields(), std::back_inserter(fields));
+  std::ranges::copy(log_.layout.fields(bool(cpu_)), std::back_inserter(fields));
   log_.table.want_only(fields);
 }
 

@@ -94,6 +94,7 @@ class LogSource final : public Source {
     if (!table_path) {
       return;
     }
+    names_.close();
     if (!schema_.is_known(path)) {
       seek_field(path, *table_path);
     }

@@ -102,6 +102,7 @@ FieldId FieldTable::insert(const std::string& path) {
   ids_.emplace(path, size());
   entries_.push_back({path, parent});
   slots_.emplace_back();
+  present_.emplace_back();
   return size() - 1;
 }
 
@@ -127,10 +128,10 @@ void FieldTable::want_only(std::span<const FieldId> fields) {
 }
 
 void FieldTable::begin_record() {
-  for (const FieldId field : present_) {
+  for (const FieldId field : present()) {
     slots_[field].value = {};
   }
-  present_.clear();
+  present_count_ = 0;
 }
 
 }  // namespace dtq::records

@@ -42,6 +42,8 @@ class FieldTable {
   // The field spelt just so, or else one that differs only in letter case and underscores.
   std::optional<FieldId> find(const std::string& path) const;
   void seek(std::string_view path) { sought_ = loosened(path); }
+  // Whether the field is at or within the sought one.
+  bool is_sought(FieldId field) const { return is_within(loosened(path(field)), sought_); }
   void note_omission() { has_omissions_ = true; }
   bool has_omissions() const { return has_omissions_; }
   // For a run that is to show every field. Empty if none was left out.
@@ -59,12 +61,12 @@ class FieldTable {
   void begin_record();
   void set(FieldId field, const Value& value) {
     if (!slots_[field].value) {
-      present_.push_back(field);
+      present_[present_count_++] = field;
     }
     slots_[field].value = value;
   }
   const Value& operator[](FieldId field) const { return slots_[field].value; }
-  std::span<const FieldId> present() const { return present_; }
+  std::span<const FieldId> present() const { return {present_.data(), present_count_}; }
 
  private:
   struct Entry {
@@ -83,7 +85,9 @@ class FieldTable {
   std::vector<Entry> entries_;
   std::vector<Slot> slots_;
   std::unordered_map<std::string, FieldId> ids_;
+  // Has room for every field.
   std::vector<FieldId> present_;
+  std::size_t present_count_ = 0;
   std::string sought_;
   bool has_omissions_ = false;
 };

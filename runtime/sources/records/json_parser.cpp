@@ -30,6 +30,9 @@ struct Node {
   std::string key = {};
   FieldId field = 0;
   std::size_t depth = 0;
+  // The first bytes of `key`, and ones in their place.
+  Wide key_word = 0;
+  Wide key_mask = 0;
   Node* first = nullptr;
   Node* next = nullptr;
   std::unordered_map<std::string_view, Node*> members = {};
@@ -110,6 +113,7 @@ class JsonParser::Walker {
   simdjson::error_code walk_document(std::string_view text) {
     table_.begin_record();
     end_ = text.data() + text.size();
+    has_escapes_ = text.find('\\') != std::string_view::npos;
     if (text.size() > parser_.capacity()) [[unlikely]] {
       SIMDJSON_TRY(parser_.allocate(2 * text.size()));
     }
@@ -129,7 +133,7 @@ class JsonParser::Walker {
       json::field& member = result.value_unsafe();
       const char* key = member.key().raw();
       Node* node = *expected;
-      if (node == nullptr || !is_at(key, node->key)) [[unlikely]] {
+      if (node == nullptr || !is_at(key, *node)) [[unlikely]] {
         node = find_member(parent, through_closing_quote(key));
         if (node == nullptr) {
           continue;
@@ -197,24 +201,23 @@ class JsonParser::Walker {
   }
 
   // A string with an escape that is none, as in an unescaped Windows path, is kept as written.
-  static std::string_view text_of(json::value& value, std::string_view token) {
+  [[gnu::always_inline]] std::string_view text_of(json::value& value,
+                                                  std::string_view token) const {
     const std::string_view written = token.substr(1, token.size() - 2);
     std::string_view unescaped;
-    const bool has_escape = written.find('\\') != std::string_view::npos;
+    const bool has_escape = has_escapes_ && written.find('\\') != std::string_view::npos;
     return has_escape && value.get_string().get(unescaped) == simdjson::SUCCESS ? unescaped
                                                                                 : written;
   }
 
-  bool is_at(const char* text, std::string_view key) const {
-    if (key.size() > static_cast<std::size_t>(end_ - text)) {
-      return false;
+  // A short key is compared as one word, for which the padding leaves room.
+  bool is_at(const char* text, const Node& node) const {
+    if (node.key.size() > sizeof(Wide)) [[unlikely]] {
+      return std::string_view(text, end_).starts_with(node.key);
     }
-    for (std::size_t i = 0; i < key.size(); ++i) {
-      if (text[i] != key[i]) {
-        return false;
-      }
-    }
-    return true;
+    Wide word = 0;
+    std::memcpy(&word, text, sizeof word);
+    return (word & node.key_mask) == node.key_word;
   }
 
   [[gnu::noinline]] Node* find_member(Node& parent, std::string_view key) {
@@ -232,6 +235,8 @@ class JsonParser::Walker {
       return nullptr;
     }
     Node& node = nodes_.emplace_back(Node{std::string(key), *field, parent.depth + 1});
+    std::memcpy(&node.key_word, key.data(), std::min(key.size(), sizeof(Wide)));
+    std::memset(&node.key_mask, 0xff, std::min(key.size(), sizeof(Wide)));
     parent.members.emplace(node.key, &node);
     parent.member_fields.insert(*field);
     return &node;
@@ -254,6 +259,7 @@ class JsonParser::Walker {
   Node root_;
   std::deque<Node> nodes_;
   const char* end_ = nullptr;
+  bool has_escapes_ = false;
   std::string mended_;
   bool has_met_other_encoding_ = false;
 };

@@ -84,7 +84,7 @@ void Schema::note(Kind kind, const Place& place) {
       tally.examples[shape] = fmt::format("`{}` at {}", excerpt(value.text), place.text());
     }
     shapes_[field] |= bit_of(shape);
-    has_news_ = true;
+    has_news_ = has_news_ || table_->is_sought(field);
     is_published_ = false;
   }
 }
@@ -278,7 +278,7 @@ void Schema::settle(std::string_view path, bool is_anywhere) {
   const bool is_spelt_otherwise = !found.empty() && found[0].name != name_of(found[0].field);
   if (!found.empty() && (is_anywhere || is_spelt_otherwise)) {
     for (KindEntry& kind : kinds_) {
-      add_field(*kind.signature, {std::string(path) + "._", FieldType::string});
+      add_field(*kind.signature, {std::string(path) + ".*", FieldType::string});
     }
   }
 }

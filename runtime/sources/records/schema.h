@@ -53,7 +53,7 @@ class Schema {
   bool is_known(std::string_view path) const;
   // Whether it is text in some of the named kinds and a number in others.
   bool is_disputed(std::string_view path) const;
-  // Whether the last record had a value that may tell; far cheaper.
+  // Whether the last record had a new sort of value for the field that the table seeks.
   bool has_news() const { return has_news_; }
   // Fixes the type of a path that a script reads. With `is_anywhere`, kinds that have not shown the
   // field get it too. Throws Error if the user must choose the type.

@@ -1,23 +1,12 @@
 #include "runtime/sources/records/value.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 
 #include "runtime/abi/spelling.h"
 
 namespace dtq::records {
 namespace {
-
-constexpr int max_digits = 36;
-
-constexpr std::array powers_of_ten = [] {
-  std::array<Wide, max_digits + 1> powers = {1};
-  for (int i = 1; i <= max_digits; ++i) {
-    powers[i] = powers[i - 1] * 10;
-  }
-  return powers;
-}();
 
 bool take(std::string_view& text, std::string_view prefix) {
   const bool is_there = text.starts_with(prefix);
@@ -160,20 +149,7 @@ bool has_leading_zero(std::string_view text) {
 
 }  // namespace
 
-std::optional<Number> to_number(const Value& value, int scale, char decimal_mark) {
-  // Nearly all numbers are a few digits and nothing else.
-  constexpr std::size_t safe_digits = 19;
-  if (value.text.size() <= safe_digits && !value.text.empty()) {
-    std::uint64_t digits = 0;
-    bool is_plain = true;
-    for (const char c : value.text) {
-      is_plain &= is_digit(c);
-      digits = (digits * 10) + static_cast<unsigned char>(c - '0');
-    }
-    if (is_plain) {
-      return Number{digits * powers_of_ten[scale], true};
-    }
-  }
+std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark) {
   const std::string_view text = trimmed(value.text);
   if (!text.empty() && is_letter(text[0])) {
     return is_one_of(text, {"true", "false"})
@@ -214,16 +190,6 @@ std::string excerpt(std::string_view text) {
     --size;  // to the start of a UTF-8 character
   }
   return std::string(text.substr(0, size)) + "...";
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && is_space(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
 }
 
 }  // namespace dtq::records

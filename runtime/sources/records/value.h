@@ -2,6 +2,7 @@
 // passes through a double.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -38,10 +39,44 @@ struct Number {
   }
 };
 
-// The value times ten to the power of `scale`, if it spells a number below 10^36: in decimal, in
-// hexadecimal after 0x, as true or false, or in a cell with its thousands set apart. `decimal_mark`
-// may be 0 for unknown.
-std::optional<Number> to_number(const Value& value, int scale = 0, char decimal_mark = 0);
+inline constexpr int max_digits = 36;
+
+inline constexpr std::array powers_of_ten = [] {
+  std::array<Wide, max_digits + 1> powers = {1};
+  for (int i = 1; i <= max_digits; ++i) {
+    powers[i] = powers[i - 1] * 10;
+  }
+  return powers;
+}();
+
+// Nearly all numbers are a few digits and nothing else.
+inline std::optional<std::uint64_t> plain_digits(std::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<std::uint64_t>::digits10) {
+    return std::nullopt;
+  }
+  std::uint64_t value = 0;
+  for (const char c : text) {
+    const auto digit = static_cast<unsigned char>(c - '0');
+    if (digit > 9) {
+      return std::nullopt;
+    }
+    value = (value * 10) + digit;
+  }
+  return value;
+}
+
+std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark);
+
+// The value times ten to the power of `scale`, which is at most 18, if it spells a number of up to
+// `max_digits`: in decimal, in hexadecimal after 0x, as true or false, or in a cell with its
+// thousands set apart. `decimal_mark` may be 0 for unknown.
+[[gnu::always_inline]] inline std::optional<Number> to_number(const Value& value, int scale = 0,
+                                                              char decimal_mark = 0) {
+  if (const std::optional<std::uint64_t> digits = plain_digits(value.text)) {
+    return Number{*digits * powers_of_ten[scale], true};
+  }
+  return to_number_slowly(value, scale, decimal_mark);
+}
 
 // What a value says about the type of its field.
 enum class Shape : std::uint8_t {
@@ -59,8 +94,6 @@ Shape shape_of(const Value& value, char decimal_mark);
 // The start of a text, for a message.
 std::string excerpt(std::string_view text);
 
-std::string_view trimmed(std::string_view text);
-
 inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
@@ -70,7 +103,17 @@ inline bool is_letter(char c) {
 }
 
 inline bool is_space(char c) {
-  return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+  return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_space(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
 }
 
 }  // namespace dtq::records

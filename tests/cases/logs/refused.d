@@ -1,0 +1,23 @@
+// Where a log leaves something open, the error names the cause and the flag.
+// run: dtq -r unitless.csv -n 'event::: { trace(timestamp); }'
+// run: dtq -r unitless.csv -n 'event::: { trace(args->cost); }'
+// run: dtq -r unitless.csv -n 'event::: { trace(args->status); }'
+// run: dtq -r unitless.csv -n 'event::: { trace(args->state); }'
+// run: dtq -r unitless.csv -l --time-column when
+// stderr: <command line>:1:18: error: this CSV file does not hold timestamps
+// stderr:     1 | event::: { trace(timestamp); }
+// stderr:       |                  ^~~~~~~~~
+// stderr:       = `1700000000` in the column `ts` has no unit; give it with `--time-unit s`, `ms`, `us` or `ns`
+// stderr: <command line>:1:18: error: `args->cost` holds fractions, such as `0.5` at line 2; D has only integers, so read thousandths with `--scale cost=1000`, or keep the text with `--field-type cost=string`
+// stderr:     1 | event::: { trace(args->cost); }
+// stderr:       |                  ^~~~~~~~~~
+// stderr: <command line>:1:18: error: `args->status` is a string in some of these probes, and a number in others
+// stderr:     1 | event::: { trace(args->status); }
+// stderr:       |                  ^~~~~~~~~~~~
+// stderr:       = give them separate clauses
+// stderr: <command line>:1:18: error: this clause's probes have no `args->state`
+// stderr:     1 | event::: { trace(args->state); }
+// stderr:       |                  ^~~~~~~~~~~
+// stderr:       = there are: args->ts, args->event, args->status, args->cost
+// stderr: dtq: error: --time-column: unitless.csv has no column `when`; it has ts, event, status, cost
+// status: 1

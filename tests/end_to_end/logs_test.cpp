@@ -1,0 +1,60 @@
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+#include "tests/support/read_text.h"
+
+namespace dtq::test {
+namespace {
+
+// More than is surveyed at the start, and more than a pipe's copy keeps in memory.
+std::string long_log(std::string_view last_lines) {
+  const std::string line =
+      fmt::format(R"({{"event":"early","n":1,"pad":"{}"}})", std::string(1000, '.'));
+  std::string log;
+  for (int i = 0; i < 3000; ++i) {
+    log += line + '\n';
+  }
+  return log.append(last_lines);
+}
+
+TEST_CASE("logs: names and fields that first appear late work, in a file and in a pipe") {
+  const TemporaryFolder folder;
+  folder.write("log", long_log(R"({"event":"late","pid":7,"user":{"id":5}})"));
+  const auto output_of = [&](std::string_view script, std::string_view command) {
+    return run(fmt::format("{} -qn '{}'", command, script), folder.path()).out;
+  };
+  for (const char* command : {"dtq -r log", "cat log | dtq -r -", "gzip -1 <log | dtq -r -"}) {
+    CHECK(output_of(R"(event:::late { printf("%d", args->user.id); })", command) == "5\n");
+    CHECK(output_of(R"(event::: /probename == "late"/ { printf("%d", args->user.id); })",
+                    command) == "5\n");
+    CHECK(output_of(R"(event::: /pid/ { printf("%s %d", probename, pid); })", command) ==
+          "late 7\n");
+  }
+  CHECK(contains(run("dtq -l -r log", folder.path()).out, " late\n"));
+  CHECK(contains(run("dtq -n 'event:::lat {}' -r log", folder.path()).err, "mean `event:::late`"));
+}
+
+TEST_CASE("logs: a late value that does not fit is a fault, with its line and the fix") {
+  const TemporaryFolder folder;
+  folder.write("log", long_log("{\"n\":0.5}\n{\"n\":9223372036854775808}\n"));
+  const Outcome outcome = run("dtq -qn 'event::: { @ = sum(args->n); }' -r log", folder.path());
+  CHECK(contains(outcome.out, " 3000\n"));
+  CHECK(contains(outcome.err, "line 3001: `args->n` is `0.5`"));
+  CHECK(contains(outcome.err, "--scale n=1000"));
+}
+
+TEST_CASE("logs: a pipe that is still being written is answered as it goes") {
+  Process process(R"(dtq -r - -qn 'event::: { printf("%s %d\n", probename, timestamp); }')");
+  process.write("ts_ns,name\n20,second\n10,first\n");
+  process.wait_for_output("second");
+  process.write("5,late\n30,third\n");
+  const Outcome outcome = process.finish();
+  CHECK(outcome.out == "first 10\nsecond 20\nlate 20\nthird 30\n\n");
+  CHECK(contains(outcome.err, "line 4: out of order"));
+  CHECK(contains(outcome.err, "1 event fired late"));
+}
+
+}  // namespace
+}  // namespace dtq::test

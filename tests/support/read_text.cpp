@@ -1,0 +1,42 @@
+#include "tests/support/read_text.h"
+
+#include <algorithm>
+
+#include "tests/support/files.h"
+
+namespace dtq::test {
+
+ReadTrace read_text(std::string_view content, const std::vector<Field>& fields, ReadFlags flags) {
+  ReadOptions options;
+  for (const auto& [name, value] : flags) {
+    std::ranges::find(read_flags(), name, &ReadFlag::name)->set(options, value);
+  }
+  const TemporaryFolder folder;
+  return read_trace(folder.write("trace", content), {ProbeName()}, fields, options);
+}
+
+std::string values_of(const ReadTrace& trace, const std::string& field) {
+  std::string values;
+  for (const Firing& firing : trace.firings) {
+    values += &firing == trace.firings.data() ? "" : " ";
+    if (firing.integers.contains(field)) {
+      values += std::to_string(firing.integers.at(field));
+    } else {
+      values += firing.strings.contains(field) ? firing.strings.at(field) : "?";
+    }
+  }
+  return values;
+}
+
+std::string messages_of(const ReadTrace& trace) {
+  std::string messages;
+  for (const TraceReport::Entry& loss : trace.report.losses()) {
+    messages += describe(loss) + '\n';
+  }
+  for (const std::string& notice : trace.report.notices()) {
+    messages += notice + '\n';
+  }
+  return messages;
+}
+
+}  // namespace dtq::test

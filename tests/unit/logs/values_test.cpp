@@ -1,0 +1,135 @@
+#include <doctest/doctest.h>
+
+#include "runtime/abi/error.h"
+#include "runtime/sources/logs/dates.h"
+#include "runtime/sources/records/field_table.h"
+#include "tests/support/read_text.h"
+
+namespace dtq::test {
+namespace {
+
+using doctest::Contains;
+using records::Value;
+
+constexpr std::int64_t second = 1'000'000'000;
+
+std::string number(std::string_view text, int scale = 0, char mark = 0) {
+  const auto result = records::to_number({Value::Kind::cell, text}, scale, mark);
+  if (!result || !result->fits<std::int64_t>()) {
+    return "none";
+  }
+  return (result->is_exact ? "" : "~") + std::to_string(static_cast<std::int64_t>(result->value));
+}
+
+std::int64_t instant(std::string_view text, DateOrder order = DateOrder::unknown) {
+  const std::optional<logs::Date> date = logs::parse_date(text, order);
+  return date && date->form == logs::Date::Form::whole ? date->nanoseconds : -1;
+}
+
+TEST_CASE("logs: numbers keep digits that a double would lose") {
+  CHECK(number("1709373600.123456789", 9) == "1709373600123456789");
+  CHECK(number("9007199254740993") == "9007199254740993");
+  CHECK(number("-9223372036854775808") == "-9223372036854775808");
+  CHECK(number("1.5e3") == "1500");
+  CHECK(number("25E-2", 3) == "250");
+  CHECK(number("12.000") == "12");
+  CHECK(number("-0.0015", 3) == "~-2");
+  CHECK(number("1e-400") == "~0");
+  CHECK(number("0x1F") == "31");
+  CHECK(number("TRUE") == "1");
+  for (const char* text :
+       {"", ".", "-", "1e", "1e400", "0x", "1.2.3", "12 34", "192.168.100.200"}) {
+    CHECK(number(text) == "none");
+  }
+}
+
+TEST_CASE("logs: a comma is read only where it can mean one thing") {
+  CHECK(number("1,234,567") == "1234567");
+  CHECK(number("1,234.5", 1) == "12345");
+  CHECK(number("1.234,5", 1) == "12345");
+  CHECK(number("1\u00a0234,5", 1) == "12345");
+  CHECK(number("0,125", 3) == "125");
+  CHECK(number("1,234") == "none");
+  CHECK(number("1,234", 3, '.') == "1234000");
+  CHECK(number("1,234", 3, ',') == "1234");
+}
+
+TEST_CASE("logs: one instant in many spellings") {
+  for (const char* text :
+       {"2024-03-02T15:04:05Z", "2024-03-02 15:04:05", "2024-03-02t15:04:05.000z",
+        "2024-03-02T20:34:05+05:30", "2024-03-02T10:04:05-0500", "2024-03-02 16:04:05+01",
+        "20240302T150405Z", "2024/3/2 3:04:05 PM", "02.03.2024 15:04:05", "2-Mar-24 15:04:05",
+        "02/Mar/2024:15:04:05 +0000", "Sat, 02 Mar 2024 15:04:05 GMT", "March 2, 2024 3:04:05 pm",
+        "Sat Mar  2 15:04:05 UTC 2024", "Sat Mar  2 15:04:05 2024", "2024-03-02 16:04:05 +0100 CET",
+        "2024-03-02T16:04:05+01:00[Europe/Paris]"}) {
+    CAPTURE(std::string(text));
+    CHECK(instant(text) == 1'709'391'845 * second);
+  }
+  CHECK(instant("1970-01-01 00:00:01,25") == 1'250'000'000);
+  CHECK(instant("1970-01-01 12:00 AM") == 0);
+  CHECK(instant("02/01/1970", DateOrder::day_first) == 86'400 * second);
+  CHECK(instant("02/01/1970", DateOrder::month_first) == 31 * (86'400 * second));
+  for (const char* text : {"02/01/1970", "2023-02-29", "2024-03-02 25:00", "2024-03-02 15:04 EST",
+                           "20240302", "1969-12-31", "9999-01-01", "Mar  2 15:04:05", ""}) {
+    CAPTURE(std::string(text));
+    CHECK(instant(text) == -1);
+  }
+}
+
+TEST_CASE("logs: any key becomes a name that D can spell") {
+  CHECK(records::path_of_key("avg ms") == "avg_ms");
+  CHECK(records::path_of_key("@timestamp") == "timestamp");
+  CHECK(records::path_of_key("Time (\u00b5s)") == "Time_us");
+  CHECK(records::path_of_key("http.status") == "http.status");
+  CHECK(records::path_of_key("99th") == "_99th");
+  CHECK(records::path_of_key("?") == "field");
+}
+
+TEST_CASE("logs: a time's unit comes from its column, its value or a flag, and is never guessed") {
+  const auto first_time = [](std::string_view log, ReadFlags flags = {}) {
+    return read_text(log, {}, flags).firings.at(0).time;
+  };
+  CHECK(first_time("ts_ms,name\n1.5,a\n") == 1'500'000);
+  CHECK(first_time("Time (us),name\n1.5,a\n") == 1'500);
+  CHECK(first_time(R"({"timeUnixNano":"1709373600123456789"})") == 1'709'373'600'123'456'789);
+  CHECK(first_time("ts,name\n2 s,a\n3ms,b\n") == 3'000'000);
+  CHECK(first_time("ts,name\n1.5,a\n", {{"time-unit", "s"}}) == 1'500'000'000);
+  CHECK(first_time("at,name\n7,a\n", {{"time-unit", "ns"}, {"time-column", "AT"}}) == 7);
+  CHECK(first_time("date,time,name\n1970-01-02,00:00:01,a\n") == 86'401 * second);
+
+  const ReadTrace unitless = read_text("ts,n\n1700000000123,2\n-0.5,1\n", {{"args->n"}});
+  CHECK(!unitless.info.has_timestamps);
+  CHECK(values_of(unitless, "args->n") == "1 2");
+}
+
+TEST_CASE("logs: the order of day and month comes from the dates or from a flag") {
+  const std::string open = "time,n\n02/01/1970,1\n01/02/1970,2\n";
+  CHECK(!read_text(open).info.has_timestamps);
+  CHECK(contains(messages_of(read_text(open)), "--date-order"));
+  CHECK(values_of(read_text(open, {{"args->n"}}, {{"date-order", "mdy"}}), "args->n") == "2 1");
+  CHECK(values_of(read_text(open + "13/01/1970,3\n", {{"args->n"}}), "args->n") == "1 3 2");
+}
+
+TEST_CASE("logs: times of day pass midnight") {
+  const ReadTrace trace =
+      read_text("time,n\n23:59:59,1\n00:00:01,3\n23:59:59.5,2\n", {{"args->n"}});
+  CHECK(values_of(trace, "args->n") == "1 2 3");
+  CHECK(trace.watermark == 86'401 * second);
+  CHECK(!trace.info.wall_clock_offset);
+}
+
+TEST_CASE("logs: flags refuse what they cannot mean") {
+  for (const auto& flag : ReadFlags{{"scale", "x=60"},
+                                    {"scale", "1000"},
+                                    {"time-unit", "m"},
+                                    {"field-type", "x=float"},
+                                    {"sort-memory", "64"},
+                                    {"date-order", "ymd"},
+                                    {"decimal-mark", ";"},
+                                    {"default", "x"}}) {
+    CHECK_THROWS_WITH_AS(read_text("{}", {}, {flag}), Contains(" takes "), Error);
+  }
+}
+
+}  // namespace
+}  // namespace dtq::test
