@@ -40,7 +40,7 @@ Trace::Trace(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     source_ = std::move(recorder);
   }
   // A recording holds the probes that these are derived from.
-  source_ = with_derived_probes(std::move(source_), catalogue_);
+  source_ = with_derived_probes(std::move(source_), context);
 }
 
 std::unique_ptr<Source> Trace::open(const SourceContext& context) const {

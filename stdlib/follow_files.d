@@ -6,6 +6,7 @@
  *
  * Serves: __directory __root __file_*
  * Requires: memory syscall::openat:entry syscall::openat:return
+ * Requires: syscall::close:entry syscall::dup3:return
  */
 
 self int __fd;

@@ -1,6 +1,6 @@
 #include "runtime/providers/derived_probes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -130,8 +130,8 @@ std::optional<Word> value_at(const Batch& batch, std::size_t row, Column column)
 
 class DerivingSource final : public Source {
  public:
-  DerivingSource(std::unique_ptr<Source> source, Catalogue& catalogue)
-      : catalogue_(&catalogue), source_(std::move(source)) {}
+  DerivingSource(std::unique_ptr<Source> source, const SourceContext& context)
+      : catalogue_(&context.catalogue), report_(&context.report), source_(std::move(source)) {}
 
   const TraceInfo& info() const override { return source_->info(); }
   std::string advice(std::string_view missing) const override { return source_->advice(missing); }
@@ -146,31 +146,14 @@ class DerivingSource final : public Source {
     if (pattern.provider != "sysinfo" && pattern.provider != "vminfo") {
       return source_->discover(pattern);
     }
-    // A live source refuses what needs privileges, which is an error only if nothing else matches.
-    std::exception_ptr refusal;
-    const auto try_to_discover = [&](const ProbeName& wanted) {
-      try {
-        return source_->discover(wanted);
-      } catch (const Error&) {
-        refusal = std::current_exception();
-        return false;
-      }
-    };
-    const bool may_appear = try_to_discover(pattern);
+    refusal_ = nullptr;
+    bool may_appear = try_to_discover(pattern);
     for (const Derivation& derivation : all_derivations()) {
-      for (const std::string_view function : derivation.base_functions) {
-        const ProbeName name = {std::string(derivation.provider), "vmlinux", std::string(function),
-                                std::string(derivation.name)};
-        const ProbeName base = {std::string(derivation.base_provider), "vmlinux", name.function,
-                                std::string(derivation.base_name)};
-        if (pattern_matches(pattern, name) && !catalogue_->find(name)) {
-          try_to_discover(base);
-          offer(name, base, derivation.amount);
-        }
-      }
+      // Unlike the source's own, a derived probe cannot appear during the run.
+      may_appear &= !offer_all(derivation, pattern);
     }
-    if (refusal && Enabling{pattern}.matches_in(*catalogue_).empty()) {
-      std::rethrow_exception(refusal);
+    if (refusal_ && Enabling{pattern}.matches_in(*catalogue_).empty()) {
+      std::rethrow_exception(refusal_);
     }
     return may_appear;
   }
@@ -227,16 +210,60 @@ class DerivingSource final : public Source {
     std::vector<Column> columns = {};
   };
 
-  void offer(const ProbeName& name, const ProbeName& base_name, Amount amount) {
+  // A live source refuses what needs privileges, which is an error only if nothing else matches.
+  bool try_to_discover(const ProbeName& pattern) {
+    try {
+      return source_->discover(pattern);
+    } catch (const Error&) {
+      refusal_ = std::current_exception();
+      return false;
+    }
+  }
+
+  // Says whether the pattern asks for any of the derivation's probes.
+  bool offer_all(const Derivation& derivation, const ProbeName& pattern) {
+    std::size_t wanted = 0;
+    std::vector<std::string_view> absent;
+    for (const std::string_view function : derivation.base_functions) {
+      const ProbeName name = {std::string(derivation.provider), "vmlinux", std::string(function),
+                              std::string(derivation.name)};
+      if (!pattern_matches(pattern, name)) {
+        continue;
+      }
+      ++wanted;
+      if (!offer(name, derivation)) {
+        absent.push_back(function);
+      }
+    }
+    if (!absent.empty() && absent.size() < wanted) {
+      report_->add_notice(fmt::format("{}:::{} leaves out the calls that the trace lacks: {}",
+                                      derivation.provider, derivation.name,
+                                      fmt::join(absent, ", ")));
+    }
+    return wanted > 0;
+  }
+
+  // Says whether the trace has what the probe counts.
+  bool offer(const ProbeName& name, const Derivation& derivation) {
+    const ProbeName base_name = {std::string(derivation.base_provider), "vmlinux", name.function,
+                                 std::string(derivation.base_name)};
+    try_to_discover(base_name);
     const std::optional<ProbeId> base = catalogue_->find(base_name);
-    if (!base) {
-      return;
+    const auto is_there = [&](const std::string& field) {
+      return is_implicit_field(field) || (*catalogue_)[*base].signature->find(field) != nullptr;
+    };
+    if (!base || !std::ranges::all_of(fields_behind(derivation.amount), is_there)) {
+      return false;
     }
     Signature signature = {(*catalogue_)[*base].signature->fields};
     std::erase_if(signature.fields,
                   [](const Field& field) { return field.name.starts_with("args"); });
-    derived_.push_back(
-        {catalogue_->add({name, catalogue_->add_signature(std::move(signature))}), *base, amount});
+    // A recording lists the derived probes that its script had, but holds none of their rows.
+    const ProbeId id = catalogue_->add({name, catalogue_->add_signature(std::move(signature))});
+    if (std::ranges::count(derived_, id, &Derived::id) == 0) {
+      derived_.push_back({id, *base, derivation.amount});
+    }
+    return true;
   }
 
   Column base_column(const std::string& name) {
@@ -288,7 +315,9 @@ class DerivingSource final : public Source {
   }
 
   Catalogue* catalogue_;
+  TraceReport* report_;
   std::vector<Derived> derived_;
+  std::exception_ptr refusal_;
 
   ProbeFilter* filter_ = nullptr;
   std::array<Column, 6> arguments_;
@@ -305,8 +334,9 @@ class DerivingSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> with_derived_probes(std::unique_ptr<Source> source, Catalogue& catalogue) {
-  return std::make_unique<DerivingSource>(std::move(source), catalogue);
+std::unique_ptr<Source> with_derived_probes(std::unique_ptr<Source> source,
+                                            const SourceContext& context) {
+  return std::make_unique<DerivingSource>(std::move(source), context);
 }
 
 }  // namespace dtq

@@ -11,6 +11,7 @@ namespace dtq {
 
 // A derived probe is added when a description names its provider. A script that uses none reads the
 // source's own batches.
-std::unique_ptr<Source> with_derived_probes(std::unique_ptr<Source> source, Catalogue& catalogue);
+std::unique_ptr<Source> with_derived_probes(std::unique_ptr<Source> source,
+                                            const SourceContext& context);
 
 }  // namespace dtq

@@ -5,8 +5,8 @@
 // run: dtq -n 'BEGIN { @ = sum("one"); }'
 // run: dtq -n 'BEGIN { self.b = 1; }'
 // run: dtq -n 'counter_t x;'
-// run: dtq -n 'BEGIN { trace(curpsinfo->pr_psargs); }'
-// run: dtq -n 'BEGIN { trace(cwd); }'
+// run: dtq -n 'BEGIN { trace(curpsinfo->pr_psarg); }'
+// run: dtq -n 'BEGIN { trace(pwd); }'
 // run: dtq -n 'syscall::read { }' -r ../probes/files.strace
 // run: dtq -n 'fbt::: { }' -r ../probes/files.strace
 // run: dtq -n 'syscall:::entry { trace(uid); }' -r ../probes/files.strace
@@ -34,13 +34,14 @@
 // stderr:     1 | counter_t x;
 // stderr:       |           ^
 // stderr:       = if this is a declaration, `counter_t` is not a known type
-// stderr: <command line>:1:15: error: `psinfo_t` has no member `pr_psargs`
-// stderr:     1 | BEGIN { trace(curpsinfo->pr_psargs); }
-// stderr:       |               ^~~~~~~~~~~~~~~~~~~~
-// stderr: <command line>:1:15: error: `cwd` has not been assigned or declared
-// stderr:     1 | BEGIN { trace(cwd); }
+// stderr: <command line>:1:15: error: `psinfo_t` has no member `pr_psarg`
+// stderr:     1 | BEGIN { trace(curpsinfo->pr_psarg); }
+// stderr:       |               ^~~~~~~~~~~~~~~~~~~
+// stderr:       = did you mean `pr_psargs`?
+// stderr: <command line>:1:15: error: `pwd` has not been assigned or declared
+// stderr:     1 | BEGIN { trace(pwd); }
 // stderr:       |               ^~~
-// stderr:       = a variable must be assigned or declared above the place where it is read
+// stderr:       = did you mean `pid`?
 // stderr: <command line>:1:1: error: `:syscall::read` matches no probe in this strace log
 // stderr:     1 | syscall::read { }
 // stderr:       | ^~~~~~~~~~~~~
