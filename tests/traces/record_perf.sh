@@ -35,5 +35,7 @@ record tasks.data -k monotonic --switch-events \
   -e sched:sched_process_fork,sched:sched_process_exec,sched:sched_process_exit \
   -e task:task_newtask,task:task_rename,signal:signal_generate,signal:signal_deliver \
   sh -c 'trap : USR1; kill -USR1 $$; sleep 0.01; ./io_threads 8 .'
+perf script -i "$traces/tasks.data" -F +pid --ns --show-task-events --show-switch-events \
+  >"$traces/tasks.perf_script"
 
 record cpu_clock.data -e cpu-clock -F 997 -g ./io_threads 40000 .

@@ -66,9 +66,9 @@ void Graph::check(int status) const {
   }
   const bt_error* error = bt_.current_thread_take_error();
   if (error == nullptr || bt_.error_get_cause_count(error) == 0) {
-    throw Error("libbabeltrace2 fails on it, and does not say why");
+    throw Error("it is cut short or damaged, or not CTF 1.8");
   }
-  throw Error(fmt::format("libbabeltrace2 fails on it: {}",
+  throw Error(fmt::format("it is cut short or damaged, or not CTF 1.8 (libbabeltrace2: {})",
                           bt_.error_cause_get_message(bt_.error_borrow_cause_by_index(error, 0))));
 }
 

@@ -45,7 +45,11 @@ bool is_packed_atrace(std::string_view head) {
 bool recognises(std::string_view head, bool is_whole) {
   return is_web_page(head) || is_packed_atrace(head) ||
          kernel::any_line(head, is_whole, [](std::string_view line) {
-           return line.starts_with("# tracer: ") || parse_event_line(line).has_value();
+           // perf script shows a task that has exited as ":-1 -1".
+           const std::optional<EventLine> parsed =
+               contains(line, ":-1 ") ? std::nullopt : parse_event_line(line);
+           return parsed ? kernel::is_likely_task_name(parsed->event.task_name)
+                         : line.starts_with("# tracer: ");
          });
 }
 

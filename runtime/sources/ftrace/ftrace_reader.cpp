@@ -5,6 +5,7 @@
 #include <array>
 
 #include "runtime/abi/error.h"
+#include "runtime/abi/stack_text.h"
 #include "runtime/sources/kernel/frames.h"
 #include "runtime/sources/kernel/scanning.h"
 
@@ -22,6 +23,17 @@ bool is_preamble(std::string_view line) {
 
 bool is_name_character(char c) {
   return is_word_character(c) || c == '.' || c == '-';
+}
+
+// A message begins with the function that wrote it, to which the options sym-offset and sym-addr
+// add "+0x77/0x120" and " <ffffffff814e1967>".
+void skip_symbol_details(std::string_view& text) {
+  if (eat(text, "+0x")) {
+    take_while(text, [](char c) { return is_hex_digit(c) || c == '/' || c == 'x'; });
+  }
+  if (text.starts_with(" <") && !text.starts_with(" <-")) {
+    take_until(text, ">");
+  }
 }
 
 // "/usr/lib/libc.so.6[+0xf8350] <00007f3d27f0cb70>", "?? <...>", or an address alone.
@@ -130,6 +142,7 @@ void FtraceReader::take_event(const EventLine& line, EventStore& store) {
   }
   std::string_view text = line.text;
   const std::string_view name = take_while(text, is_name_character);
+  skip_symbol_details(text);
   const bool is_named = !name.empty() && eat(text, ":") && (text.empty() || is_blank(text[0]));
   const bool is_user_stack = line.text == "<user stack trace>" || name == "user_stack";
   if (is_user_stack || line.text.starts_with("<stack trace") || name == "kernel_stack") {
@@ -138,6 +151,8 @@ void FtraceReader::take_event(const EventLine& line, EventStore& store) {
     if (contains(text, "=>")) {
       take_until(text, "=>");
       take_frame(trimmed(text));
+    } else if (contains(text, "caller=")) {
+      stack_->frames = unknown_frame;  // -R shows only bytes
     }
   } else if (name == "function" && is_named) {
     take_function({line.event, false, trimmed(text)}, store);
@@ -189,7 +204,8 @@ void FtraceReader::take_function(const EventLine& line, EventStore& store) {
 
 // An address may come last, as "<ffffffff813be46d>" or, from trace-cmd, "(ffffffff813be46d)".
 void FtraceReader::take_frame(std::string_view text) {
-  if (stack_->frames.size() >= max_stack) {
+  // Without its plugin, trace-cmd fills a short stack with zeros.
+  if (stack_->frames.size() >= max_stack || text == "0" || text == "0x0") {
     return;
   }
   std::string_view before = text;

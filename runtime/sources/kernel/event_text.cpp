@@ -109,7 +109,9 @@ bool EventText::parse(const Syntax& syntax, std::string_view text) {
       syscalls_.parse_entry(text, values_);
       break;
     case Style::message:
-      if (syntax.kind->format.name != "tracing_mark_write" && contains(text, ": ")) {
+      if (text.starts_with("ip=") && contains(text, " buf=")) {
+        take_until(text, " buf=");
+      } else if (syntax.kind->format.name != "tracing_mark_write" && contains(text, ": ")) {
         take_until(text, ": ");
       }
       values_.push_back({"buf", Value::Type::text, {}, text});

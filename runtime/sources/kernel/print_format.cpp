@@ -12,7 +12,8 @@ namespace {
 
 using Type = Value::Type;
 
-// A field is NAME[=LABEL][:CONVERSION][?], where `?` marks one that some kernels lack. Conversions:
+// A field is NAME[=LABEL][:CONVERSION][?|*]. `?` marks one that some kernels lack, and `*` one that
+// providers can do without. The conversions are:
 //   d decimal, the default   x hex   s text   p an address, which may be shown as a symbol
 //   S a task's state   D a device   H "handled"   L a lock's flags
 // A pattern has each field's name in braces, and {} for any text. Text that fits none of the
@@ -55,7 +56,7 @@ constexpr std::array descriptions = {
     Description{"signal", "signal_deliver", "sig errno code sa_handler:x sa_flags:x"},
     Description{"raw_syscalls",
                 "sys_enter",
-                "id args[0]:x args[1]:x args[2]:x args[3]:x args[4]:x args[5]:x",
+                "id args[0]:x* args[1]:x* args[2]:x* args[3]:x* args[4]:x* args[5]:x*",
                 {"NR {id} ({args[0]}, {args[1]}, {args[2]}, {args[3]}, {args[4]}, {args[5]})"}},
     Description{"raw_syscalls", "sys_exit", "id ret", {"NR {id} = {ret}"}},
     Description{"block",
@@ -83,7 +84,7 @@ constexpr std::array descriptions = {
     Description{"irq", "softirq_entry softirq_exit softirq_raise", "vec"},
     Description{"lock", "contention_begin", "lock_addr:x flags:L", {"{lock_addr} (flags={flags})"}},
     Description{"lock", "contention_end", "lock_addr:x ret", {"{lock_addr} (ret={ret})"}},
-    Description{"exceptions", "page_fault_user page_fault_kernel", "address:p ip:p error_code:x"},
+    Description{"exceptions", "page_fault_user page_fault_kernel", "address:p ip:p* error_code:x"},
 };
 
 constexpr std::size_t max_fields = 8;
@@ -157,6 +158,29 @@ Type type_of(char conversion) {
   return conversion == 'x' || conversion == 'p' ? Type::unsigned_integer : Type::integer;
 }
 
+// `trace-cmd report -R` shows a call's arguments as bytes: "ARRAY[0b, 00, 00, ...]".
+void split_arguments(std::vector<Value>& values) {
+  constexpr std::array names = {"args[0]", "args[1]", "args[2]", "args[3]", "args[4]", "args[5]"};
+  std::string_view bytes = values.empty() ? "" : values.back().text;
+  if (values.empty() || values.back().name != "args" || !eat(bytes, "ARRAY[") ||
+      !eat_last(bytes, "]")) {
+    return;
+  }
+  values.pop_back();
+  const std::size_t width = (std::ranges::count(bytes, ',') + 1) / names.size();
+  for (std::size_t i = 0; i < names.size() && (width == 4 || width == 8); ++i) {
+    std::uint64_t number = 0;
+    for (std::size_t place = 0; place < width; ++place) {
+      const std::optional<std::uint8_t> byte = parse_as<std::uint8_t>(take_until(bytes, ", "), 16);
+      if (!byte) {
+        return;
+      }
+      number |= std::uint64_t{*byte} << (8 * place);
+    }
+    values.push_back({names[i], Type::unsigned_integer, number});
+  }
+}
+
 bool has_word(std::string_view words, std::string_view word) {
   while (!words.empty()) {
     if (take_word(words) == word) {
@@ -184,10 +208,11 @@ std::optional<PrintFormat> PrintFormat::of(std::string_view group, std::string_v
   for (std::string_view rest = description->fields; !rest.empty();) {
     std::string_view conversion = take_word(rest);
     const bool is_optional = eat_last(conversion, "?");
+    const bool is_needed = !eat_last(conversion, "*");
     std::string_view label = take_until(conversion, ":");
     const std::string_view field = take_until(label, "=");
     format.fields_.push_back({field, label.empty() ? field : label,
-                              conversion.empty() ? 'd' : conversion[0], is_optional});
+                              conversion.empty() ? 'd' : conversion[0], is_optional, is_needed});
   }
   for (const std::string_view pattern : description->patterns) {
     if (!pattern.empty()) {
@@ -258,6 +283,7 @@ bool PrintFormat::parse(std::string_view text, std::vector<Value>& values) const
 bool PrintFormat::parse_labelled(std::string_view text, std::vector<Value>& values) const {
   std::size_t place = values.size();
   find_fields(text, values);
+  split_arguments(values);
   bool is_whole = true;
   for (const Field& field : fields_) {
     const auto here = values.begin() + static_cast<std::ptrdiff_t>(place);
@@ -272,16 +298,16 @@ bool PrintFormat::parse_labelled(std::string_view text, std::vector<Value>& valu
       // It is missing, but keeps its place and its type.
       values.insert(here, field.conversion == 's' ? Value{field.name, Type::missing_text}
                                                   : Value{field.name, type_of(field.conversion)});
-      is_whole = false;
+      is_whole &= !field.is_needed;
       continue;
     }
     std::string_view rest = found->text;
     const std::optional<Word> number = convert(field.conversion, take_word(rest));
     // The `fields` option adds the value in decimal, which has the sign.
-    const bool is_shown_twice = rest.starts_with(" (") && found->number;
-    *found = {field.name, type_of(field.conversion), is_shown_twice ? found->number : number,
+    const bool is_settled = found->number && (rest.starts_with(" (") || found->text.empty());
+    *found = {field.name, type_of(field.conversion), is_settled ? found->number : number,
               found->text};
-    is_whole &= found->number || field.conversion == 's' || field.conversion == 'p';
+    is_whole &= found->number || field.conversion == 's' || !field.is_needed;
     std::rotate(here, found, found + 1);
   }
   return is_whole;

@@ -27,6 +27,7 @@ class PrintFormat {
     std::string_view label;
     char conversion;
     bool is_optional;
+    bool is_needed;
   };
 
   // A literal, and then a field unless it is the last step.

@@ -66,7 +66,7 @@ std::size_t find_closing_quote(std::string_view text) {
   for (std::size_t quote = text.find('"'); quote != std::string_view::npos;
        quote = text.find('"', quote + 1)) {
     std::string_view rest = text.substr(quote + 1);
-    if (rest.empty() || (eat(rest, ", ") && contains(rest, ": "))) {
+    if (rest.empty() || (eat(rest, ", ") && rest.find(": ") < rest.find(','))) {
       return quote;
     }
   }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "runtime/abi/error.h"
 #include "runtime/sources/kernel/scanning.h"
 
 namespace dtq::kernel {
@@ -20,6 +21,13 @@ std::string_view without_line_end(std::string_view line) {
 }
 
 }  // namespace
+
+TextReader::TextReader(Input input) : input_(std::move(input)), lines_(input_) {
+  if (!contains(input_.window(), "\n") && std::ranges::count(input_.window(), '\r') > 1) {
+    throw Error(fmt::format("the lines of {} end with CR alone; `tr '\\r' '\\n'` mends that",
+                            input_.name()));
+  }
+}
 
 ReadStatus TextReader::read(EventStore& store) {
   Line line;
@@ -56,10 +64,17 @@ void TextReader::take(const Line& line, EventStore& store) {
     report_loss(Loss::input_truncated, "it ends in the middle of a line", store);
   } else if (is_too_long) {
     report_loss(Loss::records_damaged, fmt::format("a line of over {} KiB", max_line >> 10), store);
-  } else if (has_seen_event_) {
-    report_loss(Loss::records_damaged, "a line that is no event", store);
+  } else {
+    skip_line(line.number, store);
+  }
+}
+
+void TextReader::skip_line(std::uint64_t number, EventStore& store) {
+  if (has_seen_event_) {
+    store.report_loss(Loss::records_damaged, fmt::format("line {}", number),
+                      "a line that is no event");
   } else if (stray_lines_++ == 0) {
-    first_stray_line_ = line.number;
+    first_stray_line_ = number;
   }
 }
 
@@ -80,9 +95,10 @@ void TextReader::report_loss(Loss kind, std::string_view cause, EventStore& stor
 }
 
 bool any_line(std::string_view head, bool is_whole, bool (*test)(std::string_view line)) {
+  const std::string_view line_end = contains(head, "\n") ? "\n" : "\r";
   int count = 0;
-  while (count < max_lines_before_events && (is_whole ? !head.empty() : contains(head, "\n"))) {
-    const std::string_view line = without_line_end(take_until(head, "\n"));
+  while (count < max_lines_before_events && (is_whole ? !head.empty() : contains(head, line_end))) {
+    const std::string_view line = without_line_end(take_until(head, line_end));
     if (line.size() <= TextReader::max_line && test(line)) {
       return true;
     }
@@ -90,6 +106,12 @@ bool any_line(std::string_view head, bool is_whole, bool (*test)(std::string_vie
     count += is_preamble ? 0 : 1;
   }
   return false;
+}
+
+bool is_likely_task_name(std::string_view name) {
+  constexpr std::size_t longest_worker_name = 40;
+  return name.size() <= longest_worker_name &&
+         name.find_first_of("\",;\t") == std::string_view::npos;
 }
 
 }  // namespace dtq::kernel

@@ -15,7 +15,8 @@ class TextReader : public Reader {
   static constexpr std::size_t max_line = std::size_t{32} << 10;
   static constexpr std::size_t max_stack = std::size_t{1} << 20;
 
-  explicit TextReader(Input input) : input_(std::move(input)), lines_(input_) {}
+  // Throws Error.
+  explicit TextReader(Input input);
 
   ReadStatus read(EventStore& store) final;
   const Input* stream() const final { return input_.is_stream() ? &input_ : nullptr; }
@@ -30,6 +31,8 @@ class TextReader : public Reader {
 
   void report_loss(Loss kind, std::string_view cause, EventStore& store,
                    std::uint64_t count = 1) const;
+  std::uint64_t line_number() const { return line_number_; }
+  void skip_line(std::uint64_t number, EventStore& store);
   // Lines before the first event are no damage: a title, a prompt, or the rest of a cut line.
   void note_event() { has_seen_event_ = true; }
 
@@ -48,5 +51,8 @@ class TextReader : public Reader {
 // Whether one of the first lines passes the test. An unfinished last line is left out unless
 // `is_whole`.
 bool any_line(std::string_view head, bool is_whole, bool (*test)(std::string_view line));
+
+// For recognition: false where what looks like an event is quoted in a line of another format.
+bool is_likely_task_name(std::string_view name);
 
 }  // namespace dtq::kernel

@@ -33,7 +33,7 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
 // Many a log has a time and a colon, or a number and a word with one.
 bool is_surely_sample(std::string_view line) {
   const std::optional<SampleLine> sample = parse_sample_line(line);
-  if (!sample || line.starts_with('#')) {
+  if (!sample || line.starts_with('#') || !is_likely_task_name(sample->event.task_name)) {
     return false;
   }
   const bool has_task = sample->event.task.tid != unknown_id || sample->event.cpu;

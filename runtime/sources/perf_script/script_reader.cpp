@@ -110,6 +110,7 @@ bool ScriptReader::take_other(std::string_view line, EventStore& store) {
     return false;
   }
   bare_line_ = line;
+  bare_line_number_ = line_number();
   return true;
 }
 
@@ -246,7 +247,7 @@ void ScriptReader::add_sample(Kind& kind, EventStore& store) {
 
 void ScriptReader::end_event(EventStore& store) {
   if (!std::exchange(bare_line_, {}).empty()) {
-    report_loss(Loss::records_damaged, "the line before is no event", store);
+    skip_line(bare_line_number_, store);
   }
   if (!sample_) {
     return;

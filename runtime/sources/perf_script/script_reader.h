@@ -51,6 +51,7 @@ class ScriptReader : public kernel::TextReader {
   Time last_time_ = 0;
   // A line that is a sample if a frame follows.
   std::string bare_line_;
+  std::uint64_t bare_line_number_ = 0;
 
   // The sample whose frames are being read. It points into `line_`.
   std::optional<SampleLine> sample_;
