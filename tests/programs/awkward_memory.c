@@ -6,7 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { page = 4096 };
+static const size_t page = 4096;
 
 int main(int argc, char** argv) {
   if (argc != 2) {

@@ -12,10 +12,10 @@
 #include "tests/support/process.h"
 
 // Ends the test, and says why, if there is an obstacle.
-#define SKIP_IF(obstacle)                                        \
-  if (const std::optional<std::string> skip_reason = obstacle) { \
-    MESSAGE("skipped: ", *skip_reason);                          \
-    return;                                                      \
+#define SKIP_IF(obstacle)                                          \
+  if (const std::optional<std::string> skip_reason = (obstacle)) { \
+    MESSAGE("skipped: ", *skip_reason);                            \
+    return;                                                        \
   }
 
 namespace dtq::test {
