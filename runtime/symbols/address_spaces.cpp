@@ -27,7 +27,7 @@ auto first_ending_after(std::vector<CodeRange>& ranges, std::uint64_t address) {
 }
 
 // Returns whether it covered anything.
-bool insert(Image& image, CodeRange range) {
+bool insert(Image& image, const CodeRange& range) {
   const auto first = first_ending_after(image.ranges, range.start);
   const auto last = std::ranges::lower_bound(image.ranges, range.end, {}, &CodeRange::start);
   std::vector<CodeRange> pieces = {range};

@@ -30,6 +30,7 @@ class Libdw {
   void* library_ = dlopen("libdw.so.1", RTLD_LAZY | RTLD_LOCAL);
 
  public:
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is the name of a member.
 #define DTQ_FROM_LIBDW(name) decltype(&::name) name = find<decltype(::name)>(#name)
   DTQ_FROM_LIBDW(dwarf_begin_elf);
   DTQ_FROM_LIBDW(dwarf_end);

@@ -7,8 +7,8 @@
 
 namespace dtq::perf {
 
-// What begins each event in the sorter. For a sample, its Measures and its payload follow, as far
-// as the script needs them. For the record of a task, see TaskRecords.
+// What begins each event in the sorter. For a sample, its Measures, its payload and its stacks
+// follow, as far as the script needs them. For the record of a task, see TaskRecords.
 struct QueuedEvent {
   TaskId task;
   std::int32_t cpu;

@@ -208,12 +208,24 @@ void SampleRouter::plan_stacks() {
   }
 }
 
-char* SampleRouter::queue_stacks(const Record& sample, EventIndex event, Time time,
-                                 std::size_t size, Sorter& sorter) const {
-  const StackParts parts = table_->layout(event).stack_parts(sample.body);
-  char* bytes = sorter.add(time, size + queued_size(parts));
-  write_queued(parts, bytes + size);
-  return bytes;
+void SampleRouter::queue_with_parts(const Record& sample, QueuedEvent queued, Time time,
+                                    std::string_view payload, Sorter& sorter) const {
+  const Route& route = routes_[queued.event];
+  const SampleLayout& layout = table_->layout(queued.event);
+  Measures measures;
+  if (route.needs_measures) {
+    queued.measures_size = static_cast<std::uint8_t>(layout.measure(sample, measures));
+    queued.is_in_user_mode = sample.is_in_user_mode();
+  }
+  const StackParts stacks = route.needs_stacks ? layout.stack_parts(sample.body) : StackParts();
+  const std::size_t size = sizeof queued + queued.measures_size + payload.size();
+  char* bytes = sorter.add(time, size + (route.needs_stacks ? queued_size(stacks) : 0));
+  std::memcpy(bytes, &queued, sizeof queued);
+  std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
+  payload.copy(bytes + sizeof queued + queued.measures_size, payload.size());
+  if (route.needs_stacks) {
+    write_queued(stacks, bytes + size);
+  }
 }
 
 void SampleRouter::fire_with_stacks(const QueuedEvent& queued, std::string_view rest,

@@ -57,22 +57,15 @@ class SampleRouter {
   [[gnu::always_inline]] void queue(const Record& sample, EventIndex event, const Stamp& stamp,
                                     std::string_view payload, Sorter& sorter) const {
     const Route& route = routes_[event];
-    QueuedEvent queued = {stamp.task, stamp.cpu, event};
-    Measures measures;
-    if (route.needs_measures) {
-      queued.measures_size =
-          static_cast<std::uint8_t>(table_->layout(event).measure(sample, measures));
-      queued.is_in_user_mode = sample.is_in_user_mode();
+    const QueuedEvent queued = {stamp.task, stamp.cpu, event};
+    payload = payload.substr(0, route.needed_payload);
+    if (route.needs_measures || route.needs_stacks) {
+      queue_with_parts(sample, queued, stamp.time, payload, sorter);
+      return;
     }
-    const std::size_t payload_size = std::min(payload.size(), route.needed_payload);
-    const std::size_t size = sizeof queued + queued.measures_size + payload_size;
-    char* bytes = route.needs_stacks ? queue_stacks(sample, event, stamp.time, size, sorter)
-                                     : sorter.add(stamp.time, size);
+    char* bytes = sorter.add(stamp.time, sizeof queued + payload.size());
     std::memcpy(bytes, &queued, sizeof queued);
-    if (route.needs_measures) {
-      std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
-    }
-    payload.copy(bytes + sizeof queued + queued.measures_size, payload_size);
+    payload.copy(bytes + sizeof queued, payload.size());
   }
 
   [[gnu::always_inline]] void fire(Time time, const QueuedEvent& queued, std::string_view rest,
@@ -135,9 +128,8 @@ class SampleRouter {
   void plan_route(EventIndex index, Route& route);
   void plan_stacks();
   void note_caveats();
-  // Returns room for `size` bytes, which the stacks follow.
-  char* queue_stacks(const Record& sample, EventIndex event, Time time, std::size_t size,
-                     Sorter& sorter) const;
+  void queue_with_parts(const Record& sample, QueuedEvent queued, Time time,
+                        std::string_view payload, Sorter& sorter) const;
   void fire_with_stacks(const QueuedEvent& queued, std::string_view rest, const Moment& moment,
                         Batch& batch);
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
