@@ -81,9 +81,18 @@ void Query::run_trace(Machine& machine) {
   }
   trace_.finish();
   if (!machine.exit() && (!trace_.stop().is_raised() || trace_.info().is_live)) {
-    for (const std::string& message : explain_silent_probes(catalogue(), trace_.filter())) {
-      trace_.messenger()(Severity::note, message);
-    }
+    tell_of_silence();
+  }
+}
+
+void Query::tell_of_silence() {
+  std::vector<std::string> messages = explain_silent_probes(catalogue(), trace_.filter());
+  if (!trace_.info().is_live && !program_.options.allow_unmatched_probes) {
+    std::ranges::move(explain_absent_probes(catalogue(), program_.plan),
+                      std::back_inserter(messages));
+  }
+  for (const std::string& message : messages) {
+    trace_.messenger()(Severity::note, message);
   }
 }
 

@@ -27,6 +27,7 @@ class Query {
  private:
   bool needs_only_clock() const;
   void run_trace(Machine& machine);
+  void tell_of_silence();
 
   Trace trace_;
   Program program_;

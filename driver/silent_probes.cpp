@@ -104,4 +104,17 @@ std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, Probe
   return messages;
 }
 
+std::vector<std::string> explain_absent_probes(const Catalogue& catalogue,
+                                               const CapturePlan& plan) {
+  std::vector<std::string> messages;
+  for (const Enabling& enabling : plan.enablings) {
+    const std::string message = fmt::format("`{}` never fired", enabling.pattern.text());
+    if (!enabling.is_library && enabling.matches_in(catalogue).empty() &&
+        std::ranges::count(messages, message) == 0) {
+      messages.push_back(message);
+    }
+  }
+  return messages;
+}
+
 }  // namespace dtq

@@ -11,4 +11,8 @@ namespace dtq {
 // like it did or if nothing in the script did.
 std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter);
 
+// Likewise for each description that was let through because its probe might yet appear in a
+// stream, and whose probe never did.
+std::vector<std::string> explain_absent_probes(const Catalogue& catalogue, const CapturePlan& plan);
+
 }  // namespace dtq

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
+#include <ranges>
 
 #include "runtime/sources/read_options.h"
 
@@ -82,8 +82,8 @@ std::string flag_text(const ReadFlag& flag) {
   if (line.size() > margin) {
     end_line();
   }
-  std::istringstream words{std::string(flag.doc)};
-  for (std::string word; words >> word;) {
+  for (const auto part : std::views::split(flag.doc, ' ')) {
+    const std::string word(part.begin(), part.end());
     if (line.size() + word.size() >= width) {
       end_line();
     }

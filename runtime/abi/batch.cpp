@@ -40,9 +40,9 @@ void Batch::set_extra(Column column, Word value, bool is_string) {
 }
 
 void Batch::remove_extra(Column column) {
-  for (auto extra = extras_.end(); extra != extras_.begin() && (--extra)->row == size_ - 1;) {
-    if (extra->column.index() == column.index()) {
-      extras_.erase(extra);
+  for (std::size_t end = extras_.size(); end > 0 && extras_[end - 1].row == size_ - 1; --end) {
+    if (extras_[end - 1].column.index() == column.index()) {
+      extras_.erase(extras_.begin() + static_cast<std::ptrdiff_t>(end - 1));
       return;
     }
   }

@@ -118,7 +118,7 @@ TEST_CASE("record: a file is its owner's, and is replaced only with --force") {
 TEST_CASE("record: a recorder that is killed while it waits has written what it had") {
   const Stage stage;
   REQUIRE(stage.run("mkfifo pipe").status == 0);
-  Process recorder("exec dtq record -o pipe -r -", stage.path());
+  const Process recorder("exec dtq record -o pipe -r -", stage.path());
   Process reader(R"(dtq -q -r pipe -n 'syscall::close:entry { printf("closed %d\n", arg0); }')",
                  stage.path());
   for (int i = 1; i <= 20; ++i) {
@@ -129,6 +129,17 @@ TEST_CASE("record: a recorder that is killed while it waits has written what it 
   const Outcome outcome = reader.wait();
   CHECK(outcome.status == 0);
   CHECK(holds(outcome.err, "the recording has no end"));
+}
+
+TEST_CASE("record: a pipe brings probes that appear late, and tells of one that never does") {
+  Process process(R"(dtq record -o - -r - --time-unit s -q -n 'event::: { }' |
+      dtq -q -r - -n 'event:::early, event:::late, event:::never { printf("%s\n", probename); }')");
+  process.write("{\"ts\": 1, \"name\": \"early\"}\n{\"ts\": 9, \"name\": \"early\"}\n");
+  process.wait_for_output("early\n");
+  process.write("{\"ts\": 10, \"name\": \"late\"}\n");
+  const Outcome outcome = process.finish();
+  CHECK(outcome.out == "early\nearly\nlate\n\n");
+  CHECK(holds(outcome.err, "`event:::never` never fired"));
 }
 
 TEST_CASE("record: a full disk is an error, and what was written can be read") {

@@ -23,6 +23,11 @@ std::string_view look_up(const std::vector<std::string_view>& dictionary, Word n
   return dictionary[number];
 }
 
+Column column_of(const ChunkIndex::Block& block, const CapturePlan& plan) {
+  return block.kind == BlockKind::strings ? plan.string_column(block.name)
+                                          : plan.integer_column(block.name);
+}
+
 bool is_stand_in(Word value) {
   return static_cast<std::uint64_t>(value) >> 52 == stand_in_base >> 52;
 }
@@ -63,9 +68,7 @@ void ChunkReader::load_block(const ChunkIndex::Block& block, const CapturePlan& 
     case BlockKind::integers:
     case BlockKind::strings:
     case BlockKind::clock_readings:
-      if (const Column column = block.kind == BlockKind::strings ? plan.string_column(block.name)
-                                                                 : plan.integer_column(block.name);
-          (column.mask() & wanted_columns_) != 0) {
+      if (const Column column = column_of(block, plan); (column.mask() & wanted_columns_) != 0) {
         load_tracks(content(), block.kind, column);
       }
       break;

@@ -102,9 +102,9 @@ class FileRecorder final : public Recorder {
       facts.advice.try_emplace("", general);
     }
     for (const char* topic : advised_topics) {
-      if (std::string text = source_->advice(topic);
+      if (const std::string text = source_->advice(topic);
           !text.empty() && text != general && (plan_->open_column || is_about_time(topic))) {
-        facts.advice.try_emplace(topic, std::move(text));
+        facts.advice.try_emplace(topic, text);
       }
     }
     return facts;

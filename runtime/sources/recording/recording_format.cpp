@@ -177,9 +177,9 @@ class RecordingSource final : public Source {
       return is_covered(pattern, facts_->descriptions);
     };
     if (!std::ranges::all_of(probes_.providers(enabling), is_whole)) {
-      context_.report.add_notice(
-          fmt::format("{} holds only some of the probes that `{}` would match; `dtq -l` lists them",
-                      name(), enabling.pattern.text()));
+      context_.report.add_notice(fmt::format(
+          "{} was not recorded with every probe that `{}` would match; `dtq -l` lists its probes",
+          name(), enabling.pattern.text()));
     }
   }
 

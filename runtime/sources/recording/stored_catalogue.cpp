@@ -52,6 +52,7 @@ void StoredCatalogue::add_probe(const StoredProbe& probe) {
     malformed("a probe is one of dtq's own");
   }
   probes_[probe.id] = {id, &layout->second};
+  providers_.insert(probe.name.provider);
 }
 
 ProbeId StoredCatalogue::find(ProbeId stored_id) const {
@@ -67,9 +68,10 @@ ProbeId StoredCatalogue::find(ProbeId stored_id) const {
 
 std::set<std::string> StoredCatalogue::providers(const Enabling& enabling) const {
   std::set<std::string> names;
-  for (const auto& [stored_id, entry] : probes_) {
-    if (enabling.matches(catalogue_[entry.id])) {
-      names.insert(catalogue_[entry.id].name.provider);
+  for (const ProbeId probe : enabling.matches_in(catalogue_)) {
+    if (providers_.contains(catalogue_[probe].name.provider) &&
+        catalogue_[probe].signature != catalogue_.own_signature()) {
+      names.insert(catalogue_[probe].name.provider);
     }
   }
   return names;

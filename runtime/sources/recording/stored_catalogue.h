@@ -24,7 +24,7 @@ class StoredCatalogue {
   // The catalogue's id for one of the file's. Throws Malformed.
   ProbeId find(ProbeId stored_id) const;
 
-  // Of the probes that the description matches.
+  // Those of the recording's of which the description matches a probe, here or in a merged trace.
   std::set<std::string> providers(const Enabling& enabling) const;
   // One of argN and errno that the clause reads, and that was kept for none of its probes.
   std::optional<std::string> unrecorded_argument(const Enabling& enabling,
@@ -47,6 +47,7 @@ class StoredCatalogue {
   Catalogue& catalogue_;
   std::map<std::uint32_t, Layout> layouts_;
   std::unordered_map<ProbeId, Entry> probes_;
+  std::set<std::string> providers_;
 };
 
 }  // namespace dtq::recording

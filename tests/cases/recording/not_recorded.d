@@ -8,6 +8,7 @@
 // run: ask 'syscall::openat:entry { trace(1); }'
 // run: ask 'syscall::fsync:entry { trace(1); }'
 // run: ask 'syscall:::entry { trace(probefunc); }'
+// run: dtq record -o - -q -s not_recorded.d -r first.strace 2>/dev/null | dtq -q -r - -r second.strace -n 'syscall::clone:entry { trace(pid); }'
 syscall::write:entry, syscall::fsync:entry
 {
 	size = arg2;
@@ -20,6 +21,7 @@ syscall::close:entry
 // stdout: 2
 // stdout:
 // stdout: writeclose
+// stdout: 200
 // stderr: dtq: error: standard input does not hold `arg0` for `syscall::write:entry`; it has only what its script needed; record again with a script that uses this
 // stderr: dtq: error: standard input does not hold `arg0` for `syscall::write:entry`; it has only what its script needed; record again with a script that uses this
 // stderr: <command line>:1:30: error: this dtq recording does not hold `ppid` for these probes
@@ -35,4 +37,5 @@ syscall::close:entry
 // stderr:       | ^~~~~~~~~~~~~~~~~~~~~
 // stderr:       = it has only what its script needed; record again with a script that uses this; `dtq -l` lists a trace's probes, and -Z lets a description match none
 // stderr: dtq: `syscall::fsync:entry` never fired
-// stderr: dtq: standard input holds only some of the probes that `syscall:::entry` would match; `dtq -l` lists them
+// stderr: dtq: standard input was not recorded with every probe that `syscall:::entry` would match; `dtq -l` lists its probes
+// stderr: dtq: standard input was not recorded with every probe that `syscall::clone:entry` would match; `dtq -l` lists its probes
