@@ -122,10 +122,10 @@ TEST_CASE("bpf: functions fire in every thread, with their arguments and results
 
 TEST_CASE("bpf: a return probe does not cut the stacks below it") {
   check_answer("./nap_and_spin", R"(
-      pid$target::nap:return { returns++; }
+      pid$target::nap:return /returns++ == 0/ { printf("%A\n", ufunc(ucaller)); }
       pid$target:libc:usleep:entry /!depth/ { depth = ustackdepth; }
       END { printf("%d\n", depth >= 5); })",
-               "1\n");
+               "nap_and_spin`main\n1\n");
 }
 
 TEST_CASE("bpf: a library that is loaded later is probed before its constructors run") {

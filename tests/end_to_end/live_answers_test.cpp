@@ -98,7 +98,8 @@ TEST_CASE("live: execve's arguments can be read, and what lies past them cannot"
         inline string word[int n] = copyinstr(*(uintptr_t *)copyin(arg1 + 8 * n, 8));
         syscall::execve:entry { ++execs; }
         syscall::execve:entry /execs == 2/ { printf("%s %s %d\n", word[0], word[1], *(long *)copyin(arg1 + 16, 8)); }
-        syscall::execve:entry /execs == 2/ { printf("%s\n", word[3]); })",
+        syscall::execve:entry /execs == 2/ { printf("%s\n", word[3]); }
+        syscall::execve:entry /execs == 2/ { printf("%x\n", *(long *)copyin(arg1 + 24, 8)); })",
                                            "env /bin/true word");
     CHECK(outcome.out == "/bin/true word 0\n");
     CHECK(outcome.err.find("this event came with no bytes from there") != std::string::npos);
@@ -128,10 +129,14 @@ TEST_CASE("live: a sleep is off the CPU, and between its call's entry and return
 
 TEST_CASE("live: samples fall where the time goes") {
   SKIP_IF(perf_obstacle());
-  check_answer(Stage({"crunch"}), "./crunch 50", R"(
-      profile-997 /arg1/ { @[ufunc(arg1)] = count(); }
-      END { trunc(@, 1); printa("%A\n", @); })",
-               "crunch`mix\n");
+  for_each_back_end(Stage({"crunch"}), [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(R"(
+        profile-997 /arg1/ { @[ufunc(arg1)] = count(); }
+        END { trunc(@, 1); printa("%A\n", @); })",
+                                           "./crunch 50");
+    CHECK(outcome.out == "crunch`mix\n");
+    CHECK((outcome.err.find("kernel") != std::string::npos) == back_end.is_unprivileged());
+  });
 }
 
 TEST_CASE("live: ticks fire while nothing happens, and exit() ends the command") {

@@ -18,6 +18,8 @@ class BackEnd {
 
   BackEnd(Kind kind, const Stage& stage) : kind_(kind), stage_(&stage) {}
 
+  bool is_unprivileged() const { return kind_ == Kind::unprivileged; }
+
   // A shell command that becomes `dtq -q -n SCRIPT FLAGS`, in the stage's folder.
   std::string command(std::string_view script, std::string_view flags) const;
   // With `-c PROGRAM`. The empty line with which every run ends is left out.

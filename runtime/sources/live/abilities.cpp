@@ -32,8 +32,11 @@ Abilities Abilities::find(const std::string& backend) {
 }
 
 std::string Abilities::advice(std::string_view missing) const {
-  if (lacks_perf_events && (is_any(missing, {"profile", "cpc", "vminfo"}) ||
-                            (lacks_bpf && is_any(missing, {"sched", "vtimestamp"})))) {
+  if (missing == "sched" && lacks_bpf) {
+    return fmt::format("wakeup, enqueue and dequeue need {}{}", *lacks_bpf,
+                       lacks_perf_events ? "; the others need " + *lacks_perf_events : "");
+  }
+  if (lacks_perf_events && is_any(missing, {"profile", "cpc", "vminfo", "vtimestamp"})) {
     return fmt::format("that needs {}", *lacks_perf_events);
   }
   if (missing == "memory") {
@@ -41,9 +44,6 @@ std::string Abilities::advice(std::string_view missing) const {
   }
   if (!lacks_bpf || is_any(missing, {"", "syscall", "proc", "profile", "cpc", "span"})) {
     return "";
-  }
-  if (missing == "sched") {
-    return fmt::format("wakeup, enqueue and dequeue need {}", *lacks_bpf);
   }
   const bool is_privileged =
       is_any(missing, {"stack", "event", "sdt", "io", "intr", "lockstat", "vminfo", "sysinfo"}) ||

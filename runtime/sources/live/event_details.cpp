@@ -33,8 +33,12 @@ std::vector<std::uint64_t> addresses_past_end(const Event& event, std::uint64_t 
     if (element == elements.end()) {
       break;
     }
+    if (has_ended) {
+      past.insert(past.end(), {address, element->second});
+    } else {
+      before.push_back(element->second);
+    }
     has_ended |= element->second == 0;
-    (has_ended ? past : before).push_back(element->second);
   }
   before.insert(before.end(), {static_cast<std::uint64_t>(event.word(0)),
                                static_cast<std::uint64_t>(event.word(1)), vector});
@@ -77,6 +81,7 @@ void EventDetails::set_event(const Event& event, std::string_view bytes,
                              std::optional<std::size_t> argument_vector) {
   event_ = &event;
   argument_vector_ = argument_vector;
+  returning_frame_.clear();
   if (event.header.kind > call_return) {
     follow(event, bytes);
   }
@@ -136,7 +141,9 @@ void EventDetails::add_stacks(ColumnMask wanted, Batch& batch) {
     batch.set_string(stack_, kernel_stack(event));
   }
   if ((wanted & user_stack_.mask()) != 0) {
-    batch.set_string(user_stack_, user_stack(event));
+    const std::string_view frames = user_stack(event);
+    batch.set_string(user_stack_,
+                     returning_frame_.empty() ? frames : returning_frame_.append(frames));
   }
 }
 
@@ -169,7 +176,12 @@ void EventDetails::add_memory(Batch& batch) const {
       argument_vector_ ? addresses_past_end(*event_, event_->word(*argument_vector_))
                        : std::vector<std::uint64_t>();
   event_->for_each_part([&](const Part& part) {
-    if (part.kind == memory_part && std::ranges::count(unwanted, part.address) == 0) {
+    // Several reads may pass through one pointer.
+    const auto is_same = [&](const Region& region) {
+      return region.address == part.address && region.size >= part.bytes.size();
+    };
+    if (part.kind == memory_part && std::ranges::count(unwanted, part.address) == 0 &&
+        std::ranges::none_of(batch.regions(batch.size() - 1), is_same)) {
       batch.add_memory(part.address, part.bytes, part.is_cut);
     }
   });

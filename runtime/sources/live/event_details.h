@@ -24,9 +24,16 @@ class EventDetails final : public Circumstances {
   // Whether the script reads any of this.
   bool is_needed() const { return is_needed_; }
 
+  bool wants_user_stacks() const { return static_cast<bool>(user_stack_); }
+
   // The event that is about to fire. `argument_vector` is the word that is its argv, if it has one.
   void set_event(const Event& event, std::string_view bytes,
                  std::optional<std::size_t> argument_vector);
+
+  // For a function that has returned by now: DTrace's stack still begins in it.
+  void set_returning_function(const ProbeName& probe) {
+    returning_frame_ = Symbol{probe.module, probe.function}.text() + '\n';
+  }
 
   void describe(const Moment& moment, const ProbeFilter::Wanted& wanted, Batch& batch) override;
 
@@ -61,6 +68,7 @@ class EventDetails final : public Circumstances {
 
   const Event* event_ = nullptr;
   std::optional<std::size_t> argument_vector_;
+  std::string returning_frame_;
   boost::unordered_flat_map<std::int32_t, ThreadDetails> threads_;
   boost::unordered_flat_map<std::int32_t, Place> places_;
   std::vector<std::uint64_t> addresses_;

@@ -65,6 +65,10 @@ void LiveProbes::fire(const Event& event, Batch& batch) {
     case tracepoint_hit:
       return tracepoints_.fire(event, tasks_.moment_of(event, batch), batch);
     case user_probe_hit:
+      if (const user::Site& site = user_probes_.site_of(event);
+          site.is_return && details_->wants_user_stacks()) {
+        details_->set_returning_function(site.probe);
+      }
       return user_probes_.fire(event, tasks_.moment_of(event, batch), batch);
     default:
       return tasks_.fire(event, batch);

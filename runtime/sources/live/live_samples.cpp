@@ -70,7 +70,7 @@ void LiveSamples::offer_profile(const std::string& name) {
     throw Error("the highest rate is 5000 Hz");
   }
   add({catalogue_->add({{"profile", "", "", name}, signature_}),
-       {name, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, *period, true, sees_kernel_}});
+       {name, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, *period}});
 }
 
 void LiveSamples::offer_counter(const std::string& name) {
@@ -89,9 +89,7 @@ void LiveSamples::offer_faults() {
     const ProbeId probe = faults_.offer(kind);
     const std::uint64_t config =
         kind == Kind::any ? PERF_COUNT_SW_PAGE_FAULTS : PERF_COUNT_SW_PAGE_FAULTS_MAJ;
-    add({probe,
-         {(*catalogue_)[probe].name.name, PERF_TYPE_SOFTWARE, config, 1, true, sees_kernel_},
-         kind});
+    add({probe, {(*catalogue_)[probe].name.name, PERF_TYPE_SOFTWARE, config, 1}, kind});
   }
 }
 

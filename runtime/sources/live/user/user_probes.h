@@ -25,6 +25,7 @@ class UserProbes {
   // As Discovery::discover.
   bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter, const Captures& captures, Request& request);
+  const user::Site& site_of(const Event& event) const { return sites_[event.word(0)].site; }
   void fire(const Event& event, const Moment& moment, Batch& batch);
 
   // Tells of descriptions that have waited in vain.

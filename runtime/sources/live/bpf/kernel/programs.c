@@ -71,8 +71,8 @@ int on_fork(__u64* arguments) {
   }
   Scene scene = {};
   // A task may enter the namespace from outside.
-  Record* record = parent ? begin_record(&scene, parent, task_forked, 2)
-                          : begin_record(&scene, &state, task_found, 2);
+  Record* record =
+      begin_record(&scene, parent ? parent : &state, parent ? task_forked : task_found, 2);
   if (record) {
     record->words[0] = parent ? state.pid : 0;
     record->words[1] = state.tid;
@@ -345,8 +345,7 @@ static __always_inline int tell_of_wakeup(__u64* arguments, const __u8 kind) {
   }
   const Task stranger = {.pid = unknown_id, .tid = unknown_id};
   Scene scene = {};
-  Record* record =
-      waker ? begin_record(&scene, waker, kind, 4) : begin_record(&scene, &stranger, kind, 4);
+  Record* record = begin_record(&scene, waker ? waker : &stranger, kind, 4);
   if (record) {
     describe(&scene, record->words, sleeper);
     record->words[3] = sleeper->thread_info.cpu;
@@ -400,8 +399,7 @@ int on_tracepoint(void* payload) {
   }
   const Task stranger = {};
   Scene scene = {.source = address_of(payload)};
-  Record* record = task ? begin_record(&scene, task, tracepoint_hit, 0)
-                        : begin_record(&scene, &stranger, tracepoint_hit, 0);
+  Record* record = begin_record(&scene, task ? task : &stranger, tracepoint_hit, 0);
   if (record) {
     record->header.number = index;
     const PieceOrder order = {scene.source,      0, payload_size(scene.source, index), payload_part,
@@ -448,7 +446,12 @@ static __always_inline int is_done(const Wait* wait) {
   return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
 }
 
+// Attaching a probe waits until each CPU has been through the scheduler. Where the kernel is not
+// preemptible, this read is what takes ours there.
 static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
+  struct task_struct* current = bpf_get_current_task_btf();
+  char byte = 0;
+  bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
   return is_done(wait) || bpf_ktime_get_ns() > wait->deadline;
 }
 
@@ -456,7 +459,7 @@ static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
 // show to the process's parent, and would leave it stopped if dtq were killed.
 SEC("uprobe")
 int on_linker_stop([[maybe_unused]] void* registers) {
-  enum { patience = 2000000000, turns = 1 << 23, rounds = 16 };
+  enum { patience = 2000000000, turns = 1 << 23, rounds = 4 };
   Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1};
   ring_doorbell();
   for (int i = 0; i < rounds; ++i) {

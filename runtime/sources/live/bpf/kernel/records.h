@@ -70,6 +70,9 @@ static __always_inline void ring_doorbell(void) {
 
 // The time is taken once the record has its place. So whatever dtq does not find in a ring,
 // finished or not, is later than the moment at which it looked.
+//
+// Test the result at once, and once only. Linux 6.1's verifier does not remember that it is not
+// null.
 static __always_inline Record* begin_record(Scene* scene, const Task* task, __u8 kind,
                                             __u32 words) {
   const __u32 cpu = bpf_get_smp_processor_id();
