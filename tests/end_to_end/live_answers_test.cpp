@@ -13,7 +13,11 @@ void check_answer(const Stage& stage, std::string_view program, std::string_view
   for_each_back_end(stage, [&](const BackEnd& back_end) {
     const Outcome outcome = back_end.trace(script, program);
     CHECK(outcome.out == answer);
-    CHECK(outcome.err == "");
+    const bool has_notice =
+        back_end.is_unprivileged() && script.find("signal-send") != std::string_view::npos;
+    CHECK(outcome.err == (has_notice ? "dtq: with ptrace, signal-send does not fire for the "
+                                       "kernel's own signals, such as SIGCHLD\n"
+                                     : ""));
     CHECK(outcome.status == 0);
   });
 }

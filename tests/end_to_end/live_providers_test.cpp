@@ -24,7 +24,8 @@ void on_each_backend(Test test) {
   const Stage stage({"known_work"});
   stage.write("inherited", "");
   const auto output_of = [](const Outcome& outcome) {
-    CHECK(outcome.err == "");
+    const bool has_notice = outcome.err.starts_with("dtq: as_fault fires only in user mode");
+    CHECK(outcome.err.substr(has_notice ? outcome.err.find('\n') + 1 : 0) == "");
     CHECK(outcome.status == 0);
     return outcome.out;
   };

@@ -36,6 +36,10 @@ struct Standby {
   Standby() {
     process.wait_for_output("\n");
     pid = std::stoi(read_file(stage.path() / "pid"));
+    wait_until_asleep();
+  }
+
+  void wait_until_asleep() const {
     for (const live::TaskId& task : live::list_process_tree(pid)) {
       REQUIRE(reaches_state(task.tid, 'S'));
     }
@@ -92,7 +96,7 @@ TEST_CASE("ptrace: the target of -p runs on, however dtq ends") {
     Standby target;
     Process dtq(target.stage.unprivileged(dtq_on(target.pid, count_of_getppid)));
     dtq.wait_for_output("attached\n");
-    REQUIRE(reaches_state(target.pid, 'S'));
+    target.wait_until_asleep();
     dtq.signal(signal);
     dtq.wait();
     CHECK(live::TaskStatus(target.pid).number("TracerPid") == 0);

@@ -1,5 +1,5 @@
 // -l lists the probes, or those that a script matches, and -lv their fields.
-// run: dtq -l
+// run: dtq -l -P dtrace
 // run: dtq -l -r ../../traces/tasks.data -n 'proc:::exec*'
 // run: dtq -lv -r ../../traces/tasks.data -n 'proc:::signal-handle'
 // stdout:    ID   PROVIDER            MODULE                          FUNCTION NAME
@@ -18,5 +18,6 @@
 // stdout: 	Fields
 // stdout: 		ppid: int64_t
 // stdout: 		cpu: int64_t
+// stdout: 		vtimestamp: uint64_t
 // stdout: 		args[0]: int64_t
 // stdout:

@@ -143,8 +143,8 @@ void PerfEvents::Session::add_sampler(const Sampler& sampler) {
       !obstacle(sampler.type, sampler.config, false)) {
     if (const auto need = obstacle(sampler.type, sampler.config, true)) {
       attributes.exclude_kernel = 1;
-      queue_->report().add_notice(
-          fmt::format("time in the kernel yields no samples; that needs {}", *need));
+      queue_->report().add_notice(fmt::format(
+          "{} fires only in user mode; in the kernel too, it needs {}", sampler.name, *need));
     }
   }
   max_record_size_ =
