@@ -16,11 +16,20 @@ Column find_column(const CapturePlan& plan, std::string_view name, bool is_strin
   return {};
 }
 
+// A log may well have events called BEGIN or ERROR, which must not run the clauses of that name.
+bool means_own_probe(const ProbeName& pattern) {
+  return pattern.provider.empty() && pattern.module.empty() && pattern.function.empty() &&
+         (pattern.name == "BEGIN" || pattern.name == "END" || pattern.name == "ERROR");
+}
+
 }  // namespace
 
 bool Enabling::matches(const Probe& probe) const {
   if (probe.audience == Audience::nobody ||
       (probe.audience == Audience::libraries && !is_library)) {
+    return false;
+  }
+  if (means_own_probe(pattern) && probe.name.provider != "dtrace") {
     return false;
   }
   if (probe.sample_rate && pattern.name.starts_with("profile-")) {
