@@ -4,7 +4,6 @@
 // that followed it, and finding a field takes one comparison.
 #include "runtime/sources/records/json_parser.h"
 
-#define SIMDJSON_CHECK_EOF 1
 #include <fmt/core.h>
 #include <simdjson.h>
 
@@ -177,6 +176,10 @@ class JsonParser::Walker {
 
   [[gnu::always_inline]] simdjson::error_code walk_value(json::value& value, Node& node) {
     std::string_view token = value.raw_json_token();
+    // Where brackets do not balance, simdjson goes on to a token past the end, of any length.
+    if (token.data() >= end_) [[unlikely]] {
+      return simdjson::INCOMPLETE_ARRAY_OR_OBJECT;
+    }
     while (!token.empty() && is_space(token.back())) {
       token.remove_suffix(1);
     }

@@ -115,6 +115,12 @@ TEST_CASE("json lines: bad lines are counted, and deep ones do no harm") {
   CHECK(trace.report.total(Loss::input_truncated) == 1);
 }
 
+TEST_CASE("json lines: an array that is never closed does not reach past its line") {
+  const ReadTrace trace = read_text("{\"n\":1}\n{\"a\":[{\"b\":1},\n{\"n\":2}\n", {{"args->n"}});
+  CHECK(values_of(trace, "args->n") == "1 2");
+  CHECK(trace.report.total(Loss::records_damaged) == 1);
+}
+
 TEST_CASE("json lines: sorting on disk gives the same order") {
   std::string log;
   for (int i = 0; i < 500; ++i) {
