@@ -8,7 +8,7 @@ inline uintptr_t __element[uintptr_t v, int i] = *(uintptr_t *)copyin(v + 8 * i,
 
 /* Adds an argument, unless the vector has ended. */
 inline int __take[uintptr_t v, int i] =
-    __element[v, i] != 0 && __add_argument(copyinstr(__element[v, i], 256));
+    __element[v, i] != 0 && __add_argument(__copy_name(__element[v, i]));
 
 /* Adds as many as there is room for, and says whether that was all of them. */
 inline int __take_all[uintptr_t v] = !(

@@ -41,7 +41,7 @@ syscall::open:entry, syscall::creat:entry, syscall::openat:entry, syscall::opena
 syscall::open:entry, syscall::creat:entry
 /recorded("memory")/
 {
-	self->__path = copyinstr(arg0);
+	self->__path = __copy_name(arg0);
 	self->__flags = probefunc == "open" ? arg1 : O_CREAT | O_WRONLY | O_TRUNC;
 }
 
@@ -49,7 +49,7 @@ syscall::openat:entry
 /recorded("memory")/
 {
 	self->__fd = arg0;
-	self->__path = copyinstr(arg1);
+	self->__path = __copy_name(arg1);
 	self->__flags = arg2;
 }
 
@@ -57,7 +57,7 @@ syscall::openat2:entry
 /recorded("memory")/
 {
 	self->__fd = arg0;
-	self->__path = copyinstr(arg1);
+	self->__path = __copy_name(arg1);
 	self->__flags = *(uint64_t *)copyin(arg2, 8);
 }
 
@@ -162,7 +162,7 @@ syscall::fcntl:entry, syscall::fcntl64:entry
 	self->__flags = arg2;
 }
 
-/* A wait for a lock may have begun before the trace, and returns 0 with no command known. */
+/* F_DUPFD is 0, as are the variables when a wait for a lock began before the trace did. */
 syscall::fcntl:return, syscall::fcntl64:return
 /arg0 >= 0/
 {
@@ -228,7 +228,7 @@ syscall::chdir:entry, syscall::chroot:entry
 syscall::chdir:entry, syscall::chroot:entry
 /recorded("memory")/
 {
-	self->__path = copyinstr(arg0);
+	self->__path = __copy_name(arg0);
 }
 
 syscall::chdir:return, syscall::chroot:return, syscall::fchdir:return
@@ -243,11 +243,11 @@ syscall::chdir:return, syscall::chroot:return, syscall::fchdir:return
 	}
 }
 
-/* Its result counts the NUL, so a path that the trace holds only the start of is not taken. */
+/* Its result counts the NUL. A path that the trace holds only the start of is not taken. */
 syscall::getcwd:return
 /recorded("memory") && arg0 > 0/
 {
-	this->__name = copyinstr(self->__buffer);
+	this->__name = __copy_name(self->__buffer);
 	if (strlen(this->__name) + 1 == arg0) {
 		__set_directory(this->__name);
 	}

@@ -12,8 +12,6 @@ namespace dtq {
 namespace {
 
 constexpr std::string_view more = "...";
-// As follow_arguments.d copies them.
-constexpr std::size_t longest_argument = 256;
 
 Word current_pid(Machine& machine) {
   return machine.frame().row->thread.pid;
@@ -34,6 +32,24 @@ void describe_dtq(Process& process) {
   const std::filesystem::path directory = std::filesystem::current_path(error);
   process.directory = error ? Path() : Path{directory, true};
   process.root = {"/", true};
+}
+
+// Text that does not fit in a string ends in a mark.
+Word make_marked_string(Machine& machine, std::string text) {
+  const std::size_t room = machine.options().string_size;
+  if (text.size() > room && room > more.size()) {
+    text.replace(room - more.size(), std::string::npos, more);
+  }
+  return machine.make_string(text);
+}
+
+// As copyinstr(), but the start of a name must not pass for the whole of it.
+Word copy_name(Machine& machine, Arguments arguments) {
+  GuestMemory& memory = machine.memory();
+  const std::uint64_t cuts = memory.cut_strings();
+  std::string text(memory.text_at(arguments[0], machine.options().string_size + 1));
+  text += memory.cut_strings() != cuts ? more : "";
+  return make_marked_string(machine, std::move(text));
 }
 
 Word note_parent(Machine& machine, Arguments arguments) {
@@ -84,7 +100,6 @@ Word begin_arguments(Machine& machine, Arguments /*arguments*/) {
 Word add_next_argument(Machine& machine, Arguments arguments) {
   if (std::optional<CommandLine>& line = current_process(machine).next_arguments) {
     add_argument(*line, machine.text(arguments[0]));
-    line->text += machine.text(arguments[0]).size() == longest_argument ? more : "";
   }
   return 1;
 }
@@ -120,12 +135,8 @@ Word command_line(Machine& machine, Arguments arguments) {
     }
     return arguments[1];
   }
-  std::string text = line->is_whole ? line->text : line->text + ' ' + std::string(more);
-  const std::size_t room = machine.options().string_size;
-  if (text.size() > room && room > more.size()) {
-    text.replace(room - more.size(), std::string::npos, more);
-  }
-  return machine.make_string(text);
+  return make_marked_string(machine,
+                            line->is_whole ? line->text : line->text + ' ' + std::string(more));
 }
 
 Word argument_count(Machine& machine, Arguments arguments) {
@@ -205,6 +216,12 @@ std::vector<Builtin> process_builtins() {
        .evaluate = is_progeny,
        .doc =
            "Whether the process is `ancestor`, or descends from it by forks that the trace shows."},
+      {.name = "__copy_name",
+       .result = "string",
+       .parameters = {{Takes::address, "uintptr_t", "address"}},
+       .effect = Effect::copies_in,
+       .evaluate = copy_name,
+       .is_addition = true},
       hidden("__note_parent", "void", {pid, typed("pid_t", "parent")}, note_parent),
       hidden("__fork_process", "void", {pid}, fork_process),
       hidden("__exit_process", "void", {}, exit_process),

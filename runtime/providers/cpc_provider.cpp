@@ -136,7 +136,7 @@ std::span<const CounterEvent> counter_events() {
 }
 
 CounterSpec CounterSpec::parse(std::string_view name) {
-  const std::string_view count = take_last_part(name);
+  const std::string count(take_last_part(name));
   const std::string_view mode = take_last_part(name);
   std::int64_t period = 0;
   const char* end = count.data() + count.size();
