@@ -86,7 +86,8 @@ void ChunkReader::load_block(const ChunkIndex::Block& block, const CapturePlan& 
 void ChunkReader::load_tracks(ByteReader in, BlockKind kind, Column column) {
   const auto count = [&] {
     const std::size_t length = in.count();
-    if ((items_ += length) > max_items) {
+    items_ += length;
+    if (items_ > max_items) {
       malformed("a chunk is too large");
     }
     return length;
