@@ -212,7 +212,7 @@ std::optional<EventStore::Stored> EventStore::take() {
   }
   std::string_view bytes = taken->bytes;
   Header header;
-  std::memcpy(&header, take_bytes(bytes, sizeof header).data(), sizeof header);
+  take_bytes(bytes, sizeof header).copy(reinterpret_cast<char*>(&header), sizeof header);
   const auto has = [&](std::uint8_t flag) { return (header.flags & flag) != 0; };
   Event event = {.time = taken->key.time,
                  .task = header.task,
@@ -237,7 +237,7 @@ std::optional<EventStore::Stored> EventStore::take() {
 }
 
 void EventStore::name_address(std::uint64_t address, Symbol symbol) {
-  kernel_symbols_.try_emplace(address, std::move(symbol));
+  kernel_symbols_[address] = std::move(symbol);
 }
 
 const Symbol* EventStore::find_kernel_symbol(std::uint64_t address) const {

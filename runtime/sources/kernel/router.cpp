@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "runtime/abi/stack_text.h"
@@ -90,13 +89,13 @@ void Router::refresh() {
 }
 
 void Router::choose_tasks(Formats formats) {
-  const TaskFinder::Naming naming = {has(formats, "task_rename"),
-                                     has(formats, "sched_process_exec"),
-                                     has(formats, "sched_switch")};
-  finder_.set_naming(naming);
+  const TaskFinder::Evidence evidence = {has(formats, "task_rename"),
+                                         has(formats, "sched_process_exec"),
+                                         has(formats, "sched_switch"), facts_->is_system_wide};
+  finder_.set_evidence(evidence);
   TaskFacts told = told_by_records(*facts_);
   // The finder then names a task at its exec.
-  told.names = !naming.has_renames;
+  told.names = !evidence.has_renames;
   tasks_.emplace(formats, told, tracker_);
   tracker_.offer(tasks_->facts());
 }
@@ -224,7 +223,7 @@ void Router::fire_providers(const Route& route, const EventStore::Stored& stored
 
 void Router::fire_task_record(const EventStore::Stored& stored, Batch& batch) {
   TaskRecord record = {};
-  std::memcpy(&record, stored.payload.data(), sizeof record);
+  stored.payload.copy(reinterpret_cast<char*>(&record), sizeof record);
   if (record.type == Record::executed) {
     tracker_.claim_first_tid(stored.event.task.pid, stored.event.time, batch);
   }

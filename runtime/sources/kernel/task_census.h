@@ -35,7 +35,6 @@ class TaskCensus {
   void note_name(std::int32_t tid, std::string_view name) { names_.try_emplace(tid, name); }
   void note_running(std::int32_t cpu, std::int32_t tid) { running_.try_emplace(cpu, tid); }
 
-  bool knows_processes() const { return !pids_.empty(); }
   // These give unknown_id, or an empty name, if the trace does not tell.
   std::int32_t process_of(std::int32_t tid) const;
   std::string_view first_name_of(std::int32_t tid) const;

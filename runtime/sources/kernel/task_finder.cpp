@@ -44,7 +44,8 @@ Moment TaskFinder::find(const Event& event, Batch& batch) {
     task.tid = running_on(event.cpu);
   }
   const Moment moment = meet(event, task, true, batch);
-  if (event.has_exact_name || !(naming_.has_renames || naming_.has_execs || naming_.has_switches)) {
+  if (event.has_exact_name ||
+      !(evidence_.has_renames || evidence_.has_execs || evidence_.has_switches)) {
     rename(moment, event.task_name);
   }
   // The tracker calls a task ":TID" until it is named.
@@ -71,13 +72,13 @@ Moment TaskFinder::find(const Event& event, const Kind& kind, std::string_view p
   const Moment moment = find(own, batch);
   for (const Mention& mention : kind.mentions) {
     // A task that arrives on a CPU fires probes of its own, and so needs a pid.
-    const bool needs_pid = is_switch && !census_->knows_processes();
+    const bool needs_pid = is_switch && evidence_.is_system_wide;
     if (const std::int32_t tid = tid_of(mention); tid > 0) {
       rename(meet(event, {unknown_id, tid}, needs_pid, batch),
              mention.name.text(payload).value_or(""));
     }
   }
-  if (kind.format.name == "sched_process_exec" && !naming_.has_renames && !event.has_exact_name) {
+  if (kind.format.name == "sched_process_exec" && !evidence_.has_renames && !event.has_exact_name) {
     const PayloadField* path = kind.format.find("filename");
     if (const auto text = path != nullptr ? path->text(payload) : std::nullopt) {
       tracker_->named(moment, name_of_program(*text));

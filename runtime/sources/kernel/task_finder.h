@@ -15,17 +15,18 @@ namespace dtq::kernel {
 
 class TaskFinder {
  public:
-  // Which tracepoints the trace has to tell names by.
-  struct Naming {
+  // What the trace has to tell of tasks by.
+  struct Evidence {
     bool has_renames = false;
     bool has_execs = false;
     bool has_switches = false;
+    bool is_system_wide = false;
   };
 
   TaskFinder(TaskTracker& tracker, const TaskCensus& census, const StringPool& strings)
       : tracker_(&tracker), census_(&census), strings_(&strings) {}
 
-  void set_naming(const Naming& naming) { naming_ = naming; }
+  void set_evidence(const Evidence& evidence) { evidence_ = evidence; }
 
   Moment find(const Event& event, Batch& batch);
   // First learns what the tracepoint's fields say of its own task and of others.
@@ -42,7 +43,7 @@ class TaskFinder {
   TaskTracker* tracker_;
   const TaskCensus* census_;
   const StringPool* strings_;
-  Naming naming_;
+  Evidence evidence_;
   boost::unordered_flat_map<std::int32_t, std::int32_t> running_;
   bool has_guessed_pid_ = false;
 };

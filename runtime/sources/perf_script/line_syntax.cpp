@@ -157,7 +157,7 @@ std::size_t find_file(std::string_view text) {
 }  // namespace
 
 std::optional<SampleLine> parse_sample_line(std::string_view line) {
-  std::optional<SampleLine> sample = parse_timed(line);
+  const std::optional<SampleLine> sample = parse_timed(line);
   return sample ? sample : parse_untimed(line);
 }
 

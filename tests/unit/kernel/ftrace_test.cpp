@@ -144,6 +144,14 @@ TEST_CASE("ftrace: a task has the name of the time, not the last one that the ke
   CHECK(firings_of(read_content(text, "event:e")) == "e sh 8/8\ne late 9/9\ne cat 8/8\n");
 }
 
+TEST_CASE("ftrace: a thread has one pid from its first on-cpu, whether or not it is told") {
+  const std::string text =
+      "a-7 (6) [0] 1.000001: sched_switch: a:7 [120] S ==> b:8 [120]\n"
+      "b-8 (-) [0] 1.000002: sched_switch: b:8 [120] S ==> c:9 [120]\n"
+      "c-9 (6) [0] 1.000003: e: x\n";
+  CHECK(firings_of(read_content(text, "sched:on-cpu")) == "on-cpu b 8/8\non-cpu c 6/9\n");
+}
+
 TEST_CASE("ftrace: a stack goes to its own event, past those of other CPUs") {
   const ReadTrace trace =
       read_path(trace_path("system.ftrace"), "sched:sleep,lockstat", {"$stack", "$ustack"});
