@@ -86,7 +86,8 @@ void Query::run_trace(Machine& machine) {
 }
 
 void Query::tell_of_silence() {
-  std::vector<std::string> messages = explain_silent_probes(catalogue(), trace_.filter());
+  std::vector<std::string> messages =
+      explain_silent_probes(catalogue(), trace_.filter(), trace_.info().is_live);
   if (!trace_.info().is_live && !program_.options.allow_unmatched_probes) {
     std::ranges::move(explain_absent_probes(catalogue(), program_.plan),
                       std::back_inserter(messages));

@@ -24,10 +24,17 @@ std::string_view stem_of(std::string_view call) {
   return call == "fork" ? "clone" : call;
 }
 
+// The C library has long made these calls where a program asks for the older one.
+bool supersedes(std::string_view call, std::string_view older) {
+  const bool is_at_form = call.ends_with("at") || call.ends_with("at2") || call == "statx";
+  return (is_at_form && older.find("at", 3) == std::string_view::npos) ||
+         (older == "fork" && call.starts_with("clone"));
+}
+
 class SilenceFinder {
  public:
-  SilenceFinder(const Catalogue& catalogue, ProbeFilter& filter)
-      : catalogue_(catalogue), filter_(filter) {}
+  SilenceFinder(const Catalogue& catalogue, ProbeFilter& filter, bool is_live)
+      : catalogue_(catalogue), filter_(filter), is_live_(is_live) {}
 
   // Whether the description matches some of the trace's probes, and none of them fired.
   bool is_silent(const Enabling& enabling) {
@@ -45,13 +52,16 @@ class SilenceFinder {
   }
 
   // The functions that did fire, that the script does not ask for and that resemble the pattern's.
+  // Live, nothing else is seen to fire, so those are given that may have fired in its place.
   std::vector<std::string> relatives(const ProbeName& pattern) {
     ProbeName any_function = pattern;
     any_function.function.clear();
     std::vector<std::string> found;
     for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
       const ProbeName& name = catalogue_[probe].name;
-      if (filter_[probe].occurrences > 0 && !is_named(probe) && !name.function.empty() &&
+      const bool is_likely =
+          is_live_ ? supersedes(name.function, pattern.function) : filter_[probe].occurrences > 0;
+      if (is_likely && !is_named(probe) && !name.function.empty() &&
           pattern_matches(any_function, name) &&
           stem_of(name.function) == stem_of(pattern.function) &&
           std::ranges::count(found, name.function) == 0) {
@@ -80,12 +90,14 @@ class SilenceFinder {
 
   const Catalogue& catalogue_;
   ProbeFilter& filter_;
+  bool is_live_;
 };
 
 }  // namespace
 
-std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter) {
-  SilenceFinder finder(catalogue, filter);
+std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter,
+                                               bool is_live) {
+  SilenceFinder finder(catalogue, filter, is_live);
   std::vector<std::string> messages;
   for (const Enabling& enabling : filter.plan().enablings) {
     if (enabling.is_library || !finder.is_silent(enabling)) {
@@ -94,7 +106,9 @@ std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, Probe
     const std::vector<std::string> relatives = finder.relatives(enabling.pattern);
     std::string message = fmt::format("`{}` never fired", enabling.pattern.text());
     if (!relatives.empty()) {
-      message += fmt::format(", but `{}` did", fmt::join(relatives, "` and `"));
+      message +=
+          is_live ? fmt::format("; programs may call `{}` instead", fmt::join(relatives, "` or `"))
+                  : fmt::format(", but `{}` did", fmt::join(relatives, "` and `"));
     }
     if ((!relatives.empty() || !finder.has_any_fired()) &&
         std::ranges::count(messages, message) == 0) {

@@ -9,7 +9,8 @@ namespace dtq {
 
 // After a whole trace has been read: a message for each description that never fired, if something
 // like it did or if nothing in the script did.
-std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter);
+std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter,
+                                               bool is_live);
 
 // Likewise for each description that was let through because its probe might yet appear in a
 // stream, and whose probe never did.

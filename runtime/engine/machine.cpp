@@ -310,7 +310,8 @@ void Machine::tell_of_shortfalls() {
   warn(shortened_strings_, "string",
        fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
   warn(memory_.cut_strings(), "string",
-       "read only in part, since the trace holds no more (strace keeps more with -s)");
+       "read only in part, since the trace holds no more (strace keeps more with -s, and a live "
+       "run with -x copysize)");
   warn(truncated_stacks_, "user stack",
        "cut short at [truncated], since too few bytes were copied; raise -x ustacksize when "
        "tracing, or SIZE in `perf record --call-graph dwarf,SIZE`");

@@ -45,6 +45,17 @@ TEST_CASE("bpf: every event is either handled or counted as lost") {
   CHECK(lost + std::stoi(outcome.out) <= 50002);
 }
 
+TEST_CASE("bpf: a loss is told even if the script exits first") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage;
+  stage.write("script",
+              "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; "
+              "kill -CONT $PPID; exec sleep 1000");
+  const Outcome outcome =
+      stage.run("dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry { exit(0); }'");
+  CHECK(outcome.err.find(" events lost") != std::string::npos);
+}
+
 TEST_CASE("bpf: -p follows threads and descendants, and the target outlives a killed dtq") {
   SKIP_IF(bpf_obstacle());
   const Stage stage({"standby"});

@@ -178,6 +178,14 @@ TEST_CASE("live: the run lasts as long as any descendant, and tells of a failed 
   });
 }
 
+TEST_CASE("live: a call that programs no longer make gets a hint") {
+  for_each_back_end(Stage(), [](const BackEnd& back_end) {
+    CHECK(back_end.trace("syscall::open:entry, syscall::close:entry { }", "true").err ==
+          "dtq: `syscall::open:entry` never fired; programs may call `openat` or `openat2` "
+          "instead\n");
+  });
+}
+
 TEST_CASE("live: a target that cannot be had is an error") {
   const Stage stage;
   stage.write("plain", "text");

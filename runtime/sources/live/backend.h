@@ -31,10 +31,11 @@ class Backend {
   virtual void release_command() = 0;
 
   // Moves what has happened into the queue, without waiting. No event that comes later is earlier
-  // than the time that it returns, which keeps up with the clock on an idle system.
+  // than the time that it returns, which keeps up with the clock on an idle system. It also tells
+  // the queue of what has been lost so far.
   virtual Time drain() = 0;
 
-  // After the last drain(): adds what it still holds to the queue, and tells of losses.
+  // After the last drain(): adds what it still holds to the queue.
   virtual void finish() {}
 
   // A descriptor that is readable when drain() should be called early, or -1.

@@ -82,7 +82,7 @@ class EventQueue {
   void add(const EventHeader& header, std::span<const Word> words,
            std::span<const Part> parts = {});
 
-  // `cause` ends with the cure: "a buffer was full; raise -b".
+  // `cause` names the cure too, if there is one.
   void report_lost(std::uint64_t count, std::string_view cause);
   TraceReport& report() { return *report_; }
   Sorter& sorter() { return sorter_; }

@@ -74,7 +74,7 @@ class BpfBackend final : public Backend {
   void attach(const Request& request, EventQueue& queue) override;
   void release_command() override;
   Time drain() override;
-  void finish() override;
+  void finish() override { reader_->stop_waiting(); }
   int doorbell() const override { return doorbells_.get(); }
   bool has_ended() const override {
     return target_.pid && read_shared(programs_->shared().living_tasks) <= 0;
@@ -104,6 +104,7 @@ class BpfBackend final : public Backend {
   std::optional<PerfEvents> perf_events_;
   FileDescriptor doorbells_{epoll_create1(EPOLL_CLOEXEC)};
   std::optional<RaisedPriority> priority_;
+  std::uint64_t skipped_runs_ = 0;
 };
 
 BpfBackend::~BpfBackend() {
@@ -296,6 +297,7 @@ Time BpfBackend::drain() {
   serve_linkers();
   const Time complete_until = std::min(reader_->drain(), perf_events_->drain());
   std::atomic_ref(programs_->shared().has_rung) = 0;
+  tell_of_losses();
   return complete_until;
 }
 
@@ -309,22 +311,19 @@ void BpfBackend::serve_linkers() {
   }
 }
 
-void BpfBackend::finish() {
-  reader_->stop_waiting();
-  tell_of_losses();
-}
-
+// The script may exit at any event, so these cannot wait for the end.
 void BpfBackend::tell_of_losses() {
   Shared& shared = programs_->shared();
-  if (const std::uint64_t lost = read_shared(shared.lost_events); lost > 0) {
+  const auto take = [](auto& counter) { return std::atomic_ref(counter).exchange(0); };
+  if (const std::uint64_t lost = take(shared.lost_events); lost > 0) {
     queue_->report_lost(
-        lost, "they came faster than the script took them; raise -b, or name fewer probes");
+        lost, "events came faster than the script took them (raise -b, or name fewer probes)");
   }
-  if (read_shared(shared.untracked_tasks) > 0) {
+  if (take(shared.untracked_tasks) > 0) {
     queue_->report_lost(
         0, fmt::format("more than {} threads cannot be followed at once", +most_tasks));
   }
-  if (read_shared(shared.linker_timeouts) > 0) {
+  if (take(shared.linker_timeouts) > 0) {
     queue_->report_lost(0,
                         "a library was loaded while dtq was too busy to put probes in it at once");
   }
@@ -333,9 +332,11 @@ void BpfBackend::tell_of_losses() {
   for (const std::string& hook : hooks_) {
     skipped += hook == "touch_call_memory" ? 0 : programs_->count_skipped_runs(hook);
   }
-  if (skipped > 0) {
+  if (skipped > skipped_runs_) {
     queue_->report_lost(
-        skipped, "each came while its CPU was capturing another; some may not be of traced tasks");
+        skipped - skipped_runs_,
+        "the kernel skips an event, of any task, that interrupts the capture of another");
+    skipped_runs_ = skipped;
   }
 }
 
