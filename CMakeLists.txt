@@ -5,8 +5,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-sections)
-# Without relocations to apply, a program of this size starts several milliseconds sooner.
-add_link_options(-Wl,--gc-sections -no-pie)
+# With no relocations to apply and no unused libraries, it starts several milliseconds sooner.
+add_link_options(-Wl,--gc-sections -Wl,--as-needed -no-pie)
 
 option(DTQ_FUZZ "Build the libFuzzer targets" OFF)
 include(CTest)
