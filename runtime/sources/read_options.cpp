@@ -87,7 +87,7 @@ void set_machine(ReadOptions& options, std::string_view value) {
 void set_sort_memory(ReadOptions& options, std::string_view value) {
   std::uint32_t count = 0;
   const char* end = value.data() + value.size();
-  const char* suffix = std::from_chars(value.data(), end, count).ptr;
+  const char* suffix = std::from_chars(value.data(), value.data() + value.size(), count).ptr;
   const std::size_t step =
       suffix + 1 == end ? std::string_view("kKmMgG").find(*suffix) : std::string_view::npos;
   if (count == 0 || step == std::string_view::npos) {

@@ -67,9 +67,9 @@ class ValueScanner {
   }
 
   void close(bool is_array) {
-    if (depth_ == 0 || is_array_[--depth_] != is_array) {
+    if (depth_ == 0 || is_array_[depth_ - 1] != is_array) {
       state_ = State::broken;
-    } else if (depth_ == 0) {
+    } else if (--depth_ == 0) {
       state_ = State::finished;
     }
   }

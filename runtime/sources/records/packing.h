@@ -16,7 +16,7 @@ void pack(const Plain& value, std::string& out) {
 template <typename Plain>
 Plain unpack(std::string_view& bytes) {
   Plain value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  std::memcpy(&value, &bytes.front(), sizeof value);
   bytes.remove_prefix(sizeof value);
   return value;
 }

@@ -277,7 +277,7 @@ void Schema::settle(std::string_view path, bool is_anywhere) {
   // The path is a step on the way. The compiler goes on if a signature has any field beyond it.
   const bool is_spelt_otherwise = !found.empty() && found[0].name != name_of(found[0].field);
   if (!found.empty() && (is_anywhere || is_spelt_otherwise)) {
-    for (KindEntry& kind : kinds_) {
+    for (const KindEntry& kind : kinds_) {
       add_field(*kind.signature, {std::string(path) + ".*", FieldType::string});
     }
   }

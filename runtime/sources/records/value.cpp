@@ -23,7 +23,7 @@ template <typename Integer>
 std::optional<Integer> parse_all(std::string_view text, int base) {
   Integer value = 0;
   const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, base);
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
