@@ -7,8 +7,10 @@
 
 namespace dtq::ctf {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared, and is no expression
 #define DTQ_FIND(name) \
   decltype(&bt_##name) name = reinterpret_cast<decltype(&bt_##name)>(library.find("bt_" #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Making one loads the library, and throws Error if that fails.
 struct Babeltrace {

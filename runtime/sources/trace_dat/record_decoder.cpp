@@ -1,7 +1,6 @@
 #include "runtime/sources/trace_dat/record_decoder.h"
 
 #include <fmt/core.h>
-#include <traceevent/event-parse.h>
 
 #include <array>
 #include <cstring>
@@ -82,7 +81,11 @@ RecordDecoder::RecordDecoder(tep_handle* parser, Sender& sender)
 const RecordDecoder::Type& RecordDecoder::type_of(int id) {
   const auto [entry, is_new] = types_.try_emplace(id);
   Type& type = entry->second;
-  if (!is_new || (type.event = tep_find_event(parser_, id)) == nullptr) {
+  if (!is_new) {
+    return type;
+  }
+  type.event = tep_find_event(parser_, id);
+  if (type.event == nullptr) {
     return type;
   }
   const std::string_view group = type.event->system;

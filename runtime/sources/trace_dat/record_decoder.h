@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
+#include <traceevent/event-parse.h>
 
 #include <cstdint>
 #include <string>
@@ -10,11 +11,6 @@
 #include <vector>
 
 #include "runtime/sources/kernel/decoder_channel.h"
-
-struct tep_event;
-struct tep_format_field;
-struct tep_handle;
-struct tep_record;
 
 namespace dtq::trace_dat {
 

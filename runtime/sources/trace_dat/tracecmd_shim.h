@@ -2,13 +2,13 @@
 // declared again here, and a file in C checks each against the original.
 #pragma once
 
+#include <traceevent/event-parse.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 struct tracecmd_input;
-struct tep_handle;
-struct tep_record;
 
 struct Tracecmd {
   int flags_without_plugins;
