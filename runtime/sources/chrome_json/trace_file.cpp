@@ -46,10 +46,18 @@ bool has_other_members(std::string_view text) {
                              [&](const char* key) { return value_of(text, key).has_value(); });
 }
 
+// A comment, or the fence that Markdown puts around code.
+bool is_remark(std::string_view text) {
+  return text.starts_with("//") || text.starts_with("```");
+}
+
 }  // namespace
 
 bool is_trace_file(std::string_view head, bool is_whole) {
   head = trimmed(head);
+  while (is_remark(head)) {
+    head = trimmed(head.substr(std::min(head.find('\n'), head.size())));
+  }
   if (head.starts_with('[')) {
     const std::string_view inside = trimmed(head.substr(1));
     return inside.starts_with('{') ? has_phase(inside) : is_whole && inside == "]";
@@ -92,6 +100,10 @@ bool TraceFile::next() {
 void TraceFile::begin_document(char first) {
   constexpr std::size_t first_event_size = std::size_t{64} << 10;
   input_->fill(first_event_size);
+  if (const std::string_view window = input_->window(); is_remark(window)) {
+    input_->consume(std::min(window.find('\n'), window.size()));
+    return;
+  }
   is_in_object_ = first == '{' && !begins_with_event(input_->window().substr(0, first_event_size));
   state_ = is_in_object_ ? State::members : State::events;
   has_event_list_ |= !is_in_object_;

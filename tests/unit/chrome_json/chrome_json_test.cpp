@@ -156,10 +156,10 @@ TEST_CASE("chrome json: asynchronous spans pair up by id and name") {
 TEST_CASE("chrome json: every form of file") {
   const std::string a = R"({"ph":"i","name":"a","ts":1})";
   const std::string b = R"({"ph":"i","name":"b","ts":2})";
-  for (const char* form :
-       {"[{0},{1}]", "[\n{0},\n{1},\n", "[{0},{1},{{}}]", "{0}\n{1}\n", "[{0}][{1}]",
-        R"({{"x":{{"y":["]"]}},"n":1,"traceEvents":[{0},{1}],"z":null}})",
-        R"({{"traceEvents":[{0}]}} {{"traceEvents":[{1}]}})"}) {
+  for (const char* form : {"[{0},{1}]", "[\n{0},\n{1},\n", "[{0},{1},{{}}]", "{0}\n{1}\n",
+                           "[{0}][{1}]", "```json\n// trace\n[{0},{1}]\n```\n",
+                           R"({{"x":{{"y":["]"]}},"n":1,"traceEvents":[{0},{1}],"z":null}})",
+                           R"({{"traceEvents":[{0}]}} {{"traceEvents":[{1}]}})"}) {
     const ReadTrace trace = read_text(fmt::format(fmt::runtime(form), a, b));
     CHECK(outline(trace) == "a:instant b:instant");
     CHECK(messages_of(trace).empty());
