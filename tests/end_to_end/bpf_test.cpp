@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "runtime/sources/live/bpf/programs.h"
 #include "tests/support/back_ends.h"
 
 namespace dtq::test {
@@ -145,6 +146,16 @@ TEST_CASE("bpf: a library that is loaded later is probed before its constructors
       pid$target:libgreeter:greet:return { @[probemod, copyinstr(self->caller), arg1] = count(); }
       END { printa("%s %s %d\n", @); })",
                "semaphore 0\nlibgreeter.so constructor 11\nlibgreeter.so main 4\n");
+}
+
+TEST_CASE("bpf: all of the C library can be probed from the start") {
+  SKIP_IF(bpf_obstacle());
+  SKIP_IF(live::bpf::KernelFeatures::of_running_kernel().user_probe_sets
+              ? std::nullopt
+              : std::optional<std::string>("it is slow before Linux 6.10"));
+  const Outcome outcome = Stage({"nap_and_spin"}).run(R"(dtq -q -c ./nap_and_spin -n '
+      pid$target:libc::entry /probefunc == "getppid"/ { @ = count(); } END { printa("%@d", @); }')");
+  CHECK(outcome.out == "200\n");
 }
 
 TEST_CASE("bpf: a library that is never loaded is named") {

@@ -5,7 +5,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/sources/live/command.h"
-#include "runtime/sources/live/user/argument.h"
+#include "runtime/sources/live/user/program_file.h"
 
 namespace dtq::live {
 namespace {
@@ -60,6 +60,19 @@ TEST_CASE("USDT: an operand that cannot be read has no value") {
   }
 }
 #endif
+
+TEST_CASE("a function's probe has neither parameters nor a result") {
+  for (const auto& [demangled, name] :
+       {std::pair{"Log::emit(int, void (*)(char)) const", "Log::emit"},
+        {"unsigned long ns::pick<int, long long>(int)", "ns::pick<int, long long>"},
+        {"(anonymous namespace)::parse()", "(anonymous namespace)::parse"},
+        {"operator new(unsigned long)", "operator new"},
+        {"bool Set::operator< <int>(int)", "Set::operator< <int>"},
+        {"Task::operator()()", "Task::operator()"},
+        {"core::ptr::drop<(u8, u8)>::run", "core::ptr::drop<(u8, u8)>::run"}}) {
+    CHECK(user::probe_function_of({.name = "_Z", .demangled_name = demangled}) == name);
+  }
+}
 
 TEST_CASE("a command is split as a shell would split it") {
   using Words = std::vector<std::string>;

@@ -42,12 +42,20 @@ std::string Abilities::advice(std::string_view missing) const {
   if (missing == "memory") {
     return "a sample comes with stacks, but with no other memory";
   }
+  const bool is_of_process =
+      missing.find_last_of("0123456789*") == missing.size() - 1 && !missing.empty();
+  if (is_of_process && has_bpf()) {
+    return missing.starts_with("pid")
+               ? "a function needs a symbol in a file that the process has loaded, and its probes "
+                 "are `entry` and `return`"
+               : "no file that the process has loaded has such a USDT marker";
+  }
   if (!lacks_bpf || is_any(missing, {"", "syscall", "proc", "profile", "cpc", "span"})) {
     return "";
   }
   const bool is_privileged =
       is_any(missing, {"stack", "event", "sdt", "io", "intr", "lockstat", "vminfo", "sysinfo"}) ||
-      missing.find_last_of("0123456789*") == missing.size() - 1;
+      is_of_process;
   return is_privileged ? fmt::format("that needs {}", *lacks_bpf) : "";
 }
 

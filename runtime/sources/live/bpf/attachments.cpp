@@ -110,16 +110,25 @@ void raise_mistaken_semaphore(const UserSite& site) {
   }
 }
 
+// A lock or segment prefix, hlt or int3. Each refusal by the kernel takes a tenth of a second.
+bool is_surely_refused(const FileDescriptor& file, std::uint64_t offset) {
+  constexpr std::string_view first_bytes = "\xf0\x26\x2e\x36\x3e\xf4\xcc";
+  char byte = 0;
+  return pread(file.get(), &byte, 1, static_cast<off_t>(offset)) == 1 &&
+         first_bytes.find(byte) != std::string_view::npos;
+}
+
 // One instruction that the kernel cannot step over fails a whole set, so that is halved.
 void attach_all(Programs& programs, const std::string& program, std::span<const Site> sites,
                 bool has_sets, std::vector<const UserSite*>& refused) {
   constexpr int not_supported = 524;
+  ++std::atomic_ref(programs.shared().linker_progress);
   if (has_sets || sites.size() == 1) {
     if (has_sets ? attach_set(programs, program, sites) : attach_one(programs, program, sites[0])) {
       return;
     }
-    if (errno == ESRCH) {
-      return;  // the process has ended
+    if (errno == ESRCH || errno == ENOENT) {
+      return;  // the process has ended, and the way to its files with it
     }
     if (errno != not_supported && errno != EOPNOTSUPP && errno != ENOEXEC) {
       fail("put probes in " + sites[0].site->path);
@@ -172,8 +181,18 @@ void attach_user_sites(Programs& programs, const std::string& program,
   }
   recipes.publish(programs.shared());
   std::vector<const UserSite*> refused;
-  for (const auto& [key, set] : sets) {
-    attach_all(programs, program, set, features.user_probe_sets, refused);
+  for (auto& [key, set] : sets) {
+    const FileDescriptor file(open(set[0].site->path.c_str(), O_RDONLY | O_CLOEXEC));
+    std::erase_if(set, [&](const Site& one) {
+      if (!is_surely_refused(file, one.site->offset)) {
+        return false;
+      }
+      refused.push_back(one.site);
+      return true;
+    });
+    if (!set.empty()) {
+      attach_all(programs, program, set, features.user_probe_sets, refused);
+    }
   }
   for (const UserSite& site : sites) {
     if (site.mistaken_semaphore != 0) {

@@ -145,6 +145,8 @@ typedef struct Shared {
   __u32 linker_stops;
   __u32 linker_stops_done;
   __u32 linker_timeouts;
+  // While dtq keeps changing this, those threads wait on.
+  __u32 linker_progress;
   Recipe recipes[most_recipes];
   Step steps[most_steps];
   TracepointRecipe tracepoints[most_tracepoints];

@@ -45,7 +45,13 @@ std::string probe_function_of(const symbols::ElfFunction& function) {
     --open;
     depth += (name[open] == ')' ? 1 : 0) - (name[open] == '(' ? 1 : 0);
   }
-  return name.substr(0, open);
+  // A template's name begins with its result's type.
+  std::size_t start = std::min(open, name.find("operator"));
+  for (int depth = 0; start > 0 && (depth > 0 || name[start - 1] != ' '); --start) {
+    const char next = name[start - 1];
+    depth += (next == '>' || next == ')' ? 1 : 0) - (next == '<' || next == '(' ? 1 : 0);
+  }
+  return name.substr(start, open - start);
 }
 
 std::optional<ProgramFile> ProgramFile::open(const std::string& path) {

@@ -22,7 +22,8 @@ struct Marker {
   Arguments arguments;
 };
 
-// As a description names it: demangled, and without parameters, so overloads share a probe.
+// As a description names it: demangled, and without parameters or a result, so overloads share a
+// probe.
 std::string probe_function_of(const symbols::ElfFunction& function);
 
 class ProgramFile {

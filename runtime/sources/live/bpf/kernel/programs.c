@@ -10,6 +10,20 @@ char terms[] SEC("license") = "Dual MIT/GPL";
 
 // Tasks.
 
+// The command is on a CPU already when it comes into view.
+static __always_inline void open_gate(Task* task, struct task_struct* current) {
+  if (!task || !task->is_gated) {
+    return;
+  }
+  task->is_gated = 0;
+  Scene scene = {};
+  Record* record = settings.switches == no_recipe ? 0 : begin_record(&scene, task, switched_in, 1);
+  if (record) {
+    record->words[0] = current->prio;
+    end_record(&scene, record);
+  }
+}
+
 // dtq runs this over all tasks, once the programs below are attached.
 SEC("iter/task")
 int find_tasks(struct bpf_iter__task* context) {
@@ -113,7 +127,7 @@ int on_exec(__u64* arguments) {
   }
   const __s32 former_tid = state->tid;
   state->tid = state->pid;
-  state->is_gated = 0;
+  open_gate(state, task);
   state->retry_recipe = no_recipe;
   Scene scene = {};
   Record* record = begin_record(&scene, state, task_executed, 1);
@@ -202,10 +216,7 @@ int on_call_entry(__u64* arguments) {
   struct task_struct* current = bpf_get_current_task_btf();
   const __u32 number = arguments[1] == -1ULL ? unknown_call : call_number(current, arguments[1]);
   if (settings.is_command && number == execve_call) {
-    Task* command = find_task(current);
-    if (command) {
-      command->is_gated = 0;
-    }
+    open_gate(find_task(current), current);
   }
   const __u32 recipe = settings.call_entries[number];
   Task* task = recipe == no_recipe ? 0 : traced(current);
@@ -440,7 +451,10 @@ int on_user_probe(void* registers) {
 typedef struct Wait {
   __u64 deadline;
   __u32 stop;
+  __u32 progress;
 } Wait;
+
+enum { patience = 2000000000 };
 
 static __always_inline int is_done(const Wait* wait) {
   return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
@@ -452,15 +466,21 @@ static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
   struct task_struct* current = bpf_get_current_task_btf();
   char byte = 0;
   bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
-  return is_done(wait) || bpf_ktime_get_ns() > wait->deadline;
+  const __u64 now = bpf_ktime_get_ns();
+  if (wait->progress != shared.linker_progress) {
+    wait->progress = shared.linker_progress;
+    wait->deadline = now + patience;
+  }
+  return is_done(wait) || now > wait->deadline;
 }
 
 // Holds the thread until dtq has put probes in its new libraries. It spins, since a signal would
 // show to the process's parent, and would leave it stopped if dtq were killed.
 SEC("uprobe")
 int on_linker_stop([[maybe_unused]] void* registers) {
-  enum { patience = 2000000000, turns = 1 << 23, rounds = 4 };
-  Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1};
+  enum { turns = 1 << 23, rounds = 32 };
+  Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1,
+               shared.linker_progress};
   ring_doorbell();
   for (int i = 0; i < rounds; ++i) {
     bpf_loop(turns, wait_briefly, &wait, 0);
