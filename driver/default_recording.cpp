@@ -90,8 +90,10 @@ std::string default_script(Source& source, const RecordingExtras& extras) {
 
 bool is_kept(const Field& field, const ProbeName& probe, const RecordingExtras& extras) {
   if (field.name == "stack" || field.name == "ustack") {
-    return extras.stacks && (probe.provider == "profile" || probe.name == "off-cpu" ||
-                             (probe.name == "entry" && field.name == "ustack"));
+    return extras.stacks &&
+           (probe.provider == "profile" || probe.name == "off-cpu" || probe.name == "sleep" ||
+            probe.name == "preempt" || probe.name == "on-cpu" ||
+            (probe.name == "entry" && field.name == "ustack"));
   }
   // These can be the names of processes that are not traced.
   return !field.name.ends_with("pr_fname") ||

@@ -19,14 +19,17 @@ record() {
     strace -f -o partial "$build/tests/io_threads" 115000 .
     mv partial strace.log
   fi
+  "$dtq" record --force -o converted.dtq -r perf.data
+  "$dtq" record --force -o live.dtq -c "$build/tests/io_threads 450000 ."
 }
 
 # Each query is a function that prints its tool's own answer, and a filter to a common form.
 
 count_dtq() {
-  "$dtq" -q -r perf.data -n 'syscall:::entry { @[execname, probefunc] = count(); }
+  "$dtq" -q -r "${1-perf.data}" -n 'syscall:::entry { @[execname, probefunc] = count(); }
     END { printa("%s %s %@d\n", @); }'
 }
+count_converted() { count_dtq converted.dtq; }
 count_perf() {
   perf report -q --stdio -n -t , -i perf.data --sort comm,raw_syscalls:sys_enter.id 2>/dev/null
 }
@@ -42,9 +45,10 @@ tidy_count_perf() { tr -d ' ' | mawk -F , '$4 ~ /^[0-9]+$/ { print $3, $4, $2 }'
 tidy_count_loop() { name_calls; }
 
 latency_dtq() {
-  "$dtq" -q -r perf.data -n 'syscall:::entry { self->start = timestamp; }
+  "$dtq" -q -r "${1-perf.data}" -n 'syscall:::entry { self->start = timestamp; }
     syscall:::return /self->start/ { @[tid] = quantize(timestamp - self->start); self->start = 0; }'
 }
+latency_converted() { latency_dtq converted.dtq; }
 latency_perf() {
   perf script -i perf.data --ns -F tid,time,event | mawk '
     { split($2, time, /[.:]/) }
@@ -58,6 +62,7 @@ latency_perf() {
 }
 latency_loop() { "$build/tests/hand_loop" latency perf.data; }
 tidy_latency_dtq() { mawk 'NF == 1 { tid = $1 } /\|/ && $NF > 0 { print tid, $1, $NF }'; }
+tidy_latency_converted() { tidy_latency_dtq; }
 
 strace_dtq() {
   "$dtq" -q -r strace.log -n 'syscall:::entry { @[tid, probefunc] = count(); }
@@ -80,14 +85,18 @@ peak_memory() {
 }
 
 record
-agree count_dtq count_perf count_loop
-agree latency_dtq latency_perf latency_loop
+agree count_dtq count_converted count_perf count_loop
+agree latency_dtq latency_converted latency_perf latency_loop
 agree strace_dtq strace_mawk
 start_dtq >/dev/null
 start_bpftrace >/dev/null
 
 events=$("$dtq" -q -r perf.data -n 'event::: { @ = count(); } END { printa("%@d", @); }')
 echo "perf.data: $events events, $(($(stat -c %s perf.data) >> 20)) MB"
+for file in converted.dtq live.dtq; do
+  "$dtq" -q -r $file -n 'syscall::: { @ = count(); } END { printa("%@d", @); }' |
+    mawk -v file=$file -v size="$(stat -c %s $file)" '{ printf "%s: %.2f bytes an event\n", file, size / $1 }'
+done
 echo "strace log: $(wc -l <strace.log) lines, $(($(stat -c %s strace.log) >> 20)) MB"
 echo "All the tools agree. Each figure is the median of $runs runs."
 
@@ -95,6 +104,8 @@ compare "Count by name and call, perf.data" cpu count_dtq \
   "perf report" count_perf "hand-written loop" count_loop
 compare "Latency histogram per thread, perf.data" cpu latency_dtq \
   "perf script | mawk" latency_perf "hand-written loop" latency_loop
+compare "Count by name and call, .dtq" cpu count_converted
+compare "Latency histogram per thread, .dtq" cpu latency_converted
 compare "Count by thread and call, strace log" cpu strace_dtq mawk strace_mawk
 compare "BEGIN { exit(0); }" wall start_dtq bpftrace start_bpftrace
 

@@ -50,6 +50,9 @@ std::string Abilities::advice(std::string_view missing) const {
                  "are `entry` and `return`"
                : "no file that the process has loaded has such a USDT marker";
   }
+  if (is_any(missing, {"event", "sdt"}) && has_bpf()) {
+    return "the kernel has no such tracepoint";
+  }
   if (!lacks_bpf || is_any(missing, {"", "syscall", "proc", "profile", "cpc", "span"})) {
     return "";
   }

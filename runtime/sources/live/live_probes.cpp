@@ -1,6 +1,17 @@
 #include "runtime/sources/live/live_probes.h"
 
+#include <sys/stat.h>
+
 namespace dtq::live {
+namespace {
+
+bool is_in_first_pid_namespace() {
+  constexpr ino_t first = 0xefff'fffc;
+  struct stat own = {};
+  return stat("/proc/self/ns/pid", &own) != 0 || own.st_ino == first;
+}
+
+}  // namespace
 
 LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const Target& target)
     : catalogue_(&context.catalogue),
@@ -13,7 +24,7 @@ LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const 
       tasks_(snapshots_, tracker_, symbolizer_, abilities_, target),
       samples_(context.catalogue, context_, abilities_),
       tracepoints_(context.catalogue, context_,
-                   {.is_system_wide = !target.pid,
+                   {.is_system_wide = !target.pid && is_in_first_pid_namespace(),
                     .is_live = true,
                     .faults = !abilities_.lacks_perf_events}),
       user_probes_(context.catalogue, context_, target, context.report) {}

@@ -132,7 +132,7 @@ void LiveTracepoints::start(ProbeFilter& filter, const Captures& captures, Reque
 void LiveTracepoints::fire(const Event& event, const Moment& moment, Batch& batch) {
   const Route& route = routes_[event.header.number];
   const std::string_view payload = event.part(payload_part).value_or("");
-  const bool is_traced = facts_.is_system_wide || event.header.tid != 0;
+  const bool is_traced = event.header.pid >= 0;
   if (route.event_probe && is_traced && writer_->fire(*route.event_probe, moment, batch)) {
     route.columns.set(payload, batch);
   }

@@ -45,7 +45,7 @@ struct Sampler {
 struct TracepointRequest {
   const TracepointFormat* format;
   // Whether it is wanted even where it fires in a task that is not traced, as the end of an I/O
-  // does. Such an event has the pid and tid 0, and no capture.
+  // does. Such an event has the pid -1, the tid 0, and no capture.
   bool in_any_task = false;
   // An `argument` is a place among the format's fields.
   Capture capture = {};

@@ -270,6 +270,11 @@ void BpfBackend::attach(const Request& request, EventQueue& queue) {
   for (const std::string& hook : hooks_) {
     programs_->attach(hook);
   }
+  if (request.tracepoints.size() > 100) {
+    queue.report().add_notice(
+        fmt::format("the kernel will take about {} s to let go of these {} tracepoints at the end",
+                    request.tracepoints.size() / 15, request.tracepoints.size()));
+  }
   for (std::size_t i = 0; i < request.tracepoints.size(); ++i) {
     attach_tracepoint(*programs_, request.tracepoints[i], i, tracepoint_recipes_[i]);
   }

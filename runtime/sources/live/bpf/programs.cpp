@@ -11,6 +11,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <future>
 #include <utility>
 
 #include "runtime/abi/error.h"
@@ -89,7 +90,21 @@ Programs::Programs(const Settings& settings, const std::vector<std::string>& nam
   shared_.emplace(map(".bss"), 0, sizeof(Shared), true);
 }
 
-Programs::~Programs() = default;
+// Closing a link waits for the kernel's readers, and such waits can overlap.
+Programs::~Programs() {
+  constexpr std::size_t most_threads = 32;
+  std::atomic<std::size_t> next = 0;
+  const auto close_links = [&] {
+    for (std::size_t i = next++; i < links_.size(); i = next++) {
+      const FileDescriptor closed = std::move(links_[i]);
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() < std::min(links_.size() / 2, most_threads)) {
+    helpers.push_back(std::async(close_links));
+  }
+  close_links();
+}
 
 int Programs::program(const std::string& name) const {
   return bpf_program__fd(bpf_object__find_program_by_name(object_.get(), name.c_str()));

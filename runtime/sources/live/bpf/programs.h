@@ -46,8 +46,6 @@ class Programs {
   void attach(const std::string& name, FileDescriptor event, std::uint64_t cookie);
   void keep(FileDescriptor link) { links_.push_back(std::move(link)); }
   void run_over_tasks(const std::string& name) const;
-  void detach() { links_.clear(); }
-
   // The kernel skips a program that is running already on the same CPU.
   std::uint64_t count_skipped_runs(const std::string& name) const;
 

@@ -408,7 +408,7 @@ int on_tracepoint(void* payload) {
   if (!task && !tracepoint->in_any_task) {
     return 1;
   }
-  const Task stranger = {};
+  const Task stranger = {.pid = unknown_id};
   Scene scene = {.source = address_of(payload)};
   Record* record = begin_record(&scene, task ? task : &stranger, tracepoint_hit, 0);
   if (record) {
