@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/symbols/process_folder.h"
+
 namespace dtq {
 namespace {
 
@@ -59,7 +61,7 @@ void SnapshotProvider::start(ProbeFilter& filter) {
 }
 
 void SnapshotProvider::found(const Moment& moment, Batch& batch) const {
-  const std::string folder = "/proc/" + std::to_string(moment.thread.pid);
+  const std::string folder = symbols::process_folder(moment.thread.pid);
   if (writer_->fire(process_, moment, batch)) {
     set_process(folder, batch);
   }

@@ -10,6 +10,7 @@
 #include "runtime/output/visible_text.h"
 #include "runtime/symbols/debug_files.h"
 #include "runtime/symbols/names.h"
+#include "runtime/symbols/process_folder.h"
 
 namespace dtq::symbols {
 namespace {
@@ -77,11 +78,12 @@ std::vector<std::string> Binary::candidates(std::int32_t pid) const {
   if (!path.starts_with('/')) {
     return {};
   }
-  std::vector<std::string> paths = {fmt::format("/proc/{}/root{}", pid, path), path};
+  const std::string process = process_folder(pid);
+  std::vector<std::string> paths = {process + "/root" + path, path};
   if (mapping_.inode != 0 || !mapping_.build_id.empty()) {
     // These also reach a file that has been deleted; the second needs a privilege.
-    paths.push_back(fmt::format("/proc/{}/exe", pid));
-    paths.push_back(fmt::format("/proc/{}/map_files/{:x}-{:x}", pid, mapping_.start,
+    paths.push_back(process + "/exe");
+    paths.push_back(fmt::format("{}/map_files/{:x}-{:x}", process, mapping_.start,
                                 mapping_.start + mapping_.size));
   }
   return paths;
@@ -132,7 +134,7 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
   for (const std::string& path : candidates(pid)) {
     std::optional<ElfFile> file = ElfFile::open(path);
     if (file && accepts(*file)) {
-      const std::string root = is_live ? fmt::format("/proc/{}/root", pid) : "";
+      const std::string root = is_live ? process_folder(pid) + "/root" : "";
       std::optional<ElfFile> debug_file = find_debug_file(*file, root, mapping_.path);
       return Opened{std::move(*file), std::move(debug_file)};
     }

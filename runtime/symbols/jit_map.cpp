@@ -7,6 +7,7 @@
 
 #include "runtime/engine/clock.h"
 #include "runtime/output/visible_text.h"
+#include "runtime/symbols/process_folder.h"
 #include "runtime/symbols/text_file.h"
 
 namespace dtq::symbols {
@@ -26,7 +27,7 @@ std::string own_pid_of(std::int32_t pid) {
 JitMap::JitMap(std::int32_t pid, Processes processes)
     : processes_(processes), outer_path_(fmt::format("/tmp/perf-{}.map", pid)) {
   if (processes == Processes::live) {
-    inner_path_ = fmt::format("/proc/{}/root/tmp/perf-{}.map", pid, own_pid_of(pid));
+    inner_path_ = fmt::format("{}/root/tmp/perf-{}.map", process_folder(pid), own_pid_of(pid));
   }
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/symbols/process_maps.h"
 
-#include <fmt/core.h>
-
+#include "runtime/symbols/process_folder.h"
 #include "runtime/symbols/text_file.h"
 
 namespace dtq::symbols {
@@ -28,7 +27,7 @@ std::vector<Mapping> parse_process_maps(std::string_view text) {
 }
 
 std::vector<Mapping> read_process_maps(std::int32_t pid) {
-  return parse_process_maps(read_text_file(fmt::format("/proc/{}/maps", pid)));
+  return parse_process_maps(read_text_file(process_folder(pid) + "/maps"));
 }
 
 }  // namespace dtq::symbols

@@ -76,6 +76,18 @@ TEST_CASE("bpf: -p follows threads and descendants, and the target outlives a ki
   CHECK(witness.wait().out == "attached\n300\n500\n\n");
 }
 
+TEST_CASE("bpf: function probes are refused in a process whose first thread has ended") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage({"odd_lives"});
+  Process target("echo $$ > pid; exec ./odd_lives wait_without_first_thread", stage.path());
+  target.wait_for_output("waiting\n");
+  const Outcome outcome =
+      stage.run(R"(until grep -q zombie /proc/$(cat pid)/status; do sleep 0.01; done
+      dtq -p $(cat pid) -n 'pid$target:libc:getppid:entry {} BEGIN { exit(0); }')");
+  CHECK(outcome.err.find("whose first thread has ended") != std::string::npos);
+  CHECK(outcome.status == 1);
+}
+
 TEST_CASE("bpf: in a pid namespace, the ids are that namespace's") {
   SKIP_IF(namespace_obstacle());
   const Outcome outcome =

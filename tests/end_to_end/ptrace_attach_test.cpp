@@ -81,6 +81,25 @@ TEST_CASE("ptrace: a call that is in progress at -p returns once, and is not ent
             .out == "attached\nread return 1 1\nepoll_wait return 1 2\n\n");
 }
 
+TEST_CASE("ptrace: a process whose first thread has ended has its names and arguments") {
+  SKIP_IF(attach_obstacle());
+  const Stage stage{"odd_lives"};
+  Process process(stage.unprivileged("echo $$ > pid; exec ./odd_lives wait_without_first_thread"));
+  process.wait_for_output("waiting\n");
+  const std::int32_t pid = std::stoi(read_file(stage.path() / "pid"));
+  REQUIRE(reaches_state(pid, 'Z'));
+
+  Process dtq(stage.unprivileged(dtq_on(pid, R"(syscall::getppid:entry {
+    printf("%s, %s, %s", curpsinfo->pr_psargs, cwd, ufunc(ucaller));
+    exit(0);
+  })")));
+  dtq.wait_for_output("attached\n");
+  process.write("\n");
+  CHECK(dtq.wait().out ==
+        fmt::format("attached\n./odd_lives wait_without_first_thread, {}, odd_lives`await_input\n",
+                    std::filesystem::canonical(stage.path()).native()));
+}
+
 TEST_CASE("ptrace: -p samples threads and descendants, old and new") {
   SKIP_IF(attach_obstacle());
   SKIP_IF(perf_obstacle());

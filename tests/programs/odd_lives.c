@@ -39,6 +39,19 @@ static void first_thread_ends_first(void) {
   pthread_exit(NULL);
 }
 
+static void* await_input(void* unused) {
+  dprintf(STDOUT_FILENO, "waiting\n");
+  while (getchar() != EOF) {
+    getppid();
+  }
+  return unused;
+}
+
+static void wait_without_first_thread(void) {
+  start(await_input, NULL);
+  pthread_exit(NULL);
+}
+
 // The C library does this with CLONE_VFORK.
 static void spawn(void) {
   pid_t child = 0;
@@ -140,6 +153,7 @@ int main(int argc, char** argv) {
   } lives[] = {
       {"exec_in_thread", exec_in_thread},
       {"first_thread_ends_first", first_thread_ends_first},
+      {"wait_without_first_thread", wait_without_first_thread},
       {"spawn", spawn},
       {"stop_and_continue", stop_and_continue},
       {"rename_threads", rename_threads},

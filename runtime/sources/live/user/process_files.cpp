@@ -12,6 +12,7 @@
 #include "runtime/abi/subprocess.h"
 #include "runtime/sources/live/perf/process_tree.h"
 #include "runtime/sources/live/user/program_file.h"
+#include "runtime/symbols/process_folder.h"
 #include "runtime/symbols/process_maps.h"
 
 namespace dtq::live::user {
@@ -53,15 +54,16 @@ void add_libraries(const std::string& linker, std::vector<ProcessFile>& files) {
 
 std::vector<ProcessFile> mapped_files(std::int32_t pid) {
   constexpr std::string_view deleted = " (deleted)";
+  const std::string process = symbols::process_folder(pid);
   std::vector<ProcessFile> files;
   for (const symbols::Mapping& mapping : symbols::read_process_maps(pid)) {
     const std::string& name = mapping.path;
     if (name.ends_with(deleted)) {
       add_once(files, {name.substr(0, name.size() - deleted.size()),
-                       fmt::format("/proc/{}/map_files/{:x}-{:x}", pid, mapping.start,
+                       fmt::format("{}/map_files/{:x}-{:x}", process, mapping.start,
                                    mapping.start + mapping.size)});
     } else if (name.starts_with('/')) {
-      add_once(files, {name, fmt::format("/proc/{}/root{}", pid, name)});
+      add_once(files, {name, fmt::format("{}/root{}", process, name)});
     }
   }
   return files;

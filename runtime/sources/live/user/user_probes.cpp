@@ -84,6 +84,11 @@ bool UserProbes::discover(const ProbeName& pattern) {
     return false;
   }
   require_traced(*pid);
+  // The kernel tells which process a probe is for by the memory of its first thread.
+  if (!pattern.provider.empty() && TaskStatus(*pid).text("State").starts_with('Z')) {
+    throw Error(
+        fmt::format("Linux puts no probes in process {}, whose first thread has ended", *pid));
+  }
   Process& process = processes_[*pid];
   if (process.files.empty()) {
     for (const user::ProcessFile& file : is_command(*pid)
