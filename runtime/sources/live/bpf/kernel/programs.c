@@ -219,10 +219,9 @@ int on_call_entry(__u64* arguments) {
     open_gate(find_task(current), current);
   }
   const __u32 recipe = settings.call_entries[number];
-  Task* task = recipe == no_recipe ? 0 : traced(current);
+  Task* task = recipe == no_recipe ? 0 : traced_caller(current, 0);
   Scene scene = {.source = arguments[0]};
-  Record* record =
-      task && !task->is_own ? begin_record(&scene, task, call_entry, settings.call_arguments) : 0;
+  Record* record = task ? begin_record(&scene, task, call_entry, settings.call_arguments) : 0;
   if (!record) {
     return 0;
   }
@@ -273,9 +272,9 @@ int on_call_return(__u64* arguments) {
   }
   const __u32 number = call_number(current, ((struct pt_regs*)arguments[0])->orig_ax);
   const __u32 recipe = settings.call_returns[number];
-  Task* task = recipe == no_recipe ? 0 : traced(current);
+  Task* task = recipe == no_recipe ? 0 : traced_caller(current, 1);
   Scene scene = {.source = arguments[0]};
-  Record* record = task && !task->is_own ? begin_record(&scene, task, call_return, 1) : 0;
+  Record* record = task ? begin_record(&scene, task, call_return, 1) : 0;
   if (record) {
     record->header.number = number;
     record->words[0] = (__s64)arguments[1];

@@ -96,6 +96,39 @@ static __always_inline Task* traced(struct task_struct* task) {
   return state;
 }
 
+// The task that last made a call on each CPU, for entries and for returns. No program runs twice
+// at once on a CPU, so neither needs a lock.
+typedef struct Caller {
+  __u64 start_time;
+  int global_tid;
+  Task task;
+} Caller;
+
+struct {
+  __uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+  __uint(max_entries, 2);
+  __type(key, __u32);
+  __type(value, Caller);
+} callers SEC(".maps");
+
+// As traced(), and not dtq. Where only the ids are needed, a copy saves a tenth of a call's cost.
+static __always_inline Task* traced_caller(struct task_struct* current, const __u32 is_return) {
+  const __u32 key = is_return;
+  Caller* last =
+      settings.has_steps || settings.credentials ? 0 : bpf_map_lookup_elem(&callers, &key);
+  if (last && last->global_tid == current->pid && last->start_time == current->start_time) {
+    return &last->task;
+  }
+  Task* task = traced(current);
+  if (!task || task->is_own) {
+    return 0;
+  }
+  if (last) {
+    *last = (Caller){current->start_time, current->pid, {.pid = task->pid, .tid = task->tid}};
+  }
+  return task;
+}
+
 // Puts another task's pid, tid and priority in three words, and adds its name if dtq lacks that.
 static __always_inline void describe(Scene* scene, __s64* words, struct task_struct* task) {
   const Task* state = find_task(task);

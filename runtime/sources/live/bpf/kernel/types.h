@@ -70,6 +70,7 @@ struct task_struct {
   unsigned in_execve : 1;
   int pid;
   int tgid;
+  __u64 start_time;
   struct task_struct* real_parent;
   struct task_struct* group_leader;
   struct pid* thread_pid;
