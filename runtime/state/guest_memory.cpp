@@ -99,7 +99,10 @@ void GuestMemory::read(Word address, std::span<char> into) {
   const std::size_t available = extent.bytes.size() + extent.padding;
   if (into.size() > available) {
     refuse(address + static_cast<std::uint64_t>(available),
-           extent.is_cut ? fmt::format("the trace holds only the first {} bytes", available) : "");
+           extent.is_cut
+               ? fmt::format("the trace holds only the first {} bytes; live, -x copysize sets that",
+                             available)
+               : "");
   }
   const std::size_t copied = extent.bytes.copy(into.data(), into.size());
   std::ranges::fill(into.subspan(copied), '\0');

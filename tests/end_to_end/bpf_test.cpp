@@ -97,6 +97,16 @@ TEST_CASE("bpf: in a pid namespace, the ids are that namespace's") {
   CHECK(outcome.out == "sh 2\n1 2 3\n\n");
 }
 
+TEST_CASE("bpf: a namespace that would make the answers wrong is refused") {
+  SKIP_IF(namespace_obstacle());
+  const std::string dtq = " dtq -q -n 'syscall::write:entry' -c true";
+  CHECK(run("unshare -pf" + dtq).err.find("needs a /proc of dtq's own") != std::string::npos);
+  if (run("unshare -Tf --monotonic 1000 true").status == 0) {
+    CHECK(run("unshare -Tf --monotonic 1000" + dtq).err.find("time namespace") !=
+          std::string::npos);
+  }
+}
+
 TEST_CASE("bpf: the whole system is all that the namespace holds, but for dtq's own calls") {
   SKIP_IF(namespace_obstacle());
   const Stage stage({"nap_and_spin"});

@@ -72,7 +72,6 @@ EventDetails::EventDetails(symbols::Symbolizer& symbolizer, const CapturePlan& p
       is_needed_(stack_ || user_stack_ || uid_ || gid_ || chip_ || node_ ||
                  std::ranges::any_of(plan.enablings,
                                      [](const Enabling& one) { return !one.reads.empty(); })) {
-  request.cpus = plan.integer_column("cpu") || chip_ || node_;
   request.credentials = uid_ || gid_;
   request.mappings = user_stack_ || plan.reads_symbols;
 }

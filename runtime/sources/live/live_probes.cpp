@@ -5,6 +5,21 @@
 namespace dtq::live {
 namespace {
 
+// END reads it too whenever it prints, which must not make every event cost more.
+bool reads_cpus(const Catalogue& catalogue, ProbeFilter& filter) {
+  const CapturePlan& plan = filter.plan();
+  const ColumnMask columns = plan.integer_column("cpu").mask() |
+                             plan.integer_column("chip").mask() |
+                             plan.integer_column("lgrp").mask();
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (catalogue[probe].signature != catalogue.own_signature() &&
+        (filter[probe].columns & columns) != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool is_in_first_pid_namespace() {
   constexpr ino_t first = 0xefff'fffc;
   struct stat own = {};
@@ -44,6 +59,7 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
   if (details_->is_needed()) {
     tracker_.set_circumstances(&*details_);
   }
+  request.cpus = reads_cpus(*catalogue_, filter);
   calls_.start(filter, captures, request);
   tasks_.start(filter, captures, request);
   samples_.start(filter, captures, request);

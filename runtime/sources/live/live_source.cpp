@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "runtime/abi/error.h"
@@ -49,6 +50,19 @@ void require_process(std::int32_t pid) {
   }
 }
 
+// Both would make answers wrong without a sign.
+void require_plain_namespaces() {
+  std::error_code ignored;
+  if (std::filesystem::read_symlink("/proc/self", ignored) != std::to_string(getpid())) {
+    throw Error(
+        "live tracing needs a /proc of dtq's own pid namespace, as from `unshare --mount-proc`");
+  }
+  const std::string offsets = read_task_file(getpid(), "timens_offsets");
+  if (offsets.find_first_of("123456789") < offsets.find('\n')) {
+    throw Error("live tracing cannot be done in a time namespace that moves the monotonic clock");
+  }
+}
+
 std::vector<Time> tick_periods(const CapturePlan& plan) {
   constexpr std::string_view prefix = "tick-";
   std::vector<Time> periods;
@@ -79,6 +93,8 @@ class LiveSource final : public Source {
 
  private:
   LiveProbes& probes();
+  void gather_found_tasks();
+  void gather();
   void wait() const;
   void drain();
   void watch_target();
@@ -136,6 +152,7 @@ void LiveSource::configure(const Options& options) {
 
 LiveProbes& LiveSource::probes() {
   if (!probes_) {
+    require_plain_namespaces();
     probes_.emplace(context_, Abilities::find(backend_name_), target_);
   }
   return *probes_;
@@ -161,19 +178,12 @@ void LiveSource::start(ProbeFilter& filter) {
 }
 
 bool LiveSource::read(Batch& batch) {
-  // BEGIN fires before the command runs.
-  if (!batch.origin) {
+  if (batch.origin) {
+    gather();
+  } else {
+    gather_found_tasks();
     batch.origin = origin_;
     batch.watermark = origin_;
-    return true;
-  }
-  if (!has_ended_ && !has_backlog_) {
-    wait();
-    drain();
-  } else if (!has_ended_ &&
-             (context_.stop.is_raised() || (now() - last_drain_ > 2 * millisecond &&
-                                            queue_.sorter().held_bytes() < most_backlog))) {
-    drain();
   }
   probes_->fire_due(queue_, batch, origin_);
   has_backlog_ = batch.is_full();
@@ -187,6 +197,32 @@ bool LiveSource::read(Batch& batch) {
   return true;
 }
 
+// BEGIN fires after this first batch is filled, and so after /proc has been read for those tasks.
+void LiveSource::gather_found_tasks() {
+  drain();
+  while (!has_ended_ && last_drain_ - lag_ < origin_) {
+    context_.stop.wait_for(-1, std::chrono::milliseconds(1));
+    drain();
+  }
+}
+
+void LiveSource::gather() {
+  if (has_ended_) {
+    return;
+  }
+  if (!std::exchange(is_released_, true)) {
+    backend_->release_command();
+  }
+  if (!has_backlog_) {
+    wait();
+  }
+  const bool has_room =
+      now() - last_drain_ > 2 * millisecond && queue_.sorter().held_bytes() < most_backlog;
+  if (!has_backlog_ || has_room || context_.stop.is_raised()) {
+    drain();
+  }
+}
+
 // Until a tick is due, or a buffer needs emptying, or output would seem to lag.
 void LiveSource::wait() const {
   Time longest = (backend_->doorbell() >= 0 ? 50 : 10) * millisecond;
@@ -197,9 +233,6 @@ void LiveSource::wait() const {
     longest = std::min(longest, std::max(due, elapsed) - elapsed);
   }
   constexpr Time shortest = millisecond / 5;
-  if (!is_released_) {
-    longest = last_drain_ == 0 ? 0 : millisecond;
-  }
   context_.stop.wait_for(backend_->doorbell(),
                          std::chrono::nanoseconds(std::max(longest, shortest)));
 }
@@ -220,11 +253,6 @@ void LiveSource::drain() {
 
 void LiveSource::watch_target() {
   const LiveTasks& tasks = probes_->tasks();
-  // What /proc says of the command must be read before it changes.
-  if (!is_released_ && (!command_ || tasks.has_found_target())) {
-    is_released_ = true;
-    backend_->release_command();
-  }
   if (!tasks.target_status() || has_ended_) {
     return;
   }
@@ -243,14 +271,15 @@ void LiveSource::tell_of_command() const {
   }
   command_->check();
   const int status = probes_->tasks().target_status().value_or(0);
-  if (status != 0 && !context_.stop.is_raised()) {
-    context_.report.add_notice(
-        WIFSIGNALED(status)
-            ? fmt::format(
-                  "the command was killed by SIG{}",
-                  sigabbrev_np(WTERMSIG(status)) != nullptr ? sigabbrev_np(WTERMSIG(status)) : "RT")
-            : fmt::format("the command exited with status {}", WEXITSTATUS(status)));
+  if (status == 0 || context_.stop.is_raised()) {
+    return;
   }
+  const char* name = sigabbrev_np(WTERMSIG(status));
+  const std::string signal =
+      name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(status));
+  context_.report.add_notice(
+      WIFSIGNALED(status) ? "the command was killed by " + signal
+                          : fmt::format("the command exited with status {}", WEXITSTATUS(status)));
 }
 
 Symbol LiveSource::find_symbol(const Row& row, AddressSpace space, std::uint64_t address) {

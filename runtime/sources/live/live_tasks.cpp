@@ -133,7 +133,6 @@ void LiveTasks::found(const Event& event, Batch& batch) {
   tracker_->found(moment, id_at(event, 0));
   tracker_->named(moment, text_of(event));
   const std::int32_t pid = event.header.pid;
-  has_found_target_ |= pid == target_.pid;
   if (++processes_[pid].threads > 1) {
     return;
   }

@@ -31,7 +31,6 @@ class LiveTasks {
   // Any event about a task, a signal, the scheduler or a mapping.
   void fire(const Event& event, Batch& batch);
 
-  bool has_found_target() const { return has_found_target_; }
   // As wait() gives it, once the target's last thread has ended.
   std::optional<int> target_status() const { return target_status_; }
   std::size_t process_count() const { return processes_.size(); }
@@ -59,7 +58,6 @@ class LiveTasks {
   Target target_;
   bool follows_code_ = false;
   boost::unordered_flat_map<std::int32_t, Process> processes_;
-  bool has_found_target_ = false;
   std::optional<int> target_status_;
 };
 

@@ -123,7 +123,9 @@ void attach_all(Programs& programs, const std::string& program, std::span<const 
                 bool has_sets, std::vector<const UserSite*>& refused) {
   constexpr int not_supported = 524;
   ++std::atomic_ref(programs.shared().linker_progress);
-  if (has_sets || sites.size() == 1) {
+  // A larger set could take longer than a waiting thread's patience.
+  constexpr std::size_t most_in_set = 200;
+  if (sites.size() <= (has_sets ? most_in_set : 1)) {
     if (has_sets ? attach_set(programs, program, sites) : attach_one(programs, program, sites[0])) {
       return;
     }

@@ -4,7 +4,6 @@
 #include <bpf/libbpf.h>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/resource.h>
 
@@ -17,6 +16,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/sources/live/bpf/attachments.h"
+#include "runtime/sources/live/bpf/priority.h"
 #include "runtime/sources/live/bpf/record_reader.h"
 #include "runtime/sources/live/perf/perf_events.h"
 
@@ -46,25 +46,6 @@ std::size_t ring_size_for(const Request& request) {
   const std::size_t share = 256 * megabyte / libbpf_num_possible_cpus();
   return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
 }
-
-// While it exists, this thread goes before those whose events it must keep up with. The commands of
-// system() do not inherit that.
-class RaisedPriority {
- public:
-  RaisedPriority() : former_(getpriority(PRIO_PROCESS, 0)) {
-    const sched_param none = {};
-    if (sched_getscheduler(0) == SCHED_OTHER) {
-      sched_setscheduler(0, SCHED_OTHER | SCHED_RESET_ON_FORK, &none);
-      setpriority(PRIO_PROCESS, 0, former_ - 10);
-    }
-  }
-  RaisedPriority(const RaisedPriority&) = delete;
-  RaisedPriority& operator=(const RaisedPriority&) = delete;
-  ~RaisedPriority() { setpriority(PRIO_PROCESS, 0, former_); }
-
- private:
-  int former_;
-};
 
 class BpfBackend final : public Backend {
  public:
@@ -310,8 +291,9 @@ void BpfBackend::serve_linkers() {
   Shared& shared = programs_->shared();
   const std::uint32_t stops = read_shared(shared.linker_stops);
   if (stops != shared.linker_stops_done) {
-    attach_user_sites(*programs_, "on_user_probe", request_->find_new_sites(), recipes_, features_,
-                      queue_->report());
+    const std::vector<UserSite> sites = request_->find_new_sites();
+    const RealTimePriority priority;
+    attach_user_sites(*programs_, "on_user_probe", sites, recipes_, features_, queue_->report());
     std::atomic_ref(shared.linker_stops_done) = stops;
   }
 }

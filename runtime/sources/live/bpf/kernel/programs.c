@@ -451,6 +451,7 @@ typedef struct Wait {
   __u64 deadline;
   __u32 stop;
   __u32 progress;
+  __u64 next_read;
 } Wait;
 
 enum { patience = 2000000000 };
@@ -459,13 +460,17 @@ static __always_inline int is_done(const Wait* wait) {
   return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
 }
 
-// Attaching a probe waits until each CPU has been through the scheduler. Where the kernel is not
-// preemptible, this read is what takes ours there.
 static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
-  struct task_struct* current = bpf_get_current_task_btf();
-  char byte = 0;
-  bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
   const __u64 now = bpf_ktime_get_ns();
+  // Attaching a probe waits until each CPU has been through the scheduler. Where the kernel is not
+  // preemptible, this read takes ours there. It is rare, since it holds a lock that attaching
+  // needs.
+  if (now > wait->next_read) {
+    struct task_struct* current = bpf_get_current_task_btf();
+    char byte = 0;
+    bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
+    wait->next_read = bpf_ktime_get_ns() + 500000;
+  }
   if (wait->progress != shared.linker_progress) {
     wait->progress = shared.linker_progress;
     wait->deadline = now + patience;
@@ -477,9 +482,9 @@ static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
 // show to the process's parent, and would leave it stopped if dtq were killed.
 SEC("uprobe")
 int on_linker_stop([[maybe_unused]] void* registers) {
-  enum { turns = 1 << 23, rounds = 32 };
+  enum { turns = 1 << 23, rounds = 128 };
   Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1,
-               shared.linker_progress};
+               shared.linker_progress, 0};
   ring_doorbell();
   for (int i = 0; i < rounds; ++i) {
     bpf_loop(turns, wait_briefly, &wait, 0);
