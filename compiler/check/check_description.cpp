@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "compiler/check/checker.h"
+#include "runtime/abi/glob.h"
 #include "runtime/abi/spelling.h"
 
 namespace dtq {
@@ -130,7 +131,7 @@ void Checker::add_tick(const tree::Description& description) {
   const ProbeName name = {"profile", "", "", description.pattern.name};
   Catalogue& catalogue = environment_.catalogue;
   if (!name.name.starts_with("tick-") || !pattern_matches(description.pattern, name) ||
-      name.name.find_first_of("*?[") != std::string::npos) {
+      !is_literal(name.name)) {
     return;
   }
   const std::optional<Time> period = parse_interval(std::string_view(name.name).substr(5));

@@ -4,6 +4,7 @@
 
 #include "compiler/plan/numeric_uses.h"
 #include "compiler/plan/plan.h"
+#include "runtime/abi/glob.h"
 
 namespace dtq {
 namespace {
@@ -149,7 +150,7 @@ class ClausePlanner {
                                            : std::nullopt;
     for (const ProbeId id : description.probes) {
       const std::optional<std::uint64_t> rate = environment_.catalogue[id].sample_rate;
-      if (rate && name.starts_with("profile-") && name.find_first_of("*?[") == std::string::npos &&
+      if (rate && name.starts_with("profile-") && is_literal(name) &&
           period != parse_interval(std::to_string(*rate))) {
         warnings_.add(description.location,
                       *rate == 0

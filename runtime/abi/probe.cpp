@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "runtime/abi/glob.h"
+
 namespace dtq {
 
 std::string ProbeName::text() const {
@@ -12,8 +14,7 @@ bool glob_matches(const std::string& glob, const std::string& text) {
   if (glob.empty() || glob == text) {
     return true;
   }
-  return glob.find_first_of("*?[\\") != std::string::npos &&
-         fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+  return !is_literal(glob) && fnmatch(glob.c_str(), text.c_str(), 0) == 0;
 }
 
 bool module_matches(const std::string& glob, const std::string& module) {

@@ -20,6 +20,12 @@ Field field_of(const PayloadField& field) {
 
 }  // namespace
 
+std::vector<PayloadField> all_fields(const TracepointFormat& format) {
+  std::vector<PayloadField> fields = format.fields;
+  fields.insert(fields.end(), format.common_fields.begin(), format.common_fields.end());
+  return fields;
+}
+
 ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
                     std::span<const PayloadField> fields, const Signature& context) {
   Signature signature = context;

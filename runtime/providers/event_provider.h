@@ -11,6 +11,9 @@
 
 namespace dtq {
 
+// Those of a tracepoint that are its own, and then those that every tracepoint has.
+std::vector<PayloadField> all_fields(const TracepointFormat& format);
+
 // Adds the probe, with each of the fields as args->NAME.
 ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
                     std::span<const PayloadField> fields, const Signature& context);

@@ -8,6 +8,14 @@
 
 namespace dtq {
 
+// How well the samples of one of perf's events stand for time. 0 if not at all.
+constexpr int fitness_as_clock(std::string_view name) {
+  if (name == "cpu-clock" || name == "task-clock") {
+    return name == "cpu-clock" ? 3 : 2;
+  }
+  return name == "cycles" || name == "cpu-cycles" || name == "cpu_cycles" ? 1 : 0;
+}
+
 // profile-N — the time samples of a recording.
 class ProfileProvider {
  public:

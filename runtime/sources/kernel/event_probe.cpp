@@ -7,12 +7,6 @@ namespace {
 
 constexpr std::size_t max_positions = 10;
 
-std::vector<PayloadField> all_fields(const TracepointFormat& format) {
-  std::vector<PayloadField> fields = format.fields;
-  fields.insert(fields.end(), format.common_fields.begin(), format.common_fields.end());
-  return fields;
-}
-
 FieldType type_of(const PayloadField& field) {
   if (field.is_text()) {
     return FieldType::string;

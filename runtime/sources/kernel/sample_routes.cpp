@@ -2,18 +2,9 @@
 
 #include <algorithm>
 
+#include "runtime/providers/profile_provider.h"
+
 namespace dtq::kernel {
-namespace {
-
-// Higher is better; 0 means that the event does not measure time.
-int fitness_as_clock(std::string_view name) {
-  if (name == "cpu-clock" || name == "task-clock") {
-    return name == "cpu-clock" ? 3 : 2;
-  }
-  return name == "cycles" || name == "cpu-cycles" || name == "cpu_cycles" ? 1 : 0;
-}
-
-}  // namespace
 
 std::optional<Word> measure_of(const EventStore::Stored& sample, std::string_view name) {
   const PayloadField* field = sample.kind->format.find(name);

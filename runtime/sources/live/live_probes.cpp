@@ -1,6 +1,6 @@
 #include "runtime/sources/live/live_probes.h"
 
-#include <sys/stat.h>
+#include "runtime/sources/live/perf/process_tree.h"
 
 namespace dtq::live {
 namespace {
@@ -18,12 +18,6 @@ bool reads_cpus(const Catalogue& catalogue, ProbeFilter& filter) {
     }
   }
   return false;
-}
-
-bool is_in_first_pid_namespace() {
-  constexpr ino_t first = 0xefff'fffc;
-  struct stat own = {};
-  return stat("/proc/self/ns/pid", &own) != 0 || own.st_ino == first;
 }
 
 }  // namespace

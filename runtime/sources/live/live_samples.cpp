@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/abi/error.h"
+#include "runtime/abi/glob.h"
 #include "runtime/abi/options.h"
 #include "runtime/sources/live/perf/perf_events.h"
 
@@ -18,10 +19,6 @@ constexpr Time shortest_period = 200'000;
 Signature without_memory(Signature signature) {
   signature.has_memory = false;
   return signature;
-}
-
-bool is_glob(const std::string& text) {
-  return text.empty() || text.find_first_of("*?[") != std::string::npos;
 }
 
 }  // namespace
@@ -43,11 +40,11 @@ void LiveSamples::discover(const ProbeName& pattern) {
     return;
   }
   // Where a description names no rate or counter, it gets a usual one, so that `-l` shows them.
-  const std::string profile = is_glob(pattern.name) ? "profile-997" : pattern.name;
+  const std::string profile = is_literal(pattern.name) ? pattern.name : "profile-997";
   if (profile.starts_with("profile-") && pattern_matches(pattern, {"profile", "", "", profile})) {
     offer_profile(profile);
   }
-  if (pattern.provider == "cpc" && !is_glob(pattern.name)) {
+  if (pattern.provider == "cpc" && is_literal(pattern.name)) {
     offer_counter(pattern.name);
     return;
   }

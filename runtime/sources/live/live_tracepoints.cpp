@@ -7,12 +7,6 @@
 namespace dtq::live {
 namespace {
 
-std::vector<PayloadField> all_fields(const TracepointFormat& format) {
-  std::vector<PayloadField> fields = format.fields;
-  fields.insert(fields.end(), format.common_fields.begin(), format.common_fields.end());
-  return fields;
-}
-
 // argN is the Nth field.
 Locate locate_in(const TracepointFormat& format, const CapturePlan& plan) {
   return [&](EventValue::Base base, std::size_t index) -> std::optional<EventValue> {

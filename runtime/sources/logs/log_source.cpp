@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "runtime/abi/glob.h"
 #include "runtime/input/patience.h"
 #include "runtime/sources/logs/log_rows.h"
 
@@ -13,10 +14,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t least_surveyed = 1 << 20;
-
-bool is_literal(const std::string& name) {
-  return !name.empty() && name.find_first_of("*?[\\") == std::string::npos;
-}
 
 // Whether a description may be meant for a log's events.
 bool concerns_events(const ProbeName& pattern) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "runtime/abi/glob.h"
+
 namespace dtq::perf {
 namespace {
 
@@ -75,7 +77,7 @@ void CounterSamples::choose_faults(const Signature& context) {
 
 void CounterSamples::discover(const ProbeName& pattern) {
   if (pattern.provider != "cpc" || pattern.name.empty() || pattern.name.ends_with("-samples") ||
-      pattern.name.find_first_of("*?[") != std::string::npos) {
+      !is_literal(pattern.name)) {
     return;
   }
   const CounterSpec wanted = CounterSpec::parse(pattern.name);

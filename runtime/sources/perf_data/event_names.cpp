@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/providers/profile_provider.h"
+
 namespace dtq::perf {
 namespace {
 
@@ -72,18 +74,14 @@ EventName split(std::string_view text, const perf_event_attr& attr) {
 }
 
 // Higher is better; 0 means that the event does not measure time.
-int fitness_as_clock(const Event& event, const Description& description) {
+int fitness_of(const Event& event, const Description& description) {
   if (event.attr.sample_period == 0) {
     return 0;  // a member of a group that only its leader samples
   }
   const std::string_view standard = standard_name(event.attr);
   const std::string name =
       standard.empty() ? name_of(event, description).name : std::string(standard);
-  if (name == "cpu-clock" || name == "task-clock") {
-    return name == "cpu-clock" ? 3 : 2;
-  }
-  const bool is_cycles = name == "cycles" || name == "cpu-cycles" || name == "cpu_cycles";
-  return is_cycles && event.attr.type != PERF_TYPE_TRACEPOINT ? 1 : 0;
+  return event.attr.type != PERF_TYPE_TRACEPOINT ? fitness_as_clock(name) : 0;
 }
 
 bool can_overlap(const perf_event_attr& a, const perf_event_attr& b) {
@@ -128,7 +126,7 @@ TimeEvents choose_time_events(const Description& description) {
   int best_fitness = 0;
   for (std::size_t index = 0; index < events.size(); ++index) {
     const perf_event_attr& attr = events[index].attr;
-    const int fitness = fitness_as_clock(events[index], description);
+    const int fitness = fitness_of(events[index], description);
     if (fitness > best_fitness) {
       best_fitness = fitness;
       chosen = {{index}, rate_of(attr)};

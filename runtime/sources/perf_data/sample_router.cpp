@@ -46,14 +46,8 @@ std::optional<SyscallTable> syscall_table_for(const Description& description) {
                                      : SyscallTable::for_machine(description.machine);
 }
 
-// Those fields of a tracepoint that are its own, and then those that every tracepoint has.
 std::vector<PayloadField> payload_fields(const TracepointFormat* format) {
-  if (format == nullptr) {
-    return {};
-  }
-  std::vector<PayloadField> fields = format->fields;
-  fields.insert(fields.end(), format->common_fields.begin(), format->common_fields.end());
-  return fields;
+  return format != nullptr ? all_fields(*format) : std::vector<PayloadField>();
 }
 
 // arg0 and arg1 of a sample that is no tracepoint, as in DTrace's profile and cpc providers. A

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
+#include "runtime/abi/glob.h"
+
 namespace dtq::recording {
 namespace {
-
-bool is_literal(const std::string& glob) {
-  return !glob.empty() && glob.find_first_of("*?[\\") == std::string::npos;
-}
 
 bool includes(const std::string& outer, const std::string& inner) {
   return outer.empty() || outer == "*" || outer == inner ||

@@ -104,8 +104,9 @@ void raise_mistaken_semaphore(const UserSite& site) {
       open(fmt::format("/proc/{}/mem", site.pid).c_str(), O_RDWR | O_CLOEXEC));
   const auto address = static_cast<off_t>(site.mistaken_semaphore);
   std::uint16_t count = 0;
-  if (pread(memory.get(), &count, sizeof count, address) < 0 ||
-      pwrite(memory.get(), &++count, sizeof count, address) < 0) {
+  const bool is_read = pread(memory.get(), &count, sizeof count, address) > 0;
+  ++count;
+  if (!is_read || pwrite(memory.get(), &count, sizeof count, address) < 0) {
     fail("raise the semaphore of " + site.name);
   }
 }

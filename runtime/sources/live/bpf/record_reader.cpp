@@ -7,9 +7,12 @@
 
 #include "runtime/engine/clock.h"
 #include "runtime/sources/live/bpf/layout.h"
+#include "runtime/sources/perf_data/cursor.h"
 
 namespace dtq::live::bpf {
 namespace {
+
+using perf::load;
 
 // The programs read the clock without its lock, and may be a little behind us.
 constexpr Time clock_slack = 200'000;
@@ -17,13 +20,6 @@ constexpr Time clock_slack = 200'000;
 // How long an entry holds up all later events while its call runs. After that it fires without the
 // memory, and reading that is a fault.
 constexpr Time longest_wait_for_memory = 250'000'000;
-
-template <typename Object>
-Object load(std::string_view bytes) {
-  Object object;
-  std::memcpy(&object, bytes.data(), sizeof object);
-  return object;
-}
 
 std::span<const Word> words_of(std::string_view record, const EventHeader& header) {
   return {reinterpret_cast<const Word*>(record.data() + sizeof header), header.words};

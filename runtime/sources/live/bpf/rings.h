@@ -47,7 +47,7 @@ class Ring {
   template <typename Take>
   bool read(Take&& take) {
     const std::uint64_t end = producer();
-    std::atomic_ref<std::uint64_t> consumer(consumer_page_.as<std::uint64_t>());
+    const std::atomic_ref<std::uint64_t> consumer(consumer_page_.as<std::uint64_t>());
     std::uint64_t handed_back = next_;
     while (next_ < end) {
       const std::uint32_t length = length_at(next_);

@@ -7,7 +7,6 @@
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/sysinfo.h>
 
 #include <bit>
@@ -41,12 +40,6 @@ constexpr std::size_t max_plain_record_size = 4096 + 256;
 // A thread that one pass over /proc misses was forked by one that had no events yet, so each
 // further pass is needed only if a whole generation has been born during the last.
 constexpr int max_passes = 8;
-
-bool is_in_first_pid_namespace() {
-  constexpr ino_t first_namespace = 0xefff'fffc;
-  struct stat status = {};
-  return stat("/proc/self/ns/pid", &status) != 0 || status.st_ino == first_namespace;
-}
 
 bool raise_descriptor_limit() {
   rlimit limit = {};

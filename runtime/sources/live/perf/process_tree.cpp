@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <map>
 #include <memory>
@@ -25,6 +26,12 @@ struct FolderCloser {
 std::string read_task_file(std::int32_t tid, std::string_view name) {
   // /proc/TID/stat would sum over the threads of the process.
   return symbols::read_text_file(fmt::format("/proc/{0}/task/{0}/{1}", tid, name));
+}
+
+bool is_in_first_pid_namespace() {
+  constexpr ino_t first_namespace = 0xefff'fffc;
+  struct stat status = {};
+  return stat("/proc/self/ns/pid", &status) != 0 || status.st_ino == first_namespace;
 }
 
 std::string read_task_name(std::int32_t tid) {

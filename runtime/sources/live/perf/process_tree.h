@@ -40,6 +40,9 @@ class TaskStatus {
   std::string text_;
 };
 
+// Otherwise there are tasks that dtq cannot see.
+bool is_in_first_pid_namespace();
+
 // The entries of a folder whose names are numbers.
 std::vector<std::int32_t> list_numbers(const std::string& folder);
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/abi/glob.h"
+
 namespace dtq::live::user {
 namespace {
 
@@ -15,10 +17,6 @@ constexpr auto unsafe_returns = std::to_array<const char*>(
     {"_start", "*setjmp*", "*vfork", "*[gs]etcontext", "*swapcontext", "*clone", "*clone3",
      "dlopen", "dlmopen", "dlsym", "dlvsym", "_dl_runtime_resolve*", "_dl_start_user", "__restore*",
      "_Unwind_*", "__cxa_*throw*", "*mcount*", "__fentry__"});
-
-bool is_literal(const std::string& glob) {
-  return !glob.empty() && glob.find_first_of("*?[") == std::string::npos;
-}
 
 class FunctionSites {
  public:

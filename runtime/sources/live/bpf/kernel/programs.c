@@ -17,7 +17,8 @@ static __always_inline void open_gate(Task* task, struct task_struct* current) {
   }
   task->is_gated = 0;
   Scene scene = {};
-  Record* record = settings.switches == no_recipe ? 0 : begin_record(&scene, task, switched_in, 1);
+  Record* record =
+      settings.switches == no_recipe ? nullptr : begin_record(&scene, task, switched_in, 1);
   if (record) {
     record->words[0] = current->prio;
     end_record(&scene, record);
@@ -107,7 +108,7 @@ int on_rename(__u64* arguments) {
   struct task_struct* task = TASK_ARGUMENT(0);
   const Task* state = find_task(task);
   Scene scene = {};
-  Record* record = state ? begin_record(&scene, state, task_renamed, 3) : 0;
+  Record* record = state ? begin_record(&scene, state, task_renamed, 3) : nullptr;
   if (record) {
     record->words[0] = state->pid;
     record->words[1] = state->tid;
@@ -194,7 +195,7 @@ static __always_inline void set_arguments(Record* record, const void* from, int 
 #pragma unroll
   for (__u32 i = 0; i < 6; ++i) {
     if (i < settings.call_arguments) {
-      record->words[i] = is_narrow ? (__u32)registers[narrow[i]] : registers[wide[i]];
+      record->words[i] = (__s64)(is_narrow ? (__u32)registers[narrow[i]] : registers[wide[i]]);
     }
   }
 }
@@ -219,9 +220,9 @@ int on_call_entry(__u64* arguments) {
     open_gate(find_task(current), current);
   }
   const __u32 recipe = settings.call_entries[number];
-  Task* task = recipe == no_recipe ? 0 : traced_caller(current, 0);
+  Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 0);
   Scene scene = {.source = arguments[0]};
-  Record* record = task ? begin_record(&scene, task, call_entry, settings.call_arguments) : 0;
+  Record* record = task ? begin_record(&scene, task, call_entry, settings.call_arguments) : nullptr;
   if (!record) {
     return 0;
   }
@@ -230,7 +231,8 @@ int on_call_entry(__u64* arguments) {
     set_arguments(record, (const void*)arguments[0], number >= narrow_calls);
   }
   capture(arguments, &scene, task, recipe);
-  Piece* mark = settings.has_entry_reads && scene.has_unread_memory ? begin_piece(&scene, 0) : 0;
+  Piece* mark =
+      settings.has_entry_reads && scene.has_unread_memory ? begin_piece(&scene, 0) : nullptr;
   if (mark) {
     end_piece(&scene, mark, (PartHeader){.kind = retry_piece});
     task->retry_recipe = recipe;
@@ -272,9 +274,9 @@ int on_call_return(__u64* arguments) {
   }
   const __u32 number = call_number(current, ((struct pt_regs*)arguments[0])->orig_ax);
   const __u32 recipe = settings.call_returns[number];
-  Task* task = recipe == no_recipe ? 0 : traced_caller(current, 1);
+  Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 1);
   Scene scene = {.source = arguments[0]};
-  Record* record = task ? begin_record(&scene, task, call_return, 1) : 0;
+  Record* record = task ? begin_record(&scene, task, call_return, 1) : nullptr;
   if (record) {
     record->header.number = number;
     record->words[0] = (__s64)arguments[1];
@@ -290,7 +292,7 @@ SEC("tp_btf/signal_generate")
 int on_signal_sent(__u64* arguments) {
   Task* sender = traced(bpf_get_current_task_btf());
   Scene scene = {};
-  Record* record = sender ? begin_record(&scene, sender, signal_sent, 3) : 0;
+  Record* record = sender ? begin_record(&scene, sender, signal_sent, 3) : nullptr;
   if (record) {
     describe(&scene, record->words, TASK_ARGUMENT(2));
     record->words[2] = (int)arguments[0];
@@ -303,9 +305,9 @@ int on_signal_sent(__u64* arguments) {
 SEC("tp_btf/signal_deliver")
 int on_signal_handled(__u64* arguments) {
   // That is also how exit_group ends the other threads.
-  Task* task = (int)arguments[0] == signal_kill ? 0 : traced(bpf_get_current_task_btf());
+  Task* task = (int)arguments[0] == signal_kill ? nullptr : traced(bpf_get_current_task_btf());
   Scene scene = {};
-  Record* record = task ? begin_record(&scene, task, signal_handled, 1) : 0;
+  Record* record = task ? begin_record(&scene, task, signal_handled, 1) : nullptr;
   if (record) {
     record->words[0] = (int)arguments[0];
     capture(arguments, &scene, task, settings.signals_handled);
@@ -322,8 +324,9 @@ int on_switch(__u64* arguments) {
   struct task_struct* next = TASK_ARGUMENT(2);
   Task* leaving = traced(previous);
   Scene scene = {};
-  Record* record =
-      leaving ? begin_record(&scene, leaving, switched_out, settings.next_threads ? 5 : 2) : 0;
+  Record* record = leaving
+                       ? begin_record(&scene, leaving, switched_out, settings.next_threads ? 5 : 2)
+                       : nullptr;
   if (record) {
     const __u32 state = (__u8)arguments[0] ? 0 : arguments[3];
     record->words[0] =
@@ -338,7 +341,7 @@ int on_switch(__u64* arguments) {
 
   const Task* arriving = traced(next);
   Scene next_scene = {};
-  record = arriving ? begin_record(&next_scene, arriving, switched_in, 1) : 0;
+  record = arriving ? begin_record(&next_scene, arriving, switched_in, 1) : nullptr;
   if (record) {
     record->words[0] = next->prio;
     end_record(&next_scene, record);
@@ -403,7 +406,7 @@ int on_tracepoint(void* payload) {
   const __u32 index = bpf_get_attach_cookie(payload) & (most_tracepoints - 1);
   const TracepointRecipe* tracepoint = &shared.tracepoints[index];
   Task* task = traced(bpf_get_current_task_btf());
-  task = task && task->is_own ? 0 : task;
+  task = task && task->is_own ? nullptr : task;
   if (!task && !tracepoint->in_any_task) {
     return 1;
   }

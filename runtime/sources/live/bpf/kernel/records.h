@@ -77,10 +77,11 @@ static __always_inline Record* begin_record(Scene* scene, const Task* task, __u8
                                             __u32 words) {
   const __u32 cpu = bpf_get_smp_processor_id();
   void* ring = bpf_map_lookup_elem(&rings, &cpu);
-  Record* record = ring ? bpf_ringbuf_reserve(ring, sizeof(Record) + words * sizeof(__s64), 0) : 0;
+  Record* record =
+      ring ? bpf_ringbuf_reserve(ring, sizeof(Record) + words * sizeof(__s64), 0) : nullptr;
   if (!record) {
     __sync_fetch_and_add(&shared.lost_events, 1);
-    return 0;
+    return nullptr;
   }
   scene->time = bpf_ktime_get_ns();
   scene->tid = task->tid;
@@ -107,10 +108,10 @@ static __always_inline void end_record(const Scene* scene, Record* record) {
 
 static __always_inline Piece* begin_piece(Scene* scene, __u32 room) {
   void* ring = own_ring();
-  Piece* piece = ring ? bpf_ringbuf_reserve(ring, sizeof(Piece) + room, 0) : 0;
+  Piece* piece = ring ? bpf_ringbuf_reserve(ring, sizeof(Piece) + room, 0) : nullptr;
   if (!piece) {
     scene->is_lost = 1;
-    return 0;
+    return nullptr;
   }
   piece->event = (EventHeader){.time = scene->time, .tid = scene->tid, .kind = piece_record};
   return piece;

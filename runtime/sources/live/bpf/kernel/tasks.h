@@ -67,7 +67,7 @@ static __always_inline void end_life(Task* task) {
 
 __noinline int tell_credentials(Task* task, __u32 uid, __u32 gid) {
   Scene scene = {};
-  Record* record = task ? begin_record(&scene, task, task_credentials, 2) : 0;
+  Record* record = task ? begin_record(&scene, task, task_credentials, 2) : nullptr;
   if (record) {
     record->words[0] = task->uid = uid;
     record->words[1] = task->gid = gid;
@@ -84,7 +84,7 @@ static __always_inline Task* traced(struct task_struct* task) {
     return add_task(task, &idle);
   }
   if (!state || state->is_gated) {
-    return 0;
+    return nullptr;
   }
   if (settings.credentials) {
     const __u32 uid = task->real_cred->uid.val;
@@ -115,13 +115,13 @@ struct {
 static __always_inline Task* traced_caller(struct task_struct* current, const __u32 is_return) {
   const __u32 key = is_return;
   Caller* last =
-      settings.has_steps || settings.credentials ? 0 : bpf_map_lookup_elem(&callers, &key);
+      settings.has_steps || settings.credentials ? nullptr : bpf_map_lookup_elem(&callers, &key);
   if (last && last->global_tid == current->pid && last->start_time == current->start_time) {
     return &last->task;
   }
   Task* task = traced(current);
   if (!task || task->is_own) {
-    return 0;
+    return nullptr;
   }
   if (last) {
     *last = (Caller){current->start_time, current->pid, {.pid = task->pid, .tid = task->tid}};
