@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <utility>
 #include <vector>
@@ -50,8 +52,34 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
       return source;
     }
   }
-  throw Error(
-      fmt::format("{} is a folder, but holds no trace such as `strace -ff -o` writes", path));
+  throw Error(fmt::format(
+      "{} is a folder, but holds neither a CTF trace nor the logs of `strace -ff -o`", path));
+}
+
+// A wrapping that dtq does not undo, known by the bytes at an offset.
+struct Wrapping {
+  std::size_t offset;
+  std::string_view magic;
+  std::string_view complaint;
+};
+
+constexpr std::array wrappings = std::to_array<Wrapping>({
+    {0, "\3757zXZ", "is compressed with xz; pipe it from `xz -dc` to `dtq -r -`"},
+    {4, "1AY&SY", "is compressed with bzip2; pipe it from `bzip2 -dc` to `dtq -r -`"},
+    {0, "\x04\x22\x4d\x18", "is compressed with LZ4; pipe it from `lz4 -dc` to `dtq -r -`"},
+    {0, "PK\x03\x04", "is a zip archive or a workbook; unpack it, or save it as CSV"},
+    {257, {"ustar\0", 6}, "is a tar archive; unpack it"},
+    {257, {"ustar  \0", 8}, "is a tar archive; unpack it"},
+});
+
+// Comes before the formats, since an archive may show enough of a text to pass for it.
+void refuse_if_wrapped(const Input& input) {
+  const std::string_view head = input.window();
+  for (const Wrapping& wrapping : wrappings) {
+    if (head.substr(std::min(wrapping.offset, head.size())).starts_with(wrapping.magic)) {
+      throw Error(fmt::format("{} {}", input.name(), wrapping.complaint));
+    }
+  }
 }
 
 [[noreturn]] void refuse(const Input& input) {
@@ -78,6 +106,7 @@ std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext&
   Input input(path, context.stop);
   bool is_whole = false;
   while (true) {
+    refuse_if_wrapped(input);
     for (const Format& format : formats()) {
       if (format.recognises(input.window(), is_whole)) {
         return format.open(std::move(input), context);

@@ -15,9 +15,15 @@ const std::string& origin_of(const TraceInfo& info) {
   return info.recorded_from.empty() ? info.format : info.recorded_from;
 }
 
-void require_comparable_clocks(const TraceInfo& first, const TraceInfo& other, bool is_aligned) {
+void require_comparable_clocks(const MergeInput& first_input, const MergeInput& other_input,
+                               bool is_aligned) {
+  const TraceInfo& first = first_input.source->info();
+  const TraceInfo& other = other_input.source->info();
   if (other.has_timestamps != first.has_timestamps) {
-    throw Error("traces are merged by time, but only some of these have timestamps");
+    const MergeInput& untimed = first.has_timestamps ? other_input : first_input;
+    const std::string advice = untimed.source->advice("timestamp");
+    throw Error(fmt::format("traces are merged by time, but {} has no timestamps{}{}", untimed.name,
+                            advice.empty() ? "" : "; ", advice));
   }
   if (is_aligned && !other.has_timestamps) {
     throw Error("--clock-offset needs a trace with timestamps");
@@ -26,10 +32,12 @@ void require_comparable_clocks(const TraceInfo& first, const TraceInfo& other, b
   if (first.has_timestamps && !is_aligned &&
       (other.wall_clock_offset.has_value() != has_calendar ||
        (!has_calendar && origin_of(other) != origin_of(first)))) {
-    throw Error(
-        "traces are merged by time, but these have different clocks; line them up with "
-        "--clock-offset, or tie each to the calendar with `strace -ttt` or `perf record -k "
-        "monotonic`");
+    throw Error(fmt::format(
+        "traces are merged by time, but {} and {} may have different clocks; line them up with "
+        "--clock-offset (0 if they share a clock), or tie each to the calendar, as `strace -ttt` "
+        "and `perf record -k "
+        "monotonic` do",
+        first_input.name, other_input.name));
   }
 }
 
@@ -40,7 +48,7 @@ TraceInfo common_info(const std::vector<MergeInput>& inputs) {
   TraceInfo info = first;
   for (const MergeInput& input : inputs) {
     const TraceInfo& other = input.source->info();
-    require_comparable_clocks(first, other, is_aligned);
+    require_comparable_clocks(inputs[0], input, is_aligned);
     if (other.format != first.format || origin_of(other) != origin_of(first)) {
       info.format = "set of traces";
       info.recorded_from.clear();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/abi/error.h"
+#include "runtime/providers/syscall_table.h"
 
 namespace dtq {
 namespace {
@@ -81,6 +82,10 @@ void set_default(ReadOptions& options, std::string_view value) {
 }
 
 void set_machine(ReadOptions& options, std::string_view value) {
+  if (!SyscallTable::for_machine(value)) {
+    refuse("arch", "a name such as x86_64, i686, aarch64, armv7l, riscv64, ppc64le or s390x",
+           value);
+  }
   options.machine = value;
 }
 

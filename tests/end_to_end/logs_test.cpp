@@ -56,5 +56,44 @@ TEST_CASE("logs: a pipe that is still being written is answered as it goes") {
   CHECK(contains(outcome.err, "1 event fired late"));
 }
 
+TEST_CASE("logs: times as tools export them are read exactly, or refused") {
+  const TemporaryFolder folder;
+  const auto time_of = [&](std::string_view log) {
+    folder.write("log", log);
+    const Outcome outcome =
+        run(R"(dtq -r log -qn 'event::: { printf("%d", timestamp / 1000000); }')", folder.path());
+    return outcome.out + outcome.err;
+  };
+  CHECK(contains(time_of("time,name\n04:05.2,a\n"), "`04:05.2` in the column `time` is no time"));
+  CHECK(time_of("time,name\n2-Jan-70 00:00Z,a\n") == "86400000\n");
+  CHECK(time_of("time,name\n\"Jan 1, 1970 @ 00:00:01.5Z\",a\n") == "1500\n");
+  CHECK(time_of("time,name\n1970-01-01 01:00:02 UTC +0100,a\n") == "2000\n");
+  CHECK(time_of("Time of Day,Operation\n12:00:03.25 AM,a\n") == "3250\n");
+  CHECK(time_of(R"({"t":{"$date":"1970-01-01T00:00:04.000+00:00"}})") == "4000\n");
+}
+
+TEST_CASE("logs: a missing unit, and a flag that does nothing, are told") {
+  const TemporaryFolder folder;
+  folder.write("log", "time,name,latency\n1,a,2\n");
+  const auto errors_of = [&](const char* command) { return run(command, folder.path()).err; };
+  CHECK(
+      contains(errors_of("dtq record -o a.dtq -r log"), "no timestamps, since `1` in the column"));
+  CHECK(contains(errors_of("dtq info log"), "--time-unit"));
+  CHECK(contains(errors_of("dtq info log --scale latncy=10"), "`latncy`"));
+  CHECK_FALSE(contains(errors_of("dtq info log --scale Latency=10"), "`Latency`"));
+  CHECK(contains(errors_of("dtq info a.dtq --scale latency=10"), "do not change a recording"));
+  CHECK(contains(errors_of("dtq info log --arch amd46"), "--arch takes a name such as"));
+  folder.write("timed", "time_ms,name\n1,a\n");
+  CHECK(contains(errors_of("dtq info timed log"), "log has no timestamps; `1` in the column"));
+}
+
+TEST_CASE("logs: an archive is named, and not read as the text that shows through") {
+  const TemporaryFolder folder;
+  folder.write("log", "{\"name\":\"a\"}\n{\"name\":\"b\"}\n");
+  CHECK(contains(run("tar cz log | dtq info -", folder.path()).err, "is a tar archive"));
+  folder.write("log.xz", "\3757zXZ");
+  CHECK(contains(run("dtq info log.xz", folder.path()).err, "`xz -dc`"));
+}
+
 }  // namespace
 }  // namespace dtq::test

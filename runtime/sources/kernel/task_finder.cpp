@@ -32,8 +32,9 @@ Moment TaskFinder::meet(const Event& event, TaskId task, bool needs_pid, Batch& 
   return tracker_->moment(event.time, task, event.cpu, batch);
 }
 
+// Events without a tid share one thread, which takes the name that each gives.
 void TaskFinder::rename(const Moment& moment, std::string_view name) {
-  if (!name.empty() && moment.thread.tid > 0 && (*strings_)[moment.thread.execname] != name) {
+  if (!name.empty() && moment.thread.tid != 0 && (*strings_)[moment.thread.execname] != name) {
     tracker_->named(moment, name);
   }
 }

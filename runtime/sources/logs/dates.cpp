@@ -28,6 +28,10 @@ struct Digits {
   int count = 0;
 };
 
+int whole_year(int last_digits) {
+  return last_digits + (last_digits >= 70 ? 1900 : 2000);
+}
+
 // Each read_ function takes what it reads, and says whether that was well formed.
 class DateParser {
  public:
@@ -131,7 +135,7 @@ class DateParser {
     }
     skip("/-., ");
     const Digits year = take_digits(4);
-    year_ = year.count == 2 ? 2000 + year.value : year.value;
+    year_ = year.count == 2 ? whole_year(year.value) : year.value;
     if (is_numeric) {
       choose_order(separator, year.count == 4);
     }
@@ -154,7 +158,7 @@ class DateParser {
   }
 
   bool read_rest() {
-    skip("Tt_:, ");
+    skip("Tt_:,@ ");
     if (!text_.empty() && !(read_clock() && read_zone())) {
       return false;
     }
@@ -170,9 +174,11 @@ class DateParser {
     const Digits hour = take_digits(2);
     const bool has_colons = take(':');
     const Digits minute = take_digits(2);
-    const Digits seconds = !has_colons || take(':') ? take_digits(2) : Digits{0, 2};
+    const bool has_seconds = !has_colons || take(':');
+    const Digits seconds = has_seconds ? take_digits(2) : Digits{0, 2};
     date_.nanoseconds = ((minute.value * 60) + seconds.value) * second;
-    if (take('.') || take(',')) {
+    // A spreadsheet's 04:05.2 is minutes and seconds, and has lost its hour.
+    if (has_seconds && (take('.') || take(','))) {
       read_fraction();
     }
     return hour.count > 0 && minute.count == 2 && minute.value < 60 && seconds.count == 2 &&
@@ -201,6 +207,9 @@ class DateParser {
     constexpr std::array<std::string_view, 2> universal = {"utc", "gmt"};
     skip(" ");
     date_.has_zone = take('Z') || take('z') || take_name(universal, 3) != 0;
+    if (text_.starts_with(" +") || text_.starts_with(" -")) {
+      take(' ');
+    }
     const bool is_behind = take('-');
     if (!is_behind && !take('+')) {
       return true;

@@ -2,6 +2,8 @@
 // is compiled, and the survey goes on only as far as it takes to find what the script names.
 #include "runtime/sources/logs/log_source.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "runtime/abi/glob.h"
@@ -150,6 +152,11 @@ class LogSource final : public Source {
     survey_until([] { return false; });
     if (std::string notice = table_.omission_notice(input_.name()); !notice.empty()) {
       context_.report.add_notice(std::move(notice));
+    }
+    // A recording, a dump or a summary would otherwise just lack them.
+    if (clock_.has_order() && !clock_.has_times()) {
+      context_.report.add_notice(
+          fmt::format("{}: events have no timestamps, since {}", input_.name(), clock_.advice()));
     }
   }
 

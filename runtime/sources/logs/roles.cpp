@@ -13,7 +13,8 @@ namespace {
 constexpr std::array names = std::to_array<std::pair<Role, std::string_view>>({
     {Role::time, "timestamp"}, {Role::time, "ts"},        {Role::time, "time"},
     {Role::time, "datetime"},  {Role::time, "eventtime"}, {Role::time, "asctime"},
-    {Role::time, "t"},         {Role::time, "date"},
+    {Role::time, "t"},         {Role::time, "date"},      {Role::time, "timeofday"},
+    {Role::time, "t.date"},
 
     {Role::name, "event"},     {Role::name, "eventname"}, {Role::name, "eventtype"},
     {Role::name, "name"},      {Role::name, "probe"},     {Role::name, "op"},

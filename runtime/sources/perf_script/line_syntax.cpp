@@ -11,6 +11,7 @@ constexpr std::size_t none = std::string_view::npos;
 // All that comes before the time, and after it up to the event's name.
 constexpr std::size_t max_leader = 160;
 constexpr std::size_t address_width = 16;
+constexpr std::size_t name_width = 16;
 constexpr std::size_t period_width = 10;
 
 std::optional<Time> parse_time(std::string_view word) {
@@ -56,7 +57,8 @@ void drop_misc_and_date(std::string_view& leader) {
   }
 }
 
-// From the right, since a name can hold anything. Says whether there are ids or a CPU.
+// From the right, since a name can hold anything. Says whether there are ids, a CPU or a name
+// that is padded as perf does it.
 bool parse_leader(std::string_view leader, Event& event) {
   drop_misc_and_date(leader);
   std::string_view rest = leader;
@@ -66,11 +68,31 @@ bool parse_leader(std::string_view leader, Event& event) {
     event.cpu = *event.cpu < 0 ? std::nullopt : event.cpu;
   }
   rest = leader;
-  const std::optional<TaskId> ids = parse_ids(take_last_word(rest));
+  take_last_while(rest, is_blank);
+  const bool fills_name_column = rest.size() == name_width && rest.starts_with(' ');
+  std::optional<TaskId> ids = parse_ids(take_last_word(rest));
+  const bool is_name = fills_name_column && (!ids || ids->pid == unknown_id);
+  if (is_name) {
+    ids.reset();
+  }
   event.task = ids.value_or(TaskId());
   event.task_name = trimmed(ids ? rest : leader);
   event.has_exact_name = true;
-  return ids || event.cpu;
+  return ids || event.cpu || is_name;
+}
+
+// As `-F comm,ip,sym` prints it. perf pads a tid to five columns or more, so a number in fewer is
+// part of the name. The end of a cut line must not pass for one.
+bool is_name_alone(std::string_view line) {
+  constexpr std::size_t least_id_width = 5;
+  if (line.empty() || line.size() >= name_width || is_blank(line[0]) || line.ends_with(':') ||
+      line.ends_with(')') || line.ends_with(']')) {
+    return false;
+  }
+  std::string_view rest = line;
+  const bool has_ids = parse_ids(take_last_word(rest)).has_value();
+  take_last_while(rest, is_blank);
+  return !has_ids || (!rest.empty() && line.size() - rest.size() <= least_id_width);
 }
 
 // Where there is no time between them, only its width tells a period from a tid.
@@ -164,6 +186,11 @@ std::optional<SampleLine> parse_sample_line(std::string_view line) {
 std::optional<SampleLine> parse_bare_sample_line(std::string_view line) {
   SampleLine sample;
   sample.period = take_last_period(line);
+  if (is_name_alone(line)) {
+    sample.event.task_name = trimmed(line);
+    sample.event.has_exact_name = true;
+    return sample;
+  }
   return line.size() < max_leader && parse_leader(line, sample.event) ? std::optional(sample)
                                                                       : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "runtime/abi/error.h"
 #include "runtime/sources/kernel/frames.h"
 #include "runtime/sources/kernel/scanning.h"
 #include "runtime/sources/perf_script/event_names.h"
@@ -136,11 +137,29 @@ void ScriptReader::note_sample(const SampleLine& sample, EventStore& store) {
   note_event();
   if (!std::exchange(has_seen_sample_, true)) {
     store.facts().has_timestamps = sample.has_time;
+    if (sample.event.task.tid == unknown_id && sample.event.task_name != ":-1") {
+      store.notice(
+          "it has no thread ids, so all events share their self-> variables; print with `perf "
+          "script -F +tid`");
+    }
   }
   if (sample.has_time && store.facts().has_timestamps) {
+    refuse_differences(sample.event.time);
     last_time_ = sample.event.time;
   } else if (sample.has_time || store.facts().has_timestamps) {
     store.notice("only some samples have a time; the others take that of the one before them");
+  }
+}
+
+// perf sorts what it prints. With --deltatime the first time is 0, and nearly half go back.
+void ScriptReader::refuse_differences(Time time) {
+  constexpr std::uint64_t least_reversals = 8;
+  if (timed_samples_++ == 0) {
+    begins_at_zero_ = time == 0;
+  }
+  reversals_ += time < last_time_ ? 1 : 0;
+  if (begins_at_zero_ && reversals_ >= least_reversals && reversals_ * 8 > timed_samples_) {
+    throw Error("these times are the gaps between events; run `perf script` without --deltatime");
   }
 }
 

@@ -35,6 +35,7 @@ class ScriptReader : public kernel::TextReader {
   bool take_other(std::string_view line, kernel::EventStore& store);
   bool take_frame(std::string_view line, kernel::EventStore& store);
   void note_sample(const SampleLine& sample, kernel::EventStore& store);
+  void refuse_differences(Time time);
   void open(std::string_view line, const SampleLine& sample, kernel::EventStore& store);
   void add_frame(const Frame& frame);
   void place_inlined_frames(const Frame& outer);
@@ -49,6 +50,9 @@ class ScriptReader : public kernel::TextReader {
   bool has_seen_sample_ = false;
   bool has_seen_frames_ = false;
   Time last_time_ = 0;
+  bool begins_at_zero_ = false;
+  std::uint64_t timed_samples_ = 0;
+  std::uint64_t reversals_ = 0;
   // A line that is a sample if a frame follows.
   std::string bare_line_;
   std::uint64_t bare_line_number_ = 0;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/abi/error.h"
+#include "runtime/sources/read_options.h"
 #include "runtime/sources/recording/chunk_reader.h"
 #include "runtime/sources/recording/coverage.h"
 #include "runtime/sources/recording/facts.h"
@@ -22,6 +23,12 @@ class RecordingSource final : public Source {
  public:
   RecordingSource(Input input, const SourceContext& context)
       : context_(context), sections_(std::move(input)), probes_(context.catalogue) {
+    if (!or_defaults(context.read_options).field_rules.empty()) {
+      context.report.add_notice(
+          fmt::format("{}: --scale, --field-type and --default do not change a recording; give "
+                      "them to `dtq record`",
+                      name()));
+    }
     if (sections_.input().is_stream()) {
       read_up_to_events();
     } else {

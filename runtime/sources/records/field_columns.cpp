@@ -32,6 +32,10 @@ FieldColumns::FieldColumns(const Schema& schema, ProbeFilter& filter, TraceRepor
       bind(field);
     }
   }
+  for (const std::string& field : schema.unknown_rule_fields()) {
+    report.add_notice(fmt::format("{}: a flag names the field `{}`, which dtq has not found in it",
+                                  input_name_, field));
+  }
 }
 
 // A field that is text at one probe and a number at another has a column for each.

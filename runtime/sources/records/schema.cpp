@@ -95,10 +95,28 @@ std::string Schema::name_of(FieldId field) const {
                      table_->has_members(field) ? "._" : "");
 }
 
+bool Schema::is_named_by(const FieldRule& rule, FieldId field) const {
+  return loosened(path_of_name(rule.field)) == loosened(name_of(field).substr(arguments.size()));
+}
+
+std::vector<std::string> Schema::unknown_rule_fields() const {
+  std::vector<std::string> unknown;
+  for (const FieldRule& rule : options_.field_rules) {
+    bool is_known = false;
+    for (FieldId field = 0; field < table_->size() && !is_known; ++field) {
+      is_known = table_->path(field).starts_with(prefix_) && is_named_by(rule, field);
+    }
+    if (!is_known) {
+      unknown.push_back(rule.field);
+    }
+  }
+  return unknown;
+}
+
 FieldRule Schema::rule_for(FieldId field) const {
   FieldRule merged = {name_of(field).substr(arguments.size())};
   for (const FieldRule& rule : options_.field_rules) {
-    if (loosened(path_of_name(rule.field)) == loosened(merged.field)) {
+    if (is_named_by(rule, field)) {
       merged.type = rule.type ? rule.type : merged.type;
       merged.scale = rule.scale ? rule.scale : merged.scale;
       merged.fallback = rule.fallback ? rule.fallback : merged.fallback;

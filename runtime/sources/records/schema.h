@@ -60,6 +60,8 @@ class Schema {
   void settle(std::string_view path, bool is_anywhere);
 
   std::optional<Reading> reading(std::string_view path) const;
+  // The fields that flags name, but that no record so far has had.
+  std::vector<std::string> unknown_rule_fields() const;
   char decimal_mark() const { return options_.decimal_mark; }
 
  private:
@@ -91,6 +93,7 @@ class Schema {
 
   std::string name_of(FieldId field) const;
   std::vector<Match> matches(std::string_view path) const;
+  bool is_named_by(const FieldRule& rule, FieldId field) const;
   FieldRule rule_for(FieldId field) const;
   std::vector<const Tally*> named_tallies(FieldId field) const;
   FieldType type_of(FieldId field, const Tally& tally) const;

@@ -7,5 +7,5 @@
 // stdout: sleep 1
 // stdout: io_threads 1
 // stdout:
-// stderr: dtq: error: traces are merged by time, but these have different clocks; line them up with --clock-offset, or tie each to the calendar with `strace -ttt` or `perf record -k monotonic`
-// stderr: dtq: error: traces are merged by time, but these have different clocks; line them up with --clock-offset, or tie each to the calendar with `strace -ttt` or `perf record -k monotonic`
+// stderr: dtq: error: traces are merged by time, but files.strace and ../../traces/shell.strace may have different clocks; line them up with --clock-offset (0 if they share a clock), or tie each to the calendar, as `strace -ttt` and `perf record -k monotonic` do
+// stderr: dtq: error: traces are merged by time, but files.strace and ../../traces/io_threads.data may have different clocks; line them up with --clock-offset (0 if they share a clock), or tie each to the calendar, as `strace -ttt` and `perf record -k monotonic` do

@@ -143,5 +143,27 @@ TEST_CASE("perf script: a text cut at any byte gives its whole samples") {
   CHECK(samples_in_longer == 1);
 }
 
+TEST_CASE("perf script: a call chain may follow a bare name") {
+  CHECK(samples_in("sh \n\t              10 f\n\nWorker 2 \n\t              11 g\n\n"
+                   "Worker 2    77 \n\t              12 g\n\n") ==
+        "sample sh -1/-1 ip=16\nsample Worker 2 -1/-1 ip=17\nsample Worker 2 77/77 ip=18\n");
+}
+
+TEST_CASE("perf script: without ids, each event has the name that its line gives") {
+  CHECK(samples_in("              sh 1.000001: cycles:\n        Worker 2 1.000002: cycles:\n") ==
+        "hardware:cycles sh -1/-1\nhardware:cycles Worker 2 -1/-1\n");
+}
+
+TEST_CASE("perf script: the gaps that --deltatime prints do not pass for times") {
+  std::string gaps = "app 7 0.000000: cycles:\n";
+  std::string times = gaps;
+  for (int i = 10; i < 30; ++i) {
+    gaps += "app 7 0.000009: cycles:\napp 7 0.000002: cycles:\n";
+    times += "app 7 0.0000" + std::to_string(i) + ": cycles:\n";
+  }
+  CHECK_THROWS_WITH_AS(samples_in(gaps), doctest::Contains("--deltatime"), Error);
+  CHECK(read_content(times, "event").firings.size() == 21);
+}
+
 }  // namespace
 }  // namespace dtq::test
