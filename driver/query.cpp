@@ -59,7 +59,14 @@ int Query::run(OutputFile& output) {
 
 bool Query::needs_only_clock() const {
   const auto is_traced = [&](const Enabling& enabling) {
-    return std::ranges::any_of(enabling.matches_in(catalogue()), [&](ProbeId probe) {
+    const std::vector<ProbeId> probes = enabling.matches_in(catalogue());
+    if (probes.empty()) {
+      // Its probes may appear during the run. -Z can mean that only for those of a process.
+      const bool names_process =
+          enabling.pattern.provider.find_first_of("0123456789") != std::string::npos;
+      return !enabling.is_library && (names_process || !program_.options.allow_unmatched_probes);
+    }
+    return std::ranges::any_of(probes, [&](ProbeId probe) {
       return catalogue()[probe].signature != catalogue().own_signature();
     });
   };

@@ -138,6 +138,17 @@ TEST_CASE(
   });
 }
 
+TEST_CASE("bpf: a script that only waits for a library is not taken to need only the clock") {
+  SKIP_IF(namespace_obstacle());
+  const Stage stage({"markers", "libgreeter.so"});
+  stage.write("script", R"(mkfifo gate
+      { read -r line < gate; exec ./markers ./libgreeter.so > /dev/null; } &
+      dtq -q -n 'BEGIN { printf("attached\n"); } tick-20s { exit(0); }
+          pid$1:libgreeter:greet:entry { trace(copyinstr(arg0)); exit(0); }' $! |
+        { read -r line; echo > gate; cat; })");
+  CHECK(stage.run("unshare -pf --mount-proc dash script").out == "constructor\n");
+}
+
 TEST_CASE("bpf: a tracepoint's fields can be read, and what they point to") {
   check_answer("cat missing", R"(
       sdt:syscalls::sys_enter_openat /copyinstr(args->filename) == "missing"/ {

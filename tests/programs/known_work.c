@@ -1,5 +1,5 @@
 // Does what the tests of providers know the answers to. Each fsync() marks a descriptor to look at.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>

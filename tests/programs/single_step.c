@@ -3,7 +3,7 @@
 // follow.
 //
 // The argument says from where the code is called: "main", "thread", "signal" or "jit".
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <alloca.h>
 #include <pthread.h>
 #include <signal.h>
@@ -47,7 +47,7 @@ static void write_step(UNUSED int signal, UNUSED siginfo_t* info, void* context)
   const uint64_t size = (uintptr_t)stack_end - registers.rsp;
   fwrite(&size, sizeof size, 1, stdout);
   fwrite(&registers, sizeof registers, 1, stdout);
-  fwrite((const void*)registers.rsp, 1, size, stdout);
+  fwrite(stack_end - size, 1, size, stdout);
 }
 
 // It has no unwind rules.
@@ -111,7 +111,7 @@ int main(int count, char** arguments) {
     pthread_create(&thread, NULL, in_thread, NULL);
     pthread_join(thread, NULL);
   } else if (strcmp(mode, "signal") == 0) {
-    signal(SIGUSR1, in_handler);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = in_handler}, NULL);
     raise(SIGUSR1);
   } else if (strcmp(mode, "jit") == 0) {
     call_from_generated_code();
