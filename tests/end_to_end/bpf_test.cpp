@@ -149,6 +149,12 @@ TEST_CASE("bpf: a script that only waits for a library is not taken to need only
   CHECK(stage.run("unshare -pf --mount-proc dash script").out == "constructor\n");
 }
 
+TEST_CASE("bpf: a command's first slice of time has its on-cpu") {
+  check_answer("true", R"(
+      sched:::on-cpu, sched:::off-cpu, proc:::exit /!seen/ { seen = 1; printf("%s\n", probename); })",
+               "on-cpu\n");
+}
+
 TEST_CASE("bpf: a tracepoint's fields can be read, and what they point to") {
   check_answer("cat missing", R"(
       sdt:syscalls::sys_enter_openat /copyinstr(args->filename) == "missing"/ {

@@ -131,13 +131,6 @@ TEST_CASE("live: a sleep is off the CPU, and between its call's entry and return
                "1 1\n1 1\n1 1\n");
 }
 
-TEST_CASE("live: a command's first slice of time has its on-cpu") {
-  SKIP_IF(perf_obstacle());
-  check_answer(Stage(), "true", R"(
-      sched:::on-cpu, sched:::off-cpu, proc:::exit /!seen/ { seen = 1; printf("%s\n", probename); })",
-               "on-cpu\n");
-}
-
 TEST_CASE("live: samples fall where the time goes") {
   SKIP_IF(perf_obstacle());
   for_each_back_end(Stage({"crunch"}), [](const BackEnd& back_end) {

@@ -32,7 +32,7 @@ Content read_all(std::string_view file_content) {
 std::string numbered_lines(int count) {
   std::string text;
   for (int i = 0; i < count; ++i) {
-    text += "line " + std::to_string(i * 7919) + "\n";
+    text += "line " + std::to_string(i * 7919L) + "\n";
   }
   return text;
 }

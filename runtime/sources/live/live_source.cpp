@@ -15,6 +15,7 @@
 #include "runtime/sources/live/live_probes.h"
 #include "runtime/sources/live/perf/process_tree.h"
 #include "runtime/sources/live/ptrace/ptrace_backend.h"
+#include "runtime/symbols/text_file.h"
 
 namespace dtq::live {
 namespace {
@@ -57,7 +58,7 @@ void require_plain_namespaces() {
     throw Error(
         "live tracing needs a /proc of dtq's own pid namespace, as from `unshare --mount-proc`");
   }
-  const std::string offsets = read_task_file(getpid(), "timens_offsets");
+  const std::string offsets = symbols::read_text_file("/proc/self/timens_offsets");
   if (offsets.find_first_of("123456789") < offsets.find('\n')) {
     throw Error("live tracing cannot be done in a time namespace that moves the monotonic clock");
   }
