@@ -69,27 +69,30 @@ compare_calls() {
       (ours - base) / (theirs - base) }'
 }
 
-crunch="$build/tests/programs/crunch 1500"
-unsampled() { $crunch; }
-sample_dtq() { trace -n 'profile-997 { @[ufunc(arg1)] = count(); }' -c "$crunch"; }
-sample_perf() { perf record -q -e cpu-clock -F 997 -o samples.data bash -c "exec $crunch"; }
-stacks_dtq() { trace -n 'profile-997 { @[stack(), ustack()] = count(); }' -c "$crunch"; }
-stacks_perf() {
-  perf record -q -e cpu-clock -F 997 --call-graph dwarf -o samples.data bash -c "exec $crunch"
+# Each query samples a program that tells how much of the CPU time was its own.
+watcher="$build/tests/programs/clock_watcher"
+unsampled() { "$watcher" "$1"; }
+sample_dtq() { trace -n 'profile-997 { @[ufunc(arg1)] = count(); }' -c "$watcher $1"; }
+sample_perf() { perf record -q -e cpu-clock -F 997 -o samples.data "$watcher" "$1"; }
+stacks_dtq() { trace -n 'profile-997 { @[stack(), ustack()] = count(); }' -c "$watcher $1"; }
+stacks_perf() { perf record -q -e cpu-clock -F 997 --call-graph dwarf -o samples.data "$watcher" "$1"; }
+
+# others_time QUERY MILLISECONDS: the CPU seconds that were not the program's own.
+others_time() {
+  local run TIMEFORMAT='all %3U %3S'
+  for ((run = 0; run < runs; run++)); do
+    { time "$1" "$2"; } 2>&1 | mawk '$1 == "own" { own = $2 } $1 == "all" { print $2 + $3 - own }'
+  done | middle
 }
 
-# The differences are smaller than the machine's drift, so the queries take turns.
 compare_sampling() {
-  local run query queries=(unsampled sample_dtq sample_perf stacks_dtq stacks_perf)
-  for ((run = 0; run < runs; run++)); do
-    for query in "${queries[@]}"; do
-      echo "$query $(runs=1 median cpu "$query") $(crunch="${crunch% *} 0" runs=1 median cpu "$query")"
-    done
-  done | mawk '$1 == "unsampled" { base = $2 - $3 } { print $1, ($2 - $3) / base * 100 - 100, $3 }' >sampling
-  for query in "${queries[@]:1}"; do
-    printf '  %-12s %+6.1f%%, and %.2f s to start and end\n' "$query" \
-      "$(mawk -v query="$query" '$1 == query { print $2 }' sampling | middle)" \
-      "$(mawk -v query="$query" '$1 == query { print $3 }' sampling | middle)"
+  local query base seconds=3
+  base=$(others_time unsampled ${seconds}000)
+  for query in sample_dtq sample_perf stacks_dtq stacks_perf; do
+    mawk -v query=$query -v base="$base" -v seconds=$seconds -v start="$(others_time $query 10)" \
+      -v whole="$(others_time $query ${seconds}010)" 'BEGIN {
+      printf "  %-12s %4.1f%%, and %.2f s to start and end\n", query,
+        (whole - start - base) / seconds * 100, start }'
   done
 }
 

@@ -24,10 +24,10 @@ namespace {
 
 using Version = std::pair<int, int>;
 
-Version parse_version(std::string_view text) {
+Version parse_version(const char* text) {
   Version version;
-  const char* end = text.data() + text.size();
-  const char* dot = std::from_chars(text.data(), end, version.first).ptr;
+  const char* end = text + std::strlen(text);
+  const char* dot = std::from_chars(text, end, version.first).ptr;
   std::from_chars(std::min(dot + 1, end), end, version.second);
   return version;
 }
