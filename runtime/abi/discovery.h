@@ -21,7 +21,7 @@ class Discovery {
   // that it matches may yet appear during the run, so that it is no error if none does now.
   virtual bool discover(const ProbeName& /*pattern*/) { return false; }
 
-  // Called with a path such as "args->user.id" that none of a clause's probes has so far.
+  // Called with each path that a clause reads, such as "args->user.id", and each step of it.
   virtual void discover_field(std::string_view /*path*/) {}
 };
 
