@@ -35,6 +35,10 @@ bool wants_any(const std::vector<Wish>& wishes) {
   return std::ranges::any_of(wishes, &Wish::has_value);
 }
 
+bool has_user_probes(const Request& request) {
+  return !request.user_sites.empty() || !request.linker_sites.empty();
+}
+
 // A CPU can write some hundred megabytes a second, and dtq may have to wait its turn.
 std::size_t ring_size_for(const Request& request) {
   if (request.buffer_size != 0) {
@@ -42,7 +46,7 @@ std::size_t ring_size_for(const Request& request) {
   }
   const bool is_busy = wants_any(request.call_entries) || wants_any(request.call_returns) ||
                        request.switches || request.wakeups || !request.tracepoints.empty() ||
-                       !request.user_sites.empty() || !request.linker_sites.empty();
+                       has_user_probes(request);
   const std::size_t share = 256 * megabyte / libbpf_num_possible_cpus();
   return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
 }
@@ -155,9 +159,8 @@ Settings BpfBackend::make_settings() {
         recipes_.add(tracepoint.capture, field_places(*tracepoint.format)));
   }
   // Sites that are yet to be found may need anything.
-  const bool has_user_probes = !request.user_sites.empty() || !request.linker_sites.empty();
-  settings.has_steps = recipes_.has_steps() || has_user_probes;
-  settings.has_stacks = recipes_.has_stacks() || has_user_probes;
+  settings.has_steps = recipes_.has_steps() || has_user_probes(request);
+  settings.has_stacks = recipes_.has_stacks() || has_user_probes(request);
   return settings;
 }
 
@@ -187,7 +190,7 @@ void BpfBackend::load(const Settings& settings) {
   if (!request_->tracepoints.empty()) {
     names.emplace_back("on_tracepoint");
   }
-  if (!request_->user_sites.empty() || !request_->linker_sites.empty()) {
+  if (has_user_probes(*request_)) {
     names.insert(names.end(), {"on_user_probe", "on_linker_stop"});
   }
   try {
@@ -203,13 +206,14 @@ void BpfBackend::load(const Settings& settings) {
 
 void BpfBackend::make_rings() {
   reader_.emplace(*request_, *queue_);
+  const std::size_t size = ring_size_for(*request_);
   std::vector<std::uint32_t> cpus;
   std::vector<int> rings;
   for (int cpu = 0; cpu < libbpf_num_possible_cpus(); ++cpu) {
     // A virtual machine may have room for hundreds of CPUs that it does not have.
     if (access(fmt::format("/sys/devices/system/cpu/cpu{}", cpu).c_str(), F_OK) == 0) {
       cpus.push_back(cpu);
-      rings.push_back(reader_->add_ring(ring_size_for(*request_)));
+      rings.push_back(reader_->add_ring(size));
     }
   }
   // Each update waits for the kernel's readers, so one for all is much quicker.

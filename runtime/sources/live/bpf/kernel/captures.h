@@ -47,6 +47,17 @@ static __always_inline int evaluate(Scene* scene, const Task* task, const Operan
   return 1;
 }
 
+// Carries out a save, or works out what a read is of. Says whether there is anything to read.
+static __always_inline int begin_step(Scene* scene, Task* task, const Step* step,
+                                      const enum Purpose purpose, __u64* address, __u64* size) {
+  const int is_known = evaluate(scene, task, &step->address, purpose, address);
+  if (step->kind == save_step) {
+    task->saved[step->slot & (saved_slots - 1)] = *address;
+    return 0;
+  }
+  return is_known && *address != 0 && evaluate(scene, task, &step->size, purpose, size);
+}
+
 // How much of `size` bytes a read may take.
 static __always_inline __u64 allowance(const Step* step, __s64 size) {
   const int is_constant = step->size.base == zero_base && step->size.load_count == 0;
@@ -78,18 +89,10 @@ __noinline int add_next_page(Scene* scene, PieceOrder* order, __u64 end, int is_
 }
 
 __noinline int take_step(Scene* scene, Task* task, __u32 index) {
-  if (!scene || !task) {
-    return 0;
-  }
   const Step* step = &shared.steps[index & (most_steps - 1)];
   __u64 address = 0;
   __u64 size = 0;
-  const int is_known = evaluate(scene, task, &step->address, to_copy, &address);
-  if (step->kind == save_step) {
-    task->saved[step->slot & (saved_slots - 1)] = address;
-    return 0;
-  }
-  if (!is_known || address == 0 || !evaluate(scene, task, &step->size, to_copy, &size)) {
+  if (!scene || !task || !begin_step(scene, task, step, to_copy, &address, &size)) {
     return 0;
   }
   const __u64 allowed = allowance(step, (__s64)size);
@@ -105,19 +108,10 @@ __noinline int take_step(Scene* scene, Task* task, __u32 index) {
 }
 
 __noinline int touch_step(Scene* scene, Task* task, __u32 index) {
-  if (!scene || !task) {
-    return 0;
-  }
   const Step* step = &shared.steps[index & (most_steps - 1)];
   __u64 address = 0;
   __u64 size = 0;
-  const int is_known = evaluate(scene, task, &step->address, to_touch, &address);
-  if (step->kind == save_step) {
-    // Later steps may need it, but the thread's own slot is not ours to set.
-    task->saved[step->slot & (saved_slots - 1)] = address;
-    return 0;
-  }
-  if (!is_known || address == 0 || !evaluate(scene, task, &step->size, to_touch, &size)) {
+  if (!scene || !task || !begin_step(scene, task, step, to_touch, &address, &size)) {
     return 0;
   }
   const __u64 end = address + allowance(step, (__s64)size);
@@ -149,6 +143,7 @@ __noinline int touch_pages(const Task* task, __u64 source, __u32 index) {
     return 0;
   }
   Scene scene = {.source = source};
+  // Later steps may need what is saved, but the thread's own slots are not ours to set.
   Task copy = *task;
   const Recipe* recipe = recipe_at(index);
   for (__u32 i = 0; i < most_steps_in_recipe && i < recipe->steps; ++i) {
