@@ -4,6 +4,10 @@ project(dtq VERSION 0.1.0 LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# The same objects make the program and the shared library, which exports only <dtq/dtq.h>.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-sections)
 # With no relocations to apply and no unused libraries, it starts several milliseconds sooner.
 add_link_options(-Wl,--gc-sections -Wl,--as-needed -no-pie)
