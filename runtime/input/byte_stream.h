@@ -36,6 +36,10 @@ class FileStream : public ByteStream {
 
   // Only for a regular file. Offset 0 is where the file stood when it was handed over.
   std::string read_at(std::uint64_t offset, std::size_t size) const;
+  // Only for a regular file: passes over `size` bytes, or else none, and says how many.
+  // read_skipped() gets them, on any thread.
+  std::size_t skip(std::size_t size);
+  void read_skipped(std::uint64_t offset, std::span<char> into) const;
   // Only for a regular file: a stream that begins at offset 0, to be used in place of this one.
   std::unique_ptr<FileStream> reopen() const;
   bool wait(std::chrono::nanoseconds limit) const;
@@ -44,6 +48,9 @@ class FileStream : public ByteStream {
   bool was_stopped() const { return was_stopped_; }
 
  private:
+  std::uint64_t length() const;
+  std::size_t read_fully(std::uint64_t offset, std::span<char> into) const;
+
   FileDescriptor fd_;
   std::string name_;
   const StopRequest* stop_;

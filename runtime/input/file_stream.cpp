@@ -71,16 +71,19 @@ std::unique_ptr<FileStream> FileStream::reopen() const {
   return std::make_unique<FileStream>(std::move(fd), name_, *stop_);
 }
 
-std::string FileStream::read_at(std::uint64_t offset, std::size_t size) const {
+std::uint64_t FileStream::length() const {
   struct stat status = {};
   if (fstat(fd_.get(), &status) != 0) {
     fail_to_read(name_);
   }
-  const std::uint64_t length = std::max<std::uint64_t>(status.st_size, start_) - start_;
-  std::string bytes(offset < length ? std::min<std::uint64_t>(size, length - offset) : 0, '\0');
+  return std::max<std::uint64_t>(status.st_size, start_) - start_;
+}
+
+// Short only at the end of the file.
+std::size_t FileStream::read_fully(std::uint64_t offset, std::span<char> into) const {
   std::size_t done = 0;
-  while (done < bytes.size()) {
-    const ssize_t count = pread(fd_.get(), bytes.data() + done, bytes.size() - done,
+  while (done < into.size()) {
+    const ssize_t count = pread(fd_.get(), into.data() + done, into.size() - done,
                                 static_cast<off_t>(start_ + offset + done));
     if (count < 0) {
       fail_to_read(name_);
@@ -90,8 +93,30 @@ std::string FileStream::read_at(std::uint64_t offset, std::size_t size) const {
     }
     done += static_cast<std::size_t>(count);
   }
-  bytes.resize(done);
+  return done;
+}
+
+std::string FileStream::read_at(std::uint64_t offset, std::size_t size) const {
+  const std::uint64_t end = length();
+  std::string bytes(offset < end ? std::min<std::uint64_t>(size, end - offset) : 0, '\0');
+  bytes.resize(read_fully(offset, bytes));
   return bytes;
+}
+
+// The last bytes are left to read(), since the files of /sys claim a length that they do not have.
+std::size_t FileStream::skip(std::size_t size) {
+  if (stop_->is_raised() || bytes_read_ + size > length() ||
+      lseek(fd_.get(), static_cast<off_t>(size), SEEK_CUR) < 0) {
+    return 0;
+  }
+  bytes_read_ += size;
+  return size;
+}
+
+void FileStream::read_skipped(std::uint64_t offset, std::span<char> into) const {
+  if (read_fully(offset, into) < into.size()) {
+    throw Error(fmt::format("{} became shorter while it was being read", name_));
+  }
 }
 
 }  // namespace dtq

@@ -12,6 +12,7 @@
 #include "runtime/abi/unicode.h"
 #include "runtime/input/byte_stream.h"
 #include "runtime/input/spill_file.h"
+#include "runtime/input/text_block.h"
 
 namespace dtq {
 namespace {
@@ -60,7 +61,7 @@ void Input::add_decoders() {
     }
     stream_ = decoder(std::string(window()), std::move(stream_));
     begin_ = end_;
-    end_offset_ = 0;
+    end_offset_ = read_offset_ = 0;
     is_seekable_ = false;
     has_ended_ = false;
     fill(4);
@@ -88,7 +89,7 @@ void Input::reserve(std::size_t room) {
 }
 
 std::size_t Input::read_stream(std::span<char> into) {
-  if (end_offset_ > always_unpacked && end_offset_ / max_expansion > file_->bytes_read()) {
+  if (read_offset_ > always_unpacked && read_offset_ / max_expansion > file_->bytes_read()) {
     throw Error(fmt::format(
         "{} unpacks to over {} times its size; if it really is a trace, unpack it into a pipe: "
         "`zstd -dcf FILE | dtq -r -`",
@@ -105,29 +106,92 @@ std::size_t Input::read_stream(std::span<char> into) {
 }
 
 bool Input::is_replaying() const {
-  return copy_ && end_offset_ < mark_ + copy_->size();
+  return copy_ && read_offset_ < mark_ + copy_->size();
 }
 
-bool Input::read_more() {
-  if (has_ended_ && !is_replaying()) {
-    return false;
-  }
-  reserve(read_size_);
+std::size_t Input::read_content(std::span<char> into) {
   std::size_t count = 0;
   if (is_replaying()) {
-    count = copy_->read(end_offset_ - mark_, {end_, read_size_});
-  } else {
-    count = read_stream({end_, read_size_});
+    count = copy_->read(read_offset_ - mark_, into);
+  } else if (!has_ended_) {
+    count = read_stream(into);
     has_ended_ = count == 0;
     if (!is_marked_) {
       copy_.reset();
     } else if (copy_) {
-      copy_->append({end_, count});
+      copy_->append({into.data(), count});
     }
   }
+  read_offset_ += count;
+  return count;
+}
+
+bool Input::read_more() {
+  if (queue_ != nullptr) {
+    return take_block();
+  }
+  if (has_ended_ && !is_replaying()) {
+    return false;
+  }
+  reserve(read_size_);
+  const std::size_t count = read_content({end_, read_size_});
   end_ += count;
   end_offset_ += count;
   return count > 0;
+}
+
+void Input::read_through(BlockQueue* queue) {
+  queue_ = queue;
+  if (std::exchange(is_window_in_block_, false)) {
+    begin_ = end_ = buffer_.get();
+  }
+}
+
+bool Input::read_block(TextBlock& block, bool may_wait) {
+  if (!block.buffer_) {
+    block.buffer_ = std::make_unique<char[]>(TextBlock::headroom + TextBlock::capacity + padding);
+  }
+  block.offset_ = read_offset_;
+  block.size_ = is_seekable_ && !has_ended_ ? file_->skip(TextBlock::capacity) : 0;
+  block.file_ = block.size_ > 0 ? file_ : nullptr;
+  read_offset_ += block.size_;
+  while (block.file_ == nullptr && block.size_ < TextBlock::capacity &&
+         ((may_wait && block.size_ == 0) || !would_reading_block())) {
+    const std::size_t count =
+        read_content({block.start() + block.size_, TextBlock::capacity - block.size_});
+    if (count == 0) {
+      break;
+    }
+    block.size_ += count;
+  }
+  return block.size_ > 0;
+}
+
+// The window moves into the next block, and what is left of it goes before that block's text. Only
+// a very long record makes it necessary to copy the block instead.
+bool Input::take_block() {
+  const auto append = [&](std::string_view text) {
+    reserve(text.size());
+    end_ = std::ranges::copy(text, end_).out;
+  };
+  if (std::exchange(is_window_in_block_, false)) {
+    const std::string_view rest = window();
+    begin_ = end_ = buffer_.get();
+    append(rest);
+  }
+  const TextBlock* block = queue_->next_block();
+  if (block == nullptr) {
+    return false;
+  }
+  if (window().size() <= TextBlock::headroom) {
+    begin_ = std::copy_backward(begin_, end_, block->start());
+    end_ = block->start() + block->size_;
+    is_window_in_block_ = true;
+  } else {
+    append(block->text());
+  }
+  end_offset_ += block->size_;
+  return true;
 }
 
 bool Input::fill_slowly(std::size_t size) {
@@ -152,6 +216,10 @@ bool Input::skip(std::uint64_t count) {
 }
 
 bool Input::would_block() const {
+  return (queue_ == nullptr || !queue_->has_block()) && would_reading_block();
+}
+
+bool Input::would_reading_block() const {
   return !has_ended_ && !is_replaying() && stream_->would_block();
 }
 
@@ -172,7 +240,7 @@ void Input::restart(std::unique_ptr<FileStream> file) {
   is_seekable_ = file->is_regular();
   stream_ = std::move(file);
   begin_ = end_;
-  end_offset_ = 0;
+  end_offset_ = read_offset_ = 0;
   has_ended_ = false;
   copy_.reset();
 }
@@ -192,7 +260,7 @@ void Input::mark() {
 void Input::rewind() {
   if (copy_) {
     begin_ = end_;
-    end_offset_ = mark_;
+    end_offset_ = read_offset_ = mark_;
     return;
   }
   std::optional<std::string> known_damage = std::exchange(damage_, std::nullopt);

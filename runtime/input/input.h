@@ -15,9 +15,11 @@
 
 namespace dtq {
 
+class BlockQueue;
 class ByteStream;
 class FileStream;
 class SpillFile;
+class TextBlock;
 
 // A sliding window over the content. Offsets count decoded bytes. Failures to read throw Error.
 class Input {
@@ -64,6 +66,13 @@ class Input {
   // piped content is first copied to a temporary file, so call this before consuming anything.
   std::string read_at(std::uint64_t offset, std::size_t size);
 
+  // From here on the window is filled from the queue, which gets its blocks from read_block(). Null
+  // ends that, and with it all reading.
+  void read_through(BlockQueue* queue);
+  // Fills the block with what follows all that has been read. Waits only for its first byte, and
+  // only if `may_wait`. False if it got none.
+  bool read_block(TextBlock& block, bool may_wait);
+
   // Where the window begins.
   std::uint64_t offset() const { return end_offset_ - window().size(); }
   const std::string& name() const { return name_; }
@@ -78,6 +87,9 @@ class Input {
  private:
   bool fill_slowly(std::size_t size);
   void reserve(std::size_t room);
+  bool take_block();
+  std::size_t read_content(std::span<char> into);
+  bool would_reading_block() const;
   void add_decoders();
   void spool();
   void restart(std::unique_ptr<FileStream> file);
@@ -95,6 +107,10 @@ class Input {
   char* begin_ = nullptr;
   char* end_ = nullptr;
   std::uint64_t end_offset_ = 0;
+  // Beyond `end_offset_` by what the queue holds.
+  std::uint64_t read_offset_ = 0;
+  BlockQueue* queue_ = nullptr;
+  bool is_window_in_block_ = false;
   bool has_ended_ = false;  // `stream_` has
   bool is_marked_ = false;
   std::uint64_t mark_ = 0;

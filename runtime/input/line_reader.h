@@ -44,6 +44,9 @@ class LineReader {
     return ReadStatus::ready;
   }
 
+  // For a caller who knows that the window begins with a whole line of this length.
+  void take_known(std::size_t length, Line& line) { take(length, true, line); }
+
  private:
   ReadStatus next_slowly(Line& line);
 
