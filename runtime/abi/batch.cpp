@@ -16,8 +16,9 @@ Batch::Batch(const CapturePlan& plan) : width_(plan.columns.size()) {
 }
 
 void Batch::grow() {
-  rows_.resize(std::max<std::size_t>(16, rows_.size() * 2));
-  values_.resize(rows_.size() * width_);
+  capacity_ = std::max<std::size_t>(16, capacity_ * 2);
+  rows_.resize(capacity_);
+  values_.resize(capacity_ * width_);
 }
 
 // A string column holds the text's offset in the high half and its length in the low half.
@@ -60,6 +61,7 @@ std::string_view Batch::text(Word value) const {
 void Batch::add_memory(std::uint64_t address, std::string_view bytes, bool is_cut) {
   regions_.push_back({address, static_cast<std::uint32_t>(bytes_.size()),
                       static_cast<std::uint32_t>(bytes.size()), is_cut});
+  ++region_count_;
   bytes_ += bytes;
 }
 
@@ -106,6 +108,8 @@ void Batch::append_copy(const Batch& from, std::size_t row, ProbeId probe, Time 
 void Batch::clear() {
   std::fill_n(values_.begin(), size_ * width_, 0);
   size_ = 0;
+  region_count_ = 0;
+  highest_slot_ = 0;
   extras_.clear();
   regions_.clear();
   bytes_.clear();

@@ -1,6 +1,8 @@
-// A run of events in time order: what a source fills and the compiled handler loops over.
+// A run of events: what a source fills and the compiled handler loops over. They are in time order,
+// unless the plan's `order` asks for less.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -70,12 +72,36 @@ class Batch {
 
   // Adds a row. The setters below apply to the row added last, and ignore an unplanned column.
   void append(ProbeId probe, Time time, const ThreadIdentity& thread) {
-    if (size_ == rows_.size()) [[unlikely]] {
+    if (size_ == capacity_) [[unlikely]] {
       grow();
     }
-    rows_[size_] = {time, initially_missing_, thread, probe,
-                    static_cast<std::uint32_t>(regions_.size())};
-    ++size_;
+    highest_slot_ = std::max(highest_slot_, thread.slot);
+    rows_[size_++] = {time, initially_missing_, thread, probe, region_count_};
+  }
+
+  // Adds rows in bulk, for a source that has nothing to set. It calls `make(i)` for the probe, time
+  // and thread of each; a source thus pays for the batch's upkeep once.
+  struct Firing {
+    ProbeId probe;
+    Time time;
+    const ThreadIdentity& thread;
+  };
+  template <typename Make>
+  void append_many(std::size_t count, Make make) {
+    while (size_ + count > capacity_) {
+      grow();
+    }
+    Row* const rows = rows_.data() + size_;
+    const ColumnMask missing = initially_missing_;
+    const std::uint32_t region = region_count_;
+    std::uint32_t highest = highest_slot_;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Firing firing = make(i);
+      highest = std::max(highest, firing.thread.slot);
+      rows[i] = {firing.time, missing, firing.thread, firing.probe, region};
+    }
+    highest_slot_ = highest;
+    size_ += count;
   }
 
   void set(Column column, Word value) {
@@ -115,6 +141,7 @@ class Batch {
 
   bool is_full() const { return size_ >= target_rows || bytes_.size() >= target_bytes; }
   std::size_t size() const { return size_; }
+  std::uint32_t highest_slot() const { return highest_slot_; }
   std::span<const Row> rows() const { return {rows_.data(), size_}; }
   const Word* values(std::size_t row) const { return values_.data() + (row * width_); }
   // In the order in which they were set.
@@ -141,6 +168,10 @@ class Batch {
   ColumnMask initially_missing_ = 0;
   ColumnMask string_columns_ = 0;
   std::size_t size_ = 0;
+  // The sizes of `rows_` and `regions_`, which a vector would work out by division.
+  std::size_t capacity_ = 0;
+  std::uint32_t region_count_ = 0;
+  std::uint32_t highest_slot_ = 0;
   std::vector<Row> rows_;
   // Row by row, and all zero beyond `size_` rows.
   std::vector<Word> values_;

@@ -93,6 +93,8 @@ struct Builtin {
   // Oracle's DTrace lacks it, so a script may have a variable of the same name.
   bool is_addition = false;
   std::string_view doc = {};
+  // Whether it neither reads nor changes anything that outlives the firing.
+  bool is_stateless = false;
 };
 
 // "string substr(string text, int start, [int length])".

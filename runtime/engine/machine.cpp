@@ -93,7 +93,7 @@ void Machine::note_truncated_stack() {
 void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
   const std::span<const Row> rows = batch.rows().subspan(first, end - first);
   frame_.probes = dispatch_.entries();
-  variables_.admit(rows);
+  variables_.admit(batch.highest_slot());
   memory_.set_batch(batch);
   program_.handler(&frame_, rows.data(), batch.values(first), rows.size());
   if (failure_) {

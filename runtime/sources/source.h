@@ -17,6 +17,7 @@
 
 namespace dtq {
 
+class Crew;
 struct ReadOptions;
 
 // What the sources of one run share. All of it outlives them.
@@ -49,6 +50,10 @@ class Source : public Discovery {
   // A hint between reads: rows before this time are of no use, but for those of followed probes
   // and `thread_gone`.
   virtual void skip_until(Time /*time*/) {}
+
+  // An offer, between reads: the crew runs the script's clauses on whichever thread has the rows.
+  // It outlives the source. Only a wrapper that leaves the rows alone passes this on.
+  virtual void employ(Crew& /*crew*/) {}
 
   // What an address meant to a thread at the time of a row of the latest batch.
   virtual Symbol find_symbol(const Row& /*row*/, AddressSpace /*space*/, std::uint64_t address) {

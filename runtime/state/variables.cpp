@@ -36,16 +36,12 @@ Variables::Variables(const Program& program, MemoryBudget& budget, Frame& frame)
   frame.arrays = array_pointers_.data();
 }
 
-void Variables::admit(std::span<const Row> rows) {
+void Variables::admit(std::uint32_t highest_slot) {
   const std::size_t block_words = program_.thread_area.words;
   if (block_words == 0) {
     return;
   }
-  std::uint32_t highest = 0;
-  for (const Row& row : rows) {
-    highest = std::max(highest, row.thread.slot);
-  }
-  for (; thread_count_ <= highest; ++thread_count_) {
+  for (; thread_count_ <= highest_slot; ++thread_count_) {
     // Tables cannot crowd these out: they have drops to fall back on, and a thread has none.
     if ((thread_count_ + 1) * block_words * sizeof(Word) > budget_.limit) {
       throw Error(fmt::format("the `self->` variables of {} threads exceed -x statesize={}",

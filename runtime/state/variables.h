@@ -16,9 +16,9 @@ class Variables {
  public:
   Variables(const Program& program, MemoryBudget& budget, Frame& frame);
 
-  // Makes room for the `self->` variables of the threads that these rows name. Throws Error if
-  // the budget has none.
-  void admit(std::span<const Row> rows);
+  // Makes room for the `self->` variables of the threads up to that slot. Throws Error if the
+  // budget has none.
+  void admit(std::uint32_t highest_slot);
   void forget_thread(std::uint32_t slot);
 
   // The part of each area that has guest addresses.

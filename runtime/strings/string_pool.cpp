@@ -16,9 +16,11 @@ StringPool::StringPool() {
 }
 
 StringId StringPool::intern(std::string_view text) {
-  if (const auto found = ids_.find(text); found != ids_.end()) {
-    return found->second;
-  }
+  const auto found = ids_.find(text);
+  return found != ids_.end() ? found->second : add(text);
+}
+
+StringId StringPool::add(std::string_view text) {
   if (free_ids_.empty()) {
     free_ids_.push_back(static_cast<StringId>(entries_.size()));
     entries_.emplace_back();

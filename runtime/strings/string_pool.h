@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/abi/word.h"
+#include "runtime/strings/text_hash.h"
 
 namespace dtq {
 
@@ -48,16 +49,11 @@ class StringPool {
     std::string_view view() const { return {text.get(), size}; }
   };
 
-  struct Hash {
-    using is_avalanching = void;
-    std::size_t operator()(std::string_view text) const {
-      return std::hash<std::string_view>{}(text);
-    }
-  };
+  StringId add(std::string_view text);
 
   std::vector<Entry> entries_;
   std::vector<StringId> free_ids_;
-  boost::unordered_flat_map<std::string_view, StringId, Hash> ids_;
+  boost::unordered_flat_map<std::string_view, StringId, TextHash> ids_;
   std::size_t memory_bytes_ = 0;
 };
 
