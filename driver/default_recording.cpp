@@ -138,16 +138,16 @@ void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingEx
 
 }  // namespace
 
-CapturePlan plan_default_recording(Query& query, CompileRequest request,
+CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras) {
   request.options.insert(request.options.begin(), {"zdefs", "quiet", "strsize=4096"});
-  query.trace().configure(request.options);
-  request.scripts = {{"<dtq record>", default_script(query.trace().source(), extras)}};
+  session.trace().configure(request.options);
+  request.scripts = {{"<dtq record>", default_script(session.trace().source(), extras)}};
   request.skips_code = true;
-  query.compile(std::move(request));
+  session.compile(std::move(request));
 
-  CapturePlan plan = query.program().plan;
-  add_fields(plan, query.catalogue(), extras);
+  CapturePlan plan = session.program().plan;
+  add_fields(plan, session.catalogue(), extras);
   plan.reads_ids = true;
   plan.reads_execname = true;
   plan.reads_timestamp = true;

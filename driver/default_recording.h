@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "driver/query.h"
+#include "driver/session.h"
 
 namespace dtq {
 
@@ -16,7 +16,7 @@ struct RecordingExtras {
 
 // System calls with their paths, and as much of proc and sched as the back end has. `request` has
 // options and no script. Throws Error.
-CapturePlan plan_default_recording(Query& query, CompileRequest request,
+CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras);
 
 // For RecordingOptions.

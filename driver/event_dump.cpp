@@ -13,7 +13,7 @@
 namespace dtq {
 namespace {
 
-using Value = std::variant<std::int64_t, std::uint64_t, std::string_view>;
+using FieldValue = std::variant<std::int64_t, std::uint64_t, std::string_view>;
 
 // One firing, with only the fields that it has.
 struct Event {
@@ -21,7 +21,7 @@ struct Event {
   const ProbeName* probe = nullptr;
   ThreadIdentity thread;
   std::string_view execname;
-  std::vector<std::pair<std::string_view, Value>> fields;
+  std::vector<std::pair<std::string_view, FieldValue>> fields;
   std::vector<std::pair<Region, std::string_view>> memory;
 };
 
@@ -132,7 +132,7 @@ void append_quoted(std::string& out, std::string_view text) {
   out += '"';
 }
 
-void append_text_value(std::string& out, std::string_view name, const Value& value) {
+void append_text_value(std::string& out, std::string_view name, const FieldValue& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
     append_quoted(out, *text);
   } else if (const auto* bits = std::get_if<std::uint64_t>(&value)) {
@@ -162,7 +162,7 @@ void append_text_line(std::string& out, const Event& event) {
   out += '\n';
 }
 
-void append_json_value(std::string& out, const Value& value) {
+void append_json_value(std::string& out, const FieldValue& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
     append_json_text(out, *text);
   } else if (const auto* bits = std::get_if<std::uint64_t>(&value)) {

@@ -95,6 +95,10 @@ class SilenceFinder {
 
 }  // namespace
 
+bool has_any_fired(const Catalogue& catalogue, ProbeFilter& filter) {
+  return SilenceFinder(catalogue, filter, false).has_any_fired();
+}
+
 std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter,
                                                bool is_live) {
   SilenceFinder finder(catalogue, filter, is_live);

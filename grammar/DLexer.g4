@@ -9,6 +9,7 @@ lexer grammar DLexer;
 tokens {
   TYPE_NAME,
   END_PREDICATE,
+  FOR,
   PROVIDER,
   PROBE
 }

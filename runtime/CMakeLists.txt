@@ -2,6 +2,7 @@
 file(GLOB abi_files CONFIGURE_DEPENDS abi/*.cpp)
 add_library(dtq_abi STATIC ${abi_files})
 dtq_expose(dtq_abi runtime/abi)
+target_include_directories(dtq_abi PUBLIC abi/public)
 target_link_libraries(dtq_abi PUBLIC fmt::fmt)
 
 find_package(ZLIB REQUIRED GLOBAL)

@@ -1,27 +1,50 @@
+#include <algorithm>
+
 #include "runtime/engine/machine.h"
-#include "runtime/output/report_text.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {
 namespace {
 
 void print_aggregations(Machine& machine, const Action& action, Arguments /*arguments*/) {
-  std::vector<const Aggregation*> columns;
-  columns.reserve(action.aggregations.size());
-  for (const std::size_t id : action.aggregations) {
-    columns.push_back(&machine.aggregation(id));
-  }
-  const Report report(columns, machine.options(), machine.strings());
   machine.output().text() += action.format ? "" : "\n";
-  write_report(
-      machine.output(), report, action.format, machine.strings(),
-      {machine.options().stack_indent, std::bind_front(&Machine::find_kept_symbol, &machine)});
-  // As in DTrace, a printa() that had nothing to show does not count.
-  if (report.size() > 0) {
-    for (const std::size_t id : action.aggregations) {
-      machine.aggregation(id).mark_printed();
-    }
+  machine.print_report(action.aggregations, action.format);
+}
+
+Word value_of_key(Machine& machine, Arguments arguments) {
+  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+  const AggregationSpec& spec = aggregation.spec();
+  // A key that is read above its assignment has not been converted yet.
+  std::vector<Word> key(arguments.begin() + 1, arguments.end());
+  for (std::size_t i = 0; i < key.size(); ++i) {
+    key[i] = spec.keys[i].is_integer() ? wrap_to(spec.keys[i], key[i]) : key[i];
   }
+  return aggregation.unscaled_result(
+      {aggregation.table().find(key.data()), spec.aggregator.words()});
+}
+
+Word sum_of_values(Machine& machine, Arguments arguments) {
+  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+  Word total = 0;
+  for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
+    __builtin_add_overflow(total, aggregation.unscaled_result(aggregation.table().value(entry)),
+                           &total);
+  }
+  return total;
+}
+
+Word largest_value(Machine& machine, Arguments arguments) {
+  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+  Word largest = 0;
+  for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
+    const Word value = aggregation.unscaled_result(aggregation.table().value(entry));
+    largest = entry == 0 ? value : std::max(largest, value);
+  }
+  return largest;
+}
+
+Word key_count(Machine& machine, Arguments arguments) {
+  return static_cast<Word>(machine.aggregation(arguments[0]).table().size());
 }
 
 void clear(Machine& machine, const Action& action, Arguments /*arguments*/) {
@@ -56,6 +79,7 @@ std::vector<Builtin> aggregation_builtins() {
   constexpr Parameter value = typed("int64_t", "value");
   constexpr Parameter weight = optional(typed("int64_t", "weight"));
   constexpr Parameter target = {Takes::aggregation, "", "@a"};
+  constexpr Parameter whole = {Takes::readable_aggregation, "", "@a"};
   const auto constant = [](std::string_view name) {
     return Parameter{Takes::constant, "int", name};
   };
@@ -74,6 +98,20 @@ std::vector<Builtin> aggregation_builtins() {
        .doc =
            "The standard deviation by DTrace's formula, which rounds the mean first. The variance "
            "can therefore be too high by up to twice the mean: subtract a base from large values."},
+      {.name = "percentile",
+       .parameters = {value, constant("rank"), optional(constant("out_of"))},
+       .aggregates = percentile,
+       .is_addition = true,
+       .doc = "The least value that `rank` in 100 do not exceed, or `rank` in `out_of`: the 99.9th "
+              "is `percentile(x, 999, 1000)`. It is within 1%, and exact for the least and the "
+              "greatest value and below 128. A key takes memory by the spread of its values, not "
+              "by their number."},
+      {.name = "distinct",
+       .parameters = {{Takes::value, "", "value"}},
+       .aggregates = distinct,
+       .is_addition = true,
+       .doc = "How many different numbers, strings or stacks it was given. It is exact, and so "
+              "keeps each one, within `statesize`."},
       {.name = "quantize",
        .parameters = {value, weight},
        .aggregates = quantize,
@@ -89,6 +127,32 @@ std::vector<Builtin> aggregation_builtins() {
        .doc =
            "A histogram from `factor` to the power of `low` up to `factor` to the power of `high` "
            "+ 1, with each power divided into `steps`."},
+      {.name = "aggval",
+       .result = "int64_t",
+       .parameters = {{Takes::readable_aggregation, "", "@a[keys]"}},
+       .evaluate = value_of_key,
+       .is_addition = true,
+       .doc = "The value for a key, or 0 if there is no such key. A histogram's is its number of "
+              "samples. `normalize()` has no bearing on it, and `clear()` and `trunc()` none until "
+              "their clause has ended."},
+      {.name = "aggsum",
+       .result = "int64_t",
+       .parameters = {whole},
+       .evaluate = sum_of_values,
+       .is_addition = true,
+       .doc = "The total of `aggval()` over all keys."},
+      {.name = "aggmax",
+       .result = "int64_t",
+       .parameters = {whole},
+       .evaluate = largest_value,
+       .is_addition = true,
+       .doc = "The largest `aggval()`, or 0 if there is no key."},
+      {.name = "agglen",
+       .result = "int64_t",
+       .parameters = {whole},
+       .evaluate = key_count,
+       .is_addition = true,
+       .doc = "The number of keys."},
       {.name = "printa",
        .parameters = {{Takes::report, "", "[string format], @a, ..."}},
        .effect = Effect::manages,

@@ -19,6 +19,15 @@ void exit_run(Machine& machine, const Action& /*action*/, Arguments arguments) {
   machine.request_exit(static_cast<int>(arguments[0]));
 }
 
+void fail_assertion(Machine& machine, const Action& action, Arguments arguments) {
+  std::string message;
+  if (action.format) {
+    append_formatted(message, *action.format, action.types, arguments, machine.strings());
+    message.erase(message.find_last_not_of('\n') + 1);
+  }
+  machine.fail_assertion(action, std::move(message));
+}
+
 void change_option(Machine& machine, const Action& /*action*/, Arguments arguments) {
   try {
     set_option(machine.options(), machine.text(arguments[0]),
@@ -39,9 +48,10 @@ void run_command(Machine& machine, const Action& action, Arguments arguments) {
 
   // The command writes where the script does. It must not read, since the trace may be coming in.
   const FileDescriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const int output = machine.output().descriptor();
   try {
     run_subprocess({"/bin/sh", "-c", command, "sh"},
-                   {nothing.get(), machine.output().descriptor(), STDERR_FILENO});
+                   {nothing.get(), output >= 0 ? output : STDERR_FILENO, STDERR_FILENO});
   } catch (const Error& error) {
     throw Fault{FaultKind::illegal_operation, 0,
                 fmt::format("cannot run /bin/sh: {}", error.what())};
@@ -66,6 +76,14 @@ std::vector<Builtin> control_builtins() {
        .effect = Effect::exits,
        .perform = exit_run,
        .doc = "Ends the run once this clause is done. `END` still fires."},
+      {.name = "assert",
+       .parameters = {typed("int", "condition"),
+                      optional({Takes::format, "string", "format, ..."})},
+       .effect = Effect::asserts,
+       .perform = fail_assertion,
+       .is_addition = true,
+       .doc = "If the condition is false, reports the line, the message, the values compared and "
+              "the event. The run goes on, and its exit status is 3."},
       {.name = "setopt",
        .parameters = {typed("string", "name"), optional(typed("string", "value"))},
        .effect = Effect::manages,

@@ -35,7 +35,7 @@ file(GLOB support_files CONFIGURE_DEPENDS support/*.cpp)
 add_library(dtq_test_support STATIC ${support_files})
 dtq_expose(dtq_test_support tests/support)
 target_link_libraries(dtq_test_support
-  PUBLIC dtq_driver doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
+  PUBLIC dtq_cli doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
 target_compile_definitions(dtq_test_support
   PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
 

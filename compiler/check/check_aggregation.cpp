@@ -89,11 +89,13 @@ const tree::Node& Checker::check_aggregating(const Expression& assignment) {
   if (spec && spec->aggregator != aggregator) {
     fail(call.location,
          fmt::format("`{}` has {} elsewhere", name.text,
-                     spec->aggregator.function() == aggregator.function() ? "other buckets"
-                                                                          : "another function"),
+                     spec->aggregator.function() == aggregator.function()
+                         ? (aggregator.is_histogram() ? "other buckets" : "other parameters")
+                         : "another function"),
          "give this aggregation a name of its own");
   }
   spec = {name.text, types, aggregator};
+  aggregations_[id].is_fed = true;
   return make({.op = Op::aggregate,
                .type = void_,
                .location = assignment.location,
@@ -110,6 +112,9 @@ Aggregator Checker::check_aggregator(const Builtin& builtin, const Expression& c
     const std::string role = fmt::format("the `{}` of {}()", parameter.name, builtin.name);
     if (parameter.takes == Takes::constant) {
       constants.push_back(constant_value(call.operands[i], role));
+    } else if (parameter.takes == Takes::value) {
+      operands.push_back(&traceable(value(call.operands[i])));
+      constants.push_back(operands.back()->type.is_string() ? 1 : 0);
     } else {
       operands.push_back(&value(call.operands[i]));
       if (const Type type = operands.back()->type; !type.is_scalar()) {

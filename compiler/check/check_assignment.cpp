@@ -65,8 +65,11 @@ const tree::Node& Checker::check_assignment(const Expression& expression) {
   if (expression.operands[0].kind == Kind::aggregation) {
     target(expression.operands[0], {});
   }
-  const Node& given = value(expression.operands[1]);
-  const Node& place = target(expression.operands[0], decay(given).type);
+  return assign(expression.operands[0], value(expression.operands[1]), expression.location);
+}
+
+const tree::Node& Checker::assign(const Expression& to, const Node& given, const Location& where) {
+  const Node& place = target(to, decay(given).type);
   const Node* converted = convert(given, place.type);
   if (converted == nullptr && is_null(given) && place.type.is(TypeKind::record) &&
       (place.op == Op::element ||
@@ -74,14 +77,14 @@ const tree::Node& Checker::check_assignment(const Expression& expression) {
     converted = &make({Op::compose, place.type, given.location});  // 0 frees a dynamic variable
   }
   if (converted == nullptr) {
-    fail(expression.location,
+    fail(where,
          fmt::format("`{}` cannot be assigned to `{}`", given.type.name(), place.type.name()),
          "a variable keeps the type of its declaration or first assignment");
   }
   if (is_character_of_string(place)) {
-    return assign_character(place, *converted, expression.location);
+    return assign_character(place, *converted, where);
   }
-  return make({Op::assign, place.type, expression.location, {&place, converted}});
+  return make({Op::assign, place.type, where, {&place, converted}});
 }
 
 // Strings are shared, so changing a character gives the variable a new string.

@@ -72,6 +72,9 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (builtin->name == "progenyof" && options_.skip_libraries) {
     fail(call.location, "progenyof() needs its library, which -x nolibs leaves out");
   }
+  if (builtin->effect == Effect::asserts) {
+    return check_assertion(*builtin, call);
+  }
   if (builtin->name == "recorded") {
     return check_recorded(call);
   }
@@ -107,6 +110,8 @@ void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes
       add_report(arguments.subspan(i), action);
     } else if (parameter.takes == Takes::aggregation) {
       action.aggregations.push_back(aggregation_id(arguments[i]));
+    } else if (parameter.takes == Takes::readable_aggregation) {
+      add_reading(parameter, arguments[i], words);
     } else if (parameter.takes == Takes::byte_count) {
       const Word count = constant_value(arguments[i], "the number of bytes");
       if (count <= 0 || std::cmp_greater(count, limits::object_bytes)) {

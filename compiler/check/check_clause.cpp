@@ -81,16 +81,24 @@ const tree::Node& Checker::check_branch(std::span<const syntax::Statement> state
 
 const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
   const Expression& expression = statement.expression;
-  if (assigns_aggregation(expression) && !statement.is_if) {
+  if (statement.kind == syntax::Statement::Kind::choice) {
+    return check_choice(statement);
+  }
+  if (statement.kind == syntax::Statement::Kind::loop) {
+    return check_loop(statement);
+  }
+  if (assigns_aggregation(expression)) {
     return check_aggregating(expression);
   }
-  if (const Node* printing = statement.is_if ? nullptr : check_printing_call(expression)) {
+  if (const Node* printing = check_printing_call(expression)) {
     return *printing;
   }
-  if (!statement.is_if) {
-    const Node& node = anything(expression);
-    return node.type.is(TypeKind::nothing) && node.op != Op::arguments ? node : as_value(node);
-  }
+  const Node& node = anything(expression);
+  return node.type.is(TypeKind::nothing) && node.op != Op::arguments ? node : as_value(node);
+}
+
+const tree::Node& Checker::check_choice(const syntax::Statement& statement) {
+  const Expression& expression = statement.expression;
 
   const Node& test = condition(expression, "a condition");
   // The rules on the order of actions hold along each path, not between the branches.

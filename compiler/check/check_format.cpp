@@ -75,10 +75,7 @@ void check_report_format(const PrintFormat& format, const AggregationSpec& aggre
 
 void require_same_keys(const AggregationSpec& first, const AggregationSpec& other,
                        const Location& where) {
-  const auto is_alike = [](Type left, Type right) {
-    return (left.is_integer() && right.is_integer()) || are_compatible(left, right);
-  };
-  if (!std::ranges::equal(first.keys, other.keys, is_alike)) {
+  if (!are_alike_keys(first.keys, other.keys)) {
     fail(where,
          fmt::format("`{}` cannot be printed beside `{}`, whose keys differ in number or type",
                      other.name, first.name));
@@ -86,6 +83,12 @@ void require_same_keys(const AggregationSpec& first, const AggregationSpec& othe
 }
 
 }  // namespace
+
+bool are_alike_keys(std::span<const Type> left, std::span<const Type> right) {
+  return std::ranges::equal(left, right, [](Type one, Type other) {
+    return (one.is_integer() && other.is_integer()) || are_compatible(one, other);
+  });
+}
 
 PrintFormat Checker::check_format(const Expression& format) {
   const Node& node = value(format);

@@ -129,7 +129,8 @@ const tree::Node& Checker::anything(const Expression& expression) {
       return check_name(expression);
     case Kind::aggregation:
       fail(expression.location, fmt::format("`{}` is an aggregation, not a value", expression.text),
-           fmt::format("feed it with `{0} = count();` or the like, and show it with `printa({0});`",
+           fmt::format("feed it with `{0} = count();`, show it with `printa({0});`, and read it "
+                       "with `aggval({0})`",
                        expression.text));
     case Kind::subscript:
       return check_subscript(expression);
@@ -161,7 +162,8 @@ const tree::Node& Checker::anything(const Expression& expression) {
 }
 
 const tree::Node& Checker::value(const Expression& expression) {
-  return as_value(anything(expression));
+  const Node& node = as_value(anything(expression));
+  return watched_.contains(&expression) ? witness(expression, node) : node;
 }
 
 const tree::Node& Checker::as_value(const Node& node) {

@@ -89,6 +89,7 @@ class Checker {
     std::optional<AggregationSpec> spec = {};
     // Dead code assigns it, so without a spec it is merely empty.
     bool is_assigned_in_vain = false;
+    bool is_fed = false;
   };
 
   // What the clause being checked fires on, and has done so far.
@@ -125,6 +126,7 @@ class Checker {
   const Node& check_statements(std::span<const syntax::Statement> statements,
                                const Location& where);
   const Node& check_statement(const syntax::Statement& statement);
+  const Node& check_choice(const syntax::Statement& statement);
   const Node& check_branch(std::span<const syntax::Statement> statements, bool is_dead,
                            const Location& where);
   const Node& check_predicate(const Expression& predicate);
@@ -232,6 +234,7 @@ class Checker {
 
   // check_assignment.cpp
   const Node& check_assignment(const Expression& expression);
+  const Node& assign(const Expression& to, const Node& given, const Location& where);
   const Node& check_update(const Expression& expression);
   const Node& check_step(const Expression& expression);
   // Declares the target with `type_if_new` if this is its first assignment.
@@ -263,6 +266,14 @@ class Checker {
   PrintFormat check_format(const Expression& format);
   void add_formatted(Expressions arguments, Nodes& words, Action& action);
   void add_report(Expressions arguments, Action& action);
+
+  // check_assertion.cpp
+  const Node& check_assertion(const Builtin& builtin, const Expression& call);
+  const Node& witness(const Expression& expression, const Node& node);
+
+  // check_reading.cpp
+  void add_reading(const dtq::Parameter& parameter, const Expression& argument, Nodes& words);
+  const Node& check_loop(const syntax::Statement& loop);
 
   // check_aggregation.cpp
   std::size_t aggregation_id(const Expression& name);
@@ -300,6 +311,10 @@ class Checker {
 
   // The descriptions whose probes may appear during the run.
   std::vector<ProbeName> awaited_;
+
+  // The assertion whose condition is being checked: its operands, and what is known of them.
+  std::set<const Expression*> watched_;
+  std::vector<Witness> witnesses_;
 
   const Unit* unit_ = nullptr;
   Bindings bindings_;
@@ -339,6 +354,9 @@ bool are_compatible_pointers(Type left, Type right);
 
 // The operator that "+", "<<" or "==" stands for.
 tree::Arithmetic arithmetic_of(std::string_view spelling);
+
+// Whether keys of these types can stand for each other.
+bool are_alike_keys(std::span<const Type> left, std::span<const Type> right);
 
 // Fails unless the call has as many arguments as the function takes.
 void check_argument_count(const Builtin& builtin, const syntax::Expression& call);

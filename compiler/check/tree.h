@@ -23,6 +23,8 @@ enum class Op : std::uint8_t {
   context,   // index: a Context
   field,     // name; value: 1 for a stack that counts as empty where it is missing
 
+  loop_key,  // index: which key of the entry that the innermost loop is at
+
   // Places. Used as a value, a place is loaded.
   variable,     // index: into the variables
   element,      // index: into the variables; operands: the keys
@@ -38,6 +40,7 @@ enum class Op : std::uint8_t {
   string_at,       // the text at a guest address, or in an array of char
   bytes_of,        // a composite's bytes, as a string
   not_null,        // faults if the string is NULL
+  witness,         // index: where in the frame the value is noted, for an assertion
 
   // Computation.
   arithmetic,         // arithmetic, is_signed; two operands
@@ -55,6 +58,9 @@ enum class Op : std::uint8_t {
   update,     // as `assign`, through arithmetic; value: 1 if the result is the old value
   call,       // builtin; operands: its arguments; index: into the actions, if it is one
   aggregate,  // index: into the aggregations; operands: the keys, the value and the weight
+
+  loop,       // index: into the aggregations; operands: the assignments of the keys, and the body
+  assertion,  // operands: the condition, and the call that reports its failure
 
   // Not values: the checker resolves these before it is done.
   arguments,    // name: a path such as "args[1]" that leads on to fields

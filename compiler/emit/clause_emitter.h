@@ -70,19 +70,19 @@ class Builder : public llvm::IRBuilder<> {
 };
 
 // The firing that a clause handles.
-struct Firing {
+struct FiringPointers {
   llvm::Value* frame;
   llvm::Value* row;
   llvm::Value* values;
 };
 
 // The address of the ProbeEntry for the firing's probe.
-llvm::Value* probe_entry(Builder& builder, const Firing& firing);
+llvm::Value* probe_entry(Builder& builder, const FiringPointers& firing);
 
 class ClauseEmitter {
  public:
   ClauseEmitter(Builder& builder, const tree::Script& script, Plan& plan, const Services& services,
-                std::size_t clause, const Firing& firing);
+                std::size_t clause, const FiringPointers& firing);
 
   // Emits the clause where the builder stands. It leaves through `next`, or through `may_stop`
   // if exit() may have been called.
@@ -121,7 +121,9 @@ class ClauseEmitter {
   void unless_dropped(Value* is_exhausted, const Node& culprit, llvm::function_ref<void()> use);
   void leave_if(Value* is_faulty, const Node& culprit, llvm::function_ref<void()> describe);
   Value* emit_call(const Node& node);
-  void enqueue(std::size_t action, std::span<Value* const> arguments);
+  void enqueue(const Node& call, std::span<Value* const> arguments);
+  void assertion(const Node& node);
+  Value* witness(const Node& node);
 
   // emit_expression.cpp
   void discard(const Node& node);
@@ -161,17 +163,21 @@ class ClauseEmitter {
   void aggregate(const Node& node);
   void accumulate(const Node& node, Value* words, Value* sample, Value* weight);
   Value* bucket(const Node& node, Value* sample);
+  void loop(const Node& node);
 
   Builder& b_;
   const tree::Script& script_;
   Plan& plan_;
   const Services& services_;
   std::size_t clause_;
-  Firing firing_;
+  FiringPointers firing_;
 
   std::size_t temporary_words_ = 0;
   // The queue is at the start of the temporaries; this variable holds how many words are in it.
   Value* queue_size_ = nullptr;
+  // With a loop the queue has no bound, so the engine keeps it.
+  bool has_loop_ = false;
+  Value* loop_key_ = nullptr;
   // Where every fault goes, with its site.
   llvm::PHINode* fault_site_ = nullptr;
 };

@@ -32,7 +32,7 @@ class HandlerEmitter {
     llvm::Function* handler = begin_function(EmittedModule::handler_name, 3, true);
     llvm::BasicBlock* next_row = b_.block("next_row");
     llvm::BasicBlock* done = b_.block("done");
-    const Firing firing = begin_row(*handler, next_row, done);
+    const FiringPointers firing = begin_row(*handler, next_row, done);
     clear_locals(firing.frame);
     dispatch(firing, next_row, done);
     b_.SetInsertPoint(done);
@@ -52,7 +52,8 @@ class HandlerEmitter {
   }
 
   // Emits the outer loop, and leaves the builder in its body.
-  Firing begin_row(llvm::Function& handler, llvm::BasicBlock* next_row, llvm::BasicBlock* done) {
+  FiringPointers begin_row(llvm::Function& handler, llvm::BasicBlock* next_row,
+                           llvm::BasicBlock* done) {
     llvm::BasicBlock* entry = b_.GetInsertBlock();
     llvm::BasicBlock* test = b_.block("test");
     llvm::BasicBlock* body = b_.block("row");
@@ -102,7 +103,7 @@ class HandlerEmitter {
     b_.CreateMemCpy(locals, alignment, fresh, alignment, area.words * sizeof(Word));
   }
 
-  void dispatch(const Firing& firing, llvm::BasicBlock* next_row, llvm::BasicBlock* done) {
+  void dispatch(const FiringPointers& firing, llvm::BasicBlock* next_row, llvm::BasicBlock* done) {
     llvm::Value* first =
         b_.load_pointer(b_.at(probe_entry(b_, firing), offsetof(ProbeEntry, clauses)));
     llvm::BasicBlock* before = b_.GetInsertBlock();
@@ -156,7 +157,7 @@ class HandlerEmitter {
     function->addFnAttr(llvm::Attribute::OptimizeNone);
     function->addFnAttr(llvm::Attribute::NoInline);
     llvm::BasicBlock* done = b_.block("done");
-    const Firing firing = {function->getArg(0), function->getArg(1), function->getArg(2)};
+    const FiringPointers firing = {function->getArg(0), function->getArg(1), function->getArg(2)};
     ClauseEmitter(b_, script_, plan_, services_, clause, firing).emit(done, done);
     b_.SetInsertPoint(done);
     b_.CreateRetVoid();
@@ -172,7 +173,7 @@ class HandlerEmitter {
 
 }  // namespace
 
-llvm::Value* probe_entry(Builder& builder, const Firing& firing) {
+llvm::Value* probe_entry(Builder& builder, const FiringPointers& firing) {
   llvm::Value* probe =
       builder.load_integer(builder.at(firing.row, offsetof(Row, probe)), sizeof(ProbeId), false);
   return builder.at(builder.load_pointer(builder.at(firing.frame, offsetof(Frame, probes))),

@@ -45,6 +45,13 @@ void ClauseEmitter::accumulate(const Node& node, Value* words, Value* sample, Va
       add(words, b_.word(1));
       add(b_.word_at(words, 1), sample);
       break;
+    case AggregatingFunction::percentile:
+    case AggregatingFunction::distinct: {
+      Value* is_kept =
+          b_.call(services_.add_sample, firing_.frame, b_.word(node.index), words, sample);
+      unless_dropped(b_.CreateIsNull(is_kept), node, [] {});
+      break;
+    }
     default:
       add(b_.CreateGEP(b_.getInt64Ty(), words, bucket(node, sample)), weight);
       break;
@@ -71,6 +78,22 @@ llvm::Value* ClauseEmitter::bucket(const Node& node, Value* sample) {
   Value* bits = at_most(b_.CreateSub(b_.word(64), zeros), Aggregator::quantize_zero);
   return b_.CreateAdd(b_.word(Aggregator::quantize_zero),
                       b_.CreateSelect(b_.CreateIsNeg(sample), b_.CreateNeg(bits), bits));
+}
+
+void ClauseEmitter::loop(const Node& node) {
+  llvm::BasicBlock* next = b_.block("next_key");
+  llvm::BasicBlock* body = b_.block("loop");
+  llvm::BasicBlock* after = b_.block("after");
+  b_.call(services_.begin_loop, firing_.frame, b_.word(node.index));
+  b_.CreateBr(next);
+  b_.SetInsertPoint(next);
+  loop_key_ = b_.call(services_.next_key, firing_.frame);
+  b_.CreateCondBr(b_.CreateIsNull(loop_key_), after, body);
+  b_.SetInsertPoint(body);
+  discard(node[0]);
+  discard(node[1]);
+  b_.CreateBr(next);
+  b_.SetInsertPoint(after);
 }
 
 }  // namespace dtq

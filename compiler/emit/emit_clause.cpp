@@ -21,10 +21,16 @@ std::size_t queue_words(const tree::Node& node) {
   return words;
 }
 
+bool has_loop(const tree::Node& node) {
+  return node.op == Op::loop ||
+         std::ranges::any_of(node.operands, [](const tree::Node* part) { return has_loop(*part); });
+}
+
 }  // namespace
 
 ClauseEmitter::ClauseEmitter(Builder& builder, const tree::Script& script, Plan& plan,
-                             const Services& services, std::size_t clause, const Firing& firing)
+                             const Services& services, std::size_t clause,
+                             const FiringPointers& firing)
     : b_(builder),
       script_(script),
       plan_(plan),
@@ -38,7 +44,7 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   llvm::BasicBlock* on_fault = b_.block("fault");
   fault_site_ = Builder(on_fault).CreatePHI(b_.getInt64Ty(), 0);
 
-  // D has no loops, so the queue's size is known beforehand.
+  has_loop_ = has_loop(*clause.body);
   const std::size_t queue_bytes = queue_words(*clause.body) * sizeof(Word);
   Value* queue = temporary(queue_bytes, *clause.body);
   llvm::BasicBlock& entry = on_fault->getParent()->getEntryBlock();
@@ -60,7 +66,11 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   b_.CreateCondBr(clause.has_default_action ? b_.getTrue() : b_.CreateIsNotNull(size), commit,
                   next);
   b_.SetInsertPoint(commit);
-  b_.call(services_.commit, firing_.frame, b_.word(clause_), queue, size);
+  if (has_loop_) {
+    b_.call(services_.commit_gathered, firing_.frame, b_.word(clause_));
+  } else {
+    b_.call(services_.commit, firing_.frame, b_.word(clause_), queue, size);
+  }
   b_.CreateBr(may_stop);
 
   if (fault_site_->getNumIncomingValues() == 0) {
@@ -152,19 +162,47 @@ llvm::Value* ClauseEmitter::emit_call(const Node& node) {
   }
   if (node.builtin->perform != nullptr) {
     plan_.program.actions[node.index].site = site(node.location);
-    enqueue(node.index, arguments);
+    enqueue(node, arguments);
   }
   return result;
 }
 
-void ClauseEmitter::enqueue(std::size_t action, std::span<Value* const> arguments) {
-  Value* size = b_.load_word(queue_size_);
-  Value* end = b_.CreateGEP(b_.getInt64Ty(), frame_pointer(offsetof(Frame, temporaries)), size);
-  b_.CreateStore(b_.word(action), end);
+void ClauseEmitter::enqueue(const Node& call, std::span<Value* const> arguments) {
+  Value* before = has_loop_ ? b_.word(0) : b_.load_word(queue_size_);
+  Value* end = b_.CreateGEP(b_.getInt64Ty(), frame_pointer(offsetof(Frame, temporaries)), before);
+  b_.CreateStore(b_.word(call.index), end);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     b_.CreateStore(arguments[i], b_.word_at(end, i + 1));
   }
-  b_.CreateStore(b_.CreateAdd(size, b_.word(arguments.size() + 1)), queue_size_);
+  Value* size = b_.word(arguments.size() + 1);
+  b_.CreateStore(b_.CreateAdd(before, size), queue_size_);
+  if (has_loop_) {
+    checked(b_.call(services_.gather, firing_.frame, end, size), call);
+  }
+}
+
+void ClauseEmitter::assertion(const Node& node) {
+  const Node& report = node[1];
+  b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, witnessed)));
+  Value* holds = value(node[0]);
+  Value* checks = b_.word_at(frame_pointer(offsetof(Frame, assertion_checks)), report.index);
+  b_.CreateStore(b_.CreateAdd(b_.load_word(checks), b_.word(1)), checks);
+  choose(
+      holds, [&] { return b_.word(0); },
+      [&] {
+        b_.CreateStore(b_.word(report.index + 1), frame_member(offsetof(Frame, failing_assertion)));
+        b_.call(services_.perform_now, firing_.frame, b_.word(report.index),
+                spill(values(report.operands), report));
+        return b_.word(0);
+      });
+}
+
+llvm::Value* ClauseEmitter::witness(const Node& node) {
+  Value* operand = value(node[0]);
+  Value* mask = frame_member(offsetof(Frame, witnessed));
+  b_.CreateStore(b_.CreateOr(b_.load_word(mask), std::uint64_t{1} << node.index), mask);
+  b_.CreateStore(operand, b_.word_at(frame_member(offsetof(Frame, witnesses)), node.index));
+  return operand;
 }
 
 }  // namespace dtq

@@ -90,6 +90,16 @@ llvm::Value* ClauseEmitter::value(const Node& node) {
     case Op::aggregate:
       aggregate(node);
       return b_.word(0);
+    case Op::loop:
+      loop(node);
+      return b_.word(0);
+    case Op::loop_key:
+      return b_.load_word(b_.word_at(loop_key_, node.index));
+    case Op::assertion:
+      assertion(node);
+      return b_.word(0);
+    case Op::witness:
+      return witness(node);
     default:
       return convert(node);
   }

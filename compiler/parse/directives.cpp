@@ -56,13 +56,25 @@ void check_attributes(const Location& attributes) {
   }
 }
 
-void apply_d_pragma(const Location& line, Words words, Options& options, syntax::Script& script) {
+void declare_parameter(const Location& line, Macros& macros) {
+  const std::optional<ParameterDeclaration> declaration = parse_parameter(line.text());
+  if (!declaration) {
+    fail(line, "this should read `#pragma D parameter NAME DEFAULT \"what it is for\"`",
+         "the default is a number such as 10 or 4K, a time such as 5ms, or \"text\"");
+  }
+  macros.declare_parameter(*declaration, line);
+}
+
+void apply_d_pragma(const Location& line, Words words, ParseContext& context,
+                    syntax::Script& script) {
   const std::string_view verb = words.empty() ? "" : words[0].text();
   if (verb == "option") {
     require_words(line, words, 2, "option NAME[=VALUE]");
     std::string_view assignment = words[1].text();
     assignment.remove_suffix(assignment.ends_with(';') ? 1 : 0);
-    at_location(words[1], [&] { set_option(options, assignment); });
+    at_location(words[1], [&] { set_option(context.options, assignment); });
+  } else if (verb == "parameter") {
+    declare_parameter(line, context.macros);
   } else if (verb == "error") {
     raise_error(line, words.subspan(1));
   } else if (verb == "attributes" && words.size() > 2 && words[2].text() == "provider") {
@@ -78,13 +90,14 @@ void apply_d_pragma(const Location& line, Words words, Options& options, syntax:
     require_words(line, words, 3, "depends_on library|module|provider NAME");
   } else if (verb != "ident" && verb != "line") {
     fail(words.empty() ? line : words[0], "D has no such pragma",
-         did_you_mean(verb, {"option", "error", "attributes", "binding", "depends_on"}));
+         did_you_mean(verb,
+                      {"option", "parameter", "error", "attributes", "binding", "depends_on"}));
   }
 }
 
 }  // namespace
 
-void apply_directive(const Location& line, Options& options, syntax::Script& script) {
+void apply_directive(const Location& line, ParseContext& context, syntax::Script& script) {
   const std::vector<Location> all_words = split(line);
   const Words words = all_words;
   const std::string_view verb = words.empty() ? "" : words[0].text();
@@ -94,7 +107,7 @@ void apply_directive(const Location& line, Options& options, syntax::Script& scr
     }
     // As in C, the pragmas of other compilers are passed over.
     if (words[1].text() == "D") {
-      apply_d_pragma(line, words.subspan(2), options, script);
+      apply_d_pragma(line, words.subspan(2), context, script);
     } else if (words[1].text() == "d" || words[1].text() == "option") {
       fail(words[1], "D's pragmas begin with `#pragma D`");
     }

@@ -5,6 +5,6 @@
 namespace dtq {
 
 // Carries out a line that begins with `#`.
-void apply_directive(const Location& line, Options& options, syntax::Script& script);
+void apply_directive(const Location& line, ParseContext& context, syntax::Script& script);
 
 }  // namespace dtq

@@ -31,6 +31,15 @@ std::size_t append_escape(std::string_view rest, std::string& out) {
 
 }  // namespace
 
+std::string quote(std::string_view bytes) {
+  std::string literal = "\"";
+  for (const char next : bytes) {
+    literal += next == '"' || next == '\\' ? "\\" : "";
+    literal += next;
+  }
+  return literal + '"';
+}
+
 std::string unquote(std::string_view literal) {
   const std::string_view text = literal.substr(1, literal.size() - 2);
   std::string bytes;

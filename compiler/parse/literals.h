@@ -9,4 +9,7 @@ namespace dtq {
 // a backslash that begins no escape stays, and \' and \? are no escapes.
 std::string unquote(std::string_view literal);
 
+// The other way.
+std::string quote(std::string_view bytes);
+
 }  // namespace dtq

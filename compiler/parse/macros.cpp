@@ -1,6 +1,6 @@
 #include "compiler/parse/macros.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cctype>
@@ -36,7 +36,49 @@ std::string Macros::argument(std::size_t number, bool as_string, const Location&
   return as_string ? "" : "0";
 }
 
+std::optional<std::string> Macros::take_argument_for(const std::string& name) {
+  std::optional<std::string> value;
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    if (assigned_name(arguments_[i]) == name) {
+      if (value) {
+        throw Error(fmt::format("`{}` is given twice", name));
+      }
+      value = arguments_[i].substr(name.size() + 1);
+      is_used_[i] = true;
+    }
+  }
+  for (; !value && next_unnamed_ < arguments_.size(); ++next_unnamed_) {
+    if (!assigned_name(arguments_[next_unnamed_])) {
+      value = arguments_[next_unnamed_];
+      is_used_[next_unnamed_] = true;
+    }
+  }
+  return value;
+}
+
+void Macros::declare_parameter(const ParameterDeclaration& declaration, const Location& where) {
+  const std::string& name = declaration.name;
+  if (name == "target" || parameters_.contains({where.file, name})) {
+    fail(where, fmt::format("`${}` has a meaning already", name));
+  }
+  if (!given_.contains(name)) {
+    given_[name] = take_argument_for(name);
+  }
+  parameters_[{where.file, name}] =
+      parameter_value(declaration, given_[name].value_or(declaration.default_value));
+}
+
+const ScriptParameter* Macros::find_parameter(std::string_view reference,
+                                              const Location& where) const {
+  const std::string name(reference.substr(reference.starts_with("$$") ? 2 : 1));
+  const auto found = parameters_.find({where.file, name});
+  return found == parameters_.end() ? nullptr : &found->second;
+}
+
 std::string Macros::expand(std::string_view reference, const Location& where, bool has_defaults) {
+  if (const ScriptParameter* parameter = find_parameter(reference, where)) {
+    return parameter->in_description;
+  }
   const bool as_string = reference.starts_with("$$");
   const std::string_view name = reference.substr(as_string ? 2 : 1);
   std::size_t number = 0;
@@ -62,6 +104,9 @@ std::string Macros::expand(std::string_view reference, const Location& where, bo
   for (const auto& entry : own) {
     known.push_back(fmt::format("${}", entry.first));
   }
+  for (const auto& entry : given_) {
+    known.push_back('$' + entry.first);
+  }
   fail(where, fmt::format("there is no macro `{}`", reference), did_you_mean(reference, known));
 }
 
@@ -78,6 +123,11 @@ std::string Macros::expand_description(const Location& description, bool has_def
     while (end < text.size() && continues(text[end]) != 0) {
       ++end;
     }
+    // Only a parameter's name goes on past an underscore.
+    for (std::size_t last = end;
+         last < text.size() && (text[last] == '_' || isalnum(text[last]) != 0);) {
+      end = find_parameter(text.substr(at, ++last - at), description) != nullptr ? last : end;
+    }
     const Location reference = {description.file, description.offset + at, end - at};
     result += expand(reference.text(), reference, has_defaults);
     at = end;
@@ -86,7 +136,17 @@ std::string Macros::expand_description(const Location& description, bool has_def
 }
 
 void Macros::require_all_used() const {
+  std::vector<std::string> names;
+  names.reserve(given_.size());
+  for (const auto& entry : given_) {
+    names.push_back(entry.first);
+  }
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    const std::optional<std::string_view> name = assigned_name(arguments_[i]);
+    if (!is_used_[i] && name && !names.empty()) {
+      throw Error(fmt::format("there is no parameter `{}`; the script has: {}", *name,
+                              fmt::join(names, ", ")));
+    }
     if (!is_used_[i]) {
       throw Error(
           fmt::format("the script does not use the argument `{}` (${}); to read it as a trace, put "

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compiler/parse/directives.h"
+#include "compiler/parse/literals.h"
 #include "compiler/source/diagnostic.h"
 #include "compiler/source/limits.h"
 
@@ -95,7 +96,7 @@ Token Scanner::lex() {
       refuse_if_malformed(token);
       return token;
     }
-    apply_directive(location, context_.options, script_);
+    apply_directive(location, context_, script_);
   }
 }
 
@@ -219,14 +220,25 @@ void Scanner::add(Token token) {
     add_macro(token);
     return;
   }
+  // Elsewhere it is free as the name of a variable or a field.
+  if (token.type == DLexer::LEFT_PAREN && !tokens_.empty() && tokens_.back().text == "for") {
+    tokens_.back().type = DLexer::FOR;
+  }
   track_brackets(token);
   tokens_.push_back(std::move(token));
 }
 
 // A macro argument is a number or a name if it looks like one, and otherwise a string.
 void Scanner::add_macro(const Token& macro) {
+  const ScriptParameter* parameter = context_.macros.find_parameter(macro.text, macro.location);
+  if (parameter != nullptr && (!parameter->number || macro.text.starts_with("$$"))) {
+    tokens_.push_back({DLexer::STRING_LITERAL, quote(parameter->text), macro.location});
+    return;
+  }
   std::string value =
-      context_.macros.expand(macro.text, macro.location, context_.options.default_arguments);
+      parameter != nullptr
+          ? std::to_string(*parameter->number)
+          : context_.macros.expand(macro.text, macro.location, context_.options.default_arguments);
   const bool as_string = macro.text.starts_with("$$") || macro.text == "$0";
   const bool has_sign = value.starts_with('-') || value.starts_with('+');
   if (!as_string && is_integer(std::string_view(value).substr(has_sign ? 1 : 0))) {

@@ -51,9 +51,12 @@ struct Expression {
 };
 
 struct Statement {
-  // The condition, if this is an `if`.
+  enum class Kind : std::uint8_t { expression, choice, loop };
+
+  Kind kind;
+  // The condition of an `if`. For a loop, a subscript: the aggregation, then the variables.
   Expression expression;
-  bool is_if = false;
+  // Also the body of a loop.
   std::vector<Statement> then_branch = {};
   std::vector<Statement> else_branch = {};
 };

@@ -75,10 +75,24 @@ class SyntaxBuilder {
     if (node.expression() == nullptr) {
       return;
     }
-    Statement statement = {expression(*node.expression()), node.IF() != nullptr};
+    Statement statement = node.FOR() != nullptr
+                              ? Statement{Statement::Kind::loop, loop_header(node)}
+                              : Statement{node.IF() != nullptr ? Statement::Kind::choice
+                                                               : Statement::Kind::expression,
+                                          expression(*node.expression())};
     add_branch(node.branch(0), statement.then_branch);
     add_branch(node.branch(1), statement.else_branch);
     out.push_back(std::move(statement));
+  }
+
+  Expression loop_header(P::StatementContext& node) {
+    const Name aggregation = name(node.AGGREGATION()->getSymbol());
+    Expression header = {Kind::subscript, location(*node.expression())};
+    header.operands.push_back({Kind::aggregation, aggregation.location, aggregation.text});
+    for (P::OperandContext* variable : node.expression()->operand()) {
+      header.operands.push_back(operand(*variable));
+    }
+    return header;
   }
 
   void add_branch(P::BranchContext* node, std::vector<Statement>& out) {

@@ -28,7 +28,13 @@ bool ends_operand(const Token& token) {
                  P::RIGHT_PAREN, P::RIGHT_BRACKET, P::INCREMENT, P::DECREMENT});
 }
 
+// Whether the tokens end within a loop that is not D's.
 bool has_loop(std::span<const Token> tokens) {
+  for (std::size_t i = 1; i < tokens.size(); ++i) {
+    if (tokens[i - 1].type == P::COLON && tokens[i].type == P::AGGREGATION) {
+      return false;
+    }
+  }
   return std::ranges::any_of(tokens, [](const Token& token) {
     return token.text == "for" || token.text == "while" || token.text == "do";
   });
@@ -44,7 +50,7 @@ std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
                : "a probe description is followed by `,`, a `/predicate/` or `{ actions }`";
   }
   if (has_loop(tokens.first(at + 1))) {
-    return "D has no loops";
+    return "the only loop in D is over an aggregation's keys: `for (this->key : @name) { ... }`";
   }
   if (is_any(previous, {P::SELF, P::THIS}) && token.type == P::DOT) {
     return fmt::format("write `{}->`", previous.text);

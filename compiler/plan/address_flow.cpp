@@ -86,6 +86,7 @@ class Follower {
       case Op::address_of:
         return address(node[0]);
       case Op::retype:
+      case Op::witness:
       case Op::narrow:
       case Op::sequence:
         return visit_operands(node);
@@ -94,6 +95,8 @@ class Follower {
       case Op::logical_and:
       case Op::logical_or:
       case Op::conditional:
+      case Op::assertion:
+      case Op::loop:
         return branches(node);
       case Op::assign:
         return assign(node[0], value(node[1]));

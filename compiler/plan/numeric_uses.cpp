@@ -39,6 +39,7 @@ bool NumericUses::is_numeric(const Node& parent, std::size_t position,
                              bool is_parent_numeric) const {
   switch (parent.op) {
     case Op::retype:
+    case Op::witness:
     case Op::sequence:
       return is_parent_numeric;
     case Op::assign:

@@ -35,6 +35,7 @@ class ClausePlanner {
   }
 
   Heat plan(ClauseSpec& spec) {
+    spec.script = clause_.descriptions[0].location.file->name();
     const Node* predicate = clause_.predicate;
     if (predicate != nullptr && predicate->is_constant() && predicate->value == 0) {
       return Heat::never;
@@ -118,7 +119,7 @@ class ClausePlanner {
   }
 
   void plan_call(const Node& node) {
-    prints_ |= node.builtin->perform != nullptr;
+    prints_ |= node.builtin->perform != nullptr && node.builtin->effect != Effect::asserts;
     if (node.builtin->effect == Effect::reads_symbols) {
       plan_.reads_symbols = true;
       return;

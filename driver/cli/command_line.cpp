@@ -2,47 +2,30 @@
 // by getopt.
 #include "driver/cli/command_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <getopt.h>
 
 #include <algorithm>
-#include <array>
+#include <deque>
 #include <sstream>
+#include <utility>
 
-#include "driver/cli/flags.h"
+#include "runtime/abi/spelling.h"
 
 namespace dtq {
 namespace {
-
-using Subcommand = CommandLine::Subcommand;
-using Task = CommandLine::Task;
-
-// By Subcommand.
-constexpr std::array<std::string_view, 4> subcommand_names = {"", "record", "info", "dump"};
 
 // What getopt gives for an argument that is no flag, and for the first flag that has no letter.
 constexpr int bare_word = 1;
 constexpr int first_long_code = 256;
 
-std::string command_name(Subcommand subcommand) {
-  return subcommand == Subcommand::none
-             ? "a plain query"
-             : fmt::format("`dtq {}`", subcommand_names[static_cast<std::size_t>(subcommand)]);
-}
-
-Subcommand take_subcommand(std::vector<std::string>& arguments) {
-  for (std::size_t i = 1; i < subcommand_names.size() && !arguments.empty(); ++i) {
-    if (arguments[0] == subcommand_names[i]) {
-      arguments.erase(arguments.begin());
-      return static_cast<Subcommand>(i);
-    }
-  }
-  return Subcommand::none;
+std::string title_of(const SubcommandEntry& entry) {
+  return entry.name.empty() ? "a plain query" : fmt::format("`dtq {}`", entry.name);
 }
 
 // The kernel hands over the flags of a `#!` line as one argument, spaces and all.
 void split_interpreter_flags(std::vector<std::string>& arguments) {
-  if (arguments.empty() || !arguments[0].starts_with('-') || !arguments[0].ends_with('s') ||
+  if (arguments.empty() || !arguments[0].ends_with('s') ||
       arguments[0].find(" -") == std::string::npos) {
     return;
   }
@@ -55,19 +38,24 @@ void split_interpreter_flags(std::vector<std::string>& arguments) {
 
 // The flags in getopt's terms.
 struct FlagTable {
-  std::vector<Flag> flags = all_flags();
+  std::vector<Flag> flags;
   // Bare words come in their place, and a missing value is told from an unknown flag.
   std::string letters = "-:";
+  std::deque<std::string> names;
   std::vector<option> long_flags;
 
-  FlagTable() {
+  explicit FlagTable(std::vector<FlagGroup> groups) {
+    for (FlagGroup& group : groups) {
+      std::ranges::move(group.flags, std::back_inserter(flags));
+    }
     for (int code = first_long_code; const Flag& flag : flags) {
-      if (flag.letter != 0) {
-        letters += std::string(1, flag.letter) + (flag.takes_value ? ":" : "");
+      const bool takes_value = !flag.value_name.empty();
+      if (flag.letter() != 0) {
+        letters += std::string(1, flag.letter()) + (takes_value ? ":" : "");
       }
-      if (flag.name != nullptr) {
-        long_flags.push_back(
-            {flag.name, flag.takes_value ? required_argument : no_argument, nullptr, code});
+      if (!flag.name().empty()) {
+        long_flags.push_back({names.emplace_back(flag.name()).c_str(),
+                              takes_value ? required_argument : no_argument, nullptr, code});
       }
       ++code;
     }
@@ -78,36 +66,32 @@ struct FlagTable {
     return code >= first_long_code ? flags[code - first_long_code]
                                    : *std::ranges::find(flags, code, &Flag::letter);
   }
+
+  bool has(std::string_view spelling) const {
+    return spelling.starts_with("--") ? std::ranges::count(names, spelling.substr(2)) != 0
+                                      : std::ranges::count(flags, spelling[1], &Flag::letter) != 0;
+  }
 };
 
-void apply_flag(CommandLine& line, const Flag& flag, const char* value) {
-  if (std::ranges::count(flag.subcommands, line.subcommand) == 0) {
-    throw UsageError(fmt::format("`{}` goes with {}, not with {}", flag.spelling(),
-                                 command_name(flag.subcommands[0]), command_name(line.subcommand)));
+[[noreturn]] void refuse_flag(const CommandLine& line, const FlagTable& table,
+                              const std::string& spelling) {
+  for (const SubcommandEntry& other : subcommands()) {
+    if (FlagTable(other.make()->flags()).has(spelling)) {
+      throw UsageError(fmt::format("`{}` goes with {}, not with {}", spelling, title_of(other),
+                                   title_of(line.entry)));
+    }
   }
-  try {
-    flag.apply(line, value != nullptr ? value : "");
-  } catch (const Error& error) {
-    throw UsageError(error.what());
+  std::vector<std::string> known;
+  known.reserve(table.names.size());
+  for (const std::string& name : table.names) {
+    known.push_back("--" + name);
   }
-}
-
-bool reads_bare_traces(const CommandLine& line) {
-  return line.subcommand == Subcommand::info || line.subcommand == Subcommand::dump;
-}
-
-void add_bare_word(CommandLine& line, const char* word) {
-  (reads_bare_traces(line) ? line.origin.traces : line.macro_arguments).emplace_back(word);
-}
-
-[[noreturn]] void refuse_flag(int code, std::string_view argument) {
-  if (code == ':') {
-    throw UsageError(fmt::format("`{}` needs a value", argument));
+  std::string hint = spelling.starts_with("--") ? did_you_mean(spelling, known) : "";
+  if (spelling[1] >= '0' && spelling[1] <= '9') {
+    hint = "put `--` before a negative macro argument";
   }
-  const bool is_letter = optopt > 0 && optopt < first_long_code;
-  throw UsageError(fmt::format(
-      "there is no flag `{}`{}", is_letter ? fmt::format("-{:c}", optopt) : std::string(argument),
-      optopt >= '0' && optopt <= '9' ? "; put `--` before a negative macro argument" : ""));
+  throw UsageError(
+      fmt::format("there is no flag `{}`{}{}", spelling, hint.empty() ? "" : "; ", hint));
 }
 
 void read_arguments(CommandLine& line, std::vector<std::string>& arguments) {
@@ -117,88 +101,75 @@ void read_arguments(CommandLine& line, std::vector<std::string>& arguments) {
   for (std::string& argument : arguments) {
     argv.push_back(argument.data());
   }
-  const FlagTable table;
+  const FlagTable table(line.flags());
   const auto count = static_cast<int>(argv.size());
-  for (int code = 0; (code = getopt_long(count, argv.data(), table.letters.c_str(),
-                                         table.long_flags.data(), nullptr)) != -1;) {
-    if (code == ':' || code == '?') {
-      refuse_flag(code, argv[optind - 1]);
+  optind = 0;
+  for (int at = 1; at < count; at = optind) {
+    // getopt would take any prefix of a name, and a later flag could then make that ambiguous.
+    const std::string spelling = arguments[at].substr(0, arguments[at].find('='));
+    if (spelling.starts_with("--") && arguments[at] != "--" && !table.has(spelling)) {
+      refuse_flag(line, table, spelling);
+    }
+    const int code =
+        getopt_long(count, argv.data(), table.letters.c_str(), table.long_flags.data(), nullptr);
+    if (code == -1) {
+      break;
+    }
+    if (code == ':' || (code == '?' && spelling.starts_with("--"))) {
+      throw UsageError(
+          fmt::format("`{}` {} value", spelling, code == ':' ? "needs a" : "takes no"));
+    }
+    if (code == '?') {
+      refuse_flag(line, table, {'-', static_cast<char>(optopt)});
     }
     if (code == bare_word) {
-      add_bare_word(line, optarg);
+      line.subcommand->add_word(optarg);
     } else {
-      apply_flag(line, table[code], optarg);
+      table[code].apply(optarg != nullptr ? optarg : "");
     }
   }
-  for (int i = optind; i < count; ++i) {
-    add_bare_word(line, argv[i]);
-  }
-}
-
-void check_origin(const CommandLine& line) {
-  if (line.has_live_target() && !line.origin.traces.empty()) {
-    throw UsageError("-r reads a recording, and cannot go with -c, -p or --all");
-  }
-  if (reads_bare_traces(line) && line.origin.traces.empty()) {
-    throw UsageError(fmt::format("{} needs a trace", command_name(line.subcommand)));
-  }
-  const auto reads_input = [](const CommandLine::Script& script) { return script.argument == "-"; };
-  if (std::ranges::count(line.origin.traces, "-") +
-          std::ranges::count_if(line.scripts, reads_input) >
-      1) {
-    throw UsageError("standard input can be read only once");
-  }
-  const auto& [from, to] = line.origin.window;
-  if (from && to && from->is_absolute == to->is_absolute && to->time <= from->time) {
-    throw UsageError("--to must be later than --from");
-  }
-}
-
-void check_recording(const CommandLine& line) {
-  if (line.origin.recording->path.empty()) {
-    throw UsageError("`dtq record` needs -o FILE, or `-o -` for standard output");
-  }
-  if (line.scripts.empty() && line.origin.traces.empty() && !line.has_live_target()) {
-    throw UsageError("say what to record: -c COMMAND, -p PID, --all or -r TRACE");
-  }
-  if ((line.extras.stacks || line.extras.sample_rate) &&
-      (!line.scripts.empty() || !line.origin.traces.empty())) {
-    throw UsageError(
-        "--stacks and --samples add to the default recording of running processes; a script "
-        "records what it needs, and -r all that there is");
-  }
-}
-
-void check_whole(const CommandLine& line) {
-  if (line.subcommand == Subcommand::none && line.scripts.empty() && line.task <= Task::compile) {
-    throw UsageError(
-        "no script was given: use -n 'TEXT' or -s FILE, as in `dtq -s count_syscalls -r TRACE`");
-  }
-  if (line.scripts.empty() && !line.macro_arguments.empty()) {
-    throw UsageError(fmt::format(
-        "`{}` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'",
-        line.macro_arguments[0]));
-  }
-  check_origin(line);
-  if (line.origin.recording) {
-    check_recording(line);
+  for (int i = std::max(optind, 1); i < count; ++i) {
+    line.subcommand->add_word(argv[i]);
   }
 }
 
 }  // namespace
 
-CommandLine parse_command_line(std::vector<std::string> arguments) {
-  CommandLine line;
-  split_interpreter_flags(arguments);
-  line.subcommand = take_subcommand(arguments);
-  if (line.subcommand == Subcommand::record) {
-    line.origin.recording.emplace();
+std::vector<FlagGroup> CommandLine::flags() {
+  const auto asks_for = [this](Task wanted) {
+    return [this, wanted](const std::string& /*value*/) { task = std::max(task, wanted); };
+  };
+  std::vector<FlagGroup> groups = subcommand->flags();
+  groups.push_back({"Help",
+                    {{"-h, --help", "", "show the flags", asks_for(Task::help)},
+                     {"-V, --version", "", "show the version", asks_for(Task::version)}}});
+  return groups;
+}
+
+CommandLine parse_command_line(SubcommandEntry entry, std::vector<std::string> arguments) {
+  CommandLine line = {std::move(entry), nullptr};
+  line.subcommand = line.entry.make();
+  try {
+    read_arguments(line, arguments);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
   }
-  read_arguments(line, arguments);
-  if (line.task < Task::help) {
-    check_whole(line);
+  if (line.task == CommandLine::Task::run) {
+    line.subcommand->validate();
   }
   return line;
+}
+
+CommandLine parse_command_line(std::vector<std::string> arguments) {
+  split_interpreter_flags(arguments);
+  const std::vector<SubcommandEntry> all = subcommands();
+  const auto named = arguments.empty() ? all.end()
+                                       : std::ranges::find(all.begin() + 1, all.end(), arguments[0],
+                                                           &SubcommandEntry::name);
+  if (named == all.end()) {
+    return parse_command_line(all[0], std::move(arguments));
+  }
+  return parse_command_line(*named, {arguments.begin() + 1, arguments.end()});
 }
 
 }  // namespace dtq

@@ -44,7 +44,7 @@ Console::~Console() {
 }
 
 void Console::tell(Severity severity, std::string_view text) {
-  constexpr std::array prefixes = {"dtq: ", "dtq: warning: ", "dtq: error: ", ""};
+  constexpr std::array prefixes = {"dtq: ", "dtq: warning: ", "dtq: error: ", "", "dtq: "};
   const std::string line = fmt::format("{}{}\n", prefixes[static_cast<std::size_t>(severity)],
                                        visible(text, Layout::kept));
   const std::scoped_lock lock(mutex_);

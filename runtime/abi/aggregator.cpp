@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
@@ -28,19 +29,49 @@ std::uint64_t power(Word factor, Word exponent) {
   return result;
 }
 
-Bucket plain_bucket(Word value) {
-  return {std::to_string(value), static_cast<long double>(value)};
+constexpr Word lowest = std::numeric_limits<Word>::min();
+
+Bucket plain_bucket(Word value, Word low) {
+  return {std::to_string(value), static_cast<long double>(value), low};
+}
+
+Word clamped(std::uint64_t bound) {
+  return static_cast<Word>(std::min<std::uint64_t>(bound, std::numeric_limits<Word>::max()));
 }
 
 }  // namespace
 
 Aggregator::Aggregator(AggregatingFunction function, std::span<const Word> parameters)
-    : function_(function) {
+    : function_(function), parameters_(parameters.begin(), parameters.end()) {
   if (function == AggregatingFunction::lquantize) {
     set_linear(parameters[0], parameters[1], parameters.size() > 2 ? parameters[2] : 1);
   } else if (function == AggregatingFunction::llquantize) {
     set_log_linear(parameters[0], parameters[1], parameters[2], parameters[3]);
+  } else if (function == AggregatingFunction::percentile) {
+    parameters_.resize(2, 100);
+    require(parameters_[1] > 0 && parameters_[0] >= 0 && parameters_[0] <= parameters_[1],
+            parameters.size() > 1
+                ? "the rank must be from 0 to what it is out of"
+                : "the rank must be 0 to 100; write the 99.9th as percentile(x, 999, 1000)");
   }
+}
+
+bool Aggregator::operator==(const Aggregator& other) const {
+  return function_ == other.function_ && base_ == other.base_ && step_ == other.step_ &&
+         levels_ == other.levels_ && bounds_ == other.bounds_ &&
+         (is_histogram() || parameters_ == other.parameters_);
+}
+
+std::string_view Aggregator::name() const {
+  constexpr auto names =
+      std::to_array<std::string_view>({"count", "sum", "min", "max", "avg", "stddev", "percentile",
+                                       "distinct", "quantize", "lquantize", "llquantize"});
+  return names[static_cast<std::size_t>(function_)];
+}
+
+Word Aggregator::rank_among(Word count) const {
+  const __int128_t scaled = static_cast<__int128_t>(count) * parameters_[0];
+  return std::max<Word>(1, static_cast<Word>((scaled + parameters_[1] - 1) / parameters_[1]));
 }
 
 void Aggregator::set_linear(Word lower, Word upper, Word step) {
@@ -83,6 +114,7 @@ std::size_t Aggregator::words() const {
     case AggregatingFunction::avg:
       return 2;
     case AggregatingFunction::stddev:
+    case AggregatingFunction::percentile:
       return 4;
     case AggregatingFunction::quantize:
       return (2 * quantize_zero) + 1;
@@ -113,26 +145,29 @@ std::vector<Bucket> Aggregator::buckets() const {
   std::vector<Bucket> result;
   if (function_ == AggregatingFunction::quantize) {
     for (int bit = quantize_zero - 1; bit >= 0; --bit) {
-      result.push_back(plain_bucket(-(Word{1} << bit)));
+      const Word high = -(Word{1} << bit);
+      result.push_back(plain_bucket(high, result.empty() ? lowest : (2 * high) + 1));
     }
-    result.push_back(plain_bucket(0));
+    result.push_back(plain_bucket(0, 0));
     for (std::size_t bit = 0; bit < quantize_zero; ++bit) {
-      result.push_back(plain_bucket(Word{1} << bit));
+      result.push_back(plain_bucket(Word{1} << bit, Word{1} << bit));
     }
   } else if (function_ == AggregatingFunction::lquantize) {
     const Word top = base_ + (levels_ * step_);
-    result.push_back({fmt::format("< {}", base_), static_cast<long double>(base_ - 1)});
+    result.push_back({fmt::format("< {}", base_), static_cast<long double>(base_ - 1), lowest});
     for (Word level = 0; level < levels_; ++level) {
-      result.push_back(plain_bucket(base_ + (level * step_)));
+      result.push_back(plain_bucket(base_ + (level * step_), base_ + (level * step_)));
     }
-    result.push_back({fmt::format(">= {}", top), static_cast<long double>(top + 1)});
+    result.push_back({fmt::format(">= {}", top), static_cast<long double>(top + 1), top});
   } else if (function_ == AggregatingFunction::llquantize) {
     for (std::size_t i = bounds_.size(); i-- > 0;) {
-      result.push_back({fmt::format("-{}", bounds_[i]), -static_cast<long double>(bounds_[i])});
+      result.push_back({fmt::format("-{}", bounds_[i]), -static_cast<long double>(bounds_[i]),
+                        result.empty() ? lowest : 1 - clamped(bounds_[i + 1])});
     }
-    result.push_back({bounds_[0] == 1 ? "0" : fmt::format("abs() < {}", bounds_[0]), 0});
+    result.push_back({bounds_[0] == 1 ? "0" : fmt::format("abs() < {}", bounds_[0]), 0,
+                      1 - clamped(bounds_[0])});
     for (const std::uint64_t bound : bounds_) {
-      result.push_back({std::to_string(bound), static_cast<long double>(bound)});
+      result.push_back({std::to_string(bound), static_cast<long double>(bound), clamped(bound)});
     }
     result.front().label.insert(0, "<= ");
     result.back().label.insert(0, ">= ");

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/abi/word.h"
@@ -18,6 +19,8 @@ enum class AggregatingFunction : std::uint8_t {
   max,         // the greatest value so far
   avg,         // count, sum
   stddev,      // count, sum, low and high half of the sum of squares
+  percentile,  // its cells, the count, the least and the greatest value; see Aggregation
+  distinct,    // its cells
   quantize,    // a weight for each bucket, from the most negative values up
   lquantize,   // the same
   llquantize,  // the same
@@ -28,6 +31,8 @@ struct Bucket {
   std::string label;
   // What one value in the bucket counts for when histograms are sorted.
   long double magnitude;
+  // The least value in it. It ends where the next one begins.
+  Word low;
 };
 
 class Aggregator {
@@ -36,11 +41,18 @@ class Aggregator {
   static constexpr std::size_t quantize_zero = 63;
 
   // `parameters` are lquantize's lower bound, upper bound and step, or llquantize's factor, low and
-  // high magnitude and steps. Throws Error if they describe no histogram.
+  // high magnitude and steps, or percentile's rank and what that is out of, or for distinct whether
+  // the values are strings. Throws Error if they make no sense.
   explicit Aggregator(AggregatingFunction function, std::span<const Word> parameters = {});
 
   AggregatingFunction function() const { return function_; }
   bool is_histogram() const { return function_ >= AggregatingFunction::quantize; }
+  bool has_cells() const {
+    return function_ == AggregatingFunction::percentile ||
+           function_ == AggregatingFunction::distinct;
+  }
+  std::string_view name() const;
+  const std::vector<Word>& parameters() const { return parameters_; }
   std::size_t words() const;
   // What each of a new key's words starts as.
   Word initial_word() const;
@@ -55,13 +67,21 @@ class Aggregator {
 
   std::vector<Bucket> buckets() const;
 
-  bool operator==(const Aggregator&) const = default;
+  // percentile: the place, from 1, of the wanted one among so many sorted values.
+  Word rank_among(Word count) const;
+  // distinct: whether its cells are the ids of strings.
+  bool counts_strings() const {
+    return function_ == AggregatingFunction::distinct && parameters_[0] != 0;
+  }
+
+  bool operator==(const Aggregator& other) const;
 
  private:
   void set_linear(Word lower, Word upper, Word step);
   void set_log_linear(Word factor, Word low, Word high, Word steps);
 
   AggregatingFunction function_;
+  std::vector<Word> parameters_;
   Word base_ = 0;
   Word step_ = 0;
   Word levels_ = 0;

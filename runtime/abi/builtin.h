@@ -45,6 +45,9 @@ enum class Takes : std::uint8_t {
   format,
   // One aggregation; see Action::aggregations.
   aggregation,
+  // An aggregation to read, with keys if the parameter's name shows any; receives its index, then
+  // the keys.
+  readable_aggregation,
   // An optional literal format, then one or more aggregations with the same keys.
   report,
 };
@@ -71,6 +74,8 @@ enum class Effect : std::uint8_t {
   destructive,
   // Destructive, and only for a process that is still running.
   controls_process,
+  // Performed at once, if its first argument is false, so that no later fault can hide it.
+  asserts,
   exits,
   speculates,
   commits,

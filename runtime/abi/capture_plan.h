@@ -93,6 +93,9 @@ struct Enabling {
   std::vector<ProbeId> matches_in(const Catalogue& catalogue) const;
 };
 
+// How much of the events' order the script's answer depends on.
+enum class EventOrder : std::uint8_t { serial, per_thread, any };
+
 struct CapturePlan {
   std::vector<Enabling> enablings = {};
   std::vector<Field> columns = {};
@@ -103,6 +106,7 @@ struct CapturePlan {
   bool reads_timestamp = false;
   // Whether the script asks for the names of addresses; see Source::find_symbol.
   bool reads_symbols = false;
+  EventOrder order = EventOrder::serial;
   // Set in an open plan, which wants every field, however many there are and however late they
   // appear. It gives a column for any name, so `columns` is not the whole of such a plan.
   std::function<Column(std::string_view name, bool is_string)> open_column = {};

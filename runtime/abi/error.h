@@ -1,14 +1,4 @@
+// Error is part of the library's interface.
 #pragma once
 
-#include <stdexcept>
-
-namespace dtq {
-
-// A failure that ends the run. The message is shown to the user as it is: it names the file or
-// the option, the cause and, where there is one, the fix.
-class Error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-}  // namespace dtq
+#include <dtq/error.h>

@@ -56,6 +56,8 @@ inline constexpr std::uint32_t end_of_clauses = ~std::uint32_t{0};
 // Stands in the list of `thread_gone_probe`.
 inline constexpr std::uint32_t forget_thread_clause = end_of_clauses - 1;
 
+inline constexpr std::size_t max_witnesses = 16;
+
 // Compiled code reads and writes these members by offset.
 struct Frame {
   Machine* machine = nullptr;
@@ -70,6 +72,8 @@ struct Frame {
   Word* temporaries = nullptr;
   Table* const* arrays = nullptr;
   Table* const* aggregations = nullptr;
+  // By action: how often an assertion has been evaluated.
+  Word* assertion_checks = nullptr;
   Word wall_clock_offset = 0;
 
   // The row being handled.
@@ -83,6 +87,12 @@ struct Frame {
   Word fault_value = 0;
   // Set by exit(): no further clause runs.
   Word is_stopping = 0;
+
+  // The operands of the assertion being evaluated, and a bit for each one that has been reached.
+  Word witnessed = 0;
+  std::array<Word, max_witnesses> witnesses = {};
+  // Its action plus one, while its message is worked out: a fault there must not hide the failure.
+  Word failing_assertion = 0;
 };
 
 // Runs the enabled clauses for each row. `values` holds the rows' columns.
@@ -118,6 +128,16 @@ struct Services {
   Word (*shorten_string)(Frame*, Word string);
   Word (*compare_strings)(Frame*, Word left, Word right);
   Word (*log_linear_bucket)(Frame*, Word aggregation, Word value);
+  // For percentile() and distinct(). Returns 0 if memory is exhausted.
+  Word (*add_sample)(Frame*, Word aggregation, Word* words, Word sample);
+
+  // Loops nest. `next_key` is for the innermost one, which it ends by giving null.
+  void (*begin_loop)(Frame*, Word aggregation);
+  const Word* (*next_key)(Frame*);
+  // A clause with a loop keeps its queue in the engine. `gather` may fault.
+  void (*gather)(Frame*, const Word* action, Word size);
+  void (*commit_gathered)(Frame*, Word clause);
+  void (*perform_now)(Frame*, Word action, const Word* arguments);
 
   // `queue` holds, for each action, its index and then its arguments.
   void (*commit)(Frame*, Word clause, const Word* queue, Word size);

@@ -47,6 +47,8 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"empty", &Options::allow_empty_script, "Allow a script with nothing in it."},
     {"flowindent", &Options::flow_indent, "Indent output by entry and return (`-F`).", dynamic},
     {"incdir", &Options::include_folders, "Add a folder for `#include` (`-I`)."},
+    {"jobs", Number{&Options::jobs, 0, 1024},
+     "How many threads may work on a recording (`-j`). With 0, one for each processor."},
     {"libdir", &Options::library_folders, "Load the `.d` libraries in a folder (`-L`)."},
     {"nolibs", &Options::skip_libraries, "Load no `.d` library, bundled or other."},
     {"nspec", Number{&Options::speculation_count, 0, megabyte},

@@ -55,6 +55,8 @@ struct Options {
   std::uint64_t sort_key_position = 0;
   std::uint64_t sort_position = 0;
 
+  // 0 stands for as many as there are processors.
+  std::uint64_t jobs = 0;
   std::uint64_t random_seed = 0;
   Time status_period = 0;
 };

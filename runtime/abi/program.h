@@ -25,6 +25,20 @@ struct Site {
   std::size_t clause;
 };
 
+// An operand of an assertion's condition.
+struct Witness {
+  std::string text;
+  Type type;
+  // Otherwise the value is in the frame.
+  std::optional<Word> constant = {};
+};
+
+struct AssertionSpec {
+  Site place;
+  std::string condition;
+  std::vector<Witness> witnesses = {};
+};
+
 // One call of an action.
 struct Action {
   const Builtin* builtin;
@@ -33,6 +47,7 @@ struct Action {
   std::optional<PrintFormat> format = {};
   std::vector<std::size_t> aggregations = {};
   std::size_t site = 0;
+  std::optional<AssertionSpec> assertion = {};
 };
 
 struct AggregationSpec {
@@ -60,6 +75,8 @@ struct VariableArea {
 struct ClauseSpec {
   // Indexes into the plan's enablings.
   std::vector<std::size_t> enablings;
+  // The name of the script that it stands in.
+  std::string script;
 };
 
 struct Tick {

@@ -1,7 +1,11 @@
 #include "runtime/aggregations/aggregation.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <numeric>
+
+#include "runtime/aggregations/percentile.h"
 
 namespace dtq {
 namespace {
@@ -39,6 +43,7 @@ Word standard_deviation(std::span<const Word> words) {
 
 Aggregation::Aggregation(const AggregationSpec& spec, MemoryBudget& budget)
     : spec_(spec),
+      budget_(budget),
 
       table_(spec.keys.size(), spec.aggregator.words(), spec.aggregator.initial_word(), budget) {}
 
@@ -53,6 +58,42 @@ void Aggregation::clear() {
   for (std::size_t entry = 0; entry < table_.size(); ++entry) {
     std::ranges::fill(table_.value(entry), spec_.aggregator.initial_word());
   }
+  cells_.clear();
+}
+
+void Aggregation::retain(const std::vector<bool>& is_kept) {
+  table_.retain(is_kept);
+  std::vector<std::unique_ptr<Table>> kept;
+  for (std::size_t entry = 0; entry < table_.size() && !cells_.empty(); ++entry) {
+    if (Word& place = table_.value(entry)[0]; place != 0) {
+      kept.push_back(std::move(cells_[place - 1]));
+      place = static_cast<Word>(kept.size());
+    }
+  }
+  cells_ = std::move(kept);
+}
+
+bool Aggregation::add_to_cell(Word* words, Word cell, Word count) {
+  if (words[0] == 0) {
+    cells_.push_back(std::make_unique<Table>(1, 1, 0, budget_));
+    words[0] = static_cast<Word>(cells_.size());
+  }
+  Word* total = cells_[words[0] - 1]->insert<1>(&cell);
+  if (total != nullptr) {
+    __builtin_add_overflow(*total, count, total);
+  }
+  return total != nullptr;
+}
+
+bool Aggregation::add_sample(Word* words, Word sample) {
+  if (spec_.aggregator.function() == AggregatingFunction::distinct) {
+    return add_to_cell(words, sample, 1);
+  }
+  if (!add_to_cell(words, percentile_cell(sample), 1)) {
+    return false;
+  }
+  merge_words(std::array<Word, 4>{0, 1, sample, sample}, {words, 4});
+  return true;
 }
 
 Word Aggregation::unscaled_result(std::span<const Word> words) const {
@@ -61,8 +102,15 @@ Word Aggregation::unscaled_result(std::span<const Word> words) const {
       return mean(words);
     case AggregatingFunction::stddev:
       return standard_deviation(words);
-    default:
-      return words[0];
+    case AggregatingFunction::percentile:
+      return words[1] == 0 || words[0] == 0
+                 ? 0
+                 : value_at_rank(cells(words)->words(), spec_.aggregator.rank_among(words[1]),
+                                 {words[1], words[2], words[3]});
+    case AggregatingFunction::distinct:
+      return words[0] == 0 ? 0 : static_cast<Word>(cells(words)->size());
+    default:  // one word, or a histogram's
+      return static_cast<Word>(std::accumulate(words.begin(), words.end(), std::uint64_t{0}));
   }
 }
 
@@ -85,6 +133,14 @@ void Aggregation::merge_words(std::span<const Word> from, std::span<Word> into) 
     into[0] = function == AggregatingFunction::min ? least : greatest;
     return;
   }
+  if (function == AggregatingFunction::percentile && from[1] != 0) {
+    into[2] = into[1] == 0 ? from[2] : std::min(into[2], from[2]);
+    into[3] = into[1] == 0 ? from[3] : std::max(into[3], from[3]);
+    __builtin_add_overflow(into[1], from[1], &into[1]);
+  }
+  if (spec_.aggregator.has_cells()) {
+    return;
+  }
   if (function == AggregatingFunction::stddev) {
     const Wide sum = sum_of_squares(from) + sum_of_squares(into);
     std::memcpy(&into[2], &sum, sizeof(sum));
@@ -98,11 +154,24 @@ void Aggregation::merge_words(std::span<const Word> from, std::span<Word> into) 
 bool Aggregation::merge(const Aggregation& other) {
   bool is_whole = true;
   for (std::size_t entry = 0; entry < other.table_.size(); ++entry) {
-    if (Word* words = table_.insert(other.table_.key(entry).data())) {
-      merge_words(other.table_.value(entry), {words, spec_.aggregator.words()});
-    } else {
-      is_whole = false;
-    }
+    const std::span<const Word> words = other.table_.value(entry);
+    const Table* cells = spec_.aggregator.has_cells() ? other.cells(words) : nullptr;
+    is_whole &= merge_entry(other.table_.key(entry), words,
+                            cells != nullptr ? cells->words() : std::span<const Word>());
+  }
+  return is_whole;
+}
+
+bool Aggregation::merge_entry(std::span<const Word> key, std::span<const Word> words,
+                              std::span<const Word> cells) {
+  Word* own = table_.insert(key.data());
+  if (own == nullptr) {
+    return false;
+  }
+  merge_words(words, {own, words.size()});
+  bool is_whole = true;
+  for (std::size_t i = 0; i < cells.size(); i += 2) {
+    is_whole &= add_to_cell(own, cells[i], cells[i + 1]);
   }
   return is_whole;
 }

@@ -93,7 +93,7 @@ void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
       is_kept[report.entry(row)] = true;
     }
   }
-  aggregation.table().retain(is_kept);
+  aggregation.retain(is_kept);
 }
 
 }  // namespace dtq

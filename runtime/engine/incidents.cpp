@@ -36,17 +36,24 @@ std::string Incidents::describe(const Fault& fault) const {
 }
 
 void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault& fault) {
-  if (++faults_[site] <= shown_per_site) {
-    messenger_(Severity::error,
-               fmt::format("{}: in {}: {}{}{}", place(site), probe.text(), describe(fault),
-                           fault.detail.empty() ? "" : ": ", fault.detail));
+  if (std::uint64_t& count = faults_[site]; count >= shown_per_site) {
+    ++count;
+    return;
   }
+  add_failure(site, probe, describe(fault) + (fault.detail.empty() ? "" : ": ") + fault.detail);
 }
 
 void Incidents::add_failure(std::size_t site, const ProbeName& probe, std::string_view cause) {
   if (++faults_[site] <= shown_per_site) {
-    messenger_(Severity::error, fmt::format("{}: in {}: {}", place(site), probe.text(), cause));
+    const std::string text = fmt::format("{}: in {}: {}", place(site), probe.text(), cause);
+    first_faults_.try_emplace(site, text);
+    messenger_(Severity::error, text);
   }
+}
+
+std::string Incidents::describe_drops(std::size_t site, std::uint64_t count) const {
+  return fmt::format("{}: {}, since the script's state is full; raise -x statesize from {}",
+                     place(site), counted(count, "drop"), program_.options.state_size);
 }
 
 void Incidents::summarise() const {
@@ -57,10 +64,21 @@ void Incidents::summarise() const {
     }
   }
   for (const auto& [site, count] : drops_) {
-    messenger_(Severity::warning,
-               fmt::format("{}: {}, since the script's state is full; raise -x statesize from {}",
-                           place(site), counted(count, "drop"), program_.options.state_size));
+    messenger_(Severity::warning, describe_drops(site, count));
   }
+}
+
+std::vector<Doubt> Incidents::doubts() const {
+  std::vector<Doubt> all;
+  all.reserve(faults_.size() + drops_.size());
+  for (const auto& [site, count] : faults_) {
+    const std::string more = count > 1 ? fmt::format("; {} errors there in all", count) : "";
+    all.push_back({Doubt::Kind::fault, first_faults_.at(site) + more});
+  }
+  for (const auto& [site, count] : drops_) {
+    all.push_back({Doubt::Kind::fault, describe_drops(site, count)});
+  }
+  return all;
 }
 
 }  // namespace dtq

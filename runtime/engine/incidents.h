@@ -1,18 +1,22 @@
 #pragma once
 
+#include <dtq/results.h>
+
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/abi/program.h"
 #include "runtime/state/fault.h"
 
 namespace dtq {
 
-// A `diagnostic` is the compiler's, and has its place and its own severity in its text.
-enum class Severity : std::uint8_t { note, warning, error, diagnostic };
+// A `diagnostic` is the compiler's, and has its place and its own severity in its text. A `failure`
+// is an assertion's.
+enum class Severity : std::uint8_t { note, warning, error, diagnostic, failure };
 
 // Takes a message for the user that is no part of the script's output.
 using Messenger = std::function<void(Severity, std::string_view)>;
@@ -31,16 +35,19 @@ class Incidents {
 
   // Tells of all that was only counted.
   void summarise() const;
+  std::vector<Doubt> doubts() const;
 
  private:
   static constexpr std::uint64_t shown_per_site = 3;
 
   std::string place(std::size_t site) const;
   std::string describe(const Fault& fault) const;
+  std::string describe_drops(std::size_t site, std::uint64_t count) const;
 
   const Program& program_;
   Messenger messenger_;
   std::map<std::size_t, std::uint64_t> faults_;
+  std::map<std::size_t, std::string> first_faults_;
   std::map<std::size_t, std::uint64_t> drops_;
 };
 

@@ -10,23 +10,9 @@
 #include "runtime/abi/error.h"
 #include "runtime/abi/spelling.h"
 #include "runtime/engine/clock.h"
-#include "runtime/output/report_text.h"
 #include "runtime/sources/source.h"
 
 namespace dtq {
-namespace {
-
-// Calls `visit` with each action in a queue, and its arguments.
-template <typename Visit>
-void for_each_action(const Program& program, std::span<const Word> queue, Visit visit) {
-  while (!queue.empty()) {
-    const Action& action = program.actions[queue[0]];
-    visit(action, queue.subspan(1, action.types.size()));
-    queue = queue.subspan(1 + action.types.size());
-  }
-}
-
-}  // namespace
 
 Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool& strings,
                  OutputFile& output, Messenger messenger)
@@ -49,7 +35,8 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
       memory_(options_, frame_, variables_, strings),
       speculations_(options_),
       random_(options_.random_seed),
-      incidents_(program, messenger_) {
+      incidents_(program, messenger_),
+      assertions_(program, messenger_) {
   for (const std::string& literal : program.literals) {
     literals_.push_back(strings.pin(literal));
   }
@@ -57,6 +44,7 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
     aggregation_tables_.push_back(&aggregations_.emplace_back(spec, budget_).table());
   }
   frame_.machine = this;
+  frame_.assertion_checks = assertions_.checks();
   frame_.literals = literals_.data();
   frame_.aggregations = aggregation_tables_.data();
 }
@@ -133,55 +121,6 @@ std::optional<Word> Machine::current_value(Column column) const {
   return batch.values(frame_.row - batch.rows().data())[column.index()];
 }
 
-void Machine::commit(std::size_t clause, std::span<const Word> queue) {
-  const Origin origin = {clause, frame_.row->probe, frame_.row->thread.tid,
-                         current_value(cpu_column_)};
-  if (const Word id = std::exchange(speculation_, 0); id != 0) {
-    std::size_t bytes = queue.size_bytes();
-    for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
-      for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const Type type = action.types[i];
-        bytes += type.is_string() || type.is_composite() ? text(arguments[i]).size() : 0;
-      }
-    });
-    speculations_.add(id, {origin, {queue.begin(), queue.end()}}, bytes);
-    return;
-  }
-  play(origin, queue);
-  while (!to_replay_.empty()) {
-    for (const Record& record : std::exchange(to_replay_, {})) {
-      play(record.origin, record.queue);
-    }
-  }
-}
-
-void Machine::replay(std::vector<Record> records) {
-  std::ranges::move(records, std::back_inserter(to_replay_));
-}
-
-void Machine::play(const Origin& origin, std::span<const Word> queue) {
-  bool has_line = queue.empty();
-  for_each_action(program_, queue, [&](const Action& action, Arguments /*arguments*/) {
-    const Effect effect = action.builtin->effect;
-    has_line |= effect != Effect::commits && effect != Effect::discards;
-  });
-  const ProbeName& probe = catalogue_[origin.probe].name;
-  if (has_line) {
-    probe_lines_.begin(output_.text(), origin, probe, options_);
-  }
-  for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
-    try {
-      action.builtin->perform(*this, action, arguments);
-    } catch (const Fault& failure) {
-      incidents_.add_failure(action.site, probe, failure.detail);
-    }
-  });
-  if (has_line && !options_.quiet) {
-    output_.text() += '\n';
-  }
-  output_.flush_if_large();
-}
-
 void Machine::set_fault(Fault fault) {
   frame_.fault = static_cast<Word>(fault.kind);
   frame_.fault_value = fault.value;
@@ -192,6 +131,10 @@ void Machine::report_fault(std::size_t site) {
   const Fault fault = {static_cast<FaultKind>(std::exchange(frame_.fault, 0)), frame_.fault_value,
                        std::exchange(fault_detail_, {})};
   speculation_ = 0;
+  loops_.abandon();
+  if (frame_.failing_assertion != 0) {
+    fail_assertion(action(frame_.failing_assertion - 1), "");
+  }
   // A library's clause faults where the trace lacks a fact, which it then reports as unknown.
   if (fault.kind == FaultKind::abandoned ||
       is_library_clause(program_, program_.sites[site].clause)) {
@@ -270,9 +213,7 @@ void Machine::reclaim() {
   variables_.for_each_held(mark);
   speculations_.for_each_held(mark);
   for (const Aggregation& aggregation : aggregations_) {
-    for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
-      mark(aggregation.table().key(entry));
-    }
+    aggregation.for_each_held(mark);
   }
   strings_.sweep();
   budget_.string_bytes = strings_.memory_bytes();
@@ -286,35 +227,48 @@ void Machine::finish(Time time) {
   is_finishing_ = true;
   fire(end_probe, time);
   output_.text() += '\n';
+  report_time_ = time;
   for (std::size_t i = 0; i < aggregations_.size(); ++i) {
-    const Aggregation& aggregation =
-        aggregations_[options_.sort_in_reverse ? aggregations_.size() - 1 - i : i];
-    if (!aggregation.is_printed()) {
-      write_report(output_, Report({&aggregation}, options_, strings_), std::nullopt, strings_,
-                   {options_.stack_indent});
+    const std::size_t id = options_.sort_in_reverse ? aggregations_.size() - 1 - i : i;
+    if (!aggregations_[id].is_printed()) {
+      print_report({&id, 1}, std::nullopt);
     }
   }
-  output_.flush();
+  flush();
+  assertions_.summarise();
   incidents_.summarise();
-  tell_of_shortfalls();
+  for (const Doubt& shortfall : shortfalls()) {
+    messenger_(Severity::warning, shortfall.text);
+  }
 }
 
-void Machine::tell_of_shortfalls() {
-  const auto warn = [&](std::uint64_t count, std::string_view noun, std::string_view rest) {
+std::vector<Doubt> Machine::shortfalls() const {
+  std::vector<Doubt> all;
+  const auto add = [&](Doubt::Kind kind, std::uint64_t count, std::string_view noun,
+                       std::string_view rest) {
     if (count > 0) {
-      messenger_(Severity::warning, fmt::format("{} {}", counted(count, noun), rest));
+      all.push_back({kind, fmt::format("{} {}", counted(count, noun), rest)});
     }
   };
-  warn(speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
-  warn(speculations_.drops(), "speculative drop", "(the speculation was full); raise -x specsize");
-  warn(shortened_strings_, "string",
-       fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
-  warn(memory_.cut_strings(), "string",
-       "read only in part, since the trace holds no more (strace keeps more with -s, and a live "
-       "run with -x copysize)");
-  warn(truncated_stacks_, "user stack",
-       "cut short at [truncated], since too few bytes were copied; raise -x ustacksize when "
-       "tracing, or SIZE in `perf record --call-graph dwarf,SIZE`");
+  using enum Doubt::Kind;
+  add(fault, speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
+  add(fault, speculations_.drops(), "speculative drop",
+      "(the speculation was full); raise -x specsize");
+  add(truncated_value, shortened_strings_, "string",
+      fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
+  add(truncated_value, memory_.cut_strings(), "string",
+      "read only in part, since the trace holds no more (strace keeps more with -s, and a live "
+      "run with -x copysize)");
+  add(truncated_value, truncated_stacks_, "user stack",
+      "cut short at [truncated], since too few bytes were copied; raise -x ustacksize when "
+      "tracing, or SIZE in `perf record --call-graph dwarf,SIZE`");
+  return all;
+}
+
+std::vector<Doubt> Machine::doubts() const {
+  std::vector<Doubt> all = incidents_.doubts();
+  std::ranges::move(shortfalls(), std::back_inserter(all));
+  return all;
 }
 
 }  // namespace dtq

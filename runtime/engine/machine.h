@@ -13,8 +13,11 @@
 #include "runtime/abi/program.h"
 #include "runtime/abi/symbol.h"
 #include "runtime/aggregations/aggregation.h"
+#include "runtime/engine/assertions.h"
 #include "runtime/engine/dispatch_table.h"
 #include "runtime/engine/incidents.h"
+#include "runtime/engine/listener.h"
+#include "runtime/engine/loops.h"
 #include "runtime/engine/speculations.h"
 #include "runtime/output/output_file.h"
 #include "runtime/state/guest_memory.h"
@@ -37,6 +40,10 @@ class Machine {
   void set_wall_clock_offset(Word offset) { frame_.wall_clock_offset = offset; }
   // It outlives the run.
   void set_source(Source& source);
+  // Likewise.
+  void set_listener(Listener* listener) { listener_ = listener; }
+  // Hands on all output so far.
+  void flush();
   // Runs the clauses for some of a batch's rows, or until one of them exits.
   void handle(const Batch& batch, std::size_t first, std::size_t end);
   // Fires BEGIN, END or a tick, in dtq's own thread.
@@ -53,6 +60,9 @@ class Machine {
     Time time;
   };
   const std::optional<Exit>& exit() const { return exit_; }
+  // All that cast doubt on the answer within the script itself.
+  std::vector<Doubt> doubts() const;
+  std::vector<AggregationResult> plain_aggregations() const;
 
   // For built-in functions.
 
@@ -63,11 +73,15 @@ class Machine {
   OutputFile& output() { return output_; }
   Speculations& speculations() { return speculations_; }
   Aggregation& aggregation(std::size_t id) { return aggregations_[id]; }
+  Assertions& assertions() { return assertions_; }
   std::mt19937_64& random() { return random_; }
   // Whatever the functions behind the bundled libraries keep.
   std::any& library_state() { return library_state_; }
 
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
+  // Prints them side by side, as printa() does.
+  void print_report(std::span<const std::size_t> ids, const std::optional<PrintFormat>& format);
+  void fail_assertion(const Action& action, std::string message);
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
   // In the thread of the present row.
@@ -87,6 +101,8 @@ class Machine {
   // For the services.
 
   void commit(std::size_t clause, std::span<const Word> queue);
+  Loops& loops() { return loops_; }
+  const Action& action(std::size_t index) const { return program_.actions[index]; }
   void set_fault(Fault fault);
   void report_fault(std::size_t site);
   void report_drop(std::size_t site);
@@ -99,7 +115,11 @@ class Machine {
   void fire_error(const Site& site, const Fault& fault);
   std::optional<Word> current_value(Column column) const;
   void play(const Origin& origin, std::span<const Word> queue);
-  void tell_of_shortfalls();
+  void perform(const Origin& origin, const Action& action, Arguments arguments);
+  Origin current_origin(std::size_t clause) const;
+  Firing firing_of(const Origin& origin) const;
+  void end_printout();
+  std::vector<Doubt> shortfalls() const;
 
   const Program& program_;
   const Catalogue& catalogue_;
@@ -127,6 +147,12 @@ class Machine {
   std::uint64_t drops_ = 0;
 
   Incidents incidents_;
+  Assertions assertions_;
+  Loops loops_;
+  Listener* listener_ = nullptr;
+  // The line that the listener is yet to hear.
+  std::optional<Printout> printout_;
+  Time report_time_ = 0;
   ProbeLines probe_lines_;
   std::uint64_t shortened_strings_ = 0;
   std::uint64_t truncated_stacks_ = 0;

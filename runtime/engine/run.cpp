@@ -96,7 +96,7 @@ void run_on_trace(Machine& machine, const Program& program, Source& source, cons
   while (!machine.exit()) {
     handle_batch(machine, batch, schedule, stop);
     machine.reclaim();
-    machine.output().flush();
+    machine.flush();
     after_batch();
     if (!has_more || machine.exit()) {
       break;
@@ -115,7 +115,7 @@ void run_on_clock(Machine& machine, const Program& program, const StopRequest& s
 
   while (!machine.exit() && !stop.is_raised()) {
     machine.reclaim();
-    machine.output().flush();
+    machine.flush();
     const Time now = read_clock(CLOCK_MONOTONIC);
     if (now >= schedule.next()) {
       machine.fire(schedule.take(), now);
@@ -125,7 +125,7 @@ void run_on_clock(Machine& machine, const Program& program, const StopRequest& s
     }
   }
   if (const Time period = program.options.status_period; period != 0) {
-    machine.output().flush();
+    machine.flush();
     stop.wait_for(
         -1, std::chrono::nanoseconds(period - ((read_clock(CLOCK_MONOTONIC) - start) % period)));
   }

@@ -153,6 +153,32 @@ Word log_linear_bucket(Machine& machine, Word aggregation, Word value) {
       machine.aggregation(aggregation).spec().aggregator.log_linear_bucket(value));
 }
 
+Word add_sample(Machine& machine, Word aggregation, Word* words, Word sample) {
+  return machine.aggregation(aggregation).add_sample(words, sample) ? 1 : 0;
+}
+
+void begin_loop(Machine& machine, Word aggregation) {
+  machine.loops().begin(
+      Report({&machine.aggregation(aggregation)}, machine.options(), machine.strings()));
+}
+
+const Word* next_key(Machine& machine) {
+  return machine.loops().next_key();
+}
+
+void gather(Machine& machine, const Word* action, Word size) {
+  machine.loops().gather({action, static_cast<std::size_t>(size)}, machine.options().state_size);
+}
+
+void commit_gathered(Machine& machine, Word clause) {
+  machine.commit(clause, machine.loops().take_queue());
+}
+
+void perform_now(Machine& machine, Word index, const Word* arguments) {
+  const Action& action = machine.action(index);
+  action.builtin->perform(machine, action, {arguments, action.types.size()});
+}
+
 void commit(Machine& machine, Word clause, const Word* queue, Word size) {
   machine.commit(clause, {queue, static_cast<std::size_t>(size)});
 }
@@ -189,6 +215,12 @@ const Services& engine_services() {
       .shorten_string = Guarded<shorten_string>::call,
       .compare_strings = Guarded<compare_strings>::call,
       .log_linear_bucket = Guarded<log_linear_bucket>::call,
+      .add_sample = Guarded<add_sample>::call,
+      .begin_loop = Guarded<begin_loop>::call,
+      .next_key = Guarded<next_key>::call,
+      .gather = Guarded<gather>::call,
+      .commit_gathered = Guarded<commit_gathered>::call,
+      .perform_now = Guarded<perform_now>::call,
       .commit = Guarded<commit>::call,
       .report_fault = Guarded<report_fault>::call,
       .report_drop = Guarded<report_drop>::call,

@@ -43,6 +43,9 @@ OutputFile::OutputFile(FileDescriptor file, std::string name)
   inspect();
 }
 
+OutputFile::OutputFile(std::function<void(std::string_view)> receiver)
+    : listener_(std::move(receiver)), has_file_(false) {}
+
 void OutputFile::inspect() {
   struct stat status = {};
   is_regular_ = fstat(descriptor(), &status) == 0 && S_ISREG(status.st_mode);
@@ -74,7 +77,7 @@ void OutputFile::flush() {
   if (listener_ && !is_regular_ && !text_.empty()) {
     listener_(text_);
   }
-  for (std::size_t done = 0; done < text_.size();) {
+  for (std::size_t done = 0; done < text_.size() && (has_file_ || redirected_);) {
     const ssize_t count = write(descriptor(), text_.data() + done, text_.size() - done);
     if (count >= 0) {
       done += static_cast<std::size_t>(count);

@@ -29,6 +29,10 @@ class OutputFile {
   // `name` is for messages.
   OutputFile(FileDescriptor file, std::string name);
 
+  // Writes to no file: `receiver` gets the text, unless it is empty.
+  explicit OutputFile(std::function<void(std::string_view)> receiver);
+  static OutputFile nowhere() { return OutputFile(std::function<void(std::string_view)>()); }
+
   std::string& text() { return text_; }
   // Says that the text from `begin` to its present end is the script's own.
   void mark_as_own(std::size_t begin) {
@@ -55,6 +59,7 @@ class OutputFile {
   void redirect(const std::string& path);
   // Empties the file, if it is one.
   void truncate();
+  // -1 if there is no file.
   int descriptor() const { return (redirected_ ? redirected_ : original_).get(); }
 
  private:
@@ -71,6 +76,7 @@ class OutputFile {
   std::vector<std::pair<std::size_t, std::size_t>> own_ranges_;
   std::span<const std::string> literals_;
   std::function<void(std::string_view)> listener_;
+  bool has_file_ = true;
 };
 
 template <typename... Values>

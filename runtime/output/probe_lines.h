@@ -16,6 +16,10 @@ struct Origin {
   ProbeId probe = 0;
   std::int32_t tid = 0;
   std::optional<Word> cpu = {};
+  Time time = 0;
+  std::int32_t pid = 0;
+  // Pinned, as all threads' names are.
+  StringId execname = empty_string;
 };
 
 // Unless the script is quiet, a clause's output stands on a line that begins by naming its probe.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,10 @@ class TraceReport {
   // A fact that bears on the answer but is no damage. Saying the same again has no effect.
   void add_notice(std::string text);
 
+  // As wait() gives it, for a traced command that has ended by itself.
+  void set_command_status(int status) { command_status_ = status; }
+  std::optional<int> command_status() const { return command_status_; }
+
   const std::vector<Entry>& losses() const { return losses_; }
   const std::vector<std::string>& notices() const { return notices_; }
   std::uint64_t total(Loss kind) const;
@@ -46,6 +51,7 @@ class TraceReport {
  private:
   std::vector<Entry> losses_;
   std::vector<std::string> notices_;
+  std::optional<int> command_status_;
 };
 
 // One line for the user: "trace.log: line 12: not a system call; 3 records skipped".

@@ -1,6 +1,6 @@
 #include "tests/support/run_script.h"
 
-#include "driver/query.h"
+#include "driver/session.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {
@@ -9,12 +9,12 @@ ScriptRun run_script(const std::string& script, const std::string& log) {
   const TemporaryFolder folder;
   const StopRequest stop;
   ScriptRun run;
-  Query query(
+  Session session(
       {.traces = {folder.write("log", log)}}, stop,
       [&](Severity /*severity*/, std::string_view text) { run.messages.emplace_back(text); });
-  query.compile({.scripts = {{"test.d", script}}, .options = {"quiet"}});
+  session.compile({.scripts = {{"test.d", script}}, .options = {"quiet"}});
   OutputFile output(folder.path() / "output");
-  query.run(output);
+  session.run({output});
   run.output = read_file(folder.path() / "output");
   return run;
 }

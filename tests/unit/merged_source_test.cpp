@@ -5,7 +5,7 @@
 #include <random>
 #include <tuple>
 
-#include "driver/query.h"
+#include "driver/session.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 
@@ -36,14 +36,14 @@ TEST_CASE("merged traces: events come in time order, and each trace's threads st
     expected += fmt::format("{}\n\n", std::get<0>(events.back()));
 
     const StopRequest stop;
-    Query query({paths}, stop, [](Severity, std::string_view) {});
-    query.compile({.scripts = {{"test.d", R"(
+    Session session({paths}, stop, [](Severity, std::string_view) {});
+    session.compile({.scripts = {{"test.d", R"(
         inline int now = timestamp / 1000 % 1000000;
         BEGIN, END { printf("%d\n", now); }
         syscall:::entry { printf("%d %d %d\n", now, arg0, self->seen++); })"}},
-                   .options = {"quiet"}});
+                     .options = {"quiet"}});
     OutputFile output(folder.path() / "output");
-    query.run(output);
+    session.run({output});
     RC_ASSERT(read_file(folder.path() / "output") == expected);
   });
 }

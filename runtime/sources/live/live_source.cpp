@@ -272,7 +272,11 @@ void LiveSource::tell_of_command() const {
   }
   command_->check();
   const int status = probes_->tasks().target_status().value_or(0);
-  if (status == 0 || context_.stop.is_raised()) {
+  if (context_.stop.is_raised()) {
+    return;
+  }
+  context_.report.set_command_status(status);
+  if (status == 0) {
     return;
   }
   const char* name = sigabbrev_np(WTERMSIG(status));

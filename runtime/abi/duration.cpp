@@ -1,21 +1,14 @@
-#include "driver/cli/duration.h"
-
-#include <fmt/core.h>
+#include "runtime/abi/duration.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
 #include <map>
 
-#include "runtime/abi/error.h"
-
 namespace dtq {
-namespace {
 
-constexpr Time second = 1'000'000'000;
-
-// Nothing unless it is a whole number of nanoseconds that fits. A double would lose the end of a
-// date's.
 std::optional<Time> parse_duration(std::string_view text) {
+  constexpr Time second = 1'000'000'000;
   const std::map<std::string_view, Time> units = {
       {"ns", 1},    {"us", 1'000},      {"ms", 1'000'000},    {"s", second},
       {"", second}, {"m", 60 * second}, {"min", 60 * second}, {"h", 3'600 * second}};
@@ -40,27 +33,6 @@ std::optional<Time> parse_duration(std::string_view text) {
     return std::nullopt;
   }
   return static_cast<Time>(scaled / scale);
-}
-
-}  // namespace
-
-TimeBound parse_bound(std::string_view flag, std::string_view text) {
-  const bool is_absolute = text.starts_with('@');
-  if (const std::optional<Time> time = parse_duration(text.substr(is_absolute ? 1 : 0))) {
-    return {*time, is_absolute};
-  }
-  throw Error(fmt::format(
-      "{} takes the time since the trace began, such as 1.5s or 200ms, or `@` and a time on the "
-      "trace's clock, not `{}`",
-      flag, text));
-}
-
-std::int64_t parse_offset(std::string_view flag, std::string_view text) {
-  const bool has_sign = text.starts_with('-') || text.starts_with('+');
-  if (const std::optional<Time> time = parse_duration(text.substr(has_sign ? 1 : 0))) {
-    return static_cast<std::int64_t>(*time) * (text.starts_with('-') ? -1 : 1);
-  }
-  throw Error(fmt::format("{} takes a time such as 1.5s or -200ms, not `{}`", flag, text));
 }
 
 }  // namespace dtq

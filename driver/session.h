@@ -1,33 +1,46 @@
 // Joins the compiler and the runtime: one script over some traces.
 #pragma once
 
+#include <dtq/results.h>
+
 #include <string>
 
 #include "compiler/compile.h"
 #include "driver/trace.h"
+#include "runtime/engine/listener.h"
 #include "runtime/output/output_file.h"
 
 namespace dtq {
 
+struct RunRequest {
+  OutputFile& output;
+  Listener* listener = nullptr;
+  // Whether Result::aggregations is filled in, which takes a copy of them all.
+  bool wants_aggregations = false;
+};
+
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.
-class Query {
+class Session {
  public:
-  Query(EventOrigin origin, const StopRequest& stop, Messenger messenger);
+  Session(EventOrigin origin, const StopRequest& stop, Messenger messenger);
 
   // Adds the bundled libraries, and the trace's own $target unless the request has one.
   void compile(CompileRequest request);
 
-  // Runs the program once. Returns the status that the script gave to exit(), or 0.
-  int run(OutputFile& output);
+  // Runs the program once. Each failure and doubt has also gone to the messenger.
+  Result run(const RunRequest& request);
 
   Trace& trace() { return trace_; }
   const Catalogue& catalogue() const { return trace_.catalogue(); }
   const Program& program() const { return program_; }
+  // Without those of the libraries' clauses.
+  std::vector<Enabling> own_enablings() const;
 
  private:
   bool needs_only_clock() const;
   void run_trace(Machine& machine);
   void tell_of_silence();
+  std::vector<Doubt> doubts_about_trace();
 
   Trace trace_;
   Program program_;

@@ -1,4 +1,6 @@
-#include "driver/query.h"
+#include "driver/session.h"
+
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -13,10 +15,10 @@
 
 namespace dtq {
 
-Query::Query(EventOrigin origin, const StopRequest& stop, Messenger messenger)
+Session::Session(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     : trace_(std::move(origin), stop, std::move(messenger)) {}
 
-void Query::compile(CompileRequest request) {
+void Session::compile(CompileRequest request) {
   for (const BundledFile& library : bundled_libraries()) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
@@ -46,18 +48,56 @@ void Query::compile(CompileRequest request) {
   tell_warnings();
 }
 
-int Query::run(OutputFile& output) {
-  output.set_literals(program_.literals);
-  Machine machine(program_, trace_.catalogue(), trace_.strings(), output, trace_.messenger());
+Result Session::run(const RunRequest& request) {
+  request.output.set_literals(program_.literals);
+  Machine machine(program_, trace_.catalogue(), trace_.strings(), request.output,
+                  trace_.messenger());
+  machine.set_listener(request.listener);
+  Result result;
   if (needs_only_clock()) {
     run_on_clock(machine, program_, trace_.stop());
   } else {
     run_trace(machine);
+    result.doubts = doubts_about_trace();
   }
-  return machine.exit() ? machine.exit()->status : 0;
+  std::ranges::move(machine.doubts(), std::back_inserter(result.doubts));
+  result.assertions = machine.assertions().all();
+  if (request.wants_aggregations) {
+    result.aggregations = machine.plain_aggregations();
+  }
+  if (machine.exit()) {
+    result.exit_status = machine.exit()->status;
+  }
+  if (const std::optional<int> status = trace_.report().command_status()) {
+    result.command = WIFSIGNALED(*status) ? CommandEnd{.signal = WTERMSIG(*status)}
+                                          : CommandEnd{.exit_status = WEXITSTATUS(*status)};
+  }
+  return result;
 }
 
-bool Query::needs_only_clock() const {
+std::vector<Doubt> Session::doubts_about_trace() {
+  using enum Doubt::Kind;
+  std::vector<Doubt> doubts;
+  for (const TraceReport::Entry& loss : trace_.report().losses()) {
+    doubts.push_back(
+        {loss.kind == Loss::events_lost ? lost_events : damaged_input, describe(loss)});
+  }
+  if (!has_any_fired(catalogue(), trace_.filter())) {
+    doubts.push_back({no_events, "no event matched the script's probes"});
+  }
+  if (trace_.stop().is_raised()) {
+    doubts.push_back({stopped, "the run was stopped before the end of the trace"});
+  }
+  return doubts;
+}
+
+std::vector<Enabling> Session::own_enablings() const {
+  std::vector<Enabling> enablings = program_.plan.enablings;
+  std::erase_if(enablings, [](const Enabling& enabling) { return enabling.is_library; });
+  return enablings;
+}
+
+bool Session::needs_only_clock() const {
   const auto is_traced = [&](const Enabling& enabling) {
     const std::vector<ProbeId> probes = enabling.matches_in(catalogue());
     if (probes.empty()) {
@@ -74,7 +114,7 @@ bool Query::needs_only_clock() const {
          std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
-void Query::run_trace(Machine& machine) {
+void Session::run_trace(Machine& machine) {
   trace_.start(program_.plan);
   try {
     run_on_trace(machine, program_, trace_.source(), trace_.stop(),
@@ -92,7 +132,7 @@ void Query::run_trace(Machine& machine) {
   }
 }
 
-void Query::tell_of_silence() {
+void Session::tell_of_silence() {
   std::vector<std::string> messages =
       explain_silent_probes(catalogue(), trace_.filter(), trace_.info().is_live);
   if (!trace_.info().is_live && !program_.options.allow_unmatched_probes) {

@@ -1,0 +1,64 @@
+#include "driver/cli/console_session.h"
+
+#include <algorithm>
+
+#include "driver/cli/subcommand.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq {
+namespace {
+
+// A traced command, or the other end of a pipe, may be using the terminal itself.
+bool has_terminal_to_itself(const EventOrigin& origin) {
+  if (origin.traces.empty()) {
+    return origin.recording && !origin.live.command;
+  }
+  return std::ranges::count(origin.traces, "-") == 0 &&
+         !(origin.recording && origin.recording->path == "-");
+}
+
+Messenger begin_telling(const EventOrigin& origin, Console& console) {
+  if (has_terminal_to_itself(origin) && !console.shows_progress()) {
+    console.start_progress();
+  }
+  return [&console](Severity severity, std::string_view text) { console.tell(severity, text); };
+}
+
+}  // namespace
+
+ConsoleSession::ConsoleSession(const EventOrigin& origin, Console& console)
+    : console_(console), signals_(stop_), session_(origin, stop_, begin_telling(origin, console)) {
+  if (console.shows_progress()) {
+    session_.trace().watch([&console](std::uint64_t events) { console.set_events(events); });
+  }
+}
+
+void ConsoleSession::tell_matches() const {
+  if (session_.program().options.quiet) {
+    return;
+  }
+  // As in DTrace, a probe counts once for each description that matches it.
+  std::size_t matches = 0;
+  for (const Enabling& enabling : session_.own_enablings()) {
+    matches += enabling.matches_in(session_.catalogue()).size();
+  }
+  console_.tell(Severity::note, fmt::format("the script matched {}", counted(matches, "probe")));
+}
+
+OutputFile open_output(const std::string& path, Console& console) {
+  OutputFile output(path);
+  output.watch([&console](std::string_view text) { console.make_way_for(text); });
+  return output;
+}
+
+void print(const std::string& path, Console& console, std::string_view text) {
+  OutputFile output = open_output(path, console);
+  output.text() = text;
+  output.flush();
+}
+
+int status_of(const Result& result) {
+  return result.has_failures() ? status::failed_check : result.exit_status.value_or(0);
+}
+
+}  // namespace dtq

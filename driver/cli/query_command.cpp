@@ -1,0 +1,80 @@
+#include "driver/cli/console_session.h"
+#include "driver/cli/event_choice.h"
+#include "driver/cli/subcommand.h"
+#include "driver/probe_list.h"
+
+namespace dtq {
+namespace {
+
+class QueryCommand final : public Subcommand {
+ public:
+  std::vector<FlagGroup> flags() override {
+    return {scripts_.flags(),
+            events_.flags(),
+            {"Output",
+             {{"-o", "FILE", "append to a file", sets(output_path_)},
+              {"-e", "", "compile, but do not run", sets(only_compiles_)},
+              {"-l", "", "list the probes, or those that the script matches", sets(lists_)},
+              {"-v", "", "with -l, list their fields too", sets(is_verbose_)}}},
+            events_.reading_flags()};
+  }
+
+  void add_word(const std::string& word) override { scripts_.macro_arguments.push_back(word); }
+
+  void validate() const override {
+    if (!lists_) {
+      scripts_.require_script("dtq -s count_syscalls -r TRACE");
+    }
+    events_.validate(scripts_);
+  }
+
+  int run(Console& console) override {
+    CompileRequest request = scripts_.request();
+    ConsoleSession session(events_.origin, console);
+    if (lists_) {
+      print(output_path_, console, list(*session, std::move(request)));
+      return 0;
+    }
+    session->compile(std::move(request));
+    if (only_compiles_) {
+      return 0;
+    }
+    OutputFile output = open_output(output_path_, console);
+    session.tell_matches();
+    return status_of(session->run({output}));
+  }
+
+ private:
+  std::string list(Session& session, CompileRequest request) const {
+    const bool has_script = !request.scripts.empty();
+    if (has_script && !session.trace().info().is_live) {
+      session.trace().discover_all(request.options);  // a log looks no further than a script needs
+    }
+    request.skips_code = true;
+    session.compile(std::move(request));
+    const std::vector<ProbeId> probes = matching_probes(
+        session.catalogue(), has_script ? session.own_enablings() : std::vector<Enabling>(1));
+    return list_probes(session.catalogue(), probes, is_verbose_);
+  }
+
+  ScriptChoice scripts_;
+  EventChoice events_;
+  std::string output_path_;
+  bool only_compiles_ = false;
+  bool lists_ = false;
+  bool is_verbose_ = false;
+};
+
+}  // namespace
+
+SubcommandEntry query_command() {
+  return {"",
+          "[FLAGS] -n TEXT | -s SCRIPT [EVENTS] [NAME=VALUE | ARGUMENT]...",
+          "run DTrace's D language over recorded traces and running processes",
+          {"dtq -s count_syscalls -c 'make -j4'",
+           "dtq -n 'syscall::openat:entry { @[copyinstr(arg1)] = count(); }' -r app.strace",
+           "strace -f -ttt -T ./app 2>&1 | dtq -s count_syscalls -r -"},
+          make_subcommand<QueryCommand>};
+}
+
+}  // namespace dtq

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/cli/console.h"
+#include "driver/cli/flag.h"
+
+namespace dtq {
+
+// The exit statuses, besides 0 and a script's own.
+namespace status {
+inline constexpr int error = 1;
+inline constexpr int usage = 2;
+inline constexpr int failed_check = 3;
+inline constexpr int untrusted = 4;
+inline constexpr int failed_command = 5;
+}  // namespace status
+
+// One thing that the program can do, with the settings that its flags fill in.
+class Subcommand {
+ public:
+  virtual ~Subcommand() = default;
+
+  // They refer to this object.
+  virtual std::vector<FlagGroup> flags() = 0;
+  // An argument that belongs to no flag.
+  virtual void add_word(const std::string& word) = 0;
+  // After the last argument. Throws UsageError if they do not fit together.
+  virtual void validate() const = 0;
+  // Returns the exit status. Throws Error or OutputClosed.
+  virtual int run(Console& console) = 0;
+};
+
+struct SubcommandEntry {
+  // Empty for a plain query.
+  std::string_view name;
+  // What follows the name.
+  std::string_view usage;
+  // Lower case, and without a full stop.
+  std::string_view summary;
+  std::vector<std::string_view> examples;
+  std::unique_ptr<Subcommand> (*make)();
+};
+
+// For SubcommandEntry::make.
+template <typename Kind>
+std::unique_ptr<Subcommand> make_subcommand() {
+  return std::make_unique<Kind>();
+}
+
+// The plain query comes first.
+std::vector<SubcommandEntry> subcommands();
+
+}  // namespace dtq

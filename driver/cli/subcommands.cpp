@@ -1,0 +1,20 @@
+#include "driver/cli/subcommand.h"
+
+namespace dtq {
+
+// Each is in the file of its name.
+SubcommandEntry query_command();
+SubcommandEntry record_command();
+SubcommandEntry info_command();
+SubcommandEntry dump_command();
+
+std::vector<SubcommandEntry> subcommands() {
+  return {
+      query_command(),
+      record_command(),
+      info_command(),
+      dump_command(),
+  };
+}
+
+}  // namespace dtq

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <dtq/results.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/engine/incidents.h"
+
+namespace dtq {
+
+// Tells of failed assertions. One that fails again and again is shown a few times, and then
+// counted.
+class Assertions {
+ public:
+  Assertions(const Program& program, Messenger messenger);
+
+  // For Frame::assertion_checks.
+  Word* checks() { return checks_.data(); }
+  void add(const Action& action, Failure failure);
+  // Takes in what another run of the same scripts has found.
+  void merge(const std::vector<Assertion>& others);
+
+  void summarise() const;
+  std::vector<Assertion> all() const;
+
+ private:
+  static constexpr std::size_t most_shown = 5;
+  static constexpr std::size_t most_kept = 100;
+
+  void add(Assertion& assertion, Failure failure);
+
+  const Program& program_;
+  Messenger messenger_;
+  // Both by action.
+  std::map<std::size_t, Assertion> assertions_;
+  std::vector<Word> checks_;
+};
+
+// "a write of 1 byte (arg2 = 1), in syscall::write:entry at 12.000345 s, by app (pid 7, tid 8)".
+std::string describe(const Failure& failure);
+
+}  // namespace dtq

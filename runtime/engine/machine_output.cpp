@@ -1,0 +1,177 @@
+// The half of the Machine that performs a clause's actions and hands on what they print.
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "runtime/engine/machine.h"
+#include "runtime/output/plain_values.h"
+#include "runtime/output/report_text.h"
+
+namespace dtq {
+namespace {
+
+// Calls `visit` with each action in a queue, and its arguments.
+template <typename Visit>
+void for_each_action(const Program& program, std::span<const Word> queue, Visit visit) {
+  while (!queue.empty()) {
+    const Action& action = program.actions[queue[0]];
+    visit(action, queue.subspan(1, action.types.size()));
+    queue = queue.subspan(1 + action.types.size());
+  }
+}
+
+}  // namespace
+
+Origin Machine::current_origin(std::size_t clause) const {
+  const Row& row = *frame_.row;
+  return {clause,   row.probe,      row.thread.tid,     current_value(cpu_column_),
+          row.time, row.thread.pid, row.thread.execname};
+}
+
+Firing Machine::firing_of(const Origin& origin) const {
+  return {catalogue_[origin.probe].name.text(), origin.time, origin.pid, origin.tid,
+          std::string(text(origin.execname))};
+}
+
+void Machine::commit(std::size_t clause, std::span<const Word> queue) {
+  const Origin origin = current_origin(clause);
+  if (const Word id = std::exchange(speculation_, 0); id != 0) {
+    std::size_t bytes = queue.size_bytes();
+    for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
+      for (std::size_t i = 0; i < arguments.size(); ++i) {
+        const Type type = action.types[i];
+        bytes += type.is_string() || type.is_composite() ? text(arguments[i]).size() : 0;
+      }
+    });
+    speculations_.add(id, {origin, {queue.begin(), queue.end()}}, bytes);
+    return;
+  }
+  play(origin, queue);
+  while (!to_replay_.empty()) {
+    for (const Record& record : std::exchange(to_replay_, {})) {
+      play(record.origin, record.queue);
+    }
+  }
+}
+
+void Machine::replay(std::vector<Record> records) {
+  std::ranges::move(records, std::back_inserter(to_replay_));
+}
+
+void Machine::play(const Origin& origin, std::span<const Word> queue) {
+  bool has_line = queue.empty();
+  for_each_action(program_, queue, [&](const Action& action, Arguments /*arguments*/) {
+    const Effect effect = action.builtin->effect;
+    has_line |= effect != Effect::commits && effect != Effect::discards;
+  });
+  const ProbeName& probe = catalogue_[origin.probe].name;
+  if (has_line) {
+    probe_lines_.begin(output_.text(), origin, probe, options_);
+  }
+  for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
+    perform(origin, action, arguments);
+  });
+  if (listener_ != nullptr && queue.empty()) {
+    printout_ = {firing_of(origin), {}, {}};
+  }
+  end_printout();
+  if (has_line && !options_.quiet) {
+    output_.text() += '\n';
+  }
+  output_.flush_if_large();
+}
+
+void Machine::perform(const Origin& origin, const Action& action, Arguments arguments) {
+  const bool is_heard = listener_ != nullptr && action.builtin->effect == Effect::records;
+  const std::size_t begin = output_.text().size();
+  report_time_ = origin.time;
+  try {
+    action.builtin->perform(*this, action, arguments);
+  } catch (const Fault& failure) {
+    incidents_.add_failure(action.site, catalogue_[origin.probe].name, failure.detail);
+    return;
+  }
+  if (!is_heard) {
+    return;
+  }
+  if (!printout_) {
+    printout_ = {firing_of(origin), {}, {}};
+  }
+  printout_->text.append(output_.text(), begin);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    printout_->values.push_back(plain_value(action.types[i], arguments[i], strings_));
+  }
+  if (printout_->text.ends_with('\n')) {
+    end_printout();
+  }
+}
+
+void Machine::end_printout() {
+  if (printout_) {
+    listener_->on_printout(*std::exchange(printout_, std::nullopt));
+  }
+}
+
+void Machine::print_report(std::span<const std::size_t> ids,
+                           const std::optional<PrintFormat>& format) {
+  std::vector<const Aggregation*> columns;
+  columns.reserve(ids.size());
+  for (const std::size_t id : ids) {
+    columns.push_back(&aggregations_[id]);
+  }
+  const Report report(columns, options_, strings_);
+  write_report(output_, report, format, strings_,
+               {options_.stack_indent, std::bind_front(&Machine::find_kept_symbol, this)});
+  // As in DTrace, a printa() that had nothing to show does not count.
+  if (report.size() == 0) {
+    return;
+  }
+  std::vector<AggregationResult> heard;
+  for (const std::size_t id : ids) {
+    aggregations_[id].mark_printed();
+    if (listener_ != nullptr) {
+      heard.push_back(plain_aggregation(aggregations_[id], options_, strings_));
+    }
+  }
+  if (listener_ != nullptr) {
+    end_printout();
+    listener_->on_report(report_time_, heard);
+  }
+}
+
+std::vector<AggregationResult> Machine::plain_aggregations() const {
+  std::vector<AggregationResult> all;
+  all.reserve(aggregations_.size());
+  for (const Aggregation& aggregation : aggregations_) {
+    all.push_back(plain_aggregation(aggregation, options_, strings_));
+  }
+  return all;
+}
+
+void Machine::fail_assertion(const Action& action, std::string message) {
+  frame_.failing_assertion = 0;
+  const AssertionSpec& spec = *action.assertion;
+  Failure failure = {std::move(message), {}, firing_of(current_origin(spec.place.clause)), 1};
+  for (std::size_t i = 0; i < spec.witnesses.size(); ++i) {
+    const Witness& witness = spec.witnesses[i];
+    const bool is_known = witness.constant || ((frame_.witnessed >> i) & 1) != 0;
+    if (is_known &&
+        std::ranges::count(failure.operands, witness.text, &Failure::Operand::expression) == 0) {
+      // An expression is computed in 64 bits, whatever its type.
+      const Word word = witness.constant.value_or(frame_.witnesses[i]);
+      const bool is_narrow = witness.type.is_integer() && witness.type->size < sizeof(Word);
+      failure.operands.push_back(
+          {witness.text, is_narrow ? Value(word) : plain_value(witness.type, word, strings_)});
+    }
+  }
+  assertions_.add(action, std::move(failure));
+}
+
+void Machine::flush() {
+  output_.flush();
+  if (listener_ != nullptr) {
+    listener_->on_pause();
+  }
+}
+
+}  // namespace dtq
