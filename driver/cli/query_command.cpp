@@ -1,5 +1,6 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
+#include "driver/cli/output_choice.h"
 #include "driver/cli/subcommand.h"
 #include "driver/probe_list.h"
 
@@ -11,9 +12,9 @@ class QueryCommand final : public Subcommand {
   std::vector<FlagGroup> flags() override {
     return {scripts_.flags(),
             events_.flags(),
-            {"Output",
-             {{"-o", "FILE", "append to a file", sets(output_path_)},
-              {"-e", "", "compile, but do not run", sets(only_compiles_)},
+            output_.flags(),
+            {"In place of a run",
+             {{"-e", "", "compile, but do not run", sets(only_compiles_)},
               {"-l", "", "list the probes, or those that the script matches", sets(lists_)},
               {"-v", "", "with -l, list their fields too", sets(is_verbose_)}}},
             events_.reading_flags()};
@@ -25,23 +26,26 @@ class QueryCommand final : public Subcommand {
     if (!lists_) {
       scripts_.require_script("dtq -s count_syscalls -r TRACE");
     }
+    if (lists_ && output_.format != ResultFormat::text) {
+      throw UsageError("-l lists probes as text only");
+    }
     events_.validate(scripts_);
   }
 
   int run(Console& console) override {
     CompileRequest request = scripts_.request();
-    ConsoleSession session(events_.origin, console);
+    ConsoleSession session(output_.shield(events_.origin), console);
     if (lists_) {
-      print(output_path_, console, list(*session, std::move(request)));
+      print(output_.path, console, list(*session, std::move(request)));
       return 0;
     }
     session->compile(std::move(request));
     if (only_compiles_) {
       return 0;
     }
-    OutputFile output = open_output(output_path_, console);
+    OutputFile output = open_output(output_.path, console);
     session.tell_matches();
-    return status_of(session->run({output}));
+    return status_of(run_in_format(*session, output_.format, output));
   }
 
  private:
@@ -59,7 +63,7 @@ class QueryCommand final : public Subcommand {
 
   ScriptChoice scripts_;
   EventChoice events_;
-  std::string output_path_;
+  OutputChoice output_;
   bool only_compiles_ = false;
   bool lists_ = false;
   bool is_verbose_ = false;

@@ -29,7 +29,12 @@ Origin Machine::current_origin(std::size_t clause) const {
 }
 
 Firing Machine::firing_of(const Origin& origin) const {
-  return {catalogue_[origin.probe].name.text(), origin.time, origin.pid, origin.tid,
+  const Probe& probe = catalogue_[origin.probe];
+  if (probe.signature == catalogue_.own_signature() && origin.probe != error_probe) {
+    return {probe.name.text(), origin.time, 0, 0,
+            ""};  // dtq's own ids would differ from run to run
+  }
+  return {probe.name.text(), origin.time, origin.pid, origin.tid,
           std::string(text(origin.execname))};
 }
 
@@ -157,11 +162,12 @@ void Machine::fail_assertion(const Action& action, std::string message) {
     const bool is_known = witness.constant || ((frame_.witnessed >> i) & 1) != 0;
     if (is_known &&
         std::ranges::count(failure.operands, witness.text, &Failure::Operand::expression) == 0) {
-      // An expression is computed in 64 bits, whatever its type.
+      // An expression is computed in 64 bits, whatever its type, and a NULL string shows as 0.
       const Word word = witness.constant.value_or(frame_.witnesses[i]);
-      const bool is_narrow = witness.type.is_integer() && witness.type->size < sizeof(Word);
+      const bool is_plain =
+          witness.type.is_string() ? word == null_string : witness.type->size < sizeof(Word);
       failure.operands.push_back(
-          {witness.text, is_narrow ? Value(word) : plain_value(witness.type, word, strings_)});
+          {witness.text, is_plain ? Value(word) : plain_value(witness.type, word, strings_)});
     }
   }
   assertions_.add(action, std::move(failure));

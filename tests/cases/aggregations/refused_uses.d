@@ -24,7 +24,7 @@
 // stderr: <command line>:1:27: error: `@a` is an aggregation, not a value
 // stderr:     1 | BEGIN { @a = count(); x = @a; }
 // stderr:       |                           ^~
-// stderr:       = feed it with `@a = count();` or the like, and show it with `printa(@a);`
+// stderr:       = feed it with `@a = count();`, show it with `printa(@a);`, and read it with `aggval(@a)`
 // stderr: <command line>:1:28: error: `@a` has another function elsewhere
 // stderr:     1 | BEGIN { @a = count(); @a = sum(1); }
 // stderr:       |                            ^~~~~~

@@ -1,0 +1,84 @@
+#include "driver/formats/folded_writer.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "runtime/abi/error.h"
+#include "runtime/output/plain_values.h"
+#include "runtime/output/visible_text.h"
+
+namespace dtq {
+namespace {
+
+void append_part(std::string& path, std::string_view part) {
+  path += path.empty() ? "" : ";";
+  const auto begin = static_cast<std::ptrdiff_t>(path.size());
+  append_visible(path, part.empty() ? "[none]" : part);
+  std::replace(path.begin() + begin, path.end(), ';', ':');
+}
+
+// Or a flame graph would show a box for each instruction.
+std::string_view without_offset(std::string_view frame) {
+  const std::size_t plus = frame.rfind("+0x");
+  const bool is_offset =
+      plus != std::string_view::npos &&
+      frame.find_first_not_of("0123456789abcdef", plus + 3) == std::string_view::npos;
+  return is_offset ? frame.substr(0, plus) : frame;
+}
+
+bool is_stack(const Value& value) {
+  return std::holds_alternative<Stack>(value);
+}
+
+bool has_stack(const AggregationSpec& spec) {
+  return std::ranges::any_of(spec.keys, &Type::is_stack);
+}
+
+}  // namespace
+
+std::string folded(std::span<const Value> keys, Offsets offsets) {
+  std::string path;
+  for (const Value& key : keys) {
+    if (const auto* stack = std::get_if<Stack>(&key)) {
+      for (const std::string& frame : std::views::reverse(stack->frames)) {
+        append_part(path, offsets == Offsets::kept ? frame : without_offset(frame));
+      }
+    } else {
+      const auto* text = std::get_if<std::string>(&key);
+      append_part(path, text != nullptr ? *text : describe(key));
+    }
+  }
+  return path;
+}
+
+FoldedWriter::FoldedWriter(OutputFile& output, const Program& program)
+    : ResultWriter(output), has_stacks_(std::ranges::any_of(program.aggregations, has_stack)) {
+  if (program.aggregations.empty()) {
+    throw Error("--format folded needs an aggregation, such as `@[ustack()] = count()`");
+  }
+  needs_names_ = has_stacks_ ? std::ranges::count_if(program.aggregations, has_stack) > 1
+                             : program.aggregations.size() > 1;
+}
+
+void FoldedWriter::on_report(std::uint64_t /*time*/,
+                             const std::vector<AggregationResult>& aggregations) {
+  for (const AggregationResult& aggregation : aggregations) {
+    // Only amounts can be added up where stacks differ in no more than their offsets.
+    const bool is_amount = aggregation.is_histogram || aggregation.function == "count" ||
+                           aggregation.function == "sum";
+    std::map<std::string, __int128_t> totals;
+    for (const AggregationResult::Row& row : aggregation.rows) {
+      if (!has_stacks_ || std::ranges::any_of(row.keys, is_stack)) {
+        totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += row.value;
+      }
+    }
+    for (const auto& [path, total] : totals) {
+      append(output().text(), "{}{} {}\n", needs_names_ ? '@' + aggregation.name + ';' : "",
+             path.empty() ? "[none]" : path, total);
+      output().flush_if_large();
+    }
+  }
+}
+
+}  // namespace dtq

@@ -1,0 +1,36 @@
+#include "driver/formats/result_writer.h"
+
+#include "driver/formats/csv_writer.h"
+#include "driver/formats/folded_writer.h"
+#include "driver/formats/json_writer.h"
+
+namespace dtq {
+
+std::unique_ptr<ResultWriter> make_result_writer(ResultFormat format, const Program& program,
+                                                 OutputFile& output) {
+  switch (format) {
+    case ResultFormat::json:
+      return std::make_unique<JsonWriter>(output);
+    case ResultFormat::csv:
+      return std::make_unique<CsvWriter>(output, program);
+    case ResultFormat::folded:
+      return std::make_unique<FoldedWriter>(output, program);
+    case ResultFormat::text:
+      break;
+  }
+  return nullptr;
+}
+
+Result run_in_format(Session& session, ResultFormat format, OutputFile& output) {
+  const std::unique_ptr<ResultWriter> writer =
+      make_result_writer(format, session.program(), output);
+  if (!writer) {
+    return session.run({output});
+  }
+  OutputFile text = OutputFile::nowhere();
+  Result result = session.run({text, writer.get()});
+  writer->finish(result);
+  return result;
+}
+
+}  // namespace dtq
