@@ -110,6 +110,9 @@ Program compile(const CompileRequest& request, const Environment& environment, W
   const tree::Script script = check(units, options, environment, warnings, followers);
   Plan plan = make_plan(script, options, environment, warnings);
   plan.program.target_pid = request.target;
+  if (request.review) {
+    request.review(script, plan.program.plan);
+  }
   if (!request.skips_code) {
     MachineCode code = jit(emit(script, plan, environment.services));
     plan.program.handler = code.handler;

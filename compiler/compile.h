@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@
 #include "runtime/abi/program.h"
 
 namespace dtq {
+
+namespace tree {
+struct Script;
+}
 
 struct CompileRequest {
   // They make one program, and share its variables.
@@ -24,6 +29,8 @@ struct CompileRequest {
   std::vector<std::string> options = {};
   // Stops after the plan, and leaves the program without a handler.
   bool skips_code = false;
+  // Sees the checked script, and may add to its plan before the code is made.
+  std::function<void(const tree::Script&, CapturePlan&)> review = {};
 };
 
 // Throws CompileError for a fault in a script, and Error for anything else.

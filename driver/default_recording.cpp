@@ -100,19 +100,6 @@ bool is_kept(const Field& field, const ProbeName& probe, const RecordingExtras& 
          (probe.provider != "sched" && probe.name != "signal-send");
 }
 
-ColumnMask add_column(CapturePlan& plan, const Field& field) {
-  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
-                                                        : plan.integer_column(field.name);
-  if (column) {
-    return column.mask();
-  }
-  if (plan.columns.size() == max_columns) {
-    throw std::length_error("the default recording has too many fields");
-  }
-  plan.columns.push_back(field);
-  return Column(plan.columns.size() - 1).mask();
-}
-
 // A script cannot ask for whatever fields a probe has.
 void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingExtras& extras) {
   ProbeFilter filter(catalogue, plan);
@@ -129,7 +116,7 @@ void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingEx
     if (std::ranges::count(more, pattern, &Enabling::pattern) == 0) {
       Enabling& enabling = more.emplace_back(Enabling{pattern});
       for (const Field& field : probe.signature->fields) {
-        enabling.columns |= is_kept(field, probe.name, extras) ? add_column(plan, field) : 0;
+        enabling.columns |= is_kept(field, probe.name, extras) ? add_column(plan, field).mask() : 0;
       }
     }
   }
@@ -137,6 +124,20 @@ void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingEx
 }
 
 }  // namespace
+
+Column add_column(CapturePlan& plan, const Field& field) {
+  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
+                                                        : plan.integer_column(field.name);
+  if (column) {
+    return column;
+  }
+  if (plan.columns.size() == max_columns) {
+    throw Error(fmt::format("a recording of running processes holds at most {} different fields",
+                            max_columns));
+  }
+  plan.columns.push_back(field);
+  return Column(plan.columns.size() - 1);
+}
 
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras) {

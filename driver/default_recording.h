@@ -19,6 +19,9 @@ struct RecordingExtras {
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras);
 
+// The field's column, which is added if the plan lacks it. Throws Error if there is no room.
+Column add_column(CapturePlan& plan, const Field& field);
+
 // For RecordingOptions.
 RecordingAdvice default_recording_advice();
 

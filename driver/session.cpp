@@ -57,7 +57,7 @@ Result Session::run(const RunRequest& request) {
   if (needs_only_clock()) {
     run_on_clock(machine, program_, trace_.stop());
   } else {
-    run_trace(machine);
+    run_trace(machine, request);
     result.doubts = doubts_about_trace();
   }
   std::ranges::move(machine.doubts(), std::back_inserter(result.doubts));
@@ -114,11 +114,17 @@ bool Session::needs_only_clock() const {
          std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
-void Session::run_trace(Machine& machine) {
+void Session::run_trace(Machine& machine, const RunRequest& request) {
+  const auto after_batch = [&](const Batch& batch) {
+    trace_.after_batch();
+    if (request.after_batch) {
+      request.after_batch(batch,
+                          machine.exit() ? std::optional(machine.exit()->time) : std::nullopt);
+    }
+  };
   trace_.start(program_.plan);
   try {
-    run_on_trace(machine, program_, trace_.source(), trace_.stop(),
-                 [this] { trace_.after_batch(); });
+    run_on_trace(machine, program_, trace_.source(), trace_.stop(), after_batch);
   } catch (const OutputClosed&) {
     if (trace_.is_recorded()) {
       trace_.finish();

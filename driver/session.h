@@ -17,6 +17,8 @@ struct RunRequest {
   Listener* listener = nullptr;
   // Whether Result::aggregations is filled in, which takes a copy of them all.
   bool wants_aggregations = false;
+  // Gets each batch once it is handled, which is only in part if the script has called exit().
+  std::function<void(const Batch&, std::optional<Time> exit_time)> after_batch = {};
 };
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.
@@ -38,7 +40,7 @@ class Session {
 
  private:
   bool needs_only_clock() const;
-  void run_trace(Machine& machine);
+  void run_trace(Machine& machine, const RunRequest& request);
   void tell_of_silence();
   std::vector<Doubt> doubts_about_trace();
 

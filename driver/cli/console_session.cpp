@@ -18,13 +18,17 @@ bool has_terminal_to_itself(const EventOrigin& origin) {
 }
 
 Messenger begin_telling(const EventOrigin& origin, Console& console) {
-  if (has_terminal_to_itself(origin) && !console.shows_progress()) {
-    console.start_progress();
-  }
+  start_progress(origin, console);
   return [&console](Severity severity, std::string_view text) { console.tell(severity, text); };
 }
 
 }  // namespace
+
+void start_progress(const EventOrigin& origin, Console& console) {
+  if (has_terminal_to_itself(origin) && !console.shows_progress()) {
+    console.start_progress();
+  }
+}
 
 ConsoleSession::ConsoleSession(const EventOrigin& origin, Console& console)
     : console_(console), signals_(stop_), session_(origin, stop_, begin_telling(origin, console)) {

@@ -28,6 +28,9 @@ class ConsoleSession {
   Session session_;
 };
 
+// Unless something else may be using the terminal.
+void start_progress(const EventOrigin& origin, Console& console);
+
 // Appends to the file, or with an empty path writes to standard output.
 OutputFile open_output(const std::string& path, Console& console);
 void print(const std::string& path, Console& console, std::string_view text);

@@ -80,7 +80,7 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
 }  // namespace
 
 void run_on_trace(Machine& machine, const Program& program, Source& source, const StopRequest& stop,
-                  const std::function<void()>& after_batch) {
+                  const std::function<void(const Batch&)>& after_batch) {
   machine.set_source(source);
   machine.set_wall_clock_offset(source.info().wall_clock_offset.value_or(0));
   // BEGIN has the time of the first event, so that must be read first.
@@ -97,7 +97,7 @@ void run_on_trace(Machine& machine, const Program& program, Source& source, cons
     handle_batch(machine, batch, schedule, stop);
     machine.reclaim();
     machine.flush();
-    after_batch();
+    after_batch(batch);
     if (!has_more || machine.exit()) {
       break;
     }

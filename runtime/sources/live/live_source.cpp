@@ -257,6 +257,10 @@ void LiveSource::watch_target() {
   if (!tasks.target_status() || has_ended_) {
     return;
   }
+  // The run may be ended before the command's descendants are.
+  if (command_) {
+    context_.report.set_command_status(*tasks.target_status());
+  }
   target_end_ = target_end_.value_or(now());
   if (now() - *target_end_ > 1000 * millisecond && tasks.process_count() > 0) {
     context_.report.add_notice(
