@@ -60,6 +60,24 @@ std::string path_clauses() {
   return text;
 }
 
+// Where the size of an address lies in memory, as much is kept as IPv6 takes. More could be data.
+constexpr std::string_view address_clauses = R"(
+    syscall::connect:entry, syscall::bind:entry { trace(copyinsockaddr(arg1, arg2)); }
+    syscall::sendto:entry { trace(copyinsockaddr(arg4, arg5)); }
+    syscall::sendmsg:entry, syscall::sendmmsg:entry {
+      trace(copyinsockaddr(*(uintptr_t *)copyin(arg1, 12), 28));
+    }
+    syscall::accept:entry, syscall::accept4:entry {
+      self->peer = arg1;
+      self->peer_size = arg2;
+      trace(*(int *)copyin(arg2, 4));
+    }
+    syscall::accept:return, syscall::accept4:return {
+      trace(*(int *)copyin(self->peer_size, 4));
+      trace(copyinsockaddr(self->peer, 28));
+    }
+)";
+
 bool is_available(Source& source, const ProbeName& pattern) {
   try {
     source.discover(pattern);
@@ -73,12 +91,13 @@ std::string default_script(Source& source, const RecordingExtras& extras) {
   std::string text = R"(
     syscall:::entry { trace(arg0 + arg1 + arg2 + arg3 + arg4 + arg5); }
     syscall:::return { trace(arg0 + arg1 + errno); }
-    syscall::connect:entry, syscall::bind:entry { trace(*(char *)copyin(arg1, arg2)); }
+    
     proc::: { trace(arg0 + arg1 + arg2); }
     proc:::exec { trace(copyinstr(arg0)); }
     proc:::exit { trace(curpsinfo->pr_psargs); trace(fds[0].fi_offset); trace(progenyof(1)); }
   )";
   text += path_clauses();
+  text += address_clauses;
   if (is_available(source, {"sched", "", "", ""})) {
     text += "sched::: { trace(0); }\n";
   }

@@ -54,21 +54,28 @@ Word claim_descriptor(Machine& machine, Arguments arguments) {
   return 0;
 }
 
-Word open_file(Machine& machine, Arguments arguments) {
-  Path from;
-  if (arguments[1] == AT_FDCWD) {
-    // From an unknown working directory, a relative path is still worth having.
-    const Path& directory = current_process(machine).directory;
-    from = directory.is_absolute() ? directory : Path{""};
-  } else if (const OpenFile* directory = find_file(machine, arguments[1])) {
-    from = directory->path;
+Path directory_at(Machine& machine, Word number) {
+  if (number == AT_FDCWD) {
+    return current_process(machine).directory;
   }
-  install(machine, arguments[0], from / machine.text(arguments[2]), arguments[3]);
+  const OpenFile* directory = find_file(machine, number);
+  return directory != nullptr ? directory->path : Path();
+}
+
+Word full_path(Machine& machine, Arguments arguments) {
+  const Path from = directory_at(machine, arguments.size() > 1 ? arguments[1] : AT_FDCWD);
+  return make_marked_string(machine, (from / machine.text(arguments[0])).text);
+}
+
+Word open_file(Machine& machine, Arguments arguments) {
+  install(machine, arguments[0], directory_at(machine, arguments[1]) / machine.text(arguments[2]),
+          arguments[3]);
   return 0;
 }
 
 Word open_nameless(Machine& machine, Arguments arguments) {
-  install(machine, arguments[0], {std::string(machine.text(arguments[1]))}, arguments[2]);
+  install(machine, arguments[0], {std::string(machine.text(arguments[1]))}, arguments[2]).family =
+      arguments[3];
   return 0;
 }
 
@@ -95,6 +102,7 @@ Word note_found_file(Machine& machine, Arguments arguments) {
   OpenFile& file =
       install(machine, arguments[0], path_from_proc(machine.text(arguments[1])), flags);
   file.offset = arguments[3];
+  file.family = file.path.text == "<socket>" ? unknown_number : 0;
   if (!is_seekable(file.path)) {
     return 0;
   }
@@ -164,8 +172,7 @@ Word set_status(Machine& machine, Arguments arguments) {
 }
 
 Word enter_directory(Machine& machine, Arguments arguments) {
-  const OpenFile* file = find_file(machine, arguments[0]);
-  current_process(machine).directory = file != nullptr ? file->path : Path();
+  current_process(machine).directory = directory_at(machine, arguments[0]);
   return 0;
 }
 
@@ -199,7 +206,7 @@ std::string_view path_of(Machine& machine, Word number) {
 }
 
 Word file_path(Machine& machine, Arguments arguments) {
-  return machine.make_string(path_of(machine, arguments[0]));
+  return make_marked_string(machine, std::string(path_of(machine, arguments[0])));
 }
 
 Word file_name(Machine& machine, Arguments arguments) {
@@ -224,6 +231,11 @@ Word file_flags(Machine& machine, Arguments arguments) {
   return file != nullptr ? file->flags : unknown_number;
 }
 
+Word file_family(Machine& machine, Arguments arguments) {
+  const OpenFile* file = find_file(machine, arguments[0]);
+  return file != nullptr ? file->family : unknown_number;
+}
+
 Word file_offset(Machine& machine, Arguments arguments) {
   const OpenFile* file = find_file(machine, arguments[0]);
   return file != nullptr ? file->offset : unknown_number;
@@ -239,9 +251,17 @@ std::vector<Builtin> file_builtins() {
   constexpr Parameter flags = typed("int", "flags");
   constexpr Parameter offset = typed("int64_t", "offset");
   return {
+      {.name = "fullpath",
+       .result = "string",
+       .parameters = {path, optional(typed("int", "directory"))},
+       .evaluate = full_path,
+       .is_addition = true,
+       .doc = "Where a path leads from the process's working directory, or from a descriptor such "
+              "as `openat`'s first argument. It is worked out as "
+              "[`fds[]`](providers.md#files-and-directories) is."},
       hidden("__claim_descriptor", "void", {fd}, claim_descriptor),
       hidden("__open_file", "void", {fd, typed("int", "directory"), path, flags}, open_file),
-      hidden("__open_nameless", "void", {fd, path, flags}, open_nameless),
+      hidden("__open_nameless", "void", {fd, path, flags, typed("int", "family")}, open_nameless),
       hidden("__note_found_file", "void", {fd, path, flags, offset}, note_found_file),
       hidden("__duplicate", "void", {fd, typed("int", "copy"), flags}, duplicate),
       hidden("__begin_close", "void", {fd}, begin_close),
@@ -255,6 +275,7 @@ std::vector<Builtin> file_builtins() {
       hidden("__file_path", "string", {fd}, file_path),
       hidden("__file_name", "string", {fd}, file_name),
       hidden("__file_directory", "string", {fd}, file_directory),
+      hidden("__file_family", "int", {fd}, file_family),
       hidden("__file_flags", "int", {fd}, file_flags),
       hidden("__file_offset", "int64_t", {fd}, file_offset),
   };

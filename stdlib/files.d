@@ -13,6 +13,7 @@ typedef struct fileinfo {
 	string fi_fs;
 	string fi_mount;
 	int fi_oflags;
+	int fi_family;
 } fileinfo_t;
 
 /* The input is a descriptor's number. */
@@ -27,6 +28,7 @@ translator fileinfo_t < struct descriptor *fd > {
 	    __file_path((long)fd) == "<pipe>" ? "pipefs" : "<unknown>";
 	fi_mount = "<unknown>";
 	fi_oflags = __file_flags((long)fd);
+	fi_family = __file_family((long)fd);
 };
 
 inline fileinfo_t fds[int fd] = xlate <fileinfo_t> ((struct descriptor *)(long)fd);

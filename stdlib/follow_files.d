@@ -4,7 +4,7 @@
  * A fault ends a library's clause in silence. So each clause first says that it does not know, and
  * then reads what the trace may lack. A descriptor from any other call stays "<unknown>".
  *
- * Serves: __directory __root __file_*
+ * Serves: __directory __root __file_* fullpath
  * Requires: memory syscall::openat:entry syscall::openat:return
  * Requires: syscall::close:entry syscall::dup3:return
  */
@@ -73,21 +73,34 @@ syscall::open:return, syscall::creat:return, syscall::openat:return, syscall::op
 inline int __inherited = O_CLOEXEC | O_NONBLOCK;
 
 inline string __kind =
-    probefunc == "eventfd2" ? "<eventfd>" :
-    probefunc == "epoll_create1" ? "<eventpoll>" :
+    probefunc == "socket" || probefunc == "accept" || probefunc == "accept4" ? "<socket>" :
+    probefunc == "eventfd" || probefunc == "eventfd2" ? "<eventfd>" :
+    probefunc == "epoll_create" || probefunc == "epoll_create1" ? "<eventpoll>" :
+    probefunc == "inotify_init" || probefunc == "inotify_init1" ? "<inotify>" :
     probefunc == "timerfd_create" ? "<timerfd>" :
-    probefunc == "inotify_init1" ? "<inotify>" :
-    probefunc == "memfd_create" ? "<memfd>" : "<socket>";
+    probefunc == "memfd_create" ? "<memfd>" :
+    probefunc == "pidfd_open" ? "<pidfd>" :
+    probefunc == "io_uring_setup" ? "<io_uring>" :
+    probefunc == "perf_event_open" ? "<perf_event>" :
+    probefunc == "fanotify_init" ? "<fanotify>" : "<userfaultfd>";
 
-syscall::accept:entry, syscall::pipe:entry
+syscall::accept:entry, syscall::pipe:entry, syscall::eventfd:entry, syscall::epoll_create:entry,
+syscall::inotify_init:entry
 {
 	self->__flags = 0;
 }
 
-syscall::epoll_create1:entry, syscall::inotify_init1:entry
+syscall::pidfd_open:entry, syscall::io_uring_setup:entry
+{
+	self->__flags = O_CLOEXEC;
+}
+
+syscall::epoll_create1:entry, syscall::inotify_init1:entry, syscall::userfaultfd:entry,
+syscall::fanotify_init:entry
 {
 	self->__flags = -1;
-	self->__flags = arg0 & __inherited;
+	self->__flags = probefunc != "fanotify_init" ? arg0 & __inherited :
+	    (arg0 & FAN_CLOEXEC ? O_CLOEXEC : 0) | (arg0 & FAN_NONBLOCK ? O_NONBLOCK : 0);
 }
 
 syscall::socket:entry, syscall::socketpair:entry, syscall::pipe2:entry, syscall::eventfd2:entry,
@@ -104,13 +117,49 @@ syscall::accept4:entry
 	self->__flags = arg3 & __inherited;
 }
 
-syscall::socket:return, syscall::accept:return, syscall::accept4:return, syscall::eventfd2:return,
-syscall::epoll_create1:return, syscall::timerfd_create:return, syscall::inotify_init1:return,
-syscall::memfd_create:return
+syscall::perf_event_open:entry
+{
+	self->__flags = -1;
+	self->__flags = arg4 & PERF_FLAG_FD_CLOEXEC ? O_CLOEXEC : 0;
+}
+
+/* The family plus 1, so that it is unknown for a call that began before the trace. */
+self int __family;
+
+syscall::socket:entry, syscall::socketpair:entry, syscall::accept:entry, syscall::accept4:entry
+{
+	self->__family = 0;
+	self->__family = 1 + (strstr(probefunc, "socket") != NULL ? arg0 : __file_family(arg0));
+}
+
+syscall::socket:return, syscall::accept:return, syscall::accept4:return, syscall::eventfd:return,
+syscall::eventfd2:return, syscall::epoll_create:return, syscall::epoll_create1:return,
+syscall::inotify_init:return, syscall::inotify_init1:return, syscall::timerfd_create:return,
+syscall::memfd_create:return, syscall::pidfd_open:return, syscall::io_uring_setup:return,
+syscall::perf_event_open:return, syscall::fanotify_init:return, syscall::userfaultfd:return
 /arg0 >= 0/
 {
+	this->__name = __kind;
 	__claim_descriptor(arg0);
-	__open_nameless(arg0, __kind, self->__flags | (__kind == "<inotify>" ? O_RDONLY : O_RDWR));
+	__open_nameless(arg0, this->__name,
+	    self->__flags | (this->__name == "<inotify>" ? O_RDONLY : O_RDWR),
+	    this->__name == "<socket>" ? self->__family - 1 : AF_UNSPEC);
+}
+
+/* Given a descriptor, these change it and make none. */
+
+syscall::signalfd:entry, syscall::signalfd4:entry
+{
+	self->__flags = -1;
+	self->__fd = arg0;
+	self->__flags = probefunc == "signalfd4" ? arg3 & __inherited : 0;
+}
+
+syscall::signalfd:return, syscall::signalfd4:return
+/arg0 >= 0 && self->__fd == -1/
+{
+	__claim_descriptor(arg0);
+	__open_nameless(arg0, "<signalfd>", self->__flags | O_RDWR, AF_UNSPEC);
 }
 
 syscall::pipe:entry, syscall::pipe2:entry, syscall::getcwd:entry
@@ -129,12 +178,13 @@ syscall::pipe:return, syscall::pipe2:return, syscall::socketpair:return
 	this->__pair = (int *)copyin(self->__buffer, 8);
 	this->__is_pipe = probefunc != "socketpair";
 	this->__name = this->__is_pipe ? "<pipe>" : "<socket>";
+	this->__family = this->__is_pipe ? AF_UNSPEC : self->__family - 1;
 	__claim_descriptor(this->__pair[0]);
 	__claim_descriptor(this->__pair[1]);
 	__open_nameless(this->__pair[0], this->__name,
-	    self->__flags | (this->__is_pipe ? O_RDONLY : O_RDWR));
+	    self->__flags | (this->__is_pipe ? O_RDONLY : O_RDWR), this->__family);
 	__open_nameless(this->__pair[1], this->__name,
-	    self->__flags | (this->__is_pipe ? O_WRONLY : O_RDWR));
+	    self->__flags | (this->__is_pipe ? O_WRONLY : O_RDWR), this->__family);
 }
 
 /* Copies. */

@@ -1,6 +1,7 @@
-// The hidden built-in functions behind the bundled libraries. Their names begin with `__`.
+// The built-in functions behind the bundled libraries. The names of hidden ones begin with `__`.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -13,6 +14,11 @@ namespace dtq {
 
 // A part of process_builtins().
 std::vector<Builtin> file_builtins();
+// A part of memory_builtins().
+Builtin socket_address_builtin();
+
+// Text that does not fit in a string ends in "...".
+Word make_marked_string(Machine& machine, std::string text);
 
 ProcessTable& processes_of(Machine& machine);
 // The process in which the probe fires. For BEGIN, END and tick-N that is dtq's own.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "runtime/engine/machine.h"
-#include "stdlib/builtins.h"
+#include "stdlib/library_builtins.h"
 
 namespace dtq {
 namespace {
@@ -52,6 +52,7 @@ std::vector<Builtin> memory_builtins() {
        .evaluate = copy_in_string,
        .doc = "The string at an address of the traced process, as it was at the event, up to "
               "`size` bytes."},
+      socket_address_builtin(),
       {.name = "copyin",
        .result = "void *",
        .parameters = {address, size},

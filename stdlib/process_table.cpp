@@ -14,6 +14,9 @@ constexpr std::size_t max_path_size = 4096;
 
 Path Path::operator/(std::string_view name) const {
   Path result = name.starts_with('/') ? Path{"/", true} : *this;
+  if (result.text == ".") {
+    result.text.clear();
+  }
   while (!name.empty()) {
     const std::string_view part = name.substr(0, name.find('/'));
     name.remove_prefix(std::min(part.size() + 1, name.size()));

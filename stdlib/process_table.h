@@ -36,6 +36,8 @@ struct OpenFile {
   Path path;
   Word flags = unknown_number;
   Word offset = unknown_number;
+  // A socket's address family, or AF_UNSPEC.
+  Word family = 0;
 };
 
 struct Descriptor {
@@ -55,7 +57,8 @@ struct Process {
   std::optional<CommandLine> arguments;
   // Those of an execve that has begun.
   std::optional<CommandLine> next_arguments;
-  Path directory;
+  // Until the trace tells it, paths are relative to where the process was first seen.
+  Path directory = {"."};
   Path root;
   std::map<Word, Descriptor> descriptors;
   bool has_exited = false;

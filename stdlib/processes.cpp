@@ -34,15 +34,6 @@ void describe_dtq(Process& process) {
   process.root = {"/", true};
 }
 
-// Text that does not fit in a string ends in a mark.
-Word make_marked_string(Machine& machine, std::string text) {
-  const std::size_t room = machine.options().string_size;
-  if (text.size() > room && room > more.size()) {
-    text.replace(room - more.size(), std::string::npos, more);
-  }
-  return machine.make_string(text);
-}
-
 // As copyinstr(), but the start of a name must not pass for the whole of it.
 Word copy_name(Machine& machine, Arguments arguments) {
   GuestMemory& memory = machine.memory();
@@ -189,6 +180,14 @@ Word change_root(Machine& machine, Arguments arguments) {
 }
 
 }  // namespace
+
+Word make_marked_string(Machine& machine, std::string text) {
+  const std::size_t room = machine.options().string_size;
+  if (text.size() > room && room > more.size()) {
+    text.replace(room - more.size(), std::string::npos, more);
+  }
+  return machine.make_string(text);
+}
 
 ProcessTable& processes_of(Machine& machine) {
   std::any& state = machine.library_state();

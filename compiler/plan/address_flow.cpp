@@ -1,5 +1,7 @@
 #include "compiler/plan/address_flow.h"
 
+#include <sys/un.h>
+
 #include <algorithm>
 #include <functional>
 #include <utility>
@@ -55,6 +57,15 @@ Provenance combine(Arithmetic how, const Provenance& left, const Provenance& rig
   return how == Arithmetic::multiply && left.is_constant()
              ? constant(static_cast<std::uint64_t>(left.value.offset) * operand)[0]
              : Provenance();
+}
+
+// A size that is not known at the event, such as the one that accept() gives back, is at most that
+// of the longest address that is shown.
+Provenances socket_address_sizes(const Provenances& sizes) {
+  return transformed(sizes, [](const Provenance& size) {
+    const bool is_known = size.kind == Kind::number && size.value.base != Base::saved;
+    return is_known ? size : constant(sizeof(sockaddr_un))[0];
+  });
 }
 
 bool is_variable(const Node& node) {
@@ -220,6 +231,10 @@ class Follower {
   // copyinstr(address, [size]), copyin(address, size) and copyinto(address, size, to).
   Provenances copy_in(const Node& call) {
     const Provenances addresses = value(call[0]);
+    if (call.builtin->name == "copyinsockaddr") {
+      use(addresses, socket_address_sizes(value(call[1])), false, call);
+      return unknown();
+    }
     const bool is_string = call.type.is_string();
     use(addresses, call.operands.size() > 1 ? value(call[1]) : longest_string(), is_string, call);
     if (call.operands.size() > 2) {

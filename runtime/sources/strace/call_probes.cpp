@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/sources/strace/pointees.h"
+#include "runtime/sources/strace/structures.h"
 
 namespace dtq::strace {
 namespace {
@@ -15,6 +16,11 @@ constexpr std::size_t max_arguments = SyscallProvider::max_arguments;
 // The same on entry and on return, so that a pointer kept from one can be read at the other.
 std::uint64_t address_of(const CallText& text, std::size_t index) {
   return stand_in_address((text.serial * max_arguments) + index);
+}
+
+bool gives_address(std::string_view call) {
+  return call.starts_with("accept") || call == "getsockname" || call == "getpeername" ||
+         call == "recvfrom";
 }
 
 bool has_bit(unsigned bits, std::size_t index) {
@@ -100,7 +106,7 @@ void CallProbes::set_arguments(const Event& event, const Needs& wanted, Batch& b
     }
   }
   if (wanted.memory_on_entry) {
-    add_memory(*event.call, arguments, text, batch);
+    add_memory(*event.call, arguments, text, false, batch);
   }
 }
 
@@ -116,7 +122,7 @@ void CallProbes::set_stand_in(Column column, const Event& event, std::size_t ind
 }
 
 void CallProbes::add_memory(const Call& call, const Arguments& arguments, const CallText& text,
-                            Batch& batch) {
+                            bool has_returned, Batch& batch) {
   for (std::size_t i = 0; i < max_arguments; ++i) {
     std::string_view logged = arguments[i].text;
     if (logged.starts_with("[\"") || (logged == "[]" && call.name.starts_with("execve"))) {
@@ -124,6 +130,10 @@ void CallProbes::add_memory(const Call& call, const Arguments& arguments, const 
     } else if (logged.starts_with('[') &&
                (call.name.starts_with("pipe") || call.name == "socketpair")) {
       add_descriptor_pair(logged, address_of(text, i), batch);
+    } else if (logged.starts_with('{') || logged.starts_with("[{")) {
+      add_structure(logged, address_of(text, i), batch);
+    } else if (logged.starts_with('[') && gives_address(call.name)) {
+      add_address_size(logged, has_returned, address_of(text, i), batch);
     }
     if (!take_string(logged, string_)) {
       continue;
@@ -147,7 +157,7 @@ void CallProbes::returned(const Event& event, const Thread& thread, Batch& batch
   if (wanted.memory_on_return && event.text != nullptr) {
     const CallText& text = *event.text;
     add_memory(*event.call, split_arguments(event.call->role, text.arguments, text.is_complete),
-               text, batch);
+               text, true, batch);
   }
 }
 

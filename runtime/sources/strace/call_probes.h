@@ -61,7 +61,8 @@ class CallProbes {
   void catch_up();
   void set_arguments(const Event& event, const Needs& wanted, Batch& batch);
   void set_stand_in(Column column, const Event& event, std::size_t index, Batch& batch);
-  void add_memory(const Call& call, const Arguments& arguments, const CallText& text, Batch& batch);
+  void add_memory(const Call& call, const Arguments& arguments, const CallText& text,
+                  bool has_returned, Batch& batch);
 
   const CallTable* calls_;
   std::string input_;

@@ -12,11 +12,6 @@ namespace {
 constexpr std::size_t max_strings = 100;
 constexpr std::uint64_t string_room = 1 << 17;
 
-template <typename Value>
-void append_bytes(Value value, std::string& bytes) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
 }  // namespace
 
 void add_string_vector(std::string_view text, std::uint64_t address, Batch& batch) {
