@@ -7,7 +7,7 @@
 
 sched:::dequeue
 {
-	__priorities[tid] = args[0]->pr_pri + __priority_bias;
+	__priorities[tid] = args[0]->pr_pri + __bias;
 }
 
 proc:::lwp-exit

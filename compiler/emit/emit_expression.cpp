@@ -177,10 +177,12 @@ llvm::Value* ClauseEmitter::context(const Node& node) {
                  : name;
     }
     case Context::thread_address: {
-      // Slots are reused at once, and idle threads and merged traces share tids, so it takes both.
-      Value* tid = b_.CreateShl(of_row(offsetof(Row, thread.tid), false), 24);
+      // From the tid alone, since stdlib/current.d works out another thread's pr_addr the same way.
+      // Idle threads all have tid 0, so their slots tell them apart.
+      Value* tid = of_row(offsetof(Row, thread.tid), false);
       Value* slot = b_.CreateShl(of_row(offsetof(Row, thread.slot), false), 3);
-      return b_.CreateOr(b_.CreateXor(tid, slot), guest::tasks);
+      return b_.CreateOr(b_.CreateSelect(b_.CreateIsNull(tid), slot, b_.CreateShl(tid, 24)),
+                         guest::tasks);
     }
     case Context::probe_id:
       return of_row(offsetof(Row, probe), false);

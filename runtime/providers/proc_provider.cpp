@@ -12,6 +12,8 @@ constexpr std::array probe_names = {
     "exec-failure", "lwp-exit",   "exit",  "signal-send", "signal-handle",
 };
 
+constexpr const char* signal_number_field = "args[1]->si_signo";
+
 Signature signature_of(Event event, const Signature& context) {
   Signature signature = context;
   if (event == Event::lwp_create || event == Event::signal_send) {
@@ -26,6 +28,10 @@ Signature signature_of(Event event, const Signature& context) {
   if (event == Event::exec_failure || event == Event::exit || event == Event::signal_send ||
       event == Event::signal_handle) {
     add_integer_argument(signature, "int");
+  }
+  if (event == Event::signal_handle) {
+    signature.argument_types.emplace_back("siginfo_t *");  // stdlib/signals.d has its other members
+    signature.fields.push_back({signal_number_field});
   }
   return signature;
 }
@@ -43,6 +49,7 @@ void ProcProvider::offer(std::initializer_list<Event> events) {
 
 void ProcProvider::start(ProbeFilter& filter) {
   writer_.emplace(filter);
+  signal_number_ = filter.plan().integer_column(signal_number_field);
   for (int index = 0; index < 3; ++index) {
     arguments_.emplace_back(filter.plan(), index);
   }
@@ -120,6 +127,7 @@ void ProcProvider::signal_handled(const Moment& moment, int signal, Batch& batch
   if (fire(Event::signal_handle, moment, batch)) {
     arguments_[0].set_integer(signal, batch);
     arguments_[1].set_missing(batch);  // the siginfo_t
+    batch.set(signal_number_, signal);
     arguments_[2].set_missing(batch);  // the handler
   }
 }

@@ -57,6 +57,7 @@ class ProcProvider {
   std::array<std::optional<ProbeId>, event_count> probes_;
   std::optional<RowWriter> writer_;
   std::vector<ArgumentColumns> arguments_;
+  Column signal_number_;
 };
 
 }  // namespace dtq

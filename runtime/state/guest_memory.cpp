@@ -1,5 +1,6 @@
 #include "runtime/state/guest_memory.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -81,6 +82,9 @@ GuestMemory::Extent GuestMemory::in_event(std::uint64_t address) const {
   }
   if (longest) {
     return *longest;
+  }
+  if (address == static_cast<std::uint32_t>(AT_FDCWD) || static_cast<Word>(address) == AT_FDCWD) {
+    refuse(address, "that is AT_FDCWD; openat and its kin have their path in arg1");
   }
   const bool is_ours = address >= guest::globals && address < guest::tasks;
   refuse(address, address == 0 || is_ours ? "" : "this event came with no bytes from there");

@@ -14,8 +14,8 @@
 // stderr:     1 | syscall:::entry { @[curlwpsinfo->pr_pri] = count(); }
 // stderr:       |                     ^~~~~~~~~~~~~~~~~~~
 // stderr:       = strace sees only system calls, signals and exits; record with `perf record`
-// stderr: <command line>:1:23: error: this clause's probes have no `args[0]->pr_uid`
+// stderr: <command line>:1:23: error: this strace log does not hold `uid` for these probes
 // stderr:     1 | proc:::create { trace(args[0]->pr_uid); }
 // stderr:       |                       ^~~~~~~~~~~~~~~
-// stderr:       = did you mean `args[0]->pr_pid`?
+// stderr:       = no such trace does; `recorded("uid")` tests for it
 // status: 1

@@ -14,10 +14,12 @@
 // stdout:
 // stdout: 	Argument Types
 // stdout: 		args[0]: int
+// stdout: 		args[1]: siginfo_t *
 // stdout:
 // stdout: 	Fields
 // stdout: 		ppid: int64_t
 // stdout: 		cpu: int64_t
 // stdout: 		vtimestamp: uint64_t
 // stdout: 		args[0]: int64_t
+// stdout: 		args[1]->si_signo: int64_t
 // stdout:
