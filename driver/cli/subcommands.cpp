@@ -7,13 +7,11 @@ SubcommandEntry query_command();
 SubcommandEntry record_command();
 SubcommandEntry info_command();
 SubcommandEntry dump_command();
+SubcommandEntry scripts_command();
 
 std::vector<SubcommandEntry> subcommands() {
   return {
-      query_command(),
-      record_command(),
-      info_command(),
-      dump_command(),
+      query_command(), record_command(), info_command(), dump_command(), scripts_command(),
   };
 }
 
