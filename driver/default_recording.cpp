@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <ranges>
 
 #include "runtime/abi/error.h"
@@ -142,6 +144,28 @@ void add_fields(CapturePlan& plan, const Catalogue& catalogue, const RecordingEx
   plan.enablings.insert(plan.enablings.end(), more.begin(), more.end());
 }
 
+// Their arguments are known only once a program reaches them, and may be more than a plan has
+// columns. So the plan is open to those, and to no others.
+void add_app_probes(CapturePlan& plan) {
+  for (int i = 0; i < 8; ++i) {
+    add_column(plan, {fmt::format("arg{}", i)});
+  }
+  const ColumnMask stacks =
+      plan.string_column("stack").mask() | plan.string_column("ustack").mask();
+  plan.enablings.push_back({.pattern = {"app", "", "", ""}, .columns = ~stacks, .memory = true});
+
+  const auto extras = std::make_shared<std::map<std::pair<std::string, bool>, Column>>();
+  plan.open_column = [closed = CapturePlan{.columns = plan.columns}, extras](std::string_view name,
+                                                                             bool is_string) {
+    const Column column = is_string ? closed.string_column(name) : closed.integer_column(name);
+    if (column || !name.starts_with("args->")) {
+      return column;
+    }
+    return extras->try_emplace({std::string(name), is_string}, max_columns + extras->size())
+        .first->second;
+  };
+}
+
 }  // namespace
 
 Column add_column(CapturePlan& plan, const Field& field) {
@@ -168,6 +192,9 @@ CapturePlan plan_default_recording(Session& session, CompileRequest request,
 
   CapturePlan plan = session.program().plan;
   add_fields(plan, session.catalogue(), extras);
+  if (session.trace().info().target_pid) {
+    add_app_probes(plan);
+  }
   plan.reads_ids = true;
   plan.reads_execname = true;
   plan.reads_timestamp = true;

@@ -14,8 +14,8 @@ struct RecordingExtras {
   std::optional<std::string> sample_rate = {};
 };
 
-// System calls with their paths, and as much of proc and sched as the back end has. `request` has
-// options and no script. Throws Error.
+// System calls with their paths, as much of proc and sched as the back end has, and a target's app
+// probes. `request` has options and no script. Throws Error.
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras);
 

@@ -7,11 +7,13 @@ SubcommandEntry query_command();
 SubcommandEntry record_command();
 SubcommandEntry info_command();
 SubcommandEntry dump_command();
+SubcommandEntry probes_command();
 SubcommandEntry scripts_command();
 
 std::vector<SubcommandEntry> subcommands() {
   return {
-      query_command(), record_command(), info_command(), dump_command(), scripts_command(),
+      query_command(), record_command(),  info_command(),
+      dump_command(),  scripts_command(), probes_command(),
   };
 }
 

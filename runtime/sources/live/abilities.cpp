@@ -39,6 +39,14 @@ std::string Abilities::advice(std::string_view missing) const {
   if (lacks_perf_events && is_any(missing, {"profile", "cpc", "vminfo", "vtimestamp"})) {
     return fmt::format("that needs {}", *lacks_perf_events);
   }
+  if (missing == "app") {
+    return "its probes are those of a command (-c) or a process (-p); one that is only in a "
+           "library "
+           "that is loaded later needs -Z";
+  }
+  if (missing == "ustack" || (missing == "stack" && has_bpf())) {
+    return "an `app` probe has no stacks, but with root its USDT form does: PROVIDER$target:::NAME";
+  }
   if (missing == "memory") {
     return "a sample comes with stacks, but with no other memory";
   }

@@ -17,6 +17,12 @@ struct Target {
   Command* command = nullptr;
 };
 
+// For a run that goes on after its target has ended.
+inline std::string descendants_notice(std::int32_t pid) {
+  return "process " + std::to_string(pid) +
+         " has ended, but some of its descendants run on; Ctrl-C ends the run";
+}
+
 // The destructor detaches. It leaves a process that dtq did not start running as it was. What is
 // left of a command and its descendants gets SIGTERM, and a second later SIGKILL.
 class Backend {

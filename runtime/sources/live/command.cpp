@@ -23,6 +23,8 @@
 namespace dtq::live {
 namespace {
 
+constexpr std::size_t most_variables = 64;
+
 // What the process gets through its gate.
 struct Release {
   std::size_t length;
@@ -72,12 +74,26 @@ bool install(Release& release) {
           syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0);
 }
 
+// The room for it was reserved before the fork.
+void put_variable(std::vector<char*>& environment, char* variable) {
+  const std::string_view prefix(variable, std::strcspn(variable, "=") + 1);
+  std::erase_if(environment, [&](std::string_view other) { return other.starts_with(prefix); });
+  environment.push_back(variable);
+}
+
 }  // namespace
 
-// Written to memory, since a call would show in the trace.
-struct Command::Failure {
-  int error;
-  bool is_in_filter;
+struct Command::Shared {
+  // Written to memory, since a call would show in the trace.
+  struct Failure {
+    int error;
+    bool is_in_filter;
+  } failure;
+
+  // "NAME=VALUE", each with its NUL.
+  std::array<char, 64 << 10> variables;
+  std::size_t variables_size;
+  std::size_t variable_count;
 };
 
 std::vector<std::string> split_command(std::string_view text) {
@@ -116,32 +132,36 @@ std::vector<std::string> split_command(std::string_view text) {
   return words;
 }
 
-Command::Command(std::string_view text, int output) {
-  const std::vector<std::string> words = split_command(text);
-  path_ = find_program(words[0]);
+Command::Command(std::string_view text, int output)
+    : words_(split_command(text)), path_(find_program(words_[0])) {
   void* page =
-      mmap(nullptr, sizeof(Failure), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   std::array<int, 2> ends = {};
   if (page == MAP_FAILED ||
       socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error(fmt::format("cannot start `{}`: {}", path_, std::strerror(errno)));
   }
-  failure_ = static_cast<Failure*>(page);
+  shared_ = static_cast<Shared*>(page);
   gate_ = FileDescriptor(ends[0]);
   const FileDescriptor child_end(ends[1]);
 
   std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (const std::string& word : words) {
+  argv.reserve(words_.size() + 1);
+  for (const std::string& word : words_) {
     argv.push_back(const_cast<char*>(word.c_str()));
   }
   argv.push_back(nullptr);
+  std::vector<char*> environment;
+  for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
+    environment.push_back(*variable);
+  }
+  environment.reserve(environment.size() + most_variables + 1);
   pid_ = fork();
   if (pid_ < 0) {
     throw Error(fmt::format("cannot start `{}`: {}", path_, std::strerror(errno)));
   }
   if (pid_ == 0) {
-    run_child(argv.data(), child_end.get(), output);
+    run_child(argv.data(), environment, child_end.get(), output);
   }
   handle_ = FileDescriptor(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
   // Its name is settled once it has answered.
@@ -151,7 +171,8 @@ Command::Command(std::string_view text, int output) {
 }
 
 // Another thread may have held a lock at the fork, so nothing here allocates.
-void Command::run_child(char* const* argv, int gate, int output) const {
+void Command::run_child(char* const* argv, std::vector<char*>& environment, int gate,
+                        int output) const {
   close(gate_.get());
   restore_signals();
   dup2(output, STDOUT_FILENO);
@@ -162,11 +183,16 @@ void Command::run_child(char* const* argv, int gate, int output) const {
   if (write(gate, "", 1) != 1 || read(gate, &release, sizeof release) <= 0) {
     _exit(1);  // dtq has gone, or the script did not compile
   }
+  for (std::size_t at = 0; at < shared_->variables_size;
+       at += std::strlen(environment.back()) + 1) {
+    put_variable(environment, &shared_->variables[at]);
+  }
+  environment.push_back(nullptr);
   if (release.length > 0 && !install(release)) {
-    *failure_ = {errno, true};
+    shared_->failure = {errno, true};
   } else {
-    execve(path_.c_str(), argv, environ);
-    *failure_ = {errno, false};
+    execve(path_.c_str(), argv, environment.data());
+    shared_->failure = {errno, false};
   }
   _exit(127);
 }
@@ -178,7 +204,18 @@ Command::~Command() {
     siginfo_t ignored;
     waitid(P_PIDFD, handle_.get(), &ignored, WEXITED);
   }
-  munmap(failure_, sizeof(Failure));
+  munmap(shared_, sizeof(Shared));
+}
+
+void Command::set_variable(const std::string& name, const std::string& value) {
+  const std::string variable = name + '=' + value + '\0';
+  if (shared_->variable_count == most_variables ||
+      variable.size() > shared_->variables.size() - shared_->variables_size) {
+    throw Error(fmt::format("there is no room for {} in the command's environment", name));
+  }
+  shared_->variables_size +=
+      variable.copy(&shared_->variables[shared_->variables_size], variable.size());
+  ++shared_->variable_count;
 }
 
 void Command::release(std::span<const sock_filter> filter) {
@@ -188,15 +225,15 @@ void Command::release(std::span<const sock_filter> filter) {
 }
 
 void Command::check() const {
-  if (failure_->error == 0) {
+  if (shared_->failure.error == 0) {
     return;
   }
-  std::string cause = std::strerror(failure_->error);
-  if (failure_->is_in_filter) {
+  std::string cause = std::strerror(shared_->failure.error);
+  if (shared_->failure.is_in_filter) {
     cause = "its seccomp filter was refused: " + cause;
-  } else if (failure_->error == ENOEXEC) {
+  } else if (shared_->failure.error == ENOEXEC) {
     cause = "it is no program, and has no `#!` line";
-  } else if (failure_->error == ENOENT) {
+  } else if (shared_->failure.error == ENOENT) {
     cause = "its interpreter does not exist";
   }
   throw Error(fmt::format("cannot run `{}`: {}", path_, cause));

@@ -29,6 +29,10 @@ class Command {
 
   std::int32_t pid() const { return pid_; }
   const std::string& path() const { return path_; }
+  const std::vector<std::string>& words() const { return words_; }
+
+  // Before release(): adds to the command's environment, or replaces what is there. Throws Error.
+  void set_variable(const std::string& name, const std::string& value);
 
   // The process installs the seccomp filter, if there is one, and its next call is execve. May be
   // called from any thread.
@@ -38,16 +42,18 @@ class Command {
   void check() const;
 
  private:
-  struct Failure;
+  struct Shared;
 
-  [[noreturn]] void run_child(char* const* argv, int gate, int output) const;
+  [[noreturn]] void run_child(char* const* argv, std::vector<char*>& environment, int gate,
+                              int output) const;
 
+  std::vector<std::string> words_;
   std::string path_;
   std::int32_t pid_ = 0;
   FileDescriptor handle_;
   FileDescriptor gate_;
   // Shared with the process.
-  Failure* failure_ = nullptr;
+  Shared* shared_ = nullptr;
 };
 
 }  // namespace dtq::live

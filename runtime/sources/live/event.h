@@ -55,6 +55,8 @@ enum EventKind {
   tracepoint_hit,
   // The site's id, and the registers as `user_regs_struct` begins.
   user_probe_hit,
+  // A probe of <dtq/probe.h>; see app/site_list.h.
+  app_probe_hit,
 };
 
 enum Departure { departure_preempted, departure_asleep, departure_dead };

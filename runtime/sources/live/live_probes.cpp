@@ -36,9 +36,13 @@ LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const 
                    {.is_system_wide = !target.pid && is_in_first_pid_namespace(),
                     .is_live = true,
                     .faults = !abilities_.lacks_perf_events}),
-      user_probes_(context.catalogue, context_, target, context.report) {}
+      user_probes_(context.catalogue, context_, target, context.report),
+      app_probes_(context, context_, target) {}
 
 bool LiveProbes::discover(const ProbeName& pattern) {
+  if (const bool may_appear = app_probes_.discover(pattern); pattern.provider == "app") {
+    return may_appear;
+  }
   samples_.discover(pattern);
   if (!abilities_.has_bpf()) {
     return false;
@@ -59,6 +63,12 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
   samples_.start(filter, captures, request);
   tracepoints_.start(filter, captures, request);
   user_probes_.start(filter, captures, request);
+  app_probes_.start(filter);
+}
+
+void LiveProbes::finish() {
+  user_probes_.finish();
+  app_probes_.finish();
 }
 
 void LiveProbes::fire_due(EventQueue& queue, Batch& batch, Time origin) {
@@ -91,6 +101,8 @@ void LiveProbes::fire(const Event& event, Batch& batch) {
         details_->set_returning_function(site.probe);
       }
       return user_probes_.fire(event, tasks_.moment_of(event, batch), batch);
+    case app_probe_hit:
+      return app_probes_.fire(event, tasks_.moment_of(event, batch), batch);
     default:
       return tasks_.fire(event, batch);
   }

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "runtime/sources/live/app/app_probes.h"
 #include "runtime/sources/live/event_details.h"
 #include "runtime/sources/live/live_calls.h"
 #include "runtime/sources/live/live_samples.h"
@@ -22,6 +23,8 @@ class LiveProbes {
   const LiveTasks& tasks() const { return tasks_; }
   symbols::Symbolizer& symbolizer() { return symbolizer_; }
 
+  AppProbes& app_probes() { return app_probes_; }
+
   // As in Discovery.
   bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter, Request& request);
@@ -29,7 +32,7 @@ class LiveProbes {
   // Fires the queue's events that are due, until the batch is full. Those that came while
   // the back end was attaching count as of `origin`.
   void fire_due(EventQueue& queue, Batch& batch, Time origin);
-  void finish() { user_probes_.finish(); }
+  void finish();
 
  private:
   void fire(const Event& event, Batch& batch);
@@ -45,6 +48,7 @@ class LiveProbes {
   LiveSamples samples_;
   LiveTracepoints tracepoints_;
   UserProbes user_probes_;
+  AppProbes app_probes_;
   std::optional<EventDetails> details_;
 };
 

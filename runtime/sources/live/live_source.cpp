@@ -11,6 +11,8 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/engine/clock.h"
+#include "runtime/sources/live/app/collector.h"
+#include "runtime/sources/live/app/watch_backend.h"
 #include "runtime/sources/live/bpf/bpf_backend.h"
 #include "runtime/sources/live/live_probes.h"
 #include "runtime/sources/live/perf/process_tree.h"
@@ -77,12 +79,25 @@ std::vector<Time> tick_periods(const CapturePlan& plan) {
   return periods;
 }
 
+// Whether the run needs the kernel to tell of nothing but the target's end.
+bool needs_only_app_probes(const Catalogue& catalogue, ProbeFilter& filter,
+                           const Request& request) {
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (filter[probe].is_enabled && catalogue[probe].name.provider != "app" &&
+        catalogue[probe].signature != catalogue.own_signature()) {
+      return false;
+    }
+  }
+  return !request.mappings && !request.credentials && !request.switches;
+}
+
 class LiveSource final : public Source {
  public:
   LiveSource(const LiveTarget& target, const SourceContext& context);
 
   void configure(const Options& options) override;
   bool discover(const ProbeName& pattern) override;
+  void discover_field(std::string_view path) override;
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override {
@@ -94,6 +109,9 @@ class LiveSource final : public Source {
 
  private:
   LiveProbes& probes();
+  void attach_backend(ProbeFilter& filter);
+  void attach(std::unique_ptr<Backend> backend);
+  void start_collector();
   void gather_found_tasks();
   void gather();
   void wait() const;
@@ -105,11 +123,13 @@ class LiveSource final : public Source {
   std::optional<Command> command_;
   Target target_;
   TraceInfo info_;
-  std::string backend_name_ = "auto";
+  Options options_;
   std::optional<LiveProbes> probes_;
   Request request_;
   EventQueue queue_;
   std::unique_ptr<Backend> backend_;
+  bool is_only_watching_ = false;
+  std::optional<app::Collector> collector_;
 
   std::vector<Time> tick_periods_;
   Time origin_ = 0;
@@ -145,7 +165,7 @@ void LiveSource::configure(const Options& options) {
     throw Error(
         fmt::format("there is no back end `{}`: it is `bpf`, `ptrace` or `auto`", options.backend));
   }
-  backend_name_ = options.backend;
+  options_ = options;
   request_.buffer_size = options.buffer_size;
   request_.copy_size = options.copy_size;
   request_.user_stack_size = options.user_stack_size;
@@ -154,13 +174,20 @@ void LiveSource::configure(const Options& options) {
 LiveProbes& LiveSource::probes() {
   if (!probes_) {
     require_plain_namespaces();
-    probes_.emplace(context_, Abilities::find(backend_name_), target_);
+    probes_.emplace(context_, Abilities::find(options_.backend), target_);
+    probes_->app_probes().configure(options_);
   }
   return *probes_;
 }
 
 bool LiveSource::discover(const ProbeName& pattern) {
   return !needs_only_clock(pattern) && probes().discover(pattern);
+}
+
+void LiveSource::discover_field(std::string_view path) {
+  if (probes_) {
+    probes_->app_probes().discover_field(path);
+  }
 }
 
 void LiveSource::start(ProbeFilter& filter) {
@@ -173,9 +200,52 @@ void LiveSource::start(ProbeFilter& filter) {
   }
   probes_->start(filter, request_);
   tick_periods_ = tick_periods(filter.plan());
-  backend_ = abilities.has_bpf() ? make_bpf_backend(target_) : make_ptrace_backend(target_);
-  backend_->attach(request_, queue_);
+  attach_backend(filter);
   origin_ = now();
+  start_collector();
+}
+
+void LiveSource::attach_backend(ProbeFilter& filter) {
+  if (probes_->abilities().has_bpf()) {
+    return attach(make_bpf_backend(target_));
+  }
+  if (options_.backend != "auto" || probes_->app_probes().sites().is_empty() ||
+      !needs_only_app_probes(context_.catalogue, filter, request_)) {
+    return attach(make_ptrace_backend(target_));
+  }
+  if (filter.plan().reads_execname) {
+    try {
+      return attach(make_ptrace_backend(target_));
+    } catch (const Error&) {
+      context_.report.add_notice(
+          "without ptrace, `execname` is the name that a thread had at its first probe");
+    }
+  }
+  is_only_watching_ = true;
+  attach(make_watch_backend(target_));
+}
+
+void LiveSource::attach(std::unique_ptr<Backend> backend) {
+  backend->attach(request_, queue_);
+  backend_ = std::move(backend);
+}
+
+void LiveSource::start_collector() {
+  AppProbes& app_probes = probes_->app_probes();
+  if (app_probes.sites().is_empty()) {
+    return;
+  }
+  try {
+    collector_.emplace(target_, app::Collector::Settings{request_.buffer_size, is_only_watching_},
+                       app_probes.sites(), queue_);
+  } catch (const Error& error) {
+    if (!app_probes.are_optional()) {
+      throw;
+    }
+    if (app_probes.are_expected()) {
+      context_.report.add_loss(Loss::events_lost, "app probes", "", error.what(), 0);
+    }
+  }
 }
 
 bool LiveSource::read(Batch& batch) {
@@ -205,6 +275,13 @@ void LiveSource::gather_found_tasks() {
     context_.stop.wait_for(-1, std::chrono::milliseconds(1));
     drain();
   }
+  const Time earliest = collector_ ? collector_->earliest_kept().value_or(origin_) : origin_;
+  if (earliest < origin_) {
+    context_.report.add_notice(fmt::format(
+        "the trace begins {:.3f} s ago, with events that were kept since `dtq probes --enable`",
+        static_cast<double>(origin_ - earliest) / 1e9));
+    origin_ = earliest;
+  }
 }
 
 void LiveSource::gather() {
@@ -227,6 +304,10 @@ void LiveSource::gather() {
 // Until a tick is due, or a buffer needs emptying, or output would seem to lag.
 void LiveSource::wait() const {
   Time longest = (backend_->doorbell() >= 0 ? 50 : 10) * millisecond;
+  if (collector_) {
+    // A program rings no doorbell, and can fill its area in some tens of milliseconds.
+    longest = (collector_->is_busy() ? 2 : 20) * millisecond;
+  }
   const Time elapsed = std::max(now() - lag_, origin_) - origin_;
   const Time handled = std::max(last_drain_ - lag_, origin_) - origin_;
   for (const Time period : tick_periods_) {
@@ -239,9 +320,14 @@ void LiveSource::wait() const {
 }
 
 void LiveSource::drain() {
-  has_ended_ = context_.stop.is_raised() || backend_->has_ended();
+  // Watching can miss a child whose parent ends at once.
+  has_ended_ = context_.stop.is_raised() ||
+               (backend_->has_ended() && !(is_only_watching_ && collector_->has_writers()));
   const Time began = now();
-  const Time complete_until = backend_->drain();
+  Time complete_until = backend_->drain();
+  if (collector_) {
+    complete_until = std::min(complete_until, collector_->drain(has_ended_));
+  }
   queue_.sorter().complete_until(complete_until);
   last_drain_ = began;
   lag_ = began - std::min(complete_until, began);
@@ -263,10 +349,7 @@ void LiveSource::watch_target() {
   }
   target_end_ = target_end_.value_or(now());
   if (now() - *target_end_ > 1000 * millisecond && tasks.process_count() > 0) {
-    context_.report.add_notice(
-        fmt::format("process {} has ended, but some of its descendants run on; "
-                    "Ctrl-C ends the run",
-                    *target_.pid));
+    context_.report.add_notice(descendants_notice(*target_.pid));
   }
 }
 

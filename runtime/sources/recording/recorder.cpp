@@ -92,8 +92,10 @@ class FileRecorder final : public Recorder {
     if (info().is_live || (!plan_->open_column && !info().tracer)) {
       facts.info.tracer = {getpid(), getppid(), getuid(), getgid()};
     }
+    // A live plan is open only to the fields of probes that appear during the run.
+    const bool has_everything = plan_->open_column && !info().is_live;
     for (const Enabling& enabling : plan_->enablings) {
-      if (!plan_->open_column && std::ranges::count(facts.descriptions, enabling.pattern) == 0) {
+      if (!has_everything && std::ranges::count(facts.descriptions, enabling.pattern) == 0) {
         facts.descriptions.push_back(enabling.pattern);
       }
     }
@@ -103,7 +105,7 @@ class FileRecorder final : public Recorder {
     }
     for (const char* topic : advised_topics) {
       if (const std::string text = source_->advice(topic);
-          !text.empty() && text != general && (plan_->open_column || is_about_time(topic))) {
+          !text.empty() && text != general && (has_everything || is_about_time(topic))) {
         facts.advice.try_emplace(topic, text);
       }
     }
