@@ -8,17 +8,9 @@
 
 #include "driver/cli/console.h"
 #include "driver/cli/flag.h"
+#include "driver/exit_status.h"
 
 namespace dtq {
-
-// The exit statuses, besides 0 and a script's own.
-namespace status {
-inline constexpr int error = 1;
-inline constexpr int usage = 2;
-inline constexpr int failed_check = 3;
-inline constexpr int untrusted = 4;
-inline constexpr int failed_command = 5;
-}  // namespace status
 
 // One thing that the program can do, with the settings that its flags fill in.
 class Subcommand {

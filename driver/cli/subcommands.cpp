@@ -5,6 +5,8 @@ namespace dtq {
 // Each is in the file of its name.
 SubcommandEntry query_command();
 SubcommandEntry record_command();
+SubcommandEntry check_command();
+SubcommandEntry diff_command();
 SubcommandEntry info_command();
 SubcommandEntry dump_command();
 SubcommandEntry probes_command();
@@ -12,8 +14,8 @@ SubcommandEntry scripts_command();
 
 std::vector<SubcommandEntry> subcommands() {
   return {
-      query_command(), record_command(),  info_command(),
-      dump_command(),  scripts_command(), probes_command(),
+      query_command(), record_command(), check_command(),   diff_command(),
+      info_command(),  dump_command(),   scripts_command(), probes_command(),
   };
 }
 

@@ -1,0 +1,165 @@
+#include "driver/check/baseline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "driver/check/baseline_file.h"
+#include "driver/check/whole_file.h"
+#include "runtime/abi/error.h"
+#include "runtime/abi/spelling.h"
+
+namespace dtq::check {
+namespace {
+
+std::string read_text(const std::string& path) {
+  std::error_code ignored;
+  const std::ifstream file(path, std::ios::binary);
+  const int error = !file ? errno : (std::filesystem::is_directory(path, ignored) ? EISDIR : 0);
+  if (error != 0) {
+    throw Error(fmt::format("cannot read the baseline {}: {}{}", path, std::strerror(error),
+                            error == ENOENT ? "; --update-baseline makes it" : ""));
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return std::move(text).str();
+}
+
+std::string describe(const std::string& name, const Change& change) {
+  const std::string start = fmt::format("{} {}", cell_text(name, change.cell), change.verb());
+  if (!change.before || !change.after) {
+    return fmt::format("{}: it {} {}", start, change.after ? "is" : "was",
+                       change.after ? *change.after : *change.before);
+  }
+  const std::string share = change.percentage();
+  return fmt::format("{} from {} to {} ({:+}{})", start, *change.before, *change.after,
+                     change.amount(), share.empty() ? "" : ", " + share);
+}
+
+// "2 grew, 1 went away".
+std::string tally(const std::vector<Change>& changes) {
+  std::vector<std::string> parts;
+  for (const std::string_view verb : {"grew", "shrank", "appeared", "went away"}) {
+    if (const auto count = std::ranges::count(changes, verb, &Change::verb); count > 0) {
+      parts.push_back(fmt::format("{} {}", count, verb));
+    }
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+void compare_figures(const std::string& name, const Figures& before, const Figures& after,
+                     const Tolerance& tolerance, Finding& finding) {
+  finding.difference = {name, after.function, pair_up(before, after)};
+  std::vector<Change>& changes = finding.difference.changes;
+  std::erase_if(changes, [&](const Change& change) {
+    return tolerance.admits(change, after.counts_from_zero());
+  });
+  if (changes.empty()) {
+    return;
+  }
+  sort_by_size(changes);
+  finding.fail(status::failed_check,
+               fmt::format("@{} differs from the baseline: {}", name, tally(changes)));
+  for (const Change& change : changes) {
+    finding.details.push_back(describe(name, change));
+  }
+}
+
+Finding compare_aggregation(const std::string& path, const std::string& name,
+                            const Snapshot& baseline, const Snapshot& run,
+                            const Tolerance& tolerance) {
+  Finding finding = {Finding::Kind::baseline, "@" + name, path};
+  const auto before = baseline.find(name);
+  const auto after = run.find(name);
+  if (after == run.end()) {
+    finding.fail(status::failed_check,
+                 fmt::format("@{} went away: the script does not have it", name));
+  } else if (before == baseline.end()) {
+    compare_figures(name, {}, after->second, tolerance, finding);
+  } else if (before->second.function != after->second.function) {
+    finding.fail(status::failed_check,
+                 fmt::format("@{} is a {}(), and in the baseline a {}()", name,
+                             after->second.function, before->second.function));
+  } else {
+    compare_figures(name, before->second, after->second, tolerance, finding);
+  }
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> compare_with_baseline(const std::string& path, const Snapshot& baseline,
+                                           const Snapshot& run, const Tolerances& tolerances) {
+  std::set<std::string> names;
+  for (const Snapshot* snapshot : {&baseline, &run}) {
+    for (const auto& [name, figures] : *snapshot) {
+      if (!figures.values.empty() && !tolerances[name].is_any) {
+        names.insert(name);
+      }
+    }
+  }
+  std::vector<Finding> findings;
+  findings.reserve(names.size());
+  for (const std::string& name : names) {
+    findings.push_back(compare_aggregation(path, name, baseline, run, tolerances[name]));
+  }
+  return findings;
+}
+
+Baseline::Baseline(std::string path, Tolerances tolerances, bool is_updated)
+    : path_(std::move(path)), tolerances_(std::move(tolerances)), is_updated_(is_updated) {
+  if (!is_updated_) {
+    stored_ = parse_baseline(path_, read_text(path_));
+    return;
+  }
+  require_writable(path_);
+  if (std::error_code ignored; std::filesystem::is_regular_file(path_, ignored)) {
+    text_ = read_text(path_);
+  }
+  if (!text_.empty() && !looks_like_baseline(text_)) {
+    throw Error(fmt::format("{} is no baseline, so it is not replaced", path_));
+  }
+}
+
+void Baseline::require_fit(const std::vector<std::string>& names) const {
+  for (const auto& [name, tolerance] : tolerances_.named()) {
+    if (std::ranges::count(names, name) == 0) {
+      const std::string hint = did_you_mean(name, names);
+      throw Error(fmt::format("--tolerance names @{}, which the script does not have{}{}", name,
+                              hint.empty() ? "" : "; ", hint));
+    }
+  }
+  if (std::ranges::all_of(names, [&](const std::string& name) { return ignores(name); })) {
+    throw Error("the script has no aggregation to hold to a baseline");
+  }
+}
+
+void Baseline::apply(Snapshot run, Verdict& verdict) const {
+  if (!is_updated_) {
+    std::ranges::move(compare_with_baseline(path_, stored_, run, tolerances_),
+                      std::back_inserter(verdict.findings));
+    return;
+  }
+  std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });
+  const bool is_trusted = std::ranges::none_of(verdict.findings, [](const Finding& finding) {
+    return finding.has_failed() && finding.kind != Finding::Kind::assertion;
+  });
+  const std::string text = baseline_text(run);
+  if (!is_trusted) {
+    verdict.notes.push_back(path_ + " was not updated, since this run cannot serve as a baseline");
+  } else if (text == text_) {
+    verdict.notes.push_back(path_ + " is up to date");
+  } else {
+    replace_file(path_, text);
+    verdict.notes.push_back(path_ + " has been updated");
+  }
+}
+
+}  // namespace dtq::check

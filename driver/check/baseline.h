@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/check/tolerances.h"
+#include "driver/check/verdict.h"
+
+namespace dtq::check {
+
+// A finding for each aggregation that has keys in either. `path` is the baseline's.
+std::vector<Finding> compare_with_baseline(const std::string& path, const Snapshot& baseline,
+                                           const Snapshot& run, const Tolerances& tolerances);
+
+// The file of --baseline. Each step throws Error if it cannot be done.
+class Baseline {
+ public:
+  // Reads the file; or if it is to be updated, sees that nothing else would be overwritten.
+  Baseline(std::string path, Tolerances tolerances, bool is_updated);
+
+  // Before the run: `names` are the script's aggregations.
+  void require_fit(const std::vector<std::string>& names) const;
+  bool ignores(const std::string& aggregation) const { return tolerances_[aggregation].is_any; }
+
+  // Adds to a verdict that has all other findings. An update is left undone if that tells against
+  // the run.
+  void apply(Snapshot run, Verdict& verdict) const;
+
+ private:
+  std::string path_;
+  Tolerances tolerances_;
+  bool is_updated_;
+  std::string text_;
+  Snapshot stored_;
+};
+
+}  // namespace dtq::check

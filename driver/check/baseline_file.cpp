@@ -1,0 +1,234 @@
+#include "driver/check/baseline_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <limits>
+
+#include "runtime/abi/error.h"
+#include "runtime/abi/unicode.h"
+
+namespace dtq::check {
+namespace {
+
+constexpr std::string_view signature = "dtq baseline ";
+constexpr std::int64_t version = 1;
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0);
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string_view name) : name_(name) {}
+
+  Snapshot parse(std::string_view text) {
+    while (!text.empty()) {
+      rest_ = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(rest_.size() + 1, text.size()));
+      if (++line_ == 1) {
+        parse_version();
+      } else if (!is_at_end()) {
+        parse_entry();
+      }
+      require(is_at_end(), "expected the end of the line");
+    }
+    return std::move(snapshot_);
+  }
+
+ private:
+  void parse_version() {
+    expect(signature);
+    if (const auto found = number<std::int64_t>(); found != version) {
+      throw Error(fmt::format("{} is a baseline of version {}, and this dtq reads version {}",
+                              name_, found, version));
+    }
+  }
+
+  void parse_entry() {
+    require(!take("<<<<<<<"), "a merge has left a conflict here");
+    expect("@");
+    const std::string aggregation = word();
+    if (take(":")) {
+      skip_blanks();
+      require(snapshot_.try_emplace(aggregation, Figures{word()}).second,
+              "this aggregation has begun before");
+      return;
+    }
+    const auto figures = snapshot_.find(aggregation);
+    require(figures != snapshot_.end(), "no earlier line gives this aggregation's function");
+    Cell cell = {take("[") ? keys() : std::vector<Value>()};
+    if (figures->second.is_histogram()) {
+      cell.bucket = range();
+    }
+    expect("=");
+    require(figures->second.values.try_emplace(std::move(cell), number<std::int64_t>()).second,
+            "an earlier line has the same keys");
+  }
+
+  std::vector<Value> keys() {
+    std::vector<Value> all;
+    do {
+      all.push_back(key());
+    } while (take(","));
+    expect("]");
+    return all;
+  }
+
+  Value key() {
+    if (take("{")) {
+      return stack();
+    }
+    if (rest_.starts_with('"')) {
+      return string();
+    }
+    if (const auto value = try_number<std::int64_t>()) {
+      return *value;
+    }
+    return number<std::uint64_t>();
+  }
+
+  Stack stack() {
+    Stack result;
+    while (!take("}")) {
+      expect(result.frames.empty() ? "" : ",");
+      result.frames.push_back(string());
+    }
+    return result;
+  }
+
+  std::string string() {
+    expect("\"");
+    std::string text;
+    for (char next = byte(); next != '"'; next = byte()) {
+      text += next == '\\' ? escape() : next;
+    }
+    return text;
+  }
+
+  char escape() {
+    const char letter = byte();
+    if (const std::size_t at = std::string_view("ntr\"\\").find(letter); at != std::string::npos) {
+      return "\n\t\r\"\\"[at];
+    }
+    const std::string digits = {byte(), byte()};
+    unsigned char value = 0;
+    const char* end = digits.data() + digits.size();
+    require(letter == 'x' && std::from_chars(digits.data(), end, value, 16).ptr == end,
+            "a string has an unknown escape");
+    return static_cast<char>(value);
+  }
+
+  char byte() {
+    require(!rest_.empty(), "a string has no end");
+    const char next = rest_.front();
+    rest_.remove_prefix(1);
+    return next;
+  }
+
+  Range range() {
+    using Limits = std::numeric_limits<std::int64_t>;
+    const std::optional<std::int64_t> low = try_number<std::int64_t>();
+    if (take("..")) {
+      return {low.value_or(Limits::min()), try_number<std::int64_t>().value_or(Limits::max())};
+    }
+    require(low.has_value(), "expected a bucket, such as 4..7");
+    return {*low, *low};
+  }
+
+  std::string word() {
+    const auto* end = std::ranges::find_if(
+        rest_, [](unsigned char next) { return std::isalnum(next) == 0 && next != '_'; });
+    std::string text(rest_.begin(), end);
+    rest_.remove_prefix(text.size());
+    return text;
+  }
+
+  template <typename Number>
+  std::optional<Number> try_number() {
+    skip_blanks();
+    Number value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (error != std::errc()) {
+      return std::nullopt;
+    }
+    rest_.remove_prefix(end - rest_.data());
+    return value;
+  }
+
+  template <typename Number>
+  Number number() {
+    const std::optional<Number> value = try_number<Number>();
+    require(value.has_value(), "expected an integer of up to 64 bits");
+    return *value;
+  }
+
+  void skip_blanks() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
+  }
+
+  bool is_at_end() {
+    skip_blanks();
+    return rest_.empty();
+  }
+
+  bool take(std::string_view text) {
+    skip_blanks();
+    const bool is_there = rest_.starts_with(text);
+    rest_.remove_prefix(is_there ? text.size() : 0);
+    return is_there;
+  }
+
+  void expect(std::string_view text) {
+    if (!take(text)) {
+      fail(fmt::format("expected `{}`", text));
+    }
+  }
+
+  void require(bool condition, std::string_view cause) const {
+    if (!condition) {
+      fail(cause);
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw Error(
+        fmt::format("{}:{}: {}; --update-baseline writes the file anew", name_, line_, cause));
+  }
+
+  std::string_view name_;
+  std::size_t line_ = 0;
+  std::string_view rest_;
+  Snapshot snapshot_;
+};
+
+}  // namespace
+
+std::string baseline_text(const Snapshot& snapshot) {
+  std::string text = fmt::format("{}{}\n", signature, version);
+  for (const auto& [name, figures] : snapshot) {
+    if (!figures.values.empty()) {
+      text += fmt::format("\n@{}: {}\n", name, figures.function);
+    }
+    for (const auto& [cell, value] : figures.values) {
+      text += fmt::format("{} = {}\n", cell_text(name, cell), value);
+    }
+  }
+  return text;
+}
+
+bool looks_like_baseline(std::string_view text) {
+  return without_byte_order_mark(text).starts_with(signature);
+}
+
+Snapshot parse_baseline(std::string_view name, std::string_view text) {
+  if (!looks_like_baseline(text)) {
+    throw Error(
+        fmt::format("{} is no baseline: it does not begin with `{}{}`", name, signature, version));
+  }
+  return Parser(name).parse(without_byte_order_mark(text));
+}
+
+}  // namespace dtq::check

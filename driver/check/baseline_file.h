@@ -1,0 +1,28 @@
+// The text of a baseline. Each line tells all about one number, so that it can be read in a diff:
+//
+//   dtq baseline 1
+//
+//   @calls: count
+//   @calls["cat", "read"] = 12
+//
+//   @sizes: quantize
+//   @sizes["write"] 64..127 = 3
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "driver/check/snapshot.h"
+
+namespace dtq::check {
+
+// Empty aggregations are left out.
+std::string baseline_text(const Snapshot& snapshot);
+
+// Whether the text begins as a baseline of any version does.
+bool looks_like_baseline(std::string_view text);
+
+// `name` is for messages. Throws Error.
+Snapshot parse_baseline(std::string_view name, std::string_view text);
+
+}  // namespace dtq::check

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/check/snapshot.h"
+
+namespace dtq::check {
+
+// One aggregation in two runs.
+struct Difference {
+  std::string name;
+  std::string function;
+  // The greatest first; in a histogram, the buckets of each key together and from the lowest.
+  std::vector<Change> changes;
+};
+
+// The runs are of one script. With `only_changed`, a histogram that has changed stays whole.
+std::vector<Difference> find_differences(const Snapshot& before, const Snapshot& after,
+                                         bool only_changed);
+
+std::string diff_text(const std::vector<Difference>& differences);
+// With that many columns for keys.
+std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count);
+
+}  // namespace dtq::check

@@ -1,0 +1,66 @@
+#include "driver/check/final_figures.h"
+
+#include <algorithm>
+
+namespace dtq::check {
+namespace {
+
+bool is_blank(const AggregationResult& aggregation) {
+  return std::ranges::all_of(aggregation.rows, [](const auto& row) { return row.value == 0; });
+}
+
+}  // namespace
+
+FinalFigures::FinalFigures(const Survey& survey, Listener* next) : next_(next) {
+  for (const auto& [name, is_before_end] : survey.resets) {
+    prints_[name].may_be_reset_before_end = is_before_end;
+  }
+}
+
+void FinalFigures::on_printout(const Printout& printout) {
+  if (next_ != nullptr) {
+    next_->on_printout(printout);
+  }
+}
+
+void FinalFigures::on_report(std::uint64_t time,
+                             const std::vector<AggregationResult>& aggregations) {
+  for (const AggregationResult& aggregation : aggregations) {
+    const auto prints = prints_.find(aggregation.name);
+    if (prints != prints_.end() && prints->second.count++ == 0) {
+      prints->second.first = aggregation;
+    }
+  }
+  if (next_ != nullptr) {
+    next_->on_report(time, aggregations);
+  }
+}
+
+void FinalFigures::on_pause() {
+  if (next_ != nullptr) {
+    next_->on_pause();
+  }
+}
+
+FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end) const {
+  Totals result;
+  for (AggregationResult& aggregation : at_end) {
+    const auto found = prints_.find(aggregation.name);
+    if (found == prints_.end()) {
+      continue;
+    }
+    const Prints& prints = found->second;
+    if (prints.count == 1 && is_blank(aggregation) && !is_blank(prints.first)) {
+      aggregation = prints.first;
+    } else if (prints.may_be_reset_before_end && (prints.count > 0 || !aggregation.rows.empty())) {
+      result.piecemeal.push_back(aggregation.name);
+    }
+  }
+  result.snapshot = take_snapshot(at_end);
+  for (const std::string& name : result.piecemeal) {
+    result.snapshot.erase(name);
+  }
+  return result;
+}
+
+}  // namespace dtq::check

@@ -1,0 +1,200 @@
+#include "driver/check/gate.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "driver/check/baseline.h"
+#include "driver/check/deadline.h"
+#include "driver/check/final_figures.h"
+#include "driver/check/gaps.h"
+#include "driver/check/json_report.h"
+#include "driver/check/judge.h"
+#include "driver/check/provisional_recording.h"
+#include "driver/check/sightings.h"
+#include "driver/check/survey.h"
+#include "driver/default_recording.h"
+#include "driver/formats/json_values.h"
+
+namespace dtq::check {
+namespace {
+
+class Gate {
+ public:
+  Gate(const Terms& terms, const Channels& channels) : terms_(terms), channels_(channels) {}
+
+  Verdict check(EventOrigin origin, const ScriptReader& read_scripts) {
+    // A file that cannot be written must not hide what has been found.
+    attempt([&] {
+      CompileRequest request = read_scripts();
+      prepare_files();
+      open(std::move(origin));
+      compile(std::move(request));
+      examine();
+    });
+    attempt([&] { keep_recording(); });
+    attempt([&] { end_output(); });
+    return std::move(verdict_);
+  }
+
+ private:
+  void attempt(const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      verdict_.findings.push_back(broken_run(status::error, error.what()));
+    } catch (const OutputClosed&) {
+      verdict_.findings.push_back(broken_run(status::untrusted, "the output was closed"));
+    }
+  }
+
+  // What is wrong with them shows before anything is started.
+  void prepare_files() {
+    if (!terms_.baseline_path.empty()) {
+      baseline_.emplace(terms_.baseline_path, terms_.tolerances, terms_.updates_baseline);
+    }
+    if (!terms_.recording_path.empty()) {
+      recording_.emplace(terms_.recording_path);
+    }
+  }
+
+  void start_clock() {
+    if (terms_.timeout && !deadline_) {
+      deadline_.emplace(channels_.stop, *terms_.timeout);
+    }
+  }
+
+  void open(EventOrigin origin) {
+    circumstances_.has_command = origin.live.command.has_value();
+    if (!origin.traces.empty()) {
+      start_clock();  // opening a pipe can hang
+    }
+    if (recording_) {
+      origin = origin.traces.empty() ? recording_->attach_to(std::move(origin))
+                                     : recording_->take_in(std::move(origin), channels_.stop);
+    }
+    session_.emplace(std::move(origin), channels_.stop, channels_.messenger);
+    session_->trace().watch(channels_.on_progress);
+  }
+
+  void compile(CompileRequest request) {
+    CapturePlan more;
+    if (session_->trace().is_recorded()) {
+      more = plan_default_recording(*session_, {.options = request.options}, {});
+    }
+    request.review = [&](const tree::Script& tree, CapturePlan& plan) {
+      survey_ = survey_scripts(tree, session_->catalogue());
+      widen_plan(plan, more);
+      plan.order = EventOrder::serial;  // so that Sightings gets every row
+    };
+    session_->compile(std::move(request));
+    for (const std::string& clash : survey_.clashes) {
+      channels_.messenger(Severity::warning, clash);
+    }
+    if (baseline_) {
+      std::vector<std::string> names;
+      std::ranges::transform(session_->program().aggregations, std::back_inserter(names),
+                             [](const AggregationSpec& spec) { return spec.name.substr(1); });
+      baseline_->require_fit(names);
+    }
+  }
+
+  void examine() {
+    writer_ = make_result_writer(channels_.format, session_->program(), channels_.output);
+    FinalFigures figures(survey_, writer_.get());
+    result_ = run(baseline_ ? static_cast<Listener*>(&figures) : writer_.get());
+    verdict_.findings = judge(*result_, circumstances_, terms_.allowances);
+    if (baseline_) {
+      apply_baseline(figures);
+    }
+  }
+
+  Result run(Listener* listener) {
+    start_clock();
+    Sightings sightings(session_->catalogue());
+    OutputFile unused_text = OutputFile::nowhere();
+    Result result =
+        session_->run({writer_ ? unused_text : channels_.output, listener, baseline_.has_value(),
+                       std::bind_front(&Sightings::add, &sightings)});
+    // The clock may strike just after a run has come to its end.
+    circumstances_.has_timed_out =
+        deadline_ && deadline_->has_struck() &&
+        std::ranges::count(result.doubts, Doubt::Kind::stopped, &Doubt::kind) > 0;
+    deadline_.reset();
+    circumstances_.has_cut_others_short =
+        sightings.has_exited() && result.exit_status == 0 && survey_.scripts.size() > 1;
+    find_silent_scripts(sightings);
+    if (circumstances_.has_seen_events) {
+      circumstances_.gaps = find_gaps(session_->trace());
+    }
+    return result;
+  }
+
+  void find_silent_scripts(const Sightings& sightings) {
+    for (const Survey::Script& script : survey_.scripts) {
+      if (sightings.include(script.descriptions)) {
+        circumstances_.has_seen_events = true;
+        if (!sightings.include(script.unfiltered)) {
+          circumstances_.filtering_scripts.push_back(script.name);
+        }
+      } else if (!script.descriptions.empty()) {
+        circumstances_.silent_scripts.push_back(script.name);
+      }
+    }
+  }
+
+  void apply_baseline(const FinalFigures& figures) {
+    FinalFigures::Totals totals = figures.totals(std::move(result_->aggregations));
+    for (const std::string& name : totals.piecemeal) {
+      if (!baseline_->ignores(name)) {
+        throw Error(
+            fmt::format("@{0} is reset during the run, so it has no total for a baseline; "
+                        "`--tolerance @{0}=any` leaves it out",
+                        name));
+      }
+    }
+    baseline_->apply(std::move(totals.snapshot), verdict_);
+  }
+
+  void keep_recording() {
+    if (recording_ && result_ && verdict_.status() != 0) {
+      recording_->keep();
+      verdict_.notes.push_back(
+          fmt::format("the run is recorded in {}, for `dtq -r`", terms_.recording_path));
+    }
+  }
+
+  void end_output() {
+    if (channels_.format == ResultFormat::json) {
+      if (!writer_) {
+        append_json_header(channels_.output.text());
+      }
+      append_json_verdict(channels_.output.text(), verdict_);
+    }
+    if (writer_ && result_) {
+      writer_->finish(*result_);
+    } else if (channels_.format == ResultFormat::json) {
+      channels_.output.flush();
+    }
+  }
+
+  const Terms& terms_;
+  const Channels& channels_;
+  std::optional<Baseline> baseline_;
+  std::optional<ProvisionalRecording> recording_;
+  std::optional<Deadline> deadline_;
+  std::optional<Session> session_;
+  Survey survey_;
+  std::unique_ptr<ResultWriter> writer_;
+  std::optional<Result> result_;
+  Circumstances circumstances_;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Verdict run_check(EventOrigin origin, const ScriptReader& read_scripts, const Terms& terms,
+                  const Channels& channels) {
+  return Gate(terms, channels).check(std::move(origin), read_scripts);
+}
+
+}  // namespace dtq::check

@@ -1,0 +1,42 @@
+// One run of `dtq check`, from its scripts to its verdict.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "driver/check/allowances.h"
+#include "driver/check/tolerances.h"
+#include "driver/check/verdict.h"
+#include "driver/formats/result_writer.h"
+
+namespace dtq::check {
+
+struct Terms {
+  Allowances allowances = {};
+  std::optional<std::chrono::nanoseconds> timeout = {};
+  // Each path is empty if there is to be no such file.
+  std::string baseline_path = {};
+  bool updates_baseline = false;
+  Tolerances tolerances = {};
+  std::string recording_path = {};
+};
+
+// How a run reaches the user while it goes on.
+struct Channels {
+  StopRequest& stop;
+  Messenger messenger;
+  OutputFile& output;
+  ResultFormat format = ResultFormat::text;
+  // As for Trace::watch.
+  std::function<void(std::uint64_t)> on_progress = {};
+};
+
+using ScriptReader = std::function<CompileRequest()>;
+
+// An Error becomes a finding too, so that no report of an earlier run is left standing.
+Verdict run_check(EventOrigin origin, const ScriptReader& read_scripts, const Terms& terms,
+                  const Channels& channels);
+
+}  // namespace dtq::check

@@ -1,0 +1,80 @@
+#include "driver/check/junit_report.h"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "runtime/output/visible_text.h"
+
+namespace dtq::check {
+namespace {
+
+constexpr std::size_t most_details = 200;
+
+// XML 1.0 has no way at all to write control characters, U+FFFE or U+FFFF.
+std::string escaped(std::string_view text) {
+  std::string safe = visible(text);
+  for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>{"&", "&amp;"},
+                                 {"<", "&lt;"},
+                                 {">", "&gt;"},
+                                 {"\"", "&quot;"},
+                                 {"\xef\xbf\xbe", R"(\xef\xbf\xbe)"},
+                                 {"\xef\xbf\xbf", R"(\xef\xbf\xbf)"}}) {
+    boost::replace_all(safe, from, to);
+  }
+  return safe;
+}
+
+// To JUnit, a failure is a test that said no, and an error one that could not say.
+bool is_error(const Finding& finding) {
+  return finding.has_failed() && finding.status != status::failed_check &&
+         finding.kind != Finding::Kind::exit;
+}
+
+// GitLab shows an element's text and not its message, so the text has both.
+std::string outcome_element(const Finding& finding) {
+  std::string text = escaped(finding.headline());
+  for (const std::string& detail : finding.shown_details(most_details)) {
+    text += '\n' + escaped(detail);
+  }
+  if (!finding.has_failed()) {
+    return fmt::format("<system-out>{}</system-out>", text);
+  }
+  return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
+                     is_error(finding) ? "error" : "failure", name_of(finding.kind),
+                     escaped(finding.summary), text);
+}
+
+std::string test_case(const Finding& finding, std::string_view suffix) {
+  std::string text = fmt::format(R"(    <testcase classname="{}" name="{}{}")",
+                                 escaped(finding.file.empty() ? "dtq check" : finding.file),
+                                 escaped(finding.name), suffix);
+  if (finding.line > 0) {
+    text += fmt::format(R"( file="{}" line="{}")", escaped(finding.file), finding.line);
+  }
+  return text + (finding.summary.empty()
+                     ? "/>\n"
+                     : fmt::format(">\n      {}\n    </testcase>\n", outcome_element(finding)));
+}
+
+}  // namespace
+
+std::string junit_report(const Verdict& verdict) {
+  const std::size_t errors = std::ranges::count_if(verdict.findings, is_error);
+  const std::string totals =
+      fmt::format(R"(name="dtq check" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
+                  verdict.findings.size(), verdict.failures() - errors, errors, verdict.seconds);
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  text += fmt::format("<testsuites {0}>\n  <testsuite {0}>\n", totals);
+  // Of cases with the same class and name, GitLab keeps only the first.
+  std::map<std::pair<std::string, std::string>, int> uses;
+  for (const Finding& finding : verdict.findings) {
+    const int use = ++uses[{finding.file, finding.name}];
+    text += test_case(finding, use > 1 ? fmt::format(" ({})", use) : "");
+  }
+  return text + "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace dtq::check

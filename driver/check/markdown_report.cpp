@@ -1,0 +1,58 @@
+#include "driver/check/markdown_report.h"
+
+#include <fmt/format.h>
+
+#include "runtime/output/visible_text.h"
+
+namespace dtq::check {
+namespace {
+
+// GitHub refuses a step's summary of over 1 MiB.
+constexpr std::size_t most_details = 30;
+
+// Only as many backticks as began it can end a piece of code.
+std::string delimiter_for(std::string_view text, std::size_t shortest) {
+  std::string backticks(shortest, '`');
+  while (text.find(backticks) != std::string_view::npos) {
+    backticks += '`';
+  }
+  return backticks;
+}
+
+// The spaces keep the text's own backticks from the delimiters, and are not shown.
+std::string code_span(std::string_view line) {
+  return fmt::format("{0} {1} {0}", delimiter_for(line, 1), line);
+}
+
+std::string section(const Finding& finding) {
+  std::string text = fmt::format("\n**{}:** {}\n", finding.has_failed() ? "Failed" : "Allowed",
+                                 code_span(finding.headline()));
+  if (!finding.details.empty()) {
+    const std::string lines = fmt::to_string(fmt::join(finding.shown_details(most_details), "\n"));
+    text += fmt::format("\n{0}text\n{1}\n{0}\n", delimiter_for(lines, 3), lines);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string markdown_report(const Verdict& verdict) {
+  std::string text = fmt::format("### dtq check {}\n", verdict.summary());
+  std::string passed;
+  for (const Finding& finding : verdict.findings) {
+    if (finding.outcome == Finding::Outcome::passed) {
+      passed += fmt::format("- {}\n", code_span(finding.headline()));
+    } else {
+      text += section(finding);
+    }
+  }
+  for (const std::string& note : verdict.notes) {
+    text += fmt::format("\n{}\n", code_span(visible(note)));
+  }
+  if (!passed.empty()) {
+    text += fmt::format("\n<details><summary>Passed</summary>\n\n{}\n</details>\n", passed);
+  }
+  return text + '\n';
+}
+
+}  // namespace dtq::check

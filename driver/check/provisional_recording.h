@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "driver/session.h"
+
+namespace dtq::check {
+
+// A recording that is made in case the check fails. It has no name until it is kept. Each step
+// throws Error if it cannot be done.
+class ProvisionalRecording {
+ public:
+  // Only an earlier recording may be at `path`.
+  explicit ProvisionalRecording(std::string path);
+
+  // For a live run: the origin that records it.
+  EventOrigin attach_to(EventOrigin origin) const;
+  // For traces, which may come from a pipe: records all that they hold, and gives the origin that
+  // reads it back.
+  EventOrigin take_in(EventOrigin origin, const StopRequest& stop) const;
+
+  void keep() const;
+
+ private:
+  std::string present_path() const;
+
+  std::string path_;
+  FileDescriptor file_;
+};
+
+// Has a source also capture what `more` names, for a recording and not for the script.
+void widen_plan(CapturePlan& plan, const CapturePlan& more);
+
+}  // namespace dtq::check

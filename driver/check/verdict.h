@@ -1,0 +1,60 @@
+// What a check has found, in the one form from which every report is written.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/check/difference.h"
+#include "driver/exit_status.h"
+
+namespace dtq::check {
+
+// One thing that was checked. Its texts may hold any bytes of a trace.
+struct Finding {
+  enum class Kind : std::uint8_t { assertion, baseline, trust, command, exit, error };
+  enum class Outcome : std::uint8_t { passed, allowed, failed };
+
+  Kind kind;
+  // Tells it from the others of its file, and does not depend on the outcome.
+  std::string name;
+  // The script or the baseline, if it is about one.
+  std::string file = {};
+  std::size_t line = 0;
+
+  Outcome outcome = Outcome::passed;
+  // What it makes the exit status, if it has failed.
+  int status = 0;
+  std::string summary = {};
+  std::vector<std::string> details = {};
+  // For a baseline: the changes that are beyond the tolerance.
+  Difference difference = {};
+
+  bool has_failed() const { return outcome == Outcome::failed; }
+  void fail(int exit_status, std::string why);
+
+  // "budget.d:3: assertion ... failed".
+  std::string headline() const;
+  // The first details, each on one line of bounded length, and how many more there are.
+  std::vector<std::string> shown_details(std::size_t most) const;
+};
+
+struct Verdict {
+  std::vector<Finding> findings = {};
+  // Such as where the recording is.
+  std::vector<std::string> notes = {};
+  double seconds = 0;
+
+  // The highest of 3, 4 and 5 that applies; or else what the script gave to exit(), or 1 or 0.
+  int status() const;
+  std::size_t failures() const;
+  // "passed 4 checks", "failed 1 of 4 checks (status 3)".
+  std::string summary() const;
+};
+
+std::string_view name_of(Finding::Kind kind);
+std::string_view name_of(Finding::Outcome outcome);
+
+}  // namespace dtq::check

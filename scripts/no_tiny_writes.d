@@ -1,0 +1,57 @@
+/*
+ * no_tiny_writes: a check that output is buffered.
+ *
+ * Counts the calls that wrote only a few bytes, for each program and file, and fails if a file got
+ * too many. The size is what the call returned, so a writev counts as one write of all its parts.
+ * A program's pipes count as one file, and so do its sockets. An eventfd takes 8 bytes at a time
+ * by design, and is left out.
+ *
+ * Example: dtq check -s no_tiny_writes -c ./app min_write=512 max_tiny_writes=4
+ */
+
+#pragma D option quiet
+#pragma D parameter min_write 16 "A write of fewer bytes is tiny"
+#pragma D parameter max_tiny_writes 32 "The most tiny writes that one file may get"
+
+syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
+syscall::sendmsg:entry
+{
+	self->tiny_fd = (int)arg0 + 1;
+}
+
+syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
+syscall::sendmsg:return
+/self->tiny_fd/
+{
+	if (arg0 >= 0 && arg0 < $min_write) {
+		this->tiny_file = cleanpath(fds[self->tiny_fd - 1].fi_pathname);
+		if (this->tiny_file == "<unknown>") {
+			this->tiny_file = strjoin("descriptor ", lltostr(self->tiny_fd - 1));
+		}
+		if (this->tiny_file != "<eventfd>") {
+			@tiny_writes[execname, this->tiny_file] = count();
+		}
+	}
+	self->tiny_fd = 0;
+}
+
+/* A run that writes nothing passes, so something else must show that it was seen. */
+proc:::exit, syscall::exit_group:entry
+{
+}
+
+END
+/agglen(@tiny_writes) > 0/
+{
+	printf("%11s  %-16s %s\n", "TINY WRITES", "NAME", "FILE");
+	printa("%@11d  %-16s %S\n", @tiny_writes);
+}
+
+END
+{
+	for (this->tiny_name, this->tiny_file : @tiny_writes) {
+		this->tiny_writes = aggval(@tiny_writes[this->tiny_name, this->tiny_file]);
+		assert(this->tiny_writes <= $max_tiny_writes, "%s made writes of under %d bytes to %s",
+		    this->tiny_name, $min_write, this->tiny_file);
+	}
+}

@@ -1,0 +1,23 @@
+// The fsync takes 30 ms. The second in nanosleep counts only if it is asked for.
+// run: check() { dtq check -s latency_budget -r new.strace "$@" 2>&1; }
+// run: check
+// run: check max_latency=31ms | tail -1
+// run: check max_latency=31ms timed=nanosleep percentile=50
+// stdout: SYSCALL                      P99 NS
+// stdout: close                         10000
+// stdout: openat                        10000
+// stdout: write                         20000
+// stdout: execve                       100000
+// stdout: fsync                      30000000
+// stdout:
+// stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
+// stdout:   | p99 of fsync is over the budget (this->latency = 30000000, $max_latency = 10000000), in END
+// stdout: dtq: failed 1 of 2 checks (status 3)
+// stdout: dtq: passed 2 checks
+// stdout: SYSCALL                      P50 NS
+// stdout: nanosleep                1000000000
+// stdout:
+// stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
+// stdout:   | p50 of nanosleep is over the budget (this->latency = 1000000000, $max_latency = 31000000), in END
+// stdout: dtq: failed 1 of 2 checks (status 3)
+// status: 3

@@ -1,0 +1,37 @@
+// The log does not tell where the program began, until a getcwd is put in.
+// run: dtq check -s no_writes_outside -r paths.strace folders=out:/tmp/
+// run: dtq check -s no_writes_outside -r paths.strace folders=.:/tmp:/etc:/dev/shm 2>/dev/null
+// run: sed '1a 100 getcwd("/etc/app", 100) = 9' paths.strace | dtq check -s no_writes_outside -r - folders=..:/tmp 2>/dev/null
+// run: dtq check -s no_writes_outside -r old.strace folders=1:2:3:4:5:6:7:.:9
+// stdout: CHANGES  NAME             SYSCALL      PATH
+// stdout:       1  app              creat        output/a
+// stdout:       1  app              linkat       ../a
+// stdout:       1  app              mkdirat      <unknown>/a
+// stdout:       1  app              open         /etc/motd
+// stdout:       1  app              openat       /dev/shm/a
+// stdout:       1  app              openat2      written
+// stdout:       1  app              utimensat    written
+// stdout:
+// stdout: CHANGES  NAME             SYSCALL      PATH
+// stdout:       1  app              linkat       ../a
+// stdout:       1  app              mkdirat      <unknown>/a
+// stdout:
+// stdout: CHANGES  NAME             SYSCALL      PATH
+// stdout:       1  app              mkdirat      <unknown>/a
+// stdout:       1  app              openat       /dev/shm/a
+// stdout:
+// stdout:
+// stderr: dtq: the trace does not show every close, so fds[] may name a file that a descriptor no longer refers to
+// stderr: FAILED: no_writes_outside:171: assertion `this->change_is_allowed` failed 7 times
+// stderr:   | app changed output/a with creat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed ../a with linkat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed <unknown>/a with mkdirat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed /etc/motd with open, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed /dev/shm/a with openat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed written with openat2, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr:   | app changed written with utimensat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr: dtq: failed 1 of 3 checks (status 3)
+// stderr: FAILED: no_writes_outside:148: assertion `this->changed_folder == NULL` failed
+// stderr:   | folders= can name only 8 folders (this->changed_folder = "9"), in END
+// stderr: dtq: failed 1 of 3 checks (status 3)
+// status: 3

@@ -1,0 +1,137 @@
+#include "driver/check/baseline.h"
+
+#include <doctest/doctest.h>
+
+#include <limits>
+
+#include "driver/check/baseline_file.h"
+#include "runtime/abi/error.h"
+#include "tests/support/property.h"
+
+namespace dtq::check {
+namespace {
+
+using Limits = std::numeric_limits<std::int64_t>;
+
+Value any_key() {
+  switch (*rc::gen::inRange(0, 4)) {
+    case 0:
+      return *rc::gen::arbitrary<std::int64_t>();
+    case 1:
+      return *rc::gen::arbitrary<std::uint64_t>() | (std::uint64_t{1} << 63);
+    case 2:
+      return *rc::gen::arbitrary<std::string>() + *rc::gen::element("", "\\", "\"", "\\n", "] = 1");
+    default:
+      return Stack{{*rc::gen::arbitrary<std::string>(), "}"}};
+  }
+}
+
+TEST_CASE("baseline: any keys and buckets are read as they were written") {
+  test::check_property(200, [] {
+    Snapshot snapshot = {{"", {"sum"}}, {"sizes", {"lquantize"}}};
+    for (int i = 0; i < 3; ++i) {
+      const Range bucket = {*rc::gen::element<std::int64_t>(Limits::min(), -4, 0),
+                            *rc::gen::element<std::int64_t>(0, 7, Limits::max())};
+      snapshot[""].values[{{any_key(), any_key()}}] = *rc::gen::arbitrary<std::int64_t>();
+      snapshot["sizes"].values[{{any_key()}, bucket}] = i;
+    }
+    RC_ASSERT(parse_baseline("file", baseline_text(snapshot)) == snapshot);
+  });
+}
+
+TEST_CASE("baseline: the text depends on neither the order nor the types of the keys") {
+  const std::vector<AggregationResult> result = {
+      {"b", "count", false, {{{std::uint64_t{10}}, 1, {}}, {{std::uint64_t{9}}, 2, {}}}},
+      {"empty", "count", false, {}},
+      {"a", "max", false, {{{}, -3, {}}}}};
+  const std::string text =
+      "dtq baseline 1\n\n@a: max\n@a = -3\n\n@b: count\n@b[9] = 2\n@b[10] = 1\n";
+  CHECK(baseline_text(take_snapshot(result)) == text);
+  CHECK(parse_baseline("file", text).at("b") == take_snapshot(result).at("b"));
+}
+
+TEST_CASE("baseline: an editor's mark, line ends and blanks do not matter") {
+  CHECK(parse_baseline("file", "\357\273\277dtq baseline 1\r\n\r\n@a: sum\r\n @a[ 1,\"x\" ]=2 ") ==
+        parse_baseline("file", "dtq baseline 1\n@a: sum\n@a[1, \"x\"] = 2\n"));
+}
+
+std::string complaint(const std::string& text) {
+  try {
+    parse_baseline("file", text);
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    return message.substr(0, message.find(';'));
+  }
+  return "";
+}
+
+TEST_CASE("baseline: a faulty file is refused with its line") {
+  const std::string start = "dtq baseline 1\n@a: sum\n";
+  CHECK(complaint("") == "file is no baseline: it does not begin with `dtq baseline 1`");
+  CHECK(complaint("dtq baseline 2\n") ==
+        "file is a baseline of version 2, and this dtq reads version 1");
+  CHECK(complaint(start + "<<<<<<< HEAD") == "file:3: a merge has left a conflict here");
+  CHECK(complaint(start + "@a = 1\n@a = 2") == "file:4: an earlier line has the same keys");
+  CHECK(complaint(start + "@b = 1") == "file:3: no earlier line gives this aggregation's function");
+  CHECK(complaint(start + "@a[\"x] = 1") == "file:3: a string has no end");
+  CHECK(complaint(start + "@a[\"\\xzz\"] = 1") == "file:3: a string has an unknown escape");
+  CHECK(complaint(start + "@a = 1.5") == "file:3: expected the end of the line");
+  CHECK(complaint(start + "@a = 9223372036854775808") ==
+        "file:3: expected an integer of up to 64 bits");
+}
+
+bool admits(std::string_view amount, std::optional<std::int64_t> before,
+            std::optional<std::int64_t> after, bool counts_from_zero = true) {
+  Tolerances tolerances;
+  tolerances.add(amount);
+  return tolerances["a"].admits({{}, before, after}, counts_from_zero);
+}
+
+TEST_CASE("baseline: a tolerance includes its bounds") {
+  CHECK(admits("10%", 100, 110));
+  CHECK(!admits("10%", 100, 111));
+  CHECK(admits("10%", -100, -110));
+  CHECK(!admits("10%", 100, 89));
+  CHECK(admits("0.1%", 1000, 1001));
+  CHECK(!admits("0.1%", 999, 1000));
+  CHECK(admits("@a=2ms", 0, 2'000'000));
+  CHECK(!admits("@a=2ms", 0, 2'000'001));
+  CHECK(!admits("@b=5", 1, 2));
+  CHECK(!admits("199%", Limits::min(), Limits::max()));
+  CHECK(admits("200%", Limits::min(), Limits::max()));
+  CHECK(admits("+0", 100, 1));
+  CHECK(!admits("+0", 100, 101));
+}
+
+TEST_CASE("baseline: a key may come or go only where its absence means 0") {
+  CHECK(admits("2", {}, 2));
+  CHECK(admits("2", 2, {}));
+  CHECK(!admits("2", {}, 3));
+  CHECK(!admits("2", {}, 2, false));
+  CHECK(!admits("0", {}, 0));
+  CHECK(!admits("500%", {}, 1));
+  CHECK(admits("+1%", 100, {}, false));
+  CHECK(!admits("+1%", {}, -1));
+}
+
+TEST_CASE("baseline: what is no tolerance is refused") {
+  for (const char* text : {"", "%", "-1", "1.5", "1e3", "5hz", "@a=", "@a", "1.00001%", "1..%"}) {
+    CAPTURE(std::string(text));
+    CHECK_THROWS_AS(Tolerances().add(text), Error);
+  }
+}
+
+TEST_CASE("baseline: no tolerance hides an aggregation that is gone or of another kind") {
+  const Snapshot before =
+      parse_baseline("file", "dtq baseline 1\n@a: sum\n@a = 1\n@b: sum\n@b = 1");
+  const Snapshot after = parse_baseline("file", "dtq baseline 1\n@a: max\n@a = 1");
+  Tolerances tolerances;
+  tolerances.add("+100");
+  const std::vector<Finding> findings = compare_with_baseline("file", before, after, tolerances);
+  REQUIRE(findings.size() == 2);
+  CHECK(findings[0].summary == "@a is a max(), and in the baseline a sum()");
+  CHECK(findings[1].summary == "@b went away: the script does not have it");
+}
+
+}  // namespace
+}  // namespace dtq::check
