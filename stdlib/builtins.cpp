@@ -7,6 +7,7 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Output", output_builtins()},
       {"Aggregations", aggregation_builtins()},
       {"Strings", string_builtins()},
+      {"Numbers", number_builtins()},
       {"Paths and devices", path_builtins()},
       {"Memory", memory_builtins()},
       {"Stacks and symbols", symbol_builtins()},

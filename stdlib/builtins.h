@@ -23,6 +23,7 @@ std::span<const Builtin> builtins();
 std::vector<Builtin> output_builtins();
 std::vector<Builtin> aggregation_builtins();
 std::vector<Builtin> string_builtins();
+std::vector<Builtin> number_builtins();
 std::vector<Builtin> path_builtins();
 std::vector<Builtin> memory_builtins();
 std::vector<Builtin> symbol_builtins();
