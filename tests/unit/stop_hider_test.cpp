@@ -31,6 +31,10 @@ struct Timeline {
     std::string shown;
     output.sorter().release([&](Time at, std::string_view bytes) {
       const Event event(bytes);
+      if (event.header.kind == stop_ended) {
+        shown += fmt::format("stop@{}-{} ", event.word(0), at);
+        return true;
+      }
       shown += fmt::format("{}@{}{} ", names.at(event.header.kind), at,
                            event.part(user_stack_part).value_or(""));
       return true;
@@ -57,7 +61,8 @@ TEST_CASE("stop hider: a call lies between its two stops, and keeps its own slee
   timeline.add(60, switched_in);
   timeline.add(70, switched_out);
   timeline.add(80, switched_in);
-  CHECK(timeline.shown_until(100) == "entry@20 out@22+stack in@50 return@53 out@70 in@80 ");
+  CHECK(timeline.shown_until(100) ==
+        "stop@10-20 entry@20 out@22+stack in@50 return@53 stop@53-60 out@70 in@80 ");
 }
 
 TEST_CASE("stop hider: a switch waits until the tracer has looked for a stop") {

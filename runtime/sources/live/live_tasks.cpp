@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/sources/live/ptrace/stop_hider.h"
+
 namespace dtq::live {
 namespace {
 
@@ -24,6 +26,13 @@ int reason_of(int status) {
     return WCOREDUMP(status) ? CLD_DUMPED : CLD_KILLED;
   }
   return CLD_EXITED;
+}
+
+void skip_stop(const Moment& moment, Time stopped_at) {
+  if (moment.thread.cpu_clock.is_kept()) {
+    moment.thread.cpu_clock.stop(stopped_at);
+    moment.thread.cpu_clock.start(moment.time);
+  }
 }
 
 bool reads_arguments(const CapturePlan& plan, const Probe& probe) {
@@ -103,6 +112,8 @@ void LiveTasks::fire(const Event& event, Batch& batch) {
       return switched_out(event, batch);
     case switched_in:
       return tracker_->switched_in(moment_of(event, batch), optional_at(event, 0), batch);
+    case stop_ended:
+      return skip_stop(moment_of(event, batch), static_cast<Time>(event.word(0)));
     case task_woken:
       return tracker_->woke(moment_of(event, batch), subject_at(event, 0, true), batch);
     case task_enqueued:

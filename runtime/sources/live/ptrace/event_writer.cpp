@@ -12,8 +12,9 @@ EventHeader EventWriter::header_of(const Tracee& tracee, std::uint8_t kind) cons
   const bool is_of_call = kind == call_entry || kind == call_return;
   const std::uint16_t number = is_of_call ? tracee.call.number : 0;
   std::uint16_t cpu = unknown_cpu;
-  // Switches tell it for nothing.
-  if (plan_->request().cpus && !plan_->request().switches) {
+  // Switches tell it for nothing, but a command's begin only during its execve.
+  if (plan_->request().cpus &&
+      (!plan_->request().switches || (kind == call_entry && is_first_entry_))) {
     cpu = read_stat_field(tracee.id.tid, processor_field).value_or(unknown_cpu);
   }
   return {0, tracee.id.pid, tracee.id.tid, number, cpu, kind, 0, 0};
@@ -33,6 +34,7 @@ void EventWriter::add_entry(Tracee& tracee) {
     const std::span<const Word> arguments = tracee.call.arguments;
     encode(events_, header_of(tracee, call_entry), arguments,
            capturer_.capture(tracee, *capture, arguments));
+    is_first_entry_ = false;
   }
 }
 

@@ -32,6 +32,7 @@ class EventWriter {
   const CallPlan* plan_;
   Mailbox* mailbox_;
   Capturer capturer_;
+  bool is_first_entry_ = true;
   std::string events_;
   std::string marked_events_;
 };

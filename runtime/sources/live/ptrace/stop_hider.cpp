@@ -87,6 +87,7 @@ void StopHider::on_marker(const Event& marker, std::string_view bytes) {
   thread.marked_at = marker.header.time;
   thread.stopped_at = thread.departing ? thread.departing->header.time : marker.header.time;
   thread.departing.reset();
+  thread.is_stopped = true;
 }
 
 void StopHider::on_horizon(Time horizon) {
@@ -102,7 +103,12 @@ void StopHider::on_switch_in(Thread& thread, const EventHeader& header) {
   thread.cpu = header.cpu;
   if (std::exchange(thread.place, Place::on_cpu) != Place::on_cpu) {
     output_->add(header, {});
+  } else if (thread.is_stopped) {
+    EventHeader end = header;
+    end.kind = stop_ended;
+    output_->add(end, std::array{static_cast<Word>(thread.stopped_at)});
   }
+  thread.is_stopped = false;
   release_held(thread, header.time);
 }
 

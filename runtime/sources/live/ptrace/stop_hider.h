@@ -26,6 +26,10 @@ inline constexpr std::uint8_t stop_marker = 0x80;
 // A time: each stop that began before it has had its marker.
 inline constexpr std::uint8_t horizon_marker = 0x81;
 
+// The one kind that only the hider gives: the thread runs again after a stop that began at this
+// time. Its `vtimestamp` leaves out the time between.
+inline constexpr std::uint8_t stop_ended = 0x82;
+
 class StopHider {
  public:
   explicit StopHider(EventQueue& output) : output_(&output), input_(output.report()) {}
@@ -58,6 +62,7 @@ class StopHider {
     std::string marker = {};
     Time marked_at = 0;
     Time stopped_at = 0;
+    bool is_stopped = false;
     // The events that follow its stop, until it runs again.
     std::string held = {};
   };
