@@ -15,6 +15,8 @@
 namespace dtq {
 namespace {
 
+constexpr const char* period_field = "args->period";
+
 constexpr CounterEvent hardware(std::string_view name, perf_hw_id id) {
   return {name, PERF_TYPE_HARDWARE, id};
 }
@@ -135,6 +137,17 @@ std::span<const CounterEvent> counter_events() {
   return events;
 }
 
+std::uint64_t usual_period(const CounterEvent& event) {
+  if (event.type == PERF_TYPE_SOFTWARE) {
+    return event.config <= PERF_COUNT_SW_TASK_CLOCK ? 1'000'000 : 1;
+  }
+  const bool is_rare = event.type == PERF_TYPE_HW_CACHE
+                           ? event.config >> 16 == PERF_COUNT_HW_CACHE_RESULT_MISS
+                           : event.config == PERF_COUNT_HW_CACHE_MISSES ||
+                                 event.config == PERF_COUNT_HW_BRANCH_MISSES;
+  return is_rare ? 10'000 : 1'000'000;
+}
+
 CounterSpec CounterSpec::parse(std::string_view name) {
   const std::string count(take_last_part(name));
   const std::string_view mode = take_last_part(name);
@@ -149,6 +162,14 @@ CounterSpec CounterSpec::parse(std::string_view name) {
   const CounterEvent& event = event_named(name);
   return {event.type, event.config, mode != "kernel", mode != "user",
           static_cast<std::uint64_t>(period)};
+}
+
+CpcProvider::CpcProvider(Catalogue& catalogue, Signature context, bool has_periods)
+    : catalogue_(&catalogue) {
+  if (has_periods) {
+    context.fields.push_back({period_field});
+  }
+  signature_ = catalogue.add_signature(std::move(context));
 }
 
 ProbeId CpcProvider::offer(std::string name) {
@@ -169,12 +190,14 @@ void CpcProvider::start(ProbeFilter& filter) {
   writer_.emplace(filter);
   kernel_pc_ = filter.plan().argument_column(0);
   user_pc_ = filter.plan().argument_column(1);
+  period_ = filter.plan().integer_column(period_field);
 }
 
 void CpcProvider::sampled(ProbeId probe, const Moment& moment, std::optional<Word> pc,
-                          bool is_kernel, Batch& batch) const {
+                          bool is_kernel, std::optional<Word> period, Batch& batch) const {
   if (writer_->fire(probe, moment, batch)) {
     set_or_miss(is_kernel ? kernel_pc_ : user_pc_, pc, batch);
+    set_or_miss(period_, period, batch);
   }
 }
 

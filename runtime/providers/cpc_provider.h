@@ -21,6 +21,9 @@ struct CounterEvent {
 // Under perf's names, and then again under DTrace's generic ones.
 std::span<const CounterEvent> counter_events();
 
+// How many events a sample stands for where a description leaves that open.
+std::uint64_t usual_period(const CounterEvent& event);
+
 // What the name of a cpc probe says.
 struct CounterSpec {
   std::uint32_t type;
@@ -39,8 +42,8 @@ struct CounterSpec {
 
 class CpcProvider {
  public:
-  CpcProvider(Catalogue& catalogue, const Signature& context)
-      : catalogue_(&catalogue), signature_(catalogue.add_signature(context)) {}
+  // With `has_periods`, the probes have args->period.
+  CpcProvider(Catalogue& catalogue, Signature context, bool has_periods = true);
 
   // Under the name as the script spells it.
   ProbeId offer(std::string name);
@@ -51,7 +54,7 @@ class CpcProvider {
 
   // As in profile-N, arg0 is the kernel's program counter and arg1 the process's.
   void sampled(ProbeId probe, const Moment& moment, std::optional<Word> pc, bool is_kernel,
-               Batch& batch) const;
+               std::optional<Word> period, Batch& batch) const;
 
  private:
   Catalogue* catalogue_;
@@ -59,6 +62,7 @@ class CpcProvider {
   std::optional<RowWriter> writer_;
   Column kernel_pc_;
   Column user_pc_;
+  Column period_;
 };
 
 }  // namespace dtq

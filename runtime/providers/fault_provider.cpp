@@ -9,13 +9,17 @@ constexpr const char* address_field = "args->address";
 
 }  // namespace
 
-FaultProvider::FaultProvider(Catalogue& catalogue, Signature context) : catalogue_(&catalogue) {
-  context.fields.push_back({address_field, FieldType::uint64});
+FaultProvider::FaultProvider(Catalogue& catalogue, Signature context, bool has_addresses)
+    : catalogue_(&catalogue) {
+  if (has_addresses) {
+    context.fields.push_back({address_field, FieldType::uint64});
+  }
   signature_ = catalogue.add_signature(std::move(context));
 }
 
 ProbeId FaultProvider::offer(Kind kind) {
-  const char* name = kind == Kind::any ? "as_fault" : "maj_fault";
+  constexpr std::array names = {"as_fault", "maj_fault", "as_fault_done"};
+  const char* name = names.at(static_cast<std::size_t>(kind));
   return probes_[static_cast<std::size_t>(kind)] =
              catalogue_->add({.name = {"vminfo", "vmlinux", "", name}, .signature = signature_});
 }

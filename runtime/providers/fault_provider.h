@@ -8,15 +8,18 @@
 
 namespace dtq {
 
-// vminfo:::as_fault and vminfo:::maj_fault — page faults.
+// vminfo:::as_fault, maj_fault and as_fault_done — page faults. The kernel counts a fault when it
+// begins, and as minor or major when it has been resolved.
 class FaultProvider {
  public:
   enum class Kind : std::uint8_t {
     any,    // as_fault, from PERF_COUNT_SW_PAGE_FAULTS
     major,  // maj_fault, from PERF_COUNT_SW_PAGE_FAULTS_MAJ
+    done,   // as_fault_done, from that and PERF_COUNT_SW_PAGE_FAULTS_MIN
   };
 
-  FaultProvider(Catalogue& catalogue, Signature context);
+  // With `has_addresses`, the probes have args->address.
+  FaultProvider(Catalogue& catalogue, Signature context, bool has_addresses = true);
 
   // May be called again for the same kind.
   ProbeId offer(Kind kind);
@@ -29,7 +32,7 @@ class FaultProvider {
  private:
   Catalogue* catalogue_;
   const Signature* signature_;
-  std::array<ProbeId, 2> probes_ = {};
+  std::array<ProbeId, 3> probes_ = {};
   std::optional<RowWriter> writer_;
   Column count_;
   Column total_;

@@ -1,9 +1,12 @@
-// Takes the samples of perf's clocks and counters to profile::: and vminfo:::.
+// Takes the samples of perf's clocks and counters to profile:::, cpc::: and vminfo:::.
 #pragma once
 
 #include <deque>
 #include <optional>
+#include <utility>
+#include <vector>
 
+#include "runtime/providers/cpc_provider.h"
 #include "runtime/providers/fault_provider.h"
 #include "runtime/providers/profile_provider.h"
 #include "runtime/sources/kernel/event_store.h"
@@ -24,10 +27,18 @@ class SampleRoutes {
   void fire(const EventStore::Stored& sample, const Moment& moment, Batch& batch) const;
 
  private:
+  bool tells_fault_ends() const { return tells_faults() && minor_faults_kind_ != nullptr; }
+  void offer_counter(const Kind& kind);
+  void offer_faults(const Kind& kind);
+  void fire_faults(const EventStore::Stored& sample, const Moment& moment, Batch& batch) const;
+
   std::vector<const Kind*> clocks_;
+  std::vector<std::pair<const Kind*, ProbeId>> counters_;
   const Kind* faults_kind_ = nullptr;
+  const Kind* minor_faults_kind_ = nullptr;
   const Kind* major_faults_kind_ = nullptr;
   std::optional<ProfileProvider> profile_;
+  CpcProvider cpc_;
   FaultProvider faults_;
   Column kernel_pc_;
   Column user_pc_;

@@ -4,6 +4,8 @@
 #include <linux/perf_event.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "runtime/abi/error.h"
 #include "runtime/abi/glob.h"
@@ -50,7 +52,7 @@ void LiveSamples::discover(const ProbeName& pattern) {
   }
   for (const CounterEvent& event : counter_events()) {
     const std::string name =
-        fmt::format("{}-{}-1000000", event.name, sees_kernel_ ? "all" : "user");
+        fmt::format("{}-{}-{}", event.name, sees_kernel_ ? "all" : "user", usual_period(event));
     if (pattern.provider == "cpc" && glob_matches(pattern.name, name) &&
         !PerfEvents::obstacle(event.type, event.config, sees_kernel_)) {
       offer_counter(name);
@@ -82,11 +84,16 @@ void LiveSamples::offer_counter(const std::string& name) {
 
 void LiveSamples::offer_faults() {
   using Kind = FaultProvider::Kind;
-  for (const Kind kind : {Kind::any, Kind::major}) {
+  constexpr auto counters = std::to_array<std::pair<Kind, std::uint64_t>>({
+      {Kind::any, PERF_COUNT_SW_PAGE_FAULTS},
+      {Kind::major, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
+      {Kind::done, PERF_COUNT_SW_PAGE_FAULTS_MIN},
+      {Kind::done, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
+  });
+  for (const auto& [kind, config] : counters) {
     const ProbeId probe = faults_.offer(kind);
-    const std::uint64_t config =
-        kind == Kind::any ? PERF_COUNT_SW_PAGE_FAULTS : PERF_COUNT_SW_PAGE_FAULTS_MAJ;
-    add({probe, {(*catalogue_)[probe].name.name, PERF_TYPE_SOFTWARE, config, 1}, kind});
+    offers_.push_back(
+        {probe, {(*catalogue_)[probe].name.name, PERF_TYPE_SOFTWARE, config, 1}, kind});
   }
 }
 
@@ -113,7 +120,8 @@ void LiveSamples::fire(const Event& event, const Moment& moment, Batch& batch) {
   if (offer.fault) {
     faults_.faulted(*offer.fault, moment, event.word(2), batch);
   } else {
-    counters_.sampled(offer.probe, moment, event.word(0), event.word(1) != 0, batch);
+    counters_.sampled(offer.probe, moment, event.word(0), event.word(1) != 0,
+                      static_cast<Word>(offer.sampler.period), batch);
   }
 }
 

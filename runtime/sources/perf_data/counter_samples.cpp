@@ -58,7 +58,11 @@ void CounterSamples::choose_faults(const Signature& context) {
   if (all == nullptr && major_faults == nullptr) {
     return;
   }
-  faults_.emplace(*catalogue_, context);
+  const auto has_addresses = [&](const Counter* counter) {
+    return counter != nullptr && table_->layout(static_cast<EventIndex>(counter - counters_.data()))
+                                     .has(PERF_SAMPLE_ADDR);
+  };
+  faults_.emplace(*catalogue_, context, has_addresses(all) || has_addresses(major_faults));
   has_faults_ = all != nullptr || minor_faults != nullptr;
   if (has_faults_) {
     fault_probes_.push_back(faults_->offer(Fault::any));
@@ -72,6 +76,15 @@ void CounterSamples::choose_faults(const Signature& context) {
   if (major_faults != nullptr) {
     major_faults->is_major_fault = true;
     fault_probes_.push_back(faults_->offer(Fault::major));
+  }
+  // Beginnings and ends pair up only if none is left out.
+  const auto is_complete = [](const Counter* counter) {
+    return counter != nullptr && counter->spec.period == 1;
+  };
+  if (is_complete(all) && is_complete(minor_faults) && is_complete(major_faults)) {
+    minor_faults->ends_fault = true;
+    major_faults->ends_fault = true;
+    fault_probes_.push_back(faults_->offer(Fault::done));
   }
 }
 
@@ -118,7 +131,8 @@ std::vector<std::string> CounterSamples::start(ProbeFilter& filter) {
       std::ranges::any_of(fault_probes_, [&](ProbeId probe) { return filter[probe].is_enabled; });
   std::vector<std::string> notices;
   for (Counter& counter : counters_) {
-    counter.is_needed = wants_faults && (counter.is_fault || counter.is_major_fault);
+    counter.is_needed =
+        wants_faults && (counter.is_fault || counter.is_major_fault || counter.ends_fault);
     if (counter.is_needed && counter.spec.period != 1) {
       notices.emplace_back(
           "page faults were sampled: vminfo::: fires for some, and arg0 is how many each stands "
@@ -141,22 +155,26 @@ void CounterSamples::fire(const QueuedEvent& queued, std::string_view measures,
     return table_->layout(queued.event).has(part) ? std::optional(load<Word>(measures, offset))
                                                   : std::nullopt;
   };
-  for (const auto& [probe, spec] : counter.probes) {
-    if (queued.is_in_user_mode ? spec.in_user_mode : spec.in_kernel_mode) {
-      cpc_.sampled(probe, moment, measure(PERF_SAMPLE_IP, offsetof(Measures, ip)),
-                   !queued.is_in_user_mode, batch);
-    }
-  }
   std::optional<Word> count = measure(PERF_SAMPLE_PERIOD, offsetof(Measures, period));
   if (!count && counter.spec.period != 0) {
     count = static_cast<Word>(counter.spec.period);
   }
+  for (const auto& [probe, spec] : counter.probes) {
+    if (queued.is_in_user_mode ? spec.in_user_mode : spec.in_kernel_mode) {
+      cpc_.sampled(probe, moment, measure(PERF_SAMPLE_IP, offsetof(Measures, ip)),
+                   !queued.is_in_user_mode, count, batch);
+    }
+  }
+
   const std::optional<Word> address = measure(PERF_SAMPLE_ADDR, offsetof(Measures, addr));
   if (counter.is_fault) {
     faults_->faulted(Fault::any, moment, address, batch, count);
   }
   if (counter.is_major_fault) {
     faults_->faulted(Fault::major, moment, address, batch, count);
+  }
+  if (counter.ends_fault) {
+    faults_->faulted(Fault::done, moment, address, batch, count);
   }
 }
 

@@ -42,6 +42,7 @@ class CounterSamples {
     std::vector<Offered> probes = {};
     bool is_fault = false;
     bool is_major_fault = false;
+    bool ends_fault = false;
     bool is_needed = false;
   };
 
