@@ -26,7 +26,7 @@ block
 statement
   : expression SEMICOLON
   | IF LEFT_PAREN expression RIGHT_PAREN branch (ELSE branch)?
-  | FOR LEFT_PAREN expression COLON AGGREGATION RIGHT_PAREN branch
+  | FOR LEFT_PAREN expression COLON operand RIGHT_PAREN branch
   | SEMICOLON
   ;
 

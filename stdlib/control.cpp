@@ -89,15 +89,25 @@ std::vector<Builtin> control_builtins() {
        .effect = Effect::manages,
        .perform = change_option,
        .doc = "Changes an option of the output."},
-      // The checker works this one out.
+      // The checker works these three out.
       {.name = "recorded",
        .result = "int",
-       .parameters = {typed("string", "fact")},
+       .parameters = {typed("string", "fact"), optional(typed("string", "probes"))},
        .is_addition = true,
-       .doc = "Whether the trace holds a fact for all of the clause's probes: `\"timestamp\"`, "
-              "`\"walltimestamp\"`, `\"memory\"`, `\"stack\"`, `\"ustack\"`, or a field such as "
-              "`\"cpu\"`. It is a constant, and what it guards with `if`, `?:`, `&&` or a "
-              "predicate is not refused for lack of the fact."},
+       .doc = "A constant: whether the trace holds a fact for the clause's probes, or for those "
+              "described. The fact is `\"timestamp\"`, `\"walltimestamp\"`, `\"memory\"`, "
+              "`\"stack\"`, `\"ustack\"`, a field such as `\"cpu\"`, or a description such as "
+              "`\"sched:::wakeup\"`. See [what a trace lacks](language.md#what-a-trace-lacks)."},
+      {.name = "require",
+       .parameters = {typed("string", "fact"), optional(typed("string", "probes"))},
+       .is_addition = true,
+       .doc = "Refuses the script, with advice on how to record the fact, if `recorded()` would be "
+              "0. This holds under `-Z` too."},
+      {.name = "refuse",
+       .parameters = {typed("string", "message")},
+       .is_addition = true,
+       .doc = "Refuses the script when it is compiled, unless a constant condition rules the call "
+              "out."},
       {.name = "rand",
        .result = "int",
        .evaluate = random_number,

@@ -43,6 +43,13 @@ Word caller(Machine& machine, Arguments arguments) {
   return make_name(machine, stack.empty() ? "0x0" : take_frame(stack));
 }
 
+// NULL past the last.
+Word frame_at(Machine& machine, Arguments arguments) {
+  std::string_view stack = machine.text(arguments[0]);
+  stack.remove_prefix(first_frames(stack, arguments[1]).size());
+  return stack.empty() ? null_string : make_name(machine, take_frame(stack));
+}
+
 template <AddressSpace Space>
 Word name_address(Machine& machine, Arguments arguments) {
   return make_name(machine, machine.find_symbol(Space, arguments[0]).text());
@@ -122,6 +129,11 @@ std::vector<Builtin> symbol_builtins() {
                      "As `ufunc`, with the offset in the function."),
       hidden_builtin("__caller", "_symaddr", stack, caller),
       hidden_builtin("__depth", "uint32_t", stack, depth),
+      {.name = "__frame",
+       .result = "_symaddr",
+       .parameters = {stack, typed("uint32_t", "position")},
+       .evaluate = frame_at,
+       .is_addition = true},
       hidden_builtin("__kernel_name", "_symaddr", address, name_address<AddressSpace::kernel>),
       hidden_builtin("__user_name", "_symaddr", address, name_address<AddressSpace::user>),
   };

@@ -40,20 +40,20 @@ std::string hint_for(const std::string& path, std::span<const Signature* const> 
                                   : fmt::format("there are: {}", fmt::join(all, ", "));
 }
 
-void discover_field(const Environment& environment, std::string_view path, const Location& where) {
-  if (environment.discovery != nullptr) {
-    at_location(where, [&] { environment.discovery->discover_field(path); });
+}  // namespace
+
+void Checker::discover_field(std::string_view path, const Location& where) const {
+  if (environment_.discovery != nullptr) {
+    at_location(where, [&] { environment_.discovery->discover_field(path); });
   }
 }
-
-}  // namespace
 
 // A field that only some of the probes have is read all the same, and faults on the others.
 const tree::Node& Checker::follow_path(std::string path, const Location& where) {
   if (clause_.signatures.empty()) {
-    throw UnknownArguments();
+    return unknown_path(std::move(path), where);
   }
-  discover_field(environment_, path, where);
+  discover_field(path, where);
   std::optional<FieldType> type;
   bool leads_on = false;
   for (const Signature* signature : clause_.signatures) {
@@ -79,7 +79,7 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
     return *member;
   }
   if (!leads_on && clause_.is_dead) {
-    throw UnknownArguments();
+    return unknown_path(std::move(path), where);
   }
   if (!leads_on) {
     fail(where, fmt::format("this clause's probes have no `{}`", path),
@@ -88,32 +88,15 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
   return make({.op = Op::arguments, .type = void_, .location = where, .name = std::move(path)});
 }
 
-// A constant, so that what it guards is dropped before the plan looks for missing facts.
-const tree::Node& Checker::check_recorded(const Expression& call) {
-  const Expression& argument = call.operands[1];
-  const std::string& name = argument.text;
-  const std::vector<std::string> facts = {"timestamp", "walltimestamp", "vtimestamp", "cpu",
-                                          "ppid",      "uid",           "gid",        "memory",
-                                          "stack",     "ustack",        "lgrp",       "chip"};
-  if (argument.kind != Expression::Kind::string ||
-      (!name.starts_with("args") && std::ranges::count(facts, name) == 0)) {
-    fail(argument.location, "recorded() takes the name of a fact, as a string literal",
-         fmt::format("they are \"{}\" and fields such as \"args->name\"",
-                     fmt::join(facts, "\", \"")));
+// No probe can tell what the path leads to. Code that cannot run is simply dropped, unless the rest
+// of the script has turned out to need what it declares.
+const tree::Node& Checker::unknown_path(std::string path, const Location& where) {
+  if (guesses_ == nullptr || !clause_.is_dead) {
+    has_dropped_statement_ |= clause_.is_dead;
+    throw UnknownArguments();
   }
-  if (name.starts_with("args") && !clause_.signatures.empty()) {
-    discover_field(environment_, name, argument.location);
-  }
-  const std::optional<TraceInfo>& trace = environment_.trace;
-  bool is_recorded = std::ranges::all_of(clause_.signatures, [&](const Signature* signature) {
-    return name == "memory" ? signature->has_memory : signature->find(name) != nullptr;
-  });
-  if (name == "timestamp") {
-    is_recorded = !trace || trace->has_timestamps;
-  } else if (name == "walltimestamp") {
-    is_recorded = !trace || trace->wall_clock_offset.has_value();
-  }
-  return constant(is_recorded ? 1 : 0, int_, call.location);
+  return make(
+      {.op = Op::arguments, .type = void_, .location = where, .value = 1, .name = std::move(path)});
 }
 
 }  // namespace dtq

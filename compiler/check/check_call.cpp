@@ -75,8 +75,8 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (builtin->effect == Effect::asserts) {
     return check_assertion(*builtin, call);
   }
-  if (builtin->name == "recorded") {
-    return check_recorded(call);
+  if (const Node* answer = check_requirement(*builtin, call)) {
+    return *answer;
   }
   if ((*types_)[builtin->result].is_stack()) {
     return check_stack(*builtin, call, false);

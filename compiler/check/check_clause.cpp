@@ -21,7 +21,7 @@ bool assigns_aggregation(const syntax::Expression& expression) {
 void Checker::check_item(const syntax::Clause& clause) {
   tree::Clause checked;
   for (const syntax::Name& description : clause.descriptions) {
-    checked.descriptions.push_back(check_description(description));
+    checked.descriptions.push_back(check_description(description, unit_->last_part));
     for (const ProbeId probe : checked.descriptions.back().probes) {
       const Signature* signature = environment_.catalogue[probe].signature;
       if (std::ranges::count(clause_.signatures, signature) == 0) {
@@ -39,6 +39,9 @@ void Checker::check_item(const syntax::Clause& clause) {
   } catch (const CompileError&) {
     checked.predicate = nullptr;
   }
+  if (!clause_.is_ruled_out) {
+    require_probes(checked.descriptions);
+  }
   checked.body =
       &check_branch(clause.statements, checked.predicate != nullptr && is_false(*checked.predicate),
                     clause.descriptions[0].location);
@@ -54,7 +57,9 @@ void Checker::check_item(const syntax::Clause& clause) {
 
 const tree::Node& Checker::check_predicate(const Expression& predicate) {
   try {
-    return condition(predicate, "a predicate");
+    const Node& test = condition(predicate, "a predicate");
+    clause_.is_ruled_out = is_false(test);
+    return test;
   } catch (const UnknownArguments&) {
     return constant(0, int_, predicate.location);
   }

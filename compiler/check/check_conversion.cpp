@@ -57,8 +57,8 @@ const tree::Node* Checker::convert(const Node& node, Type type) {
   if (type.is_integer()) {
     return node.type.is_integer() ? &to_integer(node, type) : nullptr;
   }
-  if (type.is_stack() && !node.type.is_stack() && !is_null(node)) {
-    return nullptr;
+  if (type.is_stack() && !is_null(node)) {
+    return node.type.is_stack() ? &node : nullptr;
   }
   if (type.is_string()) {
     return node.type.is_text() || is_null(node) ? &to_string(node) : nullptr;
@@ -78,6 +78,9 @@ const tree::Node& Checker::check_cast(const Expression& expression) {
   const bool is_address = operand.type.is_scalar() || operand.type.is(TypeKind::array);
   if (type.is(TypeKind::nothing)) {
     return wrap(Op::sequence, type, operand);
+  }
+  if (type.is_stack() && operand.op == Op::literal && operand.name.empty()) {
+    return wrap(Op::retype, type, operand);
   }
   if (type.is_string() && (is_address || operand.type.is_string())) {
     return to_string(operand);

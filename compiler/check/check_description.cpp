@@ -78,36 +78,33 @@ std::optional<ProbeName> nearby_pattern(const ProbeName& pattern, const Catalogu
 
 }  // namespace
 
-// A bundled library is announced only once the script is known to trace, and makes do with what the
-// source can give.
 void Checker::announce(const Unit& unit) {
-  const auto discover = [&](const ProbeName& pattern) {
-    try {
-      return environment_.discovery->discover(pattern);
-    } catch (const Error&) {
-      if (!unit.is_bundled_library) {
-        throw;
-      }
-      return false;
-    }
-  };
   for (const syntax::Item& item : unit.syntax.items) {
-    const auto* clause = std::get_if<syntax::Clause>(&item);
-    if (clause == nullptr || environment_.discovery == nullptr) {
-      continue;
-    }
-    for (const syntax::Name& description : clause->descriptions) {
-      const ProbeName pattern = split(description, unit.last_part);
-      if (at_location(description.location, [&] { return discover(pattern); })) {
-        awaited_.push_back(pattern);
+    if (const auto* clause = std::get_if<syntax::Clause>(&item)) {
+      for (const syntax::Name& description : clause->descriptions) {
+        announce(description, unit.last_part);
       }
     }
   }
 }
 
-tree::Description Checker::check_description(const syntax::Name& description) {
+void Checker::announce(const syntax::Name& description, LastPart last_part) {
+  if (environment_.discovery == nullptr) {
+    return;
+  }
+  const ProbeName pattern = split(description, last_part);
+  try {
+    if (environment_.discovery->discover(pattern)) {
+      awaited_.push_back(pattern);
+    }
+  } catch (const Error& error) {
+    obstacles_[pattern.text()] = {error.what()};
+  }
+}
+
+tree::Description Checker::check_description(const syntax::Name& description, LastPart last_part) {
   const Catalogue& catalogue = environment_.catalogue;
-  tree::Description result = {split(description, unit_->last_part), description.location};
+  tree::Description result = {split(description, last_part), description.location};
   const std::string& text = description.text;
   ProbeId id = 0;
   if (std::from_chars(text.data(), text.data() + text.size(), id).ptr ==
@@ -118,13 +115,37 @@ tree::Description Checker::check_description(const syntax::Name& description) {
 
   add_tick(result);
   result.probes = matching(result.pattern, catalogue);
-  const bool is_excused = options_.allow_unmatched_probes ||
-                          std::ranges::count(awaited_, result.pattern) != 0 ||
-                          unit_->is_bundled_library;
-  if (result.probes.empty() && !is_excused) {
-    refuse_unmatched(result);
-  }
   return result;
+}
+
+bool Checker::may_fire(const tree::Description& description) const {
+  return !description.probes.empty() || std::ranges::count(awaited_, description.pattern) != 0;
+}
+
+// A bundled library makes do with what the source can give.
+void Checker::require_probes(std::span<const tree::Description> descriptions) const {
+  if (unit_->is_bundled_library) {
+    return;
+  }
+  const bool is_live = environment_.trace && environment_.trace->is_live;
+  for (const tree::Description& description : descriptions) {
+    const auto obstacle = obstacles_.find(description.pattern.text());
+    if (obstacle != obstacles_.end() && options_.allow_unmatched_probes && is_live &&
+        !description.pattern.name.starts_with("tick-")) {
+      warnings_.add(description.location, obstacle->second.cause);
+      continue;
+    }
+    refuse_if_obstructed(description);
+    if (!may_fire(description) && !options_.allow_unmatched_probes) {
+      refuse_unmatched(description, ", and -Z lets a description match none");
+    }
+  }
+}
+
+void Checker::refuse_if_obstructed(const tree::Description& description) const {
+  if (const auto found = obstacles_.find(description.pattern.text()); found != obstacles_.end()) {
+    fail(description.location, found->second.cause, found->second.hint);
+  }
 }
 
 void Checker::add_tick(const tree::Description& description) {
@@ -136,11 +157,13 @@ void Checker::add_tick(const tree::Description& description) {
   }
   const std::optional<Time> period = parse_interval(std::string_view(name.name).substr(5));
   if (!period) {
-    fail(description.location, "this is no interval",
-         "write tick-5s or tick-100ms, or a rate such as tick-10hz");
+    obstacles_[description.pattern.text()] = {
+        "this is no interval", "write tick-5s or tick-100ms, or a rate such as tick-10hz"};
+    return;
   }
   if (*period < shortest_tick) {
-    fail(description.location, "the shortest tick is 200us");
+    obstacles_[description.pattern.text()] = {"the shortest tick is 200us"};
+    return;
   }
   const ProbeId probe = catalogue.add({name, catalogue.own_signature()});
   if (std::ranges::count(script_.ticks, probe, &Tick::probe) == 0) {
@@ -148,7 +171,8 @@ void Checker::add_tick(const tree::Description& description) {
   }
 }
 
-void Checker::refuse_unmatched(const tree::Description& description) const {
+void Checker::refuse_unmatched(const tree::Description& description,
+                               std::string_view way_out) const {
   const ProbeName& pattern = description.pattern;
   std::string hint;
   if (const std::optional<ProbeName> nearby = nearby_pattern(pattern, environment_.catalogue)) {
@@ -162,7 +186,7 @@ void Checker::refuse_unmatched(const tree::Description& description) const {
       hint = fmt::format("it has no provider `{}`", pattern.provider);
     }
     hint += hint.empty() ? "" : "; ";
-    hint += "`dtq -l` lists a trace's probes, and -Z lets a description match none";
+    hint += fmt::format("`dtq -l` lists a trace's probes{}", way_out);
   }
   fail(description.location,
        fmt::format("`{}` matches no probe{}", pattern.text(),

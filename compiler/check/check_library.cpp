@@ -109,10 +109,8 @@ bool Checker::require_for_library(const std::string& requirement,
   };
   for (const tree::Clause& clause : clauses) {
     for (const tree::Description& description : clause.descriptions) {
-      const bool may_fire =
-          !description.probes.empty() || std::ranges::count(awaited_, description.pattern) != 0;
       if (is_memory ? std::ranges::any_of(description.probes, has_memory)
-                    : may_fire && description.pattern.text() == requirement) {
+                    : may_fire(description) && description.pattern.text() == requirement) {
         return true;
       }
     }

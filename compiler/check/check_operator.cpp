@@ -182,6 +182,10 @@ const tree::Node& Checker::compare(Arithmetic how, const Node& left, const Node&
     const Node& first = to_string(left);
     const Node& second = to_string(right);
     if (how == Arithmetic::equal || how == Arithmetic::not_equal) {
+      if (first.op == Op::literal && second.op == Op::literal) {
+        return constant((first.name == second.name) == (how == Arithmetic::equal) ? 1 : 0, int_,
+                        where);
+      }
       return arithmetic(how, first, second, int_, false, where);  // strings are interned
     }
     const Node& order = make({Op::compare_strings, long_, where, {&first, &second}});

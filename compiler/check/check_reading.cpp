@@ -1,4 +1,4 @@
-// Reading aggregations: aggval() and its kin, and `for`.
+// aggval() and its kin, and `for`, which runs over an aggregation's keys or a stack's frames.
 #include <fmt/core.h>
 
 #include <utility>
@@ -16,6 +16,7 @@ void Checker::add_reading(const dtq::Parameter& parameter, const Expression& arg
   const bool has_keys = takes_keys && argument.kind == Kind::subscript;
   const Expression& name = has_keys ? argument.operands[0] : argument;
   const std::size_t id = aggregation_id(name);
+  aggregations_[id].is_read_by_loop |= clause_.is_in_loop;
   words.push_back(&constant(static_cast<Word>(id), long_, name.location));
   if (!takes_keys) {
     return;
@@ -35,10 +36,67 @@ void Checker::add_reading(const dtq::Parameter& parameter, const Expression& arg
 }
 
 const tree::Node& Checker::check_loop(const syntax::Statement& loop) {
+  const Restore outer(clause_.is_in_loop, true);
+  if (loop.expression.operands[0].kind == Kind::aggregation) {
+    return loop_over_keys(loop);
+  }
+  const Expressions variables = Expressions(loop.expression.operands).subspan(1);
+  if (variables.size() > 1) {
+    fail(variables[1].location, "a loop over a stack has one variable");
+  }
+  return loop_over_frames(loop, loop.expression.operands[0]);
+}
+
+const tree::Node& Checker::hidden_local(std::string_view name, Type type, const Location& where) {
+  const std::string unique = fmt::format("{} {}", name, script_.variables.size());
+  return variable_node(add_variable({unique, tree::Scope::local, type, where}), {}, where);
+}
+
+// As if: `for (i = 0; (frame = __frame(stack, i++)) != NULL; ) { VARIABLE = frame; BODY }`.
+const tree::Node& Checker::loop_over_frames(const syntax::Statement& loop,
+                                            const Expression& stack) {
+  const Location& where = stack.location;
+  const Node& given = value(stack);
+  if (!given.type.is_stack()) {
+    fail(where,
+         fmt::format("a loop runs over an aggregation or a stack, not `{}`", given.type.name()));
+  }
+  const auto store = [&](const Node& place, const Node& content) {
+    return &make({Op::assign, place.type, where, {&place, &content}});
+  };
+  const Node& frames = hidden_local("frames", given.type, where);
+  const Node& position = hidden_local("position", long_, where);
+  const Node& frame = hidden_local("frame", types_->find("_symaddr"), where);
+  const Node& next = make({.op = Op::update,
+                           .type = long_,
+                           .location = where,
+                           .operands = {&position, &constant(1, long_, where)},
+                           .value = 1});
+  const Node& has_frame =
+      arithmetic(tree::Arithmetic::not_equal,
+                 *store(frame, call_subroutine("__frame", {&frames, &next}, where)),
+                 constant(null_string, string_, where), int_, false, where);
+  const Expression& variable = loop.expression.operands[1];
+  const Node& assignment = assign(variable, frame, variable.location);
+  const Node& body =
+      make({Op::sequence, void_, where, {&assignment, &check_statements(loop.then_branch, where)}});
+  const Node& repetition = make({.op = Op::loop,
+                                 .type = void_,
+                                 .location = where,
+                                 .operands = {&has_frame, &body},
+                                 .value = 1});
+  return make({Op::sequence,
+               void_,
+               where,
+               {store(frames, given), store(position, constant(0, long_, where)), &repetition}});
+}
+
+const tree::Node& Checker::loop_over_keys(const syntax::Statement& loop) {
   const Expression& name = loop.expression.operands[0];
   const Expressions variables = Expressions(loop.expression.operands).subspan(1);
   const Location& where = loop.expression.location;
   const std::size_t id = aggregation_id(name);
+  aggregations_[id].is_read_by_loop = true;
   if (!aggregations_[id].is_fed) {
     deferred_.emplace_back([this, id, use = name.location] {
       if (aggregations_[id].is_fed) {

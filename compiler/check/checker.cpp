@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <exception>
 #include <limits>
 #include <utility>
 
@@ -16,30 +17,56 @@ using Kind = syntax::Expression::Kind;
 
 tree::Script check(std::span<const Unit> units, const Options& options,
                    const Environment& environment, Warnings& warnings, const Followers& followers) {
-  Checker checker(options, environment, warnings);
   if (environment.discovery != nullptr) {
     environment.discovery->configure(options);
-    for (const Unit& unit : units) {
-      checker.announce(unit);
+  }
+  const Warnings earlier_warnings = warnings;
+  std::optional<FieldGuesses> guesses;
+  // Of the errors of several guesses, the one that came latest is the script's own.
+  std::exception_ptr error;
+  std::size_t furthest = 0;
+  for (;; warnings = earlier_warnings) {
+    Checker checker(options, environment, warnings, guesses ? &*guesses : nullptr);
+    try {
+      return checker.check_all(units, followers);
+    } catch (const CompileError&) {
+      if (!error || checker.progress() > furthest) {
+        error = std::current_exception();
+        furthest = checker.progress();
+      }
+    }
+    if (!guesses && checker.has_dropped_statement()) {
+      guesses.emplace();
+    } else if (!guesses || !guesses->try_others()) {
+      std::rethrow_exception(error);
     }
   }
-  for (const Unit& unit : units) {
-    checker.check_unit(unit);
-  }
-  checker.add_followers(followers);
-  return checker.finish();
 }
 
-Checker::Checker(const Options& options, const Environment& environment, Warnings& warnings)
+Checker::Checker(const Options& options, const Environment& environment, Warnings& warnings,
+                 FieldGuesses* guesses)
     : options_(options),
       environment_(environment),
       warnings_(warnings),
+      guesses_(guesses),
       types_(std::make_shared<TypeTable>(options.string_size)),
       void_(types_->find("void")),
       int_(types_->find("int")),
       long_(types_->find("int64_t")),
       size_(types_->find("size_t")),
       string_(types_->find("string")) {}
+
+tree::Script Checker::check_all(std::span<const Unit> units, const Followers& followers) {
+  // Every unit is announced to the source before any is checked.
+  for (const Unit& unit : units) {
+    announce(unit);
+  }
+  for (const Unit& unit : units) {
+    check_unit(unit);
+  }
+  add_followers(followers);
+  return finish();
+}
 
 void Checker::check_unit(const Unit& unit) {
   unit_ = &unit;
@@ -63,6 +90,7 @@ tree::Script Checker::finish() {
   }
   for (std::size_t id = 0; id < aggregations_.size(); ++id) {
     script_.aggregations.push_back(assigned_spec(id));
+    script_.aggregations.back().is_read_by_loop = aggregations_[id].is_read_by_loop;
   }
   script_.types = types_;
   return std::move(script_);
@@ -167,6 +195,12 @@ const tree::Node& Checker::value(const Expression& expression) {
 }
 
 const tree::Node& Checker::as_value(const Node& node) {
+  if (node.op == Op::arguments && node.value != 0) {
+    return make({.op = Op::field,
+                 .type = guesses_->is_string(node.name) ? string_ : long_,
+                 .location = node.location,
+                 .name = node.name});
+  }
   if (node.op == Op::arguments) {
     fail(node.location, fmt::format("`{}` is not a value by itself", node.name),
          "name one of its fields; `dtq -lv` lists them");

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "compiler/check/check.h"
+#include "compiler/check/field_guesses.h"
 #include "compiler/check/type_table.h"
 #include "runtime/abi/symbol.h"
 
@@ -34,14 +35,15 @@ class Restore {
 
 class Checker {
  public:
-  Checker(const Options& options, const Environment& environment, Warnings& warnings);
+  // Without `guesses`, dead code that reads an unknown field is dropped.
+  Checker(const Options& options, const Environment& environment, Warnings& warnings,
+          FieldGuesses* guesses);
 
-  // Every unit is announced to the source before any is checked.
-  void announce(const Unit& unit);
-  void check_unit(const Unit& unit);
-  // After the last unit.
-  void add_followers(const Followers& followers);
-  tree::Script finish();
+  tree::Script check_all(std::span<const Unit> units, const Followers& followers);
+
+  bool has_dropped_statement() const { return has_dropped_statement_; }
+  // Grows as checking goes on.
+  std::size_t progress() const { return script_.nodes.size(); }
 
  private:
   using Node = tree::Node;
@@ -90,6 +92,12 @@ class Checker {
     // Dead code assigns it, so without a spec it is merely empty.
     bool is_assigned_in_vain = false;
     bool is_fed = false;
+    bool is_read_by_loop = false;
+  };
+
+  struct Obstacle {
+    std::string cause;
+    std::string hint = {};
   };
 
   // What the clause being checked fires on, and has done so far.
@@ -97,6 +105,9 @@ class Checker {
     std::vector<const Signature*> signatures = {};
     // Within code that a constant condition, or the lack of any probe, keeps from running.
     bool is_dead = false;
+    // Its predicate is a false constant, so it needs no probes.
+    bool is_ruled_out = false;
+    bool is_in_loop = false;
     bool has_recorded = false;
     bool has_aggregated = false;
     bool has_speculated = false;
@@ -108,6 +119,8 @@ class Checker {
   struct UnknownArguments {};
 
   // checker.cpp
+  void check_unit(const Unit& unit);
+  tree::Script finish();
   const Node& make(Node node);
   const Node& constant(Word number, Type type, const Location& where);
   const Node& literal(std::string text, const Location& where);
@@ -132,9 +145,15 @@ class Checker {
   const Node& check_predicate(const Expression& predicate);
 
   // check_description.cpp
-  tree::Description check_description(const syntax::Name& description);
+  void announce(const Unit& unit);
+  void announce(const syntax::Name& description, LastPart last_part);
+  tree::Description check_description(const syntax::Name& description, LastPart last_part);
   void add_tick(const tree::Description& description);
-  [[noreturn]] void refuse_unmatched(const tree::Description& description) const;
+  bool may_fire(const tree::Description& description) const;
+  void require_probes(std::span<const tree::Description> descriptions) const;
+  void refuse_if_obstructed(const tree::Description& description) const;
+  [[noreturn]] void refuse_unmatched(const tree::Description& description,
+                                     std::string_view way_out) const;
 
   // check_declaration.cpp
   void check_item(const syntax::Declaration& declaration);
@@ -172,6 +191,7 @@ class Checker {
 
   // check_library.cpp
   bool fires_on_trace(const tree::Clause& clause) const;
+  void add_followers(const Followers& followers);
   void add_follower(const Unit& unit, std::span<const std::string> requirements,
                     const Location& use);
   bool require_for_library(const std::string& requirement, std::span<const tree::Clause> clauses,
@@ -197,7 +217,17 @@ class Checker {
 
   // check_arguments.cpp
   const Node& follow_path(std::string path, const Location& where);
-  const Node& check_recorded(const Expression& call);
+  const Node& unknown_path(std::string path, const Location& where);
+  void discover_field(std::string_view path, const Location& where) const;
+
+  // check_requirement.cpp
+  // Null unless the call is of recorded(), require() or refuse().
+  const Node* check_requirement(const Builtin& builtin, const Expression& call);
+  syntax::Name literal_argument(const Expression& call, std::size_t position);
+  bool has_probes(const syntax::Name& description, bool is_required,
+                  std::vector<const Signature*>& signatures);
+  bool has_fact(const syntax::Name& fact, std::span<const Signature* const> signatures);
+  bool is_recorded(const Expression& call, bool is_required);
 
   // check_access.cpp
   const Node& check_subscript(const Expression& expression);
@@ -274,6 +304,9 @@ class Checker {
   // check_reading.cpp
   void add_reading(const dtq::Parameter& parameter, const Expression& argument, Nodes& words);
   const Node& check_loop(const syntax::Statement& loop);
+  const Node& loop_over_keys(const syntax::Statement& loop);
+  const Node& loop_over_frames(const syntax::Statement& loop, const Expression& stack);
+  const Node& hidden_local(std::string_view name, Type type, const Location& where);
 
   // check_aggregation.cpp
   std::size_t aggregation_id(const Expression& name);
@@ -285,6 +318,7 @@ class Checker {
   const Options& options_;
   const Environment& environment_;
   Warnings& warnings_;
+  FieldGuesses* guesses_;
   std::shared_ptr<TypeTable> types_;
   Type void_;
   Type int_;
@@ -311,6 +345,8 @@ class Checker {
 
   // The descriptions whose probes may appear during the run.
   std::vector<ProbeName> awaited_;
+  // Why a description can have no probes. That is an error only in a clause that can run.
+  std::map<std::string, Obstacle> obstacles_;
 
   // The assertion whose condition is being checked: its operands, and what is known of them.
   std::set<const Expression*> watched_;

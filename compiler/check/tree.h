@@ -59,11 +59,13 @@ enum class Op : std::uint8_t {
   call,       // builtin; operands: its arguments; index: into the actions, if it is one
   aggregate,  // index: into the aggregations; operands: the keys, the value and the weight
 
-  loop,       // index: into the aggregations; operands: the assignments of the keys, and the body
+  // index: into the aggregations; operands: the assignments of the keys, and the body. With a value
+  // of 1 it has no aggregation, and runs while its first operand is true.
+  loop,
   assertion,  // operands: the condition, and the call that reports its failure
 
   // Not values: the checker resolves these before it is done.
-  arguments,    // name: a path such as "args[1]" that leads on to fields
+  arguments,    // name: a path such as "args[1]"; value: 1 if no probe has it
   translation,  // index: a translator; operands: its input
 };
 

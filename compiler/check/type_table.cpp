@@ -36,6 +36,7 @@ std::vector<Typedefs> predefined_typedefs() {
   return {
       {"signed char", {"int8_t", "s8", "__s8"}},
       {"unsigned char", {"uint8_t", "uchar_t", "u_char", "u8", "__u8", "bool", "_Bool"}},
+      {"_stack", {"dt_stack_t"}},
       {"short", {"int16_t", "s16", "__s16"}},
       {"unsigned short",
        {"uint16_t", "ushort_t", "ushort", "u_short", "u16", "__u16", "in_port_t"}},
@@ -61,7 +62,7 @@ TypeTable::TypeTable(std::size_t string_size) {
     named_[name] = add({TypeKind::floating, name, size, size});
   }
   named_["string"] = add({TypeKind::string, "string", string_size, 1});
-  // The scanner does not know these as types, so a script cannot declare anything with them.
+  // The scanner does not know these names as types. A script writes dt_stack_t for the first.
   for (const auto& [name, text] : {std::pair{"_stack", Text::stack}, {"_symaddr", Text::symbol}}) {
     named_[name] = add({.kind = TypeKind::string, .name = name, .size = string_size, .text = text});
   }

@@ -84,13 +84,19 @@ void ClauseEmitter::loop(const Node& node) {
   llvm::BasicBlock* next = b_.block("next_key");
   llvm::BasicBlock* body = b_.block("loop");
   llvm::BasicBlock* after = b_.block("after");
-  b_.call(services_.begin_loop, firing_.frame, b_.word(node.index));
+  const bool has_keys = node.value == 0;
+  if (has_keys) {
+    b_.call(services_.begin_loop, firing_.frame, b_.word(node.index));
+  }
   b_.CreateBr(next);
   b_.SetInsertPoint(next);
-  loop_key_ = b_.call(services_.next_key, firing_.frame);
-  b_.CreateCondBr(b_.CreateIsNull(loop_key_), after, body);
+  Value* item = has_keys ? b_.call(services_.next_key, firing_.frame) : value(node[0]);
+  b_.CreateCondBr(b_.CreateIsNull(item), after, body);
   b_.SetInsertPoint(body);
-  discard(node[0]);
+  if (has_keys) {
+    loop_key_ = item;
+    discard(node[0]);
+  }
   discard(node[1]);
   b_.CreateBr(next);
   b_.SetInsertPoint(after);

@@ -54,7 +54,7 @@ struct Statement {
   enum class Kind : std::uint8_t { expression, choice, loop };
 
   Kind kind;
-  // The condition of an `if`. For a loop, a subscript: the aggregation, then the variables.
+  // The condition of an `if`. For a loop, a subscript: what it runs over, then its variables.
   Expression expression;
   // Also the body of a loop.
   std::vector<Statement> then_branch = {};

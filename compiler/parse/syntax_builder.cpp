@@ -86,9 +86,8 @@ class SyntaxBuilder {
   }
 
   Expression loop_header(P::StatementContext& node) {
-    const Name aggregation = name(node.AGGREGATION()->getSymbol());
     Expression header = {Kind::subscript, location(*node.expression())};
-    header.operands.push_back({Kind::aggregation, aggregation.location, aggregation.text});
+    header.operands.push_back(operand(*node.operand()));
     for (P::OperandContext* variable : node.expression()->operand()) {
       header.operands.push_back(operand(*variable));
     }

@@ -50,7 +50,8 @@ std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
                : "a probe description is followed by `,`, a `/predicate/` or `{ actions }`";
   }
   if (has_loop(tokens.first(at + 1))) {
-    return "the only loop in D is over an aggregation's keys: `for (this->key : @name) { ... }`";
+    return "D loops only over an aggregation's keys or a stack's frames: `for (this->key : @name) "
+           "{ ... }`";
   }
   if (is_any(previous, {P::SELF, P::THIS}) && token.type == P::DOT) {
     return fmt::format("write `{}->`", previous.text);

@@ -55,6 +55,8 @@ struct AggregationSpec {
   // One word each. A composite key is its bytes, as a string.
   std::vector<Type> keys;
   Aggregator aggregator;
+  // A loop runs over it or reads it, so it is not printed at the end.
+  bool is_read_by_loop = false;
 };
 
 struct ArraySpec {

@@ -230,7 +230,7 @@ void Machine::finish(Time time) {
   report_time_ = time;
   for (std::size_t i = 0; i < aggregations_.size(); ++i) {
     const std::size_t id = options_.sort_in_reverse ? aggregations_.size() - 1 - i : i;
-    if (!aggregations_[id].is_printed()) {
+    if (!aggregations_[id].is_printed() && !aggregations_[id].spec().is_read_by_loop) {
       print_report({&id, 1}, std::nullopt);
     }
   }

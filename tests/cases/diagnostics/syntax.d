@@ -19,7 +19,7 @@
 // stderr: <command line>:1:19: error: syntax error at `{`
 // stderr:     1 | BEGIN { while (1) { } }
 // stderr:       |                   ^
-// stderr:       = the only loop in D is over an aggregation's keys: `for (this->key : @name) { ... }`
+// stderr:       = D loops only over an aggregation's keys or a stack's frames: `for (this->key : @name) { ... }`
 // stderr: <command line>:1:9: error: syntax error at `int`
 // stderr:     1 | BEGIN { int x; }
 // stderr:       |         ^~~

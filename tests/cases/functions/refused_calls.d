@@ -42,5 +42,5 @@
 // stderr: <command line>:1:22: error: recorded() takes the name of a fact, as a string literal
 // stderr:     1 | BEGIN { x = recorded("colour"); }
 // stderr:       |                      ^~~~~~~~
-// stderr:       = they are "timestamp", "walltimestamp", "vtimestamp", "cpu", "ppid", "uid", "gid", "memory", "stack", "ustack", "lgrp", "chip" and fields such as "args->name"
+// stderr:       = they are "timestamp", "walltimestamp", "vtimestamp", "cpu", "ppid", "uid", "gid", "memory", "stack", "ustack", "lgrp", "chip", fields such as "args->name", and probes such as "io:::start"
 // status: 1

@@ -1,0 +1,129 @@
+// recorded(), require() and refuse(). They are settled while the script is checked, so that what
+// they guard is dropped before the plan looks for missing facts.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/check/checker.h"
+
+namespace dtq {
+namespace {
+
+constexpr std::array<std::string_view, 12> facts = {
+    "timestamp", "walltimestamp", "vtimestamp", "cpu",    "ppid", "uid",
+    "gid",       "memory",        "stack",      "ustack", "lgrp", "chip"};
+
+[[noreturn]] void refuse_fact(const Location& where, std::string_view function) {
+  fail(where, fmt::format("{}() takes the name of a fact, as a string literal", function),
+       fmt::format(R"(they are "{}", fields such as "args->name", and probes such as "io:::start")",
+                   fmt::join(facts, "\", \"")));
+}
+
+bool is_description(std::string_view text) {
+  return !text.starts_with("args") && text.find(':') != std::string_view::npos;
+}
+
+std::string describe(const std::string& fact) {
+  if (fact == "stack" || fact == "ustack") {
+    return fact == "stack" ? "kernel stacks" : "user stacks";
+  }
+  if (fact == "memory") {
+    return "the process's memory";
+  }
+  return fact == "timestamp" ? "timestamps" : "`" + fact + "`";
+}
+
+}  // namespace
+
+const tree::Node* Checker::check_requirement(const Builtin& builtin, const Expression& call) {
+  if (builtin.name == "recorded") {
+    return &constant(is_recorded(call, false) ? 1 : 0, int_, call.location);
+  }
+  if (builtin.name == "require") {
+    is_recorded(call, !clause_.is_dead);
+  } else if (builtin.name == "refuse") {
+    const syntax::Name message = literal_argument(call, 1);
+    if (!clause_.is_dead) {
+      fail(call.location, message.text);
+    }
+  } else {
+    return nullptr;
+  }
+  return &make({Op::sequence, void_, call.location});
+}
+
+syntax::Name Checker::literal_argument(const Expression& call, std::size_t position) {
+  const Expression& argument = call.operands[position];
+  const std::string& function = call.operands[0].text;
+  if (argument.kind == Expression::Kind::string) {
+    return {argument.text, argument.location};
+  }
+  if (const Node& node = value(argument); node.op == Op::literal) {
+    return {node.name, argument.location};
+  }
+  if (function != "refuse" && position == 1) {
+    refuse_fact(argument.location, function);
+  }
+  fail(argument.location, fmt::format("{}() takes a string literal here", function));
+}
+
+bool Checker::is_recorded(const Expression& call, bool is_required) {
+  const syntax::Name fact = literal_argument(call, 1);
+  std::vector<const Signature*> signatures;
+  if (is_description(fact.text) && call.operands.size() == 2) {
+    return has_probes(fact, is_required, signatures);
+  }
+  if (!fact.text.starts_with("args") && std::ranges::count(facts, fact.text) == 0) {
+    refuse_fact(fact.location, call.operands[0].text);
+  }
+  if (call.operands.size() == 2) {
+    signatures = clause_.signatures;
+  } else if (!has_probes(literal_argument(call, 2), is_required, signatures)) {
+    return false;
+  }
+  if (has_fact(fact, signatures)) {
+    return true;
+  }
+  if (is_required) {
+    fail(fact.location,
+         fmt::format("this {} does not hold {}",
+                     environment_.trace ? environment_.trace->format : "run", describe(fact.text)),
+         environment_.trace ? environment_.advice(fact.text) : "");
+  }
+  return false;
+}
+
+// Adds the signatures of the probes that it finds.
+bool Checker::has_probes(const syntax::Name& description, bool is_required,
+                         std::vector<const Signature*>& signatures) {
+  announce(description, LastPart::name);
+  const tree::Description checked = check_description(description, LastPart::name);
+  for (const ProbeId probe : checked.probes) {
+    signatures.push_back(environment_.catalogue[probe].signature);
+  }
+  if (is_required && !may_fire(checked)) {
+    refuse_if_obstructed(checked);
+    refuse_unmatched(checked, "");
+  }
+  return may_fire(checked);
+}
+
+bool Checker::has_fact(const syntax::Name& fact, std::span<const Signature* const> signatures) {
+  const std::string& name = fact.text;
+  const std::optional<TraceInfo>& trace = environment_.trace;
+  if (name == "timestamp") {
+    return !trace || trace->has_timestamps;
+  }
+  if (name == "walltimestamp") {
+    return !trace || trace->wall_clock_offset.has_value();
+  }
+  if (name.starts_with("args") && !signatures.empty()) {
+    discover_field(name, fact.location);
+  }
+  return std::ranges::all_of(signatures, [&](const Signature* signature) {
+    return name == "memory" ? signature->has_memory : signature->find(name) != nullptr;
+  });
+}
+
+}  // namespace dtq
