@@ -9,10 +9,10 @@
 
 namespace dtq {
 
-enum class OutputFormat : std::uint8_t { text, json };
+enum class DumpFormat : std::uint8_t { text, json };
 
 // Reads the trace, and prints a line for each firing of a probe that matches one of the patterns.
-void dump_events(Trace& trace, const std::vector<ProbeName>& patterns, OutputFormat format,
+void dump_events(Trace& trace, const std::vector<ProbeName>& patterns, DumpFormat format,
                  OutputFile& output);
 
 }  // namespace dtq

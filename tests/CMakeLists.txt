@@ -48,3 +48,8 @@ foreach(suite unit end_to_end)
 endforeach()
 add_dependencies(end_to_end_tests dtq io_threads test_programs)
 add_dependencies(unit_tests test_programs)
+
+# The pages of `dtq view`, in headless Chromium.
+add_test(NAME browser COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.mjs")
+set_tests_properties(browser PROPERTIES ENVIRONMENT "DTQ=$<TARGET_FILE:dtq>" TIMEOUT 900
+  SKIP_REGULAR_EXPRESSION "there is no chromium")

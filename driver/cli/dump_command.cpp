@@ -1,7 +1,10 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
+#include "driver/cli/output_path.h"
+#include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
 #include "driver/event_dump.h"
+#include "driver/slices/chrome_export.h"
 
 namespace dtq {
 namespace {
@@ -9,14 +12,15 @@ namespace {
 class DumpCommand final : public Subcommand {
  public:
   std::vector<FlagGroup> flags() override {
-    return {
-        scripts_.naming_flags(),
-        events_.trace_flags(),
-        {"Output",
-         {choice_flag("--format", {"text", "json"}, "how to print each event",
-                      [this](std::size_t place) { format_ = static_cast<OutputFormat>(place); }),
-          {"-o", "FILE", "append to a file", sets(output_path_)}}},
-        events_.reading_flags()};
+    return {scripts_.naming_flags(),
+            events_.trace_flags(),
+            {"Output",
+             {choice_flag("--format", {"text", "json", "chrome"},
+                          "a line for each event, or one file that Perfetto's UI opens",
+                          [this](std::size_t place) { format_ = static_cast<Format>(place); }),
+              pairing_flag(slices_),
+              {"-o", "FILE", "append to a file; Chrome's format replaces it", sets(output_path_)}}},
+            events_.reading_flags()};
   }
 
   void add_word(const std::string& word) override { events_.origin.traces.push_back(word); }
@@ -24,19 +28,32 @@ class DumpCommand final : public Subcommand {
   void validate() const override {
     events_.require_trace("dump");
     events_.validate(scripts_);
+    if (!slices_.pair_field.empty() && format_ != Format::chrome) {
+      throw UsageError("--pair-by goes with `--format chrome`, which has intervals");
+    }
   }
 
   int run(Console& console) override {
     CompileRequest request = scripts_.request();
     ConsoleSession session(events_.origin, console);
     session->trace().discover_all();
-    const std::vector<ProbeName> patterns = patterns_of(*session, std::move(request));
+    slices_.patterns = patterns_of(*session, std::move(request));
+    refuse_to_overwrite(events_.origin.traces, output_path_);
     OutputFile output = open_output(output_path_, console);
-    dump_events(session->trace(), patterns, format_, output);
+    if (format_ != Format::chrome) {
+      dump_events(session->trace(), slices_.patterns,
+                  format_ == Format::json ? DumpFormat::json : DumpFormat::text, output);
+      return 0;
+    }
+    if (!output_path_.empty()) {
+      output.truncate();  // two documents in a file are not JSON
+    }
+    export_chrome_json(session->trace(), slices_, output);
     return 0;
   }
 
  private:
+  enum class Format : std::uint8_t { text, json, chrome };
   static std::vector<ProbeName> patterns_of(Session& session, CompileRequest request) {
     if (request.scripts.empty()) {
       return {ProbeName()};
@@ -58,17 +75,19 @@ class DumpCommand final : public Subcommand {
   ScriptChoice scripts_;
   EventChoice events_;
   std::string output_path_;
-  OutputFormat format_ = OutputFormat::text;
+  SliceRequest slices_;
+  Format format_ = Format::text;
 };
 
 }  // namespace
 
 SubcommandEntry dump_command() {
-  return {"dump",
-          "[-n DESCRIPTION] [--format FORMAT] TRACE...",
-          "print a trace's events",
-          {"dtq dump -n 'syscall::openat:' run.dtq"},
-          make_subcommand<DumpCommand>};
+  return {
+      "dump",
+      "[-n DESCRIPTION] [--format FORMAT] TRACE...",
+      "print a trace's events",
+      {"dtq dump -n 'syscall::openat:' run.dtq", "dtq dump --format chrome run.dtq -o run.json"},
+      make_subcommand<DumpCommand>};
 }
 
 }  // namespace dtq

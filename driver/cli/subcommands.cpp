@@ -9,13 +9,14 @@ SubcommandEntry check_command();
 SubcommandEntry diff_command();
 SubcommandEntry info_command();
 SubcommandEntry dump_command();
+SubcommandEntry view_command();
 SubcommandEntry probes_command();
 SubcommandEntry scripts_command();
 
 std::vector<SubcommandEntry> subcommands() {
   return {
-      query_command(), record_command(), check_command(),   diff_command(),
-      info_command(),  dump_command(),   scripts_command(), probes_command(),
+      query_command(), record_command(), check_command(),   diff_command(),   info_command(),
+      dump_command(),  view_command(),   scripts_command(), probes_command(),
   };
 }
 

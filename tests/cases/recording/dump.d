@@ -15,6 +15,6 @@
 // stdout: {"timestamp":1700000002000100000,"probe":"syscall:vmlinux:write:return","pid":101,"tid":101,"execname":"sh","arg0":2,"arg1":2,"ppid":100,"memory":[{"address":9065746050215575552,"cut":false,"bytes":{"hex":"ff0000"}}]}
 // stderr: dtq: error: `dtq dump` takes probe descriptions only, with no predicate or action
 // stderr: dtq: `dtq --help` lists the flags
-// stderr: dtq: error: --format takes `text` or `json`, not `xml`
+// stderr: dtq: error: --format takes `text`, `json` or `chrome`, not `xml`
 // stderr: dtq: `dtq --help` lists the flags
 // status: 2

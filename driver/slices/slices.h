@@ -1,0 +1,71 @@
+// A trace as slices: intervals made by pairing firings, and the points that are left over.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "driver/firings.h"
+#include "driver/slices/probe_roles.h"
+
+namespace dtq {
+
+enum class SliceShape : std::uint8_t {
+  interval,
+  point,
+  // It was opened, and lasted until its thread, its caller or the trace ended.
+  unfinished,
+  // A closing firing with no opening one. It has no length.
+  unopened,
+};
+
+struct Slice {
+  const SliceKind* kind = nullptr;
+  SliceShape shape = SliceShape::point;
+  // From the trace's first event: in nanoseconds, or without timestamps in firings.
+  Time start = 0;
+  Time end = 0;
+  // Where it began.
+  ThreadIdentity thread;
+  std::optional<std::int32_t> cpu;
+  // Whether it was matched by a value and not by its thread, and so may overlap anything.
+  bool is_async = false;
+  // Whether something that its thread opened later was still open at its end.
+  bool is_crossed = false;
+  // What SliceSink::describe() made of the opening firing.
+  std::string_view opening;
+  // The closing firing, or a point's only one. Null where `opening` tells all.
+  const RawFiring* closing = nullptr;
+};
+
+class SliceSink {
+ public:
+  virtual ~SliceSink() = default;
+
+  // Hears each firing that slices are made of, before any slice that it ends.
+  virtual void observe(const RawFiring& firing) = 0;
+  // Appends what must be kept of a firing until its interval ends.
+  virtual void describe(std::string& out, const RawFiring& firing) const = 0;
+  // Slices come in the order in which they end.
+  virtual void add(const Slice& slice) = 0;
+};
+
+struct SliceRequest {
+  std::vector<ProbeName> patterns = {{}};
+  // Named pairs whose firings have this field, such as "args->id", are matched by its value.
+  std::string pair_field = {};
+};
+
+struct SlicedTrace {
+  // The time of the first event on the trace's clock, and the end of the last slice.
+  Time origin = 0;
+  Time length = 0;
+  std::uint64_t firings = 0;
+};
+
+// Starts, reads and finishes the trace, in bounded memory.
+SlicedTrace read_slices(Trace& trace, const SliceRequest& request, SliceSink& sink);
+
+}  // namespace dtq

@@ -1,0 +1,110 @@
+#include "driver/view/call_tree.h"
+
+#include <algorithm>
+
+#include "driver/view/json_list.h"
+#include "driver/view/shown_text.h"
+#include "runtime/abi/stack_text.h"
+#include "runtime/output/json_text.h"
+#include "runtime/output/output_file.h"
+
+namespace dtq::view {
+namespace {
+
+constexpr std::size_t most_frames_held = 60'000;
+constexpr std::size_t most_leaves_held = 250'000;
+
+std::string_view without_offset(std::string_view frame) {
+  return frame.substr(0, frame.rfind("+0x"));
+}
+
+}  // namespace
+
+void CallTree::add(std::string_view stack, std::uint64_t weight) {
+  if (frames_.size() >= most_frames_held) {
+    prune(most_frames_held / 2);
+  }
+  if (leaves_.size() >= most_leaves_held) {
+    leaves_.clear();
+  }
+  const auto [leaf, is_new] = leaves_.try_emplace(std::hash<std::string_view>()(stack));
+  if (is_new) {
+    leaf->second = find_leaf(stack);
+  }
+  frames_[leaf->second].weight += weight;
+  total_ += weight;
+}
+
+std::uint32_t CallTree::find_leaf(std::string_view stack) {
+  std::vector<std::string_view> names;
+  while (!stack.empty()) {
+    names.push_back(without_offset(take_frame(stack)));
+  }
+  std::uint32_t frame = 0;
+  for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    const auto [callee, is_new] = callees_.try_emplace({frame, shown_name(*name)}, frames_.size());
+    if (is_new) {
+      frames_.push_back({frame, callee->first.second});
+    }
+    frame = callee->second;
+  }
+  return frame;
+}
+
+std::vector<std::uint64_t> CallTree::widths() const {
+  std::vector<std::uint64_t> widths(frames_.size());
+  for (std::size_t i = frames_.size() - 1; i > 0; --i) {
+    widths[i] += frames_[i].weight;
+    widths[frames_[i].caller] += widths[i];
+  }
+  widths[0] = total_;
+  return widths;
+}
+
+// No frame is wider or earlier than its caller, so the widest frames form a tree.
+void CallTree::prune(std::size_t most_frames) {
+  if (frames_.size() <= most_frames) {
+    return;
+  }
+  const std::vector<std::uint64_t> width = widths();
+  std::vector<std::pair<std::uint64_t, std::size_t>> order;
+  order.reserve(frames_.size());
+  for (std::size_t i = 0; i < frames_.size(); ++i) {
+    order.emplace_back(total_ - width[i], i);
+  }
+  const auto last_kept =
+      order.begin() + std::max<std::ptrdiff_t>(std::ptrdiff_t(most_frames), 1) - 1;
+  std::ranges::nth_element(order, last_kept);
+
+  std::vector<Frame> old = std::exchange(frames_, {});
+  std::vector<std::uint32_t> heirs(old.size());
+  callees_.clear();
+  leaves_.clear();
+  frames_.push_back(std::move(old[0]));
+  for (std::size_t i = 1; i < old.size(); ++i) {
+    const std::uint32_t caller = heirs[old[i].caller];
+    if (std::pair(total_ - width[i], i) <= *last_kept) {
+      heirs[i] = static_cast<std::uint32_t>(frames_.size());
+      callees_.try_emplace({caller, old[i].name}, heirs[i]);
+      frames_.push_back({caller, std::move(old[i].name), old[i].weight});
+    } else {
+      heirs[i] = caller;
+      frames_[caller].weight += old[i].weight;
+      folded_ += old[i].weight;
+    }
+  }
+}
+
+void CallTree::append_json(std::string& out) const {
+  const std::vector<std::uint64_t> width = widths();
+  append(out, R"({{"folded":{},"frames":)", std::min(folded_, total_));
+  std::size_t index = 0;
+  append_json_list(out, frames_, [&](const Frame& frame) {
+    append(out, "[{},", frame.caller);
+    append_json_name(out, frame.name);
+    append(out, ",{}]", width[index++]);
+  });
+  out += '}';
+}
+
+}  // namespace dtq::view

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq::view {
+
+// What a script printed of one quantity as time went on, in bounded memory.
+//
+// Readings cannot be added together, since they may be running totals. So when there are too many,
+// of each few moments in a row the one with the highest peak is kept.
+class History {
+ public:
+  // For a histogram, `value` counts those from `low` to `high`.
+  struct Reading {
+    double value = 0;
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+    std::uint32_t key = 0;
+  };
+
+  explicit History(bool is_histogram) : is_histogram_(is_histogram) {}
+
+  // Times never decrease.
+  void add(Time time, const std::string& key, Reading reading);
+  // Whether the key has a reading at that time already.
+  bool has(Time time, const std::string& key) const;
+  std::uint64_t moments() const { return moments_seen_; }
+
+  // As `ValueHistory` in page/data.d.ts, with times from `origin`.
+  void append_json(std::string& out, Time origin, std::size_t most_readings) const;
+
+ private:
+  struct Moment {
+    std::uint64_t serial;
+    Time time;
+    std::vector<Reading> readings = {};
+  };
+  struct Key {
+    std::uint32_t id;
+    // Of its latest reading.
+    Time time = 0;
+    double weight = 0;
+  };
+
+  double peak_of(const Moment& moment) const;
+  void thin(std::size_t most_readings);
+  void keep_peaks();
+  void gather_further_keys(std::vector<Reading>& readings) const;
+  std::vector<std::string> keep_heaviest_keys();
+
+  bool is_histogram_;
+  std::vector<Moment> moments_;
+  std::map<std::string, Key> keys_;
+  std::uint64_t moments_seen_ = 0;
+  std::size_t readings_ = 0;
+  // How many moments each one that is kept stands for.
+  std::uint64_t stride_ = 1;
+  bool has_more_keys_ = false;
+};
+
+}  // namespace dtq::view

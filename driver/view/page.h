@@ -1,0 +1,36 @@
+// `dtq view`: one HTML file with its code, its plotting library and its data.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "driver/view/script_digest.h"
+#include "driver/view/trace_digest.h"
+
+namespace dtq::view {
+
+// The bytes of slices that a page is first tried with, and the size that it never passes.
+inline constexpr std::size_t slice_budget = std::size_t{24} << 20;
+inline constexpr std::size_t largest_page = 19'000'000;
+
+struct PageMessage {
+  Severity severity;
+  std::string text;
+
+  bool operator==(const PageMessage&) const = default;
+};
+
+struct PageContent {
+  std::string title;
+  TraceDigest& trace;
+  // Null if there is none.
+  const ScriptDigest* script = nullptr;
+  // All that the user was told on the way.
+  std::vector<PageMessage> messages = {};
+};
+
+// Thins the content further if it must. Throws Error.
+std::string make_page(const PageContent& content, std::size_t size_limit = largest_page);
+
+}  // namespace dtq::view

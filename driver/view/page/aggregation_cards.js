@@ -1,0 +1,149 @@
+// A script's aggregations as they were last printed.
+
+import {countAxis} from 'axes.js';
+import {bucketLabel, bucketRange, bucketScale} from 'buckets.js';
+import {addCanvas, addCard, caveatText, element, onSearch} from 'dom.js';
+import {addFlameGraph} from 'flame_graph.js';
+import {formatCount, formatDuration} from 'format.js';
+import {SortableTable} from 'sortable_table.js';
+import {paletteColour} from 'theme.js';
+import {greatest} from 'trace.js';
+
+/** @typedef {{keys: string[], values: (bigint | undefined)[], bins: Bin[]}} Row */
+/** @typedef {import('sortable_table.js').Column<Row>} Column */
+
+/**
+ * Aggregations that were printed together make one table.
+ * @param {Table[]} tables
+ */
+function groupByReport(tables) {
+  /** @type {Map<number | Table, Table[]>} */
+  const groups = new Map();
+  for (const table of tables) {
+    const key = table.report === 0 || table.histogram ? table : table.report;
+    groups.set(key, [...(groups.get(key) || []), table]);
+  }
+  return [...groups.values()];
+}
+
+/** @param {Table[]} tables */
+function joinRows(tables) {
+  /** @type {Row[]} */
+  const rows = [];
+  /** @type {Map<string, Row>} */
+  const byKeys = new Map();
+  tables.forEach((table, column) => table.rows.forEach(({keys, value, bins}) => {
+    let row = byKeys.get(JSON.stringify(keys));
+    // Two keys may look alike once they are cut short.
+    if (!row || row.values[column] !== undefined) {
+      row = {keys, values: [], bins};
+      byKeys.set(JSON.stringify(keys), row);
+      rows.push(row);
+    }
+    row.values[column] = BigInt(value);
+  }));
+  return rows;
+}
+
+/**
+ * @param {Table[]} tables
+ * @returns {Column[]}
+ */
+function makeColumns(tables) {
+  const {numericKeys} = tables[0];
+  const keyColumns = numericKeys.map((isNumber, index) => ({
+    title: numericKeys.length > 1 ? `key ${index + 1}` : 'key',
+    isNumber,
+    order: (/** @type {Row} */ {keys}) => isNumber ? BigInt(keys[index]) : keys[index],
+    cell: (/** @type {Row} */ {keys}) => [keys[index]],
+  }));
+  const valueColumns = tables.map((table, index) => {
+    const most = greatest(table.rows, ({value}) => Math.abs(Number(value))) || 1;
+    return {
+      title: table.histogram ? 'count' : tables.length > 1 ? table.name : table.function,
+      isNumber: true,
+      order: (/** @type {Row} */ {values}) => values[index] || 0,
+      cell: (/** @type {Row} */ {values: {[index]: value}}) =>
+        value === undefined ? [] : [formatCount(value)],
+      share: (/** @type {Row} */ {values}) => Math.abs(Number(values[index] || 0)) / most,
+    };
+  });
+  return [...keyColumns, ...valueColumns];
+}
+
+/**
+ * All rows share the buckets, so that they can be compared.
+ * @param {HTMLElement} parent
+ * @param {Table} table
+ * @returns {(row: Row) => void} shows a row
+ */
+function addHistogram(parent, table) {
+  const buckets = bucketScale(table.rows.flatMap(({bins}) => bins)
+    .map(([low, high]) => ({low, high})));
+  const title = (/** @type {{dataIndex: number}[]} */ [{dataIndex}]) =>
+    bucketRange(buckets[dataIndex]);
+  const chart = new Chart(addCanvas(parent, `Histogram of ${table.name}`), {
+    type: 'bar',
+    data: {labels: buckets.map(bucketLabel)},
+    options: {
+      interaction: {mode: 'index', intersect: false},
+      plugins: {tooltip: {callbacks: {title}}},
+      scales: {x: {grid: {display: false}}, y: countAxis('count')},
+    },
+  });
+  return ({bins}) => {
+    const counts = new Map(bins.map(([low, , count]) => [low, count]));
+    chart.data.datasets = [{
+      data: buckets.map(({low}) => counts.get(low) || null),
+      backgroundColor: paletteColour(0),
+      categoryPercentage: 1,
+      maxBarThickness: 90,
+      minBarLength: 2,
+    }];
+    chart.update();
+  };
+}
+
+/**
+ * @param {HTMLElement} tab
+ * @param {Table[]} tables
+ * @param {boolean} isRepeated whether the script printed it before
+ */
+function addTableCard(tab, tables, isRepeated) {
+  const [first] = tables;
+  const rows = joinRows(tables);
+  const columns = makeColumns(tables);
+  const search = element('input', {type: 'search', placeholder: 'Find a key'});
+  search.hidden = rows.length < 10;
+  const card = addCard(tab, tables.map((table) => `${table.name} = ${table.function}()`).join(', '),
+    element('span', {class: 'quiet'},
+      isRepeated ? `as last printed, at ${formatDuration(first.time)}` : ''), search);
+  card.append(element('p', {class: 'caveat'}, caveatText(...tables.map((table) =>
+    table.rows.length < table.rowCount && `Thinned: of the ${formatCount(table.rowCount)} rows ` +
+    `of ${table.name}, these are the greatest ${formatCount(table.rows.length)}.`))));
+
+  card.classList.toggle('wide', first.histogram || columns.length > 5);
+  const holder = first.histogram ? card.appendChild(element('div', {class: 'split'})) : card;
+  const list = holder.appendChild(element('div', {class: 'scrolls'}));
+  const showRow = first.histogram ? addHistogram(holder, first) : undefined;
+  const table = new SortableTable(list, columns, first.numericKeys.length, showRow);
+  table.show([{rows}]);
+  table.choose(rows[0]);
+  onSearch(search, (text) =>
+    table.show([{rows: rows.filter(({keys}) => keys.join(' ').toLowerCase().includes(text))}]));
+}
+
+/**
+ * @param {HTMLElement} tab
+ * @param {ScriptData} script
+ */
+export function addAggregationCards(tab, {tables, series}) {
+  for (const group of groupByReport(tables.filter((table) => table.rows.length > 0))) {
+    for (const {name, flame} of group) {
+      if (flame) {
+        addFlameGraph(tab, `Stacks of ${name}`, [{title: name, tree: flame}]);
+      }
+    }
+    addTableCard(tab, group, series.some(({title}) => title.startsWith(`${group[0].name} =`)));
+  }
+}

@@ -1,0 +1,114 @@
+// Unpacks the data, and shows the header, the messages and the tabs.
+
+import {byId, element} from 'dom.js';
+import {showFlamesTab} from 'flame_graph.js';
+import {counted, formatCount, formatDuration} from 'format.js';
+import {showScriptTab} from 'script_tab.js';
+import {configureCharts} from 'theme.js';
+import {showTimelineTab} from 'timeline_tab.js';
+import {Trace} from 'trace.js';
+
+/** @returns {Promise<PageData>} */
+function unpackData() {
+  const text = atob(byId('data').textContent || '');
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; ++index) {
+    bytes[index] = text.charCodeAt(index);
+  }
+  const stream = /** @type {ReadableStream} */ (new Response(bytes).body);
+  return new Response(stream.pipeThrough(new DecompressionStream('deflate'))).json();
+}
+
+/** @param {PageData} data */
+function showHeader({title, trace}) {
+  document.title = `${title} · dtq`;
+  byId('title').textContent = title;
+  const isCapped = trace.tracks.some(({shared}) => shared);
+  byId('facts').textContent = [
+    trace.format,
+    trace.timed && formatDuration(trace.length),
+    counted(trace.firings, 'firing'),
+    `${isCapped ? 'over ' : ''}${counted(trace.tracks.length - Number(isCapped), 'thread')}`,
+    trace.began,
+  ].filter(Boolean).join(' · ');
+}
+
+/**
+ * @param {PageData['messages']} messages
+ * @param {Trace} trace
+ */
+function showMessages(messages, {data, slices, leftOut, kinds, tracks}) {
+  const add = (/** @type {string} */ className, /** @type {string} */ text) =>
+    byId('messages').append(element('p', {class: className}, text));
+  messages.filter(({grave}) => grave).forEach(({text}) => add('grave', text));
+  if (leftOut > 0) {
+    add('thinned', `Thinned: this page draws ${formatCount(slices.length)} of ` +
+      `${formatCount(slices.length + leftOut)} intervals and events, with the longest and the ` +
+      'rarest. Grey on the timeline is where some are left out. Totals and histograms count all.');
+  }
+  if ([...kinds, ...tracks].some(({shared}) => shared)) {
+    add('thinned', 'The trace has too many kinds or threads for each to have a row: ' +
+      'those that came late share one.');
+  }
+  if (!data.timed) {
+    add('thinned', 'The trace has no timestamps, so its events are in order and evenly spaced.');
+  }
+  const notes = messages.filter(({grave}) => !grave).map(({text}) => element('p', {}, text));
+  if (notes.length > 0) {
+    const summary = element('summary', {}, `${counted(notes.length, 'note')} on this run`);
+    byId('messages').append(element('details', {}, summary, ...notes));
+  }
+}
+
+/**
+ * A tab is drawn when it is first shown, since a hidden chart has no size.
+ * @param {{title: string, id: string, draw: (tab: HTMLElement) => void}[]} tabs
+ */
+function showTabs(tabs) {
+  const drawn = new Set();
+  const buttons = tabs.map((tab) => {
+    const button = element('button', {role: 'tab', 'aria-controls': tab.id}, tab.title);
+    button.addEventListener('click', () => {
+      tabs.forEach((other, index) => {
+        byId(other.id).hidden = other !== tab;
+        buttons[index].setAttribute('aria-selected', String(other === tab));
+      });
+      if (!drawn.has(tab)) {
+        drawn.add(tab);
+        tab.draw(byId(tab.id));
+      }
+    });
+    return button;
+  });
+  byId('tabs').append(...buttons);
+  buttons.slice(0, 1).forEach((button) => button.click());
+}
+
+/** @param {PageData} data */
+function showPage(data) {
+  const {script, trace: {flames, length}} = data;
+  const trace = new Trace(data.trace);
+  configureCharts();
+  showHeader(data);
+  showMessages(data.messages, trace);
+  const tabs = [];
+  if (trace.kinds.length > 0) {
+    tabs.push({title: 'Timeline', id: 'timeline-tab', draw: () => showTimelineTab(trace)});
+  }
+  if (flames.length > 0) {
+    const draw = (/** @type {HTMLElement} */ tab) => showFlamesTab(tab, flames);
+    tabs.push({title: 'Flame graph', id: 'flames-tab', draw});
+  }
+  if (script) {
+    const draw = (/** @type {HTMLElement} */ tab) => showScriptTab(tab, script, length);
+    tabs.push({title: 'Script', id: 'script-tab', draw});
+  }
+  byId('status').textContent = 'The trace has no events.';
+  byId('status').hidden = trace.kinds.length > 0;
+  showTabs(tabs);
+}
+
+unpackData().then(showPage).catch((error) => {
+  byId('status').hidden = false;
+  byId('status').textContent = `The page cannot be shown; it may be damaged or cut short. ${error}`;
+}).finally(() => document.body.setAttribute('data-ready', ''));

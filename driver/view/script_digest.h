@@ -1,0 +1,64 @@
+// What the page shows of a script's run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "driver/session.h"
+#include "driver/view/history.h"
+
+namespace dtq::view {
+
+class ScriptDigest final : public Listener {
+ public:
+  // Runs the script that the session has compiled.
+  explicit ScriptDigest(Session& session);
+
+  const Result& result() const { return result_; }
+
+  // As `ScriptData` in page/data.d.ts, with times from `origin`, in about `budget` bytes.
+  void append_json(std::string& out, Time origin, std::size_t budget) const;
+
+ private:
+  struct Report {
+    AggregationResult aggregation;
+    // The same for the aggregations of one printa(). 0 if it was never printed.
+    std::uint64_t serial = 0;
+    Time time = 0;
+  };
+
+  struct Series {
+    std::string title;
+    // For a printf(): a line that it printed.
+    std::string example;
+    History history;
+  };
+
+  void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
+  void on_printout(const Printout& printout) override;
+  void keep_text(std::string_view text);
+
+  void add_to_history(Time time, const AggregationResult& aggregation);
+  void add_to_history(const Printout& printout);
+  // Null if there are too many.
+  Series* series_for(const std::string& identity, bool is_histogram);
+
+  std::string text_;
+  std::uint64_t text_left_out_ = 0;
+  // The latest of each aggregation, by its name.
+  std::map<std::string, Report> reports_;
+  std::uint64_t reports_heard_ = 0;
+  std::vector<Series> series_;
+  std::map<std::string, std::size_t> series_places_;
+  bool has_more_series_ = false;
+  // The words of the last line without numbers, which may head the columns of the next.
+  std::vector<std::string> headings_;
+  // Of the quickest tick, or 0.
+  Time period_ = 0;
+  Result result_;
+};
+
+}  // namespace dtq::view

@@ -1,0 +1,31 @@
+#include "driver/view/time_bins.h"
+
+#include <algorithm>
+
+#include "runtime/output/output_file.h"
+
+namespace dtq::view {
+
+void TimeBins::add(Time start, Time end) {
+  cover(end);
+  const std::size_t last = end >> width_bits_;
+  counts_.resize(std::max(counts_.size(), last + 1));
+  for (std::size_t bin = start >> width_bits_; bin <= last; ++bin) {
+    ++counts_[bin];
+  }
+}
+
+void TimeBins::cover(Time length) {
+  for (; (length >> width_bits_) >= most_bins_; ++width_bits_) {
+    for (std::size_t bin = 1; bin < counts_.size(); ++bin) {
+      counts_[bin / 2] += std::exchange(counts_[bin], 0);
+    }
+    counts_.resize((counts_.size() + 1) / 2);
+  }
+}
+
+void TimeBins::append_json(std::string& out) const {
+  append(out, R"({{"width":{},"counts":[{}]}})", Time{1} << width_bits_, fmt::join(counts_, ","));
+}
+
+}  // namespace dtq::view

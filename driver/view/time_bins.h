@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/word.h"
+
+namespace dtq::view {
+
+// Counts over time, for a trace of unknown length: the bins double in width as it grows.
+class TimeBins {
+ public:
+  explicit TimeBins(std::size_t most_bins) : most_bins_(most_bins) {}
+
+  // Adds one to each bin that the interval touches.
+  void add(Time start, Time end);
+  // Widens the bins to what a trace of this length calls for.
+  void cover(Time length);
+
+  // {"width":nanoseconds,"counts":[...]}
+  void append_json(std::string& out) const;
+
+ private:
+  std::size_t most_bins_;
+  int width_bits_ = 0;
+  std::vector<std::uint64_t> counts_;
+};
+
+}  // namespace dtq::view

@@ -1,0 +1,278 @@
+#include "driver/view/trace_digest.h"
+
+#include <algorithm>
+#include <array>
+
+#include "driver/slices/slice_fields.h"
+#include "driver/view/json_list.h"
+#include "driver/view/shown_text.h"
+#include "runtime/abi/stack_text.h"
+#include "runtime/output/json_text.h"
+#include "runtime/output/output_file.h"
+#include "runtime/output/time_text.h"
+#include "runtime/output/visible_text.h"
+
+namespace dtq::view {
+namespace {
+
+constexpr std::size_t most_kinds = 4'000;
+constexpr std::size_t most_tracks = 4'000;
+constexpr std::size_t most_cpus = 2'048;
+constexpr std::size_t most_flames = 12;
+constexpr std::size_t longest_value = 500;
+constexpr std::size_t longest_description = 4'000;
+// What a frame of a flame graph is reckoned to cost, beside the slices' budget.
+constexpr std::size_t budget_per_frame = 400;
+
+constexpr std::array family_names = {"syscall",   "span", "async_span", "pair",    "function",
+                                     "interrupt", "io",   "running",    "counter", "event"};
+
+// A description has a line for each field: its name, a tab and its value. A stack goes on in lines
+// without a name. An empty line parts an interval's two ends.
+void append_field(std::string& out, std::string_view name, const FiringValue& value) {
+  append_visible(out, name);
+  const auto* text = std::get_if<std::string_view>(&value);
+  if (text != nullptr && (name == "stack" || name == "ustack")) {
+    for (std::string_view stack = *text; !stack.empty();) {
+      append(out, "\t{}\n", shown_name(take_frame(stack)));
+    }
+    return;
+  }
+  out += '\t';
+  const std::size_t begin = out.size();
+  append_value_text(out, name, text != nullptr ? text->substr(0, 2 * longest_value) : value);
+  cut_short(out, longest_value, begin);
+  out += '\n';
+}
+
+// All system calls share a graph, and so do all functions.
+std::string flame_title(const ProbeName& probe) {
+  if (probe.name == "entry" || probe.name == "return") {
+    return shown_name(ProbeName{probe.provider, "", "", probe.name}.text());
+  }
+  return shown_name(
+      ProbeName{probe.provider, probe.module == "vmlinux" ? "" : probe.module, "", probe.name}
+          .text());
+}
+
+void append_slice(std::string& out, const SampledSlice& slice) {
+  append(out, "[{},{},{},{},{},{},{},", slice.start, slice.duration, slice.kind, slice.track,
+         slice.cpu, static_cast<int>(slice.shape), slice.is_async ? 1 : 0);
+  append_json_name(out, slice.fields);
+  out += ']';
+}
+
+}  // namespace
+
+TraceDigest::TraceDigest(Trace& trace, const SliceRequest& request, std::size_t budget)
+    : trace_(trace), sample_(budget, [this](const SampledSlice& slice) { count_left_out(slice); }) {
+  extent_ = read_slices(trace, request, *this);
+}
+
+void TraceDigest::observe(const RawFiring& firing) {
+  Track& track = tracks_[track_of(firing.thread)];
+  if (const std::string_view name = thread_name(firing); !track.is_shared && track.name != name) {
+    track.name = name;
+  }
+  add_stacks(firing);
+}
+
+void TraceDigest::describe(std::string& out, const RawFiring& firing) const {
+  const std::size_t begin = out.size();
+  visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
+    append_field(out, name, value);
+  });
+  if (out.size() > begin + longest_description) {
+    cut_short(out, longest_description, begin);
+    out += '\n';
+  }
+}
+
+void TraceDigest::add(const Slice& slice) {
+  SampledSlice sampled = {.start = slice.start,
+                          .duration = slice.end - slice.start,
+                          .kind = kind_of(*slice.kind),
+                          .track = track_of(slice.thread),
+                          .shape = slice.shape,
+                          .is_async = slice.is_async};
+  if (slice.cpu && (cpus_.size() < most_cpus || cpus_.contains(*slice.cpu))) {
+    sampled.cpu = cpus_.try_emplace(*slice.cpu).first->first;
+  }
+  KindTotals& kind = kinds_[sampled.kind];
+  kind.rate.add(slice.start, slice.start);
+  kind.points += slice.shape == SliceShape::point ? 1 : 0;
+  kind.unfinished += slice.shape == SliceShape::unfinished ? 1 : 0;
+  kind.unopened += slice.shape == SliceShape::unopened ? 1 : 0;
+  if (slice.shape == SliceShape::interval) {
+    sampled.band = static_cast<std::uint16_t>(kind.durations.add(sampled.duration));
+  }
+  ++slices_;
+  sample_.offer(sampled, [&] { return fields_of(slice, sampled); });
+}
+
+std::uint32_t TraceDigest::kind_of(const SliceKind& kind) {
+  kind_places_.resize(std::max<std::size_t>(kind_places_.size(), kind.id + 1));
+  std::optional<std::uint32_t>& place = kind_places_[kind.id];
+  if (place) {
+    return *place;
+  }
+  place = static_cast<std::uint32_t>(kinds_.size());
+  if (kinds_.size() < most_kinds) {
+    kinds_.push_back({kind.family, shown_name(kind.category), shown_name(kind.name)});
+  } else if (const auto [shared, is_new] = shared_kinds_.emplace(kind.family, *place); is_new) {
+    kinds_.push_back({kind.family, "", "(further kinds)", true});
+  } else {
+    place = shared->second;
+  }
+  return *place;
+}
+
+std::uint32_t TraceDigest::track_of(const ThreadIdentity& thread) {
+  const std::tuple key(thread.pid, thread.tid, thread.tid == 0 ? thread.slot : 0);
+  if (const auto known = track_places_.find(key); known != track_places_.end()) {
+    return known->second;
+  }
+  if (tracks_.size() < most_tracks) {
+    track_places_.emplace(key, tracks_.size());
+    tracks_.push_back({thread.pid, thread.tid});
+  } else if (tracks_.size() == most_tracks) {
+    tracks_.push_back({.name = "(further threads)", .is_shared = true});
+  }
+  return static_cast<std::uint32_t>(tracks_.size() - 1);
+}
+
+void TraceDigest::add_stacks(const RawFiring& firing) {
+  const std::string_view kernel = firing.text("stack");
+  const std::string_view user = firing.text("ustack");
+  if (kernel.empty() && user.empty()) {
+    return;
+  }
+  CallTree*& tree = flame_of_probe_[firing.probe];
+  if (tree == nullptr) {
+    const ProbeName& probe = *firing.name;
+    const std::string title = flame_title(probe);
+    const bool has_room = flames_.size() < most_flames || flames_.contains(title);
+    tree = &flames_[has_room || probe.provider == "profile" ? title : "(further probes)"];
+  }
+  stack_.assign(kernel).append(user);
+  append_visible(stack_, firing.execname);
+  tree->add(stack_);
+}
+
+std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampled) const {
+  std::string text;
+  if (kinds_[sampled.kind].is_shared) {
+    append(text, "kind\t{} {}\n", shown_name(slice.kind->category), shown_name(slice.kind->name));
+  }
+  if (tracks_[sampled.track].is_shared) {
+    append(text, "thread\t{} {}/{}\n", shown_name(trace_.strings()[slice.thread.execname]),
+           slice.thread.pid, slice.thread.tid);
+  }
+  text += slice.opening;
+  std::string closing;
+  if (slice.closing != nullptr) {
+    describe(closing, *slice.closing);
+  }
+  if (slice.shape != SliceShape::interval) {
+    return text + closing;
+  }
+  if (slice.closing->thread.tid != slice.thread.tid) {
+    closing.insert(0, fmt::format("thread\t{} {}/{}\n", shown_name(thread_name(*slice.closing)),
+                                  slice.closing->thread.pid, slice.closing->thread.tid));
+  }
+  return closing.empty() || closing == slice.opening ? text : text + '\n' + closing;
+}
+
+void TraceDigest::count_left_out(const SampledSlice& slice) {
+  ++slices_left_out_;
+  KindTotals& kind = kinds_[slice.kind];
+  ++kind.left_out;
+  if (slice.shape == SliceShape::interval) {
+    kind.longest_left_out = std::max(kind.longest_left_out, slice.duration);
+  }
+  const Time end = slice.start + slice.duration;
+  tracks_[slice.track].left_out.add(slice.start, end);
+  if (slice.cpu >= 0 && kind.family == SliceFamily::running) {
+    cpus_[slice.cpu].running_left_out.add(slice.start, end);
+  } else if (slice.cpu >= 0) {
+    cpus_[slice.cpu].events_left_out.add(slice.start, slice.start);
+  }
+}
+
+void TraceDigest::append_json(std::string& out, std::size_t budget) {
+  out += R"({"slices":)";
+  append_json_list(out, sample_.finish(budget),
+                   [&](const SampledSlice& slice) { append_slice(out, slice); });
+  append_facts(out);
+  out += R"(,"kinds":)";
+  append_json_list(out, kinds_, [&](KindTotals& kind) { append_kind(out, kind); });
+  append_tracks(out);
+  append_flames(out, budget);
+  out += '}';
+}
+
+void TraceDigest::append_facts(std::string& out) const {
+  const TraceInfo& info = trace_.info();
+  out += R"(,"format":)";
+  append_json_name(out, info.format);
+  append(out, R"(,"timed":{},"origin":"{}","length":{},"firings":{},"began":"{}")",
+         info.has_timestamps, extent_.origin, extent_.length, extent_.firings,
+         info.wall_clock_offset && extent_.firings > 0
+             ? date_text(extent_.origin + static_cast<Time>(*info.wall_clock_offset))
+             : "");
+}
+
+void TraceDigest::append_kind(std::string& out, KindTotals& kind) const {
+  append(out, R"({{"family":"{}","category":)",
+         family_names[static_cast<std::size_t>(kind.family)]);
+  append_json_name(out, kind.category);
+  out += R"(,"name":)";
+  append_json_name(out, kind.name);
+  append(out, R"(,"shared":{},"points":{},"unfinished":{},"unopened":{})", kind.is_shared,
+         kind.points, kind.unfinished, kind.unopened);
+  append(out, R"(,"leftOut":{},"longestLeftOut":{},"durations":)", kind.left_out,
+         kind.longest_left_out);
+  kind.durations.append_json(out);
+  out += R"(,"rate":)";
+  kind.rate.cover(extent_.length);
+  kind.rate.append_json(out);
+  out += '}';
+}
+
+void TraceDigest::append_tracks(std::string& out) {
+  const auto append_left_out = [&](TimeBins& bins) {
+    out += R"(,"leftOut":)";
+    bins.cover(extent_.length);
+    bins.append_json(out);
+    out += '}';
+  };
+  out += R"(,"tracks":)";
+  append_json_list(out, tracks_, [&](Track& track) {
+    append(out, R"({{"pid":{},"tid":{},"shared":{},"name":)", track.pid, track.tid,
+           track.is_shared);
+    append_json_name(out, shown_name(track.name));
+    append_left_out(track.left_out);
+  });
+  const bool has_switches =
+      std::ranges::count(kinds_, SliceFamily::running, &KindTotals::family) > 0;
+  out += R"(,"cpus":)";
+  append_json_list(out, cpus_, [&](auto& entry) {
+    append(out, R"({{"id":{})", entry.first);
+    append_left_out(has_switches ? entry.second.running_left_out : entry.second.events_left_out);
+  });
+}
+
+void TraceDigest::append_flames(std::string& out, std::size_t budget) {
+  out += R"(,"flames":)";
+  append_json_list(out, flames_, [&](auto& entry) {
+    auto& [title, tree] = entry;
+    tree.prune(budget / budget_per_frame / flames_.size());
+    out += R"({"title":)";
+    append_json_name(out, title);
+    out += R"(,"tree":)";
+    tree.append_json(out);
+    out += '}';
+  });
+}
+
+}  // namespace dtq::view

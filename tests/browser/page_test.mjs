@@ -1,0 +1,267 @@
+// Opens pages of `dtq view` in Chromium and uses them. $DTQ is the program.
+
+import assert from 'node:assert/strict';
+import {spawnSync} from 'node:child_process';
+import {createCipheriv} from 'node:crypto';
+import {mkdtempSync, readFileSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
+import test from 'node:test';
+
+import {Chromium, findChromium} from './chromium.mjs';
+
+const MS = 1e6;
+const folder = mkdtempSync(join(tmpdir(), 'dtq-view-'));
+const pagePath = join(folder, 'page.html');
+let browser;
+
+/** Draws a trace that comes through a pipe, and opens the page. */
+async function view(trace, ...flags) {
+  const {status, stderr} =
+    spawnSync(process.env.DTQ, ['view', '-', '-o', pagePath, ...flags], {input: trace});
+  assert.equal(status, 0, String(stderr));
+  await browser.open(pagePath);
+}
+
+function jsonLines(records) {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+function textsOf(selector) {
+  return browser.run((query) =>
+    [...document.querySelectorAll(query)].map(({textContent}) => textContent), selector);
+}
+
+async function textOf(selector) {
+  return (await textsOf(selector)).join('\n');
+}
+
+function rowsOf(selector) {
+  return browser.run((query) => [...document.querySelectorAll(`${query} tbody tr`)]
+    .map(({cells}) => [...cells].map(({textContent}) => textContent).join('|')), selector);
+}
+
+function rangeOf(selector, axis = 'x') {
+  return browser.run((query, name) => {
+    const {min, max} = Chart.getChart(document.querySelector(query)).scales[name];
+    return [min, max];
+  }, selector, axis);
+}
+
+function valuesOf(selector, member) {
+  return browser.run((query, name) => Chart.getChart(document.querySelector(query)).data.datasets
+    .map(({data}) => data.map((point) => name ? point[name] : point)), selector, member);
+}
+
+/** The lanes' labels, each with its height on the timeline's axis. */
+async function lanes() {
+  return new Map(await browser.run(() =>
+    Chart.getChart('timeline').scales.y.ticks.map(({label, value}) => [label, value])));
+}
+
+async function tooltipAt(selector, x, y) {
+  await browser.hover(await browser.placeIn(selector, x, y));
+  return textOf('#tooltip');
+}
+
+function clickPoint(start, duration) {
+  return browser.placeIn('#scatter', start, Math.log2(duration)).then((at) => browser.click(at));
+}
+
+// 100 requests, one each 10 ms. They take 1 ms, but for number 60. Each has a lookup within it.
+function requests(threadOf = (id) => 11 + id % 2) {
+  return jsonLines(Array.from({length: 100}, (_, id) => {
+    const [start, length] = [10 * id * MS, id === 60 ? 8 * MS : MS];
+    const thread = {pid: 10, tid: threadOf(id), comm: 'shop'};
+    return [
+      {ts_ns: start, event: 'request_start', ...thread, id, item: `item ${id}`},
+      {ts_ns: start + 1000, event: 'lookup_begin', ...thread},
+      {ts_ns: start + 21000, event: 'lookup_end', ...thread},
+      {ts_ns: start + length, event: 'request_end', ...thread, id, took: length},
+    ];
+  }).flat());
+}
+
+const cases = {
+  async 'a point of the scatter plot selects its interval on the timeline'() {
+    await view(requests());
+    assert.deepEqual(await rowsOf('#kinds'),
+      ['Probe pairs|200|109 ms|8 ms', 'request event|100|107 ms|8 ms',
+        'lookup event|100|2 ms|20 µs']);
+    await browser.clickOn('#kinds td', 'request');
+    assert.equal(await textOf('#kind-summary'),
+      '100 intervals · median 1 ms · p90 1 ms · p99 1 ms');
+    assert.deepEqual((await valuesOf('#histogram', 'x'))[0].filter(Boolean), [99, 1]);
+
+    await clickPoint(600 * MS, 8 * MS);
+    assert.deepEqual((await rowsOf('#selection')).slice(0, 3),
+      ['duration|8 ms', 'start|600 ms', 'thread|shop 10/11']);
+    assert.match((await rowsOf('#selection')).join(), /args->item\|"item 60".*args->took\|8000000/);
+    assert.deepEqual(await rangeOf('#timeline'), [588 * MS, 620 * MS]);
+    const lane = (await lanes()).get('shop 10/11');
+    assert.equal(await tooltipAt('#timeline', 604 * MS, lane),
+      'request  8 ms\nshop 10/11\nat 600 ms');
+    assert.match(await tooltipAt('#timeline', 600.01 * MS, lane + 17), /^lookup {2}20 µs/);
+
+    await browser.click(await browser.placeIn('#timeline', 610.5 * MS,
+      (await lanes()).get('shop 10/12')));
+    assert.ok((await rowsOf('#selection')).includes('args->id|61'));
+    await browser.click(await browser.placeIn('#histogram', 50, Math.log2(8 * MS)));
+    assert.ok((await rowsOf('#selection')).includes('args->id|60'));
+  },
+
+  async 'the timeline zooms, pans and scrolls'() {
+    await view(requests((id) => 100 + id));
+    const near = async (from, to) => (await rangeOf('#timeline')).forEach((time, index) =>
+      assert.ok(Math.abs(time - [from, to][index] * MS) < 2 * MS, `${time} for ${from}..${to}`));
+    await near(0, 991);
+    await browser.turnWheel(await browser.placeIn('#timeline', 400 * MS, 50), -200);
+    await near(200, 695.5);
+    await browser.drag(await browser.placeIn('#timeline', 400 * MS, 50),
+      await browser.placeIn('#timeline', 300 * MS, 50));
+    await near(300, 795.5);
+    await browser.type('d');
+    await near(374.3, 869.8);
+    await browser.clickOn('#zoom-all');
+    await near(0, 991);
+
+    assert.ok(!(await lanes()).has('shop 10/160'));
+    await clickPoint(600 * MS, 8 * MS);
+    assert.match(await tooltipAt('#timeline', 604 * MS, (await lanes()).get('shop 10/160')),
+      /^request {2}8 ms/);
+    await browser.clickOn('#lane-filter');
+    await browser.type('/199');
+    assert.deepEqual([...(await lanes()).keys()], ['shop 10/199']);
+  },
+
+  async 'a CPU shows what ran on it, and system calls are intervals'() {
+    const change = (time, from, to) => `${from[0]}-${from[1]} [001] d... ${time}: sched_switch: ` +
+      `prev_comm=${from[0]} prev_pid=${from[1]} prev_prio=120 prev_state=S ==> ` +
+      `next_comm=${to[0]} next_pid=${to[1]} next_prio=120\n`;
+    const [idle, cook, waiter] = [['swapper/1', 0], ['cook', 7], ['waiter', 8]];
+    await view(`# tracer: nop\n${change('5.000000', idle, cook)}` +
+      'cook-7 [001] .... 5.001000: sys_read(fd: 3, buf: 10, count: 20)\n' +
+      'cook-7 [001] .... 5.003000: sys_read -> 0x20\n' +
+      `${change('5.004000', cook, waiter)}${change('5.010000', waiter, idle)}`);
+    const cpu = (await lanes()).get('CPU 1');
+    assert.equal(await tooltipAt('#timeline', 2 * MS, cpu), 'on a CPU  4 ms\ncook 7\nat 0 ns');
+    assert.equal(await tooltipAt('#timeline', 7 * MS, cpu), 'on a CPU  6 ms\nwaiter 8\nat 4 ms');
+    assert.equal(await textOf('#kind-title'), 'System calls');
+    await clickPoint(MS, 2 * MS);
+    assert.match((await rowsOf('#selection')).join(), /^duration\|2 ms.*arg0\|3.*arg0\|32/);
+  },
+
+  async 'a flame graph zooms and finds'() {
+    const sample = (time, ...frames) => `cook 7 [000] 1.${time}: 1000000 cpu-clock:\n${
+      frames.map((frame) => `\t    4010 ${frame}+0x${time} (/bin/cook)\n`).join('')}\n`;
+    await view(sample('100000', 'chop', 'main') + sample('200000', 'chop', 'main') +
+      sample('300000', 'chop', 'main') + sample('400000', 'stir', 'main'),
+    '-n', 'profile-1000 { @[ustack()] = sum(10); }');
+    await browser.clickOn('nav button', 'Flame graph');
+    const graph = '#flames-tab canvas';
+    assert.equal(await tooltipAt(graph, 1, 3.5), 'cook`chop\n3 (75.0%)');
+    await browser.click(await browser.placeIn(graph, 3.5, 3.5));
+    assert.deepEqual(await rangeOf(graph), [3, 4]);
+    await browser.clickOn('#flames-tab input');
+    await browser.type('stir');
+    assert.match(await textOf('#flames-tab .bar'), /4 in all · 25.0% match/);
+    await browser.clickOn('nav button', 'Script');
+    assert.equal(await tooltipAt('#script-tab canvas', 35, 2.5), 'cook`stir\n10 (25.0%)');
+  },
+
+  async 'a script gives tables that sort, histograms, lines and heat maps'() {
+    await view(requests(), '-qn', `
+      event:::request_end {
+        @most[tid] = max(args->took); @ids[tid] = sum(args->id); @sizes = quantize(args->took);
+        @done = count(); @lately = quantize(args->took); all++;
+      }
+      tick-200ms { printa(@done); printa(@lately); trunc(@done); trunc(@lately); }
+      tick-200ms { printf("total: %d\\n", all); }
+      END { printa(@most, @ids); }`);
+    await browser.clickOn('nav button', 'Script');
+    const labelled = (label) => `canvas[aria-label="${label}"]`;
+    assert.deepEqual(await valuesOf(labelled('@done = count() over time'), 'y'),
+      [[20, 20, 20, 20]]);
+    assert.deepEqual(await valuesOf(labelled('total over time'), 'y'), [[20, 40, 60, 80]]);
+    const map = labelled('Heat map of @lately = quantize()');
+    assert.equal(await tooltipAt(map, 700 * MS, 3.5), '1 at 800 ms\n4,194,304 to 8,388,607');
+    assert.equal(await tooltipAt(map, 500 * MS, 3.5), '');
+    assert.deepEqual(await valuesOf(labelled('Histogram of @sizes')), [[99, null, null, 1]]);
+
+    const rows = async () => (await rowsOf('#script-tab')).filter((row) => /^1[12]\|/.test(row));
+    assert.deepEqual(await rows(), ['11|8,000,000|2,450', '12|1,000,000|2,500']);
+    await browser.clickOn('th button', '@ids');
+    assert.deepEqual(await rows(), ['12|1,000,000|2,500', '11|8,000,000|2,450']);
+    assert.match(await textOf('#output'), /total: 80/);
+  },
+
+  async 'names stay text'() {
+    const name = '</script><img src=x onerror=window.hit=1><!--{{data}}';
+    const thread = {pid: 1, comm: name, note: name};
+    await view(jsonLines([
+      {ts_ns: 0, event: `${name}_start`, ...thread},
+      {ts_ns: 1000, event: `${name}_end`, ...thread},
+    ]) + `${name}\n`, '-n', 'event::: { @[execname] = count(); trace(execname); }');
+    await browser.click(await browser.placeIn('#timeline', 500, 11));
+    assert.equal((await textsOf('#selection caption'))[0], name);
+    assert.ok((await rowsOf('#selection')).includes(`args->note|"${name}"`));
+    assert.match(await textOf('#messages .grave'), /^standard input: line 3: .*1 record skipped/);
+    await browser.clickOn('nav button', 'Script');
+    assert.deepEqual(await rowsOf('#script-tab'), [`${name}|2`]);
+    assert.deepEqual(await browser.run(() => [document.images.length, 'hit' in window]),
+      [0, false]);
+    assert.ok(!readFileSync(pagePath, 'utf8').includes('onerror=window'));
+  },
+
+  async 'a log without timestamps is shown in order, with no durations'() {
+    await view('event,tid,n\nload_start,1,5\ntick,2,6\nload_end,1,7\n');
+    assert.match(await textOf('#messages'), /no timestamps/);
+    assert.deepEqual(await rowsOf('#kinds'),
+      ['Probe pairs|1', 'load event|1', 'Events|1', 'tick event|1']);
+    assert.deepEqual(await valuesOf('#rate', 'y'), [[1, 0, 0]]);
+    await browser.click(await browser.placeIn('#timeline', 1, 11));
+    assert.equal((await rowsOf('#selection'))[0], 'start|#1');
+  },
+
+  // Fields that do not compress fill a page with far fewer events than a real trace's would.
+  async 'a page that is thinned stays small, keeps the outlier and says so'() {
+    const noise = createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16));
+    const cells = () => Array.from({length: 7}, () =>
+      `x${noise.update(Buffer.alloc(360)).toString('base64')}`).join();
+    const lines = Array.from({length: 7000}, (_, id) => `${id * MS},work_start,1,${cells()}\n` +
+      `${id * MS + (id === 4321 ? 900000 : 1000 + id % 50)},work_end,1,,,,,,,\n`);
+    await view(`ts_ns,event,tid,a,b,c,d,e,f,g\n${lines.join('')}`);
+    assert.ok(statSync(pagePath).size < 20e6);
+    assert.match(await textOf('#messages'), /Thinned: this page draws [\d,]+ of 7,000 /);
+    assert.match(await textOf('#kind-caveats'), /with every one over 1\.0\d µs/);
+    assert.equal((await valuesOf('#histogram', 'x'))[0].reduce((all, bar) => all + bar), 7000);
+    await clickPoint(4321 * MS, 900000);
+    assert.equal((await rowsOf('#selection'))[0], 'duration|900 µs');
+    assert.match(await textOf('#window'), /--from @4\.319650000 --to @4\.323250000$/);
+  },
+
+  async 'a page that is cut short says so'() {
+    await view(requests());
+    const page = readFileSync(pagePath, 'utf8');
+    writeFileSync(pagePath, page.replace(/(id="data">.{400})[^<]*/, '$1'));
+    await browser.open(pagePath);
+    assert.match(await textOf('#status'), /cannot be shown/);
+  },
+};
+
+const skip = !findChromium() && 'there is no chromium on the PATH, and no $CHROMIUM';
+test('dtq view', {skip}, async (suite) => {
+  browser = await Chromium.start();
+  try {
+    for (const [name, body] of Object.entries(cases)) {
+      await suite.test(name, async () => {
+        await body();
+        assert.deepEqual(browser.problems, []);
+        assert.deepEqual(browser.requests.filter((address) =>
+          !address.startsWith('data:') && !address.endsWith('/page.html')), []);
+      });
+    }
+  } finally {
+    await browser.close();
+  }
+}).finally(() => rmSync(folder, {recursive: true}));

@@ -1,0 +1,44 @@
+// Remakes docs/view.png from a run of tests/programs/shop_busy.c. It needs `./dev test` first and
+// Debian's pngquant, and is best run as root on an idle machine:
+//
+//   node tests/browser/screenshot.mjs build
+
+import {execFileSync} from 'node:child_process';
+import {mkdtempSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join, resolve} from 'node:path';
+
+import {Chromium} from './chromium.mjs';
+
+/** The order that took longest. */
+function findOutlier() {
+  const points = Chart.getChart('scatter').data.datasets.flatMap(({data}) => data)
+    .filter(({slice}) => slice.kind.name === 'order');
+  const {x, y} = points.reduce((best, point) => point.y > best.y ? point : best);
+  return {x, y};
+}
+
+async function takePicture(page) {
+  const browser = await Chromium.start(1320, 940);
+  try {
+    await browser.open(page);
+    const {x, y} = await browser.run(findOutlier);
+    await browser.click(await browser.placeIn('#scatter', x, y));
+    await browser.type('ww');
+    await browser.hover({x: 0, y: 0});
+    return await browser.screenshot();
+  } finally {
+    await browser.close();
+  }
+}
+
+const build = resolve(process.argv[2]);
+const folder = mkdtempSync(join(tmpdir(), 'dtq-view-'));
+const picture = join(process.argv[1], '../../../docs/view.png');
+const page = join(folder, 'shop.html');
+execFileSync(join(build, 'dtq'),
+  ['view', '-c', './shop_busy', '--samples', '97', '--stacks', '-s', 'count_syscalls', '-o', page],
+  {cwd: join(build, 'tests/programs'), stdio: 'inherit'});
+takePicture(page)
+  .then((png) => execFileSync('pngquant', ['--force', '--output', picture, '-'], {input: png}))
+  .finally(() => rmSync(folder, {recursive: true}));

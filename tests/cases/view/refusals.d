@@ -1,0 +1,22 @@
+// run: dtq view pairs.csv
+// run: dtq view -o /dev/null
+// run: dtq view pairs.csv other.csv -o /dev/null
+// run: dtq view pairs.csv --stacks -o /dev/null
+// run: dtq view pairs.csv -o no/such/folder.html
+// run: dtq view pairs.csv -n 'BEGIN { trace(x); }' -o /dev/null
+// run: echo nonsense | dtq view - -n 'BEGIN {}' -o /dev/null
+// stderr: dtq: error: `dtq view` needs -o FILE, or `-o -` for standard output
+// stderr: dtq: `dtq --help` lists the flags
+// stderr: dtq: error: `dtq view` needs a trace
+// stderr: dtq: `dtq --help` lists the flags
+// stderr: dtq: error: there is no trace `other.csv`, and no script to give it to
+// stderr: dtq: `dtq --help` lists the flags
+// stderr: dtq: error: --stacks and --samples go with -c, -p or --all; a trace has what it has
+// stderr: dtq: `dtq --help` lists the flags
+// stderr: dtq: error: cannot write to no/such/folder.html: No such file or directory
+// stderr: <command line>:1:15: error: `x` has not been assigned or declared
+// stderr:     1 | BEGIN { trace(x); }
+// stderr:       |               ^
+// stderr:       = a variable must be assigned or declared above the place where it is read
+// stderr: dtq: error: standard input is in no format that dtq reads (dtq recording, perf.data, trace.dat, CTF, Chrome JSON, JSON Lines, ftrace, perf script, strace, CSV; plain, gzip or zstd)
+// status: 1
