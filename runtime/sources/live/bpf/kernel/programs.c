@@ -71,6 +71,8 @@ int find_tasks(struct bpf_iter__task* context) {
 SEC("tp_btf/task_newtask")
 int on_fork(__u64* arguments) {
   struct task_struct* child = TASK_ARGUMENT(0);
+  // If on_free missed a task that had this address, a stranger would be traced in its place.
+  bpf_map_delete_elem(&tasks, &child);
   Task* parent = traced(bpf_get_current_task_btf());
   if (!parent && (settings.target != 0 || shared.namespace_address == 0)) {
     return 0;
@@ -98,7 +100,6 @@ int on_fork(__u64* arguments) {
     }
     end_record(&scene, record);
   }
-  bpf_map_delete_elem(&tasks, &child);
   add_task(child, &state);
   return 0;
 }
