@@ -89,7 +89,7 @@ std::vector<Builtin> control_builtins() {
        .effect = Effect::manages,
        .perform = change_option,
        .doc = "Changes an option of the output."},
-      // The checker works these three out.
+      // The checker works these five out.
       {.name = "recorded",
        .result = "int",
        .parameters = {typed("string", "fact"), optional(typed("string", "probes"))},
@@ -98,6 +98,16 @@ std::vector<Builtin> control_builtins() {
               "described. The fact is `\"timestamp\"`, `\"walltimestamp\"`, `\"memory\"`, "
               "`\"stack\"`, `\"ustack\"`, a field such as `\"cpu\"`, or a description such as "
               "`\"sched:::wakeup\"`. See [what a trace lacks](language.md#what-a-trace-lacks)."},
+      {.name = "present",
+       .result = "int",
+       .parameters = {{Takes::value, "", "field"}},
+       .is_addition = true,
+       .doc = "Whether this event has a field that only some have, as in `present(args->user)`. "
+              "Reading one that it lacks is a fault."},
+      {.name = "is_live",
+       .result = "int",
+       .is_addition = true,
+       .doc = "A constant: 0 on a recording, and otherwise 1."},
       {.name = "require",
        .parameters = {typed("string", "fact"), optional(typed("string", "probes"))},
        .is_addition = true,

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "runtime/engine/machine.h"
+#include "runtime/output/visible_text.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {
@@ -116,6 +117,10 @@ Word change_case(Machine& machine, Arguments arguments) {
   return machine.make_string(text);
 }
 
+Word make_printable(Machine& machine, Arguments arguments) {
+  return machine.make_string(visible(machine.text(arguments[0])));
+}
+
 }  // namespace
 
 std::vector<Builtin> string_builtins() {
@@ -183,6 +188,13 @@ std::vector<Builtin> string_builtins() {
        .evaluate = from_digits,
        .is_addition = true,
        .doc = "The number that the string begins with, or 0."},
+      {.name = "printable",
+       .result = "string",
+       .parameters = {text},
+       .evaluate = make_printable,
+       .is_addition = true,
+       .doc = "The string on one line: control characters, and bytes that are not UTF-8, become "
+              "`\\n` or `\\x1b`."},
       {.name = "tolower",
        .result = "string",
        .parameters = {text},

@@ -85,13 +85,21 @@ const tree::Node& Checker::check_branch(std::span<const syntax::Statement> state
 }
 
 const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
-  const Expression& expression = statement.expression;
   if (statement.kind == syntax::Statement::Kind::choice) {
     return check_choice(statement);
   }
   if (statement.kind == syntax::Statement::Kind::loop) {
     return check_loop(statement);
   }
+  // Scripts that a shell fills in choose what to aggregate with `OPTION ? @a = count() : 1`.
+  const Expression* chosen = &statement.expression;
+  if (chosen->kind == Expression::Kind::conditional &&
+      std::ranges::any_of(chosen->operands, assigns_aggregation)) {
+    if (const Node& test = condition(chosen->operands[0], "a condition"); test.is_constant()) {
+      chosen = &chosen->operands[test.value != 0 ? 1 : 2];
+    }
+  }
+  const Expression& expression = *chosen;
   if (assigns_aggregation(expression)) {
     return check_aggregating(expression);
   }

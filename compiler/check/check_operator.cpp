@@ -98,7 +98,14 @@ const tree::Node& Checker::check_prefix(const Expression& expression) {
   if (op == "*") {
     return dereference(anything(expression.operands[0]), where);
   }
+  // As in DTrace, `!` declares an element or a `self->` or `this->` variable, as a 64-bit integer.
   if (op == "!") {
+    const Expression& tested = expression.operands[0];
+    const bool has_keys = tested.kind == Expression::Kind::subscript;
+    if ((has_keys || tested.kind != Expression::Kind::identifier) &&
+        is_undeclared(has_keys ? tested.operands[0] : tested)) {
+      target(tested, long_);
+    }
     const Node& operand = condition(expression.operands[0], "the operand of `!`");
     return arithmetic(Arithmetic::equal, operand, constant(0, int_, where), int_, false, where);
   }

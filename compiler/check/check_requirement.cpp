@@ -1,11 +1,12 @@
-// recorded(), require() and refuse(). They are settled while the script is checked, so that what
-// they guard is dropped before the plan looks for missing facts.
+// Questions about the trace. All but present() are settled while the script is checked, so that
+// what they guard is dropped before the plan looks for missing facts.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/field_use.h"
 
 namespace dtq {
 namespace {
@@ -24,6 +25,15 @@ bool is_description(std::string_view text) {
   return !text.starts_with("args") && text.find(':') != std::string_view::npos;
 }
 
+tree::Node as_test(tree::Node field) {
+  if (field.op != tree::Op::field) {
+    fail(field.location, "present() takes a field of the event",
+         "such as `args->name`, `args[0]`, `arg2` or `ppid`");
+  }
+  field.value = tree::field_use::tested;
+  return field;
+}
+
 std::string describe(const std::string& fact) {
   if (fact == "stack" || fact == "ustack") {
     return fact == "stack" ? "kernel stacks" : "user stacks";
@@ -39,6 +49,13 @@ std::string describe(const std::string& fact) {
 const tree::Node* Checker::check_requirement(const Builtin& builtin, const Expression& call) {
   if (builtin.name == "recorded") {
     return &constant(is_recorded(call, false) ? 1 : 0, int_, call.location);
+  }
+  if (builtin.name == "is_live") {
+    return &constant(environment_.trace && !environment_.trace->is_live ? 0 : 1, int_,
+                     call.location);
+  }
+  if (builtin.name == "present") {
+    return &wrap(Op::retype, int_, make(as_test(value(call.operands[1]))));
   }
   if (builtin.name == "require") {
     is_recorded(call, !clause_.is_dead);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/field_use.h"
 
 namespace dtq {
 namespace {
@@ -77,7 +78,7 @@ const tree::Node& Checker::stack_field(const std::string& field, bool is_printed
   return make({.op = Op::field,
                .type = stack,
                .location = where,
-               .value = is_printed ? 1 : 0,
+               .value = is_printed ? tree::field_use::printed : tree::field_use::read,
                .name = field});
 }
 

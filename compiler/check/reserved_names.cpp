@@ -85,9 +85,7 @@ std::optional<Unavailable> find_unavailable(std::string_view name) {
   if (is_any(name, {"d_path", "ddi_pathname"})) {
     return Unavailable{needs_kernel, "take paths from `copyinstr()` at `syscall::openat:entry`"};
   }
-  if (name == "zonename") {
-    return Unavailable{"is not in any trace that dtq reads", "tell events apart by `pid` or `cpu`"};
-  }
+
   if (is_any(name, {"msgsize", "msgdsize", "pcap", "link_ntop", "ipl", "uregs"})) {
     return Unavailable{needs_kernel, "read what the probe carries: `arg0` to `arg9`, or `args`"};
   }

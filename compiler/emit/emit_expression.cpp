@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "compiler/check/field_use.h"
 #include "compiler/emit/clause_emitter.h"
 
 namespace dtq {
@@ -201,7 +202,10 @@ llvm::Value* ClauseEmitter::field(const Node& node) {
   const Column column =
       node.type.is_string() ? capture.string_column(node.name) : capture.integer_column(node.name);
   Value* missing = b_.load_word(b_.at(firing_.row, offsetof(Row, missing)));
-  if (node.value == 0) {
+  if (node.value == tree::field_use::tested) {
+    return b_.CreateZExt(b_.CreateIsNull(b_.CreateAnd(missing, column.mask())), missing->getType());
+  }
+  if (node.value == tree::field_use::read) {
     fault_if(b_.CreateIsNotNull(b_.CreateAnd(missing, column.mask())), FaultKind::missing_field,
              b_.word(column.index()), node);
   }
