@@ -1,15 +1,19 @@
 /*
  * count_syscalls: who makes the most system calls, and which ones.
  *
- * Every 5 seconds of the trace, and once more for what is left at its end, prints the ten busiest
+ * After each interval of the trace, and once more for what is left at its end, prints the busiest
  * combinations of process, name and call, as calls per second. A log without timestamps gets one
  * table of plain counts.
  *
- * Example: dtq -s count_syscalls -r perf.data
+ * Example: dtq -s count_syscalls -r perf.data interval=1s
  */
 
 #pragma D option quiet
 #pragma D option aggsortrev
+#pragma D parameter interval 5s "The time that each table covers"
+#pragma D parameter top 10 "The most rows of each table"
+#pragma D parameter name "" "Only threads of this name"
+#pragma D parameter call "*" "Only these calls: a name or a glob"
 
 inline uint64_t now = recorded("timestamp") ? timestamp : 0;
 
@@ -19,7 +23,8 @@ BEGIN
 	busy = 0;
 }
 
-syscall:::entry
+syscall::$call:entry
+/$name == "" || execname == $name/
 {
 	@calls[pid, execname, probefunc] = count();
 	/* Scaled, so that dividing by nanoseconds gives calls per second. */
@@ -27,13 +32,14 @@ syscall:::entry
 	busy = 1;
 }
 
-tick-5s, END
+tick-$interval, END
 /recorded("timestamp") && busy && now > since/
 {
-	trunc(@calls, 10);
-	trunc(@rate, 10);
+	trunc(@calls, $top);
+	trunc(@rate, $top);
 	normalize(@rate, now - since);
-	printf("%sFrom %d s to %d.%06d s:\n", since > start ? "\n" : "", (since - start) / 1000000000,
+	printf("%sFrom %s s to %d.%06d s:\n", since > start ? "\n" : "",
+	    format_quotient(since - start, 1000000000, $interval % 1000000000 == 0 ? 0 : 6),
 	    (now - start) / 1000000000, (now - start) / 1000 % 1000000);
 	printf("%8s  %-16s %-24s %10s %10s\n", "PID", "NAME", "SYSCALL", "CALLS/S", "CALLS");
 	printa("%8d  %-16s %-24s %@10d %@10d\n", @rate, @calls);
@@ -42,7 +48,7 @@ tick-5s, END
 	busy = 0;
 }
 
-tick-5s
+tick-$interval
 /recorded("timestamp")/
 {
 	since = now;
@@ -52,7 +58,7 @@ tick-5s
 END
 /busy/
 {
-	trunc(@calls, 10);
+	trunc(@calls, $top);
 	trunc(@rate);
 	printf("%8s  %-16s %-24s %10s\n", "PID", "NAME", "SYSCALL", "CALLS");
 	printa("%8d  %-16s %-24s %@10d\n", @calls);

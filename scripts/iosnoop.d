@@ -1,0 +1,71 @@
+/*
+ * iosnoop: each disk I/O, with who asked for it and how long it took.
+ *
+ * Prints a line when an I/O is complete. Its latency includes the wait in the kernel's queue.
+ * SECTOR counts 512 bytes from the start of the whole disk. A "-" is what the trace cannot tell of
+ * an I/O that began before it.
+ *
+ * Buffered writes reach the disk later, from the kernel's own threads, so only a trace of the whole
+ * system has them. Live, this needs root.
+ *
+ * Example: dtq -s iosnoop -c ./app threshold=10ms
+ */
+
+#pragma D option quiet
+#pragma D parameter threshold 0ms "Only I/O that takes at least this long"
+#pragma D parameter name "" "Only I/O that threads of this name ask for"
+#pragma D parameter device "" "Only this device, such as sda"
+
+uint64_t start;
+int64_t pending;
+
+/* By the I/O's arg0. It completes in whichever thread is interrupted, so `self` will not do. */
+uint64_t began[int64_t];
+pid_t asker[int64_t];
+string asker_name[int64_t];
+
+inline int is_on_device = $device == "" || args[1]->dev_statname == $device;
+inline string operation[int flags] =
+    flags & B_DISCARD ? "discard" : flags & B_READ ? "read" :
+    flags & B_FLUSH && args[0]->b_bcount == 0 ? "flush" : "write";
+
+BEGIN
+{
+	start = timestamp;
+	printf("%11s %7s  %-16s %-8s %-7s %12s %8s %8s  %s\n", "TIME", "PID", "NAME", "DEVICE", "OP",
+	    "SECTOR", "BYTES", "LATENCY", "RESULT");
+}
+
+io:::start
+/is_on_device && ($name == "" || execname == $name)/
+{
+	began[arg0] = timestamp;
+	asker[arg0] = pid;
+	asker_name[arg0] = execname;
+	pending++;
+}
+
+io:::done
+/is_on_device/
+{
+	this->is_known = asker_name[arg0] != NULL;
+	this->latency = timestamp - began[arg0];
+	if (this->is_known ? this->latency >= $threshold : $name == "" && $threshold == 0) {
+		printf("%11s %7s  %-16s %-8s %-7s %12d %8d %8s  %s\n",
+		    format_quotient(timestamp - start, 1000000000, 6),
+		    this->is_known ? lltostr(asker[arg0]) : "-", this->is_known ? asker_name[arg0] : "-",
+		    args[1]->dev_statname, operation[args[0]->b_flags], args[0]->b_blkno,
+		    args[0]->b_bcount, this->is_known ? format_duration(this->latency) : "-",
+		    args[0]->b_error != 0 ? errno_name(args[0]->b_error) : "ok");
+	}
+	pending -= this->is_known;
+	began[arg0] = 0;
+	asker[arg0] = 0;
+	asker_name[arg0] = NULL;
+}
+
+END
+/pending > 0/
+{
+	printf("Not complete when the trace ended: %d.\n", pending);
+}

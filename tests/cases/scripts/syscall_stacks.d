@@ -1,0 +1,34 @@
+// Two of the three writes come from put(). A trace without stacks is refused.
+// run: dtq -s syscall_stacks -r callers.strace top=2
+// run: dtq -s syscall_stacks -r callers.strace top=1 stacks=1 frames=2
+// run: dtq -s syscall_stacks -r build.strace 2>&1 | grep -o 'error.*'
+// stdout: Calls of write: 3
+// stdout:
+// stdout:   2 (66.7%) in app:
+// stdout:       libc.so.6`write+0x10
+// stdout:       app`put+0x8
+// stdout:       app`main+0x20
+// stdout:
+// stdout:   1 (33.3%) in app:
+// stdout:       libc.so.6`write+0x10
+// stdout:       app`warn+0x4
+// stdout:       app`main+0x40
+// stdout:
+// stdout: Calls of execve: 1
+// stdout:
+// stdout:   1 (100.0%) in <unknown>:
+// stdout:       libc.so.6`execve+0x7
+// stdout:
+// stdout: Kinds of call left out: 1. Use top=3 for all.
+// stdout:
+// stdout: Calls of write: 3
+// stdout:
+// stdout:   2 (66.7%) in app:
+// stdout:       libc.so.6`write+0x10
+// stdout:       app`put+0x8
+// stdout:
+// stdout:   1 (33.3%) from other stacks
+// stdout:
+// stdout: Kinds of call left out: 2. Use top=3 for all.
+// stdout:
+// stdout: error: this strace log does not hold user stacks for these probes
