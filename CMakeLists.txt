@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(dtq VERSION 0.1.0 LANGUAGES C CXX)
+project(dtq VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "DTrace's D language over recorded traces and running processes")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,6 +15,8 @@ add_link_options(-Wl,--gc-sections -Wl,--as-needed -no-pie)
 
 option(DTQ_FUZZ "Build the libFuzzer targets" OFF)
 include(CTest)
+include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -38,6 +41,7 @@ add_subdirectory(grammar)
 add_subdirectory(compiler)
 add_subdirectory(stdlib)
 add_subdirectory(driver)
+include(driver/package/cpack.cmake)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -25,6 +25,8 @@ struct Environment {
   const Services& services;
   // Null if the catalogue is all there is.
   Discovery* discovery = nullptr;
+  // `inputname`: the one trace, or the command.
+  std::optional<std::string> input_name = {};
 };
 
 }  // namespace dtq

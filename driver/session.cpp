@@ -25,8 +25,8 @@ void Session::compile(CompileRequest request) {
   }
   Source& source = trace_.source();
   const auto advice = [&](std::string_view missing) { return source.advice(missing); };
-  const Environment environment = {trace_.catalogue(), source.info(),     advice,
-                                   builtins(),         engine_services(), &source};
+  const Environment environment = {trace_.catalogue(), source.info(), advice,      builtins(),
+                                   engine_services(),  &source,       input_name()};
   request.target = request.target ? request.target : source.info().target_pid;
   if (request.scripts.empty()) {
     trace_.discover_all(request.options);
@@ -53,6 +53,7 @@ Result Session::run(const RunRequest& request) {
   Machine machine(program_, trace_.catalogue(), trace_.strings(), request.output,
                   trace_.messenger());
   machine.set_listener(request.listener);
+  machine.set_part(request.part);
   Result result;
   if (needs_only_clock()) {
     run_on_clock(machine, program_, trace_.stop());
@@ -97,6 +98,11 @@ std::vector<Enabling> Session::own_enablings() const {
   return enablings;
 }
 
+std::optional<std::string> Session::input_name() const {
+  const EventOrigin& origin = trace_.origin();
+  return origin.traces.size() == 1 ? origin.traces[0] : origin.live.command;
+}
+
 bool Session::needs_only_clock() const {
   const auto is_traced = [&](const Enabling& enabling) {
     const std::vector<ProbeId> probes = enabling.matches_in(catalogue());
@@ -133,7 +139,8 @@ void Session::run_trace(Machine& machine, const RunRequest& request) {
     throw;
   }
   trace_.finish();
-  if (!machine.exit() && (!trace_.stop().is_raised() || trace_.info().is_live)) {
+  if (request.part.stage != RunPart::Stage::end && !machine.exit() &&
+      (!trace_.stop().is_raised() || trace_.info().is_live)) {
     tell_of_silence();
   }
 }

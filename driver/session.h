@@ -8,6 +8,7 @@
 #include "compiler/compile.h"
 #include "driver/trace.h"
 #include "runtime/engine/listener.h"
+#include "runtime/engine/run_part.h"
 #include "runtime/output/output_file.h"
 
 namespace dtq {
@@ -19,6 +20,7 @@ struct RunRequest {
   bool wants_aggregations = false;
   // Gets each batch once it is handled, which is only in part if the script has called exit().
   std::function<void(const Batch&, std::optional<Time> exit_time)> after_batch = {};
+  RunPart part = {};
 };
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.
@@ -39,6 +41,7 @@ class Session {
   std::vector<Enabling> own_enablings() const;
 
  private:
+  std::optional<std::string> input_name() const;
   bool needs_only_clock() const;
   void run_trace(Machine& machine, const RunRequest& request);
   void tell_of_silence();

@@ -44,6 +44,9 @@ Trace::Trace(EventOrigin origin, const StopRequest& stop, Messenger messenger)
 }
 
 std::unique_ptr<Source> Trace::open(const SourceContext& context) const {
+  if (origin_.open_source) {
+    return origin_.open_source(context);
+  }
   if (origin_.traces.empty()) {
     return open_live(origin_.live, context);
   }

@@ -29,6 +29,8 @@ struct EventOrigin {
   TimeWindow window = {};
   // If set, the events that the run reads are also recorded.
   std::optional<RecordingOptions> recording = {};
+  // If set, it stands in for the traces.
+  std::function<std::unique_ptr<Source>(const SourceContext&)> open_source = {};
 };
 
 // Open it, start it with a plan, read it, then finish it. Each step throws Error if it cannot be
@@ -56,6 +58,7 @@ class Trace {
   // Wanted or not. One event may fire several probes.
   std::uint64_t events_read();
 
+  const EventOrigin& origin() const { return origin_; }
   bool is_recorded() const { return recorder_ != nullptr; }
   Source& source() { return *source_; }
   const TraceInfo& info() const { return source_->info(); }

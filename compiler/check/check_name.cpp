@@ -112,6 +112,13 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
   if (name.text == "NULL") {
     return &constant(0, int_, name.location);
   }
+  if (name.text == "inputname") {
+    if (!environment_.input_name) {
+      fail(name.location, "`inputname` needs one trace or a command",
+           "with --each, the script runs on each of several traces by itself");
+    }
+    return &literal(*environment_.input_name, name.location);
+  }
   if (name.text == "args") {
     return &make({.op = Op::arguments, .type = void_, .location = name.location, .name = "args"});
   }

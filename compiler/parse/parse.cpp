@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "compiler/parse/scanner.h"
@@ -104,6 +105,9 @@ void note_declared_names(const syntax::Declaration& declaration, ParseContext& c
 }  // namespace
 
 syntax::Script parse(std::unique_ptr<const SourceFile> file, ParseContext& context) {
+  // All parsers share ANTLR's caches, which its older runtimes do not guard throughout.
+  static std::mutex caches;
+  const std::scoped_lock lock(caches);
   syntax::Script script = {std::move(file)};
   Scanner scanner(script, context);
   for (auto tokens = scanner.next_item(); !tokens.empty(); tokens = scanner.next_item()) {

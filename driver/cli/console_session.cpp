@@ -1,5 +1,7 @@
 #include "driver/cli/console_session.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
 #include "driver/cli/subcommand.h"
@@ -17,9 +19,19 @@ bool has_terminal_to_itself(const EventOrigin& origin) {
          !(origin.recording && origin.recording->path == "-");
 }
 
-Messenger begin_telling(const EventOrigin& origin, Console& console) {
+Query begin_query(const EventOrigin& origin, Console& console) {
   start_progress(origin, console);
-  return [&console](Severity severity, std::string_view text) { console.tell(severity, text); };
+  return Query(Events(std::make_shared<const Events::Origin>(Events::Origin{origin})),
+               {.on_message = messenger_of(console), .wants_aggregations = false});
+}
+
+// Empty for a regular file, which is not where the progress is shown.
+std::function<void(std::string_view)> watcher_of(const OutputFile& output, Console& console) {
+  struct stat status = {};
+  if (fstat(output.descriptor(), &status) == 0 && S_ISREG(status.st_mode)) {
+    return {};
+  }
+  return [&console](std::string_view text) { console.make_way_for(text); };
 }
 
 }  // namespace
@@ -31,10 +43,23 @@ void start_progress(const EventOrigin& origin, Console& console) {
 }
 
 ConsoleSession::ConsoleSession(const EventOrigin& origin, Console& console)
-    : console_(console), signals_(stop_), session_(origin, stop_, begin_telling(origin, console)) {
+    : console_(console),
+      query_(begin_query(origin, console)),
+      signals_(query_.state().stop),
+      session_(query_.state().session()) {
   if (console.shows_progress()) {
     session_.trace().watch([&console](std::uint64_t events) { console.set_events(events); });
   }
+}
+
+Result ConsoleSession::run(const OutputFile& output, ResultFormat format) {
+  Query::State& state = query_.state();
+  state.reporting.format = format;
+  state.reporting.descriptor = output.descriptor();
+  state.reporting.on_output = watcher_of(output, console_);
+  state.output_name = output.name();
+  tell_matches();
+  return query_.run();
 }
 
 void ConsoleSession::tell_matches() const {
@@ -51,7 +76,7 @@ void ConsoleSession::tell_matches() const {
 
 OutputFile open_output(const std::string& path, Console& console) {
   OutputFile output(path);
-  output.watch([&console](std::string_view text) { console.make_way_for(text); });
+  output.watch(watcher_of(output, console));
   return output;
 }
 
@@ -59,6 +84,10 @@ void print(const std::string& path, Console& console, std::string_view text) {
   OutputFile output = open_output(path, console);
   output.text() = text;
   output.flush();
+}
+
+Messenger messenger_of(Console& console) {
+  return [&console](Severity severity, std::string_view text) { console.tell(severity, text); };
 }
 
 int status_of(const Result& result) {

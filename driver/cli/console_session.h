@@ -5,27 +5,30 @@
 
 #include "driver/cli/console.h"
 #include "driver/cli/signals.h"
-#include "driver/session.h"
+#include "driver/library/query_state.h"
 
 namespace dtq {
 
-// A Session whose messages and progress go to the console, and which Ctrl-C ends in good order.
+// A Query whose messages and progress go to the console, and which Ctrl-C ends in good order.
 class ConsoleSession {
  public:
   ConsoleSession(const EventOrigin& origin, Console& console);
 
+  // Its output goes to the file, which outlives the run.
+  Result run(const OutputFile& output, ResultFormat format);
+
   Session& operator*() { return session_; }
   Session* operator->() { return &session_; }
-  StopRequest& stop() { return stop_; }
+  StopRequest& stop() { return query_.state().stop; }
 
   // Unless the script is quiet.
   void tell_matches() const;
 
  private:
   Console& console_;
-  StopRequest stop_;
+  Query query_;
   StopOnSignal signals_;
-  Session session_;
+  Session& session_;
 };
 
 // Unless something else may be using the terminal.
@@ -34,6 +37,8 @@ void start_progress(const EventOrigin& origin, Console& console);
 // Appends to the file, or with an empty path writes to standard output.
 OutputFile open_output(const std::string& path, Console& console);
 void print(const std::string& path, Console& console, std::string_view text);
+
+Messenger messenger_of(Console& console);
 
 // A plain query's exit status.
 int status_of(const Result& result);

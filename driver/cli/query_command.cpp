@@ -43,9 +43,7 @@ class QueryCommand final : public Subcommand {
     if (only_compiles_) {
       return 0;
     }
-    OutputFile output = open_output(output_.path, console);
-    session.tell_matches();
-    return status_of(run_in_format(*session, output_.format, output));
+    return status_of(session.run(OutputFile(output_.path), output_.format));
   }
 
  private:

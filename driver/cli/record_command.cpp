@@ -53,13 +53,11 @@ class RecordCommand final : public Subcommand {
       return 0;
     }
     session->compile(request);
-    OutputFile output =
+    const OutputFile output =
         recording_.path == "-"
             ? OutputFile(FileDescriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)), "standard error")
             : OutputFile("");
-    output.watch([&console](std::string_view text) { console.make_way_for(text); });
-    session.tell_matches();
-    return status_of(session->run({output}));
+    return status_of(session.run(output, ResultFormat::text));
   }
 
  private:

@@ -21,15 +21,20 @@ std::unique_ptr<ResultWriter> make_result_writer(ResultFormat format, const Prog
   return nullptr;
 }
 
-Result run_in_format(Session& session, ResultFormat format, OutputFile& output) {
+Result run_in_format(Session& session, ResultFormat format, const RunRequest& request) {
   const std::unique_ptr<ResultWriter> writer =
-      make_result_writer(format, session.program(), output);
+      make_result_writer(format, session.program(), request.output);
   if (!writer) {
-    return session.run({output});
+    return session.run(request);
   }
   OutputFile text = OutputFile::nowhere();
-  Result result = session.run({text, writer.get()});
-  writer->finish(result);
+  Result result = session.run(
+      {text, writer.get(), request.wants_aggregations, request.after_batch, request.part});
+  if (request.part.stage == RunPart::Stage::events) {
+    writer->on_pause();
+  } else {
+    writer->finish(result);
+  }
   return result;
 }
 

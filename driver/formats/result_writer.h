@@ -1,14 +1,13 @@
 // --format: a run's output for programs to read.
 #pragma once
 
-#include <cstdint>
+#include <dtq/dtq.h>
+
 #include <memory>
 
 #include "driver/session.h"
 
 namespace dtq {
-
-enum class ResultFormat : std::uint8_t { text, json, csv, folded };
 
 class ResultWriter : public Listener {
  public:
@@ -31,6 +30,6 @@ std::unique_ptr<ResultWriter> make_result_writer(ResultFormat format, const Prog
                                                  OutputFile& output);
 
 // Runs a compiled session, with its output in that format.
-Result run_in_format(Session& session, ResultFormat format, OutputFile& output);
+Result run_in_format(Session& session, ResultFormat format, const RunRequest& request);
 
 }  // namespace dtq

@@ -46,6 +46,27 @@ std::string describe(const Failure& failure) {
   return fmt::format("{}{}in {}", text, text.empty() ? "" : ", ", describe(failure.first));
 }
 
+bool is_same_assertion(const Assertion& left, const Assertion& right) {
+  return left.file == right.file && left.line == right.line && left.column == right.column &&
+         left.condition == right.condition;
+}
+
+bool keep_failure(Assertion& assertion, Failure failure) {
+  constexpr std::size_t most_kept = 100;
+  const auto same = std::ranges::find_if(assertion.failures, [&](const Failure& earlier) {
+    return earlier.message == failure.message && earlier.operands == failure.operands;
+  });
+  if (same != assertion.failures.end()) {
+    same->count += failure.count;
+    return false;
+  }
+  if (assertion.failures.size() == most_kept) {
+    return false;
+  }
+  assertion.failures.push_back(std::move(failure));
+  return true;
+}
+
 Assertions::Assertions(const Program& program, Messenger messenger)
     : program_(program), messenger_(std::move(messenger)), checks_(program.actions.size()) {
   for (std::size_t i = 0; i < program.actions.size(); ++i) {
@@ -64,33 +85,25 @@ void Assertions::add(const Action& action, Failure failure) {
 
 void Assertions::merge(const std::vector<Assertion>& others) {
   for (const Assertion& other : others) {
-    for (auto& [action, own] : assertions_) {
-      if (own.line == other.line && own.column == other.column &&
-          own.condition == other.condition) {
-        checks_[action] += static_cast<Word>(other.check_count);
-        own.failure_count += other.failure_count;
-        for (const Failure& failure : other.failures) {
-          add(own, failure);
-        }
-        break;
-      }
+    auto own = std::ranges::find_if(
+        assertions_, [&](const auto& entry) { return is_same_assertion(entry.second, other); });
+    if (own == assertions_.end()) {
+      // It is another script's, and has no action here.
+      const Assertion fresh = {other.file, other.line, other.column, other.condition, 0, 0, {}};
+      own = assertions_.emplace(checks_.size() + assertions_.size(), fresh).first;
+    }
+    own->second.check_count += other.check_count;
+    own->second.failure_count += other.failure_count;
+    for (const Failure& failure : other.failures) {
+      add(own->second, failure);
     }
   }
 }
 
 void Assertions::add(Assertion& assertion, Failure failure) {
-  const auto same = std::ranges::find_if(assertion.failures, [&](const Failure& earlier) {
-    return earlier.message == failure.message && earlier.operands == failure.operands;
-  });
-  if (same != assertion.failures.end()) {
-    same->count += failure.count;
-    return;
-  }
-  if (assertion.failures.size() < most_shown) {
-    messenger_(Severity::failure, fmt::format("{}: {}", heading(assertion), describe(failure)));
-  }
-  if (assertion.failures.size() < most_kept) {
-    assertion.failures.push_back(std::move(failure));
+  if (keep_failure(assertion, std::move(failure)) && assertion.failures.size() <= most_shown) {
+    messenger_(Severity::failure,
+               fmt::format("{}: {}", heading(assertion), describe(assertion.failures.back())));
   }
 }
 
@@ -107,7 +120,7 @@ std::vector<Assertion> Assertions::all() const {
   std::vector<Assertion> all;
   for (const auto& [action, assertion] : assertions_) {
     all.push_back(assertion);
-    all.back().check_count = checks_[action];
+    all.back().check_count += action < checks_.size() ? checks_[action] : 0;
   }
   return all;
 }

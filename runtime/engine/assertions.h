@@ -2,6 +2,7 @@
 
 #include <dtq/results.h>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -22,13 +23,13 @@ class Assertions {
   // Takes in what another run of the same scripts has found.
   void merge(const std::vector<Assertion>& others);
 
+  void forget_checks() { std::ranges::fill(checks_, 0); }
+
   void summarise() const;
   std::vector<Assertion> all() const;
 
  private:
   static constexpr std::size_t most_shown = 5;
-  static constexpr std::size_t most_kept = 100;
-
   void add(Assertion& assertion, Failure failure);
 
   const Program& program_;
@@ -37,6 +38,11 @@ class Assertions {
   std::map<std::size_t, Assertion> assertions_;
   std::vector<Word> checks_;
 };
+
+bool is_same_assertion(const Assertion& left, const Assertion& right);
+
+// Adds to the assertion's `failures`, as far as there is room. Says whether it is a new one there.
+bool keep_failure(Assertion& assertion, Failure failure);
 
 // "a write of 1 byte (arg2 = 1), in syscall::write:entry at 12.000345 s, by app (pid 7, tid 8)".
 std::string describe(const Failure& failure);

@@ -14,10 +14,6 @@
 
 namespace dtq {
 
-// A `diagnostic` is the compiler's, and has its place and its own severity in its text. A `failure`
-// is an assertion's.
-enum class Severity : std::uint8_t { note, warning, error, diagnostic, failure };
-
 // Takes a message for the user that is no part of the script's output.
 using Messenger = std::function<void(Severity, std::string_view)>;
 

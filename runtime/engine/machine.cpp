@@ -136,7 +136,7 @@ void Machine::report_fault(std::size_t site) {
     fail_assertion(action(frame_.failing_assertion - 1), "");
   }
   // A library's clause faults where the trace lacks a fact, which it then reports as unknown.
-  if (fault.kind == FaultKind::abandoned ||
+  if (fault.kind == FaultKind::abandoned || is_rehearsing() ||
       is_library_clause(program_, program_.sites[site].clause)) {
     return;
   }
@@ -222,7 +222,7 @@ void Machine::reclaim() {
   next_reclaim_ = budget_.used() + std::max(budget_.used() / 2, least_growth);
 }
 
-void Machine::finish(Time time) {
+void Machine::conclude(Time time) {
   frame_.is_stopping = 0;
   is_finishing_ = true;
   fire(end_probe, time);
@@ -233,6 +233,15 @@ void Machine::finish(Time time) {
     if (!aggregations_[id].is_printed() && !aggregations_[id].spec().is_read_by_loop) {
       print_report({&id, 1}, std::nullopt);
     }
+  }
+}
+
+void Machine::finish(Time time) {
+  if (part_.hand_over) {
+    part_.hand_over(*this);
+  }
+  if (part_.stage != RunPart::Stage::events) {
+    conclude(time);
   }
   flush();
   assertions_.summarise();

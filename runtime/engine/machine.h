@@ -18,6 +18,7 @@
 #include "runtime/engine/incidents.h"
 #include "runtime/engine/listener.h"
 #include "runtime/engine/loops.h"
+#include "runtime/engine/run_part.h"
 #include "runtime/engine/speculations.h"
 #include "runtime/output/output_file.h"
 #include "runtime/state/guest_memory.h"
@@ -42,6 +43,7 @@ class Machine {
   void set_source(Source& source);
   // Likewise.
   void set_listener(Listener* listener) { listener_ = listener; }
+  void set_part(RunPart part) { part_ = std::move(part); }
   // Hands on all output so far.
   void flush();
   // Runs the clauses for some of a batch's rows, or until one of them exits.
@@ -119,6 +121,8 @@ class Machine {
   Origin current_origin(std::size_t clause) const;
   Firing firing_of(const Origin& origin) const;
   void end_printout();
+  void conclude(Time time);
+  bool is_rehearsing() const { return part_.stage == RunPart::Stage::end && !is_finishing_; }
   std::vector<Doubt> shortfalls() const;
 
   const Program& program_;
@@ -150,6 +154,7 @@ class Machine {
   Assertions assertions_;
   Loops loops_;
   Listener* listener_ = nullptr;
+  RunPart part_;
   // The line that the listener is yet to hear.
   std::optional<Printout> printout_;
   Time report_time_ = 0;

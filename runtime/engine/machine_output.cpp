@@ -64,6 +64,14 @@ void Machine::replay(std::vector<Record> records) {
 }
 
 void Machine::play(const Origin& origin, std::span<const Word> queue) {
+  if (is_rehearsing()) {
+    for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
+      if (action.builtin->name == "setopt" || action.builtin->name == "normalize") {
+        perform(origin, action, arguments);
+      }
+    });
+    return;
+  }
   bool has_line = queue.empty();
   for_each_action(program_, queue, [&](const Action& action, Arguments /*arguments*/) {
     const Effect effect = action.builtin->effect;
@@ -155,6 +163,9 @@ std::vector<AggregationResult> Machine::plain_aggregations() const {
 
 void Machine::fail_assertion(const Action& action, std::string message) {
   frame_.failing_assertion = 0;
+  if (is_rehearsing()) {
+    return;
+  }
   const AssertionSpec& spec = *action.assertion;
   Failure failure = {std::move(message), {}, firing_of(current_origin(spec.place.clause)), 1};
   for (std::size_t i = 0; i < spec.witnesses.size(); ++i) {

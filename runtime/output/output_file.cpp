@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -47,8 +46,6 @@ OutputFile::OutputFile(std::function<void(std::string_view)> receiver)
     : listener_(std::move(receiver)), has_file_(false) {}
 
 void OutputFile::inspect() {
-  struct stat status = {};
-  is_regular_ = fstat(descriptor(), &status) == 0 && S_ISREG(status.st_mode);
   is_terminal_ = isatty(descriptor()) == 1;
 }
 
@@ -74,7 +71,7 @@ void OutputFile::flush() {
   if (is_terminal_) {
     escape();
   }
-  if (listener_ && !is_regular_ && !text_.empty()) {
+  if (listener_ && !text_.empty()) {
     listener_(text_);
   }
   for (std::size_t done = 0; done < text_.size() && (has_file_ || redirected_);) {

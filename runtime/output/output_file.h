@@ -15,7 +15,10 @@
 namespace dtq {
 
 // The reader of the output has gone, as `head` does once it has enough. That is no failure.
-class OutputClosed : public std::exception {};
+class OutputClosed : public std::exception {
+ public:
+  const char* what() const noexcept override { return "the reader of the output has gone"; }
+};
 
 // Where results go. Nothing is written before flush(), which throws Error or OutputClosed.
 //
@@ -45,7 +48,7 @@ class OutputFile {
   // They outlive the last mark.
   void set_literals(std::span<const std::string> literals) { literals_ = literals; }
 
-  // `listener` is told of what is about to go anywhere but to a regular file.
+  // `listener` is told of what is about to be written.
   void watch(std::function<void(std::string_view)> listener) { listener_ = std::move(listener); }
 
   void flush();
@@ -59,6 +62,7 @@ class OutputFile {
   void redirect(const std::string& path);
   // Empties the file, if it is one.
   void truncate();
+  const std::string& name() const { return original_name_; }
   // -1 if there is no file.
   int descriptor() const { return (redirected_ ? redirected_ : original_).get(); }
 
@@ -72,7 +76,6 @@ class OutputFile {
   FileDescriptor redirected_;
   std::string text_;
   bool is_terminal_ = false;
-  bool is_regular_ = false;
   std::vector<std::pair<std::size_t, std::size_t>> own_ranges_;
   std::span<const std::string> literals_;
   std::function<void(std::string_view)> listener_;

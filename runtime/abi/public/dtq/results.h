@@ -117,6 +117,10 @@ struct Doubt {
   std::string text;
 };
 
+// Of a message. A `diagnostic` is the compiler's, and has its place and its own severity in its
+// text. A `failure` is an assertion's.
+enum class Severity : std::uint8_t { note, warning, error, diagnostic, failure };
+
 // How a traced command ended.
 struct CommandEnd {
   int exit_status = 0;

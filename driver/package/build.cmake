@@ -1,0 +1,45 @@
+set(here ${CMAKE_CURRENT_LIST_DIR})
+
+# The man page and the shells' completion are made from the program's own table of flags.
+file(GLOB manual_files CONFIGURE_DEPENDS ${here}/*.cpp)
+add_executable(dtq_manual ${manual_files})
+target_link_libraries(dtq_manual PRIVATE dtq_cli)
+target_compile_definitions(dtq_manual PRIVATE DTQ_VERSION="${PROJECT_VERSION}")
+set(manual ${CMAKE_CURRENT_BINARY_DIR}/manual)
+add_custom_command(
+  OUTPUT ${manual}/dtq.1 ${manual}/dtq ${manual}/_dtq
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${manual}
+  COMMAND dtq_manual ${manual}
+  DEPENDS dtq_manual)
+add_custom_target(dtq_manual_files ALL DEPENDS ${manual}/dtq.1)
+
+# All that is installed, without the tests.
+add_custom_target(product)
+add_dependencies(product dtq dtq_library dtq_manual_files)
+foreach(target dtq_probe dtq_probe_static dtq-mpi)
+  if(TARGET ${target})
+    add_dependencies(product ${target})
+  endif()
+endforeach()
+
+install(TARGETS dtq EXPORT dtq-targets)
+set_target_properties(dtq PROPERTIES EXPORT_NAME program)
+install(FILES ${manual}/dtq.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${manual}/dtq DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES ${manual}/_dtq DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${here}/copyright TYPE DOC)
+# What is linked in or embedded brings its own terms.
+foreach(package llvm-19-dev libantlr4-runtime-dev libiberty-dev libboost1.81-dev libxxhash-dev
+                libjs-chart.js)
+  file(REAL_PATH /usr/share/doc/${package}/copyright terms)
+  install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+include(CMakePackageConfigHelpers)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/dtq)
+write_basic_package_version_file(dtq-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT dtq-targets NAMESPACE dtq:: DESTINATION ${cmake_folder})
+install(FILES ${here}/dtq-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/dtq-config-version.cmake
+  DESTINATION ${cmake_folder})
