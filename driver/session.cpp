@@ -59,7 +59,8 @@ Result Session::run(const RunRequest& request) {
     run_on_clock(machine, program_, trace_.stop());
   } else {
     run_trace(machine, request);
-    result.doubts = doubts_about_trace();
+    result.doubts =
+        request.part.stage == RunPart::Stage::end ? request.doubts : doubts_about_trace();
   }
   std::ranges::move(machine.doubts(), std::back_inserter(result.doubts));
   result.assertions = machine.assertions().all();

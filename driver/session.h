@@ -21,6 +21,8 @@ struct RunRequest {
   // Gets each batch once it is handled, which is only in part if the script has called exit().
   std::function<void(const Batch&, std::optional<Time> exit_time)> after_batch = {};
   RunPart part = {};
+  // For the stage that only runs END, these stand in for those about the trace.
+  std::vector<Doubt> doubts = {};
 };
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.

@@ -10,6 +10,7 @@
 #include <sstream>
 #include <utility>
 
+#include "driver/cli/help.h"
 #include "runtime/abi/spelling.h"
 
 namespace dtq {
@@ -20,7 +21,7 @@ constexpr int bare_word = 1;
 constexpr int first_long_code = 256;
 
 std::string title_of(const SubcommandEntry& entry) {
-  return entry.name.empty() ? "a plain query" : fmt::format("`dtq {}`", entry.name);
+  return entry.name.empty() ? "a plain query" : fmt::format("`{}`", command_name(entry));
 }
 
 // The kernel hands over the flags of a `#!` line as one argument, spaces and all.

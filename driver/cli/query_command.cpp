@@ -1,6 +1,7 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/output_choice.h"
+#include "driver/cli/parts_choice.h"
 #include "driver/cli/subcommand.h"
 #include "driver/probe_list.h"
 
@@ -13,6 +14,7 @@ class QueryCommand final : public Subcommand {
     return {scripts_.flags(),
             events_.flags(),
             output_.flags(),
+            parts_.flags(),
             {"In place of a run",
              {{"-e", "", "compile, but do not run", sets(only_compiles_)},
               {"-l", "", "list the probes, or those that the script matches", sets(lists_)},
@@ -29,10 +31,17 @@ class QueryCommand final : public Subcommand {
     if (lists_ && output_.format != ResultFormat::text) {
       throw UsageError("-l lists probes as text only");
     }
+    if (parts_.is_chosen() && (lists_ || only_compiles_)) {
+      throw UsageError("--each and --partial run a script, so they cannot go with -l or -e");
+    }
     events_.validate(scripts_);
+    parts_.validate(scripts_, events_);
   }
 
   int run(Console& console) override {
+    if (parts_.is_chosen()) {
+      return parts_.run(scripts_, events_, output_, console);
+    }
     CompileRequest request = scripts_.request();
     ConsoleSession session(output_.shield(events_.origin), console);
     if (lists_) {
@@ -62,6 +71,7 @@ class QueryCommand final : public Subcommand {
   ScriptChoice scripts_;
   EventChoice events_;
   OutputChoice output_;
+  PartsChoice parts_;
   bool only_compiles_ = false;
   bool lists_ = false;
   bool is_verbose_ = false;

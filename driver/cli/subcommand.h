@@ -28,7 +28,7 @@ class Subcommand {
 };
 
 struct SubcommandEntry {
-  // Empty for a plain query.
+  // Empty for a plain query. With a leading `-`, it ends the name of a program of its own.
   std::string_view name;
   // What follows the name.
   std::string_view usage;

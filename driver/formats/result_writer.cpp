@@ -28,8 +28,8 @@ Result run_in_format(Session& session, ResultFormat format, const RunRequest& re
     return session.run(request);
   }
   OutputFile text = OutputFile::nowhere();
-  Result result = session.run(
-      {text, writer.get(), request.wants_aggregations, request.after_batch, request.part});
+  Result result = session.run({text, writer.get(), request.wants_aggregations, request.after_batch,
+                               request.part, request.doubts});
   if (request.part.stage == RunPart::Stage::events) {
     writer->on_pause();
   } else {

@@ -1,0 +1,188 @@
+#include "driver/parts/gather.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "driver/formats/result_writer.h"
+#include "driver/parts/separability.h"
+#include "runtime/engine/machine.h"
+#include "runtime/threads/job_count.h"
+#include "runtime/threads/ordered_work.h"
+
+namespace dtq::parts {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string about(const std::string& input, std::string_view text) {
+  return text.find(input) != std::string_view::npos ? std::string(text)
+                                                    : fmt::format("{}: {}", input, text);
+}
+
+void keep_findings(Result result, PartialState& state) {
+  state.has_events = std::erase_if(result.doubts, [](const Doubt& doubt) {
+                       return doubt.kind == Doubt::Kind::no_events;
+                     }) == 0;
+  state.doubts = std::move(result.doubts);
+  state.assertions = std::move(result.assertions);
+  state.exit_status = result.exit_status != 0 ? result.exit_status : std::nullopt;
+}
+
+void name_findings(const std::string& input, PartialState& state) {
+  for (Doubt& doubt : state.doubts) {
+    doubt.text = about(input, doubt.text);
+  }
+  for (Assertion& assertion : state.assertions) {
+    for (Failure& failure : assertion.failures) {
+      failure.message =
+          failure.message.empty() ? input : fmt::format("{}: {}", input, failure.message);
+    }
+  }
+}
+
+// One input, on its way through a worker.
+struct Job {
+  std::string input;
+  Transcript transcript;
+  // Null if it could not be used, or was not begun.
+  std::unique_ptr<PartialState> state;
+  std::optional<std::string> failure;
+};
+
+void do_job(GatherRequest request, const StopRequest& stop, Job& job) {
+  if (stop.is_raised()) {
+    return;
+  }
+  request.origin.traces = {job.input};
+  OutputFile output([&](std::string_view text) { job.transcript.output += text; });
+  const auto tell = [&](Severity severity, std::string_view text) {
+    // Failures are told once they are merged.
+    if (severity != Severity::failure) {
+      job.transcript.messages.emplace_back(
+          severity, severity == Severity::diagnostic ? std::string(text) : about(job.input, text));
+    }
+  };
+  try {
+    job.state = gather_one(request, stop, output, tell);
+    name_findings(job.input, *job.state);
+  } catch (const Inseparable&) {
+    throw;
+  } catch (const CompileError& error) {
+    tell(Severity::diagnostic, error.what());
+    job.failure = "the script does not compile for it";
+  } catch (const Error& error) {
+    job.failure = error.what();
+  }
+}
+
+void take_job(Job& job, PartialState& all) {
+  try {
+    if (job.state) {
+      all.merge(*job.state);
+    }
+  } catch (const Error& error) {
+    job.failure = error.what();
+  }
+  if (job.failure) {
+    job.transcript.output.clear();
+    job.transcript.messages.emplace_back(Severity::error, leave_out(all, job.input, *job.failure));
+  }
+  job.state.reset();
+}
+
+std::size_t jobs_for(const CompileRequest& script) {
+  Options options;
+  for (const std::string& assignment : script.options) {
+    set_option(options, assignment);
+  }
+  // What system() and freopen() do must come in order.
+  return options.allow_destructive ? 1 : job_count(options.jobs);
+}
+
+bool is_ctf_trace(const fs::path& folder) {
+  std::error_code ignored;
+  return fs::is_regular_file(folder / "metadata", ignored);
+}
+
+}  // namespace
+
+std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const StopRequest& stop,
+                                         OutputFile& output, const Messenger& messenger) {
+  Session session(request.origin, stop, messenger);
+  CompileRequest script = request.script;
+  script.review = [](const tree::Script& tree, CapturePlan& /*plan*/) { require_separable(tree); };
+  session.compile(std::move(script));
+
+  auto state = std::make_unique<PartialState>();
+  const auto take = [&](Machine& machine) {
+    state->aggregations.take_from(machine, session.program());
+  };
+  keep_findings(run_in_format(session, request.format,
+                              {.output = output, .part = {RunPart::Stage::events, take}}),
+                *state);
+  state->request = request.script;
+  state->probes.add(session.catalogue(), session.trace().info(), session.program().target_pid);
+  state->input_count = 1;
+  return state;
+}
+
+std::unique_ptr<PartialState> gather_each(const GatherRequest& request,
+                                          const std::vector<std::string>& inputs,
+                                          const StopRequest& stop,
+                                          const std::function<void(Transcript)>& report) {
+  const std::size_t all_jobs = jobs_for(request.script);
+  const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
+  GatherRequest each = request;
+  each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
+
+  auto all = std::make_unique<PartialState>();
+  OrderedWork<Job> work(
+      jobs, [&](Job& job, std::size_t /*worker*/) { do_job(each, stop, job); }, 2);
+  for (std::size_t next = 0; next < inputs.size() || !work.empty(); work.pop()) {
+    for (; work.has_room() && next < inputs.size(); work.submit()) {
+      work.vacant() = {inputs[next++], {}, {}, {}};
+    }
+    take_job(work.front(), *all);
+    report(std::move(work.front().transcript));
+  }
+  all->request.options = request.script.options;
+  if (const std::size_t unread = inputs.size() - all->input_count - all->left_out.size();
+      unread > 0) {
+    all->doubts.push_back({Doubt::Kind::stopped, fmt::format("stopped with {} of {} inputs unread",
+                                                             unread, inputs.size())});
+    report({"", {{Severity::warning, all->doubts.back().text}}});
+  }
+  return all;
+}
+
+std::string leave_out(PartialState& state, const std::string& input, std::string_view reason) {
+  state.left_out.push_back(about(input, reason));
+  return state.left_out.back() + "; it is left out";
+}
+
+std::vector<std::string> expand_folders(const std::vector<std::string>& paths) {
+  std::vector<std::string> inputs;
+  for (const std::string& path : paths) {
+    std::error_code failure;
+    if (!fs::is_directory(path, failure) || is_ctf_trace(path)) {
+      inputs.push_back(path);
+      continue;
+    }
+    std::vector<std::string> entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path, failure)) {
+      if (!entry.path().filename().string().starts_with('.')) {
+        entries.push_back(entry.path());
+      }
+    }
+    if (entries.empty()) {
+      throw Error(fmt::format("{}: {}", path, failure ? failure.message() : "the folder is empty"));
+    }
+    std::ranges::sort(entries);
+    inputs.insert(inputs.end(), entries.begin(), entries.end());
+  }
+  return inputs;
+}
+
+}  // namespace dtq::parts

@@ -1,0 +1,63 @@
+// Aggregations apart from any program, so that they can be merged, stored and sent.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/aggregations/aggregation.h"
+#include "runtime/sources/recording/bytes.h"
+#include "runtime/strings/string_pool.h"
+
+namespace dtq {
+
+class Machine;
+
+namespace parts {
+
+// What two aggregations must share to be merged.
+struct Shape {
+  Aggregator aggregator;
+  // For each key, whether it is the id of a string.
+  std::vector<bool> text_keys;
+
+  bool operator==(const Shape&) const = default;
+};
+
+// Each of these throws Error, and changes nothing, if an aggregation has another shape on each
+// side.
+class GatheredAggregations {
+ public:
+  void take_from(Machine& machine, const Program& program);
+  void merge(const GatheredAggregations& other);
+  // Replaces the machine's. Those that the program does not name are left out.
+  void give_to(Machine& machine, const Program& program) const;
+
+  void encode(std::string& out) const;
+  // Throws Malformed.
+  void decode(recording::ByteReader& in);
+
+ private:
+  struct Held {
+    Held(const std::string& name, const Shape& given, MemoryBudget& budget);
+
+    Shape shape;
+    // Its keys have no types.
+    AggregationSpec spec;
+    Aggregation aggregation;
+  };
+
+  Held& hold(const std::string& name, const Shape& shape);
+  void require_shape(const std::string& name, const Shape& shape) const;
+
+  // `statesize` has its say when a machine takes them.
+  MemoryBudget budget_ = {std::numeric_limits<std::size_t>::max()};
+  StringPool strings_;
+  std::map<std::string, std::unique_ptr<Held>> held_;
+};
+
+}  // namespace parts
+}  // namespace dtq

@@ -1,0 +1,198 @@
+#include "driver/parts/partial_file.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "driver/check/whole_file.h"
+#include "driver/parts/stored_findings.h"
+#include "runtime/abi/error.h"
+#include "runtime/input/input.h"
+#include "runtime/sources/recording/block.h"
+
+namespace dtq::parts {
+namespace {
+
+using namespace recording;
+
+constexpr std::string_view magic =
+    "\x89"
+    "DTQPRT\n";
+constexpr std::uint32_t version = 1;
+constexpr std::size_t block_bytes = std::size_t{16} << 20;
+
+std::string content_of(const PartialState& state) {
+  std::string out;
+  put_request(out, state.request);
+  state.probes.encode(out);
+  state.aggregations.encode(out);
+  put_assertions(out, state.assertions);
+  put_doubts(out, state.doubts);
+  put_number(out, state.input_count);
+  put_strings(out, state.left_out);
+  put_number(out, state.has_events ? 1 : 0);
+  put_signed(out, state.exit_status.value_or(0));
+  return out;
+}
+
+std::unique_ptr<PartialState> state_of(std::string_view content) {
+  ByteReader in(content);
+  auto state = std::make_unique<PartialState>();
+  state->request = take_request(in);
+  state->probes.decode(in);
+  state->aggregations.decode(in);
+  state->assertions = take_assertions(in);
+  state->doubts = take_doubts(in);
+  state->input_count = in.number();
+  state->left_out = take_strings(in);
+  state->has_events = in.number() != 0;
+  const auto status = static_cast<int>(in.signed_number());
+  state->exit_status = status != 0 ? std::optional(status) : std::nullopt;
+  return state;
+}
+
+std::string unpack_blocks(std::string_view rest) {
+  constexpr std::size_t header_bytes = 12;
+  BlockUnpacker unpacker;
+  std::string content;
+  while (true) {
+    ByteReader header(rest);
+    const BlockInfo block = {header.fixed(4), header.fixed(4), header.fixed(4)};
+    rest.remove_prefix(header_bytes);
+    if (block.size == 0) {
+      if (!rest.empty()) {
+        malformed("something follows its end");
+      }
+      return content;
+    }
+    if (block.stored_size > rest.size() || block.size > block_bytes) {
+      malformed("a part ends too soon");
+    }
+    content += unpacker.unpack(block, std::string(rest.substr(0, block.stored_size)));
+    rest.remove_prefix(block.stored_size);
+  }
+}
+
+}  // namespace
+
+void put_strings(std::string& out, const std::vector<std::string>& strings) {
+  put_number(out, strings.size());
+  for (const std::string& text : strings) {
+    put_string(out, text);
+  }
+}
+
+std::vector<std::string> take_strings(ByteReader& in) {
+  std::vector<std::string> strings(in.count());
+  for (std::string& text : strings) {
+    text = in.string();
+  }
+  return strings;
+}
+
+void put_request(std::string& out, const CompileRequest& request) {
+  put_number(out, request.scripts.size());
+  for (const ScriptText& script : request.scripts) {
+    put_string(out, script.name);
+    put_string(out, script.text);
+    put_number(out, static_cast<std::uint64_t>(script.last_part));
+  }
+  put_strings(out, request.macro_arguments);
+  put_strings(out, request.options);
+}
+
+CompileRequest take_request(ByteReader& in) {
+  CompileRequest request;
+  request.scripts.resize(in.count());
+  for (ScriptText& script : request.scripts) {
+    script.name = in.string();
+    script.text = in.string();
+    script.last_part =
+        static_cast<LastPart>(in.number_up_to(static_cast<std::uint64_t>(LastPart::name)));
+  }
+  request.macro_arguments = take_strings(in);
+  request.options = take_strings(in);
+  return request;
+}
+
+std::string encode_partial(const PartialState& state) {
+  const std::string content = content_of(state);
+  std::string out(magic);
+  put_fixed(out, version, 4);
+  const auto put_header = [&](const BlockInfo& block) {
+    for (const std::uint32_t field : {block.stored_size, block.size, block.checksum}) {
+      put_fixed(out, field, 4);
+    }
+  };
+  BlockPacker packer(3);
+  for (std::size_t done = 0; done < content.size(); done += block_bytes) {
+    std::string stored;
+    put_header(packer.pack(std::string_view(content).substr(done, block_bytes), stored));
+    out += stored;
+  }
+  put_header({});
+  return out;
+}
+
+std::unique_ptr<PartialState> decode_partial(std::string_view bytes) {
+  if (!bytes.starts_with(magic)) {
+    throw Error("it is no file of --partial; traces are read with --each");
+  }
+  try {
+    if (const std::uint32_t found = ByteReader(bytes.substr(magic.size())).fixed(4);
+        found != version) {
+      throw Error(fmt::format("it has version {} of the format, and needs a later dtq", found));
+    }
+    return state_of(unpack_blocks(bytes.substr(magic.size() + 4)));
+  } catch (const Malformed& damage) {
+    throw Error(fmt::format("it is damaged: {}", damage.what()));
+  }
+}
+
+std::unique_ptr<PartialState> read_partial(const std::string& path, const StopRequest& stop) {
+  Input input(path, stop);
+  // What is no such file may be a huge trace.
+  if (input.fill(magic.size()) && input.window().starts_with(magic)) {
+    while (input.fill(2 * input.window().size())) {
+    }
+  }
+  return decode_partial(input.window());
+}
+
+void require_replaceable(const std::string& path) {
+  if (path == "-") {
+    if (isatty(STDOUT_FILENO) == 1) {
+      throw Error("standard output is a terminal; send the state to a file or a pipe");
+    }
+    return;
+  }
+  check::require_writable(path);
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) ||
+      std::filesystem::is_empty(path, ignored)) {
+    return;
+  }
+  std::string start(magic.size(), '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start != magic) {
+    throw Error(fmt::format("{} exists and is no file of --partial, so it is not replaced", path));
+  }
+}
+
+void write_partial(const std::string& path, const PartialState& state) {
+  const auto write = [&](OutputFile& file) {
+    file.text() = encode_partial(state);
+    file.flush();
+  };
+  if (path == "-") {
+    OutputFile output("");
+    write(output);
+  } else {
+    // Keys hold paths and arguments, as a recording does.
+    check::replace_file(path, S_IRUSR | S_IWUSR, write);
+  }
+}
+
+}  // namespace dtq::parts

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <dtq/results.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compile.h"
+#include "driver/parts/gathered.h"
+#include "driver/parts/seen_probes.h"
+
+namespace dtq::parts {
+
+// What a script has gathered from some inputs, short of its END. Merging is associative, so inputs
+// can be grouped in any way that keeps their order.
+struct PartialState {
+  // Its scripts, arguments and options. It has none until an input has been read.
+  CompileRequest request;
+  SeenProbes probes;
+  GatheredAggregations aggregations;
+  std::vector<Assertion> assertions;
+  std::vector<Doubt> doubts;
+  std::uint64_t input_count = 0;
+  // Each is "name: reason".
+  std::vector<std::string> left_out;
+  bool has_events = false;
+  // The first status other than 0 that the script gave to exit().
+  std::optional<int> exit_status;
+
+  // Throws Error, and changes nothing, if the two do not fit.
+  void merge(const PartialState& other);
+};
+
+}  // namespace dtq::parts

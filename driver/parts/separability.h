@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compiler/check/tree.h"
+#include "compiler/source/diagnostic.h"
+
+namespace dtq::parts {
+
+class Inseparable : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+
+// Only aggregations get from the inputs to END. Throws Inseparable, with the place and the reason,
+// if the script needs more than that, or if it uses an aggregation while that is still a part.
+void require_separable(const tree::Script& script);
+
+}  // namespace dtq::parts
