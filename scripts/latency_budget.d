@@ -41,7 +41,7 @@ END
 	printa("%-24s %@10d\n", @latency);
 	for (this->latency_call : @latency) {
 		this->latency = aggval(@latency[this->latency_call]);
-		assert(this->latency <= $max_latency, "p%d of %s is over the budget", $percentile,
-		    this->latency_call);
+		assert(this->latency <= $max_latency, "p%d of %s is %s, over the budget of %s", $percentile,
+		    this->latency_call, format_duration(this->latency), format_duration($max_latency));
 	}
 }

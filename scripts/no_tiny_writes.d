@@ -24,7 +24,8 @@ syscall::sendmsg:return
 /self->tiny_fd/
 {
 	if (arg0 >= 0 && arg0 < $min_write) {
-		this->tiny_file = cleanpath(fds[self->tiny_fd - 1].fi_pathname);
+		this->tiny_file = recorded("memory", "syscall::openat:entry") ?
+		    cleanpath(fds[self->tiny_fd - 1].fi_pathname) : "<unknown>";
 		if (this->tiny_file == "<unknown>") {
 			this->tiny_file = strjoin("descriptor ", lltostr(self->tiny_fd - 1));
 		}

@@ -20,14 +20,16 @@ bool tells_of_gap(std::string_view notice, const CapturePlan& plan) {
          (says("does not say how long calls took") && times_calls(plan));
 }
 
-std::uint64_t occurrences(Trace& trace, const char* name) {
+// Nothing if the trace has no such probe.
+std::optional<std::uint64_t> occurrences(Trace& trace, const char* name) {
   const std::optional<ProbeId> probe = trace.catalogue().find({"proc", "vmlinux", "", name});
-  return probe ? trace.filter()[*probe].occurrences : 0;
+  return probe ? std::optional(trace.filter()[*probe].occurrences) : std::nullopt;
 }
 
 bool lacks_children(Trace& trace) {
-  return trace.info().format.starts_with("strace") && occurrences(trace, "lwp-create") > 0 &&
-         occurrences(trace, "lwp-start") == 0;
+  const TraceInfo& info = trace.info();
+  return (info.format.starts_with("strace") || info.recorded_from.starts_with("strace")) &&
+         occurrences(trace, "lwp-create") > 0U && occurrences(trace, "lwp-start") == 0U;
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 //
 // It runs in a folder that has the folders "in" and "inner", and may change only the first. Its
 // sockets talk only to each other, over loopback.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <linux/netlink.h>

@@ -11,13 +11,13 @@
 // stdout: fsync                      30000000
 // stdout:
 // stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
-// stdout:   | p99 of fsync is over the budget (this->latency = 30000000, $max_latency = 10000000), in END
+// stdout:   | p99 of fsync is 30.0ms, over the budget of 10.0ms (this->latency = 30000000, $max_latency = 10000000), in END
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // stdout: dtq: passed 2 checks
 // stdout: SYSCALL                      P50 NS
 // stdout: nanosleep                1000000000
 // stdout:
 // stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
-// stdout:   | p50 of nanosleep is over the budget (this->latency = 1000000000, $max_latency = 31000000), in END
+// stdout:   | p50 of nanosleep is 1.00s, over the budget of 31.0ms (this->latency = 1000000000, $max_latency = 31000000), in END
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // status: 3
