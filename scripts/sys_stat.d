@@ -1,0 +1,149 @@
+/*
+ * sys_stat: a line of rates for each interval, like vmstat's.
+ *
+ * The first columns are means over the interval, and are in CPUs, so that 1.00 is one CPU's worth:
+ * RUNQ threads waiting for a CPU, BUSY running, USR and SYS those of them that are known to be
+ * outside and inside a system call, and IDLE.
+ *
+ * The others are per second: system calls, context switches and the involuntary ones, hard
+ * interrupts, page faults and the major ones, KiB read from and written to disks, pages scanned for
+ * reclaim, new processes and execs. A column whose events were not recorded has `-`.
+ *
+ * Example: dtq -s sys_stat -c 'make -j4' interval=500ms
+ */
+
+#pragma D option quiet
+#pragma D option zdefs
+#pragma D parameter interval 1s "The time between lines"
+
+enum { ELSEWHERE, QUEUED, RUNNING, USR, SYS, IDLE };
+
+inline int has_calls = recorded("syscall:::entry");
+inline int has_switches = recorded("sched:::off-cpu");
+inline int has_runs = has_switches && recorded("sched:::on-cpu");
+inline int has_modes = has_runs && has_calls && recorded("syscall:::return");
+inline int has_queue = recorded("sched:::enqueue");
+inline int has_interrupts = recorded("intr:hard::entry") || recorded("intr:vector::entry");
+inline int has_io = recorded("io:::start");
+
+/*
+ * The thread-nanoseconds spent in a state are the times at which threads left it, less the times at
+ * which they entered it. Times count from the start of the interval.
+ */
+int64_t since, spent[int], present[int];
+int is_queued[int], has_idle, lines, lost_switches;
+inline int64_t now = timestamp - since;
+self int state, mode, has_left;
+self int64_t time_away;
+
+BEGIN
+{
+	began = since = timestamp;
+	if (!has_calls && !has_switches && !has_interrupts && !has_io &&
+	    !recorded("vminfo:::as_fault") && !recorded("proc:::create")) {
+		require("sched:::off-cpu");
+	}
+}
+
+syscall:::entry, syscall:::return
+/has_modes/
+{
+	self->mode = probename == "entry" && probefunc != "rt_sigreturn" ? SYS : USR;
+}
+
+sched:::on-cpu, sched:::off-cpu, syscall:::entry, syscall:::return, proc:::lwp-exit
+/has_runs/
+{
+	lost_switches += self->has_left && probename != "on-cpu";
+	self->has_left = probename == "off-cpu";
+	/* Unlike timestamp, vtimestamp stands still while a tracer holds the thread. */
+	if (recorded("vtimestamp")) {
+		spent[self->state] -= timestamp - vtimestamp - self->time_away;
+		self->time_away = timestamp - vtimestamp;
+	}
+	spent[self->state] += now;
+	present[self->state]--;
+	/* Some traces lose sight of a thread at its exit. */
+	self->state = probename == "off-cpu" || probename == "lwp-exit" ? ELSEWHERE :
+	    tid == 0 ? IDLE : self->mode ? self->mode : RUNNING;
+	spent[self->state] -= now;
+	present[self->state]++;
+	has_idle |= tid == 0;
+}
+
+sched:::enqueue
+/!is_queued[args[0]->pr_lwpid]/
+{
+	is_queued[args[0]->pr_lwpid] = 1;
+	spent[QUEUED] -= now;
+	present[QUEUED]++;
+}
+
+/* A thread may be woken while it is still running, and then waits for nothing. */
+sched:::on-cpu, sched:::sleep, proc:::lwp-exit
+/has_queue && is_queued[tid]/
+{
+	is_queued[tid] = 0;
+	spent[QUEUED] += now;
+	present[QUEUED]--;
+}
+
+syscall:::entry                           { @counts["calls"] = sum(1); }
+sched:::off-cpu                           { @counts["switches"] = sum(1); }
+sched:::preempt                           { @counts["preemptions"] = sum(1); }
+intr:hard::entry, intr:vector::entry      { @counts["interrupts"] = sum(1); }
+vminfo:::as_fault                         { @counts["faults"] = sum(arg0); }
+vminfo:::maj_fault                        { @counts["major"] = sum(arg0); }
+vminfo:::scan                             { @counts["scanned"] = sum(arg0); }
+proc:::create                             { @counts["forks"] = sum(1); }
+proc:::exec-success                       { @counts["execs"] = sum(1); }
+
+io:::start
+/has_io && !(args[0]->b_flags & B_DISCARD)/
+{
+	@counts[args[0]->b_flags & B_READ ? "read" : "written"] = sum(args[0]->b_bcount);
+}
+
+/* A tracer's stop is taken off when it ends, which may be in the interval after its start. */
+inline int64_t at_least_0[int64_t time] = time > 0 ? time : 0;
+inline int64_t so_far[int state] = at_least_0[spent[state] + present[state] * now];
+inline string mean[int64_t time, int is_recorded] = format_quotient(time, is_recorded ? now : 0);
+inline string rate[string what, int64_t unit, int is_recorded] =
+    format_quotient(muldiv(aggval(@counts[what]), 1000000000, unit), is_recorded ? now : 0, 0);
+
+tick-$interval, END
+/now > 0/
+{
+	if (lines++ % 25 == 0) {
+		printf("%8s %5s %5s %5s %5s %5s %8s %7s %7s %7s %7s %6s %8s %8s %6s %5s %5s\n", "SECONDS",
+		    "RUNQ", "BUSY", "USR", "SYS", "IDLE", "SYSCALL", "CSW", "ICSW", "INTR", "FAULT",
+		    "MAJOR", "KIB IN", "KIB OUT", "SCAN", "FORK", "EXEC");
+	}
+	printf("%8s %5s %5s %5s %5s %5s %8s %7s %7s %7s %7s %6s %8s %8s %6s %5s %5s\n",
+	    format_quotient(timestamp - began, 1000000000, 3), mean[so_far[QUEUED], has_queue],
+	    mean[so_far[RUNNING] + so_far[USR] + so_far[SYS], has_runs], mean[so_far[USR], has_modes],
+	    mean[so_far[SYS], has_modes], mean[so_far[IDLE], has_idle], rate["calls", 1, has_calls],
+	    rate["switches", 1, has_switches], rate["preemptions", 1, has_switches],
+	    rate["interrupts", 1, has_interrupts], rate["faults", 1, recorded("vminfo:::as_fault")],
+	    rate["major", 1, recorded("vminfo:::maj_fault")], rate["read", 1024, has_io],
+	    rate["written", 1024, has_io], rate["scanned", 1, recorded("vminfo:::scan")],
+	    rate["forks", 1, recorded("proc:::create")],
+	    rate["execs", 1, recorded("proc:::exec-success")]);
+	spent[ELSEWHERE] = spent[QUEUED] = spent[RUNNING] = spent[USR] = spent[SYS] = spent[IDLE] = 0;
+	since = timestamp;
+	trunc(@counts);
+}
+
+END
+/agglen(@counts) > 0/
+{
+	printf("The events of the trace's last instant have no interval, and are left out.\n");
+	trunc(@counts);
+}
+
+END
+/lost_switches/
+{
+	printf("Switches missing from the trace, after which running is not counted: %d\n",
+	    lost_switches);
+}

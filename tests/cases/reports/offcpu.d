@@ -1,0 +1,28 @@
+// app waits from 7 to 17, and from 19 to the end at 20. In the other trace, worker is preempted for
+// 6 ms.
+// run: dtq -s offcpu -r three_faults.perf_script
+// run: dtq -s offcpu -r three_faults.perf_script least=2ms | head -2
+// run: dtq -s offcpu -r two_cpus.ftrace state=preempt | head -3
+// stdout: NAME             STATE         TIME     WAITS   UNENDED   LONGEST
+// stdout: app              sleep       11.0ms         2         1    10.0ms
+// stdout:
+// stdout: 10000 us: app, sleep
+// stdout:     vmlinux`__schedule+0x8
+// stdout:     vmlinux`io_schedule+0x8
+// stdout:     vmlinux`filemap_fault+0x8
+// stdout:
+// stdout:     app`scan+0x8
+// stdout:     app`main+0x8
+// stdout:
+// stdout: 1000 us: app, sleep
+// stdout:     vmlinux`__schedule+0x8
+// stdout:     vmlinux`pipe_read+0x8
+// stdout:
+// stdout:     app`wait_for_input+0x8
+// stdout:     app`main+0x8
+// stdout:
+// stdout: NAME             STATE         TIME     WAITS   UNENDED   LONGEST
+// stdout: app              sleep       10.0ms         1         0    10.0ms
+// stdout: NAME             STATE         TIME     WAITS   UNENDED   LONGEST
+// stdout: worker           preempt     6.00ms         1         0    6.00ms
+// stdout: Not recorded: user stacks.
