@@ -114,6 +114,7 @@ void StopHider::on_switch_in(Thread& thread, const EventHeader& header) {
 
 void StopHider::on_traced_event(Thread& thread, const Event& event, std::string_view bytes) {
   EventHeader header = event.header;
+  thread.cpu = thread.cpu == unknown_cpu ? header.cpu : thread.cpu;
   const bool is_of_stop = header.time == thread.marked_at;
   if (is_of_stop && static_cast<Side>(Event(thread.marker).word(0)) == Side::after) {
     thread.held += bytes;
