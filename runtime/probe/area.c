@@ -12,7 +12,7 @@
 #include "system_call.h"
 
 _Static_assert(sizeof(Block) == block_size && sizeof(Record) == 16, "the layout is a format");
-_Static_assert(offsetof(Area, entries) == page_size && sizeof(Area) % page_size == 0,
+_Static_assert(offsetof(Area, entries) == page_size && sizeof(Area) == 1167360,
                "the layout is a format");
 
 static int map(int id, size_t size, Attachment* attachment) {

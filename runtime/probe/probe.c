@@ -10,6 +10,10 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#if __has_include(<sys/rseq.h>)
+#include <sys/rseq.h>
+#endif
+
 #include "process.h"
 #include "system_call.h"
 
@@ -17,7 +21,7 @@
 #define DTQ_EXPORT
 #endif
 
-enum { type_bits = 4, type_mask = 15, writers_per_thread = 4 };
+enum { type_bits = 4, writers_per_thread = 4 };
 
 // A signal handler that interrupts a probe takes the thread's next writer, and so another block.
 typedef struct Writer {
@@ -42,6 +46,21 @@ static uint64_t read_clock(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return ((uint64_t)now.tv_sec * 1000000000) + (uint64_t)now.tv_nsec;
+}
+
+// Since glibc 2.35 the kernel keeps it up to date in each thread's memory, which saves a call.
+static uint16_t read_cpu(void) {
+#ifdef RSEQ_SIG
+  const struct rseq* shared = (void*)((char*)__builtin_thread_pointer() + __rseq_offset);
+  const int32_t known = (int32_t)__atomic_load_n(&shared->cpu_id, __ATOMIC_RELAXED);
+  if (__builtin_expect(known >= 0, 1)) {
+    return (uint16_t)known;
+  }
+#endif
+  const int error = errno;
+  const int cpu = sched_getcpu();
+  errno = error;
+  return (uint16_t)cpu;
 }
 
 // A dtq that was killed could not switch its probes off. Its pid alone does not tell, since it may
@@ -145,50 +164,6 @@ static Writer* claim_writer(const void* frame) {
   return NULL;
 }
 
-static const char* text_of(const struct dtq_probe_value_* value) {
-  return (const char*)(uintptr_t)value->bits;  // NOLINT(performance-no-int-to-ptr)
-}
-
-// Sets the record's size and flags, and the strings' lengths. They share what a block can hold.
-static void measure(uint32_t types, const struct dtq_probe_value_* values, Record* record,
-                    size_t* lengths) {
-  size_t room =
-      sizeof((Block*)NULL)->records - sizeof *record - (most_arguments * sizeof(uint64_t));
-  size_t size = sizeof *record;
-  for (size_t i = 0; types != 0; ++i, types >>= type_bits) {
-    size += sizeof(uint64_t);
-    if ((types & type_mask) != DTQ_STRING_) {
-      continue;
-    }
-    const size_t limit = room < longest_string ? room : longest_string;
-    const char* text = text_of(&values[i]);
-    const size_t most = values[i].size <= limit ? values[i].size : limit + 1;
-    const size_t length = text == NULL                 ? 0
-                          : values[i].size == SIZE_MAX ? strnlen(text, most)
-                                                       : most;
-    record->null_strings |= (text == NULL) << i;
-    record->cut_strings |= (length > limit) << i;
-    lengths[i] = length > limit ? limit : length;
-    room -= lengths[i];
-    size += lengths[i];
-  }
-  record->size = (uint16_t)((size + 7) & ~(size_t)7);
-}
-
-static void put_arguments(uint32_t types, const struct dtq_probe_value_* values,
-                          const size_t* lengths, unsigned char* place) {
-  const size_t count = (size_t)(32 + type_bits - 1 - __builtin_clz(types)) / type_bits;
-  unsigned char* strings = place + (count * sizeof(uint64_t));
-  for (size_t i = 0; types != 0; ++i, types >>= type_bits) {
-    uint64_t word = values[i].bits;
-    if ((types & type_mask) == DTQ_STRING_) {
-      word = lengths[i];
-      strings = word == 0 ? strings : mempcpy(strings, text_of(&values[i]), word);
-    }
-    memcpy(place + (i * sizeof word), &word, sizeof word);
-  }
-}
-
 static bool has_room(const Process* process, const Writer* writer, size_t size) {
   const int32_t pid = process->knows_of_forks
                           ? __atomic_load_n(&process->identity.pid, __ATOMIC_RELAXED)
@@ -197,46 +172,124 @@ static bool has_room(const Process* process, const Writer* writer, size_t size) 
          writer->used + size <= sizeof writer->block->records;
 }
 
-// Equal times could be put in the wrong order once they are in different blocks.
-static void stamp(Writer* writer, Record* record) {
-  const int error = errno;
-  const uint64_t time = read_clock();
-  record->time = writer->last_time = time > writer->last_time ? time : writer->last_time + 1;
-  record->cpu = (uint16_t)sched_getcpu();
-  errno = error;
-}
-
-static bool append(Process* process, Writer* writer, const struct dtq_probe_site_* site,
-                   const struct dtq_probe_value_* values) {
-  const uint32_t types = site->types;
-  Record record = {.entry = (uint16_t)__atomic_load_n(&site->entry, __ATOMIC_RELAXED)};
-  size_t lengths[most_arguments];
-  measure(types, values, &record, lengths);
-  if (!has_room(process, writer, record.size) && !change_block(process, writer)) {
-    return false;
+// NULL if there is no room. All that is left to fill in is the time, and what follows the header.
+__attribute__((always_inline)) static inline Record* begin_record(
+    Process* process, Writer* writer, const struct dtq_probe_site_* site, size_t size) {
+  if (__builtin_expect(!has_room(process, writer, size), 0) && !change_block(process, writer)) {
+    return NULL;
   }
   Block* block = writer->block;
   __atomic_store_n(&block->state, writer->used | block_is_ready | block_is_busy, __ATOMIC_RELEASE);
-  stamp(writer, &record);
-  memcpy(block->records + writer->used, &record, sizeof record);
-  if (types != 0) {
-    put_arguments(types, values, lengths, block->records + writer->used + sizeof record);
-  }
+  Record* record = (Record*)(block->records + writer->used);
+  *record = (Record){.size = (uint16_t)size,
+                     .entry = (uint16_t)__atomic_load_n(&site->entry, __ATOMIC_RELAXED),
+                     .cpu = read_cpu()};
+  return record;
+}
+
+// Equal times could be put in the wrong order once they are in different blocks.
+__attribute__((always_inline)) static inline void end_record(Writer* writer, Record* record,
+                                                             size_t size) {
+  const uint64_t time = read_clock();
+  record->time = writer->last_time = time > writer->last_time ? time : writer->last_time + 1;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  writer->used += record.size;
-  __atomic_store_n(&block->state, writer->used | block_is_ready, __ATOMIC_RELEASE);
+  writer->used += size;
+  __atomic_store_n(&writer->block->state, writer->used | block_is_ready, __ATOMIC_RELEASE);
+}
+
+static size_t count_arguments(uint32_t types) {
+  return types == 0 ? 0 : (size_t)(32 + type_bits - 1 - __builtin_clz(types)) / type_bits;
+}
+
+// The lowest of each argument's four bits is set if it is a string.
+static uint32_t find_strings(uint32_t types) {
+  const uint32_t ones = 0x11111111;
+  const uint32_t differences = types ^ (ones * DTQ_STRING_);
+  return ~(differences | differences >> 1 | differences >> 2) & ones;
+}
+
+static bool append_numbers(Process* process, Writer* writer, const struct dtq_probe_site_* site,
+                           const struct dtq_probe_value_* values) {
+  const size_t count = count_arguments(site->types);
+  const size_t size = sizeof(Record) + (count * sizeof(uint64_t));
+  Record* record = begin_record(process, writer, site, size);
+  if (record == NULL) {
+    return false;
+  }
+  uint64_t* words = (uint64_t*)(record + 1);
+  for (size_t i = 0; i < count; ++i) {
+    words[i] = values[i].bits;
+  }
+  end_record(writer, record, size);
+  return true;
+}
+
+// The arguments of a record that has strings.
+typedef struct Body {
+  uint64_t words[most_arguments];
+  // NULL for an argument that has no bytes to copy.
+  const char* texts[most_arguments];
+  size_t text_size;
+  uint8_t cut_strings;
+  uint8_t null_strings;
+} Body;
+
+// The strings share what a block can hold, first come first served.
+static void measure_string(const struct dtq_probe_value_* value, size_t index, Body* body) {
+  const size_t room = sizeof((Block*)NULL)->records - sizeof(Record) - sizeof body->words;
+  const size_t left = room - body->text_size;
+  const size_t limit = left < longest_string ? left : longest_string;
+  const char* text = (const char*)(uintptr_t)value->bits;  // NOLINT(performance-no-int-to-ptr)
+  size_t length = value->size;
+  if (length == SIZE_MAX) {
+    length = text == NULL ? 0 : strnlen(text, limit + 1);
+  }
+  body->null_strings |= (text == NULL) << index;
+  body->cut_strings |= (length > limit) << index;
+  body->texts[index] = text;
+  body->words[index] = length > limit ? limit : length;
+  body->text_size += body->words[index];
+}
+
+__attribute__((noinline)) static bool append_with_strings(Process* process, Writer* writer,
+                                                          const struct dtq_probe_site_* site,
+                                                          const struct dtq_probe_value_* values) {
+  const size_t count = count_arguments(site->types);
+  Body body = {0};
+  for (size_t i = 0; i < count; ++i) {
+    body.words[i] = values[i].bits;
+    if (find_strings(site->types) >> (i * type_bits) & 1) {
+      measure_string(&values[i], i, &body);
+    }
+  }
+  const size_t size = sizeof(Record) + ((count + ((body.text_size + 7) / 8)) * sizeof(uint64_t));
+  Record* record = begin_record(process, writer, site, size);
+  if (record == NULL) {
+    return false;
+  }
+  record->cut_strings = body.cut_strings;
+  record->null_strings = body.null_strings;
+  void* place = mempcpy(record + 1, body.words, count * sizeof(uint64_t));
+  for (size_t i = 0; i < count; ++i) {
+    place = body.texts[i] == NULL ? place : mempcpy(place, body.texts[i], body.words[i]);
+  }
+  end_record(writer, record, size);
   return true;
 }
 
 static void fire(const struct dtq_probe_site_* site, const struct dtq_probe_value_* values) {
   Process* process = __atomic_load_n(&dtq_process, __ATOMIC_ACQUIRE);
   Writer* writer = claim_writer(__builtin_frame_address(0));
-  if (writer == NULL || !append(process, writer, site, values)) {
-    drop(process->attachment.area);
-  }
+  bool is_written = false;
   if (writer != NULL) {
+    is_written = find_strings(site->types) == 0
+                     ? append_numbers(process, writer, site, values)
+                     : append_with_strings(process, writer, site, values);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     writer->user = NULL;
+  }
+  if (!is_written) {
+    drop(process->attachment.area);
   }
 }
 

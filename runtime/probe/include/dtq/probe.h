@@ -307,24 +307,32 @@ using argument_of = argument<typename std::decay<T>::type>;
  * since a macro inside a function cannot define a variable for the whole file. */
 /* clang-format off */
 #define DTQ_SEMAPHORE_(provider, name) "dtq_semaphore." provider "." name
-#define DTQ_READ_SEMAPHORE_(provider, name)                                                     \
-  int dtq_semaphore_;                                                                           \
-  __asm__ __volatile__ __inline__(                                                              \
-      DTQ_SHARED_(DTQ_SEMAPHORE_(provider, name), ".probes", "aw",                              \
-                  DTQ_SEMAPHORE_(provider, name), "2")                                          \
-      "movzwl " DTQ_SEMAPHORE_(provider, name) "(%%rip), %0"                                    \
+#define DTQ_READ_SEMAPHORE_(provider, name)                       \
+  int dtq_semaphore_;                                             \
+  __asm__ __volatile__ __inline__(                                \
+      DTQ_ALIGN_SEMAPHORES_                                       \
+      DTQ_SHARED_(DTQ_SEMAPHORE_(provider, name), ".probes", "aw", \
+                  DTQ_SEMAPHORE_(provider, name), "2", "2")       \
+      "movzwl " DTQ_SEMAPHORE_(provider, name) "(%%rip), %0"      \
       : "=r"(dtq_semaphore_));
 
+/* The kernel finds a semaphore by its place in the file, and counts up the wrong copy if that page
+ * is also mapped for the segment before, as lld has it. So the section begins on a page of its own.
+ * The relocation does nothing but keep the linker from dropping that. */
+#define DTQ_ALIGN_SEMAPHORES_                                                   \
+  DTQ_SHARED_("dtq_semaphores", ".probes", "aw", "dtq_semaphores", "4096", "2") \
+  ".reloc ., R_X86_64_NONE, dtq_semaphores\n"
+
 /* One variable for a whole program or library, however many files define it. */
-#define DTQ_SHARED_(symbol, section, flags, group, size)                      \
-  ".ifndef " symbol "\n"                                                      \
-  ".pushsection " section ",\"" flags "G\",@progbits," group ",comdat\n"      \
-  ".weak " symbol "\n"                                                        \
-  ".hidden " symbol "\n"                                                      \
-  ".balign " size "\n"                                                        \
-  symbol ": .zero " size "\n"                                                 \
-  ".size " symbol ", " size "\n"                                              \
-  ".popsection\n"                                                             \
+#define DTQ_SHARED_(symbol, section, flags, group, alignment, size)       \
+  ".ifndef " symbol "\n"                                                  \
+  ".pushsection " section ",\"" flags "G\",@progbits," group ",comdat\n"  \
+  ".weak " symbol "\n"                                                    \
+  ".hidden " symbol "\n"                                                  \
+  ".balign " alignment "\n"                                               \
+  symbol ": .zero " size "\n"                                             \
+  ".size " symbol ", " size "\n"                                          \
+  ".popsection\n"                                                         \
   ".endif\n"
 
 #define DTQ_NOTE_(section, flags, owner, type, content)   \
@@ -343,8 +351,9 @@ using argument_of = argument<typename std::decay<T>::type>;
 
 /* Each argument is "SIZE@REGISTER", with a negative size if it is signed. */
 #define DTQ_USDT_NOTE_(provider, name, arguments)                                 \
+  DTQ_SHARED_("_.stapsdt.base", ".stapsdt.base", "a", ".stapsdt.base", "1", "1")  \
+  ".reloc ., R_X86_64_NONE, _.stapsdt.base\n"                                     \
   "880: nop\n"                                                                    \
-  DTQ_SHARED_("_.stapsdt.base", ".stapsdt.base", "a", ".stapsdt.base", "1")       \
   DTQ_NOTE_(".note.stapsdt", "?", "stapsdt", "3",                                 \
             ".quad 880b, _.stapsdt.base, " DTQ_SEMAPHORE_(provider, name) "\n"    \
             ".asciz \"" provider "\"\n"                                           \

@@ -148,9 +148,10 @@ const AppProbes::Offer& AppProbes::offer(const app::Description& description) {
 
 // Once the script is compiled, the type that it expects counts for more than the argument's own.
 Field AppProbes::field_for(const app::Argument& argument, ProbeId probe) const {
-  Field own = {std::string(field_prefix) + argument.name,
-               app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
-  Field other = {own.name, own.type == FieldType::string ? FieldType::int64 : FieldType::string};
+  const Field own = {std::string(field_prefix) + argument.name,
+                     app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
+  const Field other = {own.name,
+                       own.type == FieldType::string ? FieldType::int64 : FieldType::string};
   return writer_ && !wanted_column(own, probe) && wanted_column(other, probe) ? other : own;
 }
 

@@ -38,7 +38,8 @@ AreaReader::AreaReader(SharedArea area, bool is_all_traced, const Run& run)
       pid_namespace_(own_pid_namespace()),
       start_(read_clock(CLOCK_MONOTONIC)),
       wanted_since_(start_),
-      now_(start_) {
+      now_(start_),
+      earliest_possible_(shared(area_->texts_used) == 0 ? start_ : 0) {
   claim();
   if (const Time kept_since = shared(area_->kept_since); kept_since != 0) {
     wanted_since_ = std::min(kept_since, start_);
@@ -150,18 +151,18 @@ bool AreaReader::begin_block(const probe::BlockOwner& owner) {
 }
 
 // A writer adds a nanosecond where the clock has not moved.
-bool AreaReader::is_in_past(Time time) {
+bool AreaReader::is_possible(Time time) {
   constexpr Time margin = 10'000'000;
-  if (time > latest_clock_) [[unlikely]] {
-    latest_clock_ = read_clock(CLOCK_MONOTONIC) + margin;
+  if (time > latest_possible_) [[unlikely]] {
+    latest_possible_ = read_clock(CLOCK_MONOTONIC) + margin;
   }
-  return time <= latest_clock_;
+  return time >= earliest_possible_ && time <= latest_possible_;
 }
 
 bool AreaReader::take(const probe::Record& record, std::string_view body) {
   const Site* site = site_of(record.entry);
   if (site == nullptr || body.size() < site->argument_count * sizeof(Word) ||
-      !is_in_past(record.time)) {
+      !is_possible(record.time)) {
     return false;
   }
   const std::size_t room = body.size() - (site->argument_count * sizeof(Word));

@@ -50,7 +50,7 @@ class AreaReader final : BlockReader::Listener {
   void review_gates(bool is_first);
   void tell_of_losses();
   const Site* site_of(std::size_t entry);
-  bool is_in_past(Time time);
+  bool is_possible(Time time);
   void add_event(const probe::Record& record, const Site& site, std::string_view body,
                  std::size_t text_size);
 
@@ -67,7 +67,9 @@ class AreaReader final : BlockReader::Listener {
   // Earlier records are left over from another reader.
   Time wanted_since_;
   Time now_;
-  Time latest_clock_ = 0;
+  // No record can be from outside these times, unless its clock is another.
+  Time earliest_possible_;
+  Time latest_possible_ = 0;
   std::uint32_t changes_seen_ = 0;
   std::vector<std::optional<Site>> sites_;
   std::uint64_t event_count_ = 0;

@@ -8,6 +8,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/engine/clock.h"
+#include "runtime/sources/live/app/expected_sites.h"
 #include "runtime/sources/live/perf/process_tree.h"
 
 namespace dtq::live::app {
@@ -40,8 +41,11 @@ Collector::Collector(const Target& target, const Settings& settings, SiteList& s
   shared(invitation->root) = pid_;
   if (target.command != nullptr) {
     target.command->set_variable(AREA_VARIABLE, std::to_string(invitation.id()));
-  } else {
-    adopt_areas_of_tree(list_areas());
+    return;
+  }
+  adopt_areas_of_tree(list_areas());
+  if (segments_of(pid_) == std::vector<int>() && !loaded_sites(pid_).empty()) {
+    queue.report().add_notice(explain_lack_of_area(pid_));
   }
 }
 

@@ -171,6 +171,13 @@ std::optional<std::vector<int>> segments_of(std::int32_t pid) {
   return ids;
 }
 
+std::string explain_lack_of_area(std::int32_t pid) {
+  return fmt::format(
+      "process {} has probes, but no shared memory for them: it is still starting, was started "
+      "with " AREA_VARIABLE "=off, or could not get a System V segment",
+      pid);
+}
+
 void require_reachable(std::int32_t pid) {
   if (!segments_of(pid)) {
     throw Error(fmt::format("the probes of process {} are for its own user, or root", pid));

@@ -76,6 +76,9 @@ std::vector<AreaFacts> list_areas();
 // The ids of a process's System V segments. Nothing if dtq may not look.
 std::optional<std::vector<int>> segments_of(std::int32_t pid);
 
+// For a process that has probes and no area.
+std::string explain_lack_of_area(std::int32_t pid);
+
 // Throws Error unless dtq may look into the process, and means the same by pids and segments' ids.
 void require_reachable(std::int32_t pid);
 

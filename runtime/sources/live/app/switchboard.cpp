@@ -75,10 +75,7 @@ Switchboard::Switchboard(std::int32_t pid) : pid_(pid) {
     add(site);
   }
   if (areas_.empty() && !probes_.empty()) {
-    throw Error(fmt::format(
-        "process {} has probes, but no shared memory for them: it was started with " AREA_VARIABLE
-        "=off, or could not get a System V segment",
-        pid));
+    throw Error(explain_lack_of_area(pid));
   }
   // A file may have lost its notes, or be unreadable.
   for (const SharedArea& area : areas_) {

@@ -30,7 +30,7 @@ std::set<std::int32_t> own_children() {
 
 bool is_running(std::int32_t pid) {
   const TaskStatus status(pid);
-  return status && !(status.text("State").starts_with('Z') && status.number("Threads") == 1);
+  return status && (!status.text("State").starts_with('Z') || status.number("Threads") > 1);
 }
 
 class WatchBackend final : public Backend {
