@@ -1,6 +1,6 @@
 // A program with probes of its own. The first argument names what it does, and the second is mostly
 // a count.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <dlfcn.h>
 #include <dtq/probe.h>
 #include <errno.h>
@@ -49,7 +49,7 @@ static void types(long unused) {
   const char* nothing = NULL;
   DTQ_PROBE(shop, opened);
   DTQ_PROBE(shop, eight, "small", (signed char)-1, "least", INT64_MIN, "most", UINT64_MAX, "narrow",
-            bits.narrow, "text", text, "unit price", 7U, "nothing", nothing, "place", (void*)4096);
+            bits.narrow, "text", text, "unit price", 7U, "nothing", nothing, "place", (int*)4096);
   DTQ_PROBE(shop, weighed, "kilos", 0.1F, "price", 2.0005);
   DTQ_PROBE(shop, weighed, "kilos", 3.0F, "price", -1e300);
 }
@@ -114,6 +114,7 @@ static volatile sig_atomic_t alarms;
 static sigjmp_buf escape;
 
 static void on_alarm(int signal) {
+  // NOLINTNEXTLINE(bugprone-signal-handler): that it is safe here is what is tested
   DTQ_PROBE(shop, alarm, "signal", signal, "name", "alarm");
   ++alarms;
 }

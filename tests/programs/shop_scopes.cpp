@@ -20,7 +20,7 @@ void pay(Number amount) {
 
 }  // namespace
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): only for lack of memory
   const std::string name(40, 'n');
   DTQ_PROBE_SCOPE(shop, visit, "name", name, "part", std::string_view("basket").substr(0, 3),
                   "temporary", (name + "!").c_str(), "till", Till::closed, "is_new", true);

@@ -2,9 +2,15 @@
 #define DTQ_NPROBE
 #include <dtq/probe.h>
 
+static int evaluations;
+
+static int counted(int value) {
+  ++evaluations;
+  return value;
+}
+
 int main(int count, char** words) {
-  int evaluations = 0;
-  DTQ_PROBE(shop, order, "id", count + ++evaluations, "item", words[0]);
+  DTQ_PROBE(shop, order, "id", counted(count), "item", words[0]);
   DTQ_PROBE_KEYWORDS(shop, refund, "sales");
   return evaluations + DTQ_PROBE_ENABLED(shop, order);
 }
