@@ -46,6 +46,11 @@ class LineReader {
 
   // For a caller who knows that the window begins with a whole line of this length.
   void take_known(std::size_t length, Line& line) { take(length, true, line); }
+  // The same, where only the line's number is of use.
+  std::uint64_t skip_known(std::size_t length) {
+    input_->consume(length + 1);
+    return ++count_;
+  }
 
  private:
   ReadStatus next_slowly(Line& line);

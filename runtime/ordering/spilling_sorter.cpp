@@ -9,7 +9,7 @@ namespace {
 
 using Event = SpillingSorter::Event;
 
-constexpr std::size_t write_size = std::size_t{256} << 10;
+constexpr std::size_t write_size = std::size_t{512} << 10;
 
 struct [[gnu::packed]] Header {
   Time time;
@@ -48,7 +48,7 @@ class SpillingSorter::Run {
   Run(const SpillFile& file, std::uint64_t begin, std::uint64_t end, std::size_t read_size)
       : file_(&file), next_(begin), end_(end), read_size_(read_size) {}
 
-  const Event& event() const { return event_; }
+  Event event() const { return event_at(buffer_.data() + current_); }
 
   // False at the end of the run.
   bool advance() {
@@ -57,14 +57,14 @@ class SpillingSorter::Run {
     }
     fill(sizeof(Header));
     fill(sizeof(Header) + header_at(buffer_.data() + used_).size);
-    event_ = event_at(buffer_.data() + used_);
-    used_ += stride_of(event_);
+    current_ = used_;
+    used_ += stride_of(event());
     return true;
   }
 
   // Of two runs, the one that ends first in the file holds the events that were added first.
   static bool follows(const std::unique_ptr<Run>& a, const std::unique_ptr<Run>& b) {
-    return std::pair(a->event_.key, a->end_) > std::pair(b->event_.key, b->end_);
+    return std::pair(a->event().key, a->end_) > std::pair(b->event().key, b->end_);
   }
 
  private:
@@ -85,7 +85,7 @@ class SpillingSorter::Run {
   std::size_t read_size_;
   std::string buffer_;
   std::size_t used_ = 0;
-  Event event_;
+  std::size_t current_ = 0;
 };
 
 SpillingSorter::SpillingSorter(std::size_t memory_limit) : memory_limit_(memory_limit) {}
@@ -93,8 +93,10 @@ SpillingSorter::SpillingSorter(std::size_t memory_limit) : memory_limit_(memory_
 SpillingSorter::~SpillingSorter() = default;
 
 bool SpillingSorter::add(SortKey key, std::string_view bytes) {
-  const bool is_in_time = key >= last_taken_;
-  key = is_in_time ? key : last_taken_;
+  if (key < last_taken_) [[unlikely]] {
+    add(last_taken_, bytes);
+    return false;
+  }
   // Sorting takes a second copy of the events, and an entry for each.
   const bool is_full = (2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_;
   // While all is one run, nothing is gained by holding more than the processor's cache does.
@@ -105,11 +107,10 @@ bool SpillingSorter::add(SortKey key, std::string_view bytes) {
   }
   is_held_sorted_ &= held_count_ == 0 || key >= last_added_;
   last_added_ = key;
-  const Header header = {key.time, key.rank, static_cast<std::uint32_t>(bytes.size())};
-  held_.append(reinterpret_cast<const char*>(&header), sizeof header);
+  held_.append_plain(Header{key.time, key.rank, static_cast<std::uint32_t>(bytes.size())});
   held_.append(bytes);
   ++held_count_;
-  return is_in_time;
+  return true;
 }
 
 void SpillingSorter::sort_held() {
@@ -119,40 +120,56 @@ void SpillingSorter::sort_held() {
   std::vector<Entry> entries;
   entries.reserve(held_count_);
   for (std::size_t offset = 0; offset < held_.size();) {
-    const Event event = event_at(held_.data() + offset);
+    const Event event = event_at(held_.bytes().data() + offset);
     entries.push_back({event.key, offset});
     offset += stride_of(event);
   }
   std::ranges::sort(entries);
-  std::string sorted;
+  ByteBuffer sorted;
   sorted.reserve(held_.size());
   for (const Entry& entry : entries) {
-    sorted.append(held_, entry.offset, stride_of(event_at(held_.data() + entry.offset)));
+    const char* start = held_.bytes().data() + entry.offset;
+    sorted.append({start, stride_of(event_at(start))});
   }
-  held_.swap(sorted);
+  held_ = std::move(sorted);
   last_added_ = entries.back().key;
 }
 
 void SpillingSorter::spill() {
   sort_held();
+  finish_writing();
   if (!file_) {
     file_.emplace("sort more events than --sort-memory holds", 0);
   }
-  if (run_starts_.empty() || event_at(held_.data()).key < last_spilled_) {
-    run_starts_.push_back(file_->size());
+  if (run_starts_.empty() || event_at(held_.bytes().data()).key < last_spilled_) {
+    run_starts_.push_back(spilled_size_);
   }
-  file_->append(held_);
+  spilled_size_ += held_.size();
+  // A run as large as memory allows leaves no room for the next beside it.
+  if (writes_in_background_ && held_.size() <= 2 * write_size) {
+    std::swap(held_, written_);
+    writing_ = std::async([this] { file_->append(written_.bytes()); });
+  } else {
+    file_->append(held_.bytes());
+  }
   last_spilled_ = last_added_;
   held_.clear();
   held_count_ = 0;
 }
 
+void SpillingSorter::finish_writing() {
+  if (writing_.valid()) {
+    writing_.get();
+  }
+}
+
 void SpillingSorter::begin_merge() {
   spill();
-  held_.shrink_to_fit();
+  finish_writing();
+  held_ = {};
   const std::size_t read_size =
       std::clamp<std::size_t>(memory_limit_ / run_starts_.size(), 1 << 10, 128 << 10);
-  run_starts_.push_back(file_->size());
+  run_starts_.push_back(spilled_size_);
   for (std::size_t i = 0; i + 1 < run_starts_.size(); ++i) {
     runs_.push_back(std::make_unique<Run>(*file_, run_starts_[i], run_starts_[i + 1], read_size));
     runs_.back()->advance();
@@ -160,22 +177,23 @@ void SpillingSorter::begin_merge() {
   std::ranges::make_heap(runs_, Run::follows);
 }
 
-std::optional<Event> SpillingSorter::take_held() {
-  if (!std::exchange(is_taking_, true)) {
+// These two move on to the next event, and give false if there is none.
+inline bool SpillingSorter::advance_held() {
+  if (std::exchange(is_taking_, true)) {
+    held_position_ += stride_of(event_at(held_.bytes().data() + held_position_));
+  } else {
     sort_held();
   }
-  if (held_position_ == held_.size()) {
-    return std::nullopt;
-  }
-  const Event event = event_at(held_.data() + held_position_);
-  held_position_ += stride_of(event);
-  return event;
+  return held_position_ < held_.size();
 }
 
-std::optional<Event> SpillingSorter::take_merged() {
+inline bool SpillingSorter::advance_merged() {
   if (!std::exchange(is_taking_, true)) {
     begin_merge();
-    return runs_.front()->event();
+    return true;
+  }
+  if (runs_.size() == 1 && runs_.front()->advance()) {
+    return true;
   }
   std::ranges::pop_heap(runs_, Run::follows);
   if (runs_.back()->advance()) {
@@ -183,16 +201,17 @@ std::optional<Event> SpillingSorter::take_merged() {
   } else {
     runs_.pop_back();
   }
-  return runs_.empty() ? std::nullopt : std::optional(runs_.front()->event());
+  return !runs_.empty();
 }
 
 std::optional<Event> SpillingSorter::take() {
-  const std::optional<Event> event = file_ ? take_merged() : take_held();
-  if (event) {
-    last_taken_ = event->key;
-  } else {
+  if (!(file_ ? advance_merged() : advance_held())) {
     clear();
+    return std::nullopt;
   }
+  const Event event =
+      file_ ? runs_.front()->event() : event_at(held_.bytes().data() + held_position_);
+  last_taken_ = event.key;
   return event;
 }
 
@@ -201,6 +220,7 @@ void SpillingSorter::clear() {
   held_.clear();
   held_count_ = 0;
   held_position_ = 0;
+  spilled_size_ = 0;
   run_starts_.clear();
   file_.reset();
 }

@@ -7,6 +7,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "runtime/abi/word.h"
+#include "runtime/input/byte_buffer.h"
 #include "runtime/input/spill_file.h"
 
 namespace dtq {
@@ -37,6 +39,9 @@ class SpillingSorter {
   explicit SpillingSorter(std::size_t memory_limit);
   ~SpillingSorter();
 
+  // From here on, the file is written by another thread while events are added.
+  void write_in_background() { writes_in_background_ = true; }
+
   // An event from before the last one taken is late: it gets that one's key, and the result is
   // false. A source reports that as Loss::events_out_of_order.
   bool add(SortKey key, std::string_view bytes);
@@ -50,9 +55,10 @@ class SpillingSorter {
 
   void sort_held();
   void spill();
+  void finish_writing();
   void begin_merge();
-  std::optional<Event> take_held();
-  std::optional<Event> take_merged();
+  bool advance_held();
+  bool advance_merged();
   void clear();
 
   std::size_t memory_limit_;
@@ -61,16 +67,22 @@ class SpillingSorter {
   bool is_taking_ = false;
 
   // The events in memory, one after another, each behind its header.
-  std::string held_;
+  ByteBuffer held_;
   std::size_t held_count_ = 0;
   bool is_held_sorted_ = true;
   std::size_t held_position_ = 0;
 
   std::optional<SpillFile> file_;
+  std::uint64_t spilled_size_ = 0;
   std::vector<std::uint64_t> run_starts_;
   SortKey last_spilled_;
   // A heap, with the earliest first.
   std::vector<std::unique_ptr<Run>> runs_;
+
+  bool writes_in_background_ = false;
+  // Until the writing is finished, these bytes and the file are the other thread's.
+  ByteBuffer written_;
+  std::future<void> writing_;
 };
 
 }  // namespace dtq

@@ -215,13 +215,14 @@ class ChromeSource final : public Source {
     const std::string tree = is_async ? event_.async_tree() : "";
     pack_values(head, place);
     packed_.clear();
-    Step{head, event_.id(), tree, values_, closing_values_}.pack(packed_);
+    Step{head, event_.id(), tree, values_.bytes(), closing_values_.bytes()}.pack(packed_);
     // Of slices that begin together, the longer is the outer. All else keeps the file's order.
-    sorter_.add({static_cast<Time>(*event_.time() + shift_), never - head.duration}, packed_);
+    sorter_.add({static_cast<Time>(*event_.time() + shift_), never - head.duration},
+                packed_.bytes());
   }
 
   void pack_values(const Step::Head& head, const records::Place& place) {
-    const auto pack_for = [&](ProbeId probe, std::string& out) {
+    const auto pack_for = [&](ProbeId probe, ByteBuffer& out) {
       columns_->pack(table_, columns_->select(probe, head.kind.fields), place, out);
     };
     values_.clear();
@@ -254,9 +255,9 @@ class ChromeSource final : public Source {
   SpillingSorter sorter_;
   bool is_sorted_ = false;
   std::optional<SpillingSorter::Event> next_;
-  std::string values_;
-  std::string closing_values_;
-  std::string packed_;
+  ByteBuffer values_;
+  ByteBuffer closing_values_;
+  ByteBuffer packed_;
 };
 
 std::unique_ptr<Source> open(Input input, const SourceContext& context) {

@@ -9,12 +9,12 @@
 
 namespace dtq::chrome {
 
-void Step::pack(std::string& out) const {
+void Step::pack(ByteBuffer& out) const {
   records::pack(head, out);
   for (const std::string_view text : {id, tree, values}) {
     records::pack_text(text, out);
   }
-  out += closing_values;
+  out.append(closing_values);
 }
 
 Step Step::unpack(std::string_view bytes) {

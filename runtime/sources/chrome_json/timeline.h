@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/input/byte_buffer.h"
 #include "runtime/providers/span_provider.h"
 #include "runtime/sources/chrome_json/tracks.h"
 #include "runtime/sources/records/field_columns.h"
@@ -48,7 +49,7 @@ struct Step {
   std::string_view values = {};
   std::string_view closing_values = {};
 
-  void pack(std::string& out) const;
+  void pack(ByteBuffer& out) const;
   static Step unpack(std::string_view bytes);
 };
 

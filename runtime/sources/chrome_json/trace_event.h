@@ -38,8 +38,8 @@ class TraceEvent {
   std::optional<Phase> phase() const;
   std::string_view category() const { return (*table_)[category_].text; }
   std::string_view name() const { return (*table_)[name_].text; }
-  const records::Value& pid() const { return (*table_)[pid_]; }
-  const records::Value& tid() const { return (*table_)[tid_]; }
+  records::Value pid() const { return (*table_)[pid_]; }
+  records::Value tid() const { return (*table_)[tid_]; }
   // These are in nanoseconds. A slice that had not finished has no duration, or a negative one.
   std::optional<std::int64_t> time() const { return nanoseconds(time_); }
   std::optional<std::int64_t> duration() const { return nanoseconds(duration_); }

@@ -8,8 +8,6 @@
 namespace dtq::chrome {
 namespace {
 
-using records::trimmed;
-
 // What follows the first `"key":` of the text.
 std::optional<std::string_view> value_of(std::string_view text, std::string_view quoted_key) {
   for (std::size_t at = text.find(quoted_key); at != std::string_view::npos;

@@ -3,16 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "runtime/abi/spelling.h"
+#include "runtime/input/lines_ahead.h"
 #include "runtime/sources/csv/dialect.h"
+#include "runtime/sources/csv/header.h"
 #include "runtime/sources/csv/row_splitter.h"
 #include "runtime/sources/logs/log_source.h"
+#include "runtime/sources/records/record_block.h"
 
 namespace dtq {
 namespace {
 
+using csv::Header;
 using csv::RowSplitter;
 
 constexpr std::size_t max_row_length = LineReader::max_length;
@@ -23,6 +29,30 @@ csv::Dialect dialect_of(const Input& input) {
   return dialect ? *dialect : csv::find_dialect(input.window(), true).value();
 }
 
+// The lines of a block that are each a whole record, should they prove to begin a row.
+struct PlainRows {
+  const Header* header = nullptr;
+  char delimiter = 0;
+  std::vector<Header::Column> columns;
+  records::RecordBlock records;
+
+  void decode(const WholeLines& lines) {
+    RowSplitter row(delimiter);
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+      const std::string_view text = lines.with_line_end(line);
+      const bool is_record =
+          row.split(text, false) == RowSplitter::Outcome::row && row.length() == text.size() &&
+          header->judge(row) == Header::Verdict::record &&
+          std::ranges::none_of(
+              columns, [&](const Header::Column& column) { return row.is_copy(column.index); });
+      if (is_record) {
+        header->set_fields(row, columns, records);
+      }
+      records.end_line(is_record);
+    }
+  }
+};
+
 class CsvRecords final : public logs::RecordReader {
  public:
   CsvRecords(Input& input, records::FieldTable& table, TraceReport& report,
@@ -30,11 +60,11 @@ class CsvRecords final : public logs::RecordReader {
       : input_(input),
         table_(table),
         report_(report),
-        headings_(dialect.headings),
+        header_(dialect.headings, table),
+        delimiter_(dialect.delimiter),
         splitter_(dialect.delimiter),
         next_line_(dialect.header_lines + 1) {
     input.skip(dialect.header_end);
-    add_fields();
     if (dialect.title_rows > 0) {
       report.add_notice(
           fmt::format("{}: the header is on line {}; what is above it was passed over",
@@ -43,6 +73,15 @@ class CsvRecords final : public logs::RecordReader {
   }
 
   ReadStatus next() override {
+    if (ahead_) {
+      const auto found = ahead_->find();
+      if (found && found.decoded->records.load(found.index, table_)) [[likely]] {
+        input_.consume(found.length + 1);
+        line_ = next_line_++;
+        last_ = '\n';
+        return ReadStatus::ready;
+      }
+    }
     ReadStatus status = next_row();
     while (status == ReadStatus::ready && !take_row()) {
       status = next_row();
@@ -55,18 +94,21 @@ class CsvRecords final : public logs::RecordReader {
 
   records::Place place() const override { return {"line", line_}; }
 
+  void share_work(std::size_t jobs) override {
+    ahead_.emplace(input_, jobs, [this](PlainRows& rows) {
+      rows.header = &header_;
+      rows.delimiter = delimiter_;
+      rows.columns = wanted_columns();
+      rows.records.clear(table_.version());
+    });
+  }
+
  private:
-  void add_fields() {
-    for (const std::string& heading : headings_) {
-      const std::string path = heading.empty() ? fmt::format("column_{}", fields_.size() + 1)
-                                               : records::path_of_key(heading);
-      std::optional<records::FieldId> field = table_.add(path);
-      for (int twin = 2; field && std::ranges::count(fields_, field) != 0; ++twin) {
-        field = table_.add(fmt::format("{}_{}", path, twin));
-      }
-      fields_.push_back(field);
-      least_width_ = heading.empty() ? least_width_ : fields_.size();
+  const std::vector<Header::Column>& wanted_columns() {
+    if (std::exchange(columns_version_, table_.version()) != table_.version()) {
+      columns_ = header_.wanted_columns(table_);
     }
+    return columns_;
   }
 
   ReadStatus next_row() {
@@ -118,24 +160,14 @@ class CsvRecords final : public logs::RecordReader {
   }
 
   bool take_row() {
-    const std::span<const std::string_view> cells = splitter_.cells();
-    const std::size_t filled = splitter_.filled_width();
-    // A header comes again where files were joined.
-    if (filled == 0 || std::ranges::equal(cells, headings_)) {
-      return false;
-    }
-    if (cells.size() < least_width_ || filled > fields_.size()) {
-      const bool is_remark = cells[0].starts_with('#') || cells[0].starts_with("```");
-      return !is_remark && skip(fmt::format("a row that does not have the header's {}",
-                                            counted(least_width_, "column")));
+    const Header::Verdict verdict = header_.judge(splitter_);
+    if (verdict != Header::Verdict::record) {
+      return verdict == Header::Verdict::misfit &&
+             skip(fmt::format("a row that does not have the header's {}",
+                              counted(header_.least_width(), "column")));
     }
     table_.begin_record();
-    for (std::size_t i = 0; i < std::min(cells.size(), fields_.size()); ++i) {
-      const bool is_stray = cells[i].empty() && headings_[i].empty();
-      if (fields_[i] && table_.is_wanted(*fields_[i]) && !is_stray) {
-        table_.set(*fields_[i], {records::Value::Kind::cell, cells[i]});
-      }
-    }
+    header_.set_fields(splitter_, wanted_columns(), table_);
     return true;
   }
 
@@ -148,10 +180,10 @@ class CsvRecords final : public logs::RecordReader {
   Input& input_;
   records::FieldTable& table_;
   TraceReport& report_;
-  std::vector<std::string> headings_;
-  std::vector<std::optional<records::FieldId>> fields_;
-  // Up to the last column that has a heading.
-  std::size_t least_width_ = 0;
+  Header header_;
+  char delimiter_;
+  std::vector<Header::Column> columns_;
+  std::optional<std::uint64_t> columns_version_;
   RowSplitter splitter_;
   std::uint64_t line_ = 0;
   std::uint64_t next_line_;
@@ -159,6 +191,7 @@ class CsvRecords final : public logs::RecordReader {
   bool is_within_line_ = false;
   bool has_ended_ = false;
   bool has_said_pending_ = false;
+  std::optional<LinesAhead<PlainRows>> ahead_;
 };
 
 bool recognises(std::string_view head, bool is_whole) {

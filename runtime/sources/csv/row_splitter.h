@@ -29,6 +29,8 @@ class RowSplitter {
 
   // These last until the next split.
   std::span<const std::string_view> cells() const { return cells_; }
+  // Whether a cell is no part of the text, since it had quotes to be undoubled.
+  bool is_copy(std::size_t cell) const { return !unquoted_.empty() && is_copy_slowly(cell); }
   // The cells up to the last that is not empty.
   std::size_t filled_width() const;
   // With the line end.
@@ -38,6 +40,7 @@ class RowSplitter {
  private:
   bool is_padding(char c) const { return (c == ' ' || c == '\t') && c != delimiter_; }
   bool ends_cell(char c) const { return c == delimiter_ || c == '\n' || c == '\r'; }
+  bool is_copy_slowly(std::size_t cell) const;
   void skip_padding(std::string_view text);
   void take_plain(std::string_view text);
   Outcome take_quoted(std::string_view text, bool is_all);

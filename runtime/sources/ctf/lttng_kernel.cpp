@@ -127,16 +127,16 @@ std::optional<std::int32_t> find_id(std::span<const Value> values, std::string_v
 }
 
 std::optional<KernelName> kernel_name_of(std::string_view event) {
-  eat(event, "compat_");
-  const bool is_entry = eat(event, "syscall_entry_");
-  if (is_entry || eat(event, "syscall_exit_")) {
+  take(event, "compat_");
+  const bool is_entry = take(event, "syscall_entry_");
+  if (is_entry || take(event, "syscall_exit_")) {
     return KernelName{"syscalls", fmt::format("sys_{}_{}", is_entry ? "enter" : "exit", event)};
   }
   if (std::ranges::count(task_events, event) != 0) {
     return KernelName{std::string(group_of(event)), std::string(event)};
   }
   // Where a name does not begin with its group, LTTng puts that before it.
-  eat(event, "x86_");
+  take(event, "x86_");
   for (const TracepointName& known : SystemTracepoints::candidates()) {
     if (event == known.name || event == fmt::format("{}_{}", known.group, known.name)) {
       return KernelName{std::string(known.group), std::string(known.name)};
@@ -207,7 +207,7 @@ std::span<const Value> KernelFields::translate(const KernelName& name,
   }
   values_.push_back({syscall_number_field, Type::integer});
   std::string_view call = name.name;
-  if (eat(call, "sys_enter_")) {
+  if (take(call, "sys_enter_")) {
     translate_entry(call, values);
   } else if (const Value* result = find_value(values, "ret")) {
     values_.push_back({"ret", Type::integer, result->number});

@@ -20,8 +20,8 @@ std::optional<std::string> stack_in(std::span<const Value> context, std::string_
   std::optional<std::string> stack;
   for (const Value& value : context) {
     std::string_view rest = value.name;
-    const bool is_length = eat(rest, "_");
-    if (!eat(rest, name)) {
+    const bool is_length = take(rest, "_");
+    if (!take(rest, name)) {
       continue;
     }
     stack = stack.value_or("");

@@ -12,8 +12,6 @@
 namespace dtq::ftrace {
 namespace {
 
-using kernel::contains;
-
 constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"syscall", "enable the events `raw_syscalls` or `syscalls`"},
     {"sched",

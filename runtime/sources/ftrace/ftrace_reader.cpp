@@ -21,19 +21,8 @@ bool is_preamble(std::string_view line) {
          (line.starts_with("CPU ") && line.ends_with(" is empty"));
 }
 
-bool is_name_character(char c) {
-  return is_word_character(c) || c == '.' || c == '-';
-}
-
-// A message begins with the function that wrote it, to which the options sym-offset and sym-addr
-// add "+0x77/0x120" and " <ffffffff814e1967>".
-void skip_symbol_details(std::string_view& text) {
-  if (eat(text, "+0x")) {
-    take_while(text, [](char c) { return is_hex_digit(c) || c == '/' || c == 'x'; });
-  }
-  if (text.starts_with(" <") && !text.starts_with(" <-")) {
-    take_until(text, ">");
-  }
+std::optional<EventLine> event_in(std::string_view line) {
+  return line.starts_with('#') ? std::nullopt : parse_event_line(line);
 }
 
 // "/usr/lib/libc.so.6[+0xf8350] <00007f3d27f0cb70>", "?? <...>", or an address alone.
@@ -51,7 +40,7 @@ void append_user_frame(std::string& stack, std::string_view text, std::uint64_t 
 void append_kernel_frame(std::string& stack, std::string_view text, std::uint64_t address) {
   std::string_view function = take_word(text);
   std::string_view module = take_word(text);
-  if (!eat(module, "[") || !eat_last(module, "]")) {
+  if (!take(module, "[") || !take_suffix(module, "]")) {
     module = "vmlinux";
   }
   if (function.empty() || is_digit(function[0]) || function.starts_with("ffff")) {
@@ -64,17 +53,45 @@ void append_kernel_frame(std::string& stack, std::string_view text, std::uint64_
 
 }  // namespace
 
+void FtraceReader::DecodedLines::decode(const WholeLines& whole) {
+  std::string name;
+  lines.resize(whole.size());
+  for (std::size_t index = 0; index < whole.size(); ++index) {
+    Line& line = lines[index];
+    line = {event_in(text_of(whole[index]).value_or(""))};
+    if (!line.event) {
+      continue;
+    }
+    const Entry entry = parse_entry(line.event->text, name);
+    if (entry.type == Entry::Type::tracepoint) {
+      line.packed = packer.pack(entry.name, entry.text);
+    }
+  }
+}
+
+// How a line of a web page is quoted depends on the lines before it.
+void FtraceReader::share_work(std::size_t jobs) {
+  if (!is_web_page_) {
+    ahead_.emplace(input(), jobs, [this](DecodedLines& lines) { lines.packer.prepare(events_); });
+  }
+}
+
+std::optional<std::size_t> FtraceReader::find_decoded() {
+  decoded_ = ahead_ ? ahead_->find() : Ahead::Found();
+  return decoded_ ? std::optional<std::size_t>(decoded_.length) : std::nullopt;
+}
+
 // Says whether the line is part of the trace, and removes what quotes it.
 bool FtraceReader::take_page_line(std::string_view& line) {
-  eat_last(line, "\\n\\");
+  take_suffix(line, "\\n\\");
   if (trimmed(line).starts_with("# tracer:")) {
     is_in_trace_ = true;
   } else if (contains(line, "</script>") || line.ends_with("\";")) {
     is_in_trace_ = false;
     // The last event may share its line with the end of the script.
     line = line.substr(0, line.find("</script>"));
-    eat_last(line, "\";");
-    eat_last(line, "\\n");
+    take_suffix(line, "\";");
+    take_suffix(line, "\\n");
     return parse_event_line(line).has_value();
   }
   return is_in_trace_;
@@ -84,14 +101,13 @@ bool FtraceReader::take_line(std::string_view line, EventStore& store) {
   if (is_web_page_ && !take_page_line(line)) {
     return true;
   }
-  const bool is_comment = line.starts_with('#');
-  if (const std::optional<EventLine> parsed = is_comment ? std::nullopt : parse_event_line(line)) {
+  if (const std::optional<EventLine> parsed = decoded_ ? decoded_line().event : event_in(line)) {
     end_event(store);
     take_event(*parsed, store);
     return true;
   }
   line = trimmed(line);
-  if (stack_ && eat(line, "=>")) {
+  if (stack_ && take(line, "=>")) {
     take_frame(trimmed(line));
     return stack_->frames.size() < max_stack;
   }
@@ -109,7 +125,7 @@ void FtraceReader::take_comment(std::string_view line, EventStore& store) {
         "give dtq a trace.dat or `trace-cmd report` of it",
         store.input()));
   }
-  if (!eat(line, "# entries-in-buffer/entries-written: ")) {
+  if (!take(line, "# entries-in-buffer/entries-written: ")) {
     return;
   }
   const auto kept = parse_as<std::uint64_t>(take_until(line, "/"));
@@ -124,11 +140,11 @@ void FtraceReader::take_comment(std::string_view line, EventStore& store) {
 // lack the number.
 bool FtraceReader::take_lost_events(std::string_view line, EventStore& store) {
   take_until(line, "CPU:");
-  if (take_while(line, is_digit).empty() || !eat(line, " [") ||
+  if (take_while(line, is_digit).empty() || !take(line, " [") ||
       !(line.ends_with("EVENTS]") || line.ends_with("EVENTS DROPPED]"))) {
     return false;
   }
-  eat(line, "LOST ");
+  take(line, "LOST ");
   const std::uint64_t count = parse_as<std::uint64_t>(take_word(line)).value_or(0);
   report_loss(Loss::events_lost,
               count == 0 ? "the ring buffer overflowed" : "the ring buffer was full", store, count);
@@ -140,46 +156,30 @@ void FtraceReader::take_event(const EventLine& line, EventStore& store) {
   if (line.is_in_ticks && !std::exchange(has_told_of_ticks_, true)) {
     store.notice("its clock does not count seconds, so `timestamp` and tick-N are in its units");
   }
-  std::string_view text = line.text;
-  const std::string_view name = take_while(text, is_name_character);
-  skip_symbol_details(text);
-  const bool is_named = !name.empty() && eat(text, ":") && (text.empty() || is_blank(text[0]));
-  const bool is_user_stack = line.text == "<user stack trace>" || name == "user_stack";
-  if (is_user_stack || line.text.starts_with("<stack trace") || name == "kernel_stack") {
-    stack_ = {line.event, std::string(line.event.task_name), is_user_stack};
-    // trace-cmd prints the first frame on this line, unless it has its plugin.
-    if (contains(text, "=>")) {
-      take_until(text, "=>");
-      take_frame(trimmed(text));
-    } else if (contains(text, "caller=")) {
-      stack_->frames = unknown_frame;  // -R shows only bytes
-    }
-  } else if (name == "function" && is_named) {
-    take_function({line.event, false, trimmed(text)}, store);
-  } else if (is_named) {
-    // Old Android kernels have no symbol for trace_marker's writer.
-    events_.add(name == "0" ? "tracing_mark_write" : name, trimmed(text), line.event, store);
-  } else if (contains(line.text, " <-") && !contains(line.text, "\"")) {
-    take_function(line, store);
-  } else if (!take_syscall(line, store)) {
-    events_.add("ftrace:unknown", line.text, line.event, store);
+  if (decoded_ &&
+      events_.add(decoded_line().packed, decoded_.decoded->packer.payloads(), line.event, store)) {
+    return;
+  }
+  const Entry entry = parse_entry(line.text, name_);
+  if (entry.type == Entry::Type::tracepoint) {
+    events_.add(entry.name, entry.text, line.event, store);
+  } else if (entry.type == Entry::Type::function) {
+    take_function({line.event, false, entry.text}, store);
+  } else {
+    begin_stack(line.event, entry);
   }
 }
 
-// "sys_read(fd: 3, buf: 7ffe0bab, count: 1)" or "sys_read -> 0x1".
-bool FtraceReader::take_syscall(const EventLine& line, EventStore& store) {
-  std::string_view text = line.text;
-  if (!eat(text, "sys_") && !eat(text, "SyS_")) {
-    return false;
+void FtraceReader::begin_stack(const Event& event, const Entry& entry) {
+  stack_ = {event, std::string(event.task_name), entry.type == Entry::Type::user_stack};
+  // trace-cmd prints the first frame on this line, unless it has its plugin.
+  std::string_view text = entry.text;
+  if (contains(text, "=>")) {
+    take_until(text, "=>");
+    take_frame(trimmed(text));
+  } else if (contains(text, "caller=")) {
+    stack_->frames = unknown_frame;  // -R shows only bytes
   }
-  const std::string_view call = take_while(text, is_word_character);
-  const bool is_entry = eat(text, "(") && eat_last(text, ")");
-  if (call.empty() || (!is_entry && !eat(text, " -> "))) {
-    return false;
-  }
-  name_.assign(is_entry ? "sys_enter_" : "sys_exit_").append(call);
-  events_.add(name_, text, line.event, store);
-  return true;
 }
 
 // "schedule <-do_idle" from the kernel, and "schedule <-- do_idle" or "schedule" from trace-cmd.
@@ -211,7 +211,7 @@ void FtraceReader::take_frame(std::string_view text) {
   std::string_view before = text;
   std::string_view last = take_last_word(before);
   std::optional<Word> address;
-  if ((eat(last, "<") && eat_last(last, ">")) || (eat(last, "(") && eat_last(last, ")"))) {
+  if ((take(last, "<") && take_suffix(last, ">")) || (take(last, "(") && take_suffix(last, ")"))) {
     address = parse_word(last, 16);
   }
   text = address ? trimmed(before) : text;

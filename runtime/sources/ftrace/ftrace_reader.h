@@ -5,8 +5,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "runtime/input/lines_ahead.h"
 #include "runtime/sources/ftrace/line_syntax.h"
+#include "runtime/sources/kernel/event_packer.h"
 #include "runtime/sources/kernel/event_text.h"
 #include "runtime/sources/kernel/text_reader.h"
 
@@ -18,6 +21,7 @@ class FtraceReader : public kernel::TextReader {
       : TextReader(std::move(input)), is_web_page_(is_web_page), is_in_trace_(!is_web_page) {}
 
   void rest(kernel::EventStore& store) override { end_event(store); }
+  void share_work(std::size_t jobs) override;
 
  private:
   // A "<stack trace>" whose frames are being read.
@@ -28,6 +32,21 @@ class FtraceReader : public kernel::TextReader {
     std::string frames = {};
   };
 
+  struct DecodedLines {
+    struct Line {
+      std::optional<EventLine> event;
+      kernel::PackedEvent packed = {};
+    };
+
+    kernel::EventPacker packer;
+    std::vector<Line> lines;
+
+    void decode(const WholeLines& whole);
+  };
+  using Ahead = LinesAhead<DecodedLines>;
+
+  std::optional<std::size_t> find_decoded() override;
+  const DecodedLines::Line& decoded_line() const { return decoded_.decoded->lines[decoded_.index]; }
   bool take_line(std::string_view line, kernel::EventStore& store) override;
   void end_event(kernel::EventStore& store) override;
   bool is_outside_trace() const override { return !is_in_trace_; }
@@ -36,7 +55,7 @@ class FtraceReader : public kernel::TextReader {
   void take_comment(std::string_view line, kernel::EventStore& store);
   bool take_lost_events(std::string_view line, kernel::EventStore& store);
   void take_event(const EventLine& line, kernel::EventStore& store);
-  bool take_syscall(const EventLine& line, kernel::EventStore& store);
+  void begin_stack(const kernel::Event& event, const Entry& entry);
   void take_function(const EventLine& line, kernel::EventStore& store);
   void take_frame(std::string_view text);
 
@@ -47,6 +66,9 @@ class FtraceReader : public kernel::TextReader {
   std::optional<StackEntry> stack_;
   kernel::Kind* function_kind_ = nullptr;
   std::string name_;
+  std::optional<Ahead> ahead_;
+  // The line at hand, if another thread has decoded it.
+  Ahead::Found decoded_;
 };
 
 }  // namespace dtq::ftrace

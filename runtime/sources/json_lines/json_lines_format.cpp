@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "runtime/input/lines_ahead.h"
 #include "runtime/sources/logs/log_source.h"
 #include "runtime/sources/records/json_stream.h"
 
 namespace dtq {
 namespace {
-
-using records::trimmed;
 
 // Blank, a comment, or the fence that Markdown puts around code.
 bool is_filler(std::string_view line) {
@@ -73,12 +73,43 @@ bool is_json_lines(std::string_view head, bool is_whole) {
   return objects > 0 && objects >= others;
 }
 
+// The lines of a block whose shapes the parser had met when the block was read.
+struct KnownLines {
+  std::shared_ptr<const records::JsonShapes> shapes;
+  records::RecordBlock records;
+
+  void decode(const WholeLines& lines) {
+    records.clear(shapes->version());
+    for (std::size_t line = 0; line < lines.size(); ++line) {
+      records.end_line(shapes->match(record_in(lines[line]), records));
+    }
+  }
+};
+
 class LineRecords final : public logs::RecordReader {
  public:
   LineRecords(Input& input, records::FieldTable& table, TraceReport& report)
-      : input_(input), report_(report), lines_(input), parser_(table) {}
+      : input_(input), table_(table), report_(report), lines_(input), parser_(table) {}
 
   ReadStatus next() override {
+    if (ahead_) {
+      const auto found = ahead_->find();
+      if (found && found.decoded->records.load(found.index, table_)) [[likely]] {
+        line_.number = lines_.skip_known(found.length);
+        return ReadStatus::ready;
+      }
+    }
+    return parse_next();
+  }
+
+  records::Place place() const override { return {"line", line_.number}; }
+
+  void share_work(std::size_t jobs) override {
+    ahead_.emplace(input_, jobs, [this](KnownLines& lines) { lines.shapes = parser_.shapes(); });
+  }
+
+ private:
+  ReadStatus parse_next() {
     ReadStatus status = lines_.next(line_);
     for (; status == ReadStatus::ready; status = lines_.next(line_)) {
       const std::string_view text = record_in(line_.text);
@@ -93,9 +124,6 @@ class LineRecords final : public logs::RecordReader {
     return status;
   }
 
-  records::Place place() const override { return {"line", line_.number}; }
-
- private:
   void skip(std::string_view text) {
     if (line_.is_too_long) {
       report(Loss::records_damaged,
@@ -114,10 +142,12 @@ class LineRecords final : public logs::RecordReader {
   }
 
   Input& input_;
+  records::FieldTable& table_;
   TraceReport& report_;
   LineReader lines_;
   records::JsonParser parser_;
   Line line_;
+  std::optional<LinesAhead<KnownLines>> ahead_;
 };
 
 class StreamRecords final : public logs::RecordReader {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "runtime/abi/error.h"
@@ -154,8 +153,10 @@ void EventStore::hold(std::uint16_t kind, const Event& event, std::string_view p
                    .kind = kind,
                    .name_size = static_cast<std::uint8_t>(name.size()),
                    .flags = flags_of(event)};
-  recent.bytes.resize(sizeof(Header));
-  recent.bytes.append(name).append(event.sampled_frame).append(payload);
+  recent.bytes.clear();
+  recent.bytes.append(name);
+  recent.bytes.append(event.sampled_frame);
+  recent.bytes.append(payload);
   recent.stack.clear();
   recent.user_stack.clear();
   set_stacks(recent, event);
@@ -190,10 +191,13 @@ void EventStore::attach_stacks(const Event& entry) {
 void EventStore::settle_oldest() {
   Recent& recent = recent_[settled_count_++ % recent_events];
   recent.header.stack_size = static_cast<std::uint32_t>(recent.stack.size());
-  std::memcpy(recent.bytes.data(), &recent.header, sizeof(Header));
-  recent.bytes.append(recent.stack).append(recent.user_stack);
-  settled_bytes_ += recent.bytes.size();
-  if (!sorter_.add({recent.time}, recent.bytes)) {
+  settling_.clear();
+  settling_.append_plain(recent.header);
+  settling_.append(recent.bytes.bytes());
+  settling_.append(recent.stack);
+  settling_.append(recent.user_stack);
+  settled_bytes_ += settling_.size();
+  if (!sorter_.add({recent.time}, settling_.bytes())) {
     report_loss(Loss::events_out_of_order, fmt::format("event {}", settled_count_),
                 "it came down the pipe after later events had fired; a file would be sorted");
   }

@@ -96,6 +96,7 @@ class EventStore {
   // In time order; it lasts until the next call. Nothing may be added until this has given nothing.
   std::optional<Stored> take();
   void fix_types();
+  void write_in_background() { sorter_.write_in_background(); }
 
   const std::string& input() const { return input_; }
   TraceFacts& facts() { return facts_; }
@@ -124,8 +125,8 @@ class EventStore {
   struct Recent {
     Time time = 0;
     Header header = {};
-    // With room for the header, and without the stacks.
-    std::string bytes;
+    // Its name, sampled frame and payload.
+    ByteBuffer bytes;
     std::string stack;
     std::string user_stack;
   };
@@ -154,6 +155,7 @@ class EventStore {
   std::uint64_t settled_count_ = 0;
   std::uint64_t settled_bytes_ = 0;
   SpillingSorter sorter_;
+  ByteBuffer settling_;
   std::string packed_;
   std::string widened_;
 };

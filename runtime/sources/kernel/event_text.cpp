@@ -10,6 +10,8 @@
 namespace dtq::kernel {
 namespace {
 
+using Style = EventSyntax::Style;
+
 // By how the names of their tracepoints begin. The first that fits counts.
 constexpr auto groups = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"sys_enter_", "syscalls"},
@@ -79,56 +81,69 @@ std::string_view group_of(std::string_view name) {
   return found != others.end() ? found->group : "";
 }
 
-const EventText::Syntax& EventText::syntax_of(std::string_view full_name, EventStore& store) {
+const EventSyntax& EventText::syntax_of(std::string_view full_name, EventStore& store) {
   if (const auto found = syntaxes_.find(full_name); found != syntaxes_.end()) [[likely]] {
     return found->second;
   }
   std::string_view name = full_name;
   const std::string_view group = contains(name, ":") ? take_until(name, ":") : group_of(name);
-  Syntax syntax = {&store.kind(group, name, Role::tracepoint), Style::unknown,
-                   PrintFormat::of(group, name)};
+  EventSyntax syntax = {&store.kind(group, name, Role::tracepoint), Style::unknown,
+                        PrintFormat::of(group, name)};
   if (syntax.format) {
     syntax.style = Style::known;
   } else if (group == "syscalls") {
     syntax.style = name.starts_with("sys_enter") ? Style::syscall_entry : Style::syscall_exit;
   } else if (group == "ftrace" && is_message(name)) {
-    syntax.style = Style::message;
+    syntax.style = name == "tracing_mark_write" ? Style::bare_message : Style::message;
   }
   return syntaxes_.emplace(full_name, std::move(syntax)).first->second;
 }
 
-bool EventText::parse(const Syntax& syntax, std::string_view text) {
+bool EventSyntax::parse(std::string_view text, SyscallText& syscalls,
+                        std::vector<Value>& values) const {
+  values.clear();
+  values.push_back({"trace", Value::Type::text, {}, text, true});
   // libtraceevent then prints each field as NAME=VALUE.
-  eat(text, "[FAILED TO PARSE] ");
-  switch (syntax.style) {
+  take(text, "[FAILED TO PARSE] ");
+  switch (style) {
     case Style::known:
-      return syntax.format->parse(text, values_);
+      return format->parse(text, values);
     case Style::syscall_exit:
-      return syscalls_.parse_exit(text, values_);
+      return syscalls.parse_exit(text, values);
     case Style::syscall_entry:
-      syscalls_.parse_entry(text, values_);
+      syscalls.parse_entry(text, values);
       break;
     case Style::message:
+    case Style::bare_message:
       if (text.starts_with("ip=") && contains(text, " buf=")) {
         take_until(text, " buf=");
-      } else if (syntax.kind->format.name != "tracing_mark_write" && contains(text, ": ")) {
+      } else if (style == Style::message && contains(text, ": ")) {
         take_until(text, ": ");
       }
-      values_.push_back({"buf", Value::Type::text, {}, text});
+      values.push_back({"buf", Value::Type::text, {}, text});
       break;
     case Style::unknown:
-      find_fields(text, values_);
+      find_fields(text, values);
       break;
   }
   return true;
 }
 
 void EventText::add(std::string_view name, std::string_view text, Event event, EventStore& store) {
-  const Syntax& syntax = syntax_of(name, store);
-  values_.clear();
-  values_.push_back({"trace", Value::Type::text, {}, text, true});
-  event.is_whole = parse(syntax, text);
+  const EventSyntax& syntax = syntax_of(name, store);
+  event.is_whole = syntax.parse(text, syscalls_, values_);
   store.add(*syntax.kind, event, values_);
+}
+
+bool EventText::add(const PackedEvent& packed, std::string_view payloads, Event event,
+                    EventStore& store) const {
+  if (packed.kind == nullptr || packed.kind->version != packed.kind_version ||
+      packed.habits != syscalls_.habits()) {
+    return false;
+  }
+  event.is_whole = packed.is_whole;
+  store.add(*packed.kind, event, payloads.substr(packed.payload_start, packed.payload_size));
+  return true;
 }
 
 }  // namespace dtq::kernel

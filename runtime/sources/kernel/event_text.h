@@ -13,38 +13,58 @@
 #include "runtime/sources/kernel/event_store.h"
 #include "runtime/sources/kernel/print_format.h"
 #include "runtime/sources/kernel/syscall_text.h"
+#include "runtime/strings/text_hash.h"
 
 namespace dtq::kernel {
 
-// To look up a std::string key by a view.
-struct NameHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view name) const {
-    return std::hash<std::string_view>()(name);
-  }
+template <typename T>
+using ByName = boost::unordered_flat_map<std::string, T, TextHash, std::equal_to<>>;
+
+// How the text of one tracepoint is read.
+struct EventSyntax {
+  enum class Style : std::uint8_t {
+    unknown,
+    known,
+    syscall_entry,
+    syscall_exit,
+    message,
+    bare_message
+  };
+
+  Kind* kind;
+  Style style;
+  std::optional<PrintFormat> format;
+
+  // Replaces the values. The whole of `text` is the field `trace`. False if the event is not whole.
+  bool parse(std::string_view text, SyscallText& syscalls, std::vector<Value>& values) const;
 };
 
-template <typename T>
-using ByName = boost::unordered_flat_map<std::string, T, NameHash, std::equal_to<>>;
+// An event's payload, made on another thread by what was known of the trace a while ago.
+struct PackedEvent {
+  // Null if none was made.
+  Kind* kind = nullptr;
+  std::uint64_t kind_version = 0;
+  SyscallText::Habits habits = {};
+  bool is_whole = false;
+  std::uint32_t payload_start = 0;
+  std::uint32_t payload_size = 0;
+};
 
 class EventText {
  public:
-  // `name` is GROUP:NAME, or NAME alone. The whole of `text` is the field `trace`.
+  // `name` is GROUP:NAME, or NAME alone.
   void add(std::string_view name, std::string_view text, Event event, EventStore& store);
+  // Has the same effect, unless the payload is out of date: then it has none, and gives false.
+  bool add(const PackedEvent& packed, std::string_view payloads, Event event,
+           EventStore& store) const;
+
+  const ByName<EventSyntax>& syntaxes() const { return syntaxes_; }
+  SyscallText::Habits habits() const { return syscalls_.habits(); }
 
  private:
-  enum class Style : std::uint8_t { unknown, known, syscall_entry, syscall_exit, message };
+  const EventSyntax& syntax_of(std::string_view name, EventStore& store);
 
-  struct Syntax {
-    Kind* kind;
-    Style style;
-    std::optional<PrintFormat> format;
-  };
-
-  const Syntax& syntax_of(std::string_view name, EventStore& store);
-  bool parse(const Syntax& syntax, std::string_view text);
-
-  ByName<Syntax> syntaxes_;
+  ByName<EventSyntax> syntaxes_;
   SyscallText syscalls_;
   std::vector<Value> values_;
 };

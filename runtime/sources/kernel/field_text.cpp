@@ -18,13 +18,13 @@ Key find_key(std::string_view text, std::size_t from) {
   for (std::size_t sign = text.find('=', from); sign != none; sign = text.find('=', sign + 1)) {
     std::string_view before = text.substr(from, sign - from);
     std::string_view after = text.substr(sign + 1);
-    if (after.starts_with(' ') && eat_last(before, " ")) {
+    if (after.starts_with(' ') && take_suffix(before, " ")) {
       after.remove_prefix(1);
     }
-    const std::string_view name = take_last_while(before, is_word_character);
+    const std::string_view name = take_suffix_while(before, is_word_character);
     const std::size_t begin = from + before.size();
     const bool begins_word = begin == 0 || contains(" \t,[(", text.substr(begin - 1, 1));
-    if (!name.empty() && is_letter(name[0]) && begins_word && !after.starts_with('=')) {
+    if (!name.empty() && is_word_start(name[0]) && begins_word && !after.starts_with('=')) {
       return {begin, name, text.size() - after.size()};
     }
   }
@@ -52,7 +52,7 @@ std::optional<Word> guess_number(std::string_view field, std::string_view text) 
   }
   const std::string_view first = take_word(text);
   // The `fields` option prints "0xfffffffe (-2)", and a unit is written "320327 [ns]".
-  if (first.starts_with("0x") && eat(text, " (") && eat_last(text, ")")) {
+  if (first.starts_with("0x") && take(text, " (") && take_suffix(text, ")")) {
     const std::optional<Word> decimal = parse_word(text);
     return decimal ? decimal : parse_word(first);
   }
@@ -80,9 +80,9 @@ void find_pairs(std::string_view text, std::vector<Value>& values) {
   for (bool is_first = true;; is_first = false) {
     std::string_view name = take_word(text);
     std::string_view value = take_word(text);
-    eat_last(name, ":");
-    eat_last(value, ",");
-    if (value.empty() || name.empty() || !is_letter(name[0]) ||
+    take_suffix(name, ":");
+    take_suffix(value, ",");
+    if (value.empty() || name.empty() || !is_word_start(name[0]) ||
         !std::ranges::all_of(name, is_word_character) || (is_first && !is_digit(value[0]))) {
       return;
     }
@@ -92,15 +92,15 @@ void find_pairs(std::string_view text, std::vector<Value>& values) {
 
 // Removes what stands between a value and the next key, or closes a bracket before its own key.
 std::string_view without_punctuation(std::string_view value, char before_key, bool is_last) {
-  if (!is_last && !eat_last(value, "[")) {
-    eat_last(value, "(");
+  if (!is_last && !take_suffix(value, "[")) {
+    take_suffix(value, "(");
   }
-  take_last_while(value, is_blank);
-  if (!is_last && !eat_last(value, ",")) {
-    eat_last(value, " ==>");
+  take_suffix_while(value, is_blank);
+  if (!is_last && !take_suffix(value, ",")) {
+    take_suffix(value, " ==>");
   }
   if (before_key == '[' || before_key == '(') {
-    eat_last(value, before_key == '[' ? "]" : ")");
+    take_suffix(value, before_key == '[' ? "]" : ")");
   }
   return value;
 }
@@ -109,8 +109,8 @@ std::string_view without_punctuation(std::string_view value, char before_key, bo
 
 std::optional<Word> parse_device(std::string_view text) {
   constexpr int minor_bits = 20;
-  if (eat(text, "(")) {
-    eat_last(text, ")");
+  if (take(text, "(")) {
+    take_suffix(text, ")");
   }
   const std::size_t separator = text.find_first_of(",:");
   if (separator == none) {

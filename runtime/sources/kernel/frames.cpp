@@ -22,13 +22,13 @@ void append_name(std::string& stack, std::string_view name) {
 
 Symbol symbol_of(std::string_view frame) {
   Symbol symbol;
-  eat_last(frame, "\n");
+  take_suffix(frame, "\n");
   if (contains(frame, "`")) {
     symbol.module = take_until(frame, "`");
   }
   std::string_view function = frame;
-  const std::string_view digits = take_last_while(function, is_hex_digit);
-  if (eat_last(function, "0x") && (function.empty() || eat_last(function, "+"))) {
+  const std::string_view digits = take_suffix_while(function, is_hex_digit);
+  if (take_suffix(function, "0x") && (function.empty() || take_suffix(function, "+"))) {
     symbol.offset = parse_as<std::uint64_t>(digits, 16).value_or(0);
     frame = function;
   }
@@ -48,7 +48,7 @@ void append_frame(std::string& stack, std::string_view module, std::string_view 
     append_name(stack, module);
     stack += '`';
   }
-  eat_last(function, "+0x0");
+  take_suffix(function, "+0x0");
   if (function.empty()) {
     fmt::format_to(std::back_inserter(stack), "{:#x}", offset);
   } else {

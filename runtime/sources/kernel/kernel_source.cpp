@@ -7,6 +7,7 @@
 #include "runtime/input/patience.h"
 #include "runtime/sources/kernel/router.h"
 #include "runtime/sources/read_options.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq::kernel {
 namespace {
@@ -35,7 +36,7 @@ class KernelSource : public Source {
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override;
-  void configure(const Options&) override { survey(); }
+  void configure(const Options& options) override;
   bool discover(const ProbeName& pattern) override;
   void discover_field(std::string_view path) override;
   void start(ProbeFilter& filter) override;
@@ -125,6 +126,14 @@ void KernelSource::read_turn(std::chrono::nanoseconds allowance) {
     }
     read_some();
   }
+}
+
+void KernelSource::configure(const Options& options) {
+  if (!router_ && job_count(options.jobs) > 1) {
+    reader_->share_work(job_count(options.jobs));
+    store_.write_in_background();
+  }
+  survey();
 }
 
 void KernelSource::survey() {

@@ -24,6 +24,8 @@ class Reader {
   virtual const Input* stream() const { return nullptr; }
   // The pipe has fallen silent: adds the event that it holds in case more lines belong to it.
   virtual void rest(EventStore& /*store*/) {}
+  // From here on, events may be decoded on other threads.
+  virtual void share_work(std::size_t /*jobs*/) {}
 };
 
 struct TraceType {

@@ -162,8 +162,8 @@ Type type_of(char conversion) {
 void split_arguments(std::vector<Value>& values) {
   constexpr std::array names = {"args[0]", "args[1]", "args[2]", "args[3]", "args[4]", "args[5]"};
   std::string_view bytes = values.empty() ? "" : values.back().text;
-  if (values.empty() || values.back().name != "args" || !eat(bytes, "ARRAY[") ||
-      !eat_last(bytes, "]")) {
+  if (values.empty() || values.back().name != "args" || !take(bytes, "ARRAY[") ||
+      !take_suffix(bytes, "]")) {
     return;
   }
   values.pop_back();
@@ -207,8 +207,8 @@ std::optional<PrintFormat> PrintFormat::of(std::string_view group, std::string_v
   PrintFormat format;
   for (std::string_view rest = description->fields; !rest.empty();) {
     std::string_view conversion = take_word(rest);
-    const bool is_optional = eat_last(conversion, "?");
-    const bool is_needed = !eat_last(conversion, "*");
+    const bool is_optional = take_suffix(conversion, "?");
+    const bool is_needed = !take_suffix(conversion, "*");
     std::string_view label = take_until(conversion, ":");
     const std::string_view field = take_until(label, "=");
     format.fields_.push_back({field, label.empty() ? field : label,
@@ -239,7 +239,7 @@ PrintFormat::Pattern PrintFormat::compile(std::string_view pattern) const {
 bool PrintFormat::match(const Pattern& pattern, std::size_t step, std::string_view text,
                         Match& state) const {
   const std::size_t index = pattern[step].field;
-  if (!eat(text, pattern[step].literal)) {
+  if (!take(text, pattern[step].literal)) {
     return false;
   }
   if (index == no_field) {

@@ -66,7 +66,7 @@ std::size_t find_closing_quote(std::string_view text) {
   for (std::size_t quote = text.find('"'); quote != std::string_view::npos;
        quote = text.find('"', quote + 1)) {
     std::string_view rest = text.substr(quote + 1);
-    if (rest.empty() || (eat(rest, ", ") && rest.find(": ") < rest.find(','))) {
+    if (rest.empty() || (take(rest, ", ") && rest.find(": ") < rest.find(','))) {
       return quote;
     }
   }
@@ -81,28 +81,28 @@ std::optional<Word> SyscallText::parse_number(std::string_view name, std::string
   }
   const bool is_octal = name == "mode" && text.starts_with('0');
   int base = 16;
-  if (marks_hex_) {
+  if (habits_.marks_hex) {
     base = is_octal ? 8 : 10;
   }
   const std::optional<Word> number = parse_word(text, base);
-  has_wide_words_ |= number && static_cast<std::uint64_t>(*number) > 0xffff'ffff;
+  habits_.has_wide_words |= number && static_cast<std::uint64_t>(*number) > 0xffff'ffff;
   return number;
 }
 
 // What the argument points to: `(68:69:0a) "hi."` for a buffer, or `"/etc/passwd"`.
 void SyscallText::parse_memory(std::string_view name, std::string_view& text) {
   std::optional<std::string> bytes;
-  if (eat(text, " (")) {
+  if (take(text, " (")) {
     std::string_view digits = take_until(text, ")");
-    eat_last(digits, ", ...");
+    take_suffix(digits, ", ...");
     bytes = parse_bytes(digits);
   }
-  if (eat(text, " \"")) {
+  if (take(text, " \"")) {
     const bool shows_bytes = bytes && text.size() > bytes->size() && text[bytes->size()] == '"';
     const std::string_view string =
         text.substr(0, shows_bytes ? bytes->size() : find_closing_quote(text));
     text.remove_prefix(std::min(string.size() + 1, text.size()));
-    eat(text, "...");
+    take(text, "...");
     if (!bytes && !string.empty()) {
       bytes = std::string(string) + '\0';
     }
@@ -119,14 +119,14 @@ bool SyscallText::parse_argument(std::string_view& text, std::vector<Value>& val
   }
   // The `verbose` option puts the type before the name.
   std::string_view type = take_until(text, ": ");
-  const std::string_view name = take_last_while(type, is_word_character);
+  const std::string_view name = take_suffix_while(type, is_word_character);
   if (name.empty() || contains(type, "=")) {
     return false;
   }
   const std::string_view number = take_while(text, [](char c) { return c != ',' && c != ' '; });
   values.push_back({name, Type::unsigned_integer, parse_number(name, number)});
   parse_memory(name, text);
-  return text.empty() || eat(text, ", ");
+  return text.empty() || take(text, ", ");
 }
 
 void SyscallText::parse_entry(std::string_view text, std::vector<Value>& values) {
@@ -137,7 +137,7 @@ void SyscallText::parse_entry(std::string_view text, std::vector<Value>& values)
   }
   scratch_.clear();
   memory_.clear();
-  marks_hex_ = marks_hex_ || contains(text, ": 0x") || contains(text, "\"");
+  habits_.marks_hex = habits_.marks_hex || contains(text, ": 0x") || contains(text, "\"");
   const std::size_t first = values.size();
   bool is_understood = true;
   while (!text.empty() && is_understood) {
@@ -158,8 +158,8 @@ bool SyscallText::parse_exit(std::string_view text, std::vector<Value>& values) 
     return values.back().number.has_value();
   }
   std::optional<Word> result = text.starts_with("0x") ? parse_word(text) : std::nullopt;
-  has_wide_words_ |= result && static_cast<std::uint64_t>(*result) > 0xffff'ffff;
-  if (result && !has_wide_words_ && *result >= first_narrow_error) {
+  habits_.has_wide_words |= result && static_cast<std::uint64_t>(*result) > 0xffff'ffff;
+  if (result && !habits_.has_wide_words && *result >= first_narrow_error) {
     result = static_cast<std::int32_t>(*result);
   }
   values.push_back({"ret", Type::integer, result});

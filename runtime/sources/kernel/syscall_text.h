@@ -16,6 +16,18 @@ inline constexpr std::string_view syscall_number_field = "__syscall_nr";
 // One trace's calls, in order: how a number is to be read may show only in an earlier line.
 class SyscallText {
  public:
+  // What the lines so far have shown.
+  struct Habits {
+    // Older kernels write hex without "0x". Newer ones write decimal without it.
+    bool marks_hex = false;
+    bool has_wide_words = false;
+
+    bool operator==(const Habits&) const = default;
+  };
+
+  Habits habits() const { return habits_; }
+  void set_habits(Habits habits) { habits_ = habits; }
+
   // Each adds the fields, which last until the next call.
   // `fd: 3, buf: 0x7ffe0bab "text", count: 4`
   void parse_entry(std::string_view text, std::vector<Value>& values);
@@ -29,9 +41,7 @@ class SyscallText {
 
   std::deque<std::string> scratch_;
   std::vector<Value> memory_;
-  // Older kernels write hex without "0x". Newer ones write decimal without it.
-  bool marks_hex_ = false;
-  bool has_wide_words_ = false;
+  Habits habits_;
 };
 
 }  // namespace dtq::kernel

@@ -40,14 +40,30 @@ std::vector<Mention> mentions_in(const TracepointFormat& format) {
   return mentions;
 }
 
+TaskCensus::Entry& TaskCensus::entry_of(std::uint32_t tid) {
+  std::unique_ptr<Page>& page = pages_[tid / page_size];
+  if (!page) {
+    page = std::make_unique<Page>();
+  }
+  return (*page)[tid % page_size];
+}
+
+TaskCensus::Entry TaskCensus::find(std::uint32_t tid) const {
+  const auto found = pages_.find(tid / page_size);
+  return found == pages_.end() ? Entry() : (*found->second)[tid % page_size];
+}
+
+void TaskCensus::note_name(std::int32_t tid, std::string_view name) {
+  StringId& first = entry_of(tid).name;
+  first = first == null_string ? names_.pin(name) : first;
+}
+
 std::int32_t TaskCensus::process_of(std::int32_t tid) const {
-  const auto found = pids_.find(tid);
-  return found == pids_.end() ? unknown_id : found->second;
+  return find(tid).pid;
 }
 
 std::string_view TaskCensus::first_name_of(std::int32_t tid) const {
-  const auto found = names_.find(tid);
-  return found == names_.end() ? std::string_view() : found->second;
+  return names_[find(tid).name];
 }
 
 std::int32_t TaskCensus::first_running_on(std::int32_t cpu) const {

@@ -4,14 +4,16 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/providers/task_tracker.h"
 #include "runtime/providers/tracepoint_format.h"
+#include "runtime/strings/string_pool.h"
 
 namespace dtq::kernel {
 
@@ -29,10 +31,11 @@ class TaskCensus {
  public:
   void note_process(TaskId task) {
     if (task.pid != unknown_id && task.tid > 0) {
-      pids_.try_emplace(task.tid, task.pid);
+      std::int32_t& pid = entry_of(task.tid).pid;
+      pid = pid == unknown_id ? task.pid : pid;
     }
   }
-  void note_name(std::int32_t tid, std::string_view name) { names_.try_emplace(tid, name); }
+  void note_name(std::int32_t tid, std::string_view name);
   void note_running(std::int32_t cpu, std::int32_t tid) { running_.try_emplace(cpu, tid); }
 
   // These give unknown_id, or an empty name, if the trace does not tell.
@@ -41,8 +44,20 @@ class TaskCensus {
   std::int32_t first_running_on(std::int32_t cpu) const;
 
  private:
-  boost::unordered_flat_map<std::int32_t, std::int32_t> pids_;
-  boost::unordered_flat_map<std::int32_t, std::string> names_;
+  struct Entry {
+    std::int32_t pid = unknown_id;
+    StringId name = null_string;
+  };
+
+  // A build starts millions of processes, but the kernel numbers them in turn and few names recur.
+  static constexpr std::uint32_t page_size = 32;
+  using Page = std::array<Entry, page_size>;
+
+  Entry& entry_of(std::uint32_t tid);
+  Entry find(std::uint32_t tid) const;
+
+  boost::unordered_flat_map<std::uint32_t, std::unique_ptr<Page>> pages_;
+  StringPool names_;
   boost::unordered_flat_map<std::int32_t, std::int32_t> running_;
 };
 

@@ -16,7 +16,7 @@ constexpr int lines_per_read = 256;
 constexpr int max_lines_before_events = 32;
 
 std::string_view without_line_end(std::string_view line) {
-  take_last_while(line, [](char c) { return is_blank(c) || c == '\r' || c == '\x1a'; });
+  take_suffix_while(line, [](char c) { return is_blank(c) || c == '\r' || c == '\x1a'; });
   return line;
 }
 
@@ -32,25 +32,30 @@ TextReader::TextReader(Input input) : input_(std::move(input)), lines_(input_) {
 ReadStatus TextReader::read(EventStore& store) {
   Line line;
   for (int count = 0; count < lines_per_read; ++count) {
-    const ReadStatus status = lines_.next(line);
-    if (status == ReadStatus::ended) {
-      finish(store);
-    }
-    if (status != ReadStatus::ready) {
+    if (const std::optional<std::size_t> length = find_decoded()) {
+      lines_.take_known(*length, line);
+    } else if (const ReadStatus status = lines_.next(line); status != ReadStatus::ready) {
+      if (status == ReadStatus::ended) {
+        finish(store);
+      }
       return status;
     }
-    take(line, store);
+    account_for(line, store);
   }
   return ReadStatus::ready;
 }
 
-void TextReader::take(const Line& line, EventStore& store) {
+std::optional<std::string_view> TextReader::text_of(std::string_view line) {
+  return line.size() > max_line ? std::nullopt : std::optional(without_line_end(line));
+}
+
+void TextReader::account_for(const Line& line, EventStore& store) {
   line_number_ = line.number;
   if (!line.is_terminated && (input_.was_stopped() || input_.damage())) {
     return;
   }
-  const bool is_too_long = line.is_too_long || line.text.size() > max_line;
-  if (!is_too_long && take_line(without_line_end(line.text), store)) {
+  const std::optional<std::string_view> text = line.is_too_long ? std::nullopt : text_of(line.text);
+  if (text && take_line(*text, store)) {
     if (has_seen_event_ && stray_lines_ != 0) {
       store.notice(fmt::format("line {}: no event; {} such before the first one skipped",
                                first_stray_line_, std::exchange(stray_lines_, 0)));
@@ -62,7 +67,7 @@ void TextReader::take(const Line& line, EventStore& store) {
     return;
   } else if (!line.is_terminated) {
     report_loss(Loss::input_truncated, "it ends in the middle of a line", store);
-  } else if (is_too_long) {
+  } else if (!text) {
     report_loss(Loss::records_damaged, fmt::format("a line of over {} KiB", max_line >> 10), store);
   } else {
     skip_line(line.number, store);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,7 +22,13 @@ class TextReader : public Reader {
   ReadStatus read(EventStore& store) final;
   const Input* stream() const final { return input_.is_stream() ? &input_ : nullptr; }
 
+  // What take_line() is given of a line, if it is given any.
+  static std::optional<std::string_view> text_of(std::string_view line);
+
  protected:
+  Input& input() { return input_; }
+  // Comes before each line. If another thread has decoded that, gives its length up to the LF.
+  virtual std::optional<std::size_t> find_decoded() = 0;
   // The line has no blanks at its end. False if it is not understood.
   virtual bool take_line(std::string_view line, EventStore& store) = 0;
   // No more lines belong to the event that has begun.
@@ -37,7 +44,7 @@ class TextReader : public Reader {
   void note_event() { has_seen_event_ = true; }
 
  private:
-  void take(const Line& line, EventStore& store);
+  void account_for(const Line& line, EventStore& store);
   void finish(EventStore& store);
 
   Input input_;

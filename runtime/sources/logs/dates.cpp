@@ -12,9 +12,6 @@
 namespace dtq::logs {
 namespace {
 
-using records::is_digit;
-using records::is_letter;
-
 constexpr std::int64_t second = 1'000'000'000;
 
 constexpr std::array<std::string_view, 12> months = {
@@ -30,6 +27,28 @@ struct Digits {
 
 int whole_year(int last_digits) {
   return last_digits + (last_digits >= 70 ? 1900 : 2000);
+}
+
+// "05" or "05.250", with up to nine decimals.
+std::optional<std::int64_t> parse_seconds(std::string_view text) {
+  constexpr std::size_t max_decimals = 9;
+  const std::optional<std::uint64_t> whole =
+      text.size() >= 2 ? records::plain_digits(text.substr(0, 2)) : std::nullopt;
+  if (!whole || *whole > 60) {
+    return std::nullopt;
+  }
+  text.remove_prefix(2);
+  if (text.empty()) {
+    return *whole * second;
+  }
+  const bool has_mark = take(text, ".") || take(text, ",");
+  const std::optional<std::uint64_t> fraction = records::plain_digits(text);
+  if (!has_mark || !fraction || text.size() > max_decimals) {
+    return std::nullopt;
+  }
+  const auto weight =
+      static_cast<std::uint64_t>(records::powers_of_ten[max_decimals - text.size()]);
+  return (*whole * second) + (*fraction * weight);
 }
 
 // Each read_ function takes what it reads, and says whether that was well formed.
@@ -175,12 +194,14 @@ class DateParser {
     const bool has_colons = take(':');
     const Digits minute = take_digits(2);
     const bool has_seconds = !has_colons || take(':');
+    const char* const seconds_start = text_.data();
     const Digits seconds = has_seconds ? take_digits(2) : Digits{0, 2};
     date_.nanoseconds = ((minute.value * 60) + seconds.value) * second;
     // A spreadsheet's 04:05.2 is minutes and seconds, and has lost its hour.
     if (has_seconds && (take('.') || take(','))) {
       read_fraction();
     }
+    date_.seconds = has_colons ? std::string_view(seconds_start, text_.data()) : "";
     return hour.count > 0 && minute.count == 2 && minute.value < 60 && seconds.count == 2 &&
            seconds.value <= 60 && add_hour(hour.value);
   }
@@ -244,7 +265,30 @@ class DateParser {
 }  // namespace
 
 std::optional<Date> parse_date(std::string_view text, DateOrder order) {
-  return DateParser(records::trimmed(text), order).parse();
+  return DateParser(trimmed(text), order).parse();
+}
+
+std::optional<Date> DateReader::read(std::string_view text, DateOrder order) {
+  std::string_view middle = text;
+  if (!before_.empty() && take(middle, before_) && take_suffix(middle, after_)) {
+    if (const std::optional<std::int64_t> seconds = parse_seconds(middle)) {
+      return Date{.nanoseconds = minute_ + *seconds, .has_zone = has_zone_};
+    }
+  }
+  const std::optional<Date> date = parse_date(text, order);
+  if (!date || date->form != Date::Form::whole) {
+    return std::nullopt;
+  }
+  const std::optional<std::int64_t> seconds = parse_seconds(date->seconds);
+  // What follows must not be such that it could be read as more of the seconds.
+  if (seconds && date->nanoseconds >= *seconds &&
+      (date->seconds.end() == text.end() || !contains(".,", {date->seconds.end(), 1}))) {
+    before_.assign(text.begin(), date->seconds.begin());
+    after_.assign(date->seconds.end(), text.end());
+    minute_ = date->nanoseconds - *seconds;
+    has_zone_ = date->has_zone;
+  }
+  return date;
 }
 
 }  // namespace dtq::logs

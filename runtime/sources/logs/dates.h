@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "runtime/sources/read_options.h"
@@ -24,9 +25,25 @@ struct Date {
   bool has_zone = false;
   // For `needs_order`: the only one in which this date exists, if there is just one.
   DateOrder possible_order = DateOrder::unknown;
+  // The seconds and their fraction, within the text.
+  std::string_view seconds = {};
 };
 
 // Reads a date from 1970 to 2261, a time of day, or both; docs/logs.md lists the spellings.
 std::optional<Date> parse_date(std::string_view text, DateOrder order);
+
+// Does the same for one log. Most of its dates differ from the one before only in their seconds.
+class DateReader {
+ public:
+  // Nothing unless the form is `whole`.
+  std::optional<Date> read(std::string_view text, DateOrder order);
+
+ private:
+  // The latest date that was parsed: the text around its seconds, and its time without them.
+  std::string before_;
+  std::string after_;
+  std::int64_t minute_ = 0;
+  bool has_zone_ = false;
+};
 
 }  // namespace dtq::logs

@@ -2,12 +2,14 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 #include <vector>
 
 #include "runtime/abi/catalogue.h"
 #include "runtime/sources/records/schema.h"
+#include "runtime/strings/text_hash.h"
 
 namespace dtq::logs {
 
@@ -28,8 +30,11 @@ class EventNames {
       : catalogue_(&catalogue), schema_(&schema) {}
 
   Event operator[](std::string_view name) {
-    const auto found = events_.find(name.empty() ? nameless : name);
-    return found != events_.end() ? found->second : add(name);
+    if (name.empty()) {
+      return (*this)[nameless];
+    }
+    Recent& recent = recent_[(name.size() + (name.front() * 8U) + name.back()) % recent_.size()];
+    return is_same_name(recent.name, name) ? recent.event : find(name, recent);
   }
 
   // Notes a description of the script's, and says whether some name so far matches it.
@@ -41,13 +46,21 @@ class EventNames {
   bool has_overflowed() const { return has_overflowed_; }
 
  private:
+  struct Recent {
+    std::string_view name;
+    Event event;
+  };
+
+  Event find(std::string_view name, Recent& recent);
   Event add(std::string_view name);
   bool mark_if_named(const Event& event, const ProbeName& pattern);
 
   Catalogue* catalogue_;
   records::Schema* schema_;
   // The keys are the catalogue's.
-  boost::unordered_flat_map<std::string_view, Event> events_;
+  boost::unordered_flat_map<std::string_view, Event, TextHash> events_;
+  // Spares most records the hashing.
+  std::array<Recent, 128> recent_ = {};
   std::vector<ProbeName> patterns_;
   bool has_match_ = false;
   bool is_closed_ = false;

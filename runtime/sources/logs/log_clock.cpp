@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/sources/logs/dates.h"
-
 namespace dtq::logs {
 namespace {
 
@@ -22,9 +20,9 @@ std::string joined(std::string_view date, std::string_view time) {
 
 // "12.5ms", "3 s".
 std::optional<Number> number_with_unit(const Value& value, char decimal_mark) {
-  const std::string_view text = records::trimmed(value.text);
+  const std::string_view text = trimmed(value.text);
   const std::size_t end = text.find_last_of("0123456789") + 1;
-  const std::optional<int> unit = parse_time_unit(records::trimmed(text.substr(end)));
+  const std::optional<int> unit = parse_time_unit(trimmed(text.substr(end)));
   return unit ? records::to_number({value.kind, text.substr(0, end)}, *unit, decimal_mark)
               : std::nullopt;
 }
@@ -133,8 +131,8 @@ std::optional<Time> LogClock::read_number(const Value& value) const {
 }
 
 std::optional<Time> LogClock::read_date(std::string_view text) {
-  const std::optional<Date> date = parse_date(text, order_);
-  if (!date || date->form != Date::Form::whole) {
+  const std::optional<Date> date = dates_.read(text, order_);
+  if (!date) {
     return std::nullopt;
   }
   has_assumed_utc_ |= !date->has_zone;

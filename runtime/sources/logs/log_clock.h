@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "runtime/ordering/spilling_sorter.h"
+#include "runtime/sources/logs/dates.h"
 #include "runtime/sources/read_options.h"
 #include "runtime/sources/records/value.h"
 
@@ -38,6 +40,17 @@ class LogClock {
 
   // The `time` is the event's only if has_times(). Nothing if the value is of another form.
   std::optional<SortKey> read(const records::Value& time, const records::Value& date);
+  // The same, quickly, if the time is plain digits in a known unit.
+  [[gnu::always_inline]] std::optional<Time> read_count(std::string_view text) const {
+    const std::optional<std::uint64_t> count =
+        form_ == Form::number && unit_ ? records::plain_digits(text) : std::nullopt;
+    if (!count) {
+      return std::nullopt;
+    }
+    const records::Wide time = *count * records::powers_of_ten[*unit_];
+    return time <= std::numeric_limits<std::int64_t>::max() ? std::optional(static_cast<Time>(time))
+                                                            : std::nullopt;
+  }
   // Of the first sample that can be read.
   SortKey first() const { return first_; }
 
@@ -61,6 +74,7 @@ class LogClock {
   bool has_calendar_ = false;
   std::string advice_;
   SortKey first_;
+  DateReader dates_;
   std::optional<Time> previous_;
   bool has_assumed_utc_ = false;
   bool has_passed_midnight_ = false;

@@ -37,13 +37,17 @@ LogRows::LogRows(const OpenLog& log, const ReaderFactory& make_reader, const Sou
       filter_(filter),
       reader_(make_reader(log.input, log.table, context.report)),
       clock_(log.layout.clock()),
-      threads_(log.layout, context.strings),
+      threads_(log.layout, context.strings, filter.plan().order != EventOrder::any),
       columns_(log.schema, filter, context.report, log.input.name()),
       cpu_(log.layout.has(Role::cpu) ? filter.plan().integer_column("cpu") : Column()),
       sorter_(or_defaults(context.read_options).sort_memory),
       patience_(1s),
-      previous_(clock_.first()) {
+      key_(clock_.first()) {
   want_planned_fields();
+  if (log.jobs > 1) {
+    reader_->share_work(log.jobs);
+    sorter_.write_in_background();
+  }
   if (log.layout.has(Role::time) && !clock_.has_order() && log.record_count != 0) {
     report_.add_notice(fmt::format("{}: events fire in the order of the file, since {}",
                                    log.input.name(), clock_.advice()));
@@ -56,7 +60,7 @@ void LogRows::want_planned_fields() {
   log_.table.want_only(fields);
 }
 
-ReadStatus LogRows::next_record() {
+inline ReadStatus LogRows::next_record() {
   const ReadStatus status = reader_->next();
   if (status != ReadStatus::ready) {
     return status;
@@ -67,29 +71,57 @@ ReadStatus LogRows::next_record() {
   return records_read_++ == log_.record_count ? ReadStatus::ended : status;
 }
 
-std::optional<SortKey> LogRows::key_of_record() {
+[[gnu::always_inline]] inline void LogRows::reach(SortKey key) {
+  key_ = key;
+  if (!earliest_ || key < *earliest_) [[unlikely]] {
+    earliest_ = key;
+  }
+  if (latest_ < key) {
+    latest_ = key;
+  }
+}
+
+// False if the record is to be skipped.
+bool LogRows::note_time() {
+  const std::optional<Time> time = clock_.read_count(log_.layout[Role::time].text);
+  if (!time) {
+    return note_other_time();
+  }
+  reach({*time});
+  return true;
+}
+
+bool LogRows::note_other_time() {
   const records::Value time = log_.layout[Role::time];
-  if (!time) [[unlikely]] {
-    if (!std::exchange(has_told_of_untimed_, true)) {
-      report_.add_notice(
-          fmt::format("{}: {} has no time; such events take that of the one before them",
-                      log_.input.name(), reader_->place().text()));
-    }
-    return previous_;
+  if (!time) {
+    tell_of_untimed();
   }
-  const std::optional<SortKey> key = clock_.read(time, log_.layout.date());
-  if (!key) [[unlikely]] {
-    report_.add_loss(Loss::records_damaged, log_.input.name(),
-                     fmt::format("{} (`{}`)", reader_->place().text(), records::excerpt(time.text)),
-                     "a time that is negative, or not spelt like the others");
+  const std::optional<SortKey> key = time ? clock_.read(time, log_.layout.date()) : key_;
+  if (!key) {
+    report_bad_time(time);
+    return false;
   }
-  previous_ = key.value_or(previous_);
-  return key;
+  reach(*key);
+  return true;
+}
+
+void LogRows::tell_of_untimed() {
+  if (clock_.has_order() && !std::exchange(has_told_of_untimed_, true)) {
+    report_.add_notice(
+        fmt::format("{}: {} has no time; such events take that of the one before them",
+                    log_.input.name(), reader_->place().text()));
+  }
+}
+
+void LogRows::report_bad_time(const records::Value& time) {
+  report_.add_loss(Loss::records_damaged, log_.input.name(),
+                   fmt::format("{} (`{}`)", reader_->place().text(), records::excerpt(time.text)),
+                   "a time that is negative, or not spelt like the others");
 }
 
 // False if the script does not want the record.
 bool LogRows::pack_record() {
-  const EventNames::Event event = log_.names[records::trimmed(log_.layout[Role::name].text)];
+  const EventNames::Event event = log_.names[trimmed(log_.layout[Role::name].text)];
   const ThreadIdentity& thread = threads_.current();
   if (!filter_.occurs(event.probe)) {
     return false;
@@ -114,18 +146,21 @@ void LogRows::unpack_row(Time time, std::string_view bytes, Batch& batch) const 
 }
 
 bool LogRows::read_unordered(Batch& batch) {
-  batch.origin = 0;
-  while (!batch.is_full()) {
-    const ReadStatus status = next_record();
-    if (status != ReadStatus::ready) {
-      tell_of_gaps();
-      return status == ReadStatus::pending;
-    }
-    if (pack_record()) {
-      unpack_row(0, packed_, batch);
+  ReadStatus status = ReadStatus::ready;
+  while (!batch.is_full() && status == ReadStatus::ready) {
+    status = next_record();
+    if (status == ReadStatus::ready && note_time() && pack_record()) {
+      unpack_row(time_of(key_), packed_.bytes(), batch);
     }
   }
-  return true;
+  if (!batch.origin && (earliest_ || !clock_.has_order())) {
+    batch.origin = time_of(earliest_.value_or(SortKey()));
+  }
+  batch.watermark = time_of(latest_);
+  if (status != ReadStatus::ready) {
+    tell_of_gaps();
+  }
+  return status != ReadStatus::ended;
 }
 
 void LogRows::gather() {
@@ -135,18 +170,15 @@ void LogRows::gather() {
     if (status == ReadStatus::pending && has_event && !patience_.wait(log_.input)) {
       return;
     }
-    const std::optional<SortKey> key = status == ReadStatus::ready ? key_of_record() : std::nullopt;
-    if (!key) {
+    if (status != ReadStatus::ready || !note_time()) {
       continue;
     }
     has_event = true;
-    earliest_ = std::min(*key, earliest_.value_or(*key));
-    latest_ = std::max(*key, latest_);
     if (!pack_record()) {
       continue;
     }
-    sorter_.add(std::max(*key, released_), packed_);
-    if (*key < released_) [[unlikely]] {
+    sorter_.add(std::max(key_, released_), packed_.bytes());
+    if (key_ < released_) [[unlikely]] {
       report_.add_loss(Loss::events_out_of_order, log_.input.name(), reader_->place().text(),
                        "out of order in a pipe that was still being written");
     }
@@ -154,10 +186,11 @@ void LogRows::gather() {
 }
 
 bool LogRows::read(Batch& batch) {
-  if (!clock_.has_order()) {
+  // The trace's start is known only at its end, and a script that reads the time may ask for it.
+  const CapturePlan& plan = filter_.plan();
+  if (!clock_.has_order() || (plan.order == EventOrder::any && !plan.reads_timestamp)) {
     return read_unordered(batch);
   }
-  const auto time_of = [&](const SortKey& key) { return clock_.has_times() ? key.time : 0; };
   if (!std::exchange(is_releasing_, true)) {
     gather();
     tell_of_gaps();

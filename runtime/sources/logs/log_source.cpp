@@ -9,6 +9,7 @@
 #include "runtime/abi/glob.h"
 #include "runtime/input/patience.h"
 #include "runtime/sources/logs/log_rows.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq::logs {
 namespace {
@@ -73,6 +74,8 @@ class LogSource final : public Source {
                : "a log has only event::: probes, with its columns as args->NAME";
   }
 
+  void configure(const Options& options) override { jobs_ = job_count(options.jobs); }
+
   bool discover(const ProbeName& pattern) override {
     if (!concerns_events(pattern)) {
       return false;
@@ -110,8 +113,8 @@ class LogSource final : public Source {
     input_.unmark();
     const std::optional<std::uint64_t> count =
         is_surveyed_ ? std::optional(records_surveyed_) : std::nullopt;
-    rows_.emplace(OpenLog{input_, table_, layout_, schema_, names_, count}, make_reader_, context_,
-                  filter);
+    rows_.emplace(OpenLog{input_, table_, layout_, schema_, names_, count, jobs_}, make_reader_,
+                  context_, filter);
   }
 
   bool read(Batch& batch) override { return rows_->read(batch); }
@@ -127,7 +130,7 @@ class LogSource final : public Source {
     // A record that will be skipped, such as a row of units or totals, says nothing about types.
     const records::Value time = layout_[Role::time];
     if (!time || clock_.read(time, layout_.date())) {
-      schema_.note(names_[records::trimmed(layout_[Role::name].text)].kind, surveyor_->place());
+      schema_.note(names_[trimmed(layout_[Role::name].text)].kind, surveyor_->place());
     }
   }
 
@@ -201,6 +204,7 @@ class LogSource final : public Source {
   records::Schema schema_;
   EventNames names_;
   TraceInfo info_;
+  std::size_t jobs_ = 1;
 
   std::unique_ptr<RecordReader> surveyor_;
   std::uint64_t records_surveyed_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 
@@ -18,6 +19,9 @@ class RecordReader {
   // Makes the next record the table's, and reports whatever it skips on the way.
   virtual ReadStatus next() = 0;
   virtual records::Place place() const = 0;
+
+  // From here on, lines may be decoded on other threads. The input cannot be rewound after this.
+  virtual void share_work(std::size_t /*jobs*/) {}
 };
 
 // A log is read more than once, each time from its start and by a new reader.

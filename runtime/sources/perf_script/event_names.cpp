@@ -37,7 +37,7 @@ perf_event_attr attributes_of(std::string_view name) {
     event.attr.type = PERF_TYPE_HW_CACHE;
   } else if (name == "mem") {
     event.attr.type = PERF_TYPE_BREAKPOINT;
-  } else if (eat(name, "r") && parse_word(name, 16)) {
+  } else if (take(name, "r") && parse_word(name, 16)) {
     event.attr.type = PERF_TYPE_RAW;
   }
   return event.attr;

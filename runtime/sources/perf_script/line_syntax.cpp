@@ -16,18 +16,18 @@ constexpr std::size_t period_width = 10;
 
 std::optional<Time> parse_time(std::string_view word) {
   constexpr std::size_t least_decimals = 6;
-  if (!eat_last(word, ":") || word.find('.') + least_decimals >= word.size()) {
+  if (!take_suffix(word, ":") || word.find('.') + least_decimals >= word.size()) {
     return std::nullopt;
   }
   return parse_seconds(word);
 }
 
 bool is_event_name(std::string_view word) {
-  return word.size() > 1 && word.ends_with(':') && is_letter(word[0]);
+  return word.size() > 1 && word.ends_with(':') && is_word_start(word[0]);
 }
 
 std::optional<std::int32_t> parse_cpu(std::string_view word) {
-  return eat(word, "[") && eat_last(word, "]") ? parse_as<std::int32_t>(word) : std::nullopt;
+  return take(word, "[") && take_suffix(word, "]") ? parse_as<std::int32_t>(word) : std::nullopt;
 }
 
 // "12/34", or one number, which by default is the tid.
@@ -68,7 +68,7 @@ bool parse_leader(std::string_view leader, Event& event) {
     event.cpu = *event.cpu < 0 ? std::nullopt : event.cpu;
   }
   rest = leader;
-  take_last_while(rest, is_blank);
+  take_suffix_while(rest, is_blank);
   const bool fills_name_column = rest.size() == name_width && rest.starts_with(' ');
   std::optional<TaskId> ids = parse_ids(take_last_word(rest));
   const bool is_name = fills_name_column && (!ids || ids->pid == unknown_id);
@@ -91,16 +91,16 @@ bool is_name_alone(std::string_view line) {
   }
   std::string_view rest = line;
   const bool has_ids = parse_ids(take_last_word(rest)).has_value();
-  take_last_while(rest, is_blank);
+  take_suffix_while(rest, is_blank);
   return !has_ids || (!rest.empty() && line.size() - rest.size() <= least_id_width);
 }
 
 // Where there is no time between them, only its width tells a period from a tid.
 std::optional<Word> take_last_period(std::string_view& leader) {
-  take_last_while(leader, is_blank);
+  take_suffix_while(leader, is_blank);
   std::string_view rest = leader;
   const std::optional<Word> period = parse_as<Word>(take_last_word(rest));
-  take_last_while(rest, is_blank);
+  take_suffix_while(rest, is_blank);
   if (!period || rest.empty() || leader.size() - rest.size() <= period_width) {
     return std::nullopt;
   }
@@ -204,7 +204,7 @@ bool Frame::is_in_kernel() const {
 
 std::string_view Frame::module() const {
   std::string_view name = file;
-  eat_last(name, " (deleted)");
+  take_suffix(name, " (deleted)");
   name.remove_prefix(name.rfind('/') + 1);
   if (!is_in_kernel()) {
     return name;
@@ -212,8 +212,8 @@ std::string_view Frame::module() const {
   if (name.starts_with("[kernel") || name.starts_with("vmlinux")) {
     return "vmlinux";
   }
-  if (eat(name, "[")) {
-    eat_last(name, "]");
+  if (take(name, "[")) {
+    take_suffix(name, "]");
   }
   return take_until(name, ".ko");
 }
@@ -241,10 +241,10 @@ std::optional<Frame> parse_frame(std::string_view text) {
 // perf pads an address to 16 columns, and puts a space before it.
 std::optional<Frame> take_last_frame(std::string_view& text) {
   for (std::string_view rest = text; !rest.empty();) {
-    take_last_while(rest, is_blank);
+    take_suffix_while(rest, is_blank);
     const std::size_t end = rest.size();
     const std::string_view word = take_last_word(rest);
-    take_last_while(rest, is_blank);
+    take_suffix_while(rest, is_blank);
     if (end - rest.size() > address_width && parse_as<std::uint64_t>(word, 16)) {
       const std::string_view frame = text.substr(rest.size());
       text = rest;
@@ -252,6 +252,15 @@ std::optional<Frame> take_last_frame(std::string_view& text) {
     }
   }
   return std::nullopt;
+}
+
+// Only with its file can an address be told from the end of a tracepoint's own text.
+std::string_view tracepoint_text(std::string_view rest) {
+  const bool may_have_file = rest.ends_with(')') && (contains(rest, "/") || contains(rest, "["));
+  std::string_view text = rest;
+  const std::optional<Frame> frame = may_have_file ? take_last_frame(text) : std::nullopt;
+  const bool has_frame = frame && (frame->file.starts_with('/') || frame->file.starts_with('['));
+  return trimmed(has_frame ? text : rest);
 }
 
 }  // namespace dtq::perf_script

@@ -45,4 +45,7 @@ std::optional<Frame> parse_frame(std::string_view text);
 // Removes the last address of a sample's line, and all that follows it.
 std::optional<Frame> take_last_frame(std::string_view& text);
 
+// What is the tracepoint's own in the rest of a sample's line.
+std::string_view tracepoint_text(std::string_view rest);
+
 }  // namespace dtq::perf_script

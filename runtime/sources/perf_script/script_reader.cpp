@@ -60,6 +60,40 @@ std::string_view first_line(std::string_view text) {
 
 }  // namespace
 
+void ScriptReader::share_work(std::size_t jobs) {
+  ahead_.emplace(input(), jobs, [this](DecodedLines& lines) { lines.prepare(tracepoints_); });
+}
+
+std::optional<std::size_t> ScriptReader::find_decoded() {
+  decoded_ = ahead_ ? ahead_->find() : Ahead::Found();
+  return decoded_ ? std::optional<std::size_t>(decoded_.length) : std::nullopt;
+}
+
+const DecodedLines::Sample* ScriptReader::decoded_sample() const {
+  return decoded_ ? decoded_.decoded->sample(decoded_.index) : nullptr;
+}
+
+// The sample's frames may go on into the next block.
+void ScriptReader::keep_decoded_payload() {
+  if (const DecodedLines::Sample* sample = decoded_sample()) {
+    packed_ = sample->packed;
+    payload_ = decoded_.decoded->payloads().substr(std::exchange(packed_.payload_start, 0),
+                                                   packed_.payload_size);
+  }
+}
+
+// Only for a frame that has nothing to settle but its own place.
+bool ScriptReader::take_decoded_frame() {
+  const auto frame = decoded_ ? decoded_.decoded->frame(decoded_.index) : std::nullopt;
+  if (!frame || !has_room_for_frame() || !bare_line_.empty() || !inlined_.empty()) {
+    return false;
+  }
+  has_seen_frames_ = true;
+  address_ = address_.value_or(frame->address);
+  stack_for(frame->is_in_kernel) += frame->text;
+  return true;
+}
+
 bool ScriptReader::take_line(std::string_view line, EventStore& store) {
   if (!std::exchange(has_begun_, true)) {
     store.facts().is_system_wide = false;
@@ -68,12 +102,15 @@ bool ScriptReader::take_line(std::string_view line, EventStore& store) {
     end_event(store);
     return true;
   }
-  if (line.starts_with('\t') && take_frame(line, store)) {
+  if (line.starts_with('\t') && (take_decoded_frame() || take_frame(line, store))) {
     return true;
   }
   if (line == "#" || line.starts_with("# ")) {
     take_comment(line, store);
     return true;
+  }
+  if (const DecodedLines::Sample* sample = decoded_sample()) {
+    return take_sample(sample->text, sample->line, store);
   }
   if (const std::optional<SampleLine> sample = parse_sample_line(line)) {
     return take_sample(line, *sample, store);
@@ -83,11 +120,11 @@ bool ScriptReader::take_line(std::string_view line, EventStore& store) {
 }
 
 void ScriptReader::take_comment(std::string_view line, EventStore& store) {
-  if (eat(line, "# arch : ")) {
+  if (take(line, "# arch : ")) {
     store.facts().machine = line;
-  } else if (eat(line, "# cmdline : ")) {
+  } else if (take(line, "# cmdline : ")) {
     store.facts().is_system_wide |= records_all_tasks(line);
-  } else if (eat(line, "# event : name = ") && rates_.size() < EventStore::max_kinds) {
+  } else if (take(line, "# event : name = ") && rates_.size() < EventStore::max_kinds) {
     rates_[std::string(line.substr(0, line.find(", ")))] = rate_in_header(line);
   }
 }
@@ -118,12 +155,13 @@ bool ScriptReader::take_other(std::string_view line, EventStore& store) {
 bool ScriptReader::take_sample(std::string_view line, const SampleLine& sample, EventStore& store) {
   end_event(store);
   std::string_view record = trimmed(sample.rest);
-  if (!sample.name.empty() || !eat(record, "PERF_RECORD_")) {
+  if (!sample.name.empty() || !take(record, "PERF_RECORD_")) {
     open(line, sample, store);
+    keep_decoded_payload();
     return true;
   }
   note_sample(sample, store);
-  if (eat(record, "LOST")) {
+  if (take(record, "LOST")) {
     const std::uint64_t count = parse_as<std::uint64_t>(take_last_word(record)).value_or(0);
     report_loss(Loss::events_lost, "perf's buffer was full", store, count);
     return true;
@@ -178,14 +216,23 @@ void ScriptReader::open(std::string_view line, const SampleLine& sample, EventSt
   sample_->event.time = last_time_;
 }
 
+bool ScriptReader::has_room_for_frame() const {
+  return sample_ && stack_.size() + user_stack_.size() <= max_stack &&
+         inlined_.size() < max_inlined_frames;
+}
+
+// Kernel frames come first.
+std::string& ScriptReader::stack_for(bool is_in_kernel) {
+  return is_in_kernel && user_stack_.empty() ? stack_ : user_stack_;
+}
+
 bool ScriptReader::take_frame(std::string_view line, EventStore& store) {
   const std::optional<Frame> frame = parse_frame(line);
   if (frame && !bare_line_.empty()) {
     const std::string bare_line = std::exchange(bare_line_, {});
     open(bare_line, *parse_bare_sample_line(bare_line), store);
   }
-  if (!frame || !sample_ || stack_.size() + user_stack_.size() > max_stack ||
-      inlined_.size() == max_inlined_frames) {
+  if (!frame || !has_room_for_frame()) {
     return false;
   }
   has_seen_frames_ = true;
@@ -200,17 +247,14 @@ void ScriptReader::add_frame(const Frame& frame) {
     return;
   }
   place_inlined_frames(frame);
-  // Kernel frames come first.
-  const bool is_in_kernel = user_stack_.empty() && frame.is_in_kernel();
-  append_frame(is_in_kernel ? stack_ : user_stack_, frame.module(), frame.symbol, frame.address);
+  append_frame(stack_for(frame.is_in_kernel()), frame.module(), frame.symbol, frame.address);
 }
 
 // Inlined frames are in the file of the frame that follows them, if it has their address.
 void ScriptReader::place_inlined_frames(const Frame& outer) {
   for (const auto& [address, symbol] : inlined_) {
     const Frame frame = {address, symbol, address == outer.address ? outer.file : ""};
-    const bool is_in_kernel = user_stack_.empty() && frame.is_in_kernel();
-    append_frame(is_in_kernel ? stack_ : user_stack_, frame.module(), symbol, address);
+    append_frame(stack_for(frame.is_in_kernel()), frame.module(), symbol, address);
   }
   inlined_.clear();
 }
@@ -279,14 +323,11 @@ void ScriptReader::end_event(EventStore& store) {
   const Destination& destination = destination_of(sample_->name, store);
   if (destination.sample != nullptr) {
     add_sample(*destination.sample, store);
-  } else {
-    // Only with its file can an address be told from the end of a tracepoint's own text.
-    std::string_view text = sample_->rest;
-    const std::optional<Frame> frame = text.ends_with(')') ? take_last_frame(text) : std::nullopt;
-    const bool has_frame = frame && (frame->file.starts_with('/') || frame->file.starts_with('['));
-    tracepoints_.add(destination.tracepoint, trimmed(has_frame ? text : sample_->rest),
-                     sample_->event, store);
+  } else if (destination.tracepoint != sample_->name ||
+             !tracepoints_.add(packed_, payload_, sample_->event, store)) {
+    tracepoints_.add(destination.tracepoint, tracepoint_text(sample_->rest), sample_->event, store);
   }
+  packed_ = {};
   sample_.reset();
   address_.reset();
   stack_.clear();

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/input/lines_ahead.h"
 #include "runtime/sources/kernel/event_text.h"
 #include "runtime/sources/kernel/text_reader.h"
+#include "runtime/sources/perf_script/decoded_lines.h"
 #include "runtime/sources/perf_script/line_syntax.h"
 
 namespace dtq::perf_script {
@@ -18,6 +20,7 @@ class ScriptReader : public kernel::TextReader {
   using TextReader::TextReader;
 
   void rest(kernel::EventStore& store) override;
+  void share_work(std::size_t jobs) override;
 
  private:
   // What becomes of the samples that have one of perf's names.
@@ -27,8 +30,15 @@ class ScriptReader : public kernel::TextReader {
     std::string tracepoint;
   };
 
+  using Ahead = LinesAhead<DecodedLines>;
+
+  std::optional<std::size_t> find_decoded() override;
   bool take_line(std::string_view line, kernel::EventStore& store) override;
   void end_event(kernel::EventStore& store) override;
+
+  const DecodedLines::Sample* decoded_sample() const;
+  void keep_decoded_payload();
+  bool take_decoded_frame();
 
   void take_comment(std::string_view line, kernel::EventStore& store);
   bool take_sample(std::string_view line, const SampleLine& sample, kernel::EventStore& store);
@@ -37,6 +47,8 @@ class ScriptReader : public kernel::TextReader {
   void note_sample(const SampleLine& sample, kernel::EventStore& store);
   void refuse_differences(Time time);
   void open(std::string_view line, const SampleLine& sample, kernel::EventStore& store);
+  bool has_room_for_frame() const;
+  std::string& stack_for(bool is_in_kernel);
   void add_frame(const Frame& frame);
   void place_inlined_frames(const Frame& outer);
   void add_sample(kernel::Kind& kind, kernel::EventStore& store);
@@ -65,6 +77,13 @@ class ScriptReader : public kernel::TextReader {
   // The innermost frame's.
   std::optional<std::uint64_t> address_;
   std::vector<std::pair<std::uint64_t, std::string>> inlined_;
+  // Its fields, if another thread has packed them.
+  kernel::PackedEvent packed_;
+  std::string payload_;
+
+  std::optional<Ahead> ahead_;
+  // The line at hand, if another thread has decoded it.
+  Ahead::Found decoded_;
 };
 
 }  // namespace dtq::perf_script

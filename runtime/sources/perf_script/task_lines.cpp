@@ -29,7 +29,7 @@ void add(const SampleLine& line, const Event& event, const TaskRecord& record, E
 // "(PID:TID):(PPID:PTID)"
 bool take_fork_or_exit(const SampleLine& line, std::string_view text, Type type,
                        EventStore& store) {
-  if (!eat(text, "(") || !eat_last(text, ")")) {
+  if (!take(text, "(") || !take_suffix(text, ")")) {
     return false;
   }
   const std::optional<TaskId> task = parse_task(take_until(text, "):("), ":");
@@ -48,11 +48,11 @@ bool take_fork_or_exit(const SampleLine& line, std::string_view text, Type type,
 
 // ": NAME:PID/TID" or " exec: NAME:PID/TID"
 bool take_name(const SampleLine& line, std::string_view text, EventStore& store) {
-  const bool is_exec = eat(text, " exec");
+  const bool is_exec = take(text, " exec");
   const std::size_t colon = text.rfind(':');
   const std::optional<TaskId> task = parse_task(text.substr(colon + 1), "/");
   text = text.substr(0, colon);
-  if (!task || !eat(text, ": ")) {
+  if (!task || !take(text, ": ")) {
     return false;
   }
   Event event = line.event;
@@ -64,7 +64,7 @@ bool take_name(const SampleLine& line, std::string_view text, EventStore& store)
 
 // " IN", " OUT" or " OUT preempt"
 bool take_switch(const SampleLine& line, std::string_view text, EventStore& store) {
-  store.facts().is_system_wide |= eat(text, "_CPU_WIDE");
+  store.facts().is_system_wide |= take(text, "_CPU_WIDE");
   const std::string_view direction = take_word(text);
   if (direction == "IN") {
     add(line, line.event, {Type::switched_in}, store);
@@ -77,17 +77,17 @@ bool take_switch(const SampleLine& line, std::string_view text, EventStore& stor
 }  // namespace
 
 bool take_task_line(const SampleLine& line, std::string_view record, EventStore& store) {
-  if (eat(record, "FORK")) {
+  if (take(record, "FORK")) {
     return take_fork_or_exit(line, record, Type::forked, store);
   }
-  if (eat(record, "EXIT")) {
+  if (take(record, "EXIT")) {
     return take_fork_or_exit(line, record, Type::exited, store);
   }
-  if (eat(record, "COMM")) {
+  if (take(record, "COMM")) {
     return take_name(line, record, store);
   }
   // Mappings and the rest are of use only for finding symbols, which perf has done.
-  return !eat(record, "SWITCH") || take_switch(line, record, store);
+  return !take(record, "SWITCH") || take_switch(line, record, store);
 }
 
 }  // namespace dtq::perf_script

@@ -103,7 +103,7 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
 }
 
 bool FieldColumns::pack_value(std::uint32_t index, const Value& value, const Place& place,
-                              std::string& out) {
+                              ByteBuffer& out) {
   Binding& binding = bindings_[index];
   if (is_string(binding.field)) {
     records::pack(Tag{index, false}, out);
@@ -126,7 +126,7 @@ bool FieldColumns::pack_value(std::uint32_t index, const Value& value, const Pla
 }
 
 void FieldColumns::pack(const FieldTable& table, const Selection& selection, const Place& place,
-                        std::string& out) {
+                        ByteBuffer& out) {
   for (const std::uint32_t index : selection) {
     Binding& binding = bindings_[index];
     const Value& value = table[binding.reading.field];
@@ -140,7 +140,7 @@ void FieldColumns::pack(const FieldTable& table, const Selection& selection, con
   }
 }
 
-void FieldColumns::pack_supplement(const FieldTable& table, const Place& place, std::string& out) {
+void FieldColumns::pack_supplement(const FieldTable& table, const Place& place, ByteBuffer& out) {
   for (std::uint32_t index = 0; index < bindings_.size(); ++index) {
     if (const Value& value = table[bindings_[index].reading.field]) {
       pack_value(index, value, place, out);

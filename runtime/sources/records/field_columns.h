@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
+#include "runtime/input/byte_buffer.h"
 #include "runtime/sources/probe_filter.h"
 #include "runtime/sources/records/schema.h"
 #include "runtime/sources/trace_report.h"
@@ -34,12 +35,12 @@ class FieldColumns {
 
   // A value that its column cannot hold will be a fault to read, and a notice tells why.
   void pack(const FieldTable& table, const Selection& selection, const Place& place,
-            std::string& out);
+            ByteBuffer& out);
   // Sets the last row.
   void unpack(std::string_view bytes, Batch& batch) const;
 
   // For a record that adds to an earlier one, whose probe is known only once they are in order.
-  void pack_supplement(const FieldTable& table, const Place& place, std::string& out);
+  void pack_supplement(const FieldTable& table, const Place& place, ByteBuffer& out);
   void unpack_supplement(std::string_view bytes, const Selection& selection, Batch& batch) const;
 
  private:
@@ -56,7 +57,7 @@ class FieldColumns {
   std::optional<Number> number_for(const Binding& binding, const Value& value) const;
   bool is_blank(const Binding& binding, const Value& value) const;
   // False if the value does not fit.
-  bool pack_value(std::uint32_t index, const Value& value, const Place& place, std::string& out);
+  bool pack_value(std::uint32_t index, const Value& value, const Place& place, ByteBuffer& out);
   void tell_of_misfit(const Binding& binding, const Value& value, const Place& place);
   void unpack_value(std::string_view& bytes, const Selection* selection, Batch& batch) const;
 

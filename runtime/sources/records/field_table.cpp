@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t max_key_length = 256;
 
-bool is_word(char c) {
-  return is_letter(c) || is_digit(c) || c == '_';
-}
-
 // "time (µs)" must not become time_s.
 std::string without_micro_signs(std::string key) {
   for (const std::string_view sign : {"\u00b5", "\u03bc"}) {
@@ -31,7 +27,7 @@ std::string path_of_key(std::string_view key) {
   std::string path;
   std::string gap;
   for (const char c : without_micro_signs(std::string(key.substr(0, max_key_length)))) {
-    if (!is_word(c)) {
+    if (!is_word_character(c)) {
       gap += c;
       continue;
     }
@@ -51,7 +47,7 @@ std::string path_of_name(std::string_view name) {
   constexpr std::string_view arguments = "args->";
   name.remove_prefix(name.starts_with(arguments) ? arguments.size() : 0);
   const bool is_path = std::ranges::all_of(
-      name, [](char c) { return is_word(c) || c == '.' || c == '[' || c == ']'; });
+      name, [](char c) { return is_word_character(c) || c == '.' || c == '[' || c == ']'; });
   return is_path && name.find('[') != std::string_view::npos ? std::string(name)
                                                              : path_of_key(name);
 }
@@ -116,7 +112,13 @@ std::string FieldTable::omission_notice(std::string_view input_name) const {
       input_name, max_fields, max_elements, max_depth);
 }
 
+void FieldTable::seek(std::string_view path) {
+  sought_ = loosened(path);
+  ++version_;
+}
+
 void FieldTable::want_only(std::span<const FieldId> fields) {
+  ++version_;
   for (Slot& slot : slots_) {
     slot.is_wanted = false;
   }
@@ -125,13 +127,6 @@ void FieldTable::want_only(std::span<const FieldId> fields) {
       slots_[*step].is_wanted = true;
     }
   }
-}
-
-void FieldTable::begin_record() {
-  for (const FieldId field : present()) {
-    slots_[field].value = {};
-  }
-  present_count_ = 0;
 }
 
 }  // namespace dtq::records

@@ -41,7 +41,7 @@ class FieldTable {
   std::optional<FieldId> add(const std::string& path, bool is_excess = false);
   // The field spelt just so, or else one that differs only in letter case and underscores.
   std::optional<FieldId> find(const std::string& path) const;
-  void seek(std::string_view path) { sought_ = loosened(path); }
+  void seek(std::string_view path);
   // Whether the field is at or within the sought one.
   bool is_sought(FieldId field) const { return is_within(loosened(path(field)), sought_); }
   void note_omission() { has_omissions_ = true; }
@@ -56,16 +56,26 @@ class FieldTable {
   // A reader need not set a field that is not wanted. A new field is wanted.
   void want_only(std::span<const FieldId> fields);
   bool is_wanted(FieldId field) const { return slots_[field].is_wanted; }
+  // Changes whenever a record that has been read might now be read otherwise.
+  std::uint64_t version() const { return version_; }
 
   // Values last until the reader is next called.
-  void begin_record();
+  void begin_record() {
+    for (const FieldId field : present()) {
+      slots_[field].kind = Value::Kind::none;
+      slots_[field].text = {};
+    }
+    present_count_ = 0;
+  }
   void set(FieldId field, const Value& value) {
-    if (!slots_[field].value) {
+    Slot& slot = slots_[field];
+    if (slot.kind == Value::Kind::none) {
       present_[present_count_++] = field;
     }
-    slots_[field].value = value;
+    slot.text = value.text;
+    slot.kind = value.kind;
   }
-  const Value& operator[](FieldId field) const { return slots_[field].value; }
+  Value operator[](FieldId field) const { return {slots_[field].kind, slots_[field].text}; }
   std::span<const FieldId> present() const { return {present_.data(), present_count_}; }
 
  private:
@@ -75,8 +85,10 @@ class FieldTable {
     bool has_members = false;
   };
 
+  // A Value is taken apart, since a copy of its padding would stall the processor.
   struct Slot {
-    Value value;
+    std::string_view text;
+    Value::Kind kind = Value::Kind::none;
     bool is_wanted = true;
   };
 
@@ -90,6 +102,7 @@ class FieldTable {
   std::size_t present_count_ = 0;
   std::string sought_;
   bool has_omissions_ = false;
+  std::uint64_t version_ = 0;
 };
 
 }  // namespace dtq::records

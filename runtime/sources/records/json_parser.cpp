@@ -94,9 +94,11 @@ class JsonParser::Walker {
  public:
   explicit Walker(FieldTable& table) : table_(table) {}
 
-  bool parse(std::string_view text) {
+  bool parse(std::string_view text, JsonShapes& shapes) {
     simdjson::error_code error = walk_document(text);
-    if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS) [[unlikely]] {
+    if (error == simdjson::SUCCESS) {
+      shapes.learn(text, gaps_);
+    } else if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS) [[unlikely]] {
       mended_ = with_valid_strings(text);
       const std::size_t size = mended_.size();
       mended_.resize(size + Input::padding);
@@ -111,6 +113,7 @@ class JsonParser::Walker {
  private:
   simdjson::error_code walk_document(std::string_view text) {
     table_.begin_record();
+    gaps_.clear();
     end_ = text.data() + text.size();
     has_escapes_ = text.find('\\') != std::string_view::npos;
     if (text.size() > parser_.capacity()) [[unlikely]] {
@@ -135,6 +138,7 @@ class JsonParser::Walker {
       if (node == nullptr || !is_at(key, *node)) [[unlikely]] {
         node = find_member(parent, through_closing_quote(key));
         if (node == nullptr) {
+          pass_over(member.value());
           continue;
         }
         *expected = node;
@@ -142,6 +146,8 @@ class JsonParser::Walker {
       expected = &node->next;
       if (table_.is_wanted(node->field)) {
         SIMDJSON_TRY(walk_value(member.value(), *node));
+      } else {
+        pass_over(member.value());
       }
     }
     return simdjson::SUCCESS;
@@ -154,9 +160,15 @@ class JsonParser::Walker {
       Node* node = find_element(parent, index++);
       if (node != nullptr && table_.is_wanted(node->field)) {
         SIMDJSON_TRY(walk_value(result.value_unsafe(), *node));
+      } else {
+        pass_over(result.value_unsafe());
       }
     }
     return simdjson::SUCCESS;
+  }
+
+  void pass_over(json::value& value) {
+    gaps_.push_back({value.raw_json_token().data(), JsonShapes::unwanted});
   }
 
   [[gnu::noinline]] simdjson::error_code walk_container(json::value value, Node& node) {
@@ -188,6 +200,7 @@ class JsonParser::Walker {
       case '[':
         return walk_container(value, node);
       case '"':
+        gaps_.push_back({token.data(), node.field});
         table_.set(node.field, {Value::Kind::quoted, text_of(value, token)});
         return simdjson::SUCCESS;
       case ',':
@@ -196,6 +209,7 @@ class JsonParser::Walker {
       case ']':
         return simdjson::TAPE_ERROR;
       default:
+        gaps_.push_back({token.data(), node.field});
         if (token != "null") {
           table_.set(node.field, {Value::Kind::bare, token});
         }
@@ -261,18 +275,31 @@ class JsonParser::Walker {
   json::parser parser_;
   Node root_;
   std::deque<Node> nodes_;
+  std::vector<JsonShapes::Gap> gaps_;
   const char* end_ = nullptr;
   bool has_escapes_ = false;
   std::string mended_;
   bool has_met_other_encoding_ = false;
 };
 
-JsonParser::JsonParser(FieldTable& table) : walker_(std::make_unique<Walker>(table)) {}
+JsonParser::JsonParser(FieldTable& table)
+    : table_(&table), walker_(std::make_unique<Walker>(table)), shapes_(table.version()) {}
 
 JsonParser::~JsonParser() = default;
 
 bool JsonParser::parse(std::string_view text) {
-  return walker_->parse(text);
+  if (shapes_.version() != table_->version()) [[unlikely]] {
+    shapes_ = JsonShapes(table_->version());
+  }
+  return shapes_.match(text, *table_) || walker_->parse(text, shapes_);
+}
+
+std::shared_ptr<const JsonShapes> JsonParser::shapes() {
+  if (!shared_shapes_ || shared_shapes_->version() != shapes_.version() ||
+      shared_shapes_->size() != shapes_.size()) {
+    shared_shapes_ = std::make_shared<const JsonShapes>(shapes_);
+  }
+  return shared_shapes_;
 }
 
 bool JsonParser::has_met_other_encoding() const {

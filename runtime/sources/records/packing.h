@@ -3,14 +3,15 @@
 
 #include <cstdint>
 #include <cstring>
-#include <string>
 #include <string_view>
+
+#include "runtime/input/byte_buffer.h"
 
 namespace dtq::records {
 
 template <typename Plain>
-void pack(const Plain& value, std::string& out) {
-  out.append(reinterpret_cast<const char*>(&value), sizeof value);
+void pack(const Plain& value, ByteBuffer& out) {
+  out.append_plain(value);
 }
 
 template <typename Plain>
@@ -21,9 +22,9 @@ Plain unpack(std::string_view& bytes) {
   return value;
 }
 
-inline void pack_text(std::string_view text, std::string& out) {
+inline void pack_text(std::string_view text, ByteBuffer& out) {
   pack(static_cast<std::uint32_t>(text.size()), out);
-  out += text;
+  out.append(text);
 }
 
 inline std::string_view unpack_text(std::string_view& bytes) {

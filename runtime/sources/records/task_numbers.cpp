@@ -4,6 +4,15 @@
 
 namespace dtq::records {
 
+std::int32_t TaskNumbers::number_slowly(const Value& value) {
+  const std::optional<Number> number = to_number(value);
+  if (number && number->is_exact && number->fits<std::int32_t>() &&
+      number->value < first_stand_in) {
+    return static_cast<std::int32_t>(number->value);
+  }
+  return stand_in(value.text);
+}
+
 std::int32_t TaskNumbers::stand_in(std::string_view label) {
   if (const auto found = numbers_.find(label); found != numbers_.end()) {
     return found->second;

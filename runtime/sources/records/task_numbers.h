@@ -17,12 +17,8 @@ class TaskNumbers {
   static constexpr std::int32_t first_stand_in = 1'000'000'000;
 
   std::int32_t number(const Value& value) {
-    const std::optional<Number> number = to_number(value);
-    if (number && number->is_exact && number->fits<std::int32_t>() &&
-        number->value < first_stand_in) {
-      return static_cast<std::int32_t>(number->value);
-    }
-    return stand_in(value.text);
+    const std::uint64_t plain = plain_digits(value.text).value_or(first_stand_in);
+    return plain < first_stand_in ? static_cast<std::int32_t>(plain) : number_slowly(value);
   }
 
   // What a stand-in stands for; empty for any other number.
@@ -31,6 +27,7 @@ class TaskNumbers {
   std::string notice(std::string_view input_name) const;
 
  private:
+  std::int32_t number_slowly(const Value& value);
   std::int32_t stand_in(std::string_view label);
 
   std::deque<std::string> labels_;

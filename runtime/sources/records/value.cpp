@@ -8,12 +8,6 @@
 namespace dtq::records {
 namespace {
 
-bool take(std::string_view& text, std::string_view prefix) {
-  const bool is_there = text.starts_with(prefix);
-  text.remove_prefix(is_there ? prefix.size() : 0);
-  return is_there;
-}
-
 // Takes a sign, and says whether it is a minus. Spreadsheets write U+2212.
 bool take_sign(std::string_view& text) {
   return !take(text, "+") && (take(text, "-") || take(text, "\u2212"));

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/input/scanning.h"
+
 namespace dtq::records {
 
 struct Value {
@@ -50,11 +52,18 @@ inline constexpr std::array powers_of_ten = [] {
 }();
 
 // Nearly all numbers are a few digits and nothing else.
-inline std::optional<std::uint64_t> plain_digits(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<std::uint64_t> plain_digits(std::string_view text) {
   if (text.empty() || text.size() > std::numeric_limits<std::uint64_t>::digits10) {
     return std::nullopt;
   }
   std::uint64_t value = 0;
+  for (; text.size() >= 8; text.remove_prefix(8)) {
+    const Digits digits = read_eight_digits(text.data());
+    if (digits.count < 8) {
+      return std::nullopt;
+    }
+    value = (value * 100'000'000) + digits.value;
+  }
   for (const char c : text) {
     const auto digit = static_cast<unsigned char>(c - '0');
     if (digit > 9) {
@@ -93,27 +102,5 @@ Shape shape_of(const Value& value, char decimal_mark);
 
 // The start of a text, for a message.
 std::string excerpt(std::string_view text);
-
-inline bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-inline bool is_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-inline bool is_space(char c) {
-  return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
-}
-
-inline std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && is_space(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
-}
 
 }  // namespace dtq::records

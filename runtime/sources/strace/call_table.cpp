@@ -50,6 +50,14 @@ bool is_usual_call(std::string_view name) {
          std::ranges::find(former_names, name) != former_names.end();
 }
 
+void CallIndex::add(const Call& call) {
+  std::size_t slot = slot_of(key_of(call.name));
+  while (slots_[slot].call != nullptr) {
+    slot = (slot + 1) % slots_.size();
+  }
+  slots_[slot] = {key_of(call.name), &call};
+}
+
 CallTable::CallTable() {
   for (const std::string& name : usual_names()) {
     add(name);
@@ -57,17 +65,13 @@ CallTable::CallTable() {
 }
 
 const Call* CallTable::add(std::string_view name) {
-  if (calls_.size() == slots_.size() / 2) {
+  if (calls_.size() == CallIndex::max_calls) {
     return nullptr;
   }
   const auto* special = std::ranges::find(roles, name, [](const auto& role) { return role.first; });
   calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
                     special == roles.end() ? Role::plain : special->second});
-  std::size_t slot = slot_of(key_of(name));
-  while (slots_[slot].call != nullptr) {
-    slot = (slot + 1) % slots_.size();
-  }
-  slots_[slot] = {key_of(name), &calls_.back()};
+  index_.add(calls_.back());
   return &calls_.back();
 }
 

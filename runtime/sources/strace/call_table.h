@@ -54,12 +54,10 @@ struct Call {
 // Whether the name is a system call's on x86 or Arm, or was in an old strace.
 bool is_usual_call(std::string_view name);
 
-// The system calls that a log can name: the usual ones, then those that it adds. Only grows.
-class CallTable {
+// Finds calls by name.
+class CallIndex {
  public:
-  CallTable();
-  CallTable(const CallTable&) = delete;
-  CallTable& operator=(const CallTable&) = delete;
+  static constexpr std::size_t max_calls = 2048;
 
   const Call* find(std::string_view name) const {
     const Key key = key_of(name);
@@ -72,11 +70,7 @@ class CallTable {
     }
   }
 
-  // Gives null once there are more names than any kernel has calls.
-  const Call* add(std::string_view name);
-
-  std::size_t size() const { return calls_.size(); }
-  const Call& operator[](std::size_t index) const { return calls_[index]; }
+  void add(const Call& call);
 
  private:
   // Every line looks up a name, and a general hash map took a tenth of the time. Here the key is a
@@ -106,9 +100,29 @@ class CallTable {
 
   static std::size_t slot_of(Key key) { return (key * 0x9e37'79b9'7f4a'7c15) >> (64 - slot_bits); }
 
-  std::deque<Call> calls_;
   // Never more than half full.
   std::array<Slot, std::size_t{1} << slot_bits> slots_;
+};
+
+// The system calls that a log can name: the usual ones, then those that it adds. Only grows.
+class CallTable {
+ public:
+  CallTable();
+  CallTable(const CallTable&) = delete;
+  CallTable& operator=(const CallTable&) = delete;
+
+  const Call* find(std::string_view name) const { return index_.find(name); }
+  // Gives null once there are more names than any kernel has calls.
+  const Call* add(std::string_view name);
+
+  std::size_t size() const { return calls_.size(); }
+  const Call& operator[](std::size_t index) const { return calls_[index]; }
+  // Another thread can use a copy while calls are added.
+  const CallIndex& index() const { return index_; }
+
+ private:
+  std::deque<Call> calls_;
+  CallIndex index_;
 };
 
 }  // namespace dtq::strace

@@ -42,17 +42,21 @@ void EventQueue::recycle(CallText& text) {
   free_texts_.push_back(&text);
 }
 
+void EventQueue::grow() {
+  std::ranges::rotate(events_, events_.begin() + static_cast<std::ptrdiff_t>(first_));
+  events_.resize(2 * events_.size());
+  mask_ = events_.size() - 1;
+  first_ = 0;
+}
+
 // Among events of one time, the log's order holds.
 void EventQueue::move_last_into_place() {
-  const Event event = events_.back();
-  events_.pop_back();
-  constexpr std::ptrdiff_t usual_reach = 8;
-  auto from = events_.begin();
-  if (std::ssize(events_) > usual_reach && events_.end()[-usual_reach].time <= event.time) {
-    from = events_.end() - usual_reach;
+  const Event event = at(size_ - 1);
+  std::size_t place = size_ - 1;
+  for (; place > 0 && at(place - 1).time > event.time; --place) {
+    at(place) = at(place - 1);
   }
-  events_.insert(std::ranges::upper_bound(from, events_.end(), event.time, {}, &Event::time),
-                 event);
+  at(place) = event;
 }
 
 }  // namespace dtq::strace

@@ -70,10 +70,12 @@ class EventQueue {
 
   // The event's time must not be before released_time().
   [[gnu::always_inline]] void push(const Event& event) {
-    Event& last = events_.emplace_back();
+    if (size_ > mask_) [[unlikely]] {
+      grow();
+    }
+    Event& last = at(size_++);
     last = event;
     last.era = era_;
-    ++size_;
     if (event.time >= latest_time_) [[likely]] {
       latest_time_ = event.time;
     } else {
@@ -86,7 +88,7 @@ class EventQueue {
     if (size_ == 0) {
       return nullptr;
     }
-    const Event& first = events_.front();
+    const Event& first = events_[first_];
     const bool is_awaited = first.text != nullptr &&
                             (first.text->is_awaited || first.text->awaits_stack) &&
                             size_ < max_events;
@@ -113,12 +115,16 @@ class EventQueue {
   static constexpr std::size_t max_events = std::size_t{1} << 18;
   static constexpr std::size_t max_text_bytes = std::size_t{32} << 20;
 
+  Event& at(std::size_t place) { return events_[(first_ + place) & mask_]; }
+  void grow();
   void move_last_into_place();
   void recycle(CallText& text);
 
   std::size_t window_;
-  std::deque<Event> events_;
-  // A deque takes long to work out its size.
+  // A ring, whose size is a power of two.
+  std::vector<Event> events_ = std::vector<Event>(1);
+  std::size_t mask_ = 0;
+  std::size_t first_ = 0;
   std::size_t size_ = 0;
   Time latest_time_ = 0;
   Time released_time_ = 0;
@@ -132,12 +138,12 @@ class EventQueue {
 };
 
 inline void EventQueue::pop() {
-  const Event& event = events_.front();
+  const Event& event = events_[first_];
   released_time_ = event.time;
   if (event.text != nullptr && event.kind != Event::Kind::entry) {
     recycle(*event.text);
   }
-  events_.pop_front();
+  first_ = (first_ + 1) & mask_;
   --size_;
 }
 

@@ -15,9 +15,45 @@ LogFile::LogFile(Input input, const Start& start, CallTable& calls, TraceReport&
       resolver_(start.first_id),
       clock_(start.day_start),
       report_(&report),
-      has_pid_column_(start.layout.has_pid_column) {}
+      layout_(start.layout),
+      calls_(&calls) {}
+
+void LogFile::share_work(std::size_t jobs) {
+  known_calls_ = std::make_unique<const CallIndex>(calls_->index());
+  ahead_.emplace(input_, jobs,
+                 [this](PlainCalls& lines) { lines.prepare(layout_, *known_calls_); });
+}
+
+// Takes the next line, if it has been decoded already.
+inline bool LogFile::take_plain(Record& record) {
+  const auto found = ahead_->find();
+  if (!found || !found.decoded->load(found.index, input_.window().data(), record)) {
+    return false;
+  }
+  line_.number = lines_.skip_known(found.length);
+  parser_.take_plain(line_.number, record);
+  return true;
+}
+
+// Gives the record its thread and time. False for a message, which goes no further.
+inline bool LogFile::complete(Record& record) {
+  if (layout_.has_pid_column) {
+    record.tid = record.leader.tid;
+  } else {
+    resolver_.resolve(record);
+  }
+  if (record.is_message()) {
+    return false;
+  }
+  time_ = record.time = clock_.advance(record.leader);
+  return true;
+}
 
 ReadStatus LogFile::next(Record& record) {
+  return ahead_ && take_plain(record) && complete(record) ? ReadStatus::ready : parse_next(record);
+}
+
+ReadStatus LogFile::parse_next(Record& record) {
   while (true) {
     const ReadStatus status = lines_.next(line_);
     if (status != ReadStatus::ready) [[unlikely]] {
@@ -33,17 +69,7 @@ ReadStatus LogFile::next(Record& record) {
       record.time = time_;
       return ReadStatus::ready;
     }
-    if (is_cut_by_stop || !parser_.parse(line_, record)) {
-      continue;
-    }
-    if (has_pid_column_) {
-      record.tid = record.leader.tid;
-    } else {
-      resolver_.resolve(record);
-    }
-    if (!record.is_message()) {
-      record.time = clock_.advance(record.leader);
-      time_ = record.time;
+    if (!is_cut_by_stop && parser_.parse(line_, record) && complete(record)) {
       return ReadStatus::ready;
     }
   }

@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 
+#include "runtime/input/lines_ahead.h"
 #include "runtime/sources/strace/log_parser.h"
+#include "runtime/sources/strace/plain_calls.h"
 #include "runtime/sources/strace/prefix_resolver.h"
 
 namespace dtq::strace {
@@ -28,7 +32,12 @@ class LogFile final : public RecordStream {
   ReadStatus next(Record& record) override;
   bool would_block() const override { return input_.would_block(); }
 
+  void share_work(std::size_t jobs) override;
+
  private:
+  bool take_plain(Record& record);
+  [[gnu::noinline]] ReadStatus parse_next(Record& record);
+  bool complete(Record& record);
   void finish();
 
   Input input_;
@@ -37,10 +46,14 @@ class LogFile final : public RecordStream {
   PrefixResolver resolver_;
   LogClock clock_;
   TraceReport* report_;
-  bool has_pid_column_;
+  Layout layout_;
+  const CallTable* calls_;
   Line line_;
   // Of the last record.
   Time time_ = 0;
+  // The calls that were known when the work was first shared.
+  std::unique_ptr<const CallIndex> known_calls_;
+  std::optional<LinesAhead<PlainCalls>> ahead_;
 };
 
 }  // namespace dtq::strace

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/sources/strace/arguments.h"
 #include "runtime/sources/strace/scanning.h"
 
 namespace dtq::strace {
@@ -90,18 +89,15 @@ inline bool LogParser::accept(std::string_view text, std::uint64_t line, Record&
   if (!record.is_call()) {
     return true;
   }
-  has_durations_ = has_durations_ || record.duration.has_value();
   record.call = calls_->find(record.name);
   if (record.call == nullptr) [[unlikely]] {
     record.call = admit_call(text, record);
-    return record.call != nullptr;
   }
-  if (record.ending == Ending::unfinished) {
-    unfinished_ = {line, record.call, record.leader.tid, record.leader.stamp};
-    return true;
+  if (record.call == nullptr) {
+    return false;
   }
-  return record.call->role != Role::write || record.kind != RecordKind::call ||
-         !ends_with_own_data(record.arguments, text);
+  note_call(record);
+  return !is_cut_by_own_data(record, text);
 }
 
 // Without a leader, only its shape tells a new call from output, or from output before a call.

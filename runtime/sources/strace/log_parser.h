@@ -15,10 +15,17 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/sources/strace/arguments.h"
 #include "runtime/sources/strace/record_syntax.h"
 #include "runtime/sources/trace_report.h"
 
 namespace dtq::strace {
+
+// Whether a call that seems whole is a write() whose result is really its own data.
+inline bool is_cut_by_own_data(const Record& record, std::string_view line) {
+  return record.call->role == Role::write && record.kind == RecordKind::call &&
+         record.ending != Ending::unfinished && ends_with_own_data(record.arguments, line);
+}
 
 class LogParser {
  public:
@@ -29,6 +36,16 @@ class LogParser {
   // Says whether the line gave a record. All of that is set but its thread and time.
   bool parse(const Line& line, Record& record);
 
+  // Takes the place of parse() for a line that PlainCalls has made a record of.
+  void take_plain(std::uint64_t line, Record& record) {
+    record.input = input_;
+    record.line = line;
+    note_call(record);
+    if (held_line_ != 0) [[unlikely]] {
+      drop_held();
+    }
+  }
+
   // Whether a record has begun on an earlier line and not yet ended.
   bool is_in_record() const { return held_line_ != 0; }
 
@@ -36,6 +53,13 @@ class LogParser {
   void finish(bool was_stopped);
 
  private:
+  void note_call(const Record& record) {
+    has_durations_ |= record.duration.has_value();
+    if (record.ending == Ending::unfinished) {
+      unfinished_ = {record.line, record.call, record.leader.tid, record.leader.stamp};
+    }
+  }
+
   bool parse_irregular(const Line& line, Record& record);
   bool parse_last(const Line& line, Record& record);
   bool accept(std::string_view text, std::uint64_t line, Record& record);

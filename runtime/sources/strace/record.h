@@ -8,6 +8,7 @@
 //   +++ exited with 0 +++                      exit
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -86,6 +87,8 @@ class RecordStream {
   virtual ReadStatus next(Record& record) = 0;
   // Whether next() would wait.
   virtual bool would_block() const = 0;
+  // From here on, lines may be parsed on other threads.
+  virtual void share_work(std::size_t /*jobs*/) {}
 };
 
 }  // namespace dtq::strace

@@ -1,8 +1,6 @@
 #include "runtime/sources/strace/record_syntax.h"
 
-#include <array>
 #include <csignal>
-#include <cstring>
 
 #include "runtime/sources/strace/scanning.h"
 #include "runtime/sources/strace/values.h"
@@ -13,18 +11,20 @@ namespace {
 constexpr std::size_t max_name_length = 48;
 
 // A thread that is killed on its way into the kernel makes a call named "???".
-constexpr std::array<bool, 256> is_in_name = [] {
-  std::array<bool, 256> table = {};
-  for (const unsigned char c : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789_?")) {
-    table[c] = true;
-  }
-  return table;
-}();
+constexpr auto is_in_name = [](auto c) {
+  return ((c >= 'a') & (c <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_') | (c == '?');
+};
 
-std::string_view take_name(std::string_view& text) {
-  std::string_view head = text.substr(0, max_name_length);
-  const std::string_view name = take_while(head, [](unsigned char c) { return is_in_name[c]; });
-  text.remove_prefix(name.size());
+[[gnu::always_inline]] inline std::string_view take_name(std::string_view& text) {
+  std::size_t length = text.size() >= sizeof(ByteVector)
+                           ? first_match(~is_in_name(load_vector(text.data())))
+                           : sizeof(ByteVector);
+  if (length == sizeof(ByteVector)) [[unlikely]] {
+    std::string_view head = text.substr(0, max_name_length);
+    length = take_while(head, is_in_name).size();
+  }
+  const std::string_view name(text.begin(), length);
+  text.remove_prefix(length);
   return name;
 }
 
@@ -82,17 +82,18 @@ std::string_view take_name(std::string_view& text) {
 }
 
 // Tries each ") = " from the right, as a path in the result can hold another.
-[[gnu::noinline]] bool parse_return(std::string_view text, Record& record) {
+[[gnu::always_inline]] inline bool parse_return(std::string_view text, Record& record) {
   constexpr int max_tries = 8;
   record.duration = take_duration(text);
   std::string_view before = text;
   for (int tries = 0; tries < max_tries && !before.empty();) {
-    const auto* sign = static_cast<const char*>(memrchr(before.data(), '=', before.size()));
-    if (sign == nullptr) {
+    const std::size_t sign_end =
+        length_through_last(before, [](auto bytes) { return bytes == '='; });
+    if (sign_end == 0) {
       return false;
     }
-    before = {text.begin(), sign};
-    std::string_view result(sign + 1, text.end());
+    before = {text.begin(), sign_end - 1};
+    std::string_view result(text.begin() + sign_end, text.end());
     if (take_trailing_spaces(before) == 0 || !take_suffix(before, ")") || !take(result, " ")) {
       continue;
     }

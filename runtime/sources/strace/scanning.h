@@ -1,119 +1,33 @@
-// Small steps over text. A `take` function removes what it matches, and leaves the text as it was
-// if it matches nothing. They are inlined by force, which keeps the text in registers.
+// How strace spells numbers, ids and times. The steps are like those of runtime/input/scanning.h.
 #pragma once
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <optional>
 #include <string_view>
 
 #include "runtime/abi/word.h"
+#include "runtime/input/byte_vector.h"
+#include "runtime/input/scanning.h"
 
 namespace dtq::strace {
 
 inline constexpr Time one_second = 1'000'000'000;
 inline constexpr std::size_t npos = std::string_view::npos;
 
-constexpr bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-constexpr bool is_lower(char c) {
-  return c >= 'a' && c <= 'z';
-}
-
-constexpr bool is_upper(char c) {
-  return c >= 'A' && c <= 'Z';
-}
-
-constexpr bool is_word_character(char c) {
-  return is_lower(c) || is_upper(c) || is_digit(c) || c == '_';
-}
-
-constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != npos;
-}
-
-template <std::size_t size>
-[[gnu::always_inline]] constexpr bool take(std::string_view& text, const char (&prefix)[size]) {
-  // With the length a constant, this compiles to one or two comparisons.
-  if (text.size() < size - 1 || __builtin_memcmp(text.begin(), prefix, size - 1) != 0) {
-    return false;
-  }
-  text.remove_prefix(size - 1);
-  return true;
-}
-
-template <std::size_t size>
-[[gnu::always_inline]] constexpr bool take_suffix(std::string_view& text,
-                                                  const char (&suffix)[size]) {
-  if (text.size() < size - 1 || __builtin_memcmp(text.end() - (size - 1), suffix, size - 1) != 0) {
-    return false;
-  }
-  text.remove_suffix(size - 1);
-  return true;
-}
-
-template <typename Predicate>
-[[gnu::always_inline]] constexpr std::string_view take_while(std::string_view& text,
-                                                             Predicate matches) {
-  std::size_t length = 0;
-  while (length < text.size() && matches(text[length])) {
-    ++length;
-  }
-  const std::string_view taken(text.begin(), length);
-  text.remove_prefix(length);
-  return taken;
-}
-
-template <typename Predicate>
-[[gnu::always_inline]] constexpr std::string_view take_suffix_while(std::string_view& text,
-                                                                    Predicate matches) {
-  std::size_t start = text.size();
-  while (start > 0 && matches(text[start - 1])) {
-    --start;
-  }
-  const std::string_view taken(text.begin() + start, text.end());
-  text.remove_suffix(taken.size());
-  return taken;
-}
-
 [[gnu::always_inline]] constexpr std::size_t take_spaces(std::string_view& text) {
   return take_while(text, [](char c) { return c == ' '; }).size();
 }
 
-[[gnu::always_inline]] constexpr std::size_t take_trailing_spaces(std::string_view& text) {
-  return take_suffix_while(text, [](char c) { return c == ' '; }).size();
-}
-
-struct Digits {
-  std::uint64_t value;
-  std::size_t count;
-};
-
-// The digits at the start of eight characters, all converted at once.
-inline Digits read_eight_digits(const char* text) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  word ^= '0' * each_byte;
-  // A byte's top bit is set, here or by the sum, unless the byte is now 0 to 9.
-  const std::uint64_t others = (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
-  const auto count = static_cast<std::size_t>(std::countr_zero(others)) / 8;
-  if (count == 0) {
-    return {0, 0};
-  }
-  word <<= 64 - (8 * count);
-  word = ((word * 10) + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
-  word = ((word * 100) + (word >> 16)) & 0x0000'ffff'0000'ffff;
-  return {((word * 10'000) + (word >> 32)) & 0xffff'ffff, count};
+[[gnu::always_inline]] inline std::size_t take_trailing_spaces(std::string_view& text) {
+  const std::size_t count =
+      text.size() - length_through_last(text, [](auto bytes) { return bytes != ' '; });
+  text.remove_suffix(count);
+  return count;
 }
 
 // A run of one to `max_digits` digits.

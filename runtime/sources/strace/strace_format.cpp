@@ -10,6 +10,7 @@
 #include "runtime/sources/strace/scanning.h"
 #include "runtime/sources/strace/survey.h"
 #include "runtime/sources/strace/timeline.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq::strace {
 namespace {
@@ -55,7 +56,12 @@ class StraceSource final : public Source {
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override;
 
+  void configure(const Options& options) override { jobs_ = job_count(options.jobs); }
+
   void start(ProbeFilter& filter) override {
+    if (jobs_ > 1) {
+      log_.records->share_work(jobs_);
+    }
     stacks_.start(filter.plan());
     probes_.start(filter);
     processes_.start(filter);
@@ -73,6 +79,7 @@ class StraceSource final : public Source {
   OpenLog log_;
   const StopRequest* stop_;
   TraceInfo info_;
+  std::size_t jobs_ = 1;
   StackColumn stacks_;
   CallProbes probes_;
   ProcessTracker processes_;

@@ -145,7 +145,7 @@ void RecordDecoder::send_message(tep_record& record, const Type& type, const Eve
   if (contains(text, ": ")) {
     take_until(text, ": ");
   }
-  eat_last(text, "\n");
+  take_suffix(text, "\n");
   const std::string_view payload(static_cast<const char*>(record.data), record.size);
   const std::array<Value, 2> values = {{
       {"ip", Value::Type::unsigned_integer, read_long(payload, common_size)},

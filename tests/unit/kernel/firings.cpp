@@ -4,13 +4,10 @@
 
 #include <map>
 
-#include "runtime/sources/kernel/scanning.h"
+#include "runtime/input/scanning.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {
-
-using kernel::eat;
-using kernel::take_until;
 
 ReadTrace read_path(const std::string& path, std::string_view probes,
                     const std::vector<std::string>& fields, const ReadOptions& options) {
@@ -22,7 +19,7 @@ ReadTrace read_path(const std::string& path, std::string_view probes,
   }
   std::vector<Field> planned;
   for (std::string_view name : fields) {
-    const bool is_string = eat(name, "$");
+    const bool is_string = take(name, "$");
     planned.push_back({std::string(name), is_string ? FieldType::string : FieldType::int64});
   }
   return read_trace(path, patterns, planned, options);
@@ -51,7 +48,7 @@ std::string firings_of(const ReadTrace& trace) {
     }
     for (const auto& [path, value] : fields) {
       std::string_view name = path;
-      eat(name, "args->");
+      take(name, "args->");
       text += fmt::format(" {}={}", name, value);
     }
     text += '\n';

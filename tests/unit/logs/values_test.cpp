@@ -43,6 +43,34 @@ TEST_CASE("logs: numbers keep digits that a double would lose") {
   }
 }
 
+TEST_CASE("logs: a date is the same whichever one comes before it") {
+  const std::vector<std::string_view> texts = {"2024-03-02T10:00:05Z",
+                                               "2024-03-02T10:00:06.25Z",
+                                               "2024-03-02T10:00:61Z",
+                                               "2024-03-02T10:00:07.Z",
+                                               "2024-03-02T10:00:7Z",
+                                               "2024-03-02T10:00:071Z",
+                                               "2024-03-02T10:00:07.1234567891Z",
+                                               "2024-03-02T10:00:08+01:00",
+                                               "2024-03-02T10:00:09,5+01:00",
+                                               "2024-03-02T10:00:10",
+                                               "2024-03-02T10:00:11.5",
+                                               "2024-03-02T10:00",
+                                               "Sat Mar  2 15:04:05 2024",
+                                               "Sat Mar  2 15:04:06 2024",
+                                               "Sat Mar  2 15:04:06 2025",
+                                               "1970-01-01T00:00:60+00:01",
+                                               "1970-01-01T00:00:05+00:01"};
+  for (const std::string_view before : texts) {
+    for (const std::string_view text : texts) {
+      logs::DateReader reader;
+      reader.read(before, DateOrder::unknown);
+      const std::optional<logs::Date> date = reader.read(text, DateOrder::unknown);
+      CHECK_MESSAGE((date ? date->nanoseconds : -1) == instant(text), before, ", then ", text);
+    }
+  }
+}
+
 TEST_CASE("logs: a comma is read only where it can mean one thing") {
   CHECK(number("1,234,567") == "1234567");
   CHECK(number("1,234.5", 1) == "12345");

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace dtq {
+
+// Bytes that are put together a few at a time. A std::string makes a call for each piece.
+class ByteBuffer {
+ public:
+  std::string_view bytes() const { return {data_.get(), size_}; }
+  std::size_t size() const { return size_; }
+
+  void append(std::string_view bytes) {
+    if (!bytes.empty()) {
+      std::memcpy(extend(bytes.size()), bytes.data(), bytes.size());
+    }
+  }
+  template <typename Plain>
+  void append_plain(const Plain& value) {
+    std::memcpy(extend(sizeof value), &value, sizeof value);
+  }
+  void clear() { size_ = 0; }
+
+  [[gnu::noinline]] void reserve(std::size_t capacity) {
+    if (capacity > capacity_) {
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+      std::copy_n(data_.get(), size_, larger.get());
+      data_ = std::move(larger);
+      capacity_ = capacity;
+    }
+  }
+
+ private:
+  char* extend(std::size_t count) {
+    if (size_ + count > capacity_) [[unlikely]] {
+      reserve(2 * (size_ + count));
+    }
+    return data_.get() + std::exchange(size_, size_ + count);
+  }
+
+  std::unique_ptr<char[]> data_;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace dtq

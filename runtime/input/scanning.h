@@ -1,0 +1,157 @@
+// Small steps over text, for the readers of every text format. A `take` function removes what it
+// matches, and leaves the text as it was if it matches nothing. They are inlined by force, which
+// keeps the text in registers.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace dtq {
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+constexpr bool is_hex_digit(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
+constexpr bool is_lower(char c) {
+  return c >= 'a' && c <= 'z';
+}
+
+constexpr bool is_upper(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+
+constexpr bool is_letter(char c) {
+  return is_lower(c) || is_upper(c);
+}
+
+constexpr bool is_word_start(char c) {
+  return is_letter(c) || c == '_';
+}
+
+constexpr bool is_word_character(char c) {
+  return is_word_start(c) || is_digit(c);
+}
+
+constexpr bool is_blank(char c) {
+  return c == ' ' || c == '\t';
+}
+
+constexpr bool is_space(char c) {
+  return c <= ' ' && (is_blank(c) || c == '\n' || c == '\r');
+}
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// As ==, but for names of up to 16 bytes it costs no call.
+[[gnu::always_inline]] inline bool is_same_name(std::string_view a, std::string_view b) {
+  const auto have_same_ends = [&](std::size_t size) {
+    return std::memcmp(a.begin(), b.begin(), size) == 0 &&
+           std::memcmp(a.end() - size, b.end() - size, size) == 0;
+  };
+  if (a.size() != b.size() || a.size() < 4 || a.size() > 16) {
+    return a == b;
+  }
+  return a.size() >= 8 ? have_same_ends(8) : have_same_ends(4);
+}
+
+// With a literal, each of these two compiles to one or two comparisons.
+[[gnu::always_inline]] constexpr bool take(std::string_view& text, std::string_view prefix) {
+  if (text.size() < prefix.size() ||
+      std::char_traits<char>::compare(text.begin(), prefix.begin(), prefix.size()) != 0) {
+    return false;
+  }
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+[[gnu::always_inline]] constexpr bool take_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) {
+    return false;
+  }
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+template <typename Predicate>
+[[gnu::always_inline]] constexpr std::string_view take_while(std::string_view& text,
+                                                             Predicate matches) {
+  std::size_t length = 0;
+  while (length < text.size() && matches(text[length])) {
+    ++length;
+  }
+  const std::string_view taken(text.begin(), length);
+  text.remove_prefix(length);
+  return taken;
+}
+
+template <typename Predicate>
+[[gnu::always_inline]] constexpr std::string_view take_suffix_while(std::string_view& text,
+                                                                    Predicate matches) {
+  std::size_t start = text.size();
+  while (start > 0 && matches(text[start - 1])) {
+    --start;
+  }
+  const std::string_view taken(text.begin() + start, text.end());
+  text.remove_suffix(taken.size());
+  return taken;
+}
+
+// Up to the separator, which is removed too, or else all of the text.
+constexpr std::string_view take_until(std::string_view& text, std::string_view separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(taken.size() + separator.size(), text.size()));
+  return taken;
+}
+
+// Skips blanks first.
+constexpr std::string_view take_word(std::string_view& text) {
+  take_while(text, is_blank);
+  return take_while(text, [](char c) { return !is_blank(c); });
+}
+
+constexpr std::string_view take_last_word(std::string_view& text) {
+  take_suffix_while(text, is_blank);
+  return take_suffix_while(text, [](char c) { return !is_blank(c); });
+}
+
+[[gnu::always_inline]] constexpr std::string_view trimmed(std::string_view text) {
+  take_while(text, is_space);
+  take_suffix_while(text, is_space);
+  return text;
+}
+
+struct Digits {
+  std::uint64_t value;
+  std::size_t count;
+};
+
+// The digits at the start of eight characters, all converted at once.
+inline Digits read_eight_digits(const char* text) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  word ^= '0' * each_byte;
+  // A byte's top bit is set, here or by the sum, unless the byte is now 0 to 9.
+  const std::uint64_t others = (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
+  const auto count = static_cast<std::size_t>(std::countr_zero(others)) / 8;
+  if (count == 0) {
+    return {0, 0};
+  }
+  word <<= 64 - (8 * count);
+  word = ((word * 10) + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
+  word = ((word * 100) + (word >> 16)) & 0x0000'ffff'0000'ffff;
+  return {((word * 10'000) + (word >> 32)) & 0xffff'ffff, count};
+}
+
+}  // namespace dtq
