@@ -10,6 +10,8 @@ namespace {
 using Event = SpillingSorter::Event;
 
 constexpr std::size_t write_size = std::size_t{512} << 10;
+// A small trace needs no disk.
+constexpr std::size_t first_write_size = std::size_t{4} << 20;
 
 struct [[gnu::packed]] Header {
   Time time;
@@ -101,7 +103,8 @@ bool SpillingSorter::add(SortKey key, std::string_view bytes) {
   const bool is_full = (2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_;
   // While all is one run, nothing is gained by holding more than the processor's cache does.
   const bool is_worth_writing =
-      held_.size() > write_size && is_held_sorted_ && run_starts_.size() == 1;
+      is_held_sorted_ && run_starts_.size() <= 1 &&
+      held_.size() > (run_starts_.empty() ? first_write_size : write_size);
   if (is_full || is_worth_writing) [[unlikely]] {
     spill();
   }
@@ -139,7 +142,7 @@ void SpillingSorter::spill() {
   sort_held();
   finish_writing();
   if (!file_) {
-    file_.emplace("sort more events than --sort-memory holds", 0);
+    file_.emplace("put events in order", 0);
   }
   if (run_starts_.empty() || event_at(held_.bytes().data()).key < last_spilled_) {
     run_starts_.push_back(spilled_size_);
