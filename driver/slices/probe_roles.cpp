@@ -93,11 +93,11 @@ void ProbeRoles::catch_up() {
   for (auto id = static_cast<ProbeId>(roles_.size()); id < catalogue_.size(); ++id) {
     const Probe& probe = catalogue_[id];
     const bool can_fire = probe.audience == Audience::all && filter_[id].is_enabled;
-    roles_.push_back(can_fire ? role_of(probe.name) : ProbeRole{Edge::unwanted});
+    roles_.push_back(can_fire ? role_of(probe.name, *probe.signature) : ProbeRole{Edge::unwanted});
   }
 }
 
-ProbeRole ProbeRoles::role_of(const ProbeName& probe) {
+ProbeRole ProbeRoles::role_of(const ProbeName& probe, const Signature& signature) {
   has_syscalls_ |= probe.provider == "syscall";
   const bool is_counter = probe.provider == "span" && probe.name == "counter";
   const SliceKind& point = kind(is_counter ? SliceFamily::counter : SliceFamily::event,
@@ -113,6 +113,7 @@ ProbeRole ProbeRoles::role_of(const ProbeName& probe) {
   SliceKind& interval =
       kind(end->family, end->category, end->name.empty() ? end->category : end->name);
   (end->edge == Edge::opens ? interval.has_opener : interval.has_closer) = true;
+  interval.lacks_pair_field |= signature.find(pair_field_) == nullptr;
   return {end->edge, &interval, &point};
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "runtime/abi/catalogue.h"
@@ -35,6 +36,8 @@ struct SliceKind {
   // Whether the trace offers each end, so far.
   bool has_opener = false;
   bool has_closer = false;
+  // Whether an end lacks the field by which pairs are to be matched.
+  bool lacks_pair_field = false;
 };
 
 struct ProbeRole {
@@ -57,8 +60,8 @@ struct ProbeRole {
 class ProbeRoles {
  public:
   // Only the probes that the filter enables count as an interval's ends.
-  ProbeRoles(const Catalogue& catalogue, ProbeFilter& filter)
-      : catalogue_(catalogue), filter_(filter) {}
+  ProbeRoles(const Catalogue& catalogue, ProbeFilter& filter, std::string pair_field)
+      : catalogue_(catalogue), filter_(filter), pair_field_(std::move(pair_field)) {}
 
   // Takes in the probes that have been added to the catalogue.
   void catch_up();
@@ -66,11 +69,12 @@ class ProbeRoles {
   bool has_syscalls() const { return has_syscalls_; }
 
  private:
-  ProbeRole role_of(const ProbeName& probe);
+  ProbeRole role_of(const ProbeName& probe, const Signature& signature);
   SliceKind& kind(SliceFamily family, const std::string& category, const std::string& name);
 
   const Catalogue& catalogue_;
   ProbeFilter& filter_;
+  std::string pair_field_;
   std::vector<ProbeRole> roles_;
   bool has_syscalls_ = false;
   std::map<std::tuple<SliceFamily, std::string, std::string>, SliceKind> kinds_;

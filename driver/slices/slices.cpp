@@ -52,7 +52,7 @@ class Pairer {
 
   void begin_batch(const Batch& batch) {
     if (!roles_) {
-      roles_.emplace(trace_.catalogue(), trace_.filter());
+      roles_.emplace(trace_.catalogue(), trace_.filter(), request_.pair_field);
     }
     roles_->catch_up();
     result_.origin = batch.origin.value_or(0);
@@ -121,7 +121,7 @@ class Pairer {
       value = firing.find("args[0]->serial");
     } else if (kind.family == SliceFamily::io) {
       value = firing.find("args[0]->b_addr");
-    } else if (kind.family == SliceFamily::pair && !request_.pair_field.empty()) {
+    } else if (kind.family == SliceFamily::pair && !kind.lacks_pair_field) {
       value = firing.find(request_.pair_field);
       has_seen_pair_field_ |= value != nullptr;
     }
@@ -282,9 +282,10 @@ class Pairer {
                       given_up_));
     }
     if (!request_.pair_field.empty() && !has_seen_pair_field_) {
-      trace_.messenger()(Severity::warning,
-                         fmt::format("no probe of a pair has `{}`, so pairs are matched by thread",
-                                     request_.pair_field));
+      trace_.messenger()(
+          Severity::warning,
+          fmt::format("no pair has `{}` at both ends, so pairs are matched by thread",
+                      request_.pair_field));
     }
   }
 

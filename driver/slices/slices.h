@@ -54,7 +54,7 @@ class SliceSink {
 
 struct SliceRequest {
   std::vector<ProbeName> patterns = {{}};
-  // Named pairs whose firings have this field, such as "args->id", are matched by its value.
+  // Named pairs that have this field at both ends, such as "args->id", are matched by its value.
   std::string pair_field = {};
 };
 

@@ -34,16 +34,11 @@ void History::add(Time time, const std::string& key, Reading reading) {
   }
   const Key fresh = {static_cast<std::uint32_t>(keys_.size())};
   Key& known = keys_.try_emplace(has_room ? key : further_keys, fresh).first->second;
-  known.time = time;
+
   known.weight += std::abs(reading.value);
   reading.key = known.id;
   moments_.back().readings.push_back(reading);
   ++readings_;
-}
-
-bool History::has(Time time, const std::string& key) const {
-  const auto known = keys_.find(key);
-  return known != keys_.end() && known->second.time == time;
 }
 
 double History::peak_of(const Moment& moment) const {

@@ -28,8 +28,6 @@ class History {
 
   // Times never decrease.
   void add(Time time, const std::string& key, Reading reading);
-  // Whether the key has a reading at that time already.
-  bool has(Time time, const std::string& key) const;
   std::uint64_t moments() const { return moments_seen_; }
 
   // As `ValueHistory` in page/data.d.ts, with times from `origin`.
@@ -43,8 +41,6 @@ class History {
   };
   struct Key {
     std::uint32_t id;
-    // Of its latest reading.
-    Time time = 0;
     double weight = 0;
   };
 

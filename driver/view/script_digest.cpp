@@ -1,14 +1,11 @@
 #include "driver/view/script_digest.h"
 
 #include <algorithm>
-#include <cctype>
-#include <iterator>
-#include <optional>
-#include <sstream>
 
 #include "driver/view/aggregation_table.h"
 #include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
+#include "driver/view/tick_line.h"
 #include "runtime/output/json_text.h"
 #include "runtime/output/visible_text.h"
 
@@ -18,81 +15,6 @@ namespace {
 constexpr std::size_t most_text = 500'000;
 constexpr std::size_t most_series = 48;
 constexpr std::size_t bytes_per_reading = 24;
-
-std::optional<double> number_in(const Value& value) {
-  if (const auto* number = std::get_if<std::int64_t>(&value)) {
-    return static_cast<double>(*number);
-  }
-  const auto* bits = std::get_if<std::uint64_t>(&value);
-  return bits != nullptr ? std::optional(static_cast<double>(*bits)) : std::nullopt;
-}
-
-// A line often begins with the time, which is not worth a chart. The second bound is 2001.
-bool is_clock_reading(double number, Time time) {
-  constexpr double earliest_date = 1e18;
-  return (time > 0 && number == static_cast<double>(time)) || number > earliest_date;
-}
-
-std::vector<std::string> words_of(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-// What the lines of one printf() have in common: the types of its values and its own letters.
-std::string shape_of(const Printout& printout) {
-  std::string shape = printout.text;
-  std::string types;
-  for (const Value& value : printout.values) {
-    types += static_cast<char>('0' + value.index());
-    const auto* text = std::get_if<std::string>(&value);
-    if (const std::size_t place = text != nullptr ? shape.find(*text) : std::string::npos;
-        place != std::string::npos) {
-      shape.erase(place, text->size());
-    }
-  }
-  std::erase_if(shape, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-  return printout.firing.probe + types + shape;
-}
-
-// The `reads` of "reads=12" or "reads: 12".
-std::string label_in(const Printout& printout, std::size_t column) {
-  const std::string& text = printout.text;
-  std::size_t end = 0;
-  std::size_t place = 0;
-  for (const Value& value : std::span(printout.values).first(column + 1)) {
-    const std::string shown = value_text(value);
-    if (place = text.find(shown, end); place == std::string::npos) {
-      return "";
-    }
-    end = place + shown.size();
-  }
-  const std::vector<std::string> words = words_of(text.substr(0, place));
-  if (words.empty() || !(words.back().ends_with('=') || words.back().ends_with(':'))) {
-    return "";
-  }
-  return words.back().substr(0, words.back().size() - 1);
-}
-
-std::string column_title(const Printout& printout, std::size_t column,
-                         const std::vector<std::string>& headings) {
-  std::string title = label_in(printout, column);
-  if (title.empty() && headings.size() == printout.values.size()) {
-    title = headings[column];
-  }
-  return title.empty() ? fmt::format("value {}", column + 1) : shown_name(title);
-}
-
-// The strings of a line tell it from the others of its tick.
-std::string key_of_line(const Printout& printout) {
-  std::vector<Value> strings;
-  std::ranges::copy_if(printout.values, std::back_inserter(strings), [](const Value& value) {
-    const auto* text = std::get_if<std::string>(&value);
-    // format_size() and its kin give a number as a string, which changes from tick to tick.
-    return text != nullptr && !text->empty() && *text != "-" &&
-           std::isdigit(static_cast<unsigned char>(text->front())) == 0;
-  });
-  return key_text(strings);
-}
 
 }  // namespace
 
@@ -126,9 +48,8 @@ void ScriptDigest::on_report(std::uint64_t time,
 }
 
 void ScriptDigest::on_printout(const Printout& printout) {
-  if (std::ranges::none_of(printout.values,
-                           [](const Value& value) { return number_in(value).has_value(); })) {
-    if (std::vector<std::string> words = words_of(printout.text); !words.empty()) {
+  if (!has_numbers(printout)) {
+    if (std::vector<std::string> words = headings_in(printout); !words.empty()) {
       headings_ = std::move(words);
     }
   } else if (printout.firing.probe.starts_with("profile:::tick-")) {
@@ -166,26 +87,24 @@ void ScriptDigest::add_to_history(Time time, const AggregationResult& aggregatio
 }
 
 void ScriptDigest::add_to_history(const Printout& printout) {
-  const std::string shape = shape_of(printout);
-  const std::string line_key = key_of_line(printout);
   const Time time = printout.firing.time;
-  for (std::size_t column = 0; column < printout.values.size(); ++column) {
-    const std::optional<double> number = number_in(printout.values[column]);
-    Series* series = number && !is_clock_reading(*number, time)
-                         ? series_for(fmt::format("{}/{}", shape, column), false)
-                         : nullptr;
+  if (std::exchange(tick_time_, time) != time) {
+    lines_of_tick_.clear();
+  }
+  TickLine line = read_tick_line(printout, headings_);
+  if (const int repeat = ++lines_of_tick_[{line.shape, line.key}]; repeat > 1) {
+    line.key += fmt::format(" (line {})", repeat);
+  }
+  for (const TickLine::Column& column : line.columns) {
+    Series* series = series_for(fmt::format("{}/{}", line.shape, column.place), false);
     if (series == nullptr) {
       continue;
     }
     if (series->title.empty()) {
-      series->title = column_title(printout, column, headings_);
+      series->title = column.title;
       series->example = shown_name(fmt::to_string(fmt::join(words_of(printout.text), " ")));
     }
-    std::string key = line_key;
-    for (int repeat = 2; series->history.has(time, key); ++repeat) {
-      key = fmt::format("{} (line {})", line_key, repeat);
-    }
-    series->history.add(time, key, {*number});
+    series->history.add(time, line.key, {column.value});
   }
 }
 

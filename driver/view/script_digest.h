@@ -56,6 +56,9 @@ class ScriptDigest final : public Listener {
   bool has_more_series_ = false;
   // The words of the last line without numbers, which may head the columns of the next.
   std::vector<std::string> headings_;
+  // How many lines of each shape and key the latest tick has printed.
+  std::map<std::pair<std::string, std::string>, int> lines_of_tick_;
+  Time tick_time_ = 0;
   // Of the quickest tick, or 0.
   Time period_ = 0;
   Result result_;

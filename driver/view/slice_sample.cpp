@@ -42,7 +42,8 @@ void lower(Counts& bars, std::uint64_t group, std::uint64_t lot) {
 }  // namespace
 
 void SliceSample::offer(SampledSlice slice, const std::function<std::string()>& make_fields) {
-  slice.lot = draw_lot(offered_++);
+  slice.serial = offered_++;
+  slice.lot = draw_lot(slice.serial);
   const bool is_taken =
       clears(band_bars_, band_of(slice), slice.lot) ||
       clears(track_bars_, slice.track, slice.lot) ||
@@ -63,8 +64,9 @@ const std::vector<SampledSlice>& SliceSample::finish(std::size_t budget) {
   if (bytes_ > budget) {
     shrink(budget);
   }
+  // Of two with the same times, the outer is the one that was offered later.
   std::ranges::sort(slices_, [](const SampledSlice& a, const SampledSlice& b) {
-    return std::tie(a.start, b.duration, a.lot) < std::tie(b.start, a.duration, b.lot);
+    return std::tie(a.start, b.duration, b.serial) < std::tie(b.start, a.duration, a.serial);
   });
   return slices_;
 }

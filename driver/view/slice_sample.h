@@ -31,6 +31,7 @@ struct SampledSlice {
   bool is_async = false;
   std::string fields = {};
   // The sample's own.
+  std::uint64_t serial = 0;
   std::uint64_t lot = 0;
   std::uint64_t rank = 0;
 };

@@ -5,16 +5,20 @@
 
 import {execFileSync} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {setPriority, tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 
 import {Chromium} from './chromium.mjs';
 
-/** The order that took longest. */
+/** The order nearest to the last restocking. */
 function findOutlier() {
   const points = Chart.getChart('scatter').data.datasets.flatMap(({data}) => data)
     .filter(({slice}) => slice.kind.name === 'order');
-  const {x, y} = points.reduce((best, point) => point.y > best.y ? point : best);
+  const restock = [...new Set(points.map(({slice}) => slice.track))].flatMap(({slices}) => slices)
+    .filter(({kind}) => kind.name === 'restock').sort((a, b) => b.start - a.start)[0];
+  const distance = ({slice}) =>
+    Math.hypot(slice.start - restock.start, slice.duration - restock.duration);
+  const [{x, y}] = points.sort((a, b) => distance(a) - distance(b));
   return {x, y};
 }
 
@@ -24,7 +28,7 @@ async function takePicture(page) {
     await browser.open(page);
     const {x, y} = await browser.run(findOutlier);
     await browser.click(await browser.placeIn('#scatter', x, y));
-    await browser.type('ww');
+    await browser.type('w');
     await browser.hover({x: 0, y: 0});
     return await browser.screenshot();
   } finally {
@@ -39,6 +43,7 @@ const page = join(folder, 'shop.html');
 execFileSync(join(build, 'dtq'),
   ['view', '-c', './shop_busy', '--samples', '97', '--stacks', '-s', 'count_syscalls', '-o', page],
   {cwd: join(build, 'tests/programs'), stdio: 'inherit'});
+setPriority(10); // only the traced run is disturbed by a busy machine
 takePicture(page)
   .then((png) => execFileSync('pngquant', ['--force', '--output', picture, '-'], {input: png}))
   .finally(() => rmSync(folder, {recursive: true}));

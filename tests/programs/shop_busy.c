@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { clerks = 4, orders = 1300 };
+enum { clerks = 4, orders = 1400 };
 
 static const char* const items[] = {"tea", "bread", "plums", "soap"};
 static pthread_mutex_t stock = PTHREAD_MUTEX_INITIALIZER;
@@ -26,7 +26,7 @@ static void reserve(int id, unsigned* seed) {
   compute(40000 + (rand_r(seed) % 20000));
   if (id % 450 == 300) {
     DTQ_PROBE(shop, restock_start, "item", items[id % 4]);
-    usleep(12000 + (id * 12));
+    usleep(7000 + (id * 4));
     DTQ_PROBE(shop, restock_end);
   }
   pthread_mutex_unlock(&stock);
@@ -37,7 +37,7 @@ static void serve(int id, unsigned* seed) {
   const int quantity = 1 + (rand_r(seed) % 9);
   DTQ_PROBE(shop, order_start, "id", id, "item", items[id % 4], "quantity", quantity);
   DTQ_PROBE(shop, price_start);
-  compute(120000 * quantity);
+  compute(300000 * quantity);
   DTQ_PROBE(shop, price_end);
   reserve(id, seed);
   DTQ_PROBE(shop, pay_start);

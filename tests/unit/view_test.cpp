@@ -10,6 +10,7 @@
 #include "driver/view/history.h"
 #include "driver/view/shown_text.h"
 #include "driver/view/slice_sample.h"
+#include "driver/view/tick_line.h"
 #include "driver/view/time_bins.h"
 #include "tests/support/read_text.h"
 
@@ -56,6 +57,14 @@ TEST_CASE("view: a sample keeps what is long, rare or in a quiet thread, and thi
     ++fifths[slice.start * fifths.size() / count];
   }
   CHECK(std::ranges::min(fifths) > 150);
+}
+
+TEST_CASE("view: of slices with the same times, the one that ends last is the outermost") {
+  SliceSample sample(1 << 20, [](const SampledSlice& /*slice*/) {});
+  for (std::uint32_t kind = 0; kind < 10; ++kind) {
+    sample.offer({.start = 5, .duration = 1, .kind = kind}, [] { return ""; });
+  }
+  CHECK(std::ranges::is_sorted(sample.finish(1 << 20), std::greater(), &SampledSlice::kind));
 }
 
 TEST_CASE("view: percentiles are within 1.1%, and the extremes are exact") {
@@ -112,6 +121,20 @@ TEST_CASE("view: a heat map adds up the keys that have no room") {
   const std::string json = json_of(history, Time{0}, std::size_t{100});
   CHECK(contains(json, R"x("4","3","(further keys)"])x"));
   CHECK(contains(json, "[12,3,8,15]"));
+}
+
+TEST_CASE("view: a printed line has titled quantities, and its names and ids are its key") {
+  const Printout printout = {{"profile:::tick-1s", 77, 0, 0, ""},
+                             "77 3 10.0.0.1 1.50KiB - waits=4\n",
+                             {std::uint64_t{77}, 3, "10.0.0.1", "1.50KiB", "-", "4"}};
+  const Printout head = {{}, "", {"AT", "CPU", "PEER", "READ IN", "SHARE", "N"}};
+  const TickLine line = read_tick_line(printout, headings_in(head));
+  CHECK(line.key == "3, 10.0.0.1");
+  REQUIRE(line.columns.size() == 2);
+  CHECK(line.columns[0].title == "READ IN (bytes)");
+  CHECK(line.columns[0].value == 1536);
+  CHECK(line.columns[1].title == "waits");
+  CHECK(read_tick_line({{}, "After 5 s:\n", {5}}, {}).columns.empty());
 }
 
 TEST_CASE("view: a name is cut between characters, and has no control characters") {

@@ -26,14 +26,18 @@ export function timeAxis(length, isTimed) {
   };
 }
 
-/** @param {string} title */
-export function countAxis(title = '') {
+export function valueAxis() {
   return {
     type: 'linear',
     beginAtZero: true,
-    title: {display: title !== '', text: title},
-    ticks: {precision: 0, maxRotation: 0, maxTicksLimit: 7, callback: formatCompact},
+    ticks: {maxRotation: 0, maxTicksLimit: 7, callback: formatCompact},
   };
+}
+
+/** @param {string} title */
+export function countAxis(title) {
+  const axis = valueAxis();
+  return {...axis, title: {display: true, text: title}, ticks: {...axis.ticks, precision: 0}};
 }
 
 /**
@@ -47,7 +51,7 @@ export function octavesOf(duration) {
 /** @param {ChartScale} scale */
 function placeRoundDurations(scale) {
   const span = scale.max - scale.min;
-  const multiples = span < 3 ? [1, 1.5, 2, 3, 5, 7] : span < 10 ? [1, 2, 5] : [1];
+  const multiples = span <= 3 ? [1, 1.5, 2, 3, 5, 7] : span < 10 ? [1, 2, 5] : [1];
   scale.ticks = [];
   for (let decade = 1; octavesOf(decade) <= scale.max; decade *= 10) {
     scale.ticks.push(...multiples.map((multiple) => ({value: octavesOf(multiple * decade)}))

@@ -25,7 +25,7 @@ export class DurationHistogram {
       type: 'bar',
       options: {
         indexAxis: 'y',
-        layout: {autoPadding: false, padding: {top: 8, left: 8, right: 12}},
+        layout: {autoPadding: false, padding: {top: 8, left: 16, right: 12}},
         interaction: {mode: 'nearest', axis: 'y', intersect: false},
         plugins: {tooltip: {callbacks}},
         scales: {x: countAxis('count'), y: durationAxis(false)},

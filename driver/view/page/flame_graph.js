@@ -8,6 +8,7 @@ import {greatest, sum} from 'trace.js';
 const ROW_HEIGHT = 19;
 // A canvas cannot be of any height. Clicking a frame brings up what lies deeper.
 const MOST_ROWS = 250;
+const KERNEL_FRAME = /^(vmlinux`|0xffff[0-9a-f]{12}$)/;
 
 /**
  * @typedef {object} Frame
@@ -15,6 +16,7 @@ const MOST_ROWS = 250;
  * @property {number} weight
  * @property {number} left
  * @property {number} depth
+ * @property {boolean} isKernel
  * @property {Frame | undefined} caller
  * @property {Frame[]} callees
  */
@@ -29,7 +31,9 @@ function layOut(tree) {
   for (const [callerIndex, name, weight] of tree.frames) {
     const caller = frames[callerIndex];
     const depth = caller ? caller.depth + 1 : 0;
-    frames.push({name: caller ? name : 'all', weight, left: 0, depth, caller, callees: []});
+    const isKernel = KERNEL_FRAME.test(name) || (depth > 0 && caller.isKernel);
+    frames.push(
+      {name: caller ? name : 'all', weight, left: 0, depth, isKernel, caller, callees: []});
     if (caller) {
       caller.callees.push(frames[frames.length - 1]);
     }
@@ -46,15 +50,14 @@ function layOut(tree) {
 
 /**
  * The kernel is blue, and a process's code is warm, with a hue for each module.
- * @param {string} name
+ * @param {Frame} frame
  */
-function colourOf(name) {
+function colourOf({name, isKernel}) {
   const hash = (/** @type {string} */ text) =>
     [...text].reduce((bits, letter) => (bits * 31 + letter.charCodeAt(0)) % 9973, 7);
   if (!name.includes('`') && !name.startsWith('0x')) {
     return '#c3ccd8';
   }
-  const isKernel = /^(vmlinux`|0xffff[0-9a-f]{12}$)/.test(name);
   const hue = isKernel ? 208 : 4 + hash(name.split('`')[0]) % 44;
   return `hsl(${hue}, 85%, ${66 + hash(name) % 10}%)`;
 }
@@ -144,7 +147,7 @@ class FlameGraph {
           x1: left + weight,
           y0: depth,
           y1: depth + 1 - 1 / ROW_HEIGHT,
-          colour: colourOf(name),
+          colour: colourOf(frame),
           opacity: isFaded ? 0.35 : 1,
           label: name.replace(/^[^`]*`(?!0x)/, ''),
           item: frame,

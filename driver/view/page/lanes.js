@@ -99,8 +99,9 @@ function cpuLanes(trace) {
 
 /** @param {Trace} trace */
 export function makeLanes(trace) {
-  const isMixed = (/** @type {TrackData} */ {shared, tid}) => Number(shared || tid < 0);
+  // Idle, unknown and shared threads go last.
+  const isLast = (/** @type {TrackData} */ {tid}) => Number(tid <= 0);
   const tracks = [...trace.tracks].sort((a, b) =>
-    isMixed(a) - isMixed(b) || a.pid - b.pid || a.tid - b.tid);
+    isLast(a) - isLast(b) || a.pid - b.pid || a.tid - b.tid || a.label.localeCompare(b.label));
   return [...cpuLanes(trace), ...tracks.map(threadLane)];
 }

@@ -1,6 +1,6 @@
 // What a script printed again and again: lines for numbers, and heat maps for histograms.
 
-import {countAxis, labelledAxis, timeAxis} from 'axes.js';
+import {labelledAxis, timeAxis, valueAxis} from 'axes.js';
 import {BoxChart} from 'box_chart.js';
 import {bucketLabel, bucketRange, bucketScale} from 'buckets.js';
 import {addCanvas, addCard, caveatText, element, menu} from 'dom.js';
@@ -65,7 +65,7 @@ function addLines(card, {title, history}, length, period) {
         legend: {display: history.keys[0] !== '', position: 'bottom', labels: {boxWidth: 10}},
         tooltip: {callbacks, displayColors: true},
       },
-      scales: {x: timeAxis(length, true), y: countAxis()},
+      scales: {x: timeAxis(length, true), y: valueAxis()},
     },
   });
 }
@@ -125,10 +125,10 @@ function addHeatMap(card, {title, history: {moments, stride}}, length, period) {
 }
 
 /** @param {Series} series */
-function caveatsOf({example, history: {histogram, keys, keyCount, moreKeys, stride}}) {
+function caveatsOf({title, example, history: {histogram, keys, keyCount, moreKeys, stride}}) {
   const among = `${moreKeys ? 'first ' : ''}${formatCount(keyCount)}`;
   return caveatText(
-    example !== '' && `From lines such as “${shorten(example, 80)}”.`,
+    /^value \d/.test(title) && `From lines such as “${shorten(example, 80)}”.`,
     !histogram && keyCount > keys.length &&
       `Thinned: the ${keys.length} heaviest of the ${among} keys.`,
     stride > 1 && `Thinned: of each ${formatCount(stride)} printings, that with the highest peak.`);

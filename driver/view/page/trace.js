@@ -81,6 +81,7 @@ export class Trace {
     this.tracks = data.tracks.map((track, index) =>
       ({...track, colour: paletteColour(index), label: trackLabel(track), slices: []}));
     this.slices = data.slices.map((row) => this.addSlice(row));
+    this.labelIdleThreads();
     this.leftOut = sum(this.kinds, (kind) => kind.leftOut);
 
     /** @type {Group[]} */
@@ -104,6 +105,15 @@ export class Trace {
     kind.slices.push(slice);
     track.slices.push(slice);
     return slice;
+  }
+
+  /** They all have the id 0, and there is one on each CPU. */
+  labelIdleThreads() {
+    const idle = this.tracks.filter(({tid, shared}) => tid === 0 && !shared);
+    for (const track of idle.length > 1 ? idle : []) {
+      const cpus = [...new Set(track.slices.map(({cpu}) => cpu))];
+      track.label = cpus.length === 1 && cpus[0] >= 0 ? `${track.name}/${cpus[0]}` : track.label;
+    }
   }
 
   /** @param {number} time */
