@@ -36,8 +36,12 @@ inline int lane = !has_cpus ? tid : probeprov == "vminfo" ? self->lane : cpu;
 inline int has_lane = !has_cpus || self->number || probeprov != "vminfo";
 inline int ALL = -1;
 
-/* Unlike timestamp, vtimestamp stands still while a tracer holds the thread. */
-inline uint64_t run_time = recorded("vtimestamp") ? vtimestamp : timestamp;
+/*
+ * Unlike timestamp, vtimestamp stands still while a tracer holds the thread. It also does if the
+ * trace has lost the switch to the thread.
+ */
+self int came_unseen;
+inline uint64_t run_time = recorded("vtimestamp") && !self->came_unseen ? vtimestamp : timestamp;
 
 inline int is_timed_interrupt =
     probemod == "soft" ? has_soft : probemod == "hard" ? has_hard : has_vectors;
@@ -50,7 +54,7 @@ inline int is_shown[int row] = row <= $top || $top == 0;
 /* Threads get numbers of their own, since the kernel uses a tid again. */
 int threads, number_of[int], tid_of[int], pid_of[int], first_mode[int];
 string name_of[int];
-int64_t between_dispatches;
+int64_t between_dispatches, lost_switches;
 
 /* By lane: the time of its last event, and what has been going on since. */
 uint64_t since[int];
@@ -102,10 +106,6 @@ vminfo:::as_fault, vminfo:::as_fault_done, event:::rcu_utilization, proc:::lwp-e
 		pid_of[self->number] = self->pid = pid;
 	}
 
-	if (self->dispatched && self->is_running == (probename == "on-cpu")) {
-		lost_switches++;
-	}
-
 	/* Some events say what came before them, even where its beginning is not in the trace. */
 	this->doing = self->doing;
 	if (probeprov == "syscall" && has_calls && self->mode != UNDECIDED) {
@@ -120,6 +120,12 @@ vminfo:::as_fault, vminfo:::as_fault_done, event:::rcu_utilization, proc:::lwp-e
 
 	this->was_running = self->is_running && probename != "on-cpu";
 	this->elapsed = this->was_running ? run_time - self->run_time : 0;
+	if (self->run_time && !self->is_running) {
+		self->came_unseen = probename != "on-cpu";
+		lost_switches += self->came_unseen;
+	} else if (self->dispatched && probename == "on-cpu") {
+		lost_switches++;
+	}
 	self->run_time = run_time;
 	@time[self->number, this->was_running ? self->lane : lane, this->doing] = sum(this->elapsed);
 

@@ -28,13 +28,18 @@ inline int has_faults = recorded("vminfo:::as_fault") && recorded("vminfo:::as_f
 inline int has_wakeups = recorded("sched:::enqueue");
 inline int has_signals = recorded("proc:::signal-handle");
 
-/* Unlike timestamp, vtimestamp stands still while a tracer holds the thread. */
-inline uint64_t run_time = recorded("vtimestamp") ? vtimestamp : timestamp;
+/*
+ * Unlike timestamp, vtimestamp stands still while a tracer holds the thread. It also does if the
+ * trace has lost the switch to the thread.
+ */
+self int came_unseen;
+inline uint64_t run_time = recorded("vtimestamp") && !self->came_unseen ? vtimestamp : timestamp;
 
 /* Threads get numbers of their own, since the kernel uses a tid again. */
 int threads, number_of[int], tid_of[int], pid_of[int], first_mode[int], state[int], is_asleep[int];
 uint64_t since[int];
 string name_of[int];
+int lost_switches;
 
 self int mode, is_faulting, has_left;
 self uint64_t run_time;
@@ -64,11 +69,7 @@ vminfo:::as_fault, vminfo:::as_fault_done, proc:::signal-handle, proc:::lwp-exit
 	}
 	if (state[number_of[tid]] != GONE) {
 		this->thread = number_of[tid];
-		if (self->has_left && probename != "on-cpu") {
-			lost_switches++;
-		}
 		this->was_running = self->run_time && !self->has_left && probename != "on-cpu";
-		self->has_left = probename == "sleep" || probename == "preempt";
 		/* A fault that failed has no end. */
 		if (self->is_faulting && (probeprov == "syscall" || probename == "as_fault")) {
 			state[this->thread] = self->mode;
@@ -77,6 +78,11 @@ vminfo:::as_fault, vminfo:::as_fault_done, proc:::signal-handle, proc:::lwp-exit
 		@time[this->thread, state[this->thread]] = sum(this->was_running ?
 		    run_time - self->run_time : timestamp - since[this->thread]);
 		since[this->thread] = timestamp;
+		if (self->has_left) {
+			self->came_unseen = probename != "on-cpu";
+			lost_switches += self->came_unseen;
+		}
+		self->has_left = probename == "sleep" || probename == "preempt";
 		self->run_time = probename == "lwp-start" ? 0 : run_time;
 		name_of[this->thread] = execname;
 		pid_of[this->thread] = pid;

@@ -42,7 +42,8 @@ inline int enters_handler[string frames] =
 
 /* Every switch passes through these, so they say nothing of its cause. */
 inline int is_scheduler[string frame] = $domain == "switch" &&
-    strstr(frame, "vmlinux`") != NULL && strstr(frame, "schedule") != NULL;
+    strstr(frame, "vmlinux`") != NULL &&
+    (strstr(frame, "schedule") != NULL || strstr(frame, "cond_resched") != NULL);
 
 int64_t cutoff;
 inline int is_shown[int64_t part, int64_t whole] = part > 0 && muldiv(part, 1000000, whole) >=

@@ -33,7 +33,7 @@ inline int has_io = recorded("io:::start");
 int64_t since, spent[int], present[int];
 int is_queued[int], has_idle, lines, lost_switches;
 inline int64_t now = timestamp - since;
-self int state, mode, has_left;
+self int state, mode, has_left, came_unseen;
 self int64_t time_away;
 
 BEGIN
@@ -54,11 +54,14 @@ syscall:::entry, syscall:::return
 sched:::on-cpu, sched:::off-cpu, syscall:::entry, syscall:::return, proc:::lwp-exit
 /has_runs/
 {
-	lost_switches += self->has_left && probename != "on-cpu";
+	if (self->has_left) {
+		self->came_unseen = probename != "on-cpu";
+		lost_switches += self->came_unseen;
+	}
 	self->has_left = probename == "off-cpu";
 	/* Unlike timestamp, vtimestamp stands still while a tracer holds the thread. */
 	if (recorded("vtimestamp")) {
-		spent[self->state] -= timestamp - vtimestamp - self->time_away;
+		spent[self->state] -= self->came_unseen ? 0 : timestamp - vtimestamp - self->time_away;
 		self->time_away = timestamp - vtimestamp;
 	}
 	spent[self->state] += now;

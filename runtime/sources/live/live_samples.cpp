@@ -50,13 +50,30 @@ void LiveSamples::discover(const ProbeName& pattern) {
     offer_counter(pattern.name);
     return;
   }
+  if (pattern.provider == "cpc") {
+    offer_counters(pattern.name);
+  }
+}
+
+// Those that the machine lacks are passed over, unless it lacks them all.
+void LiveSamples::offer_counters(const std::string& pattern) {
+  std::vector<std::string> lacking;
+  bool has_any = false;
   for (const CounterEvent& event : counter_events()) {
     const std::string name =
         fmt::format("{}-{}-{}", event.name, sees_kernel_ ? "all" : "user", usual_period(event));
-    if (pattern.provider == "cpc" && glob_matches(pattern.name, name) &&
-        !PerfEvents::obstacle(event.type, event.config, sees_kernel_)) {
-      offer_counter(name);
+    if (!glob_matches(pattern, name)) {
+      continue;
     }
+    if (const auto obstacle = PerfEvents::obstacle(event.type, event.config, sees_kernel_)) {
+      lacking.push_back(fmt::format("`{}` needs {}", event.name, *obstacle));
+    } else {
+      offer_counter(name);
+      has_any = true;
+    }
+  }
+  if (!has_any && !lacking.empty()) {
+    throw Error(lacking.front());
   }
 }
 

@@ -30,6 +30,7 @@ class LiveSamples {
 
   void offer_profile(const std::string& name);
   void offer_counter(const std::string& name);
+  void offer_counters(const std::string& pattern);
   void offer_faults();
   void add(Offer offer);
 

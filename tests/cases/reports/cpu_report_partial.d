@@ -1,5 +1,5 @@
 // What the trace lacks is said. Faults take 1, 1 and 2 + 1 ms on the CPU. Without the switch
-// at 24, app runs on CPU 1 unseen.
+// at 24, worker's 15 ms before it and app's 1 ms after it are unseen.
 // run: dtq -s cpu_report -r three_faults.perf_script
 // run: grep -v '1.024000' two_cpus.ftrace | dtq -s cpu_report -r - top=1 | grep -E '^(Busy|Not traced|Total|Switches|\.\.\.)'
 // run: dtq -s cpu_report -r ../probes/files.strace 2>&1 | grep -o 'error.*'
@@ -47,8 +47,8 @@
 // stdout: Process 100 (app), 1 thread: 9.000 ms, of which application -, kernel -
 // stdout:   dispatches on CPU 0                           2
 // stdout:
-// stdout: Busy                               37.000   46.25%  100.00%
-// stdout: Not traced                         21.000   26.25%        -
+// stdout: Busy                               42.000   52.50%  100.00%
+// stdout: Not traced                         16.000   20.00%        -
 // stdout: Total                              80.000  100.00%        -
 // stdout: Switches missing from the trace, around which time is not counted: 2
 // stdout: ... and 2 more
