@@ -1,5 +1,6 @@
-// Work of known kinds and amounts. At the end it prints the CPU time that getrusage() gives, in
-// microseconds. The argument is the milliseconds to spend on each of computing and reading.
+// Work of known kinds and amounts. At the end it prints the CPU time that getrusage() gives for
+// main, in microseconds. The argument is the milliseconds to spend on each of computing and
+// reading.
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -55,6 +56,8 @@ static long microseconds(struct timeval time) {
 
 int main(int argc, char** argv) {
   const clock_t amount = (argc > 1 ? strtol(argv[1], NULL, 10) : 0) * (CLOCKS_PER_SEC / 1000);
+  struct rusage before;
+  getrusage(RUSAGE_SELF, &before);
   touch_pages();
   pthread_t napper = 0;
   pthread_create(&napper, NULL, nap, NULL);
@@ -64,7 +67,8 @@ int main(int argc, char** argv) {
 
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  printf("getrusage: user %ld system %ld\n", microseconds(usage.ru_utime),
-         microseconds(usage.ru_stime));
+  printf("getrusage: user %ld system %ld\n",
+         microseconds(usage.ru_utime) - microseconds(before.ru_utime),
+         microseconds(usage.ru_stime) - microseconds(before.ru_stime));
   return 0;
 }
