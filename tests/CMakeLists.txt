@@ -48,6 +48,15 @@ foreach(suite unit end_to_end)
 endforeach()
 add_dependencies(end_to_end_tests dtq io_threads test_programs)
 add_dependencies(unit_tests test_programs)
+if(TARGET dtq-mpi)
+  add_dependencies(end_to_end_tests dtq-mpi)
+endif()
+
+# A program that loads a sanitized library would have to be sanitized too.
+if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/installed_test.sh"
+    "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+endif()
 
 # The pages of `dtq view`, in headless Chromium.
 add_test(NAME browser COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.mjs")

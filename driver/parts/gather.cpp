@@ -17,8 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string about(const std::string& input, std::string_view text) {
-  return text.find(input) != std::string_view::npos ? std::string(text)
-                                                    : fmt::format("{}: {}", input, text);
+  const bool is_named = text.starts_with(input + ':') || text.starts_with(input + " is ") ||
+                        text.find(' ' + input + ':') != std::string_view::npos;
+  return is_named ? std::string(text) : fmt::format("{}: {}", input, text);
 }
 
 void keep_findings(Result result, PartialState& state) {

@@ -29,6 +29,7 @@ class IoProvider {
   IoProvider& operator=(const IoProvider&) = delete;
 
   void start(ProbeFilter& filter);
+  std::size_t unfinished() const { return pending_.size(); }
 
  private:
   void choose_start(TracepointChoice& choice, const TracepointFormat& format);

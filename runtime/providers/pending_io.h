@@ -48,6 +48,7 @@ struct BlockCompletion {
 class PendingIo {
  public:
   void add(const BlockIo& io);
+  std::size_t size() const { return entries_.size(); }
 
   // The kernel has split the I/O that holds `front`. Before Linux 4.12 it then queues the rest
   // again.

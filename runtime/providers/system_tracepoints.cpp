@@ -43,6 +43,10 @@ bool SystemTracepoints::may_yet_offer(const ProbeName& pattern) const {
   return providers_->interrupts.may_yet_offer(pattern);
 }
 
+std::size_t SystemTracepoints::unfinished_io() const {
+  return providers_->io.unfinished();
+}
+
 void SystemTracepoints::start(ProbeFilter& filter) {
   const auto is_enabled = [&](ProbeId probe) { return filter[probe].is_enabled; };
   for (Tracepoint& tracepoint : choice_.chosen()) {

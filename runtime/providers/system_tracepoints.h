@@ -33,6 +33,9 @@ class SystemTracepoints {
   // Sets each tracepoint's `is_needed`.
   void start(ProbeFilter& filter);
 
+  // Those that have begun, if io:::done is enabled, and have not ended.
+  std::size_t unfinished_io() const;
+
   const std::deque<Tracepoint>& chosen() const { return choice_.chosen(); }
   // Null if the tracepoint was not chosen.
   const Tracepoint* find(const TracepointFormat& format) const;

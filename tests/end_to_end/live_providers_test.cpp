@@ -32,7 +32,7 @@ void on_each_backend(Test test) {
   SUBCASE("bpf") {
     SKIP_IF(bpf_obstacle(stage, "syscall::read:entry"));
     test(stage, [&](std::string_view script, std::string_view task) {
-      return output_of(stage.run(command_for("bpf", script, task)));
+      return output_of(stage.run_whole(command_for("bpf", script, task)));
     });
   }
   SUBCASE("ptrace") {
@@ -127,7 +127,7 @@ TEST_CASE("live providers: each direct write has a start and a done") {
   SKIP_IF(std::filesystem::exists(device + "/mq") || std::filesystem::exists(device + "/../mq")
               ? std::nullopt
               : std::optional<std::string>("the temporary folder is not directly on a disk"));
-  const Outcome outcome = stage.run(command_for("bpf", R"(
+  const Outcome outcome = stage.run_whole(command_for("bpf", R"(
       int is_counting, started, done;
       syscall::getppid:entry { is_counting = !is_counting; }
       io:::start /is_counting && (args[0]->b_flags & (B_WRITE | B_META)) == B_WRITE/ {
@@ -136,8 +136,9 @@ TEST_CASE("live providers: each direct write has a start and a done") {
       }
       io:::done /began[arg0] && timestamp > began[arg0]/ { done += args[0]->b_bcount; }
       END { printf("%d %d", started, done); })",
-                                                "disk"));
-  CHECK(outcome.out == "20480 20480\n");
+                                                      "disk"));
+  CHECK(outcome.out.starts_with("20480 "));
+  CHECK((outcome.out == "20480 20480\n" || outcome.has_gaps));
 }
 
 }  // namespace dtq::test

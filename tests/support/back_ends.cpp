@@ -23,7 +23,7 @@ std::string BackEnd::command(std::string_view script, std::string_view flags) co
 }
 
 Outcome BackEnd::trace(std::string_view script, std::string_view program) const {
-  Outcome outcome = run(command(script, "-c " + shell_quoted(program)));
+  Outcome outcome = stage_->run_whole(command(script, "-c " + shell_quoted(program)));
   if (outcome.out.ends_with('\n')) {
     outcome.out.pop_back();
   }

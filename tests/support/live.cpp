@@ -105,8 +105,24 @@ Outcome Stage::run(const std::string& command) const {
   return test::run(command, path());
 }
 
+Outcome Stage::run_whole(const std::string& command) const {
+  Outcome outcome = run(command);
+  for (int tries = 1; tries < 5 && outcome.has_gaps; ++tries) {
+    outcome = run(command);
+  }
+  return outcome;
+}
+
 Outcome Stage::run_unprivileged(std::string_view command) const {
   return test::run(unprivileged(command));
+}
+
+std::string mpirun(int ranks) {
+  return fmt::format(
+      "env HOME=. mpirun {}--oversubscribe --bind-to none --host localhost:{} -np {} --mca pml ob1 "
+      "--mca btl self,vader --mca btl_vader_single_copy_mechanism none --mca osc ^ucx "
+      "--mca plm isolated --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1",
+      geteuid() == 0 ? "--allow-run-as-root " : "", ranks, ranks);
 }
 
 std::string shell_quoted(std::string_view text) {

@@ -46,11 +46,17 @@ class Stage {
   std::string unprivileged(std::string_view command) const;
 
   Outcome run(const std::string& command) const;
+  // For a command that can be repeated: runs it again, a few times, while its trace has gaps.
+  Outcome run_whole(const std::string& command) const;
   Outcome run_unprivileged(std::string_view command) const;
 
  private:
   TemporaryFolder folder_;
 };
+
+// The start of a command that runs so many ranks over shared memory and the loopback interface,
+// with Open MPI's files in the current folder.
+std::string mpirun(int ranks);
 
 // As one word of a shell command.
 std::string shell_quoted(std::string_view text);

@@ -99,11 +99,25 @@ void EventDetails::follow(const Event& event, std::string_view bytes) {
   } else if (event.header.kind == task_executed && other != tid) {
     const ThreadDetails former = threads_[other];
     threads_[tid] = former;
+    note_exit(other);
   } else if (event.header.kind == switched_out && (stack_ || user_stack_)) {
     threads_[tid].departure = event.word(0) == departure_dead ? "" : bytes;
   } else if (event.header.kind == task_exited) {
-    // The few bytes that are left wait for the tid's next owner.
-    std::string().swap(threads_[tid].departure);
+    note_exit(tid);
+  }
+}
+
+void EventDetails::note_exit(std::int32_t tid) {
+  constexpr std::size_t most_remembered = 4096;
+  std::string().swap(threads_[tid].departure);
+  threads_[tid].has_exited = true;
+  exits_.push_back(tid);
+  if (exits_.size() > most_remembered) {
+    if (const auto oldest = threads_.find(exits_.front());
+        oldest != threads_.end() && oldest->second.has_exited) {
+      threads_.erase(oldest);
+    }
+    exits_.pop_front();
   }
 }
 

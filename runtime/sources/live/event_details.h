@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ class EventDetails final : public Circumstances {
     std::optional<Word> gid;
     // Its last switched_out. Its stacks stay as they were then until it runs again.
     std::string departure;
+    bool has_exited = false;
   };
 
   struct Place {
@@ -52,6 +54,7 @@ class EventDetails final : public Circumstances {
 
   void follow(const Event& event, std::string_view bytes);
   void add_stacks(ColumnMask wanted, Batch& batch);
+  void note_exit(std::int32_t tid);
   std::string_view kernel_stack(const Event& event);
   std::string_view user_stack(const Event& event);
   void add_memory(Batch& batch) const;
@@ -70,6 +73,8 @@ class EventDetails final : public Circumstances {
   std::optional<std::size_t> argument_vector_;
   std::string returning_frame_;
   boost::unordered_flat_map<std::int32_t, ThreadDetails> threads_;
+  // A thread has a few more events after its exit, so it is forgotten only later.
+  std::deque<std::int32_t> exits_;
   boost::unordered_flat_map<std::int32_t, Place> places_;
   std::vector<std::uint64_t> addresses_;
 };

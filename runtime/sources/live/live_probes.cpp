@@ -24,6 +24,7 @@ bool reads_cpus(const Catalogue& catalogue, ProbeFilter& filter) {
 
 LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const Target& target)
     : catalogue_(&context.catalogue),
+      report_(&context.report),
       abilities_(std::move(abilities)),
       context_(EventDetails::context(abilities_)),
       symbolizer_(symbols::Processes::live, context.report),
@@ -60,6 +61,9 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
   request.cpus = reads_cpus(*catalogue_, filter);
   calls_.start(filter, captures, request);
   tasks_.start(filter, captures, request);
+  if (abilities_.has_bpf() && request.switches) {
+    audit_.emplace(request.wakeups.has_value());
+  }
   samples_.start(filter, captures, request);
   tracepoints_.start(filter, captures, request);
   user_probes_.start(filter, captures, request);
@@ -67,6 +71,7 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
 }
 
 void LiveProbes::finish() {
+  tracepoints_.finish(*report_);
   user_probes_.finish();
   app_probes_.finish();
 }
@@ -79,6 +84,10 @@ void LiveProbes::fire_due(EventQueue& queue, Batch& batch, Time origin) {
     event.header.time = std::max(time, origin);
     if (details_->is_needed()) {
       details_->set_event(event, bytes, calls_.argument_vector_of(event));
+    }
+    if (audit_ && audit_->lacks_switch_in(event, queue)) [[unlikely]] {
+      // Late, but on-cpu and off-cpu then still alternate.
+      tracker_.switched_in(tasks_.moment_of(event, batch), std::nullopt, batch);
     }
     fire(event, batch);
     return !batch.is_full();

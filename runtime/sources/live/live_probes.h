@@ -9,6 +9,7 @@
 #include "runtime/sources/live/live_samples.h"
 #include "runtime/sources/live/live_tasks.h"
 #include "runtime/sources/live/live_tracepoints.h"
+#include "runtime/sources/live/switch_audit.h"
 #include "runtime/sources/live/user/user_probes.h"
 #include "runtime/sources/source.h"
 
@@ -38,6 +39,7 @@ class LiveProbes {
   void fire(const Event& event, Batch& batch);
 
   Catalogue* catalogue_;
+  TraceReport* report_;
   Abilities abilities_;
   Signature context_;
   symbols::Symbolizer symbolizer_;
@@ -50,6 +52,7 @@ class LiveProbes {
   UserProbes user_probes_;
   AppProbes app_probes_;
   std::optional<EventDetails> details_;
+  std::optional<SwitchAudit> audit_;
 };
 
 }  // namespace dtq::live

@@ -1,8 +1,11 @@
 #include "runtime/sources/live/live_tracepoints.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "runtime/abi/error.h"
+#include "runtime/abi/spelling.h"
 
 namespace dtq::live {
 namespace {
@@ -120,6 +123,14 @@ void LiveTracepoints::start(ProbeFilter& filter, const Captures& captures, Reque
       route.system = &tracepoint;
       add_wish(route, captures.wish_for(tracepoint.probes), tracepoint.in_any_task);
     }
+  }
+}
+
+void LiveTracepoints::finish(TraceReport& report) const {
+  if (const std::size_t count = system_ ? system_->unfinished_io() : 0; count > 0) {
+    report.add_notice(
+        fmt::format("the kernel did not show the end of {}, which may still be under way",
+                    counted(count, "I/O")));
   }
 }
 

@@ -23,6 +23,7 @@ class LiveTracepoints {
   bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter, const Captures& captures, Request& request);
   void fire(const Event& event, const Moment& moment, Batch& batch);
+  void finish(TraceReport& report) const;
 
  private:
   struct Route {
