@@ -1,5 +1,5 @@
 find_program(ANTLR_TOOL antlr4 REQUIRED)
-find_package(antlr4-runtime REQUIRED)
+find_package(antlr4-runtime REQUIRED GLOBAL)
 
 # Generated code fits only some runtimes, and a mismatch can show as late as run time.
 execute_process(COMMAND ${ANTLR_TOOL} OUTPUT_VARIABLE tool_banner)

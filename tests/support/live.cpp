@@ -1,5 +1,6 @@
 #include "tests/support/live.h"
 
+#include <fmt/core.h>
 #include <linux/perf_event.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>

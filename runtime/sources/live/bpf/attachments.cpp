@@ -106,7 +106,9 @@ void raise_mistaken_semaphore(const UserSite& site) {
   std::uint16_t count = 0;
   const bool is_read = pread(memory.get(), &count, sizeof count, address) > 0;
   ++count;
-  if (!is_read || pwrite(memory.get(), &count, sizeof count, address) < 0) {
+  const bool is_raised = is_read && pwrite(memory.get(), &count, sizeof count, address) > 0;
+  // A process that has ended has no memory, and no more probes to fire.
+  if (!is_raised && access(fmt::format("/proc/{}/exe", site.pid).c_str(), F_OK) == 0) {
     fail("raise the semaphore of " + site.name);
   }
 }
