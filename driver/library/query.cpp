@@ -4,6 +4,7 @@
 
 #include "driver/formats/result_writer.h"
 #include "driver/library/query_state.h"
+#include "runtime/sources/live/bpf/bpf_backend.h"
 
 namespace dtq {
 namespace {
@@ -107,6 +108,10 @@ void Query::compile(const Script& script) {
                             .options = script.options};
   if (state_->pushed) {
     request.options.emplace_back("jobs=1");
+  }
+  // The back end for app probes alone takes every child of this process for the command's.
+  if (state_->origin.live.command && live::bpf_obstacle()) {
+    request.options.insert(request.options.begin(), "backend=ptrace");
   }
   state_->session().compile(std::move(request));
 }

@@ -21,7 +21,7 @@ using tree::Op;
 
 // Calls `visit` with each node, and whether it is only stored to.
 template <typename Visit>
-void walk(const Node& node, Visit& visit, bool is_target = false) {
+void walk(const Node& node, const Visit& visit, bool is_target = false) {
   visit(node, is_target);
   for (std::size_t i = 0; i < node.operands.size(); ++i) {
     walk(node[i], visit, i == 0 && node.op == Op::assign);
@@ -29,7 +29,7 @@ void walk(const Node& node, Visit& visit, bool is_target = false) {
 }
 
 template <typename Visit>
-void walk(const tree::Clause& clause, Visit visit) {
+void walk(const tree::Clause& clause, const Visit& visit) {
   if (clause.predicate != nullptr) {
     walk(*clause.predicate, visit);
   }
@@ -111,21 +111,35 @@ class Examiner {
     return script_.variables[variable.index].scope != tree::Scope::local;
   }
 
+  bool is_alike_for_all(const Node& root) const {
+    bool is_alike = true;
+    walk(root, [&](const Node& node, bool is_target) {
+      is_alike &= !differs_by_input(node) &&
+                  (!is_variable(node) || is_target || !unshared_.contains(node.index));
+    });
+    return is_alike;
+  }
+
   void examine_early(const tree::Clause& clause) {
+    const bool is_begin = fires_only_on(clause, {begin_probe, end_probe});
+    walk(clause,
+         [&](const Node& node, bool /*is_target*/) { require_no_use_of_parts(node, is_begin); });
     // BEGIN fires once more before END, so what it sets is there, if that is always the same.
-    bool is_repeatable = fires_only_on(clause, {begin_probe, end_probe});
-    walk(clause, [&](const Node& node, bool is_target) {
-      is_repeatable &= !differs_by_input(node) &&
-                       (!is_variable(node) || is_target || !unshared_.contains(node.index));
-      require_no_use_of_parts(node, fires_only_on(clause, {begin_probe, end_probe}));
-    });
-    walk(clause, [&](const Node& node, bool /*is_target*/) {
-      const Node* variable = changed_variable(node);
-      if (variable != nullptr && !is_repeatable &&
-          (outlives_firing(*variable) || fires_on(clause, begin_probe))) {
-        unshared_.try_emplace(variable->index, variable);
-      }
-    });
+    bool is_repeatable = is_begin;
+    const auto note_changes = [&](const Node& root) {
+      const bool is_shared = is_repeatable && is_alike_for_all(root);
+      walk(root, [&](const Node& node, bool /*is_target*/) {
+        const Node* variable = changed_variable(node);
+        if (variable != nullptr && !is_shared && (outlives_firing(*variable) || is_begin)) {
+          unshared_.try_emplace(variable->index, variable);
+        }
+      });
+      return is_shared;
+    };
+    is_repeatable &= clause.predicate == nullptr || note_changes(*clause.predicate);
+    for (const Node* statement : clause.body->operands) {
+      note_changes(*statement);
+    }
   }
 
   void require_no_use_of_parts(const Node& node, bool is_in_begin) const {
