@@ -7,18 +7,34 @@
 BEGIN { limit = $least; printf("reading %s\n", inputname); @inputs = count(); }
 event:::request { @bytes[args->path] = sum(args->bytes); @paths = distinct(args->path); assert(args->bytes >= limit); }
 END { printf("%d inputs, limit %d\n", aggval(@inputs), limit); trunc(@inputs); }
+// stdout: reading logs/1.jsonl
+// stdout: reading logs/2.csv
+// stdout: 2 inputs, limit 6
+// stdout:
+// stdout:   /b                                                              -30
+// stdout:   /c                                                                5
+// stdout:   /a                                                             1010
+// stdout:                 3
+// stdout: 3
+// stdout: reading logs/1.jsonl
+// stdout: reading logs/2.csv
+// stdout: 2 inputs, limit -100
+// stdout:
+// stdout:   /b                                                              -30
+// stdout:   /c                                                                5
+// stdout:   /a                                                             1010
+// stdout:                 3
 // stdout: 1
-// stdout: 1
-// stderr: each.d:9:56: error: this script cannot run in parts: END reads `limit`, which line 7 sets for each input by itself
-// stderr:     9 | END { printf("%d inputs, limit %d\n", aggval(@inputs), limit); trunc(@inputs); }
-// stderr:       |                                                        ^~~~~
-// stderr:       = only aggregations are merged; use `@name = sum(x)` or the like, and `aggval(@name)`
-// stderr: each.d:9:56: error: this script cannot run in parts: END reads `limit`, which line 7 sets for each input by itself
-// stderr:     9 | END { printf("%d inputs, limit %d\n", aggval(@inputs), limit); trunc(@inputs); }
-// stderr:       |                                                        ^~~~~
-// stderr:       = only aggregations are merged; use `@name = sum(x)` or the like, and `aggval(@name)`
-// stderr: each.d:9:56: error: this script cannot run in parts: END reads `limit`, which line 7 sets for each input by itself
-// stderr:     9 | END { printf("%d inputs, limit %d\n", aggval(@inputs), limit); trunc(@inputs); }
-// stderr:       |                                                        ^~~~~
-// stderr:       = only aggregations are merged; use `@name = sum(x)` or the like, and `aggval(@name)`
-// status: 1
+// stdout: timestamp,name,key1,key2,value
+// stdout: 50,dtrace:::BEGIN,logs/2.csv,,
+// stdout: 100,dtrace:::BEGIN,logs/1.jsonl,,
+// stdout: 0,dtrace:::END,2,-100,
+// stdout: 0,bytes,/b,,-30
+// stdout: 0,bytes,/c,,5
+// stdout: 0,bytes,/a,,1010
+// stdout: 0,paths,,,3
+// stderr: dtq: each.d:8:89: assertion `args->bytes >= limit` failed: logs/1.jsonl (args->bytes = -30, limit = 6), in event:::request at 0.000000200 s, by <unknown> (pid 0, tid 0)
+// stderr: dtq: each.d:8:89: assertion `args->bytes >= limit` failed: logs/2.csv (args->bytes = 5, limit = 6), in event:::request at 0.000000060 s, by <unknown> (pid 0, tid 0)
+// stderr: dtq: error: cannot open missing: No such file or directory; it is left out
+// stderr: dtq: error: each.d is in no format that dtq reads (dtq recording, perf.data, trace.dat, CTF, Chrome JSON, JSON Lines, ftrace, perf script, strace, CSV; plain, gzip or zstd); it is left out
+// stderr: dtq: error: the answer lacks 2 of 4 inputs

@@ -31,7 +31,10 @@
 // stderr:     1 | event:::request { @[args->bytes] = count(); } END { printa("%A", @); }
 // stderr:       |                                                     ^~~~~~~~~~~~~~~
 // stderr:       = make the name the key, with func() or ufunc()
-// stderr: dtq: error: traces are merged by time, but logs/1.jsonl and logs/2.csv may have different clocks; line them up with --clock-offset (0 if they share a clock), or tie each to the calendar, as `strace -ttt` and `perf record -k monotonic` do
+// stderr: <command line>:1:15: error: `inputname` needs one trace or a command
+// stderr:     1 | BEGIN { trace(inputname); }
+// stderr:       |               ^~~~~~~~~
+// stderr:       = with --each, the script runs on each of several traces by itself
 // stderr: dtq: error: --each needs traces: after the flags, with -r, or with --inputs FILE
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: --each is for recorded traces, and cannot go with -c, -p or --all

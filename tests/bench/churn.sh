@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# dtq's memory over a long live run in which processes keep coming and going.
+# Usage: churn.sh BUILD_FOLDER. MINUTES sets the length.
+set -euo pipefail
+
+dtq=$1/dtq
+minutes=${MINUTES-10}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# It keeps state for each thread, descriptor, string and address space.
+cat >"$work/churn.d" <<'END'
+syscall::openat:entry { self->path = copyinstr(arg1); self->seen[pid] = 1; }
+syscall::openat:return { @opens[execname, self->path, uid] = count(); }
+syscall::read:entry { @reads[fds[arg0].fi_name] = sum(arg2); }
+syscall::exit_group:entry { @exits[curpsinfo->pr_psargs, lltostr(pid), ustack()] = count(); }
+sched:::on-cpu { self->since = vtimestamp; }
+proc:::exit { processes++; }
+tick-10s { trunc(@exits); }
+END { printf("%d\n", processes); trunc(@opens); trunc(@reads); trunc(@exits); }
+END
+
+watch() {
+  local minute sizes=()
+  "$dtq" -x "backend=$1" -qs "$work/churn.d" -c "sh -c 'while sleep 0.01; do :; done'" >"$work/$1" &
+  for ((minute = 0; minute < minutes; minute++)); do
+    sleep 60
+    sizes+=("$(mawk '$1 == "RssAnon:" { printf "%.1f", $2 / 1024 }' "/proc/$!/status")")
+  done
+  kill "$!"
+  wait "$!"
+  printf '  %-6s %s, for %s processes\n' "$1" "${sizes[*]}" "$(head -n 1 "$work/$1")"
+}
+
+printf '\nMB of heap after each minute of a live run\n'
+watch bpf &
+watch ptrace
+wait
