@@ -60,7 +60,7 @@ sched:::on-cpu
 		@time[name_of[tid], why[tid]] = sum(this->wait);
 		@waits[name_of[tid], why[tid]] = count();
 		@longest[name_of[tid], why[tid]] = max(this->wait);
-		@stacks[name_of[tid], why[tid], stack_of[tid], ustack_of[tid]] = sum(this->wait);
+		@stacks[name_of[tid], why[tid], ustack_of[tid], stack_of[tid]] = sum(this->wait);
 	}
 }
 
@@ -72,7 +72,7 @@ END
 			@time[name_of[this->tid], why[this->tid]] = sum(this->wait);
 			@waits[name_of[this->tid], why[this->tid]] = count();
 			@longest[name_of[this->tid], why[this->tid]] = max(this->wait);
-			@stacks[name_of[this->tid], why[this->tid], stack_of[this->tid], ustack_of[this->tid]] =
+			@stacks[name_of[this->tid], why[this->tid], ustack_of[this->tid], stack_of[this->tid]] =
 			    sum(this->wait);
 			@open[name_of[this->tid], why[this->tid]] = count();
 		}
@@ -100,13 +100,17 @@ END
 }
 
 END
+/has_stack || has_ustack/
 {
-	if (!is_shown[agglen(@stacks)]) {
-		trunc(@stacks, $top);
+	this->row = 0;
+	for (this->name, this->why, this->ustack, this->stack : @stacks) {
+		if (is_shown[++this->row]) {
+			this->wait = aggval(@stacks[this->name, this->why, this->ustack, this->stack]);
+			printf("\n%d us: %s, %s%-4k%-4k", this->wait / 1000, this->name, this->why, this->stack,
+			    this->ustack);
+		}
 	}
+	/* This prints no text, and gives --format folded all the stacks. */
 	normalize(@stacks, 1000);
-	if (has_stack || has_ustack) {
-		printa("\n%@d us: %s, %s%-4k%-4k", @stacks);
-	}
-	trunc(@stacks);
+	printa("", @stacks);
 }

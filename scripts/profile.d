@@ -272,6 +272,7 @@ END
 	@halves[USER] = max(1);
 	for (this->cpu, this->function, this->stack, this->ustack : @weights) {
 		this->part = aggval(@weights[this->cpu, this->function, this->stack, this->ustack]);
+		@stacks[this->ustack, this->stack] = sum(this->part);
 		@self[this->function] = sum(this->part);
 		@total[this->function] = sum(this->part);
 		last_stack[this->function] = ++stacks;
@@ -296,6 +297,8 @@ END
 			}
 		}
 	}
+	/* This prints no text, and gives --format folded all the stacks. */
+	printa("", @stacks);
 }
 
 END

@@ -3,6 +3,7 @@
 // run: dtq -s offcpu -r three_faults.perf_script
 // run: dtq -s offcpu -r three_faults.perf_script least=2ms | head -2
 // run: dtq -s offcpu -r two_cpus.ftrace state=preempt | head -3
+// run: dtq -s offcpu -r three_faults.perf_script --format folded
 // stdout: NAME             STATE         TIME     WAITS   UNENDED   LONGEST
 // stdout: app              sleep       11.0ms         2         1    10.0ms
 // stdout:
@@ -26,3 +27,5 @@
 // stdout: NAME             STATE         TIME     WAITS   UNENDED   LONGEST
 // stdout: worker           preempt     6.00ms         1         0    6.00ms
 // stdout: Not recorded: user stacks.
+// stdout: app;sleep;app`main;app`scan;vmlinux`filemap_fault;vmlinux`io_schedule;vmlinux`__schedule 10000
+// stdout: app;sleep;app`main;app`wait_for_input;vmlinux`pipe_read;vmlinux`__schedule 1000

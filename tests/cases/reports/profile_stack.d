@@ -1,5 +1,6 @@
 // main calls parse and emit in five samples each. The one in which parse recurs counts once.
 // run: dtq -s profile -r ten_samples.perf_script mode=stack cutoff=0
+// run: dtq -s profile -r ten_samples.perf_script mode=stack --format folded
 // stdout: Domain time: 10 samples of profile-100; cutoff 0%
 // stdout:
 // stdout:    TOTAL     SELF  FUNCTION
@@ -30,3 +31,9 @@
 // stdout:   10.00%   10.00%  vmlinux`copy
 // stdout:                      10.00%  from vmlinux`vfs_read
 // stdout:
+// stdout: @stacks;app`main;app`emit 2
+// stdout: @stacks;app`main;app`emit;app`hash 2
+// stdout: @stacks;app`main;app`emit;vmlinux`handle_softirqs;vmlinux`net_rx 1
+// stdout: @stacks;app`main;app`parse;app`hash 3
+// stdout: @stacks;app`main;app`parse;app`parse;app`parse 1
+// stdout: @stacks;app`main;app`parse;vmlinux`vfs_read;vmlinux`copy 1
