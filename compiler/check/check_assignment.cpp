@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/clock_variables.h"
 
 namespace dtq {
 namespace {
@@ -43,7 +44,10 @@ const tree::Node& Checker::target(const Expression& expression, Type type_if_new
     const Expressions keys = Expressions(expression.operands).subspan(has_keys ? 1 : 0);
     std::vector<Type> types = key_types(keys);
     if (is_undeclared(name)) {  // the keys may have declared it
-      add_variable({name.text, scope_of(name), type_if_new, name.location, std::move(types)});
+      const bool is_too_narrow =
+          type_if_new.info() == int_.info() && holds_time(name, unit_->syntax);
+      add_variable({name.text, scope_of(name), is_too_narrow ? long_ : type_if_new, name.location,
+                    std::move(types)});
     }
   }
   const Node& place = anything(expression);

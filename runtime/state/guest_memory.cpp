@@ -86,6 +86,9 @@ GuestMemory::Extent GuestMemory::in_event(std::uint64_t address) const {
   if (address == static_cast<std::uint32_t>(AT_FDCWD) || static_cast<Word>(address) == AT_FDCWD) {
     refuse(address, "that is AT_FDCWD; openat and its kin have their path in arg1");
   }
+  if ((address & guest::range_mask) == guest::scratch) {
+    refuse(address, "not within what this clause got from alloca() or copyin()");
+  }
   const bool is_ours = address >= guest::globals && address < guest::tasks;
   refuse(address, address == 0 || is_ours ? "" : "this event came with no bytes from there");
 }

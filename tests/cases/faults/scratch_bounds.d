@@ -7,4 +7,4 @@ END { trace(*p); }
 // stdout:
 // stderr: dtq: error: scratch_bounds.d:3:32: in dtrace:::BEGIN: invalid address (0xd400000000001000)
 // stderr: dtq: error: scratch_bounds.d:4:9: in dtrace:::BEGIN: invalid address (0xd400000000000008)
-// stderr: dtq: error: scratch_bounds.d:6:13: in dtrace:::END: invalid address (0xd400000000000000)
+// stderr: dtq: error: scratch_bounds.d:6:13: in dtrace:::END: invalid address (0xd400000000000000): not within what this clause got from alloca() or copyin()
