@@ -34,7 +34,8 @@ inline string completed[string given, int directory] =
 
 BEGIN
 {
-	require("memory", "syscall::open*:entry");
+	require("memory",
+	    recorded("syscall::openat:entry") ? "syscall::openat:entry" : "syscall::open:entry");
 	require("syscall::open*:return");
 	start = recorded("timestamp") ? timestamp : 0;
 	printf("%11s %7s  %-16s %-12s %-4s %s\n", "TIME", "PID", "NAME", "RESULT", "MODE", "PATH");

@@ -6,6 +6,7 @@
  *
  * Needs user stacks at the calls: live, `dtq record --stacks`, `strace -k`, or perf's --call-graph.
  * Copying a stack costs far more than counting a call, so choose the calls of a busy program.
+ * If events are lost all the same, -x backend=ptrace makes the program wait instead.
  *
  * Example: dtq -s syscall_stacks -c ./app call=write
  */

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "driver/script_header.h"
 #include "runtime/abi/options.h"
 #include "stdlib/builtins.h"
 #include "tests/support/files.h"
@@ -80,6 +81,52 @@ std::string option_reference() {
       rows, fmt::join(ignored, "`, `"), refused);
 }
 
+// A bar would end the cell, and an angle bracket or a star could be taken for markup.
+std::string as_markdown(std::string_view text) {
+  std::string escaped;
+  bool is_code = false;
+  for (const char next : text) {
+    is_code = is_code != (next == '`');
+    escaped += !is_code && (next == '|' || next == '<' || next == '*') ? "\\" : "";
+    escaped += next;
+  }
+  return escaped;
+}
+
+std::string script_section(const ScriptHeader& script) {
+  std::string section =
+      fmt::format("\n## {}\n\n{}\n```sh\n{}\n```\n", script.name, as_markdown(script.description),
+                  fmt::join(script.examples, "\n"));
+  section += script.parameters.empty() ? "" : "\n| Default | Sets |\n|---|---|\n";
+  for (const ParameterDeclaration& parameter : script.parameters) {
+    section +=
+        fmt::format("| `{}` | {} |\n", default_assignment(parameter), as_markdown(parameter.doc));
+  }
+  return section;
+}
+
+std::string script_reference() {
+  std::string rows;
+  std::string sections;
+  for (const ScriptHeader& script : bundled_script_headers()) {
+    rows += fmt::format("| [`{0}`](#{0}) | {1} |\n", script.name, as_markdown(script.purpose));
+    sections += script_section(script);
+  }
+  return "# Bundled scripts\n\n"
+         "<!-- Generated from the headers in scripts/. To update: DTQ_UPDATE=1 ./dev test -->\n\n"
+         "Run one with `dtq -s NAME`, and `-c COMMAND`, `-p PID` or `-r TRACE`. Set its "
+         "parameters\n"
+         "with `NAME=VALUE`. On a trace that lacks its events, a script is refused, with advice "
+         "on\n"
+         "how to record them. Start with `summary`, or with the [walk-through](walkthrough.md).\n\n"
+         "| Command | Prints |\n|---|---|\n"
+         "| `dtq scripts` | The list below |\n"
+         "| `dtq scripts NAME` | A script's purpose, parameters, example and source |\n"
+         "| `dtq scripts --source NAME` | Its file, to copy and change |\n\n"
+         "| Script | Shows or checks |\n|---|---|\n" +
+         rows + sections;
+}
+
 void check_page(const std::string& name, const std::string& generated) {
   const std::filesystem::path path = std::filesystem::path(DTQ_SOURCE_DIR) / "docs" / name;
   if (is_updating()) {
@@ -90,6 +137,10 @@ void check_page(const std::string& name, const std::string& generated) {
 
 TEST_CASE("docs: the function reference is up to date") {
   check_page("functions.md", function_reference());
+}
+
+TEST_CASE("docs: the list of scripts is up to date") {
+  check_page("scripts.md", script_reference());
 }
 
 TEST_CASE("docs: the option reference is up to date") {
