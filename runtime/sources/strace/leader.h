@@ -37,9 +37,6 @@ struct Leader {
   bool is_empty() const { return tid == 0 && layout.stamp == Stamp::none; }
 };
 
-// Removes the leader, which may be empty. False if the line begins with a malformed one.
-bool take_leader(std::string_view& line, Leader& leader);
-
 // Turns one log's stamps into times on a clock that does not start again at midnight.
 class LogClock {
  public:

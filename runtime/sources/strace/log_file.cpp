@@ -25,7 +25,7 @@ void LogFile::share_work(std::size_t jobs) {
 }
 
 // Takes the next line, if it has been decoded already.
-inline bool LogFile::take_plain(Record& record) {
+[[gnu::always_inline]] inline bool LogFile::take_plain(Record& record) {
   const auto found = ahead_->find();
   if (!found || !found.decoded->load(found.index, input_.window().data(), record)) {
     return false;

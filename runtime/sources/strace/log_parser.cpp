@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/sources/strace/leader_syntax.h"
 #include "runtime/sources/strace/scanning.h"
 
 namespace dtq::strace {

@@ -6,7 +6,8 @@
 
 namespace dtq::strace {
 
-inline const Call* PlainCalls::parse(std::string_view line, Record& record) const {
+[[gnu::always_inline]] inline const Call* PlainCalls::parse(std::string_view line,
+                                                            Record& record) const {
   if (line.size() > std::numeric_limits<std::uint16_t>::max() ||
       parse_record(line, record) != Match::whole || !record.is_call() ||
       record.leader.layout != layout_) {

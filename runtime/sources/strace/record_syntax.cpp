@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "runtime/sources/strace/leader_syntax.h"
 #include "runtime/sources/strace/scanning.h"
 #include "runtime/sources/strace/values.h"
 
@@ -127,6 +128,16 @@ void end_early(std::string_view arguments, Ending ending, Record& record) {
   return true;
 }
 
+[[gnu::always_inline]] inline bool parse_any_ending(std::string_view text, Record& record) {
+  if (take_suffix(text, " <unfinished ...>")) {
+    end_early(text, Ending::unfinished, record);
+    return true;
+  }
+  std::string_view unmarked = text;
+  return (!take_suffix(unmarked, " ...>") && parse_return(text, record)) ||
+         parse_rare_ending(text, record);
+}
+
 // Versions differ: "SIGINT {si_signo=SIGINT, ...}", "SIGINT (Interrupt) @ 0 (0)" and
 // "{si_signo=SIGINT, ...} (Interrupt)".
 [[gnu::noinline]] bool parse_signal(std::string_view text, Record& record) {
@@ -176,7 +187,7 @@ void end_early(std::string_view arguments, Ending ending, Record& record) {
     return Match::none;
   }
   record.arguments = line;
-  return parse_ending(line, record) ? Match::whole : Match::start;
+  return parse_any_ending(line, record) ? Match::whole : Match::start;
 }
 
 // A message begins with strace's argv[0], except in old versions.
@@ -197,12 +208,7 @@ Match parse_record(std::string_view line, Record& record) {
 }
 
 bool parse_ending(std::string_view text, Record& record) {
-  if (take_suffix(text, " <unfinished ...>")) {
-    end_early(text, Ending::unfinished, record);
-    return true;
-  }
-  return (!text.ends_with(" ...>") && parse_return(text, record)) ||
-         parse_rare_ending(text, record);
+  return parse_any_ending(text, record);
 }
 
 bool take_message(std::string_view& line, Record& record) {
