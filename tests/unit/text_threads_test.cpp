@@ -200,6 +200,11 @@ TEST_CASE("threads: JSON Lines give the same output and messages for any number 
   check_jobs(json_record, surveyed_size, print_log);
 }
 
+TEST_CASE("threads: so do JSON Lines that need not be sorted") {
+  check_jobs(json_record, surveyed_size,
+             "event::: { @[probename, tid, execname, args->s] = sum(args->user.id); }");
+}
+
 TEST_CASE("threads: CSV gives the same output and messages for any number of jobs") {
   check_jobs(csv_record, surveyed_size, print_log);
 }

@@ -6,6 +6,7 @@
 #include "runtime/abi/error.h"
 #include "tests/support/files.h"
 #include "tests/support/read_text.h"
+#include "tests/support/run_script.h"
 #include "tests/support/truncation.h"
 
 namespace dtq::test {
@@ -119,6 +120,31 @@ TEST_CASE("json lines: an array that is never closed does not reach past its lin
   const ReadTrace trace = read_text("{\"n\":1}\n{\"a\":[{\"b\":1},\n{\"n\":2}\n", {{"args->n"}});
   CHECK(values_of(trace, "args->n") == "1 2");
   CHECK(trace.report.total(Loss::records_damaged) == 1);
+}
+
+TEST_CASE("json lines: a thread keeps its name, however many others come between") {
+  std::string log;
+  for (int tid = 1; tid <= 20'000; ++tid) {
+    log += fmt::format("{{\"tid\":{},\"comm\":\"{}\"}}\n", tid, tid % 2 == 0 ? "even" : "odd");
+  }
+  log += R"({"tid":2,"comm":"renamed"})"
+         "\n";
+  for (const int tid : {1, 1026, 2, 19'999, 30'000}) {
+    log += fmt::format("{{\"event\":\"late\",\"tid\":{}}}\n", tid);
+  }
+  const ScriptRun run =
+      run_script(R"(event:::late { @[execname] = sum(tid); } END { printa("%s %@d\n", @); })", log);
+  CHECK(run.output == "renamed 2\neven 1026\nodd 20000\n<unknown> 30000\n\n");
+}
+
+TEST_CASE(
+    "json lines: a script that needs no order still has the times of the first and last event") {
+  const std::string log = "{\"ts_ns\":5}\n{\"ts_ns\":9}\n{\"ts_ns\":-1}\n{\"ts_ns\":2}\n";
+  const std::string count = R"(event::: { @ = count(); } END { printa("%@d", @); })";
+  const ScriptRun unordered = run_script(count, log);
+  CHECK(unordered.output == "3\n");
+  CHECK(contains(unordered.messages.at(0), "line 3"));
+  CHECK(run_script(R"(BEGIN, END { printf("%d ", timestamp); })" + count, log).output == "2 9 3\n");
 }
 
 TEST_CASE("json lines: sorting on disk gives the same order") {
