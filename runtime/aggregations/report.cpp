@@ -1,19 +1,48 @@
 #include "runtime/aggregations/report.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace dtq {
+namespace {
+
+// With what mostly decides its place, so that sorting seldom has to look elsewhere in memory.
+struct SortedRow {
+  Word number;
+  std::uint64_t key_start;
+  std::size_t row;
+};
+
+template <typename Precedes>
+std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t most, bool is_reversed,
+                                    Precedes precedes) {
+  const auto count = static_cast<std::ptrdiff_t>(std::min(most, rows.size()));
+  const auto kept = is_reversed ? std::span(rows).last(count) : std::span(rows).first(count);
+  if (kept.size() < rows.size()) {
+    std::ranges::nth_element(rows, is_reversed ? rows.end() - count : rows.begin() + count,
+                             precedes);
+  }
+  std::ranges::sort(kept, precedes);
+  std::vector<std::size_t> order(kept.size());
+  std::ranges::transform(kept, order.begin(), &SortedRow::row);
+  if (is_reversed) {
+    std::ranges::reverse(order);
+  }
+  return order;
+}
+
+}  // namespace
 
 Report::Report(std::vector<const Aggregation*> aggregations, const Options& options,
-               const StringPool& strings)
+               const StringPool& strings, std::size_t most_rows)
     : columns_(std::move(aggregations)), strings_(strings) {
   join();
-  sort(options);
+  sort(options, most_rows);
 }
 
 void Report::join() {
+  keys_.reserve(columns_[0]->table().size());
+  values_.reserve(columns_[0]->table().size() * columns_.size());
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     const Table& table = columns_[column]->table();
     for (std::size_t entry = 0; entry < table.size(); ++entry) {
@@ -53,32 +82,60 @@ std::strong_ordering Report::compare_keys(std::size_t left, std::size_t right,
   return std::strong_ordering::equal;
 }
 
-void Report::sort(const Options& options) {
+// A number that orders two rows as that part of their keys does, unless it is the same for both.
+std::uint64_t Report::start_of_key(std::size_t row, std::size_t position) const {
+  const std::vector<Type>& types = columns_[0]->spec().keys;
+  if (types.empty()) {
+    return 0;
+  }
+  if (!types[position].is_string() && !types[position].is_composite()) {
+    return static_cast<std::uint64_t>(keys_[row][position]);
+  }
+  const std::string_view text = strings_[keys_[row][position]];
+  std::uint64_t start = 0;
+  for (std::size_t i = 0; i < sizeof start; ++i) {
+    start = (start << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0);
+  }
+  return start;
+}
+
+void Report::sort(const Options& options, std::size_t most_rows) {
   const std::size_t width = columns_.size();
   const std::size_t first_column = options.sort_position < width ? options.sort_position : 0;
   const std::size_t key_count = columns_[0]->spec().keys.size();
   const std::size_t first_key =
       options.sort_key_position < key_count ? options.sort_key_position : 0;
 
+  // One number for each row is the usual case, and needs no rank.
+  const bool is_by_number =
+      !options.sort_by_key && width == 1 && !columns_[0]->spec().aggregator.is_histogram();
   std::vector<Aggregation::Rank> ranks;
-  for (std::size_t i = 0; i < values_.size() && !options.sort_by_key; ++i) {
+  for (std::size_t i = 0; i < values_.size() && !options.sort_by_key && !is_by_number; ++i) {
     ranks.push_back(columns_[i % width]->rank(values_[i]));
   }
-  order_.resize(keys_.size());
-  std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::sort(order_, [&](std::size_t left, std::size_t right) {
-    for (std::size_t step = 0; step < width && !options.sort_by_key; ++step) {
+  std::vector<SortedRow> rows;
+  rows.reserve(keys_.size());
+  for (std::size_t row = 0; row < keys_.size(); ++row) {
+    rows.push_back({is_by_number ? columns_[0]->unscaled_result(values_[row]) : 0,
+                    start_of_key(row, first_key), row});
+  }
+
+  const auto precedes = [&](const SortedRow& left, const SortedRow& right) {
+    if (left.number != right.number) {
+      return left.number < right.number;
+    }
+    for (std::size_t step = 0; step < width && !ranks.empty(); ++step) {
       const std::size_t column = (first_column + step) % width;
-      if (const auto order = ranks[(left * width) + column] <=> ranks[(right * width) + column];
-          std::is_neq(order)) {
+      const auto order = ranks[(left.row * width) + column] <=> ranks[(right.row * width) + column];
+      if (std::is_neq(order)) {
         return std::is_lt(order);
       }
     }
-    return std::is_lt(compare_keys(left, right, first_key));
-  });
-  if (options.sort_in_reverse) {
-    std::ranges::reverse(order_);
-  }
+    return left.key_start != right.key_start
+               ? left.key_start < right.key_start
+               : std::is_lt(compare_keys(left.row, right.row, first_key));
+  };
+  order_ = first_rows(std::move(rows), most_rows, options.sort_in_reverse, precedes);
 }
 
 void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
@@ -86,10 +143,9 @@ void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
   if (count != 0) {
     Options by_value;
     by_value.sort_in_reverse = count > 0;
-    const Report report({&aggregation}, by_value, strings);
     const auto bits = static_cast<std::uint64_t>(count);
-    for (std::size_t row = 0;
-         row < std::min<std::uint64_t>(count > 0 ? bits : 0 - bits, report.size()); ++row) {
+    const Report report({&aggregation}, by_value, strings, count > 0 ? bits : 0 - bits);
+    for (std::size_t row = 0; row < report.size(); ++row) {
       is_kept[report.entry(row)] = true;
     }
   }

@@ -14,8 +14,9 @@ namespace dtq {
 // until one of the aggregations changes.
 class Report {
  public:
+  // It has only the first `most_rows`, which spares sorting the others.
   Report(std::vector<const Aggregation*> aggregations, const Options& options,
-         const StringPool& strings);
+         const StringPool& strings, std::size_t most_rows = ~std::size_t{0});
 
   const std::vector<const Aggregation*>& columns() const { return columns_; }
   std::size_t size() const { return order_.size(); }
@@ -31,7 +32,8 @@ class Report {
  private:
   void join();
   std::strong_ordering compare_keys(std::size_t left, std::size_t right, std::size_t first) const;
-  void sort(const Options& options);
+  std::uint64_t start_of_key(std::size_t row, std::size_t position) const;
+  void sort(const Options& options, std::size_t most_rows);
 
   std::vector<const Aggregation*> columns_;
   const StringPool& strings_;

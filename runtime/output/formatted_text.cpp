@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <cstdio>
 #include <ctime>
 
@@ -20,6 +21,10 @@ bool is_left_aligned(const FieldLayout& field) {
 }
 
 void append_padded(std::string& out, const FieldLayout& field, std::string_view text) {
+  if (field.width == 0) {
+    out += text;
+    return;
+  }
   const std::size_t padding =
       std::max<std::size_t>(std::abs(field.width), text.size()) - text.size();
   out.append(is_left_aligned(field) ? 0 : padding, ' ');
@@ -31,15 +36,27 @@ void append_text(std::string& out, const FieldLayout& field, std::string_view te
   append_padded(out, field, text.substr(0, field.precision.value_or(-1)));
 }
 
+template <int Base, typename Number>
+void append_digits(std::string& out, const FieldLayout& field, Number number) {
+  std::array<char, 24> digits;
+  const char* end = std::to_chars(digits.begin(), digits.end(), number, Base).ptr;
+  append_padded(out, field, {digits.data(), end});
+}
+
 // Leaves the finer points of C's flags to the C library.
 template <typename Number>
 void append_by_libc(std::string& out, const FieldLayout& field, std::string_view letters,
                     Number value) {
   const std::string format = fmt::format("%{}*.*{}", field.conversion.flags, letters);
   const int precision = field.precision.value_or(-1);
-  const std::size_t start = out.size();
+  std::array<char, 64> text;
   const std::size_t length =
-      std::snprintf(nullptr, 0, format.c_str(), field.width, precision, value);
+      std::snprintf(text.data(), text.size(), format.c_str(), field.width, precision, value);
+  if (length < text.size()) {
+    out.append(text.data(), length);
+    return;
+  }
+  const std::size_t start = out.size();
   out.resize(start + length);
   std::snprintf(out.data() + start, length + 1, format.c_str(), field.width, precision, value);
 }
@@ -164,6 +181,7 @@ void append_integer(std::string& out, const FieldLayout& field, Word value, std:
   const bool as_signed = is_decimal && (is_signed || conversion.has_length);
   const Word number = extend(value, size * 8, as_signed && is_signed);
   const auto bits = static_cast<unsigned long long>(number);
+  const bool is_plain = !field.precision && (conversion.flags.empty() || conversion.flags == "-");
 
   if (letter == 'c') {
     append_padded(out, field, {&character, 1});
@@ -174,9 +192,12 @@ void append_integer(std::string& out, const FieldLayout& field, Word value, std:
                 local_time(value, letter == 'Y' ? "%Y %b %e %T" : "%a, %d %b %Y %T %Z"));
   } else if (letter == 'a' || letter == 'A') {
     append_text(out, field, fmt::format("{:#x}", bits));  // as DTrace shows an unknown symbol
-  } else if (is_decimal && !field.precision &&
-             (conversion.flags.empty() || conversion.flags == "-")) {
-    append_padded(out, field, as_signed ? fmt::to_string(number) : fmt::to_string(bits));
+  } else if (is_plain && as_signed) {
+    append_digits<10>(out, field, number);
+  } else if (is_plain && (is_decimal || letter == 'u')) {
+    append_digits<10>(out, field, bits);
+  } else if (is_plain && letter == 'x') {
+    append_digits<16>(out, field, bits);
   } else if (is_decimal) {
     append_by_libc(out, field, as_signed ? "lld" : "llu", bits);
   } else {

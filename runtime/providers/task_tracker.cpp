@@ -10,6 +10,11 @@ using Sched = SchedProvider::Event;
 
 constexpr std::size_t max_remembered_exits = 8192;
 
+// It is kept for good, so it is made only for a thread that will bear it.
+StringId stand_in_name(std::int32_t tid, StringPool& strings) {
+  return strings.pin(fmt::format(":{}", tid));
+}
+
 bool is_idle(const Thread& thread) {
   return thread.tid == 0;
 }
@@ -89,16 +94,18 @@ Thread& TaskTracker::meet(Time time, TaskId id, std::optional<std::int32_t> cpu,
     return *thread;
   }
   // A known tid in another process has been reused, and the trace did not show it.
-  return add(id, time, batch);
+  Thread& stranger = add(id, time, batch);
+  state(stranger).previous_name = stranger.execname = stand_in_name(id.tid, *strings_);
+  return stranger;
 }
 
+// The caller names it.
 Thread& TaskTracker::add(TaskId id, Time time, Batch& batch) {
   if (const Thread* earlier = threads_.find(id.tid)) {
     leave_process(*earlier);
   }
-  const StringId name = strings_->pin(fmt::format(":{}", id.tid));
-  Thread& thread = threads_.add(id.tid, id.pid, name, batch, time);
-  state(thread) = {.previous_name = name};
+  Thread& thread = threads_.add(id.tid, id.pid, empty_string, batch, time);
+  state(thread) = {};
   if (keeps_cpu_clocks_) {
     thread.cpu_clock.keep();
   }
@@ -170,10 +177,9 @@ void TaskTracker::forked(const Moment& parent, TaskId child, Batch& batch) {
   }
   Thread& thread = add(child, parent.time, batch);
   thread.ppid = child.pid == parent.thread.pid ? parent.thread.ppid : parent.thread.pid;
-  if (state(parent.thread).is_named) {
-    thread.execname = parent.thread.execname;
-    state(thread) = {.previous_name = thread.execname, .is_named = true};
-  }
+  const bool is_named = state(parent.thread).is_named;
+  thread.execname = is_named ? parent.thread.execname : stand_in_name(child.tid, *strings_);
+  state(thread) = {.previous_name = thread.execname, .is_named = is_named};
   proc_.forked(parent, subject(child.tid), batch);
   proc_.started({parent.time, thread, parent.cpu, parent.circumstances}, batch);
 }

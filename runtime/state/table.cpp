@@ -1,6 +1,10 @@
 #include "runtime/state/table.h"
 
+#include <sys/mman.h>
+
 #include <bit>
+#include <memory>
+#include <utility>
 
 namespace dtq {
 namespace {
@@ -9,6 +13,25 @@ namespace {
 // few hot keys would cost a mispredicted branch on every event.
 std::size_t index_size(std::size_t capacity) {
   return capacity == 0 ? 1 : std::bit_ceil(capacity * (capacity <= 512 ? 8 : 2));
+}
+
+// Each look-up in a large table goes to another page, and with small pages misses the TLB too.
+template <typename Item>
+void prefer_huge_pages(std::vector<Item>& items) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* start = items.data();
+  std::size_t size = items.capacity() * sizeof(Item);
+  if (std::align(huge_page, huge_page, start, size) != nullptr) {
+    madvise(start, size - (size % huge_page), MADV_HUGEPAGE);
+  }
+}
+
+template <typename Item>
+std::vector<Item> with_room_for(std::size_t count) {
+  std::vector<Item> items;
+  items.reserve(count);
+  prefer_huge_pages(items);
+  return items;
 }
 
 }  // namespace
@@ -31,15 +54,23 @@ std::size_t Table::bytes_for(std::size_t capacity) const {
 
 void Table::set_capacity(std::size_t capacity) {
   budget_.table_bytes += bytes_for(capacity) - bytes_for(capacity_);
-  if (capacity < capacity_) {
-    entries_.shrink_to_fit();
+  std::vector<std::uint32_t> index = with_room_for<std::uint32_t>(index_size(capacity));
+  if (capacity != capacity_) {
+    std::vector<Word> entries = with_room_for<Word>(capacity * stride_);
+    entries.assign(entries_.begin(), entries_.end());
+    entries_ = std::move(entries);
   }
   capacity_ = capacity;
-  entries_.reserve(capacity * stride_);
-  index_ = std::vector<std::uint32_t>(index_size(capacity), empty);
+  index_ = std::move(index);
+  index_.resize(index_size(capacity), empty);
   mask_ = index_.size() - 1;
+  // The keys all differ, so none need be compared.
   for (std::size_t entry = 0; entry < size_; ++entry) {
-    index_[locate<any_width>(key_of(entry))] = entry + 1;
+    std::size_t position = home(key_of(entry), key_words_);
+    while (index_[position] != empty) {
+      position = (position + 1) & mask_;
+    }
+    index_[position] = entry + 1;
   }
 }
 
