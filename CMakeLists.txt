@@ -14,6 +14,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-se
 add_link_options(-Wl,--gc-sections -Wl,--as-needed -no-pie)
 
 option(DTQ_FUZZ "Build the libFuzzer targets" OFF)
+option(DTQ_WATCH_THREADS "Build what decoding threads can reach with ThreadSanitizer" OFF)
 include(CTest)
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
@@ -42,6 +43,16 @@ add_subdirectory(compiler)
 add_subdirectory(stdlib)
 add_subdirectory(driver)
 include(driver/package/cpack.cmake)
+
+# The rest is compiled just as for a release, so ccache has it already.
+if(DTQ_WATCH_THREADS)
+  file(GLOB_RECURSE watched CONFIGURE_DEPENDS runtime/*.cpp stdlib/*.cpp)
+  list(FILTER watched EXCLUDE REGEX "/runtime/(output|probe|symbols|sources/(ctf|live|trace_dat))/")
+  set_property(SOURCE ${watched} DIRECTORY runtime stdlib
+    APPEND PROPERTY COMPILE_OPTIONS -fsanitize=thread -O1 -gline-tables-only)
+  target_link_options(dtq_runtime INTERFACE -fsanitize=thread)
+endif()
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

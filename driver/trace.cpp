@@ -76,6 +76,11 @@ void Trace::discover_all(const std::vector<std::string>& options) {
 
 void Trace::start(CapturePlan plan) {
   plan_ = std::move(plan);
+  // Merging, cutting to a window and recording all go by time, whatever the script needs.
+  if (origin_.traces.size() != 1 || !origin_.clock_offsets.empty() || origin_.window.from ||
+      origin_.window.to || origin_.recording) {
+    plan_.order = EventOrder::serial;
+  }
   filter_.emplace(catalogue_, plan_);
   source_->start(*filter_);
 }

@@ -1,20 +1,32 @@
 #include "stdlib/builtins.h"
 
 namespace dtq {
+namespace {
+
+// For a topic none of whose functions keeps anything from one firing to the next, or looks at what
+// others keep. Clauses that call only such functions may run in any order, on any thread.
+std::vector<Builtin> stateless(std::vector<Builtin> topic) {
+  for (Builtin& builtin : topic) {
+    builtin.is_stateless = true;
+  }
+  return topic;
+}
+
+}  // namespace
 
 std::vector<BuiltinTopic> builtin_topics() {
   return {
       {"Output", output_builtins()},
       {"Aggregations", aggregation_builtins()},
-      {"Strings", string_builtins()},
-      {"Numbers", number_builtins()},
+      {"Strings", stateless(string_builtins())},
+      {"Numbers", stateless(number_builtins())},
       {"Paths and devices", path_builtins()},
-      {"Memory", memory_builtins()},
-      {"Stacks and symbols", symbol_builtins()},
-      {"Byte order and addresses", network_builtins()},
+      {"Memory", stateless(memory_builtins())},
+      {"Stacks and symbols", stateless(symbol_builtins())},
+      {"Byte order and addresses", stateless(network_builtins())},
       {"Speculations", speculation_builtins()},
       {"Processes", process_builtins()},
-      {"Errors and signals", number_name_builtins()},
+      {"Errors and signals", stateless(number_name_builtins())},
       {"The run and the trace", control_builtins()},
   };
 }

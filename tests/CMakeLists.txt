@@ -39,13 +39,15 @@ target_link_libraries(dtq_test_support
 target_compile_definitions(dtq_test_support
   PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
-# `unit` calls the libraries; `end_to_end` runs the program.
-foreach(suite unit end_to_end)
+# `unit` calls the libraries, and `end_to_end` runs the program. `threads` is apart, so that little
+# need be built for ThreadSanitizer.
+foreach(suite unit end_to_end threads)
   file(GLOB_RECURSE suite_files CONFIGURE_DEPENDS ${suite}/*.cpp)
   add_executable(${suite}_tests ${suite_files})
   target_link_libraries(${suite}_tests PRIVATE dtq_test_support)
   add_test(NAME ${suite} COMMAND ${suite}_tests)
 endforeach()
+target_sources(threads_tests PRIVATE unit/perf_data/recording.cpp)
 add_dependencies(end_to_end_tests dtq io_threads test_programs)
 add_dependencies(unit_tests test_programs)
 if(TARGET dtq-mpi)

@@ -12,6 +12,7 @@ Plan make_plan(const tree::Script& script, const Options& options, const Environ
   plan.program.types = script.types;
   plan_storage(script, plan);
   plan_capture(script, environment, warnings, plan);
+  plan_order(script, plan);
   if (environment.trace && environment.trace->is_live) {
     plan_memory(script, environment.catalogue, plan);
   }

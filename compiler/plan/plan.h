@@ -38,6 +38,8 @@ Plan make_plan(const tree::Script& script, const Options& options, const Environ
 void plan_storage(const tree::Script& script, Plan& plan);
 void plan_capture(const tree::Script& script, const Environment& environment, Warnings& warnings,
                   Plan& plan);
+// After plan_capture().
+void plan_order(const tree::Script& script, Plan& plan);
 // Only for a live source.
 void plan_memory(const tree::Script& script, const Catalogue& catalogue, Plan& plan);
 

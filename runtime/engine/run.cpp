@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "runtime/engine/clock.h"
+#include "runtime/engine/machine_crew.h"
 
 namespace dtq {
 namespace {
@@ -92,6 +94,10 @@ void run_on_trace(Machine& machine, const Program& program, Source& source, cons
   const Time start = batch.origin.value_or(0);
   TickSchedule schedule(program.ticks, start);
   machine.fire(begin_probe, start);
+  std::optional<MachineCrew> crew;
+  if (program.plan.order == EventOrder::any) {
+    source.employ(crew.emplace(machine, program));
+  }
 
   while (!machine.exit()) {
     handle_batch(machine, batch, schedule, stop);

@@ -4,6 +4,41 @@
 
 namespace dtq {
 
+void Sorter::add(const ReadyRun& run) {
+  const bool goes_on = run.strand == every_strand &&
+                       header_at(run.events.data()).time >= run_latest_ &&
+                       run.events.size() <= static_cast<std::size_t>(block_end_ - tail_);
+  if (!goes_on) {
+    begin_run(run.events.size());
+  }
+  tail_ += run.events.copy(tail_, run.events.size());
+  run_latest_ = run.last_time;
+  if (run.strand != every_strand) {
+    close_run(run.strand);
+  }
+}
+
+Time Sorter::time_of_first_rival() const {
+  const Time last = std::min(runs_.front().last_time, due_);
+  Time limit = last == never ? never : last + 1;
+  seek_rival(1, limit);
+  seek_rival(2, limit);
+  return limit;
+}
+
+// No run in the heap is earlier than the one above it, so few are looked at.
+void Sorter::seek_rival(std::size_t place, Time& limit) const {
+  if (place >= runs_.size() || runs_[place].time >= limit) {
+    return;
+  }
+  if (runs_.front().keeps_order_with(runs_[place])) {
+    limit = runs_[place].time;
+    return;
+  }
+  seek_rival((2 * place) + 1, limit);
+  seek_rival((2 * place) + 2, limit);
+}
+
 void Sorter::end_round(Time slack) {
   const Time promised = std::exchange(latest_of_last_round_, latest_);
   due_ = std::max(due_, std::min(promised, latest_ - std::min(slack, latest_)));
@@ -25,11 +60,12 @@ void Sorter::begin_run(std::size_t room) {
   }
 }
 
-void Sorter::close_run() {
+void Sorter::close_run(Strand strand) {
   if (run_begin_ == tail_) {
     return;
   }
-  runs_.push_back({header_at(run_begin_).time, runs_closed_++, run_begin_, tail_, block_});
+  runs_.push_back(
+      {header_at(run_begin_).time, runs_closed_++, run_begin_, tail_, run_latest_, block_, strand});
   std::ranges::push_heap(runs_, [](const Run& a, const Run& b) { return b.precedes(a); });
   ++blocks_[block_].users;
   run_begin_ = tail_;
@@ -51,7 +87,7 @@ void Sorter::begin_block() {
     leave_block(block_);
   }
   if (free_blocks_.empty()) {
-    free_blocks_.push_back(blocks_.size());
+    free_blocks_.push_back(static_cast<std::uint32_t>(blocks_.size()));
     blocks_.push_back({std::make_unique_for_overwrite<char[]>(block_size)});
   }
   block_ = free_blocks_.back();
@@ -62,7 +98,7 @@ void Sorter::begin_block() {
   block_end_ = run_begin_ + block_size;
 }
 
-void Sorter::leave_block(std::size_t block) {
+void Sorter::leave_block(std::uint32_t block) {
   if (--blocks_[block].users == 0) {
     free_blocks_.push_back(block);
   }

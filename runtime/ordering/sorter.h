@@ -2,6 +2,7 @@
 //
 // Such a trace is a series of runs, each in order already. So nothing is sorted: events are stored
 // as they come, a step back in time begins a new run, and the runs are merged through a heap.
+// Where a script needs less than the whole order, runs are not even merged; see Strand.
 #pragma once
 
 #include <algorithm>
@@ -24,6 +25,26 @@ class Sorter {
   static constexpr std::size_t max_event_size = std::size_t{96} << 10;
   static constexpr std::size_t default_capacity = std::size_t{64} << 20;
 
+  // A run keeps its order with the runs of its own strand and with those of `every_strand`. With
+  // the others it need not, and so is mostly released in one piece.
+  using Strand = std::uint32_t;
+  static constexpr Strand every_strand = 0;
+  // Keeps its order only with `every_strand`.
+  static constexpr Strand lone_strand = std::numeric_limits<Strand>::max();
+
+  // Events as they are stored, which can be made on any thread: each is a Header and its bytes,
+  // whose size is a multiple of 8. They are in time order, and take at most `max_event_size`.
+  struct Header {
+    Time time;
+    std::uint64_t size;
+  };
+  struct ReadyRun {
+    std::string_view events;
+    // No event of the run is later.
+    Time last_time;
+    Strand strand;
+  };
+
   // While it holds more than `capacity` bytes, the earliest events are due whatever the rounds say.
   explicit Sorter(std::size_t capacity = default_capacity) : capacity_(capacity) {}
 
@@ -43,6 +64,9 @@ class Sorter {
     return bytes;
   }
 
+  // None of its events may be from before the watermark.
+  void add(const ReadyRun& run);
+
   // Notes the time of an event of the trace, whether or not it is added.
   void observe(Time time) {
     earliest_ = std::min(earliest_, time);
@@ -61,16 +85,19 @@ class Sorter {
   void finish();
 
   // Calls `take(time, bytes)` with each event that is due, in order, until it returns false.
-  template <typename Take>
-  void release(Take&& take) {
+  //
+  // A run of any strand but `every_strand` goes to `take_many(events, limit)` instead, as it is
+  // stored. That removes from `events` the first, and as many more from before `limit` as it likes.
+  template <typename Take, typename TakeMany>
+  void release(Take&& take, TakeMany&& take_many) {
     close_run();
     while (!runs_.empty() && (runs_.front().time <= due_ || is_overfull())) {
       const Run& run = runs_.front();
-      const Header header = header_at(run.next);
-      watermark_ = header.time;
-      const bool wants_more =
-          take(header.time, std::string_view(run.next + sizeof header, header.size));
-      advance(stride_of(header.size));
+      std::string_view events(run.next, run.end);
+      watermark_ = run.time;
+      const bool wants_more = run.strand == every_strand ? release_in_order(events, take)
+                                                         : take_many(events, time_of_first_rival());
+      advance_to(events.data());
       if (!wants_more) {
         return;
       }
@@ -78,7 +105,14 @@ class Sorter {
     watermark_ = std::max(watermark_, due_);
   }
 
-  // No event that is yet to be released is earlier than this.
+  // For a sorter that has no strands.
+  template <typename Take>
+  void release(Take&& take) {
+    release(take, [](std::string_view& /*events*/, Time /*limit*/) { return false; });
+  }
+
+  // No event that is yet to be released is earlier than this. Only those of a strand can have been
+  // released though they are later.
   Time watermark() const { return watermark_; }
   // The earliest time observed, once the watermark has reached it.
   std::optional<Time> origin() const;
@@ -88,11 +122,7 @@ class Sorter {
 
  private:
   static constexpr std::size_t block_size = std::size_t{128} << 10;
-
-  struct Header {
-    Time time;
-    std::uint64_t size;
-  };
+  static constexpr Time never = std::numeric_limits<Time>::max();
 
   struct Block {
     std::unique_ptr<char[]> bytes;
@@ -106,7 +136,14 @@ class Sorter {
     std::uint64_t serial;
     const char* next;
     const char* end;
-    std::size_t block;
+    Time last_time;
+    std::uint32_t block;
+    Strand strand;
+
+    bool keeps_order_with(const Run& other) const {
+      return strand == every_strand || other.strand == every_strand ||
+             (strand == other.strand && strand != lone_strand);
+    }
 
     bool precedes(const Run& other) const {
       return time < other.time || (time == other.time && serial < other.serial);
@@ -125,17 +162,46 @@ class Sorter {
 
   bool is_overfull() const { return held_bytes() > capacity_; }
 
-  // Steps past the first event of the first run.
-  [[gnu::always_inline]] void advance(std::size_t stride) {
+  // Releases the first run's first event, and those after it that are due and come before any
+  // other.
+  template <typename Take>
+  [[gnu::always_inline]] bool release_in_order(std::string_view& events, Take& take) {
+    const Time limit = time_of_second_run();
+    for (Header header = header_at(events.data());;) {
+      watermark_ = header.time;
+      const bool wants_more =
+          take(header.time, std::string_view(events.data() + sizeof header, header.size));
+      events.remove_prefix(stride_of(header.size));
+      if (!wants_more || events.empty()) {
+        return wants_more;
+      }
+      header = header_at(events.data());
+      if (header.time >= limit || header.time > due_) {
+        return true;
+      }
+    }
+  }
+
+  // The first run's events before `next` have been released.
+  [[gnu::always_inline]] void advance_to(const char* next) {
     Run run = runs_.front();
-    run.next += stride;
-    if (run.next == run.end) [[unlikely]] {
+    if (next == run.end) [[unlikely]] {
       drop_first_run();
       return;
     }
-    run.time = header_at(run.next).time;
+    run.next = next;
+    run.time = header_at(next).time;
     replace_first_run(run);
   }
+
+  Time time_of_second_run() const {
+    return std::min(runs_.size() > 1 ? runs_[1].time : never,
+                    runs_.size() > 2 ? runs_[2].time : never);
+  }
+
+  // Of the next event with which the first run must keep its order, or some time after that run.
+  Time time_of_first_rival() const;
+  void seek_rival(std::size_t place, Time& limit) const;
 
   // The standard heap has no "replace the top", which mostly ends at its first comparison.
   [[gnu::always_inline]] void replace_first_run(const Run& run) {
@@ -155,26 +221,26 @@ class Sorter {
   }
 
   void begin_run(std::size_t room);
-  void close_run();
+  void close_run(Strand strand = every_strand);
   void drop_first_run();
   void begin_block();
-  void leave_block(std::size_t block);
+  void leave_block(std::uint32_t block);
 
   std::size_t capacity_;
   std::vector<Block> blocks_;
-  std::vector<std::size_t> free_blocks_;
+  std::vector<std::uint32_t> free_blocks_;
   // A heap, with the earliest first.
   std::vector<Run> runs_;
   std::uint64_t runs_closed_ = 0;
 
   // The run that is being added to.
-  std::size_t block_ = 0;
+  std::uint32_t block_ = 0;
   char* run_begin_ = nullptr;
   char* tail_ = nullptr;
   char* block_end_ = nullptr;
   Time run_latest_ = 0;
 
-  Time earliest_ = std::numeric_limits<Time>::max();
+  Time earliest_ = never;
   Time latest_ = 0;
   Time latest_of_last_round_ = 0;
   Time due_ = 0;

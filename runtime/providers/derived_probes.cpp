@@ -138,6 +138,11 @@ class DerivingSource final : public Source {
   void configure(const Options& options) override { source_->configure(options); }
   void discover_field(std::string_view path) override { source_->discover_field(path); }
   void skip_until(Time time) override { source_->skip_until(time); }
+  void employ(Crew& crew) override {
+    if (derived_.empty()) {
+      source_->employ(crew);
+    }
+  }
   Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override {
     return source_->find_symbol(row, space, address);
   }
@@ -166,6 +171,7 @@ class DerivingSource final : public Source {
     }
     filter_ = &filter;
     base_plan_ = filter.plan();
+    base_plan_.order = EventOrder::serial;  // a vfork is told from a fork by what came before
     for (Derived& derived : derived_) {
       enable_base(derived);
     }

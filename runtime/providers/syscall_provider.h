@@ -50,10 +50,15 @@ class SyscallProvider {
     if (!writer_->fire(probe, moment, batch)) {
       return false;
     }
+    set_result(result, error, batch);
+    return true;
+  }
+
+  bool wants_result() const { return arguments_[0] || arguments_[1] || errno_; }
+  [[gnu::always_inline]] void set_result(Word result, int error, Batch& batch) const {
     batch.set(arguments_[0], error != 0 ? -1 : result);
     batch.set(arguments_[1], error != 0 ? -1 : result);
     batch.set(errno_, error);
-    return true;
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 namespace dtq {
@@ -40,6 +41,10 @@ std::string call_name_of(std::string_view function) {
 // These replace the registers in which the kernel keeps the number of the call.
 bool may_lose_number(std::string_view name) {
   return name == "rt_sigreturn" || name == "sigreturn" || name == "execve" || name == "execveat";
+}
+
+int error_in(Word result) {
+  return result < 0 && result >= -max_errno ? static_cast<int>(-result) : 0;
 }
 
 // In recent kernels, the field __NAME_val holds what the argument NAME points to.
@@ -175,8 +180,14 @@ bool SyscallTracepoints::has_raw() const {
 
 void SyscallTracepoints::start(ProbeFilter& filter) {
   filter_ = &filter;
-  if (provider_) {
-    provider_->start(filter);
+  if (!provider_) {
+    return;
+  }
+  provider_->start(filter);
+  for (int i = 0; i < SyscallProvider::max_arguments; ++i) {
+    if (const Column column = provider_->argument_column(i)) {
+      planned_arguments_.push_back(column);
+    }
   }
   for (Tracepoint& tracepoint : chosen_) {
     tracepoint.needed_size = tracepoint.number.end();
@@ -189,6 +200,51 @@ void SyscallTracepoints::start(ProbeFilter& filter) {
     }
     if (!tracepoint.buffers.empty()) {
       tracepoint.needed_size = std::string_view::npos;
+    }
+  }
+}
+
+// Only the table's calls, whose probes exist already: the others get their ids as they are met.
+std::vector<SyscallTracepoints::PlainCall> SyscallTracepoints::plain_calls(
+    const Tracepoint& tracepoint) {
+  std::vector<PlainCall> calls;
+  for (Word number = 0; std::cmp_less(number, dense_numbers); ++number) {
+    const std::string& name = dense_calls_[number].name;
+    if (name.empty() || (!tracepoint.call_name.empty() && name != tracepoint.call_name)) {
+      continue;
+    }
+    const Side& side = side_of(tracepoint, number);
+    const bool is_shadowed = side.is_shadowed(tracepoint);
+    const bool has_memory = side.wants_memory && !tracepoint.buffers.empty();
+    if (!side.loses_number && !has_memory) {
+      calls.push_back(
+          {number, is_shadowed ? std::nullopt : side.probe, side.is_needed && !is_shadowed});
+    }
+  }
+  return calls;
+}
+
+std::vector<PayloadField> SyscallTracepoints::plain_values(const Tracepoint& tracepoint) const {
+  std::vector<PayloadField> fields;
+  if (tracepoint.is_entry) {
+    for (const auto& [field, column] : tracepoint.planned) {
+      fields.push_back(field);
+    }
+  } else if (provider_->wants_result()) {
+    fields.push_back(tracepoint.values[0]);
+  }
+  return fields;
+}
+
+void SyscallTracepoints::set_plain_values(bool is_entry, std::string_view values,
+                                          Batch& batch) const {
+  for (std::size_t i = 0; i < values.size() / sizeof(Word); ++i) {
+    Word value = 0;
+    std::memcpy(&value, values.data() + (i * sizeof value), sizeof value);
+    if (is_entry) {
+      batch.set(planned_arguments_[i], value);
+    } else {
+      provider_->set_result(value, error_in(value), batch);
     }
   }
 }
@@ -238,7 +294,7 @@ void SyscallTracepoints::leave(const Tracepoint& tracepoint, Word number, std::s
   }
   const PayloadField& field = tracepoint.values[0];
   Word result = *field.integer(payload);
-  const int error = result < 0 && result >= -max_errno ? static_cast<int>(-result) : 0;
+  const int error = error_in(result);
   if (field.size == 4) {
     // Any other negative result of a 32-bit kernel is an address in the upper half.
     result = static_cast<std::uint32_t>(result);

@@ -43,6 +43,14 @@ class SyscallTracepoints {
     std::size_t needed_size = 0;
   };
 
+  // A call that can be told of without regard to any other event.
+  struct PlainCall {
+    Word number;
+    // Nothing if the call's own tracepoint tells of it instead.
+    std::optional<ProbeId> probe;
+    bool is_needed;
+  };
+
   // Chooses tracepoints so that each call is told once. The formats must outlive this. Without a
   // table, raw calls are known by number.
   SyscallTracepoints(Catalogue& catalogue, std::span<const TracepointFormat* const> formats,
@@ -78,6 +86,18 @@ class SyscallTracepoints {
       enter(tracepoint, number, payload, moment, batch);
     } else {
       leave(tracepoint, number, payload, moment, batch);
+    }
+  }
+
+  // After start(): those of the tracepoint, in order of number.
+  std::vector<PlainCall> plain_calls(const Tracepoint& tracepoint);
+  // The fields of such a call that the script reads. Their values are what is given below.
+  std::vector<PayloadField> plain_values(const Tracepoint& tracepoint) const;
+
+  [[gnu::always_inline]] void fire_plain(bool is_entry, ProbeId probe, std::string_view values,
+                                         const Moment& moment, Batch& batch) const {
+    if (provider_->entered(probe, moment, batch) && !values.empty()) {
+      set_plain_values(is_entry, values, batch);
     }
   }
 
@@ -130,11 +150,14 @@ class SyscallTracepoints {
              const Moment& moment, Batch& batch);
   void leave(const Tracepoint& tracepoint, Word number, std::string_view payload,
              const Moment& moment, Batch& batch);
+  void set_plain_values(bool is_entry, std::string_view values, Batch& batch) const;
   Word recall_number(std::int32_t tid, Word number);
 
   std::deque<Tracepoint> chosen_;
   std::optional<SyscallProvider> provider_;
   ProbeFilter* filter_ = nullptr;
+  // Those of argN that the script reads, in order.
+  std::vector<Column> planned_arguments_;
   std::vector<Call> dense_calls_;
   boost::unordered_flat_map<Word, Call> sparse_calls_;
   Call other_calls_ = {"syscall_unknown"};

@@ -7,6 +7,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/sources/process_ids.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq {
 namespace {
@@ -96,8 +97,10 @@ class MergedSource final : public Source {
   }
 
   void configure(const Options& options) override {
+    Options each = options;
+    each.jobs = std::max<std::size_t>(1, job_count(options.jobs) / inputs_.size());
     for (const MergeInput& input : inputs_) {
-      input.source->configure(options);
+      input.source->configure(each);
     }
   }
 

@@ -93,18 +93,22 @@ Symbolizer::Symbolizer(Processes processes, TraceReport& report)
 Symbolizer::~Symbolizer() = default;
 
 void Symbolizer::map(std::int32_t pid, Time time, const Mapping& mapping) {
+  ++changes_;
   spaces_->map(pid, time, mapping);
 }
 
 void Symbolizer::fork(std::int32_t parent, std::int32_t child, Time time) {
+  ++changes_;
   spaces_->fork(parent, child, time);
 }
 
 void Symbolizer::exec(std::int32_t pid, Time time) {
+  ++changes_;
   spaces_->exec(pid, time);
 }
 
 void Symbolizer::exit(std::int32_t pid, Time time) {
+  ++changes_;
   spaces_->exit(pid, time);
 }
 
@@ -117,15 +121,18 @@ void Symbolizer::forget_before(Time time) {
 }
 
 void Symbolizer::set_kernel(const RecordedKernel& kernel) {
+  ++changes_;
   kernel_->set_kernel(kernel);
 }
 
 void Symbolizer::map_kernel_module(const Mapping& mapping) {
+  ++changes_;
   kernel_->map_module(mapping);
 }
 
 void Symbolizer::add_kernel_function(std::uint64_t start, std::uint64_t size,
                                      std::string_view name) {
+  ++changes_;
   kernel_->add_function(start, size, name);
 }
 

@@ -69,6 +69,9 @@ class Symbolizer {
   // Code that the kernel made as it ran, such as a BPF program.
   void add_kernel_function(std::uint64_t start, std::uint64_t size, std::string_view name);
 
+  // How many of the calls above could have changed what a recorded address means.
+  std::uint64_t changes() const { return changes_; }
+
   Symbol user_symbol(std::int32_t pid, Time time, std::uint64_t address);
   Symbol kernel_symbol(std::uint64_t address);
 
@@ -86,6 +89,7 @@ class Symbolizer {
  private:
   std::unique_ptr<AddressSpaces> spaces_;
   std::unique_ptr<KernelSymbols> kernel_;
+  std::uint64_t changes_ = 0;
   std::string kernel_text_;
   std::string user_text_;
 };

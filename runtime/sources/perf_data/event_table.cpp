@@ -31,7 +31,7 @@ bool has_right_size(const Record& record) {
 }  // namespace
 
 EventTable::EventTable(std::span<const Event> events, std::string_view input) {
-  if (events.empty() || events.size() >= no_event) {
+  if (events.empty() || events.size() > max_events) {
     throw Error(fmt::format("cannot read {}: its list of events is missing or damaged", input));
   }
   for (const Event& event : events) {
@@ -64,6 +64,14 @@ void EventTable::index_ids(std::span<const Event> events) {
       }
     }
   }
+}
+
+EventTable::NearIds EventTable::near_ids() const {
+  if (layouts_.size() == 1) {
+    static constexpr EventIndex only_event = 0;
+    return {0, 0, 0, {&only_event, 1}};
+  }
+  return {record_header_size + id_offset_, ~std::uint64_t{0}, first_id_, near_ids_};
 }
 
 EventIndex EventTable::event_of_far_id(std::uint64_t id) const {

@@ -19,6 +19,8 @@ namespace dtq::perf {
 // A position in Description::events.
 using EventIndex = std::uint16_t;
 inline constexpr EventIndex no_event = std::numeric_limits<EventIndex>::max();
+// The indexes from here on are free to stand for other things.
+inline constexpr EventIndex max_events = no_event - 2;
 
 class EventTable {
  public:
@@ -36,6 +38,16 @@ class EventTable {
                ? event_of_id(load<std::uint64_t>(sample, id_offset_))
                : no_event;
   }
+
+  // The same in bulk, for most samples: the word at `at` in the record, under the mask and less the
+  // first, is a place in `events`.
+  struct NearIds {
+    std::size_t at;
+    std::uint64_t mask;
+    std::uint64_t first;
+    std::span<const EventIndex> events;
+  };
+  NearIds near_ids() const;
 
   // For the kernel's other records. Nothing if the record is damaged.
   std::optional<Stamp> stamp_of(const Record& record) const;

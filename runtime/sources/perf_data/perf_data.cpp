@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "runtime/input/blocks_ahead.h"
 #include "runtime/ordering/sorter.h"
 #include "runtime/sources/perf_data/advice.h"
 #include "runtime/sources/perf_data/code_records.h"
@@ -13,7 +14,9 @@
 #include "runtime/sources/perf_data/loss_counter.h"
 #include "runtime/sources/perf_data/prelude.h"
 #include "runtime/sources/perf_data/sample_router.h"
+#include "runtime/sources/perf_data/sieve.h"
 #include "runtime/sources/perf_data/task_records.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq::perf {
 namespace {
@@ -21,7 +24,10 @@ namespace {
 using Status = RecordReader::Status;
 
 // How many records are read before the sorter is emptied, if no round ends first.
-constexpr int records_per_turn = 4096;
+constexpr std::size_t records_per_turn = 4096;
+
+// Putting events in order and firing them is one thread's work, which these keep busy.
+constexpr std::size_t most_jobs = 3;
 
 // A time this far from the one before is taken for damage. Believing it would make every later
 // event late, and fire tick-N for centuries.
@@ -65,6 +71,7 @@ class PerfDataSource : public Source {
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override { return advice_for(missing); }
+  void configure(const Options& options) override { jobs_ = job_count(options.jobs); }
   bool discover(const ProbeName& pattern) override { return samples_.discover(pattern); }
   void start(ProbeFilter& filter) override;
   bool read(Batch& batch) override;
@@ -73,8 +80,12 @@ class PerfDataSource : public Source {
  private:
   Status read_records(bool may_block);
   void release(Batch& batch);
-  void fire_record(Time time, const QueuedEvent& queued, std::string_view rest, Batch& batch);
+  // Out of line, to leave the registers to the loop over system calls.
+  [[gnu::noinline]] void fire_other(Time time, const QueuedEvent& queued, std::string_view rest,
+                                    Batch& batch);
 
+  void start_sieve(EventOrder order);
+  std::size_t take_stretch();
   void take_sample(const Record& record);
   bool take_other(const Record& record);
   void take_kernel_record(const Record& record, Stamp stamp);
@@ -99,6 +110,12 @@ class PerfDataSource : public Source {
   Time last_time_ = 0;
   Time last_rejected_time_ = 0;
   bool has_ended_ = false;
+
+  std::size_t jobs_ = 1;
+  ProbeFilter* filter_ = nullptr;
+  std::optional<Sieve> sieve_;
+  // Last, since its threads use the others.
+  std::optional<BlocksAhead<Siftings>> ahead_;
 };
 
 PerfDataSource::PerfDataSource(Input input, const SourceContext& context)
@@ -122,6 +139,7 @@ void PerfDataSource::notice(std::string_view text) {
 }
 
 void PerfDataSource::start(ProbeFilter& filter) {
+  filter_ = &filter;
   samples_.start(filter);
   if (filter.plan().reads_symbols || samples_.stacks().stack_columns() != 0) {
     code_.emplace(description_, info_.target_pid, samples_.stacks().symbolizer());
@@ -132,6 +150,16 @@ void PerfDataSource::start(ProbeFilter& filter) {
       reader_.report_loss(Loss::records_damaged, record.offset, "a damaged record");
     }
   }
+  // A pipe's blocks end wherever its writer paused, which must not show in the order of events.
+  start_sieve(reader_.input().is_stream() ? EventOrder::serial : filter.plan().order);
+}
+
+void PerfDataSource::start_sieve(EventOrder order) {
+  sieve_.emplace(events_, samples_.meshes(), order);
+  ahead_.emplace(reader_.input(), std::min(jobs_, most_jobs),
+                 [this](const TextBlock& block, Siftings& siftings) {
+                   sieve_->sift(block.text(), block.offset(), siftings);
+                 });
 }
 
 Symbol PerfDataSource::find_symbol(const Row& row, AddressSpace space, std::uint64_t address) {
@@ -173,7 +201,8 @@ bool PerfDataSource::read(Batch& batch) {
 // Only the first record may be waited for.
 Status PerfDataSource::read_records(bool may_block) {
   Record record;
-  for (int count = 0; count < records_per_turn; ++count) {
+  for (std::size_t count = 0; count < records_per_turn; ++count) {
+    count += take_stretch();
     const Status status = reader_.next(record, may_block && count == 0);
     if (status != Status::record) {
       return status;
@@ -188,6 +217,32 @@ Status PerfDataSource::read_records(bool may_block) {
     }
   }
   return Status::record;
+}
+
+// Takes over the samples that come next, if the sieve has dealt with them, and says how many. Where
+// a time among them is odd or late, they are left to be read one by one.
+std::size_t PerfDataSource::take_stretch() {
+  Siftings* siftings = ahead_->current();
+  const std::optional<std::uint64_t> offset = reader_.next_offset();
+  const Siftings::Stretch* stretch =
+      siftings != nullptr && offset ? siftings->find(*offset) : nullptr;
+  if (stretch == nullptr || stretch->earliest < std::max<Time>(sorter_.watermark(), 1) ||
+      std::max(stretch->latest, last_time_) - std::min(stretch->earliest, last_time_) > max_leap ||
+      !reader_.pass(stretch->size, stretch->samples)) {
+    return 0;
+  }
+  last_time_ = stretch->last_time;
+  sorter_.observe(stretch->earliest);
+  sorter_.observe(stretch->latest);
+  for (const Sorter::ReadyRun& run : siftings->runs_of(*stretch)) {
+    sorter_.add(run);
+  }
+  for (const auto& [fate, samples] : siftings->counts_of(*stretch)) {
+    for (const ProbeId probe : fate->counted) {
+      filter_->occurs(probe, samples);
+    }
+  }
+  return stretch->samples;
 }
 
 void PerfDataSource::take_sample(const Record& record) {
@@ -283,8 +338,12 @@ void PerfDataSource::report_if_late(const Record& record, Time time) {
   }
 }
 
-void PerfDataSource::fire_record(Time time, const QueuedEvent& queued, std::string_view rest,
-                                 Batch& batch) {
+void PerfDataSource::fire_other(Time time, const QueuedEvent& queued, std::string_view rest,
+                                Batch& batch) {
+  if (queued.event != no_event) {
+    samples_.fire(time, queued, rest, batch);
+    return;
+  }
   const TaskRecords::Unqueued unqueued = TaskRecords::unqueue(rest);
   if (code_) {
     code_->take(time, unqueued.record, unqueued.is_made_up);
@@ -295,14 +354,19 @@ void PerfDataSource::fire_record(Time time, const QueuedEvent& queued, std::stri
 }
 
 void PerfDataSource::release(Batch& batch) {
-  sorter_.release([&](Time time, std::string_view bytes) {
-    const auto queued = load<QueuedEvent>(bytes);
-    bytes.remove_prefix(sizeof queued);
-    if (queued.event == no_event) [[unlikely]] {
-      fire_record(time, queued, bytes, batch);
+  const auto take = [&](Time time, std::string_view bytes) {
+    const auto event = load<EventIndex>(bytes, offsetof(QueuedEvent, event));
+    const std::string_view rest(bytes.data() + sizeof(QueuedEvent),
+                                bytes.size() - sizeof(QueuedEvent));
+    if (event == QueuedCall::entry || event == QueuedCall::exit) {
+      samples_.fire(time, load<QueuedCall>(bytes), rest, batch);
     } else {
-      samples_.fire(time, queued, bytes, batch);
+      fire_other(time, load<QueuedEvent>(bytes), rest, batch);
     }
+    return !batch.is_full();
+  };
+  sorter_.release(take, [&](std::string_view& calls, Time limit) {
+    calls.remove_prefix(samples_.fire_calls(calls, limit, batch));
     return !batch.is_full();
   });
   batch.watermark = sorter_.watermark();

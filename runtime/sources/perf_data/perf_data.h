@@ -5,7 +5,8 @@
 //   RecordReader → EventTable, SampleLayout → Sorter → SampleRouter, TaskRecords → providers
 //
 // A sample that the script has no use for is counted and dropped before the sorter. Of the others,
-// only the bytes that the script reads go through it.
+// only the bytes that the script reads go through it. The Sieve does those first steps in bulk, and
+// on other threads, for the samples that allow it.
 #pragma once
 
 #include "runtime/sources/formats.h"

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "runtime/input/input.h"
 #include "runtime/sources/perf_data/cursor.h"
@@ -41,6 +42,21 @@ class RecordReader {
     return next_slowly(record, may_block);
   }
 
+  // Where in the file the next record begins; nothing if it is among compressed ones.
+  std::optional<std::uint64_t> next_offset() const {
+    return is_unpacking_ ? std::nullopt : std::optional(window_offset_ + position_ + record_size_);
+  }
+  // Steps over the next records, which take `size` bytes. False if they are not all at hand.
+  bool pass(std::size_t size, std::size_t records) {
+    if (size > window_.size() - position_ - record_size_) {
+      return false;
+    }
+    position_ += std::exchange(record_size_, 0) + size;
+    records_read_ += records;
+    bytes_read_ += size;
+    return true;
+  }
+
   // Makes next() give the last record again. Only for the kernel's records.
   void put_back() { record_size_ = 0; }
   // The last record makes no sense, so its size cannot be trusted to lead to the next.
@@ -48,6 +64,7 @@ class RecordReader {
 
   void report_loss(Loss kind, std::uint64_t offset, std::string_view cause,
                    std::uint64_t count = 1) const;
+  Input& input() { return input_; }
   const std::string& name() const { return input_.name(); }
 
  private:

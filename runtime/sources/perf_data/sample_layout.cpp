@@ -9,8 +9,6 @@
 namespace dtq::perf {
 namespace {
 
-constexpr std::size_t word = sizeof(std::uint64_t);
-
 // The one-word parts that come before each other one in a sample.
 constexpr std::uint64_t before_ip = PERF_SAMPLE_IDENTIFIER;
 constexpr std::uint64_t before_task = before_ip | PERF_SAMPLE_IP;
@@ -63,7 +61,7 @@ std::size_t words_in(std::uint64_t bits) {
 void read_registers(Cursor& cursor, std::uint64_t mask, StackParts& parts) {
   const std::uint64_t abi = cursor.u64();
   if (abi != PERF_SAMPLE_REGS_ABI_NONE) {
-    parts.registers = cursor.take(words_in(mask), word);
+    parts.registers = cursor.take(words_in(mask), sizeof(std::uint64_t));
     parts.is_narrow = abi == PERF_SAMPLE_REGS_ABI_32;
   }
 }
@@ -81,7 +79,7 @@ void read_user_stack(Cursor& cursor, StackParts& parts) {
 
 SampleLayout::SampleLayout(const perf_event_attr& attr)
     : attr_(attr),
-      is_simple_(!has(~(fixed_parts | PERF_SAMPLE_RAW))),
+      is_simple_(!has(~(fixed_parts | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW))),
       fixed_size_(word * words_in(attr.sample_type & fixed_parts)),
       in_sample_{offset_after(before_task, PERF_SAMPLE_TID),
                  offset_after(before_time, PERF_SAMPLE_TIME),
@@ -114,6 +112,18 @@ std::optional<std::size_t> SampleLayout::id_offset_from_end() const {
     return word;
   }
   return trailer_size_ - offset_after(PERF_SAMPLE_TID | PERF_SAMPLE_TIME, PERF_SAMPLE_ID);
+}
+
+std::optional<TracepointShape> SampleLayout::tracepoint_shape() const {
+  if (!is_simple_ || !has(PERF_SAMPLE_TID) || !has(PERF_SAMPLE_TIME) || !has(PERF_SAMPLE_RAW)) {
+    return std::nullopt;
+  }
+  const auto in_record = [](std::size_t offset) {
+    return offset == absent ? 0 : static_cast<std::uint32_t>(record_header_size + offset);
+  };
+  return TracepointShape{in_record(in_sample_.task), in_record(in_sample_.time),
+                         in_record(in_sample_.cpu), in_record(fixed_size_),
+                         has(PERF_SAMPLE_CALLCHAIN)};
 }
 
 Stamp SampleLayout::trailer_stamp(std::string_view record) const {
@@ -223,6 +233,9 @@ std::size_t SampleLayout::measure(const Record& sample, Measures& measures) cons
 }
 
 StackParts SampleLayout::stack_parts(std::string_view sample) const {
+  if (is_simple_ && has(PERF_SAMPLE_CALLCHAIN)) {
+    return {sample.substr(fixed_size_ + word, load<std::uint64_t>(sample, fixed_size_) * word)};
+  }
   Tail tail;
   read_tail(sample, tail);
   return tail.stack;

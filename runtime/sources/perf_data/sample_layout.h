@@ -48,6 +48,19 @@ struct StackParts {
   bool is_cut = false;
 };
 
+// Where the parts are in a tracepoint's sample, counted from the start of its header.
+struct TracepointShape {
+  std::uint32_t task_at = 0;
+  std::uint32_t time_at = 0;
+  // 0 if there is none.
+  std::uint32_t cpu_at = 0;
+  // The call chain, if there is one, and then the payload's size and the payload.
+  std::uint32_t tail_at = 0;
+  bool has_chain = false;
+
+  bool operator==(const TracepointShape&) const = default;
+};
+
 class SampleLayout {
  public:
   explicit SampleLayout(const perf_event_attr& attr);
@@ -63,13 +76,27 @@ class SampleLayout {
     if (!is_simple_) {
       return check_slowly(sample, payload);
     }
-    if (!has(PERF_SAMPLE_RAW)) {
-      return sample.size() == fixed_size_;
+    std::size_t end = fixed_size_;
+    if (has(PERF_SAMPLE_CALLCHAIN)) {
+      if (sample.size() < end + word || load<std::uint64_t>(sample, end) > sample.size()) {
+        return false;
+      }
+      end += word + (load<std::uint64_t>(sample, end) * word);
     }
-    const std::size_t start = fixed_size_ + sizeof(std::uint32_t);
+    if (!has(PERF_SAMPLE_RAW)) {
+      return sample.size() == end;
+    }
+    const std::size_t start = end + sizeof(std::uint32_t);
+    if (sample.size() < start) {
+      return false;
+    }
     payload = {sample.data() + start, sample.size() - start};
-    return sample.size() >= start && load<std::uint32_t>(sample, fixed_size_) == payload.size();
+    return load<std::uint32_t>(sample, end) == payload.size();
   }
+
+  // Nothing unless samples have a task, a time and a payload, and no part of which that cannot
+  // tell.
+  std::optional<TracepointShape> tracepoint_shape() const;
 
   // These need a sample that has passed check().
   Stamp stamp(std::string_view sample) const { return stamp_at(sample, in_sample_); }
@@ -85,6 +112,7 @@ class SampleLayout {
   Stamp trailer_stamp(std::string_view record) const;
 
  private:
+  static constexpr std::size_t word = sizeof(std::uint64_t);
   static constexpr std::size_t absent = ~std::size_t{0};
 
   struct StampOffsets {
@@ -124,7 +152,7 @@ class SampleLayout {
   Word read_if(std::uint64_t part, Cursor& cursor) const;
 
   perf_event_attr attr_;
-  // Whether a sample is only one-word parts, and perhaps a payload.
+  // Whether a sample is only one-word parts, and perhaps a call chain and a payload.
   bool is_simple_;
   std::size_t fixed_size_;
   StampOffsets in_sample_;

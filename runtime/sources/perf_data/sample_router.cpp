@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <utility>
 
 #include "runtime/sources/perf_data/event_names.h"
@@ -174,6 +175,7 @@ void SampleRouter::start(ProbeFilter& filter) {
     }
   }
   plan_stacks();
+  are_calls_bare_ = filter.plan().order != EventOrder::serial && !calls_have_columns();
   note_caveats();
 }
 
@@ -202,10 +204,107 @@ void SampleRouter::plan_stacks() {
   }
 }
 
-void SampleRouter::queue_with_parts(const Record& sample, QueuedEvent queued, Time time,
-                                    std::string_view payload, Sorter& sorter) const {
-  const Route& route = routes_[queued.event];
-  const SampleLayout& layout = table_->layout(queued.event);
+bool SampleRouter::calls_have_columns() const {
+  for (ProbeId probe = 0; probe < context_.catalogue.size(); ++probe) {
+    // ERROR reads some fields of the firing that it interrupts.
+    if ((*filter_)[probe].columns != 0 &&
+        (probe == error_probe || context_.catalogue[probe].name.provider == "syscall")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Mesh> SampleRouter::meshes() {
+  std::vector<Mesh> meshes;
+  meshes.reserve(routes_.size());
+  for (const Route& route : routes_) {
+    if (route.is_always_needed || route.format == nullptr) {
+      meshes.emplace_back();
+    } else if (route.syscall != nullptr) {
+      meshes.push_back(mesh_of_calls(route));
+    } else {
+      meshes.push_back({.least_payload = route.least_payload,
+                        .fates = {{.is_plain = true, .counted = {route.probe}}}});
+    }
+  }
+  return meshes;
+}
+
+Mesh SampleRouter::mesh_of_calls(const Route& route) {
+  const PayloadField& number = route.syscall->number;
+  const std::vector<SyscallTracepoints::PlainCall> calls = syscalls_.plain_calls(*route.syscall);
+  if (calls.empty() || (number.size != 4 && number.size != sizeof(Word))) {
+    return {};
+  }
+  Mesh mesh = {.least_payload = route.least_payload,
+               .number_mask = ~std::uint64_t{0} >> (64 - (8 * number.size)),
+               .number_at = number.offset,
+               .first_number = static_cast<std::uint32_t>(calls.front().number),
+               .side = route.syscall->is_entry ? QueuedCall::entry : QueuedCall::exit};
+  bool may_queue = !route.needs_stacks;
+  for (const PayloadField& field :
+       are_calls_bare_ ? std::vector<PayloadField>() : syscalls_.plain_values(*route.syscall)) {
+    mesh.values_at.push_back(field.offset);
+    may_queue &= field.size == sizeof(Word);
+  }
+  mesh.fates.resize(calls.back().number - calls.front().number + 1);
+  for (const SyscallTracepoints::PlainCall& call : calls) {
+    Fate& fate = mesh.fates[call.number - calls.front().number];
+    fate = {.is_plain = true, .counted = {route.probe}};
+    if (call.is_needed) {
+      fate.is_plain = may_queue && *call.probe <= std::numeric_limits<std::uint16_t>::max();
+      fate.queued_probe = static_cast<std::uint16_t>(*call.probe);
+    }
+    if (call.probe && (!call.is_needed || are_calls_bare_)) {
+      fate.counted.push_back(*call.probe);
+    }
+  }
+  return mesh;
+}
+
+std::size_t SampleRouter::fire_calls(std::string_view calls, Time limit, Batch& batch) {
+  std::string_view rest = calls;
+  do {
+    rest.remove_prefix(are_calls_bare_ ? fire_bare_calls(rest, limit, batch)
+                                       : fire_first_call(rest, batch));
+  } while (!rest.empty() && load<Time>(rest) < limit && !batch.is_full());
+  return calls.size() - rest.size();
+}
+
+inline std::size_t SampleRouter::fire_first_call(std::string_view calls, Batch& batch) {
+  const auto header = load<Sorter::Header>(calls);
+  const std::size_t values_at = sizeof header + sizeof(QueuedCall);
+  fire(header.time, load<QueuedCall>(calls, sizeof header),
+       {calls.data() + values_at, header.size - sizeof(QueuedCall)}, batch);
+  return sizeof header + header.size;
+}
+
+// The first, and those in the same thread that follow it.
+inline std::size_t SampleRouter::fire_bare_calls(std::string_view calls, Time limit, Batch& batch) {
+  constexpr std::size_t stride = sizeof(Sorter::Header) + sizeof(QueuedCall);
+  const auto time_of = [calls](std::size_t i) { return load<Time>(calls, i * stride); };
+  const auto call_at = [calls](std::size_t i) {
+    return load<QueuedCall>(calls, (i * stride) + sizeof(Sorter::Header));
+  };
+  const TaskId task = call_at(0).task;
+  const ThreadIdentity thread = tracker_.moment(time_of(0), task, std::nullopt, batch).thread;
+  std::size_t count = 1;
+  while (count < calls.size() / stride && time_of(count) < limit &&
+         call_at(count).task.tid == task.tid && call_at(count).task.pid == task.pid) {
+    ++count;
+  }
+  batch.append_many(
+      count, [=](std::size_t i) { return Batch::Firing{call_at(i).probe, time_of(i), thread}; });
+  return count * stride;
+}
+
+void SampleRouter::queue_with_parts(const Record& sample, EventIndex event,
+                                    std::string_view payload, Sorter& sorter,
+                                    const Stamp& stamp) const {
+  const Route& route = routes_[event];
+  const SampleLayout& layout = table_->layout(event);
+  QueuedEvent queued = {stamp.task, stamp.cpu, event};
   Measures measures;
   if (route.needs_measures) {
     queued.measures_size = static_cast<std::uint8_t>(layout.measure(sample, measures));
@@ -213,9 +312,11 @@ void SampleRouter::queue_with_parts(const Record& sample, QueuedEvent queued, Ti
   }
   const StackParts stacks = route.needs_stacks ? layout.stack_parts(sample.body) : StackParts();
   const std::size_t size = sizeof queued + queued.measures_size + payload.size();
-  char* bytes = sorter.add(time, size + (route.needs_stacks ? queued_size(stacks) : 0));
+  char* bytes = sorter.add(stamp.time, size + (route.needs_stacks ? queued_size(stacks) : 0));
   std::memcpy(bytes, &queued, sizeof queued);
-  std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
+  if (route.needs_measures) {
+    std::memcpy(bytes + sizeof queued, &measures, queued.measures_size);
+  }
   payload.copy(bytes + sizeof queued + queued.measures_size, payload.size());
   if (route.needs_stacks) {
     write_queued(stacks, bytes + size);

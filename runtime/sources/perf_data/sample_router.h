@@ -13,6 +13,7 @@
 #include "runtime/providers/system_tracepoints.h"
 #include "runtime/providers/task_tracepoints.h"
 #include "runtime/sources/perf_data/counter_samples.h"
+#include "runtime/sources/perf_data/mesh.h"
 #include "runtime/sources/perf_data/queued_event.h"
 #include "runtime/sources/perf_data/sample_stacks.h"
 #include "runtime/sources/source.h"
@@ -34,6 +35,9 @@ class SampleRouter {
   // See Discovery.
   bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter);
+
+  // After start(): for each event, what dismiss() and queue() would do with its plain samples.
+  std::vector<Mesh> meshes();
 
   // Whether a sample of the event can have this payload.
   bool accepts(EventIndex event, std::string_view payload) const {
@@ -57,12 +61,12 @@ class SampleRouter {
   [[gnu::always_inline]] void queue(const Record& sample, EventIndex event, const Stamp& stamp,
                                     std::string_view payload, Sorter& sorter) const {
     const Route& route = routes_[event];
-    const QueuedEvent queued = {stamp.task, stamp.cpu, event};
     payload = payload.substr(0, route.needed_payload);
     if (route.needs_measures || route.needs_stacks) {
-      queue_with_parts(sample, queued, stamp.time, payload, sorter);
+      queue_with_parts(sample, event, payload, sorter, stamp);
       return;
     }
+    const QueuedEvent queued = {stamp.task, stamp.cpu, event};
     char* bytes = sorter.add(stamp.time, sizeof queued + payload.size());
     std::memcpy(bytes, &queued, sizeof queued);
     payload.copy(bytes + sizeof queued, payload.size());
@@ -78,6 +82,20 @@ class SampleRouter {
       fire_probes(queued, rest, moment, batch);
     }
   }
+
+  [[gnu::always_inline]] void fire(Time time, const QueuedCall& call, std::string_view values,
+                                   Batch& batch) {
+    const Moment moment = tracker_.moment(time, call.task, if_known(call.cpu), batch);
+    if (are_calls_bare_) {
+      batch.append(call.probe, time, moment.thread);
+    } else {
+      syscalls_.fire_plain(call.side == QueuedCall::entry, call.probe, values, moment, batch);
+    }
+  }
+
+  // For a strand in the sorter, which has only QueuedCalls: fires the first, and more that are
+  // before the limit. Gives the bytes that they take.
+  std::size_t fire_calls(std::string_view calls, Time limit, Batch& batch);
 
  private:
   [[gnu::always_inline]] void fire_probes(const QueuedEvent& queued, std::string_view rest,
@@ -127,9 +145,13 @@ class SampleRouter {
   void add_provider(const Event& event, Route& route);
   void plan_route(EventIndex index, Route& route);
   void plan_stacks();
+  bool calls_have_columns() const;
+  Mesh mesh_of_calls(const Route& route);
+  std::size_t fire_first_call(std::string_view calls, Batch& batch);
+  std::size_t fire_bare_calls(std::string_view calls, Time limit, Batch& batch);
   void note_caveats();
-  void queue_with_parts(const Record& sample, QueuedEvent queued, Time time,
-                        std::string_view payload, Sorter& sorter) const;
+  void queue_with_parts(const Record& sample, EventIndex event, std::string_view payload,
+                        Sorter& sorter, const Stamp& stamp) const;
   void fire_with_stacks(const QueuedEvent& queued, std::string_view rest, const Moment& moment,
                         Batch& batch);
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
@@ -156,6 +178,9 @@ class SampleRouter {
 
   ProbeFilter* filter_ = nullptr;
   std::optional<RowWriter> writer_;
+  // Whether the rows of QueuedCalls need no columns, and so can be added in bulk. The sieve counts
+  // them.
+  bool are_calls_bare_ = false;
   bool names_raw_syscalls_ = false;
   bool has_seen_namespace_ = false;
 };

@@ -126,7 +126,7 @@ void SampleStacks::start(const CapturePlan& plan) {
 
 void SampleStacks::enter_sample(const Event& event, const Moment& moment, const StackParts& parts,
                                 bool is_departure) {
-  sample_ = {&event, moment.thread.slot, moment.thread.pid, moment.time, parts};
+  sample_.emplace(&event, moment.thread.slot, moment.thread.pid, moment.time, &parts);
   is_switch_ = is_departure;
   if (!is_departure) {
     return;
@@ -154,7 +154,7 @@ void SampleStacks::collect_addresses(std::uint64_t context) {
   addresses_.clear();
   is_user_chain_deferred_ = false;
   bool is_in_context = false;
-  const std::string_view chain = sample_->parts.call_chain;
+  const std::string_view chain = sample_->parts->call_chain;
   for (std::size_t at = 0; at < chain.size(); at += sizeof(std::uint64_t)) {
     const auto address = load<std::uint64_t>(chain, at);
     if (address >= PERF_CONTEXT_MAX || address == 0) {
@@ -166,26 +166,43 @@ void SampleStacks::collect_addresses(std::uint64_t context) {
   }
 }
 
+KnownChains::Texts& SampleStacks::texts() {
+  if (sample_->texts == nullptr) {
+    sample_->texts = &chains_.find(sample_->parts->call_chain,
+                                   {sample_->event, sample_->pid, symbolizer_.changes()});
+  }
+  return *sample_->texts;
+}
+
 std::string_view SampleStacks::kernel_text() {
   if (!has_kernel_stack(*sample_->event)) {
     return unknown_frame;
   }
-  if (!sample_->kernel_text) {
+  std::optional<std::string>& text = texts().kernel;
+  if (!text) {
     collect_addresses(PERF_CONTEXT_KERNEL);
     const bool is_traced = sample_->event->attr.type == PERF_TYPE_TRACEPOINT;
-    sample_->kernel_text = symbolizer_.kernel_stack(
+    text = symbolizer_.kernel_stack(
         addresses_, is_traced ? symbols::TakenBy::tracepoint : symbols::TakenBy::sample);
   }
-  return *sample_->kernel_text;
+  return *text;
 }
 
 std::string_view SampleStacks::user_text() {
-  if (sample_->user_text) {
-    return *sample_->user_text;
-  }
   if (has_user_copy(*sample_->event)) {
-    return *(sample_->user_text = unwind());
+    if (!sample_->unwound) {
+      sample_->unwound = unwind();
+    }
+    return *sample_->unwound;
   }
+  std::optional<std::string>& text = texts().user;
+  if (!text) {
+    text = name_user_chain();
+  }
+  return *text;
+}
+
+std::string_view SampleStacks::name_user_chain() {
   collect_addresses(PERF_CONTEXT_USER);
   if (is_user_chain_deferred_) {
     report_->add_notice(
@@ -194,12 +211,12 @@ std::string_view SampleStacks::user_text() {
   if (is_user_chain_deferred_ || !has_user_chain(*sample_->event)) {
     return unknown_frame;
   }
-  return *(sample_->user_text = symbolizer_.user_stack(sample_->pid, sample_->time, addresses_));
+  return symbolizer_.user_stack(sample_->pid, sample_->time, addresses_);
 }
 
 // A kernel thread has no registers in user mode, and no stack there.
 std::string_view SampleStacks::unwind() {
-  const StackParts& parts = sample_->parts;
+  const StackParts& parts = *sample_->parts;
   if (parts.registers.empty()) {
     return "";
   }

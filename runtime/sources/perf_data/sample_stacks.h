@@ -9,6 +9,7 @@
 
 #include "runtime/providers/provider.h"
 #include "runtime/sources/perf_data/description.h"
+#include "runtime/sources/perf_data/known_chains.h"
 #include "runtime/sources/perf_data/sample_layout.h"
 #include "runtime/symbols/symbolizer.h"
 
@@ -35,7 +36,7 @@ class SampleStacks final : public Circumstances {
   bool is_wanted() const { return stack_columns() != 0 || node_column_ || chip_column_; }
   symbols::Symbolizer& symbolizer() { return symbolizer_; }
 
-  // The rows from here to leave() are of a sample in that thread.
+  // The rows from here to leave() are of a sample in that thread. `parts` lasts until then.
   void enter_sample(const Event& event, const Moment& moment, const StackParts& parts,
                     bool is_departure);
   // Likewise for a SWITCH record, which has no stack of its own.
@@ -52,10 +53,10 @@ class SampleStacks final : public Circumstances {
     std::uint32_t slot;
     std::int32_t pid;
     Time time;
-    StackParts parts;
+    const StackParts* parts;
     // Worked out when first needed.
-    std::optional<std::string_view> kernel_text = {};
-    std::optional<std::string_view> user_text = {};
+    KnownChains::Texts* texts = nullptr;
+    std::optional<std::string_view> unwound = {};
   };
 
   struct Departure {
@@ -68,8 +69,10 @@ class SampleStacks final : public Circumstances {
   bool has_user_chain(const Event& event) const;
   bool has_user_copy(const Event& event) const;
   void collect_addresses(std::uint64_t context);
+  KnownChains::Texts& texts();
   std::string_view kernel_text();
   std::string_view user_text();
+  std::string_view name_user_chain();
   std::string_view unwind();
   const Departure* departure_of(const Thread& thread) const;
 
@@ -82,6 +85,7 @@ class SampleStacks final : public Circumstances {
   Column node_column_;
   Column chip_column_;
 
+  KnownChains chains_;
   std::optional<Sample> sample_;
   bool is_switch_ = false;
   // By the thread's slot.

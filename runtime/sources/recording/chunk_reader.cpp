@@ -1,5 +1,6 @@
 #include "runtime/sources/recording/chunk_reader.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace dtq::recording {
@@ -32,14 +33,21 @@ bool is_stand_in(Word value) {
   return static_cast<std::uint64_t>(value) >> 52 == stand_in_base >> 52;
 }
 
+// A small chunk gains nothing by another order, and its faults read best in that of time.
+EventOrder order_for(const ChunkIndex& index, const CapturePlan& plan) {
+  constexpr std::uint64_t least_rows = 4096;
+  if (index.rows() < least_rows) {
+    return EventOrder::serial;
+  }
+  return plan.order == EventOrder::any && plan.reads_timestamp ? EventOrder::per_thread
+                                                               : plan.order;
+}
+
 }  // namespace
 
 ChunkReader::ChunkReader(const ChunkIndex& index, const std::vector<LaneRequest>& lanes,
-                         const CapturePlan& plan, const BlockLoader& load)
-    : rows_left_(index.rows()),
-      start_(index.start),
-      unit_(index.time_unit),
-      watermark_(index.watermark) {
+                         const CapturePlan& plan, const BlockLoader& load, RowSequence& sequence)
+    : index_(&index), sequence_(&sequence), order_(order_for(index, plan)) {
   const ColumnMask implicit = implicit_columns(plan);
   for (const LaneRequest& request : lanes) {
     lanes_.push_back({request});
@@ -47,24 +55,30 @@ ChunkReader::ChunkReader(const ChunkIndex& index, const std::vector<LaneRequest>
     wanted_columns_ |= request.is_wanted ? request.columns : 0;
     wants_memory_ |= request.is_wanted && request.memory;
   }
+  if (order_ == EventOrder::any) {
+    sequence.list(index, lanes);
+  } else {
+    sequence.decode(index, lanes, load_order(load), order_ == EventOrder::per_thread);
+    blocks_.clear();
+  }
   for (const ChunkIndex::Block& block : index.blocks) {
     load_block(block, plan, load);
   }
+}
+
+RowSequence::Blocks ChunkReader::load_order(const BlockLoader& load) {
+  const auto content = [&](BlockKind kind) {
+    const auto block = std::ranges::find(index_->blocks, kind, &ChunkIndex::Block::kind);
+    return block == index_->blocks.end() ? ByteReader()
+                                         : ByteReader(blocks_.emplace_back(load(*block)));
+  };
+  return {content(BlockKind::order), content(BlockKind::time_low), content(BlockKind::time_high)};
 }
 
 void ChunkReader::load_block(const ChunkIndex::Block& block, const CapturePlan& plan,
                              const BlockLoader& load) {
   const auto content = [&] { return ByteReader(blocks_.emplace_back(load(block))); };
   switch (block.kind) {
-    case BlockKind::order:
-      order_ = content();
-      break;
-    case BlockKind::time_low:
-      time_low_ = content();
-      break;
-    case BlockKind::time_high:
-      time_high_ = content();
-      break;
     case BlockKind::integers:
     case BlockKind::strings:
     case BlockKind::clock_readings:
@@ -78,6 +92,9 @@ void ChunkReader::load_block(const ChunkIndex::Block& block, const CapturePlan& 
         load_tracks(content(), block.kind, {});
       }
       break;
+    case BlockKind::order:
+    case BlockKind::time_low:
+    case BlockKind::time_high:
     case BlockKind::unknown:
       break;
   }
@@ -119,7 +136,7 @@ void ChunkReader::load_tracks(ByteReader in, BlockKind kind, Column column) {
   }
 }
 
-void ChunkReader::set_fields(Lane& lane, Batch& batch) {
+[[gnu::always_inline]] inline void ChunkReader::set_fields(Lane& lane, Time time, Batch& batch) {
   for (ColumnMask left = lane.absent; left != 0; left &= left - 1) {
     batch.set_missing(Column(std::countr_zero(left)));
   }
@@ -129,7 +146,7 @@ void ChunkReader::set_fields(Lane& lane, Batch& batch) {
     } else if (const Word value = field.values.value(); field.dictionary != nullptr) {
       batch.set_string(field.column, look_up(*field.dictionary, value));
     } else {
-      const Time base = field.is_clock ? batch.watermark : 0;
+      const Time base = field.is_clock ? time : 0;
       batch.set(field.column, static_cast<Word>(base + static_cast<Time>(value)));
       has_given_stand_in_ |= field.is_numeric && is_stand_in(value);
     }
@@ -152,45 +169,51 @@ void ChunkReader::add_memory(Lane& lane, Batch& batch) const {
   }
 }
 
-bool ChunkReader::read(Batch& batch) {
-  // Copies, so that the loop keeps them in registers.
-  ByteReader order = order_;
-  ByteReader low = time_low_;
-  ByteReader high = time_high_;
-  std::uint64_t units = units_;
-  std::uint64_t rows_left = rows_left_;
-  const std::uint64_t last_unit = (watermark_ - start_) / unit_;
-  const std::span<Lane> lanes = lanes_;
+void ChunkReader::begin(StringPool& strings) {
+  for (std::size_t i = 0; i < lanes_.size(); ++i) {
+    if (lanes_[i].is_wanted) {
+      lanes_[i].thread.execname = strings.pin(index_->threads[index_->lanes[i].thread].name);
+    }
+  }
+}
 
-  for (bool has_room = true; has_room && rows_left > 0; --rows_left) {
-    const std::uint64_t code = order.number();
-    const std::uint64_t step = (code & 1) != 0 ? (high.number() << 8) | low.byte() : 0;
-    if (code / 2 >= lanes.size() || step > last_unit - units) [[unlikely]] {
-      malformed("an event lies outside its chunk");
-    }
-    units += step;
-    Lane& lane = lanes[code / 2];
-    if (!lane.is_wanted) {
-      continue;
-    }
-    batch.watermark = start_ + (units * unit_);
-    batch.append(lane.probe, batch.watermark, lane.thread);
-    if (lane.columns != 0) {
-      set_fields(lane, batch);
-    }
+bool ChunkReader::read(Batch& batch) {
+  if (wanted_columns_ == 0 && !wants_memory_) {
+    read_bare_rows(batch);
+  } else {
+    read_detailed_rows(batch);
+  }
+  if (next_row_ == sequence_->size()) {
+    batch.watermark = index_->watermark;
+    return false;
+  }
+  batch.watermark = order_ == EventOrder::serial ? batch.rows().back().time : index_->start;
+  return true;
+}
+
+void ChunkReader::read_bare_rows(Batch& batch) {
+  const std::size_t count = std::min(Batch::target_rows, sequence_->size() - next_row_);
+  batch.append_many(count, [lanes = lanes_.data(), lane_of = sequence_->lanes() + next_row_,
+                            time_of = sequence_->times() + next_row_](std::size_t row) {
+    const Lane& lane = lanes[lane_of[row]];
+    return Batch::Firing{lane.probe, time_of[row], lane.thread};
+  });
+  next_row_ += count;
+}
+
+void ChunkReader::read_detailed_rows(Batch& batch) {
+  const std::span<const std::uint32_t> lane_of(sequence_->lanes(), sequence_->size());
+  const Time* const time_of = sequence_->times();
+  std::size_t row = next_row_;
+  for (; row < lane_of.size() && !batch.is_full(); ++row) {
+    Lane& lane = lanes_[lane_of[row]];
+    batch.append(lane.probe, time_of[row], lane.thread);
+    set_fields(lane, time_of[row], batch);
     if (lane.contents) {
       add_memory(lane, batch);
     }
-    has_room = !batch.is_full();
   }
-
-  order_ = order;
-  time_low_ = low;
-  time_high_ = high;
-  units_ = units;
-  rows_left_ = rows_left;
-  batch.watermark = rows_left == 0 ? watermark_ : batch.watermark;
-  return rows_left > 0;
+  next_row_ = row;
 }
 
 }  // namespace dtq::recording

@@ -9,35 +9,29 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
+#include "runtime/sources/crew.h"
 #include "runtime/sources/recording/chunk_index.h"
+#include "runtime/sources/recording/row_sequence.h"
 #include "runtime/sources/recording/track.h"
 
 namespace dtq::recording {
 
-// What a lane's rows are to become.
-struct LaneRequest {
-  bool is_wanted = false;
-  ProbeId probe = 0;
-  ThreadIdentity thread = {};
-  ColumnMask columns = 0;
-  ColumnMask numeric_columns = 0;
-  bool memory = false;
-};
-
-// Turns one chunk into rows. Once made it shares nothing, so chunks can be read on several threads.
-// Throws Malformed.
-class ChunkReader {
+// Turns one chunk into rows. It shares nothing with other chunks, so each can be made and read on
+// any thread. Throws Malformed.
+class ChunkReader final : public Crew::Part {
  public:
   using BlockLoader = std::function<std::string(const ChunkIndex::Block&)>;
 
-  // `lanes` go with the index's. Only the blocks that they need are loaded.
+  // `lanes` go with the index's. Only the blocks that they need are loaded. The index outlives
+  // this, and so does `sequence`, which it overwrites.
   ChunkReader(const ChunkIndex& index, const std::vector<LaneRequest>& lanes,
-              const CapturePlan& plan, const BlockLoader& load);
+              const CapturePlan& plan, const BlockLoader& load, RowSequence& sequence);
   ChunkReader(const ChunkReader&) = delete;
   ChunkReader& operator=(const ChunkReader&) = delete;
 
+  void begin(StringPool& strings) override;
   // Adds rows and moves the watermark, until the batch is full. False at the end of the chunk.
-  bool read(Batch& batch);
+  bool read(Batch& batch) override;
 
   // Whether an address that the source made up has gone where the script does sums with it.
   bool has_given_stand_in() const { return has_given_stand_in_; }
@@ -64,9 +58,16 @@ class ChunkReader {
 
   void load_block(const ChunkIndex::Block& block, const CapturePlan& plan, const BlockLoader& load);
   void load_tracks(ByteReader in, BlockKind kind, Column column);
-  void set_fields(Lane& lane, Batch& batch);
+  RowSequence::Blocks load_order(const BlockLoader& load);
+  void read_bare_rows(Batch& batch);
+  void read_detailed_rows(Batch& batch);
+  void set_fields(Lane& lane, Time time, Batch& batch);
   void add_memory(Lane& lane, Batch& batch) const;
 
+  const ChunkIndex* index_;
+  const RowSequence* sequence_;
+  EventOrder order_;
+  std::size_t next_row_ = 0;
   std::vector<Lane> lanes_;
   ColumnMask wanted_columns_ = 0;
   bool wants_memory_ = false;
@@ -74,15 +75,6 @@ class ChunkReader {
   std::deque<Dictionary> dictionaries_;
   const Dictionary* memory_dictionary_ = nullptr;
   std::size_t items_ = 0;
-  ByteReader order_;
-  ByteReader time_low_;
-  ByteReader time_high_;
-  std::uint64_t rows_left_;
-  Time start_;
-  Time unit_;
-  Time watermark_;
-  // Since `start_`.
-  std::uint64_t units_ = 0;
   bool has_given_stand_in_ = false;
 };
 

@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "runtime/abi/error.h"
 #include "runtime/sources/read_options.h"
-#include "runtime/sources/recording/chunk_reader.h"
+#include "runtime/sources/recording/chunk_feed.h"
 #include "runtime/sources/recording/coverage.h"
 #include "runtime/sources/recording/facts.h"
 #include "runtime/sources/recording/section_reader.h"
 #include "runtime/sources/recording/stored_catalogue.h"
 #include "runtime/sources/recording/stored_report.h"
 #include "runtime/sources/recording/stored_symbols.h"
+#include "runtime/threads/job_count.h"
 
 namespace dtq::recording {
 namespace {
@@ -47,6 +47,8 @@ class RecordingSource final : public Source {
     return found == advice.end() ? "" : found->second;
   }
 
+  void configure(const Options& options) override { jobs_ = job_count(options.jobs); }
+
   // The script that made a recording must compile against it, even if it waited in vain.
   bool discover(const ProbeName& pattern) override {
     return facts_->may_grow &&
@@ -59,19 +61,28 @@ class RecordingSource final : public Source {
       require_arguments(enabling);
       tell_of_partial_match(enabling);
     }
+    chunks_.emplace(sections_, probes_, filter, context_, jobs_);
   }
 
+  // Any section but a chunk, and any damage, is read only once the chunks before it are done with.
   bool read(Batch& batch) override {
-    if (!chunk_ && !begin_chunk(batch)) {
+    const bool is_stopped = context_.stop.is_raised() && !sections_.input().is_stream();
+    if (!chunks_->is_within_chunk() && (has_ended_ || is_stopped)) {
       return false;
     }
-    if (chunk_) {
-      read_rows(batch);
+    if (chunks_->empty() && !find_chunk()) {
+      return false;
     }
+    // Until there is an origin, skip_until() and employ() may be yet to come.
+    if (batch.origin) {
+      chunks_->read_ahead();
+    }
+    chunks_->read(batch);
     return true;
   }
 
-  void skip_until(Time time) override { first_useful_time_ = time; }
+  void skip_until(Time time) override { chunks_->skip_until(time); }
+  void employ(Crew& crew) override { chunks_->employ(crew); }
 
   Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override {
     if (const Symbol* symbol = symbols_.find(code_address(row, space, address), row.time)) {
@@ -190,101 +201,14 @@ class RecordingSource final : public Source {
     }
   }
 
-  // Leaves no `chunk_` if there is nothing to decode. False at the end of the recording.
-  bool begin_chunk(Batch& batch) {
-    const bool is_stopped = context_.stop.is_raised() && !sections_.input().is_stream();
-    if (has_ended_ || is_stopped) {
-      return false;
-    }
+  // False at the end of the recording.
+  bool find_chunk() {
     const std::optional<Section> section = waiting_ ? std::exchange(waiting_, {}) : next_chunk();
     has_ended_ = !section;
     if (section) {
-      chunk_offset_ = section->offset;
-      std::uint64_t rows = 0;
-      try {
-        const ChunkIndex index = decode_chunk_index(sections_.head(*section));
-        rows = index.rows();
-        open_chunk(*section, index, batch);
-      } catch (const Malformed& damage) {
-        tell_of_damage(damage, rows);
-      }
+      chunks_->add(*section);
     }
     return !has_ended_;
-  }
-
-  void open_chunk(const Section& section, const ChunkIndex& index, Batch& batch) {
-    if (index.start < batch.watermark) {
-      malformed("a chunk is out of order");
-    }
-    const std::vector<LaneRequest> lanes = plan_lanes(index);
-    batch.origin = batch.origin.value_or(index.origin);
-    const auto is_event = [](const LaneRequest& lane) {
-      return lane.is_wanted && lane.probe != thread_gone_probe;
-    };
-    if (std::ranges::any_of(lanes, is_event)) {
-      chunk_.emplace(index, lanes, filter_->plan(), [&](const ChunkIndex::Block& block) {
-        return sections_.block(section, block.offset, block.info);
-      });
-      return;
-    }
-    // With no other row between them, it does not matter when each thread ended.
-    for (const LaneRequest& lane : lanes) {
-      if (lane.is_wanted) {
-        batch.append(thread_gone_probe, index.watermark, lane.thread);
-      }
-    }
-    batch.watermark = index.watermark;
-  }
-
-  std::vector<LaneRequest> plan_lanes(const ChunkIndex& index) {
-    const bool is_early = index.watermark < first_useful_time_;
-    // ERROR reads some fields of the firing that it interrupts.
-    const ColumnMask for_errors = (*filter_)[error_probe].columns;
-    std::vector<LaneRequest> lanes;
-    for (const ChunkIndex::Lane& lane : index.lanes) {
-      const ProbeId probe = probes_.find(lane.probe);
-      if (probe == thread_gone_probe) {
-        lanes.push_back({true, probe, identity_of(index.threads[lane.thread])});
-      } else if (filter_->occurs(probe, lane.rows) &&
-                 (!is_early || (*filter_)[probe].is_followed)) {
-        const ProbeFilter::Wanted& wanted = (*filter_)[probe];
-        lanes.push_back({true, probe, identity_of(index.threads[lane.thread]),
-                         wanted.columns | for_errors, wanted.numeric_columns, wanted.memory});
-      } else {
-        lanes.emplace_back();
-      }
-    }
-    return lanes;
-  }
-
-  // The engine sizes a table by the highest slot, so the file's are not passed on as they are.
-  ThreadIdentity identity_of(const ChunkIndex::Thread& thread) {
-    const std::uint32_t slot = slots_.try_emplace(thread.slot, slots_.size()).first->second;
-    return {slot, thread.pid, thread.tid, context_.strings.pin(thread.name)};
-  }
-
-  void read_rows(Batch& batch) {
-    bool has_more = false;
-    try {
-      has_more = chunk_->read(batch);
-    } catch (const Malformed& damage) {
-      batch.clear();  // its last row may be half made
-      tell_of_damage(damage, 0);
-    }
-    if (chunk_->has_given_stand_in()) {
-      context_.report.add_notice(fmt::format(
-          "{} was made from a log that shows what some arguments point to but not the address, so "
-          "the script got made-up ones",
-          name()));
-    }
-    if (!has_more) {
-      chunk_.reset();
-    }
-  }
-
-  void tell_of_damage(const Malformed& damage, std::uint64_t rows) {
-    context_.report.add_loss(Loss::records_damaged, name(), fmt::format("byte {}", chunk_offset_),
-                             damage.what(), rows);
   }
 
   SourceContext context_;
@@ -300,10 +224,8 @@ class RecordingSource final : public Source {
   bool has_ended_ = false;
 
   ProbeFilter* filter_ = nullptr;
-  Time first_useful_time_ = 0;
-  std::unordered_map<std::uint32_t, std::uint32_t> slots_ = {{0, 0}};
-  std::optional<ChunkReader> chunk_;
-  std::uint64_t chunk_offset_ = 0;
+  std::size_t jobs_ = 1;
+  std::optional<ChunkFeed> chunks_;
 };
 
 }  // namespace

@@ -59,6 +59,20 @@ void SectionReader::add_loss(TraceReport& report, Loss kind, std::string_view ca
   }
 }
 
+bool SectionReader::is_whole(const SectionHeader& header) {
+  return !read(next_offset_ + header.total_size() - 1, 1).empty();
+}
+
+std::optional<Section> SectionReader::next_if_chunk() {
+  const std::string bytes = read(next_offset_, section_header_size);
+  const std::optional<SectionHeader> header =
+      bytes.size() == section_header_size ? parse_section_header(bytes) : std::nullopt;
+  if (!header || header->kind != SectionKind::chunk || !is_whole(*header)) {
+    return std::nullopt;
+  }
+  return Section{*header, std::exchange(next_offset_, next_offset_ + header->total_size())};
+}
+
 std::optional<Section> SectionReader::next(TraceReport& report) {
   move_to(next_offset_);
   std::string bytes = read(next_offset_, section_header_size);
@@ -69,7 +83,7 @@ std::optional<Section> SectionReader::next(TraceReport& report) {
   }
   const std::optional<SectionHeader> header =
       bytes.size() == section_header_size ? parse_section_header(bytes) : std::nullopt;
-  if (!header || read(next_offset_ + header->total_size() - 1, 1).empty()) {
+  if (!header || !is_whole(*header)) {
     add_loss(report, Loss::input_truncated,
              "the recording has no end: its recorder was killed, ran out of room or still runs");
     return std::nullopt;
@@ -91,13 +105,13 @@ std::string SectionReader::head(const Section& section) {
                           read(section.offset + section_header_size, section.head.stored_size));
 }
 
-std::string SectionReader::block(const Section& section, std::uint32_t offset_in_tail,
-                                 const BlockInfo& block) {
+std::string SectionReader::stored_block(const Section& section, std::uint32_t offset_in_tail,
+                                        const BlockInfo& block) {
   if (std::uint64_t{offset_in_tail} + block.stored_size > section.tail_size) {
     malformed("a block lies outside its section");
   }
   const std::uint64_t tail = section.offset + section_header_size + section.head.stored_size;
-  return unpacker_.unpack(block, read(tail + offset_in_tail, block.stored_size));
+  return read(tail + offset_in_tail, block.stored_size);
 }
 
 void SectionReader::rewind() {

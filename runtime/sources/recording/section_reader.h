@@ -25,9 +25,14 @@ class SectionReader {
   // been reached. What it has to pass over goes to `report`.
   std::optional<Section> next(TraceReport& report);
 
-  // These are for the latest section, and throw Malformed.
+  // The same, only if that is a chunk and there is nothing to report. Not for a stream.
+  std::optional<Section> next_if_chunk();
+
+  // These throw Malformed. Of a stream they give only the latest section. Of a file, any thread may
+  // get a block.
   std::string head(const Section& section);
-  std::string block(const Section& section, std::uint32_t offset_in_tail, const BlockInfo& block);
+  std::string stored_block(const Section& section, std::uint32_t offset_in_tail,
+                           const BlockInfo& block);
 
   // Not for a stream.
   void rewind();
@@ -38,6 +43,7 @@ class SectionReader {
   std::string read(std::uint64_t offset, std::size_t size);
   void move_to(std::uint64_t offset);
   void find_marker();
+  bool is_whole(const SectionHeader& header);
   void add_loss(TraceReport& report, Loss kind, std::string_view cause) const;
 
   Input input_;

@@ -53,7 +53,7 @@ class TrackReader {
   explicit TrackReader(ByteReader& in);
 
   // Moves to the next row, and says whether it has a value.
-  bool advance() {
+  [[gnu::always_inline]] bool advance() {
     while (stretch_left_ == 0) [[unlikely]] {
       has_values_ = !has_values_;
       stretch_left_ =
@@ -64,7 +64,7 @@ class TrackReader {
   }
 
   // Called once for each row that has one.
-  Word value() {
+  [[gnu::always_inline]] Word value() {
     const std::uint64_t difference = differences_.empty() ? 0 : unzigzag(differences_.number());
     const std::uint64_t base = lag_ == 0 ? 0 : recent_[(count_ - lag_) % max_lag];
     return static_cast<Word>(recent_[count_++ % max_lag] = base + difference);
