@@ -1,6 +1,17 @@
 #!/usr/bin/env bash
-# Runs each benchmark. The argument is the build folder.
+# Runs the benchmarks. The arguments are the build folder and the parts to run, by default all.
 set -euo pipefail
-for part in ${PARTS-recorded live probes}; do
-  "$(dirname "$0")/$part.sh" "$1"
+here=$(dirname "$0")
+all=(recorded unlike scaling live probes)
+build=$1
+shift
+for part in "$@"; do
+  if [[ " ${all[*]} " != *" $part "* ]]; then
+    echo "bench: there is no part called $part; they are: ${all[*]}" >&2
+    exit 2
+  fi
+done
+for part in "${@:-${all[@]}}"; do
+  printf '\n==== %s\n' "$part"
+  "$here/$part.sh" "$build"
 done
