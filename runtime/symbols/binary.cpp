@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "runtime/engine/clock.h"
@@ -33,6 +34,18 @@ bool is_since(std::int64_t wall_time, Time monotonic_time) {
 // overlayfs puts the number of the layer in the high bits of what stat() gives.
 bool is_same_inode(std::uint64_t left, std::uint64_t right) {
   return static_cast<std::uint32_t>(left) == static_cast<std::uint32_t>(right);
+}
+
+// dtq holds open the libraries that it preloads, which have no other name.
+std::vector<std::string> own_descriptors(const std::string& path) {
+  std::vector<std::string> found;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    if (std::filesystem::read_symlink(entry, ignored).string().starts_with(path)) {
+      found.push_back(entry.path());
+    }
+  }
+  return found;
 }
 
 std::uint64_t instruction_of(std::uint64_t offset, Position position) {
@@ -77,6 +90,9 @@ std::vector<std::string> Binary::candidates(std::int32_t pid) const {
   }
   if (!path.starts_with('/')) {
     return {};
+  }
+  if (path.starts_with("/memfd:libdtq-")) {
+    return own_descriptors(path);
   }
   const std::string process = process_folder(pid);
   std::vector<std::string> paths = {process + "/root" + path, path};
@@ -200,6 +216,36 @@ Symbol Binary::symbol_at(std::int32_t pid, std::uint64_t offset, Position positi
   }
   return {module_, visible(demangle(functions_.name_of(*function))),
           *address - function->address + (offset - instruction)};
+}
+
+std::optional<Symbol> Binary::variable_at(std::int32_t pid, std::uint64_t offset,
+                                          std::uint64_t distance) {
+  load(pid, false);
+  if (!variables_) {
+    variables_.emplace();
+    if (const std::optional<Opened> opened = version_ ? open(pid) : std::nullopt) {
+      const auto add = [&](const ElfSymbol& symbol) { variables_->add(symbol); };
+      opened->file.visit_variables(add);
+      if (opened->debug_file) {
+        opened->debug_file->visit_variables(add);
+      }
+    }
+    variables_->finish();
+  }
+  // A mapping begins at a page's start, which may be before its segment's.
+  const auto code = std::ranges::find_if(segments_, [&](const Segment& segment) {
+    return segment.is_code && segment.offset + segment.size > offset;
+  });
+  if (code == segments_.end()) {
+    return std::nullopt;
+  }
+  const std::uint64_t address = code->address - code->offset + offset + distance;
+  const FunctionTable::Function* variable = variables_->find(address);
+  if (variable == nullptr) {
+    return std::nullopt;
+  }
+  return Symbol{module_, visible(demangle(variables_->name_of(*variable))),
+                address - variable->address};
 }
 
 Binary::Frame& Binary::frame_at(std::int32_t pid, std::uint64_t offset, Position position) {

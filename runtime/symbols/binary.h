@@ -39,6 +39,8 @@ class Binary {
   bool is_stale() const;
 
   Symbol symbol_at(std::int32_t pid, std::uint64_t offset, Position position);
+  // The variable that lies `distance` bytes after the code at `offset`, once the file is loaded.
+  std::optional<Symbol> variable_at(std::int32_t pid, std::uint64_t offset, std::uint64_t distance);
   // These references last until the next call of either.
   const Frame& named_frame(std::int32_t pid, std::uint64_t offset, Position position);
   const Frame& frame_with_rule(std::int32_t pid, std::uint64_t offset, Position position);
@@ -78,6 +80,7 @@ class Binary {
   std::optional<Version> version_;
   std::vector<Segment> segments_;
   FunctionTable functions_;
+  std::optional<FunctionTable> variables_;
   std::unique_ptr<CallFrames> call_frames_;
   boost::unordered_flat_map<std::uint64_t, Frame> frames_;
 };

@@ -237,6 +237,29 @@ void ElfFile::visit_symbols(const Visitor& visit) const {
   }
 }
 
+void ElfFile::visit_variables(const Visitor& visit) const {
+  for (const Section& table : sections_of(handle())) {
+    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) {
+      continue;
+    }
+    Elf_Data* data = elf_getdata(table.handle, nullptr);
+    GElf_Sym symbol = {};
+    for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0 ||
+          symbol.st_shndx == SHN_UNDEF) {
+        continue;
+      }
+      const std::string_view name = string_at(handle(), table.header.sh_link, symbol.st_name);
+      visit({.name = name.substr(0, name.find('@')),
+             .address = symbol.st_value,
+             .size = symbol.st_size,
+             .kind = ElfSymbol::Kind::variable,
+             .is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
+             .has_size = true});
+    }
+  }
+}
+
 void ElfFile::visit_stubs(const Visitor& visit) const {
   GElf_Ehdr header = {};
   if (gelf_getehdr(handle(), &header) == nullptr || header.e_machine != EM_X86_64) {

@@ -28,7 +28,7 @@ std::optional<std::uint64_t> offset_of(std::span<const Segment> segments, std::u
 
 struct ElfSymbol {
   // A stub is an entry of the procedure linkage table, and a label has no type.
-  enum class Kind : std::uint8_t { function, indirect_function, stub, label };
+  enum class Kind : std::uint8_t { function, indirect_function, stub, label, variable };
 
   // Lasts only as long as the call that is given it.
   std::string_view name;
@@ -56,6 +56,8 @@ class ElfFile {
   std::string_view section_bytes(std::string_view name) const;
   // The symbols that lie in code, from .symtab and .dynsym.
   void visit_symbols(const Visitor& visit) const;
+  // Those that lie in data and have a size, but for thread-local ones.
+  void visit_variables(const Visitor& visit) const;
   // As "write@plt". Only for x86-64.
   void visit_stubs(const Visitor& visit) const;
 

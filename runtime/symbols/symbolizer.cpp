@@ -1,5 +1,6 @@
 #include "runtime/symbols/symbolizer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/abi/stack_text.h"
@@ -141,7 +142,21 @@ Symbol Symbolizer::user_symbol(std::int32_t pid, Time time, std::uint64_t addres
     return {};
   }
   CodeView code(*spaces_, pid, time);
-  return code.symbol_at(code.find(address, Position::exact), address, Position::exact);
+  const CodeRange* range = code.find(address, Position::exact);
+  return range != nullptr ? code.symbol_at(range, address, Position::exact)
+                          : user_variable(pid, time, address);
+}
+
+// Only code is followed, and a file's data lie after its code.
+Symbol Symbolizer::user_variable(std::int32_t pid, Time time, std::uint64_t address) {
+  const std::vector<CodeRange>& ranges = spaces_->image_at(pid, time).ranges;
+  const auto after = std::ranges::upper_bound(ranges, address, {}, &CodeRange::start);
+  const CodeRange* code = after != ranges.begin() ? &*std::prev(after) : nullptr;
+  const std::optional<Symbol> variable =
+      code != nullptr && code->binary
+          ? code->binary->variable_at(pid, code->offset, address - code->start)
+          : std::nullopt;
+  return variable.value_or(Symbol{.offset = address});
 }
 
 Symbol Symbolizer::kernel_symbol(std::uint64_t address) {
@@ -172,6 +187,17 @@ std::string_view Symbolizer::user_stack(std::int32_t pid, Time time,
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     const CodeRange* range = code.find(addresses[i], position_of(i));
     code.append_frame(user_text_, range, addresses[i], position_of(i), false);
+  }
+  return user_text_;
+}
+
+std::string_view Symbolizer::user_callers(std::int32_t pid, Time time,
+                                          std::span<const std::uint64_t> addresses) {
+  user_text_.clear();
+  CodeView code(*spaces_, pid, time);
+  for (const std::uint64_t address : addresses) {
+    const CodeRange* range = code.find(address, Position::after_call);
+    code.append_frame(user_text_, range, address, Position::after_call, false);
   }
   return user_text_;
 }

@@ -73,6 +73,8 @@ class Symbolizer {
   std::uint64_t changes() const { return changes_; }
 
   Symbol user_symbol(std::int32_t pid, Time time, std::uint64_t address);
+  // A variable of a program or a library, or else the bare address.
+  Symbol user_variable(std::int32_t pid, Time time, std::uint64_t address);
   Symbol kernel_symbol(std::uint64_t address);
 
   // Stacks, as runtime/abi/symbol.h has them. The text lasts until the next call for a stack of the
@@ -81,6 +83,9 @@ class Symbolizer {
   std::string_view kernel_stack(std::span<const std::uint64_t> addresses, TakenBy taken_by);
   std::string_view user_stack(std::int32_t pid, Time time,
                               std::span<const std::uint64_t> addresses);
+  // The same for return addresses alone.
+  std::string_view user_callers(std::int32_t pid, Time time,
+                                std::span<const std::uint64_t> addresses);
   // The last line is `truncated_frame` if the copy ends too soon, of which the engine tells the
   // user, and `unknown_frame` if a caller cannot be found for another reason.
   std::string_view unwind(std::int32_t pid, Time time, const Registers& registers,
