@@ -89,7 +89,7 @@ std::vector<Builtin> control_builtins() {
        .effect = Effect::manages,
        .perform = change_option,
        .doc = "Changes an option of the output."},
-      // The checker works these five out.
+      // The checker works these six out.
       {.name = "recorded",
        .result = "int",
        .parameters = {typed("string", "fact"), optional(typed("string", "probes"))},
@@ -104,6 +104,12 @@ std::vector<Builtin> control_builtins() {
        .is_addition = true,
        .doc = "Whether this event has a field that only some have, as in `present(args->user)`. "
               "Reading one that it lacks is a fault."},
+      {.name = "field_text",
+       .result = "string",
+       .parameters = {typed("string", "name")},
+       .is_addition = true,
+       .doc = "`args->NAME`, or `arg0` to `arg9`, as text, whether it is a number or a string; "
+              "`\"\"` if this event lacks it. The name is a literal or a parameter."},
       {.name = "is_live",
        .result = "int",
        .is_addition = true,

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/process_provider.h"
 
 namespace dtq {
 namespace {
@@ -32,10 +33,11 @@ void Checker::check_item(const syntax::Clause& clause) {
 
   clause_.is_dead = clause_.signatures.empty();
 
+  const std::optional<Expression> predicate = predicate_of(clause);
   // A predicate may read a variable that its own clause is the first to assign. If it fails for
   // any other reason, it fails again below.
   try {
-    checked.predicate = clause.predicate ? &check_predicate(*clause.predicate) : nullptr;
+    checked.predicate = predicate ? &check_predicate(*predicate) : nullptr;
   } catch (const CompileError&) {
     checked.predicate = nullptr;
   }
@@ -45,8 +47,8 @@ void Checker::check_item(const syntax::Clause& clause) {
   checked.body =
       &check_branch(clause.statements, checked.predicate != nullptr && is_false(*checked.predicate),
                     clause.descriptions[0].location);
-  if (clause.predicate && checked.predicate == nullptr) {
-    checked.predicate = &check_predicate(*clause.predicate);
+  if (predicate && checked.predicate == nullptr) {
+    checked.predicate = &check_predicate(*predicate);
   }
 
   checked.has_default_action = clause.statements.empty();

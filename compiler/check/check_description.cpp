@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/process_provider.h"
 #include "runtime/abi/glob.h"
 #include "runtime/abi/spelling.h"
 
@@ -33,6 +34,7 @@ ProbeName split(const syntax::Name& description, LastPart last_part) {
       pattern.*parts[part] += next;
     }
   }
+  pattern.provider = without_process(pattern.provider);
   // The kernel's own module, on Solaris and on macOS.
   constexpr std::array kernels = {"genunix", "unix", "mach_kernel"};
   constexpr std::array providers = {"syscall", "proc",    "sched",   "io",

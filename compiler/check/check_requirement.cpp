@@ -57,6 +57,9 @@ const tree::Node* Checker::check_requirement(const Builtin& builtin, const Expre
   if (builtin.name == "present") {
     return &wrap(Op::retype, int_, make(as_test(value(call.operands[1]))));
   }
+  if (builtin.name == "field_text") {
+    return &check_field_text(call);
+  }
   if (builtin.name == "require") {
     is_recorded(call, !clause_.is_dead);
   } else if (builtin.name == "refuse") {

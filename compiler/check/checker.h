@@ -229,6 +229,9 @@ class Checker {
   bool has_fact(const syntax::Name& fact, std::span<const Signature* const> signatures);
   bool is_recorded(const Expression& call, bool is_required);
 
+  // check_field_text.cpp
+  const Node& check_field_text(const Expression& call);
+
   // check_access.cpp
   const Node& check_subscript(const Expression& expression);
   const Node& index_array(const Node& array, const Node& index, const Location& where);

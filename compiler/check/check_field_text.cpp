@@ -1,0 +1,65 @@
+// field_text(), by which a script's parameter can choose a field. The field may be a number in some
+// probes, a string in others, and absent from the rest.
+#include <algorithm>
+
+#include "compiler/check/checker.h"
+#include "compiler/check/field_use.h"
+
+namespace dtq {
+namespace {
+
+// If not, the name is misspelt.
+bool has_anywhere(const Catalogue& catalogue, std::string_view path) {
+  for (ProbeId probe = begin_probe; probe < catalogue.size(); ++probe) {
+    if (catalogue[probe].signature->find(path) != nullptr) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+const tree::Node& Checker::check_field_text(const Expression& call) {
+  const syntax::Name name = literal_argument(call, 1);
+  const Location& where = call.location;
+  const Node* text = &literal("", where);
+  if (name.text.empty() || clause_.is_dead) {
+    return *text;
+  }
+  const bool is_raw = is_implicit_field(name.text);
+  const std::string path =
+      is_raw || name.text.starts_with("args") ? name.text : "args->" + name.text;
+  const auto is_held_as = [&](bool as_string) {
+    return std::ranges::any_of(clause_.signatures, [&](const Signature* signature) {
+      const Field* field = signature->find(path);
+      return field != nullptr && (field->type == FieldType::string) == as_string;
+    });
+  };
+  if (!is_raw) {
+    discover_field(path, name.location);
+  }
+  if (!is_raw && !is_held_as(false) && !is_held_as(true)) {
+    if (!has_anywhere(environment_.catalogue, path)) {
+      as_value(follow_path(path, name.location));  // fails, with the names that there are
+    }
+    return *text;
+  }
+  // Live, a program may yet bring a probe in which it is the other.
+  const bool may_be_either = !is_raw && environment_.trace && environment_.trace->is_live;
+  for (const bool as_string : {false, true}) {
+    if (!may_be_either && !(is_raw ? !as_string : is_held_as(as_string))) {
+      continue;
+    }
+    Node field = {
+        .op = Op::field, .type = as_string ? string_ : long_, .location = where, .name = path};
+    const Node& content = make(field);
+    field.value = tree::field_use::tested;
+    const Node& is_present = wrap(Op::retype, int_, make(field));
+    const Node& shown = as_string ? content : call_subroutine("lltostr", {&content}, where);
+    text = &make({Op::conditional, string_, where, {&is_present, &shown, text}});
+  }
+  return *text;
+}
+
+}  // namespace dtq
