@@ -106,6 +106,12 @@ std::string default_script(Source& source, const RecordingExtras& extras) {
   if (extras.sample_rate) {
     text += fmt::format("profile-{} {{ trace(arg0 + arg1); }}\n", *extras.sample_rate);
   }
+  for (const std::string& description : extras.probes) {
+    text += fmt::format(
+        "BEGIN {{ require(\"{0}\"); }}\n{0} {{ trace(arg0 + arg1 + arg2 + arg3 + arg4 + arg5 + "
+        "errno); }}\n",
+        description);
+  }
   return text;
 }
 
@@ -208,7 +214,10 @@ RecordingAdvice default_recording_advice() {
   return {{"", "`dtq record -n SCRIPT` records whatever that script needs"},
           {"stack", stacks},
           {"ustack", stacks},
-          {"profile", "record with `dtq record --samples 997`"}};
+          {"profile", "record with `dtq record --samples 997`"},
+          {"plockstat", "record with `dtq record --probes plockstat:::`"},
+          {"libc", "record with `dtq record --probes libc:::`"},
+          {"mpi", "record with `dtq record --probes mpi:::`"}};
 }
 
 }  // namespace dtq

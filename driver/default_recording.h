@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "driver/session.h"
 
@@ -12,6 +13,8 @@ struct RecordingExtras {
   bool stacks = false;
   // The N of profile-N.
   std::optional<std::string> sample_rate = {};
+  // Descriptions of further probes.
+  std::vector<std::string> probes = {};
 };
 
 // System calls with their paths, as much of proc and sched as the back end has, and a target's app

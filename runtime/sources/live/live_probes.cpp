@@ -20,6 +20,11 @@ bool reads_cpus(const Catalogue& catalogue, ProbeFilter& filter) {
   return false;
 }
 
+// `*:::*_start` would take in hundreds of tracepoints, and each app probe again as a USDT probe.
+bool gives_only_an_ending(const ProbeName& pattern) {
+  return pattern.provider == "*" && pattern.name.starts_with("*_");
+}
+
 }  // namespace
 
 LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const Target& target)
@@ -38,14 +43,20 @@ LiveProbes::LiveProbes(const SourceContext& context, Abilities abilities, const 
                     .is_live = true,
                     .faults = !abilities_.lacks_perf_events}),
       user_probes_(context.catalogue, context_, target, context.report),
-      app_probes_(context, context_, target) {}
+      app_probes_(context, context_, target),
+      preloaded_(context.catalogue, context_, target, symbolizer_, context.report) {}
+
+std::string LiveProbes::advice(std::string_view missing) const {
+  return preloaded_.advice(missing).value_or(abilities_.advice(missing));
+}
 
 bool LiveProbes::discover(const ProbeName& pattern) {
   if (const bool may_appear = app_probes_.discover(pattern); pattern.provider == "app") {
     return may_appear;
   }
+  preloaded_.discover(pattern);
   samples_.discover(pattern);
-  if (!abilities_.has_bpf()) {
+  if (!abilities_.has_bpf() || gives_only_an_ending(pattern)) {
     return false;
   }
   const bool awaits_interrupts = tracepoints_.discover(pattern);
@@ -59,6 +70,7 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
     tracker_.set_circumstances(&*details_);
   }
   request.cpus = reads_cpus(*catalogue_, filter);
+  preloaded_.start(filter, app_probes_, request);
   calls_.start(filter, captures, request);
   tasks_.start(filter, captures, request);
   if (abilities_.has_bpf() && request.switches) {
@@ -74,6 +86,7 @@ void LiveProbes::finish() {
   tracepoints_.finish(*report_);
   user_probes_.finish();
   app_probes_.finish();
+  preloaded_.finish();
 }
 
 void LiveProbes::fire_due(EventQueue& queue, Batch& batch, Time origin) {
@@ -113,6 +126,7 @@ void LiveProbes::fire(const Event& event, Batch& batch) {
     case app_probe_hit:
       return app_probes_.fire(event, tasks_.moment_of(event, batch), batch);
     default:
+      preloaded_.follow(event);
       return tasks_.fire(event, batch);
   }
 }

@@ -9,6 +9,7 @@
 #include "runtime/sources/live/live_samples.h"
 #include "runtime/sources/live/live_tasks.h"
 #include "runtime/sources/live/live_tracepoints.h"
+#include "runtime/sources/live/preload/preloaded_probes.h"
 #include "runtime/sources/live/switch_audit.h"
 #include "runtime/sources/live/user/user_probes.h"
 #include "runtime/sources/source.h"
@@ -26,6 +27,8 @@ class LiveProbes {
 
   AppProbes& app_probes() { return app_probes_; }
 
+  // As in Source.
+  std::string advice(std::string_view missing) const;
   // As in Discovery.
   bool discover(const ProbeName& pattern);
   void start(ProbeFilter& filter, Request& request);
@@ -51,6 +54,7 @@ class LiveProbes {
   LiveTracepoints tracepoints_;
   UserProbes user_probes_;
   AppProbes app_probes_;
+  PreloadedProbes preloaded_;
   std::optional<EventDetails> details_;
   std::optional<SwitchAudit> audit_;
 };

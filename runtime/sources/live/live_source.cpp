@@ -101,7 +101,7 @@ class LiveSource final : public Source {
 
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view missing) const override {
-    return probes_ ? probes_->abilities().advice(missing) : "";
+    return probes_ ? probes_->advice(missing) : "";
   }
   void start(ProbeFilter& filter) override;
   bool read(Batch& batch) override;

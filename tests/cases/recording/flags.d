@@ -17,7 +17,7 @@ BEGIN
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: `make` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'
 // stderr: dtq: `dtq --help` lists the flags
-// stderr: dtq: error: --stacks and --samples add to the default recording of running processes; a script records what it needs, and -r all that there is
+// stderr: dtq: error: --stacks, --samples and --probes add to the default recording of running processes; a script records what it needs, and -r all that there is
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: `--force` goes with `dtq record`, not with `dtq info`
 // stderr: dtq: `dtq --help` lists the flags
