@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
@@ -53,7 +54,7 @@ bool is_built(Library library) {
 LibraryFile::LibraryFile(Library library, const interpose::Settings& settings) {
   const Image image = image_of(library);
   // A dtq that has capabilities from its file keeps its descriptors even from its own user.
-  is_on_disk_ = prctl(PR_GET_DUMPABLE) != 1;
+  is_on_disk_ = getauxval(AT_SECURE) != 0 || prctl(PR_GET_DUMPABLE) != 1;
   if (is_on_disk_) {
     path_ = fmt::format("/tmp/{}.XXXXXX", image.name);
     file_ = FileDescriptor(mkostemp(path_.data(), O_CLOEXEC));
