@@ -1,9 +1,8 @@
 #include <fcntl.h>
 
-#include <algorithm>
-
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
+#include "driver/cli/extras_flags.h"
 #include "driver/cli/subcommand.h"
 #include "driver/default_recording.h"
 #include "driver/open_plan.h"
@@ -14,23 +13,17 @@ namespace {
 class RecordCommand final : public Subcommand {
  public:
   std::vector<FlagGroup> flags() override {
-    return {
-        {"Recording",
-         {{"-o", "FILE", "the .dtq file, or - for standard output", sets(recording_.path)},
-          {"--force", "", "replace the file if it exists", sets(recording_.may_overwrite)},
-          {"--stacks", "", "without a script: add stacks to system calls, switches and samples",
-           sets(extras_.stacks)},
-          {"--samples", "RATE", "without a script: add profile-RATE, such as 997",
-           [this](const std::string& value) { set_sample_rate(value); }},
-          {"--probes", "DESCRIPTION", "without a script: add these probes, such as plockstat:::",
-           [this](const std::string& value) { add_probes(value); }},
-          {"--compression", "LEVEL", "zstd's level from 1 to 19, or 0 for none; 3 by default",
-           [this](const std::string& value) {
-             recording_.compression = parse_number(value, 19, "--compression takes 0 to 19");
-           }}}},
-        events_.flags(),
-        scripts_.flags(),
-        events_.reading_flags()};
+    return {{"Recording",
+             {{"-o", "FILE", "the .dtq file, or - for standard output", sets(recording_.path)},
+              {"--force", "", "replace the file if it exists", sets(recording_.may_overwrite)},
+              {"--compression", "LEVEL", "zstd's level from 1 to 19, or 0 for none; 3 by default",
+               [this](const std::string& value) {
+                 recording_.compression = parse_number(value, 19, "--compression takes 0 to 19");
+               }}}},
+            extras_flags(extras_),
+            events_.flags(),
+            scripts_.flags(),
+            events_.reading_flags()};
   }
 
   void add_word(const std::string& word) override { scripts_.macro_arguments.push_back(word); }
@@ -43,8 +36,7 @@ class RecordCommand final : public Subcommand {
     if (is_default_recording() && !events_.has_live_target()) {
       throw UsageError("say what to record: -c COMMAND, -p PID, --all or -r TRACE");
     }
-    if ((extras_.stacks || extras_.sample_rate || !extras_.probes.empty()) &&
-        !is_default_recording()) {
+    if (has_any(extras_) && !is_default_recording()) {
       throw UsageError(
           "--stacks, --samples and --probes add to the default recording of running processes; a "
           "script "
@@ -70,25 +62,6 @@ class RecordCommand final : public Subcommand {
  private:
   bool is_default_recording() const {
     return scripts_.scripts.empty() && events_.origin.traces.empty();
-  }
-
-  void set_sample_rate(const std::string& value) {
-    if (!parse_interval(value)) {
-      throw Error(fmt::format(
-          "--samples takes a rate such as 997, or a period such as 10ms, not `{}`", value));
-    }
-    extras_.sample_rate = value;
-  }
-
-  void add_probes(const std::string& value) {
-    if (std::ranges::count(value, ':') != 3 ||
-        value.find_first_of(" \t\n,\"\\/{};") != std::string::npos) {
-      throw Error(
-          fmt::format("--probes takes one description with all its colons, such as plockstat::: or "
-                      "libc::malloc:entry, not `{}`",
-                      value));
-    }
-    extras_.probes.push_back(value);
   }
 
   EventOrigin origin() const {

@@ -5,6 +5,7 @@
 
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
+#include "driver/cli/extras_flags.h"
 #include "driver/cli/output_path.h"
 #include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
@@ -156,11 +157,8 @@ class ViewCommand final : public Subcommand {
   std::vector<FlagGroup> flags() override {
     return {{"The page",
              {{"-o", "FILE", "the HTML file, or - for standard output", sets(path_)},
-              pairing_flag(slices_),
-              {"--stacks", "", "when tracing live: add stacks to calls, switches and samples",
-               sets(extras_.stacks)},
-              {"--samples", "RATE", "when tracing live: add profile-RATE, such as 997",
-               [this](const std::string& value) { set_sample_rate(value); }}}},
+              pairing_flag(slices_)}},
+            extras_flags(extras_),
             events_.flags(),
             scripts_.flags(),
             events_.reading_flags()};
@@ -186,8 +184,9 @@ class ViewCommand final : public Subcommand {
     if (path_.empty()) {
       throw UsageError("`dtq view` needs -o FILE, or `-o -` for standard output");
     }
-    if ((extras_.stacks || extras_.sample_rate) && !events_.has_live_target()) {
-      throw UsageError("--stacks and --samples go with -c, -p or --all; a trace has what it has");
+    if (has_any(extras_) && !events_.has_live_target()) {
+      throw UsageError(
+          "--stacks, --samples and --probes go with -c, -p or --all, not with a trace");
     }
   }
 
@@ -211,14 +210,6 @@ class ViewCommand final : public Subcommand {
   }
 
  private:
-  void set_sample_rate(const std::string& value) {
-    if (!parse_interval(value)) {
-      throw Error(fmt::format(
-          "--samples takes a rate such as 997, or a period such as 10ms, not `{}`", value));
-    }
-    extras_.sample_rate = value;
-  }
-
   void refuse_to_overwrite_input() const {
     std::vector<std::string> inputs = events_.origin.traces;
     for (const ScriptChoice::Script& script : scripts_.scripts) {

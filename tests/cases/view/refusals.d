@@ -11,7 +11,7 @@
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: there is no trace `other.csv`, and no script to give it to
 // stderr: dtq: `dtq --help` lists the flags
-// stderr: dtq: error: --stacks and --samples go with -c, -p or --all; a trace has what it has
+// stderr: dtq: error: --stacks, --samples and --probes go with -c, -p or --all, not with a trace
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: cannot write to no/such/folder.html: No such file or directory
 // stderr: <command line>:1:15: error: `x` has not been assigned or declared
