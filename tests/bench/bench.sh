@@ -2,7 +2,7 @@
 # Runs the benchmarks. The arguments are the build folder and the parts to run, by default all.
 set -euo pipefail
 here=$(dirname "$0")
-all=(recorded unlike scaling live probes view)
+all=(recorded unlike scaling text live probes view)
 build=$1
 shift
 for part in "$@"; do
