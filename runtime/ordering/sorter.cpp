@@ -5,8 +5,7 @@
 namespace dtq {
 
 void Sorter::add(const ReadyRun& run) {
-  const bool goes_on = run.strand == every_strand &&
-                       header_at(run.events.data()).time >= run_latest_ &&
+  const bool goes_on = run.strand == every_strand && first_header(run.events).time >= run_latest_ &&
                        run.events.size() <= static_cast<std::size_t>(block_end_ - tail_);
   if (!goes_on) {
     begin_run(run.events.size());

@@ -97,7 +97,7 @@ class Sorter {
       watermark_ = run.time;
       const bool wants_more = run.strand == every_strand ? release_in_order(events, take)
                                                          : take_many(events, time_of_first_rival());
-      advance_to(events.data());
+      advance_to(run.end - events.size());
       if (!wants_more) {
         return;
       }
@@ -160,6 +160,8 @@ class Sorter {
     return header;
   }
 
+  static Header first_header(std::string_view events) { return header_at(&events.front()); }
+
   bool is_overfull() const { return held_bytes() > capacity_; }
 
   // Releases the first run's first event, and those after it that are due and come before any
@@ -167,7 +169,7 @@ class Sorter {
   template <typename Take>
   [[gnu::always_inline]] bool release_in_order(std::string_view& events, Take& take) {
     const Time limit = time_of_second_run();
-    for (Header header = header_at(events.data());;) {
+    for (Header header = first_header(events);;) {
       watermark_ = header.time;
       const bool wants_more =
           take(header.time, std::string_view(events.data() + sizeof header, header.size));
@@ -175,7 +177,7 @@ class Sorter {
       if (!wants_more || events.empty()) {
         return wants_more;
       }
-      header = header_at(events.data());
+      header = first_header(events);
       if (header.time >= limit || header.time > due_) {
         return true;
       }

@@ -215,7 +215,7 @@ class Sieve::Pass {
     if (last != nullptr && last->strand == Sorter::every_strand && run.strand == last->strand &&
         last->last_time <= load<Time>(events) &&
         last->events.size() + events.size() < most_run_bytes) {
-      last->events = {last->events.data(), out_};
+      last->events = {last->events.data(), last->events.size() + events.size()};
       last->last_time = run.last_time;
     } else {
       into_.runs.push_back(run);
