@@ -12,6 +12,7 @@
 #pragma D parameter max_latency 10ms "The budget"
 #pragma D parameter timed "*" "The calls that are timed: a name, or a glob"
 #pragma D parameter percentile 99 "The share of calls, in percent, that must keep to the budget"
+#pragma D parameter out_of 100 "For a finer share: percentile=999 out_of=1000 is the 99.9th"
 
 inline int latency_is_wait =
     strstr(probefunc, "sleep") != NULL || strstr(probefunc, "wait") != NULL ||
@@ -30,18 +31,22 @@ syscall::$timed:entry
 syscall::$timed:return
 /self->latency_start/
 {
-	@latency[probefunc] = percentile(timestamp + 1 - self->latency_start, $percentile);
+	@latency[probefunc] = percentile(timestamp + 1 - self->latency_start, $percentile, $out_of);
 	self->latency_start = 0;
 }
 
 END
 /agglen(@latency) > 0/
 {
-	printf("%-24s %10s\n", "SYSCALL", strjoin(strjoin("P", lltostr($percentile)), " NS"));
+	this->latency_rank = $out_of == 100 ? lltostr($percentile) :
+	    strjoin(strjoin(lltostr($percentile), "/"), lltostr($out_of));
+	printf("%-24s %10s\n", "SYSCALL", strjoin(strjoin("P", this->latency_rank), " NS"));
 	printa("%-24s %@10d\n", @latency);
 	for (this->latency_call : @latency) {
 		this->latency = aggval(@latency[this->latency_call]);
-		assert(this->latency <= $max_latency, "p%d of %s is %s, over the budget of %s", $percentile,
-		    this->latency_call, format_duration(this->latency), format_duration($max_latency));
+		if (this->latency > $max_latency) {
+			assert(0, "p%s of %s is %s, over the budget of %s", this->latency_rank,
+			    this->latency_call, format_duration(this->latency), format_duration($max_latency));
+		}
 	}
 }

@@ -3,7 +3,8 @@
  *
  * A descriptor has leaked if the process that made it still has it when it exits, or when the trace
  * ends. Prints these by program and file. Descriptors 0 to 2 never count, nor do those that a
- * process inherited, that an exec closed, or that it had when a signal killed it.
+ * process inherited, that an exec closed, or that it had when a signal killed it. Those that
+ * come in a message (SCM_RIGHTS), or from an ioctl, bpf or clone, are not seen.
  *
  * Example: dtq check -s no_fd_leaks -c ./app max_leaks=2
  */
@@ -126,6 +127,11 @@ syscall::close_range:return, proc:::exec-success, proc:::exit
 	}
 }
 
+/* To name this call is to refuse a log that was filtered. */
+syscall::exit_group:entry
+{
+}
+
 /* What is left. */
 
 END
@@ -151,6 +157,8 @@ END
 {
 	this->leaks = aggsum(@leaks);
 	for (this->leak_name, this->leak_file : @leaks) {
-		assert(this->leaks <= $max_leaks, "%s left %s open", this->leak_name, this->leak_file);
+		if (this->leaks > $max_leaks) {
+			assert(0, "%s left %s open", this->leak_name, this->leak_file);
+		}
 	}
 }

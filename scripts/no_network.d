@@ -74,12 +74,10 @@ syscall::sendmmsg:entry, syscall::listen:entry, syscall::socket:entry
 	this->network_is_loopback = index(this->network_address, "127.") == 0 ||
 	    index(this->network_address, "[::1]") == 0 ||
 	    index(this->network_address, "[::ffff:127.") == 0;
-	this->network_is_allowed = $allow_loopback && this->network_is_loopback;
-	if (!this->network_is_allowed) {
+	if (!$allow_loopback || !this->network_is_loopback) {
 		@network[execname, probefunc, this->network_address] = count();
+		assert(0, "%s used the network: %s %s", execname, probefunc, this->network_address);
 	}
-	assert(this->network_is_allowed, "%s used the network: %s %s", execname, probefunc,
-	    this->network_address);
 }
 
 /* A run that makes none of these calls passes, so something else must show that it was seen. */

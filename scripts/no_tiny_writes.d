@@ -4,7 +4,8 @@
  * Counts the calls that wrote only a few bytes, for each program and file, and fails if a file got
  * too many. The size is what the call returned, so a writev counts as one write of all its parts.
  * A program's pipes count as one file, and so do its sockets. An eventfd takes 8 bytes at a time
- * by design, and is left out.
+ * by design, and is left out. sendfile, splice and copy_file_range count; sendmmsg and vmsplice
+ * do not.
  *
  * Example: dtq check -s no_tiny_writes -c ./app min_write=512 max_tiny_writes=4
  */
@@ -14,13 +15,26 @@
 #pragma D parameter max_tiny_writes 32 "The most tiny writes that one file may get"
 
 syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
-syscall::sendmsg:entry
+syscall::sendmsg:entry, syscall::sendfile*:entry
 {
 	self->tiny_fd = (int)arg0 + 1;
 }
 
+syscall::splice:entry, syscall::copy_file_range:entry
+{
+	self->tiny_fd = (int)arg2 + 1;
+}
+
+/* These give 0 at the end of their input, which is no write. */
+syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:return
+/arg0 == 0/
+{
+	self->tiny_fd = 0;
+}
+
 syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
-syscall::sendmsg:return
+syscall::sendmsg:return, syscall::sendfile*:return, syscall::splice:return,
+syscall::copy_file_range:return
 /self->tiny_fd/
 {
 	if (arg0 >= 0 && arg0 < $min_write) {
@@ -52,7 +66,9 @@ END
 {
 	for (this->tiny_name, this->tiny_file : @tiny_writes) {
 		this->tiny_writes = aggval(@tiny_writes[this->tiny_name, this->tiny_file]);
-		assert(this->tiny_writes <= $max_tiny_writes, "%s made writes of under %d bytes to %s",
-		    this->tiny_name, $min_write, this->tiny_file);
+		if (this->tiny_writes > $max_tiny_writes) {
+			assert(0, "%s made %d writes of under %d bytes to %s, and may make %d", this->tiny_name,
+			    this->tiny_writes, $min_write, this->tiny_file, $max_tiny_writes);
+		}
 	}
 }

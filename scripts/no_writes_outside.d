@@ -4,7 +4,8 @@
  * A change is a successful open for writing, or a call that makes, removes, renames or truncates a
  * file, or sets its mode, owner, times or attributes. Prints each path outside the folders that was
  * changed. Descriptors that the command was given do not count, nor do /dev/null, terminals and
- * /proc/self. Paths are compared as text, so a symbolic link is not followed.
+ * /proc/self. Paths are compared as text, so a symbolic link is not followed. The kernel gives
+ * the working folder without links: write $(pwd -P), not $PWD.
  *
  * A relative folder begins where the command starts. An strace log seldom tells where that is, and
  * then a relative path can only be within a relative folder: name the folder both ways.
@@ -144,8 +145,9 @@ END, END, END, END, END, END, END, END
 }
 
 END
+/this->changed_folder != NULL/
 {
-	assert(this->changed_folder == NULL, "folders= can name only 8 folders");
+	assert(0, "folders= can name only 8 folders");
 }
 
 END
@@ -167,9 +169,9 @@ END
 		if (!this->change_is_allowed) {
 			@writes_outside[this->changed_name, this->changed_call, this->changed_path] =
 			    sum(this->changed_count);
-			}
-		assert(this->change_is_allowed, "%s changed %s with %s, outside %s", this->changed_name,
-		    this->changed_path, this->changed_call, $folders);
+			assert(0, "%s changed %s with %s, outside %s", this->changed_name, this->changed_path,
+			    this->changed_call, $folders);
+		}
 	}
 	trunc(@changed);
 	trunc(@changed_folders);

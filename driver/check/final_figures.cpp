@@ -63,4 +63,10 @@ FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end)
   return result;
 }
 
+std::string shortening_warning(const std::string& name) {
+  return "@" + name +
+         " is compared as trunc() leaves it, so a key may appear or go away only because its rank "
+         "has changed";
+}
+
 }  // namespace dtq::check

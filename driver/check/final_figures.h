@@ -41,4 +41,7 @@ class FinalFigures final : public Listener {
   std::map<std::string, Prints> prints_;
 };
 
+// For one of Survey::shortened that is compared.
+std::string shortening_warning(const std::string& name);
+
 }  // namespace dtq::check

@@ -11,4 +11,7 @@ namespace dtq::check {
 // of these, but a check could pass because of them.
 std::vector<std::string> find_gaps(Trace& trace);
 
+// How the command of a recording failed, or else nothing.
+std::string find_recorded_failure(const Trace& trace);
+
 }  // namespace dtq::check

@@ -41,7 +41,18 @@ class Gate {
     try {
       step();
     } catch (const Error& error) {
-      verdict_.findings.push_back(broken_run(status::error, error.what()));
+      // A trace that is stopped before its first bytes looks like an empty one.
+      if (!result_ && channels_.stop.is_raised() && verdict_.findings.empty()) {
+        const bool is_late = deadline_ && deadline_->has_struck();
+        verdict_.findings.push_back(
+            broken_run(status::untrusted,
+                       fmt::format("{}\n{}",
+                                   is_late ? "the time was up before the trace could be read"
+                                           : "the run was interrupted",
+                                   error.what())));
+      } else {
+        verdict_.findings.push_back(broken_run(status::error, error.what()));
+      }
     } catch (const OutputClosed&) {
       verdict_.findings.push_back(broken_run(status::untrusted, "the output was closed"));
     }
@@ -90,6 +101,11 @@ class Gate {
     for (const std::string& clash : survey_.clashes) {
       channels_.messenger(Severity::warning, clash);
     }
+    if (!baseline_ && !survey_.can_fail) {
+      channels_.messenger(
+          Severity::warning,
+          "there is no assert() and no --baseline, so nothing in the trace can fail this check");
+    }
     if (baseline_) {
       std::vector<std::string> names;
       std::ranges::transform(session_->program().aggregations, std::back_inserter(names),
@@ -112,8 +128,12 @@ class Gate {
     start_clock();
     Sightings sightings(session_->catalogue());
     OutputFile unused_text = OutputFile::nowhere();
+    const bool wants_aggregations =
+        baseline_ || std::ranges::any_of(survey_.scripts, [&](const auto& script) {
+          return rests_on_tallies(script);
+        });
     Result result =
-        session_->run({writer_ ? unused_text : channels_.output, listener, baseline_.has_value(),
+        session_->run({writer_ ? unused_text : channels_.output, listener, wants_aggregations,
                        std::bind_front(&Sightings::add, &sightings)});
     // The clock may strike just after a run has come to its end.
     circumstances_.has_timed_out =
@@ -122,19 +142,41 @@ class Gate {
     deadline_.reset();
     circumstances_.has_cut_others_short =
         sightings.has_exited() && result.exit_status == 0 && survey_.scripts.size() > 1;
-    find_silent_scripts(sightings);
+    find_silent_scripts(sightings, result);
+    circumstances_.recorded_failure = find_recorded_failure(session_->trace());
     if (circumstances_.has_seen_events) {
       circumstances_.gaps = find_gaps(session_->trace());
     }
     return result;
   }
 
-  void find_silent_scripts(const Sightings& sightings) {
+  // Whether a script is judged by aggregations that stay empty unless a predicate holds.
+  bool rests_on_tallies(const Survey::Script& script) const {
+    const auto is_reset = [&](const std::string& name) {
+      const auto found = survey_.resets.find(name);
+      return found != survey_.resets.end() && (found->second || !survey_.shortened.contains(name));
+    };
+    return (script.concludes || baseline_) && !script.tallies.empty() &&
+           !script.has_untallied_clause && script.unfiltered.size() < script.descriptions.size() &&
+           std::ranges::none_of(script.tallies, is_reset);
+  }
+
+  static bool has_counted(const Survey::Script& script, const Result& result) {
+    return std::ranges::any_of(script.tallies, [&](const std::string& name) {
+      const AggregationResult* aggregation = result.find(name);
+      return aggregation == nullptr || !aggregation->rows.empty();
+    });
+  }
+
+  void find_silent_scripts(const Sightings& sightings, const Result& result) {
     for (const Survey::Script& script : survey_.scripts) {
+      std::ranges::copy(script.conclusions, std::back_inserter(circumstances_.conclusions));
       if (sightings.include(script.descriptions)) {
         circumstances_.has_seen_events = true;
         if (!sightings.include(script.unfiltered)) {
-          circumstances_.filtering_scripts.push_back(script.name);
+          const bool is_starved = rests_on_tallies(script) && !has_counted(script, result);
+          (is_starved ? circumstances_.starved_scripts : circumstances_.filtering_scripts)
+              .push_back(script.name);
         }
       } else if (!script.descriptions.empty()) {
         circumstances_.silent_scripts.push_back(script.name);
@@ -150,6 +192,11 @@ class Gate {
             fmt::format("@{0} is reset during the run, so it has no total for a baseline; "
                         "`--tolerance @{0}=any` leaves it out",
                         name));
+      }
+    }
+    for (const std::string& name : survey_.shortened) {
+      if (!baseline_->ignores(name)) {
+        channels_.messenger(Severity::warning, shortening_warning(name));
       }
     }
     baseline_->apply(std::move(totals.snapshot), verdict_);

@@ -15,9 +15,18 @@ namespace {
 
 using Kind = Finding::Kind;
 
+// The finding has the line, so END need not be named beside a message.
+std::string describe_briefly(const Failure& failure) {
+  const bool is_told = !failure.message.empty() && failure.operands.empty();
+  return is_told && failure.first.probe == "dtrace:::END" ? failure.message : describe(failure);
+}
+
 Finding judge_assertion(const Assertion& assertion) {
   Finding finding = {Kind::assertion, fmt::format("assert({})", assertion.condition),
                      assertion.file, assertion.line};
+  if (assertion.check_count == 0 && assertion.condition != "0") {
+    finding.summary = fmt::format("assertion `{}` was never reached", assertion.condition);
+  }
   if (assertion.failure_count == 0) {
     return finding;
   }
@@ -28,7 +37,7 @@ Finding judge_assertion(const Assertion& assertion) {
           assertion.failure_count > 1 ? " " + counted(assertion.failure_count, "time") : ""));
   for (const Failure& failure : assertion.failures) {
     finding.details.push_back(
-        describe(failure) +
+        describe_briefly(failure) +
         (failure.count > 1 ? fmt::format(", and {} more like it", failure.count - 1) : ""));
   }
   return finding;
@@ -75,6 +84,7 @@ class Judge {
     doubt(Concern::faults, "the script had run-time faults", doubts(Doubt::Kind::fault));
     doubt(Concern::truncated_values, "values were cut short", doubts(Doubt::Kind::truncated_value));
     judge_silence();
+    judge_conclusions();
     judge_ending();
     if (findings_.size() == before) {
       findings_.push_back({Kind::trust, "the answer can be trusted"});
@@ -91,8 +101,29 @@ class Judge {
               script);
       }
     }
+    for (const std::string& script : circumstances_.starved_scripts) {
+      raise(Concern::no_events, "no event matched the predicates, so nothing was aggregated",
+            script);
+    }
     if (!circumstances_.has_seen_events && circumstances_.silent_scripts.empty()) {
       raise(Concern::no_events, "no event matched, since the script names none of the trace's");
+    }
+  }
+
+  void judge_conclusions() {
+    for (const Assertion& assertion : result_.assertions) {
+      const auto is_it = [&](const Site& place) {
+        return place.file == assertion.file && place.line == assertion.line &&
+               place.column == assertion.column;
+      };
+      const auto has_said_so = [&](const Finding& finding) {
+        return finding.file == assertion.file && finding.name == name_of(Concern::no_events);
+      };
+      if (assertion.check_count == 0 && std::ranges::any_of(circumstances_.conclusions, is_it) &&
+          std::ranges::none_of(findings_, has_said_so)) {
+        raise(Concern::no_events, "an assertion of a tick or of END was never reached",
+              assertion.file);
+      }
     }
   }
 
@@ -129,6 +160,8 @@ class Judge {
       raise(Concern::command_failure, describe_end(*result_.command));
     } else if (result_.command && !circumstances_.has_timed_out) {
       findings_.push_back({Kind::command, "the command succeeds"});
+    } else if (!result_.command && !circumstances_.recorded_failure.empty()) {
+      raise(Concern::command_failure, circumstances_.recorded_failure);
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include "driver/check/allowances.h"
 #include "driver/check/verdict.h"
+#include "runtime/abi/program.h"
 
 namespace dtq::check {
 
@@ -21,7 +22,13 @@ struct Circumstances {
   std::vector<std::string> silent_scripts = {};
   // Scripts that were handed events only in clauses with a predicate.
   std::vector<std::string> filtering_scripts = {};
+  // Not among those: the ones whose predicates kept every event from their aggregations.
+  std::vector<std::string> starved_scripts = {};
+  // The assertions of ticks and END that must be reached.
+  std::vector<Site> conclusions = {};
   std::vector<std::string> gaps = {};
+  // How a recording's command failed, if it did.
+  std::string recorded_failure = {};
 };
 
 // All findings but a baseline's.

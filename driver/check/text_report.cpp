@@ -11,6 +11,7 @@ std::string text_report(const Verdict& verdict) {
   std::string text;
   for (const Finding& finding : verdict.findings) {
     if (finding.outcome == Finding::Outcome::passed) {
+      text += finding.summary.empty() ? "" : fmt::format("dtq: {}\n", finding.headline());
       continue;
     }
     text +=

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "driver/check/difference.h"
 #include "driver/check/final_figures.h"
@@ -58,6 +59,11 @@ class DiffCommand final : public Subcommand {
     if (std::ranges::none_of(before, [&](const auto& one) { return after.contains(one.first); })) {
       throw Error("the script has no aggregation to compare");
     }
+    for (const std::string& name : shortened_) {
+      if (before.contains(name) && after.contains(name)) {
+        console.tell(Severity::warning, check::shortening_warning(name));
+      }
+    }
     const std::vector<check::Difference> differences =
         check::find_differences(before, after, only_changed_);
     if (differences.empty()) {
@@ -105,6 +111,7 @@ class DiffCommand final : public Subcommand {
       throw Error("interrupted; a part of one trace is not compared with the other");
     }
     has_failures_ |= result.has_failures();
+    shortened_.merge(survey.shortened);
     check::FinalFigures::Totals totals = figures.totals(std::move(result.aggregations));
     for (const std::string& aggregation : totals.piecemeal) {
       messenger(Severity::warning,
@@ -129,6 +136,7 @@ class DiffCommand final : public Subcommand {
 
   // Of both runs.
   std::vector<Doubt> doubts_;
+  std::set<std::string> shortened_;
   std::size_t most_keys_ = 0;
   bool has_failures_ = false;
 };

@@ -19,8 +19,9 @@ std::string failures_of(const Stage& stage, const Outcome& outcome) {
   stage.write("verdict", outcome.err);
   return stage
       .run(R"(awk '/^FAILED/ { script = $2; sub(/:.*/, "", script) }
-                   /^  \|/ { sub(/^  \| /, ""); sub(/ \((this->|agg).*/, ""); print script ": " $0 }' verdict |
-              sed "s|$(pwd -P)/||; s/127.0.0.1:[0-9]*/127.0.0.1/" | LC_ALL=C sort)")
+                   /^  \|/ { sub(/^  \| /, ""); sub(/, (in|and may) .*/, ""); print script ": " $0 }' verdict |
+              sed "s|$(pwd -P)/||; s/127.0.0.1:[0-9]*/127.0.0.1/; s/made [0-9]* /made /" |
+              LC_ALL=C sort)")
       .out;
 }
 
@@ -110,6 +111,14 @@ TEST_CASE("check: a command that fails or hangs gives 5") {
     CHECK(contains(hung.err, "the time was up"));
     CHECK(!std::filesystem::exists(stage.path() / "file"));
   });
+}
+
+TEST_CASE("check: a recording of a failed command gives 5") {
+  SKIP_IF(ptrace_obstacle());
+  const Outcome outcome = Stage().run_unprivileged(
+      "dtq record -o run.dtq -c false; dtq check -s no_network -r run.dtq");
+  CHECK(outcome.status == 5);
+  CHECK(contains(outcome.err, "FAILED: the command exited with status 1"));
 }
 
 TEST_CASE("check: a failure that is allowed passes, and the command's output stays out of JSON") {

@@ -4,6 +4,8 @@
 #include <linux/prctl.h>
 #include <linux/sched.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <utility>
 
@@ -51,6 +53,13 @@ Word clone_flags_of(const Event& event) {
   return flags;
 }
 
+// What glibc, musl and Go begin with.
+bool is_start_up_call(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"brk", "arch_prctl", "set_thread_area", "set_tid_address", "sched_getaffinity"});
+  return std::ranges::count(names, name) > 0;
+}
+
 }  // namespace
 
 ProcessTracker::ProcessTracker(std::string input, FirstThread first, StackColumn& stacks,
@@ -87,6 +96,52 @@ void ProcessTracker::finish() {
         "record without -qq",
         input_));
   }
+  // A process cannot exit without a call. `dtq check` knows these two notices by their words.
+  if (has_seen_exit_ && !has_seen_exit_call_ && wants_exit_calls()) {
+    context_.report.add_notice(
+        fmt::format("{}: the log has an exit but no exit_group, so it leaves out some calls; "
+                    "record with `strace -f`, and without `-e trace=`",
+                    input_));
+  }
+  if (lacks_end()) {
+    context_.report.add_notice(
+        fmt::format("{}: the log ends while its command is still running", input_));
+  }
+}
+
+bool ProcessTracker::wants_exit_calls() const {
+  const std::optional<ProbeId> probe =
+      context_.catalogue.find({"syscall", "vmlinux", "exit_group", "entry"});
+  return probe && std::ranges::any_of(filter_->plan().enablings, [&](const Enabling& enabling) {
+           return !enabling.is_library && enabling.matches(context_.catalogue[*probe]);
+         });
+}
+
+void ProcessTracker::follow_opening(const Event& event) {
+  if (event.kind != Event::Kind::entry) {
+    return;
+  }
+  if (opening_ == Opening::exec) {
+    opening_ = is_start_up_call(event.call->name) ? Opening::whole_start : Opening::partial_start;
+  } else if (replaces_program(event.call->role)) {
+    opening_ = Opening::exec;
+    command_ = event.tid;
+    running_.insert(command_);
+  } else {
+    opening_ = Opening::settled;
+  }
+}
+
+// Only if the log would have shown the end: -qq with -e trace= hides all exits, and -e signal=none
+// hides that a child was killed.
+bool ProcessTracker::lacks_end() const {
+  const bool shows_ends =
+      opening_ == Opening::whole_start || (opening_ == Opening::partial_start && has_seen_exit_);
+  const bool is_explained = context_.stop.is_raised() ||
+                            std::ranges::count(context_.report.losses(), Loss::input_truncated,
+                                               &TraceReport::Entry::kind) > 0;
+  return shows_ends && !is_explained &&
+         (running_.contains(command_) || (has_seen_signal_ && !running_.empty()));
 }
 
 Thread& ProcessTracker::admit(const Event& event, Batch& batch) {
@@ -104,6 +159,9 @@ Thread& ProcessTracker::admit(const Event& event, Batch& batch) {
   }
   Thread& thread = threads_.add(event.tid, birth.pid, birth.execname, batch, event.time);
   thread.ppid = birth.ppid;
+  if (thread.tid == thread.pid) {
+    running_.insert(thread.pid);
+  }
   stacks_->use({});
   proc_.started(moment(event.time, thread), batch);
   return thread;
@@ -143,6 +201,9 @@ void ProcessTracker::entered(const Event& event, Thread& thread, Batch& batch) {
     proc_.exec_began(moment(event.time, thread), program_of(event), batch);
   } else if (role == Role::exit) {
     has_seen_exit_call_ = true;
+    if (event.call->name == "exit_group" || thread.tid == thread.pid) {
+      running_.erase(thread.pid);
+    }
   }
 }
 
@@ -241,6 +302,7 @@ void ProcessTracker::kill_returned(const Event& event, const Thread& thread, Bat
 }
 
 void ProcessTracker::signalled(const Event& event, const Thread& thread, Batch& batch) {
+  has_seen_signal_ = true;
   proc_.signal_handled(moment(event.time, thread), event.number, batch);
 }
 
@@ -250,6 +312,7 @@ void ProcessTracker::exited(const Event& event, const Thread& thread, Batch& bat
   proc_.thread_exited(moment(event.time, thread), batch);
   if (thread.tid == thread.pid) {
     proc_.process_exited(moment(event.time, thread), event.number, batch);
+    running_.erase(thread.pid);
   }
   threads_.retire(event.tid, batch, event.time);
 }

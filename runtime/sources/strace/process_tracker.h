@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -36,6 +37,9 @@ class ProcessTracker {
     if (thread.execname == name_to_explain_) [[unlikely]] {
       explain_unknown_name(event);
     }
+    if (opening_ < Opening::settled) [[unlikely]] {
+      follow_opening(event);
+    }
     return thread;
   }
 
@@ -60,6 +64,18 @@ class ProcessTracker {
     bool has_appeared = false;
   };
 
+  // What the log's first calls show.
+  enum class Opening : std::uint8_t {
+    unread,
+    exec,
+    // The values from here on are final. With this one the log did not begin with a command.
+    settled,
+    // The command's exec is followed by the first call of a C library or a runtime.
+    whole_start,
+    // It is followed by another call, so -e trace= may have left out exit_group too.
+    partial_start,
+  };
+
   Moment moment(Time time, const Thread& thread) const {
     return {time, thread, {}, stacks_->if_wanted()};
   }
@@ -71,6 +87,9 @@ class ProcessTracker {
   void exec_returned(const Event& event, Thread& thread, Batch& batch);
   void prctl_returned(const Event& event, Thread& thread);
   void kill_returned(const Event& event, const Thread& thread, Batch& batch);
+  void follow_opening(const Event& event);
+  bool lacks_end() const;
+  bool wants_exit_calls() const;
   void explain_unknown_name(const Event& event);
   void explain_ids(std::string_view assumption);
 
@@ -88,6 +107,11 @@ class ProcessTracker {
   bool are_ids_to_explain_ = false;
   bool has_seen_exit_call_ = false;
   bool has_seen_exit_ = false;
+  bool has_seen_signal_ = false;
+  Opening opening_ = Opening::unread;
+  std::int32_t command_ = 0;
+  // The processes that began in the log, until they call exit_group or are reported gone.
+  boost::unordered_flat_set<std::int32_t> running_;
 };
 
 }  // namespace dtq::strace

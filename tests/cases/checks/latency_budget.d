@@ -2,6 +2,7 @@
 // run: check() { dtq check -s latency_budget -r new.strace "$@" 2>&1; }
 // run: check
 // run: check max_latency=31ms | tail -1
+// run: check timed=fsync percentile=999 out_of=1000
 // run: check max_latency=31ms timed=nanosleep percentile=50
 // stdout: SYSCALL                      P99 NS
 // stdout: close                         10000
@@ -10,14 +11,20 @@
 // stdout: execve                       100000
 // stdout: fsync                      30000000
 // stdout:
-// stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
-// stdout:   | p99 of fsync is 30.0ms, over the budget of 10.0ms (this->latency = 30000000, $max_latency = 10000000), in END
+// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout:   | p99 of fsync is 30.0ms, over the budget of 10.0ms
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // stdout: dtq: passed 2 checks
+// stdout: SYSCALL                  P999/1000 NS
+// stdout: fsync                      30000000
+// stdout:
+// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout:   | p999/1000 of fsync is 30.0ms, over the budget of 10.0ms
+// stdout: dtq: failed 1 of 2 checks (status 3)
 // stdout: SYSCALL                      P50 NS
 // stdout: nanosleep                1000000000
 // stdout:
-// stdout: FAILED: latency_budget:44: assertion `this->latency <= $max_latency` failed
-// stdout:   | p50 of nanosleep is 1.00s, over the budget of 31.0ms (this->latency = 1000000000, $max_latency = 31000000), in END
+// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout:   | p50 of nanosleep is 1.00s, over the budget of 31.0ms
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // status: 3

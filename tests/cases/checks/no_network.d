@@ -19,11 +19,11 @@
 // stdout:        1  app              socket     family 17
 // stdout:
 // stdout:
-// stderr: FAILED: no_network:81: assertion `this->network_is_allowed` failed 5 times
-// stderr:   | app used the network: connect [2001:db8::1]:443 (this->network_is_allowed = 0), in syscall:vmlinux:connect:entry, by app (pid 100, tid 100)
-// stderr:   | app used the network: sendto 192.0.2.1:53 (this->network_is_allowed = 0), in syscall:vmlinux:sendto:entry, by app (pid 100, tid 100)
-// stderr:   | app used the network: sendmsg 192.0.2.2:53 (this->network_is_allowed = 0), in syscall:vmlinux:sendmsg:entry, by app (pid 100, tid 100)
-// stderr:   | app used the network: listen 0.0.0.0:0 (this->network_is_allowed = 0), in syscall:vmlinux:listen:entry, by app (pid 100, tid 100)
-// stderr:   | app used the network: socket family 17 (this->network_is_allowed = 0), in syscall:vmlinux:socket:entry, by app (pid 100, tid 100)
+// stderr: FAILED: no_network:79: assertion `0` failed 5 times
+// stderr:   | app used the network: connect [2001:db8::1]:443, in syscall:vmlinux:connect:entry, by app (pid 100, tid 100)
+// stderr:   | app used the network: sendto 192.0.2.1:53, in syscall:vmlinux:sendto:entry, by app (pid 100, tid 100)
+// stderr:   | app used the network: sendmsg 192.0.2.2:53, in syscall:vmlinux:sendmsg:entry, by app (pid 100, tid 100)
+// stderr:   | app used the network: listen 0.0.0.0:0, in syscall:vmlinux:listen:entry, by app (pid 100, tid 100)
+// stderr:   | app used the network: socket family 17, in syscall:vmlinux:socket:entry, by app (pid 100, tid 100)
 // stderr: dtq: failed 1 of 2 checks (status 3)
 // stderr: dtq: passed 2 checks

@@ -22,16 +22,16 @@
 // stdout:
 // stdout:
 // stderr: dtq: the trace does not show every close, so fds[] may name a file that a descriptor no longer refers to
-// stderr: FAILED: no_writes_outside:171: assertion `this->change_is_allowed` failed 7 times
-// stderr:   | app changed output/a with creat, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed ../a with linkat, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed <unknown>/a with mkdirat, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed /etc/motd with open, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed /dev/shm/a with openat, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed written with openat2, outside out:/tmp/ (this->change_is_allowed = 0), in END
-// stderr:   | app changed written with utimensat, outside out:/tmp/ (this->change_is_allowed = 0), in END
+// stderr: FAILED: no_writes_outside:172: assertion `0` failed 7 times
+// stderr:   | app changed output/a with creat, outside out:/tmp/
+// stderr:   | app changed ../a with linkat, outside out:/tmp/
+// stderr:   | app changed <unknown>/a with mkdirat, outside out:/tmp/
+// stderr:   | app changed /etc/motd with open, outside out:/tmp/
+// stderr:   | app changed /dev/shm/a with openat, outside out:/tmp/
+// stderr:   | app changed written with openat2, outside out:/tmp/
+// stderr:   | app changed written with utimensat, outside out:/tmp/
 // stderr: dtq: failed 1 of 3 checks (status 3)
-// stderr: FAILED: no_writes_outside:148: assertion `this->changed_folder == NULL` failed
-// stderr:   | folders= can name only 8 folders (this->changed_folder = "9"), in END
+// stderr: FAILED: no_writes_outside:150: assertion `0` failed
+// stderr:   | folders= can name only 8 folders
 // stderr: dtq: failed 1 of 3 checks (status 3)
 // status: 3

@@ -5,4 +5,5 @@ syscall::write:entry { @calls = count(); self->seen = 1; this->size = arg2; }
 // stdout:                 3
 // stderr: dtq: warning: <command line> and shared_names.d assign to `@calls`, which they share; rename it if each means its own
 // stderr: dtq: warning: <command line> and shared_names.d assign to `self->seen`, which they share; rename it if each means its own
+// stderr: dtq: warning: there is no assert() and no --baseline, so nothing in the trace can fail this check
 // stderr: dtq: passed 1 check

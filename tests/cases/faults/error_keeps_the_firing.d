@@ -10,4 +10,5 @@ ERROR /arg1 == 2/ { exit(0); }
 END { trace(" last"); }
 // stdout: a 1 b last
 // stderr: dtq: error: error_keeps_the_firing.d:5:33: in proc:vmlinux::start: divide-by-zero
+// stderr: dtq: ../probes/family.strace: the log ends while its command is still running
 // stderr: dtq: error: error_keeps_the_firing.d:8:13: in dtrace:::END: divide-by-zero

@@ -10,3 +10,4 @@ syscall::execve:return, syscall::getcwd:return, syscall::*chdir:return
 // stdout: 401 execve: /srv/data/link under <unknown>
 // stdout: 401 chdir: /tmp/x under <unknown>
 // stdout:
+// stderr: dtq: descriptors.strace: the log ends while its command is still running

@@ -22,3 +22,4 @@ syscall::fsync:entry
 // stdout: 401  6: <unknown> = <unknown> + <unknown>, <unknown>, flags -1
 // stdout: 400  3: early.txt = . + early.txt, <unknown>, flags 0
 // stdout:
+// stderr: dtq: descriptors.strace: the log ends while its command is still running

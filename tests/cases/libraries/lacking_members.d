@@ -22,3 +22,4 @@ proc:::create
 // stderr: lacking_members.d:5:56: warning: dtq has no value for `cpu_info` on Linux, so this is 0
 // stderr:     5 |  printf("%d %s\n", curcpu->cpu_info.pi_clock, stringof(curcpu->cpu_info.pi_fputypes));
 // stderr:       |                                                        ^~~~~~~~~~~~~~~~
+// stderr: dtq: descriptors.strace: the log ends while its command is still running

@@ -13,3 +13,4 @@ proc:::signal-send { printf("%s to %s\n", signal_name(args[2]), args[1]->pr_psar
 // stdout: exit: tool 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 ... (-1)
 // stdout: SIGUSR1 to app -v two words
 // stdout:
+// stderr: dtq: descriptors.strace: the log ends while its command is still running

@@ -10,3 +10,5 @@ BEGIN
 // stdout:
 // stdout: 42
 // stdout:
+// stderr: dtq: ../variables/threads.strace: the log ends while its command is still running
+// stderr: dtq: ../variables/threads.strace: the log ends while its command is still running

@@ -11,3 +11,4 @@ syscall::close:entry, syscall::exit_group:entry
 // stdout: 10500 us make exit_group
 // stdout: 12500 us sh close
 // stdout:
+// stderr: dtq: family.strace: the log ends while its command is still running

@@ -18,3 +18,4 @@ proc:::exit { printf("%d %s\n", pid, args[0] == CLD_EXITED ? "exits" : "is kille
 // stdout: 302 is killed
 // stdout: 301 exits
 // stdout:
+// stderr: dtq: family.strace: the log ends while its command is still running

@@ -8,3 +8,4 @@ syscall::close:entry
 // stdout: 301: 1 1 0
 // stdout: 300: 1 0 0
 // stdout:
+// stderr: dtq: family.strace: the log ends while its command is still running

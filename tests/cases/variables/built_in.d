@@ -15,3 +15,4 @@ syscall::close:
 // stdout: 1700000000000410000 2023 Nov 14 22:13:20
 // stdout: app 100 101
 // stdout:
+// stderr: dtq: threads.strace: the log ends while its command is still running

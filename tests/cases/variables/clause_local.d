@@ -5,3 +5,4 @@ syscall::close:entry /this->twice > 6/ { this->label = "large"; }
 syscall::close:entry /this->twice > 6/ { printf("%d %s\n", this->twice, this->label); }
 // stdout: 8 large
 // stdout:
+// stderr: dtq: threads.strace: the log ends while its command is still running

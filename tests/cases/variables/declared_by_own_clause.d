@@ -6,3 +6,4 @@ syscall::close:entry /calls++ == 5/ { printf("call %d\n", calls); }
 // stdout: first of fd 4
 // stdout: call 6
 // stdout:
+// stderr: dtq: threads.strace: the log ends while its command is still running

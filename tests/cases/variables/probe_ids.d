@@ -11,3 +11,4 @@ END { printf("%d\n", id); printa("%d %d %@d\n", @); }
 // stdout: 100 1 2
 // stdout: 101 0 4
 // stdout:
+// stderr: dtq: threads.strace: the log ends while its command is still running

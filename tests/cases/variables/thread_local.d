@@ -13,3 +13,4 @@ syscall::close:entry
 // stdout: thread 101: call 1, fd 3 closed 1 times
 // stdout: thread 100: call 2, fd 3 closed 2 times
 // stdout:
+// stderr: dtq: threads.strace: the log ends while its command is still running

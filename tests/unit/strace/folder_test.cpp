@@ -11,6 +11,7 @@ TEST_CASE("strace: the files of -ff are merged by time, across midnight") {
   const TemporaryFolder folder;
   folder.write("t.900", R"(23:59:59.000000 execve("/bin/sh", [], 0x1) = 0 <0.100000>
 23:59:59.500000 vfork() = 5 <1.000000>
+00:00:01.000000 exit_group(0) = ?
 00:00:02.000000 +++ exited with 0 +++
 )");
   folder.write("t.5.gz", gzip("00:00:00.250000 sync() = 0 <0.500000>\n"));
@@ -19,7 +20,8 @@ TEST_CASE("strace: the files of -ff are merged by time, across midnight") {
   CHECK(show(trace, "{us} {ppid} {pid} {name} {probe}") ==
         Lines{"0 ? 900 <unknown> execve:entry", "100000 ? 900 sh execve:return",
               "500000 ? 900 sh vfork:entry", "1250000 900 5 sh sync:entry",
-              "1500000 ? 900 sh vfork:return", "1750000 900 5 sh sync:return"});
+              "1500000 ? 900 sh vfork:return", "1750000 900 5 sh sync:return",
+              "2000000 ? 900 sh exit_group:entry"});
   CHECK(trace.info.target_pid == 900);
   CHECK(losses(trace).empty());
   CHECK(trace.report.notices().empty());
