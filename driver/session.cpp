@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "driver/sightings.h"
 #include "driver/silent_probes.h"
 #include "runtime/abi/spelling.h"
 #include "runtime/engine/run.h"
@@ -58,9 +59,9 @@ Result Session::run(const RunRequest& request) {
   if (needs_only_clock()) {
     run_on_clock(machine, program_, trace_.stop());
   } else {
-    run_trace(machine, request);
+    const bool has_events = run_trace(machine, request);
     result.doubts =
-        request.part.stage == RunPart::Stage::end ? request.doubts : doubts_about_trace();
+        request.part.stage == RunPart::Stage::end ? request.doubts : doubts_about_trace(has_events);
   }
   std::ranges::move(machine.doubts(), std::back_inserter(result.doubts));
   result.assertions = machine.assertions().all();
@@ -77,14 +78,14 @@ Result Session::run(const RunRequest& request) {
   return result;
 }
 
-std::vector<Doubt> Session::doubts_about_trace() {
+std::vector<Doubt> Session::doubts_about_trace(bool has_events) const {
   using enum Doubt::Kind;
   std::vector<Doubt> doubts;
   for (const TraceReport::Entry& loss : trace_.report().losses()) {
     doubts.push_back(
         {loss.kind == Loss::events_lost ? lost_events : damaged_input, describe(loss)});
   }
-  if (!has_any_fired(catalogue(), trace_.filter())) {
+  if (!has_events) {
     doubts.push_back({no_events, "no event matched the script's probes"});
   }
   if (trace_.stop().is_raised()) {
@@ -121,12 +122,19 @@ bool Session::needs_only_clock() const {
          std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
-void Session::run_trace(Machine& machine, const RunRequest& request) {
+bool Session::run_trace(Machine& machine, const RunRequest& request) {
+  // Otherwise the script gets all that the source has counted, and perhaps on other threads.
+  const bool may_miss_events = program_.plan.order == EventOrder::serial ||
+                               trace_.origin().window.from || trace_.origin().window.to;
+  Sightings sightings(catalogue());
   const auto after_batch = [&](const Batch& batch) {
     trace_.after_batch();
+    const auto exit_time = machine.exit() ? std::optional(machine.exit()->time) : std::nullopt;
+    if (may_miss_events) {
+      sightings.add(batch, exit_time);
+    }
     if (request.after_batch) {
-      request.after_batch(batch,
-                          machine.exit() ? std::optional(machine.exit()->time) : std::nullopt);
+      request.after_batch(batch, exit_time);
     }
   };
   trace_.start(program_.plan);
@@ -144,6 +152,8 @@ void Session::run_trace(Machine& machine, const RunRequest& request) {
       (!trace_.stop().is_raised() || trace_.info().is_live)) {
     tell_of_silence();
   }
+  return may_miss_events ? sightings.include(own_enablings())
+                         : has_any_fired(catalogue(), trace_.filter());
 }
 
 void Session::tell_of_silence() {

@@ -45,9 +45,10 @@ class Session {
  private:
   std::optional<std::string> input_name() const;
   bool needs_only_clock() const;
-  void run_trace(Machine& machine, const RunRequest& request);
+  // Says whether the script got any event.
+  bool run_trace(Machine& machine, const RunRequest& request);
   void tell_of_silence();
-  std::vector<Doubt> doubts_about_trace();
+  std::vector<Doubt> doubts_about_trace(bool has_events) const;
 
   Trace trace_;
   Program program_;

@@ -10,10 +10,10 @@
 #include "driver/check/json_report.h"
 #include "driver/check/judge.h"
 #include "driver/check/provisional_recording.h"
-#include "driver/check/sightings.h"
 #include "driver/check/survey.h"
 #include "driver/default_recording.h"
 #include "driver/formats/json_values.h"
+#include "driver/sightings.h"
 
 namespace dtq::check {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "runtime/abi/batch.h"
 
-namespace dtq::check {
+namespace dtq {
 
 // The probes that a script was handed. A source's own counts would include what lies outside the
 // time window, and what follows an exit().
@@ -45,4 +45,4 @@ class Sightings {
   bool has_exited_ = false;
 };
 
-}  // namespace dtq::check
+}  // namespace dtq
