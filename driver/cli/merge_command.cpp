@@ -30,12 +30,11 @@ class MergeCommand final : public Subcommand {
     for (const std::string& path : parts::expand_folders(paths_)) {
       add(path, all, console);
     }
-    CompileRequest script = parts::stored_script(all, scripts_.options);
-    if (!scripts_.scripts.empty()) {
-      script.scripts = scripts_.request().scripts;
-      script.options.emplace_back("argref");
+    if (!scripts_.scripts.empty() && !all.inputs.empty() &&
+        !parts::has_same_scripts(scripts_.request(), all.request)) {
+      throw Error("the parts were made by another script; they hold it, so none need be given");
     }
-    return parts_.finish(all, script, output);
+    return parts_.finish(all, parts::stored_script(all, scripts_.options), output);
   }
 
  private:

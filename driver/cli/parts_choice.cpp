@@ -46,6 +46,20 @@ std::vector<std::string> read_list(const std::string& path) {
   return lines;
 }
 
+// On different machines, one path may well stand for different traces.
+void tell_of_repeats(std::vector<std::string> inputs, parts::JoinedOutput& output) {
+  std::erase(inputs, "");
+  std::ranges::sort(inputs);
+  if (const auto first = std::ranges::adjacent_find(inputs); first != inputs.end()) {
+    const std::string name = *first;
+    const std::size_t repeats = std::ranges::unique(inputs).size();
+    output.tell(
+        Severity::warning,
+        fmt::format("{} is among the inputs more than once, and counts each time ({} in all)", name,
+                    counted(repeats, "repeat")));
+  }
+}
+
 }  // namespace
 
 Flag PartsChoice::partial_flag() {
@@ -120,9 +134,10 @@ OutputFile PartsChoice::open_output(const OutputChoice& output, Console& console
 
 int PartsChoice::finish(const parts::PartialState& state, const CompileRequest& script,
                         parts::JoinedOutput& output) const {
-  if (state.input_count == 0) {
+  if (state.inputs.empty()) {
     throw Error("no input could be used");
   }
+  tell_of_repeats(state.inputs, output);
   Result result;
   if (partial_path.empty()) {
     result = parts::conclude(state, script, output);
@@ -139,7 +154,7 @@ int PartsChoice::finish(const parts::PartialState& state, const CompileRequest& 
   }
   output.tell(Severity::error,
               fmt::format("the answer lacks {} of {}", state.left_out.size(),
-                          counted(state.input_count + state.left_out.size(), "input")));
+                          counted(state.inputs.size() + state.left_out.size(), "input")));
   return result.has_failures() ? status::failed_check : status::error;
 }
 

@@ -31,10 +31,6 @@ bool is_stack(const Value& value) {
   return std::holds_alternative<Stack>(value);
 }
 
-bool has_stack(const AggregationSpec& spec) {
-  return std::ranges::any_of(spec.keys, &Type::is_stack);
-}
-
 }  // namespace
 
 std::string folded(std::span<const Value> keys, Offsets offsets) {
@@ -52,13 +48,10 @@ std::string folded(std::span<const Value> keys, Offsets offsets) {
   return path;
 }
 
-FoldedWriter::FoldedWriter(OutputFile& output, const Program& program)
-    : ResultWriter(output), has_stacks_(std::ranges::any_of(program.aggregations, has_stack)) {
+FoldedWriter::FoldedWriter(OutputFile& output, const Program& program) : ResultWriter(output) {
   if (program.aggregations.empty()) {
     throw Error("--format folded needs an aggregation, such as `@[ustack()] = count()`");
   }
-  needs_names_ = has_stacks_ ? std::ranges::count_if(program.aggregations, has_stack) > 1
-                             : program.aggregations.size() > 1;
 }
 
 void FoldedWriter::on_report(std::uint64_t /*time*/,
@@ -69,16 +62,30 @@ void FoldedWriter::on_report(std::uint64_t /*time*/,
                            aggregation.function == "sum";
     std::map<std::string, __int128_t> totals;
     for (const AggregationResult::Row& row : aggregation.rows) {
-      if (!has_stacks_ || std::ranges::any_of(row.keys, is_stack)) {
-        totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += row.value;
-      }
+      totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += row.value;
     }
     for (const auto& [path, total] : totals) {
-      append(output().text(), "{}{} {}\n", needs_names_ ? '@' + aggregation.name + ';' : "",
-             path.empty() ? "[none]" : path, total);
-      output().flush_if_large();
+      lines_.push_back({aggregation.name, std::ranges::any_of(aggregation.rows[0].keys, is_stack),
+                        fmt::format("{} {}\n", path.empty() ? "[none]" : path, total)});
     }
   }
+}
+
+void FoldedWriter::finish(const Result& /*result*/) {
+  if (lines_.empty() && has_printed_lines_) {
+    throw Error("the script printed only lines of text, and --format folded holds aggregations");
+  }
+  if (std::ranges::any_of(lines_, &Line::has_stack)) {
+    std::erase_if(lines_, [](const Line& line) { return !line.has_stack; });
+  }
+  // Two kinds of number must not be added up.
+  const bool needs_names = std::ranges::any_of(
+      lines_, [&](const Line& line) { return line.aggregation != lines_[0].aggregation; });
+  for (const Line& line : lines_) {
+    output().text() += needs_names ? fmt::format("@{};{}", line.aggregation, line.text) : line.text;
+    output().flush_if_large();
+  }
+  output().flush();
 }
 
 }  // namespace dtq

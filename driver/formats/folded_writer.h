@@ -18,13 +18,21 @@ class FoldedWriter : public ResultWriter {
   // Throws Error if the program has no aggregation.
   FoldedWriter(OutputFile& output, const Program& program);
 
+  void on_printout(const Printout& /*printout*/) override { has_printed_lines_ = true; }
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
+  // Throws Error if all that the script printed was lines.
+  void finish(const Result& result) override;
 
  private:
-  // If there is one, the aggregations without a stack are left out.
-  bool has_stacks_ = false;
-  // Whether paths begin with the aggregation's name, lest two kinds of number be added up.
-  bool needs_names_ = false;
+  struct Line {
+    std::string aggregation;
+    bool has_stack;
+    std::string text;
+  };
+
+  // Which lines are wanted, and whether they need their aggregation's name, shows only at the end.
+  std::vector<Line> lines_;
+  bool has_printed_lines_ = false;
 };
 
 }  // namespace dtq

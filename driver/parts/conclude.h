@@ -6,7 +6,7 @@
 
 namespace dtq::parts {
 
-// `script` is the state's own, or another with the same aggregations. Throws Error.
+// `script` is the one that made the state. Throws Error.
 Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& output);
 
 // The script of a state that was read from a file, which must not be able to run commands or to

@@ -125,7 +125,10 @@ std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const Sto
                 *state);
   state->request = request.script;
   state->probes.add(session.catalogue(), session.trace().info(), session.program().target_pid);
-  state->input_count = 1;
+  const std::vector<std::string>& traces = request.origin.traces;
+  state->inputs = {traces.size() == 1 && traces[0] != "-"
+                       ? fs::path(traces[0]).lexically_normal().string()
+                       : ""};
   return state;
 }
 
@@ -149,7 +152,7 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request,
     report(std::move(work.front().transcript));
   }
   all->request.options = request.script.options;
-  if (const std::size_t unread = inputs.size() - all->input_count - all->left_out.size();
+  if (const std::size_t unread = inputs.size() - all->inputs.size() - all->left_out.size();
       unread > 0) {
     all->doubts.push_back({Doubt::Kind::stopped, fmt::format("stopped with {} of {} inputs unread",
                                                              unread, inputs.size())});

@@ -30,7 +30,7 @@ std::string content_of(const PartialState& state) {
   state.aggregations.encode(out);
   put_assertions(out, state.assertions);
   put_doubts(out, state.doubts);
-  put_number(out, state.input_count);
+  put_strings(out, state.inputs);
   put_strings(out, state.left_out);
   put_number(out, state.has_events ? 1 : 0);
   put_signed(out, state.exit_status.value_or(0));
@@ -45,7 +45,7 @@ std::unique_ptr<PartialState> state_of(std::string_view content) {
   state->aggregations.decode(in);
   state->assertions = take_assertions(in);
   state->doubts = take_doubts(in);
-  state->input_count = in.number();
+  state->inputs = take_strings(in);
   state->left_out = take_strings(in);
   state->has_events = in.number() != 0;
   const auto status = static_cast<int>(in.signed_number());

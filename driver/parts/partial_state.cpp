@@ -8,11 +8,6 @@
 namespace dtq::parts {
 namespace {
 
-// Its file may have another name on each machine.
-bool is_same_script(const ScriptText& left, const ScriptText& right) {
-  return left.text == right.text && left.last_part == right.last_part;
-}
-
 std::vector<std::string> defines_of(const CompileRequest& request) {
   std::vector<std::string> defines = request.options;
   std::erase_if(defines, [](const std::string& option) { return !option.starts_with("define="); });
@@ -20,7 +15,7 @@ std::vector<std::string> defines_of(const CompileRequest& request) {
 }
 
 void require_same_request(const CompileRequest& own, const CompileRequest& other) {
-  if (!std::ranges::equal(own.scripts, other.scripts, is_same_script)) {
+  if (!has_same_scripts(own, other)) {
     throw Error("it was made by another script than those before it");
   }
   if (own.macro_arguments != other.macro_arguments || defines_of(own) != defines_of(other)) {
@@ -46,18 +41,25 @@ void merge_assertions(std::vector<Assertion>& all, const std::vector<Assertion>&
 
 }  // namespace
 
+bool has_same_scripts(const CompileRequest& left, const CompileRequest& right) {
+  return std::ranges::equal(left.scripts, right.scripts,
+                            [](const ScriptText& one, const ScriptText& other) {
+                              return one.text == other.text && one.last_part == other.last_part;
+                            });
+}
+
 void PartialState::merge(const PartialState& other) {
-  if (input_count > 0 && other.input_count > 0) {
+  if (!inputs.empty() && !other.inputs.empty()) {
     require_same_request(request, other.request);
   }
   aggregations.merge(other.aggregations);
-  if (input_count == 0) {
+  if (inputs.empty()) {
     request = other.request;
   }
   probes.merge(other.probes);
   merge_assertions(assertions, other.assertions);
   doubts.insert(doubts.end(), other.doubts.begin(), other.doubts.end());
-  input_count += other.input_count;
+  inputs.insert(inputs.end(), other.inputs.begin(), other.inputs.end());
   left_out.insert(left_out.end(), other.left_out.begin(), other.left_out.end());
   has_events |= other.has_events;
   exit_status = exit_status ? exit_status : other.exit_status;

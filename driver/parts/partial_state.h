@@ -22,7 +22,8 @@ struct PartialState {
   GatheredAggregations aggregations;
   std::vector<Assertion> assertions;
   std::vector<Doubt> doubts;
-  std::uint64_t input_count = 0;
+  // The paths of those that were read. One that has no path is "".
+  std::vector<std::string> inputs;
   // Each is "name: reason".
   std::vector<std::string> left_out;
   bool has_events = false;
@@ -32,5 +33,8 @@ struct PartialState {
   // Throws Error, and changes nothing, if the two do not fit.
   void merge(const PartialState& other);
 };
+
+// By their text, since a file may have another name on each machine.
+bool has_same_scripts(const CompileRequest& left, const CompileRequest& right);
 
 }  // namespace dtq::parts

@@ -88,7 +88,7 @@ void Assertions::merge(const std::vector<Assertion>& others) {
     auto own = std::ranges::find_if(
         assertions_, [&](const auto& entry) { return is_same_assertion(entry.second, other); });
     if (own == assertions_.end()) {
-      // It is another script's, and has no action here.
+      // The script had another name where it failed.
       const Assertion fresh = {other.file, other.line, other.column, other.condition, 0, 0, {}};
       own = assertions_.emplace(checks_.size() + assertions_.size(), fresh).first;
     }

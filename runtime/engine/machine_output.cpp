@@ -84,7 +84,7 @@ void Machine::play(const Origin& origin, std::span<const Word> queue) {
   for_each_action(program_, queue, [&](const Action& action, Arguments arguments) {
     perform(origin, action, arguments);
   });
-  if (listener_ != nullptr && queue.empty()) {
+  if (listener_ != nullptr && queue.empty() && !options_.quiet) {
     printout_ = {firing_of(origin), {}, {}};
   }
   end_printout();

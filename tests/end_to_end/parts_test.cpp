@@ -75,6 +75,10 @@ TEST_CASE("parts: a part that is damaged or of another script is named, and is n
     CHECK(outcome.out == good);
     CHECK(outcome.err.starts_with(fmt::format("dtq: error: {}: it ", bad)));
   }
+  CHECK(stage.run("dtq merge a.part a.part")
+            .err.find("in/0.jsonl is among the inputs more than once") != std::string::npos);
+  CHECK(stage.run("dtq merge a.part -s s.d").out == good);
+  CHECK(stage.run("dtq merge a.part -n 'END {}'").status == 1);
   // What a part lacks is told again by whoever merges it.
   CHECK(stage.run("dtq -s s.d --each in/0.jsonl gone --partial lacking.part").status == 1);
   const Outcome lacking = stage.run("dtq merge lacking.part");

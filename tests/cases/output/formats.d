@@ -3,6 +3,7 @@
 // run: dtq -s formats.d -r ../aggregations/values.strace --format csv
 // run: dtq -s formats.d -r ../aggregations/values.strace --format folded
 // run: dtq -qn BEGIN -r ../aggregations/values.strace --format folded
+// run: dtq -qn 'END { @ = count(); printf("%d", aggval(@)); trunc(@); }' -r ../aggregations/values.strace --format folded
 // run: dtq -qn BEGIN --format xml
 // run: dtq -qn BEGIN --form json
 #pragma D option quiet
