@@ -458,7 +458,7 @@ typedef struct Wait {
   __u64 next_read;
 } Wait;
 
-enum { patience = 2000000000 };
+enum { patience = 2000000000, most_turns = 1 << 23 };
 
 static __always_inline int is_done(const Wait* wait) {
   return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
@@ -482,17 +482,23 @@ static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
   return is_done(wait) || now > wait->deadline;
 }
 
+// One bpf_loop() ends too soon. A plain loop around it is more than Linux 6.18's verifier can
+// follow.
+static long wait_longer([[maybe_unused]] __u32 turn, Wait* outer) {
+  Wait wait = *outer;
+  const long turns = bpf_loop(most_turns, wait_briefly, &wait, 0);
+  *outer = wait;
+  return turns < most_turns;
+}
+
 // Holds the thread until dtq has put probes in its new libraries. It spins, since a signal would
 // show to the process's parent, and would leave it stopped if dtq were killed.
 SEC("uprobe")
 int on_linker_stop([[maybe_unused]] void* registers) {
-  enum { turns = 1 << 23, rounds = 128 };
   Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1,
                shared.linker_progress, 0};
   ring_doorbell();
-  for (int i = 0; i < rounds; ++i) {
-    bpf_loop(turns, wait_briefly, &wait, 0);
-  }
+  bpf_loop(most_turns, wait_longer, &wait, 0);
   if (!is_done(&wait)) {
     __sync_fetch_and_add(&shared.linker_timeouts, 1);
   }
