@@ -78,7 +78,7 @@ syscall::connect:return, syscall::bind:return, syscall::accept*:return, proc:::l
 {
 	this->result = probeprov == "proc" ? "-" : this->result;
 	this->address = self->address != NULL ? self->address : "<unknown>";
-	if (($name == "" || execname == $name) && index(this->address, $address) >= 0 &&
+	if (is_named[$name] && index(this->address, $address) >= 0 &&
 	    !(self->call == "accept" && this->result == "EAGAIN")) {
 		printf("%11s %7d  %-16s %-7s %4s %8s  %-13s %s\n",
 		    recorded("timestamp") ? format_quotient(now - start, 1000000000, 6) : "-", pid,

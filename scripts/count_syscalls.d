@@ -11,10 +11,11 @@
 #pragma D option quiet
 #pragma D option aggsortrev
 #pragma D parameter interval 5s "The time that each table covers"
-#pragma D parameter top 10 "The most rows of each table"
+#pragma D parameter top 10 "The most rows of each table; 0 for all"
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter call "*" "Only these calls: a name or a glob"
 
+inline int top = row_limit[$top];
 inline uint64_t now = recorded("timestamp") ? timestamp : 0;
 
 BEGIN
@@ -24,7 +25,7 @@ BEGIN
 }
 
 syscall::$call:entry
-/$name == "" || execname == $name/
+/is_named[$name]/
 {
 	@calls[pid, execname, probefunc] = count();
 	/* Scaled, so that dividing by nanoseconds gives calls per second. */
@@ -35,8 +36,8 @@ syscall::$call:entry
 tick-$interval, END
 /recorded("timestamp") && busy && now > since/
 {
-	trunc(@calls, $top);
-	trunc(@rate, $top);
+	trunc(@calls, top);
+	trunc(@rate, top);
 	normalize(@rate, now - since);
 	printf("%sFrom %s s to %d.%06d s:\n", since > start ? "\n" : "",
 	    format_quotient(since - start, 1000000000, $interval % 1000000000 == 0 ? 0 : 6),
@@ -58,7 +59,7 @@ tick-$interval
 END
 /busy/
 {
-	trunc(@calls, $top);
+	trunc(@calls, top);
 	trunc(@rate);
 	printf("%8s  %-16s %-24s %10s\n", "PID", "NAME", "SYSCALL", "CALLS");
 	printa("%8d  %-16s %-24s %@10d\n", @calls);

@@ -16,6 +16,8 @@
 #pragma D option aggsortrev
 #pragma D parameter top 10 "The most rows of threads, names, calls and processes; 0 for all"
 
+inline int top = row_limit[$top];
+
 /* A thread is UNDECIDED until its first call's entry or return shows which mode it was in. */
 enum {
 	UNDECIDED, APPLICATION, KERNEL, FIRST_LEVEL, SECOND_LEVEL, DISPATCH, UNKNOWN, BUSY, IDLE,
@@ -49,7 +51,7 @@ inline int interrupt_level = probemod == "soft" ? SECOND_LEVEL : FIRST_LEVEL;
 
 inline string ms[int64_t ns] = format_quotient(ns, 1000000, 3);
 inline string us[int64_t ns] = format_quotient(ns, 1000, 1);
-inline int is_shown[int row] = row <= $top || $top == 0;
+inline int is_shown[int row] = row <= top;
 
 /* Threads get numbers of their own, since the kernel uses a tid again. */
 int threads, number_of[int], tid_of[int], pid_of[int], first_mode[int];
@@ -458,7 +460,7 @@ END
 
 inline string mode_ms[int64_t ns] = has_calls ? ms[ns] : "-";
 inline string more[int rows] = is_shown[rows] ? "" :
-    strjoin(strjoin("... and ", lltostr(rows - $top)), " more\n");
+    strjoin(strjoin("... and ", lltostr(rows - top)), " more\n");
 
 END
 {

@@ -12,14 +12,14 @@
 #pragma D option aggsortrev
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter call "*" "Only these calls: a name or a glob"
-#pragma D parameter top 20 "The most rows to print"
+#pragma D parameter top 20 "The most rows to print; 0 for all"
 
-int64_t calls;
+inline int top = row_limit[$top];
 
 syscall::$call:return
-/$name == "" || execname == $name/
+/is_named[$name]/
 {
-	calls++;
+	@calls = count();
 	if (errno != 0) {
 		@failures[execname, probefunc, errno_name(errno), strerror(errno)] = count();
 	}
@@ -27,14 +27,15 @@ syscall::$call:return
 
 END
 {
-	printf("%d of %d calls failed.\n", aggsum(@failures), calls);
+	printf("%d of %d calls failed.\n", aggsum(@failures), aggval(@calls));
+	trunc(@calls);
 	this->rows = agglen(@failures);
 	if (this->rows > 0) {
-		trunc(@failures, $top);
+		trunc(@failures, top);
 		printf("\n%9s  %-16s %-20s %-14s %s\n", "COUNT", "NAME", "SYSCALL", "ERROR", "MEANING");
 		printa("%@9d  %-16s %-20s %-14s %s\n", @failures);
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
 }

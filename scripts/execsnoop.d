@@ -23,7 +23,6 @@ self string path;
 inline string now =
     recorded("timestamp") ? format_quotient(timestamp - start, 1000000000, 6) : "-";
 inline string parent = recorded("ppid") && present(ppid) ? lltostr(ppid) : "-";
-inline int is_chosen = $name == "" || execname == $name;
 
 BEGIN
 {
@@ -38,7 +37,7 @@ BEGIN
 }
 
 proc:::exec-success
-/!$failed && is_chosen/
+/!$failed && is_named[$name]/
 {
 	printf("%11s %7d %7s  %s\n", now, pid, parent, printable(curpsinfo->pr_psargs));
 }
@@ -60,7 +59,7 @@ syscall::execveat:entry
 syscall::execve:return, syscall::execveat:return
 /$failed/
 {
-	if (errno != 0 && is_chosen) {
+	if (errno != 0 && is_named[$name]) {
 		printf("%11s %7d %7s  %-16s %-12s %s\n", now, pid, parent, execname, errno_name(errno),
 		    self->path != NULL ? printable(self->path) : "<unknown>");
 	}

@@ -16,7 +16,9 @@
 #pragma D option aggsortrev
 #pragma D parameter function "*" "Only these functions: a name or a glob"
 #pragma D parameter module "a.out" "Their file, such as libc; a.out is the program"
-#pragma D parameter top 20 "The most rows to print"
+#pragma D parameter top 20 "The most rows to print; 0 for all"
+
+inline int top = row_limit[$top];
 
 /* By function, and by how many of its calls are open. */
 self int depth[string];
@@ -53,7 +55,7 @@ END
 	    "FUNCTION");
 	this->rows = 0;
 	for (this->function : @total) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%9d %8s %8s %8s %8s %8s  %s\n", aggval(@calls[this->function]),
 			    format_duration(aggval(@total[this->function])),
 			    format_duration(aggval(@mean[this->function])),
@@ -62,8 +64,8 @@ END
 			    format_duration(aggval(@longest[this->function])), this->function);
 		}
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
 	if (pending > 0) {
 		printf("Calls that were not seen to return, and are left out: %d.\n", pending);

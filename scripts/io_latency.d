@@ -25,7 +25,7 @@ inline string operation[int flags] =
     flags & B_FLUSH && args[0]->b_bcount == 0 ? "flush" : "write";
 
 io:::start
-/($device == "" || args[1]->dev_statname == $device) && ($name == "" || execname == $name)/
+/($device == "" || args[1]->dev_statname == $device) && is_named[$name]/
 {
 	began[arg0] = timestamp + 1;
 	pending++;

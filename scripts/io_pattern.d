@@ -17,7 +17,9 @@
 #pragma D option aggsortrev
 #pragma D option strsize=1024
 #pragma D parameter name "" "Only threads of this name"
-#pragma D parameter top 10 "The most rows of each table"
+#pragma D parameter top 10 "The most rows of each table; 0 for all"
+
+inline int top = row_limit[$top];
 
 /*
  * By process and descriptor: where the last transfer or seek ended, and where the last seek went.
@@ -31,7 +33,6 @@ self int is_in_call;
 self int fd;
 self int64_t offset;
 
-inline int is_chosen = $name == "" || execname == $name;
 inline string file =
     recorded("memory", "syscall::openat:entry") ? fds[self->fd].fi_pathname : "<unknown>";
 inline string since[int64_t earlier] = earlier == 0 ? "-" : lltostr(self->offset - (earlier - 1));
@@ -67,7 +68,7 @@ syscall::lseek:return, syscall::pread*:return, syscall::pwrite*:return
 /self->is_in_call && errno == 0 && self->offset >= 0/
 {
 	this->kind = probefunc != "lseek";
-	if (is_chosen) {
+	if (is_named[$name]) {
 		@seeks[pid, self->fd, probefunc, since[ended[pid, self->fd, this->kind]],
 		    since[sought[pid, self->fd, this->kind]], file] = count();
 	}
@@ -80,7 +81,7 @@ syscall::pread*:return, syscall::pwrite*:return
 /self->is_in_call && errno == 0/
 {
 	this->kind = self->offset >= 0;
-	if (is_chosen) {
+	if (is_named[$name]) {
 		@sizes[pid, self->fd, probefunc, arg0, file] = count();
 	}
 	if (ended[pid, self->fd, this->kind] != 0) {
@@ -106,12 +107,12 @@ END
 {
 	printf("The commonest of %d transfers:\n", aggsum(@sizes));
 	printf("%9s %7s %4s  %-9s %12s  %s\n", "CALLS", "PID", "FD", "SYSCALL", "BYTES", "FILE");
-	trunc(@sizes, $top);
+	trunc(@sizes, top);
 	printa("%@9d %7d %4d  %-9s %12d  %s\n", @sizes);
 
 	printf("\nThe commonest of %d seeks:\n", aggsum(@seeks));
 	printf("%9s %7s %4s  %-9s %12s %12s  %s\n", "CALLS", "PID", "FD", "SYSCALL", "DISTANCE",
 	    "STRIDE", "FILE");
-	trunc(@seeks, $top);
+	trunc(@seeks, top);
 	printa("%@9d %7d %4d  %-9s %12s %12s  %s\n", @seeks);
 }

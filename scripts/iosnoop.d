@@ -37,7 +37,7 @@ BEGIN
 }
 
 io:::start
-/is_on_device && ($name == "" || execname == $name)/
+/is_on_device && is_named[$name]/
 {
 	began[arg0] = timestamp;
 	asker[arg0] = pid;

@@ -13,22 +13,28 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D parameter name "" "Only senders of this name"
-#pragma D parameter signal "" "Only this signal, such as SIGTERM"
+#pragma D parameter signal "" "Only this signal, such as SIGTERM, term or 15"
 
 uint64_t start;
+string wanted;
 self string signal;
 self string target;
 
 inline string now =
     recorded("timestamp") ? format_quotient(timestamp - start, 1000000000, 6) : "-";
-inline int is_chosen[string signal] =
-    ($name == "" || execname == $name) && ($signal == "" || signal == $signal);
+inline int is_chosen[string signal] = is_named[$name] && ($signal == "" || signal == wanted);
 inline int has_calls = recorded("syscall::*kill:entry") && recorded("syscall::*kill:return");
 
 BEGIN
 {
 	if (!has_calls) {
 		require("proc:::signal-send");
+	}
+	wanted = toupper($signal);
+	if (wanted == lltostr(strtoll(wanted))) {
+		wanted = signal_name(strtoll(wanted));
+	} else if (index(wanted, "SIG") != 0) {
+		wanted = strjoin("SIG", wanted);
 	}
 	start = recorded("timestamp") ? timestamp : 0;
 	printf("%11s %7s  %-16s %-10s %-16s %s\n", "TIME", "PID", "NAME", "SIGNAL", "TARGET",

@@ -17,10 +17,11 @@
 #pragma D option zdefs
 #pragma D option aggsortrev
 #pragma D option strsize=4096
-#pragma D parameter top 10 "How many locks to show, and how many callers of each"
+#pragma D parameter top 10 "How many locks to show, and how many callers of each; 0 for all"
 #pragma D parameter busy 100 "A lock with fewer attempts than this is never flagged"
 #pragma D parameter frames 6 "How much of the stack to show for the kernel's locks"
 
+inline int top = row_limit[$top];
 inline int has_user_locks = recorded("plockstat:::mutex-acquire");
 inline int has_kernel_locks = recorded("lockstat:::");
 inline int has_cpu_time = recorded("vtimestamp", "plockstat:::mutex-acquire");
@@ -240,7 +241,7 @@ END
 		    aggval(@elapsed[this->lock, "blocked"]) + aggval(@elapsed[this->lock, "spun"]);
 		this->often_misses = this->attempts >= $busy && this->misses * 20 > this->attempts;
 		this->is_wide = this->attempts >= $busy && this->elapsed * 5 > elapsed;
-		if (this->shown < $top || this->often_misses || this->is_wide) {
+		if (this->shown < top || this->often_misses || this->is_wide) {
 			this->shown++;
 			printf("\n%s\n", title[this->lock]);
 			printf("  Attempts: %d. Misses: %d (failed tries: %d).", this->attempts, this->misses,
@@ -275,7 +276,7 @@ END
 			    "BLOCKED", "SPUN", "CROSS-SECTION", "TYPE", "CALLER");
 			this->rows = 0;
 			for (this->which, this->caller, this->type : @callers) {
-				if (this->which == this->lock && this->rows++ < $top) {
+				if (this->which == this->lock && this->rows++ < top) {
 					this->attempts = aggval(@caller_attempts[this->lock, this->caller, this->type]);
 					this->misses = aggval(@caller_misses[this->lock, this->caller, this->type]);
 					printf("  %9d %8s", this->attempts,
@@ -291,13 +292,13 @@ END
 					    this->type, this->caller);
 				}
 			}
-			if (this->rows > $top) {
-				printf("  Callers not shown: %d.\n", this->rows - $top);
+			if (this->rows > top) {
+				printf("  Callers not shown: %d.\n", this->rows - top);
 			}
 
 			this->rows = 0;
 			for (this->which, this->others : @blocked_holding) {
-				if (this->which == this->lock && this->rows++ < $top) {
+				if (this->which == this->lock && this->rows++ < top) {
 					if (this->rows == 1) {
 						printf("  %9s %8s  %s\n", "BLOCKS", "BLOCKED", "WHILE HOLDING");
 					}
@@ -322,7 +323,7 @@ END
 		this->count = aggval(@kernel_count[this->address, "blocked"]) +
 		    aggval(@kernel_count[this->address, "spun"]);
 		this->is_wide = this->count >= $busy && this->elapsed * 5 > elapsed;
-		if (this->shown < $top || this->is_wide) {
+		if (this->shown < top || this->is_wide) {
 			this->shown++;
 			printf("\n%s at %#x\n", this->type, this->address);
 			if (this->is_wide) {
@@ -343,7 +344,7 @@ END
 			}
 			this->rows = 0;
 			for (this->its_address, this->state, this->stack : @stack_elapsed) {
-				if (this->its_address == this->address && this->rows++ < $top) {
+				if (this->its_address == this->address && this->rows++ < top) {
 					this->elapsed = aggval(@stack_elapsed[this->address, this->state, this->stack]);
 					printf("  %9d %8s  %s at:%-13k",
 					    aggval(@stack_count[this->address, this->state, this->stack]),

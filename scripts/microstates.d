@@ -19,6 +19,8 @@
 #pragma D option aggsortrev
 #pragma D parameter top 20 "The most threads, by their time on a CPU; 0 for all"
 
+inline int top = row_limit[$top];
+
 /* A thread is UNDECIDED until its first call's entry or return shows which mode it was in. */
 enum { UNDECIDED, USR, SYS, FLT, LCK, SLP, LAT, GONE };
 
@@ -187,7 +189,7 @@ END
 	    "TIME", "USR", "SYS", "UNK", "FLT", "LCK", "SLP", "LAT", "VCX", "ICX", "SCL", "SIG");
 	this->row = 0;
 	for (this->thread : @on_cpu) {
-		if (++this->row <= $top || $top == 0) {
+		if (++this->row <= top) {
 			printf("%8d %8d  %-16s %7s %5s %5s %5s %5s %5s %5s %5s %7d %7d %8s %5s\n",
 			    pid_of[this->thread], tid_of[this->thread], name_of[this->thread],
 			    format_duration(aggval(@seen[this->thread])),
@@ -200,8 +202,8 @@ END
 			    has_signals ? lltostr(aggval(@signals[this->thread])) : "-");
 		}
 	}
-	if ($top != 0 && this->row > $top) {
-		printf("... and %d more\n", this->row - $top);
+	if (this->row > top) {
+		printf("... and %d more\n", this->row - top);
 	}
 	if (lost_switches) {
 		printf("Switches missing from the trace, after which running counts as waiting: %d\n",

@@ -14,9 +14,10 @@
 #pragma D parameter least 0ns "Waits shorter than this are left out"
 #pragma D parameter top 10 "The most names and stacks; 0 for all"
 
+inline int top = row_limit[$top];
 inline int has_stack = recorded("stack", "sched:::sleep");
 inline int has_ustack = recorded("ustack", "sched:::sleep");
-inline int is_shown[int row] = row <= $top || $top == 0;
+inline int is_shown[int row] = row <= top;
 
 /* By tid, so that END can find the threads that are still waiting. */
 uint64_t left[int];
@@ -89,7 +90,7 @@ END
 		}
 	}
 	if (!is_shown[this->row]) {
-		printf("... and %d more\n", this->row - $top);
+		printf("... and %d more\n", this->row - top);
 	}
 	if (lost_switches) {
 		printf("Waits that are left out, since the trace lacks their end: %d\n", lost_switches);

@@ -63,7 +63,7 @@ syscall::openat2:entry
 syscall::open:return, syscall::creat:return, syscall::openat:return, syscall::openat2:return
 {
 	this->path = self->path != NULL ? self->path : "<unknown>";
-	if (($name == "" || execname == $name) && (!$failed || errno != 0) &&
+	if (is_named[$name] && (!$failed || errno != 0) &&
 	    index(this->path, $path) >= 0) {
 		printf("%11s %7d  %-16s %-12s %-4s %s\n", now, pid, execname,
 		    errno != 0 ? errno_name(errno) : strjoin("fd ", lltostr(arg0)),

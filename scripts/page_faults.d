@@ -15,6 +15,7 @@
 #pragma D parameter top 10 "The most processes and stacks; 0 for all"
 #pragma D parameter frames 8 "The frames of each stack; 0 for none, which is much cheaper"
 
+inline int top = row_limit[$top];
 inline int has_major = recorded("vminfo:::maj_fault");
 inline int has_ends = recorded("vminfo:::as_fault_done");
 inline int has_addresses = recorded("args->address", "vminfo:::as_fault");
@@ -55,7 +56,7 @@ END
 	printf("%8s  %-16s %10s %8s %10s %9s\n", "PID", "NAME", "FAULTS", "MAJOR", "PAGES", "TIME");
 	this->row = 0;
 	for (this->pid, this->name : @faults) {
-		if (++this->row <= $top || $top == 0) {
+		if (++this->row <= top) {
 			printf("%8d  %-16s %10d %8s %10s %9s\n", this->pid, this->name,
 			    aggval(@faults[this->pid, this->name]),
 			    has_major ? lltostr(aggval(@major[this->pid, this->name])) : "-",
@@ -64,8 +65,8 @@ END
 			    "-");
 		}
 	}
-	if ($top != 0 && this->row > $top) {
-		printf("... and %d more\n", this->row - $top);
+	if (this->row > top) {
+		printf("... and %d more\n", this->row - top);
 	}
 	if (is_sampled) {
 		printf("Faults were sampled: the counts are estimates, and pages and time are unknown.\n");
@@ -75,9 +76,7 @@ END
 		    has_addresses ? "" : " addresses.", has_ends ? "" : " the ends of faults.",
 		    has_stacks ? "" : " user stacks.");
 	}
-	if ($top != 0) {
-		trunc(@stacks, $top);
-	}
+	trunc(@stacks, top);
 	if (has_stacks) {
 		printa("\n%s, faults: %@d%-4k", @stacks);
 	}

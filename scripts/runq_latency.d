@@ -15,6 +15,7 @@
 #pragma D parameter threshold 100ms "Waits longer than this are printed"
 #pragma D parameter top 20 "The most names, by their total wait; 0 for all"
 
+inline int top = row_limit[$top];
 inline int has_wakeups = recorded("sched:::enqueue");
 
 uint64_t queued[int];
@@ -73,7 +74,7 @@ END
 	    "MAX");
 	this->row = 0;
 	for (this->name : @total) {
-		if (++this->row <= $top || $top == 0) {
+		if (++this->row <= top) {
 			printf("%-16s %9d %9s %9s %9s %9s %9s\n", this->name, aggval(@waits[this->name]),
 			    format_duration(aggval(@total[this->name])),
 			    format_duration(aggval(@total[this->name]) / aggval(@waits[this->name])),
@@ -82,8 +83,8 @@ END
 			    format_duration(aggval(@longest[this->name])));
 		}
 	}
-	if ($top != 0 && this->row > $top) {
-		printf("... and %d more\n", this->row - $top);
+	if (this->row > top) {
+		printf("... and %d more\n", this->row - top);
 	}
 	if (!has_wakeups) {
 		printf("Not recorded: wakeups, so only waits after a preemption are measured.\n");

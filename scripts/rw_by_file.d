@@ -16,12 +16,13 @@
 #pragma D option aggsortrev
 #pragma D option strsize=1024
 #pragma D parameter name "" "Only threads of this name"
-#pragma D parameter top 20 "The most rows to print"
+#pragma D parameter top 20 "The most rows to print; 0 for all"
+
+inline int top = row_limit[$top];
 
 self string source;
 self string sink;
 
-inline int is_chosen = $name == "" || execname == $name;
 inline int has_paths = recorded("memory", "syscall::openat:entry");
 inline string path_of[int fd] = has_paths ? fds[fd].fi_pathname : "<unknown>";
 inline string file_of[int fd] =
@@ -35,27 +36,27 @@ BEGIN
 
 syscall::read:entry, syscall::readv:entry, syscall::pread*:entry, syscall::recvfrom:entry,
 syscall::recvmsg:entry
-/is_chosen/
+/is_named[$name]/
 {
 	self->source = file_of[arg0];
 }
 
 syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
 syscall::sendmsg:entry
-/is_chosen/
+/is_named[$name]/
 {
 	self->sink = file_of[arg0];
 }
 
 syscall::sendfile*:entry
-/is_chosen/
+/is_named[$name]/
 {
 	self->source = file_of[arg1];
 	self->sink = file_of[arg0];
 }
 
 syscall::copy_file_range:entry, syscall::splice:entry
-/is_chosen/
+/is_named[$name]/
 {
 	self->source = file_of[arg0];
 	self->sink = file_of[arg2];
@@ -85,13 +86,13 @@ END
 	printf("%9s %12s %9s %12s  %-16s %s\n", "READS", "BYTES", "WRITES", "BYTES", "NAME", "FILE");
 	this->rows = 0;
 	for (this->name, this->file : @bytes) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%9d %12d %9d %12d  %-16s %s\n", aggval(@reads[this->name, this->file]),
 			    aggval(@read[this->name, this->file]), aggval(@writes[this->name, this->file]),
 			    aggval(@written[this->name, this->file]), this->name, printable(this->file));
 		}
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
 }

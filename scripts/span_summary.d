@@ -14,7 +14,9 @@
 #pragma D option zdefs
 #pragma D option aggsortrev
 #pragma D parameter category "*" "Only these categories: a name or a glob"
-#pragma D parameter top 20 "The most rows of each table"
+#pragma D parameter top 20 "The most rows of each table; 0 for all"
+
+inline int top = row_limit[$top];
 
 /* By depth: when the open slice began, and the time of the slices that it has held so far. */
 self int depth;
@@ -84,7 +86,7 @@ END
 	this->rows = 0;
 	this->all = aggsum(@self);
 	for (this->name : @self) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%9d %8s %6s %8s %8s %8s  %s\n", aggval(@slices[this->name]),
 			    format_duration(aggval(@self[this->name])),
 			    format_percent(aggval(@self[this->name]), this->all),
@@ -93,8 +95,8 @@ END
 			    format_duration(aggval(@longest[this->name])), this->name);
 		}
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
 }
 
@@ -106,14 +108,14 @@ END
 	for (this->name : @async_total) {
 		this->total = aggval(@async_total[this->name]);
 		this->count = aggval(@async_spans[this->name]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%9d %8s %8s %8s  %s\n", this->count, format_duration(this->total),
 			    format_duration(this->total / this->count),
 			    format_duration(aggval(@async_longest[this->name])), this->name);
 		}
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
 }
 

@@ -13,7 +13,9 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D parameter top 5 "The most rows of each table"
+#pragma D parameter top 5 "The most rows of each table; 0 for all"
+
+inline int top = row_limit[$top];
 
 uint64_t start;
 int64_t created, executed, exited, preempted;
@@ -163,7 +165,7 @@ END
 	this->rows = 0;
 	for (this->name : @calls) {
 		this->time = aggval(@call_time[this->name]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%10d %8s %8s  %s\n", aggval(@calls[this->name]),
 			    has_returns ? lltostr(aggval(@failures[this->name])) : "-",
 			    this->time > 0 ? format_duration(this->time) : "-", this->name);
@@ -172,7 +174,7 @@ END
 	printf("%10s %8s %8s  %s\n", "CALLS", "SHARE", "", "NAME");
 	this->rows = 0;
 	for (this->name : @callers) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%10d %8s %8s  %s\n", aggval(@callers[this->name]),
 			    format_percent(aggval(@callers[this->name]), aggsum(@callers)), "", this->name);
 		}
@@ -188,7 +190,7 @@ END
 	this->rows = 0;
 	for (this->name : @cpu_time) {
 		this->time = aggval(@cpu_time[this->name]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%10d %8s  %s\n", aggval(@switches[this->name]),
 			    this->time > 0 ? format_duration(this->time) : "-", this->name);
 		}
@@ -202,7 +204,7 @@ END
 	printf("%10s %8s  %-16s %s\n", "SAMPLES", "SHARE", "NAME", "FUNCTION");
 	this->rows = 0;
 	for (this->name, this->function : @samples) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			this->count = aggval(@samples[this->name, this->function]);
 			printf("%10d %8s  %-16s %s\n", this->count, format_percent(this->count, aggsum(@samples)),
 			    this->name, this->function);
@@ -218,7 +220,7 @@ END
 	this->rows = 0;
 	for (this->name : @requests) {
 		this->time = aggval(@latency[this->name]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%10d %8s %8s  %s\n", aggval(@requests[this->name]),
 			    format_size(aggval(@bytes[this->name])),
 			    this->time > 0 ? format_duration(this->time) : "-", this->name);
@@ -233,7 +235,7 @@ END
 	printf("%10s %8s  %s\n", "COUNT", "SELF", "SLICE");
 	this->rows = 0;
 	for (this->name : @self_time) {
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%10d %8s  %s\n", aggval(@slices[this->name]),
 			    format_duration(aggval(@self_time[this->name])), this->name);
 		}
@@ -245,7 +247,7 @@ END
 {
 	printf("\nOther probes (dtq info): %d\n", aggsum(@others));
 	printf("%10s  %s\n", "FIRINGS", "PROBE");
-	trunc(@others, $top);
+	trunc(@others, top);
 	printa("%@10d  %s:%s:%s:%s\n", @others);
 }
 

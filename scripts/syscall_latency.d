@@ -14,14 +14,15 @@
 #pragma D option aggsortrev
 #pragma D parameter call "*" "Only these calls: a name or a glob"
 #pragma D parameter name "" "Only threads of this name"
-#pragma D parameter top 20 "The most rows to print"
+#pragma D parameter top 20 "The most rows to print; 0 for all"
+
+inline int top = row_limit[$top];
 
 self uint64_t entered;
 self int is_in_call;
-int64_t untimed;
 
 syscall::$call:entry
-/$name == "" || execname == $name/
+/is_named[$name]/
 {
 	self->entered = timestamp;
 	self->is_in_call = 1;
@@ -34,7 +35,7 @@ syscall::$call:return
 	this->time = timestamp - self->entered;
 	self->is_in_call = 0;
 	if (this->time == 0) {
-		untimed++;
+		@untimed = count();
 	} else {
 		@total[probefunc] = sum(this->time);
 		@calls[probefunc] = count();
@@ -56,7 +57,7 @@ END
 	for (this->call : @total) {
 		this->total = aggval(@total[this->call]);
 		this->calls = aggval(@calls[this->call]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%-20s %9d %8s %6s %8s %8s %8s %8s\n", this->call, this->calls,
 			    format_duration(this->total), format_percent(this->total, this->all),
 			    format_duration(this->total / this->calls),
@@ -65,12 +66,13 @@ END
 			    format_duration(aggval(@longest[this->call])));
 		}
 	}
-	if (this->rows > $top) {
-		printf("Rows left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
-	if (untimed > 0) {
+	if (aggval(@untimed) > 0) {
 		printf("Calls that seem to take no time, and are left out: %d. strace needs -T.\n",
-		    untimed);
+		    aggval(@untimed));
+		trunc(@untimed);
 	}
 	if ($call != "*") {
 		printa("\n%s, in nanoseconds:\n%@d", @spread);

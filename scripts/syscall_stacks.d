@@ -15,12 +15,14 @@
 #pragma D option aggsortrev
 #pragma D parameter call "*" "Only these calls: a name or a glob"
 #pragma D parameter name "" "Only threads of this name"
-#pragma D parameter top 5 "The most calls to print"
+#pragma D parameter top 5 "The most calls to print; 0 for all"
 #pragma D parameter stacks 3 "The most stacks to print for each call"
 #pragma D parameter frames 10 "The most frames of a stack"
 
+inline int top = row_limit[$top];
+
 syscall::$call:entry
-/$name == "" || execname == $name/
+/is_named[$name]/
 {
 	@calls[probefunc] = count();
 	@stacks[probefunc, execname, ustack($frames)] = count();
@@ -31,7 +33,7 @@ END
 	this->rows = 0;
 	for (this->call : @calls) {
 		this->calls = aggval(@calls[this->call]);
-		if (++this->rows <= $top) {
+		if (++this->rows <= top) {
 			printf("%sCalls of %s: %d\n", this->rows > 1 ? "\n" : "", this->call, this->calls);
 			this->shown = 0;
 			this->rest = 0;
@@ -50,7 +52,9 @@ END
 			}
 		}
 	}
-	if (this->rows > $top) {
-		printf("\nKinds of call left out: %d. Use top=%d for all.\n", this->rows - $top, this->rows);
+	if (this->rows > top) {
+		printf("\nKinds of call left out: %d. Use top=0 for all.\n", this->rows - top);
 	}
+	/* This prints no text, and gives --format folded all the stacks. */
+	printa("", @stacks);
 }

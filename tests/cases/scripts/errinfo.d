@@ -15,5 +15,5 @@
 // stdout:
 // stdout:     COUNT  NAME             SYSCALL              ERROR          MEANING
 // stdout:         2  as               openat               ENOENT         No such file or directory
-// stdout: Rows left out: 2. Use top=3 for all.
+// stdout: Rows left out: 2. Use top=0 for all.
 // stdout:
