@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Runs the benchmarks. The arguments are the build folder and the parts to run, by default all.
+# Runs the benchmarks. The arguments are the build folder and the parts to run, by default all
+# but churn, which takes ten minutes.
 set -euo pipefail
 here=$(dirname "$0")
-all=(recorded unlike scaling text live probes view)
+usual=(recorded unlike scaling text live probes view)
+all=("${usual[@]}" churn)
 build=$1
 shift
 for part in "$@"; do
@@ -11,7 +13,7 @@ for part in "$@"; do
     exit 2
   fi
 done
-for part in "${@:-${all[@]}}"; do
+for part in "${@:-${usual[@]}}"; do
   printf '\n==== %s\n' "$part"
   "$here/$part.sh" "$build"
 done

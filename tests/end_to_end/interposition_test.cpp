@@ -34,16 +34,6 @@ std::optional<std::string> mpi_obstacle() {
   return ptrace_obstacle();
 }
 
-// Over shared memory and the loopback interface, with its files in the stage.
-std::string mpirun(std::string_view command) {
-  return fmt::format(
-      "env HOME=. mpirun --oversubscribe --bind-to none --host localhost:2 -np 2 --mca pml ob1 "
-      "--mca btl self,vader --mca btl_vader_single_copy_mechanism none --mca osc ^ucx --mca plm "
-      "isolated "
-      "--mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 {}",
-      command);
-}
-
 constexpr std::string_view print_messages = R"(
     mpi::MPI_Send:entry, mpi::MPI_Recv:, mpi::MPI_Gather:entry, mpi::MPI_Allreduce:return, mpi::MPI_Init:entry {
       @[args->rank, probefunc, probename, args->peer, args->tag, args->bytes] = count();
@@ -263,7 +253,7 @@ TEST_CASE("interposition: MPI under one dtq") {
   SKIP_IF(mpi_obstacle());
   const Stage stage({"mpi_ranks"});
   const Outcome outcome = stage.run_unprivileged(fmt::format(
-      "dtq -qn {} -c {}", shell_quoted(print_messages), shell_quoted(mpirun("./mpi_ranks"))));
+      "dtq -qn {} -c {}", shell_quoted(print_messages), shell_quoted(mpirun(2) + " ./mpi_ranks")));
   CHECK_MESSAGE(outcome.out == messages, outcome.err);
   CHECK(!has(outcome.err, "dtq:"));
 }
@@ -271,8 +261,9 @@ TEST_CASE("interposition: MPI under one dtq") {
 TEST_CASE("interposition: MPI with a recording for each rank, merged") {
   SKIP_IF(mpi_obstacle());
   const Stage stage({"mpi_ranks"});
-  const Outcome outcome = stage.run_unprivileged(mpirun(
-      "sh -c 'exec dtq record -o rank$OMPI_COMM_WORLD_RANK.dtq --probes mpi::: -c ./mpi_ranks'"));
+  const Outcome outcome = stage.run_unprivileged(
+      mpirun(2) +
+      " sh -c 'exec dtq record -o rank$OMPI_COMM_WORLD_RANK.dtq --probes mpi::: -c ./mpi_ranks'");
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
   const std::string query = "dtq -r rank0.dtq -r rank1.dtq -q ";
   CHECK(stage.run(query + "-n " + shell_quoted(print_messages)).out == messages);

@@ -26,7 +26,7 @@ END
 // stdout: {"type":"aggregation","timestamp":1700000000000510000,"name":"","function":"sum","keys":["a,\"b\";\n\u001b",-9223372036854775808],"value":9007199254740993}
 // stdout: {"type":"aggregation","timestamp":1700000000000510000,"name":"sizes","function":"quantize","keys":[" @x"],"value":3,"bins":[{"low":-3,"high":-2,"count":1},{"low":4,"high":7,"count":2}]}
 // stdout: {"type":"aggregation","timestamp":1700000000000510000,"name":"open","function":"lquantize","keys":[],"value":2,"bins":[{"low":-9223372036854775808,"high":-1,"count":1},{"low":10,"high":9223372036854775807,"count":1}]}
-// stdout: {"type":"assertion","file":"formats.d","line":10,"column":47,"condition":"seen == 0","checked":1,"failed":1,"failures":[{"message":"</x>","operands":[{"expression":"seen","value":1}],"count":1,"timestamp":1700000000000100000,"probe":"syscall:vmlinux:lseek:entry","pid":7,"tid":7,"execname":"<unknown>"}]}
+// stdout: {"type":"assertion","file":"formats.d","line":11,"column":47,"condition":"seen == 0","checked":1,"failed":1,"failures":[{"message":"</x>","operands":[{"expression":"seen","value":1}],"count":1,"timestamp":1700000000000100000,"probe":"syscall:vmlinux:lseek:entry","pid":7,"tid":7,"execname":"<unknown>"}]}
 // stdout: {"type":"end"}
 // stdout: timestamp,name,key1,key2,low,high,value
 // stdout: 1700000000000100000,dtrace:::BEGIN,"'=1+1",18446744073709551615,,,
@@ -42,10 +42,11 @@ END
 // stdout: @;a,"b":\n\x1b;-9223372036854775808 9007199254740993
 // stdout: @sizes; @x 3
 // stdout: @open;[none] 2
-// stderr: dtq: formats.d:10:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
-// stderr: dtq: formats.d:10:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
-// stderr: dtq: formats.d:10:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
+// stderr: dtq: formats.d:11:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
+// stderr: dtq: formats.d:11:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
+// stderr: dtq: formats.d:11:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
 // stderr: dtq: error: --format folded needs an aggregation, such as `@[ustack()] = count()`
+// stderr: dtq: error: the script printed only lines of text, and --format folded holds aggregations
 // stderr: dtq: error: --format takes `text`, `json`, `csv` or `folded`, not `xml`
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: there is no flag `--form`; did you mean `--from`?

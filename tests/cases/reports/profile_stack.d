@@ -31,9 +31,9 @@
 // stdout:   10.00%   10.00%  vmlinux`copy
 // stdout:                      10.00%  from vmlinux`vfs_read
 // stdout:
-// stdout: @stacks;app`main;app`emit 2
-// stdout: @stacks;app`main;app`emit;app`hash 2
-// stdout: @stacks;app`main;app`emit;vmlinux`handle_softirqs;vmlinux`net_rx 1
-// stdout: @stacks;app`main;app`parse;app`hash 3
-// stdout: @stacks;app`main;app`parse;app`parse;app`parse 1
-// stdout: @stacks;app`main;app`parse;vmlinux`vfs_read;vmlinux`copy 1
+// stdout: app`main;app`emit 2
+// stdout: app`main;app`emit;app`hash 2
+// stdout: app`main;app`emit;vmlinux`handle_softirqs;vmlinux`net_rx 1
+// stdout: app`main;app`parse;app`hash 3
+// stdout: app`main;app`parse;app`parse;app`parse 1
+// stdout: app`main;app`parse;vmlinux`vfs_read;vmlinux`copy 1
