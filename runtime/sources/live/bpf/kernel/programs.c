@@ -72,7 +72,7 @@ SEC("tp_btf/task_newtask")
 int on_fork(__u64* arguments) {
   struct task_struct* child = TASK_ARGUMENT(0);
   // If on_free missed a task that had this address, a stranger would be traced in its place.
-  bpf_map_delete_elem(&tasks, &child);
+  forget_task(child);
   Task* parent = traced(bpf_get_current_task_btf());
   if (!parent && (settings.target != 0 || shared.namespace_address == 0)) {
     return 0;
@@ -168,7 +168,7 @@ int on_free(__u64* arguments) {
   Task* state = find_task(task);
   if (state) {
     end_life(state);
-    bpf_map_delete_elem(&tasks, &task);
+    forget_task(task);
   }
   return 0;
 }

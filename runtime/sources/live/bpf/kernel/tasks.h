@@ -46,6 +46,11 @@ static __always_inline Task* find_task(struct task_struct* task) {
   return bpf_map_lookup_elem(&tasks, &task);
 }
 
+// The key must be a copy: to Linux 6.1's verifier, a pointer that a helper has read is a number.
+static __always_inline void forget_task(struct task_struct* task) {
+  bpf_map_delete_elem(&tasks, &task);
+}
+
 static __always_inline Task* add_task(struct task_struct* task, const Task* state) {
   const long status = bpf_map_update_elem(&tasks, &task, state, BPF_NOEXIST);
   if (status == 0 && state->is_living) {
