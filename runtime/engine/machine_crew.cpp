@@ -160,7 +160,6 @@ struct MachineCrew::Hand {
 MachineCrew::MachineCrew(Machine& chief, const Program& program)
     : chief_(chief),
       program_(program),
-
       options_(chief.options()),
       globals_(chief.frame().globals, chief.frame().globals + program.global_area.words),
       wall_clock_offset_(chief.frame().wall_clock_offset),

@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # It keeps state for each thread, descriptor, string and address space.
-cat >"$work/churn.d" <<'END'
+cat >"$work/churn.d" <<'SCRIPT'
 syscall::openat:entry { self->path = copyinstr(arg1); self->seen[pid] = 1; }
 syscall::openat:return { @opens[execname, self->path, uid] = count(); }
 syscall::read:entry { @reads[fds[arg0].fi_name] = sum(arg2); }
@@ -18,7 +18,7 @@ sched:::on-cpu { self->since = vtimestamp; }
 proc:::exit { processes++; }
 tick-10s { trunc(@exits); }
 END { printf("%d\n", processes); trunc(@opens); trunc(@reads); trunc(@exits); }
-END
+SCRIPT
 
 watch() {
   local minute sizes=()

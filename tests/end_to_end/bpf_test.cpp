@@ -155,6 +155,19 @@ TEST_CASE("bpf: a command's first slice of time has its on-cpu") {
                "on-cpu\n");
 }
 
+TEST_CASE("bpf: the verifier accepts the programs with every capture switched on") {
+  for_each_bpf_back_end(Stage(), [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(R"(
+        proc:::, sched:::, syscall::execve: { @[stack(), ustack()] = count(); }
+        syscall::execve:entry { self->path = copyinstr(arg0); self->user = uid; }
+        proc:::signal-handle /args[0] == SIGUSR1/ { printf("handled\n"); }
+        END { trunc(@); })",
+                                           "dash -c 'trap : USR1; kill -USR1 $$; sleep 0.01'");
+    CAPTURE(outcome.err);
+    CHECK(outcome.out == "handled\n");
+  });
+}
+
 TEST_CASE("bpf: a tracepoint's fields can be read, and what they point to") {
   check_answer("cat missing", R"(
       sdt:syscalls::sys_enter_openat /copyinstr(args->filename) == "missing"/ {
