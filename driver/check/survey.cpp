@@ -29,7 +29,7 @@ void find_effects(const tree::Script& tree, const tree::Node& node, Effects& eff
     const std::string name =
         tree.aggregations[tree.actions[node.index].aggregations[0]].name.substr(1);
     effects.reset.insert(name);
-    if (!node.operands.empty() && !(node[0].is_constant() && node[0].value == 0)) {
+    if (!node.operands.empty() && (!node[0].is_constant() || node[0].value != 0)) {
       effects.shortened.insert(name);
     }
   } else if (node.op == Op::assertion) {

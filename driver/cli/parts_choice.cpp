@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "compiler/parameters.h"
 #include "driver/cli/console_session.h"
@@ -51,12 +52,11 @@ void tell_of_repeats(std::vector<std::string> inputs, parts::JoinedOutput& outpu
   std::erase(inputs, "");
   std::ranges::sort(inputs);
   if (const auto first = std::ranges::adjacent_find(inputs); first != inputs.end()) {
-    const std::string name = *first;
-    const std::size_t repeats = std::ranges::unique(inputs).size();
+    const std::size_t repeats = inputs.size() - std::set(inputs.begin(), inputs.end()).size();
     output.tell(
         Severity::warning,
-        fmt::format("{} is among the inputs more than once, and counts each time ({} in all)", name,
-                    counted(repeats, "repeat")));
+        fmt::format("{} is among the inputs more than once, and counts each time ({} in all)",
+                    *first, counted(repeats, "repeat")));
   }
 }
 

@@ -187,10 +187,14 @@ class Examiner {
     std::size_t key = 0;
     for (const Conversion& conversion : action.format->conversions) {
       key += (conversion.takes_width ? 1 : 0) + (conversion.takes_precision ? 1 : 0);
-      if (!conversion.is_aggregated && key++ < keys.size() && !keys[key - 1].is_string() &&
+      if (conversion.is_aggregated) {
+        continue;
+      }
+      if (key < keys.size() && !keys[key].is_string() &&
           (conversion.letter == 'a' || conversion.letter == 'A')) {
         return true;
       }
+      ++key;
     }
     return false;
   }

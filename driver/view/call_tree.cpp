@@ -40,9 +40,10 @@ std::uint32_t CallTree::find_leaf(std::string_view stack) {
   while (!stack.empty()) {
     names.push_back(without_offset(take_frame(stack)));
   }
+  std::ranges::reverse(names);
   std::uint32_t frame = 0;
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    const auto [callee, is_new] = callees_.try_emplace({frame, shown_name(*name)}, frames_.size());
+  for (const std::string_view name : names) {
+    const auto [callee, is_new] = callees_.try_emplace({frame, shown_name(name)}, frames_.size());
     if (is_new) {
       frames_.push_back({frame, callee->first.second});
     }

@@ -110,6 +110,7 @@ Word Aggregation::unscaled_result(std::span<const Word> words) const {
     case AggregatingFunction::distinct:
       return words[0] == 0 ? 0 : static_cast<Word>(cells(words)->size());
     default:  // one word, or a histogram's
+      // NOLINTNEXTLINE(bugprone-fold-init-type): unsigned, so that it may wrap
       return static_cast<Word>(std::accumulate(words.begin(), words.end(), std::uint64_t{0}));
   }
 }

@@ -38,7 +38,8 @@ std::string module_name(std::string_view path) {
 }
 
 template <typename Extents>
-const typename Extents::value_type* extent_at(const Extents& extents, std::uint64_t address) {
+const std::ranges::range_value_t<Extents>* extent_at(const Extents& extents,
+                                                     std::uint64_t address) {
   const auto after = extents.upper_bound(address);
   if (after == extents.begin()) {
     return nullptr;

@@ -33,7 +33,7 @@ class EventNames {
     if (name.empty()) {
       return (*this)[nameless];
     }
-    Recent& recent = recent_[(name.size() + (name.front() * 8U) + name.back()) % recent_.size()];
+    Recent& recent = recent_[(name.size() + (name.front() * 8UL) + name.back()) % recent_.size()];
     return is_same_name(recent.name, name) ? recent.event : find(name, recent);
   }
 

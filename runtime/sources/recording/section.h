@@ -24,7 +24,7 @@ inline constexpr std::size_t section_header_size = 28;
 enum class SectionKind : std::uint16_t { facts = 1, probes, chunk, symbols, report, end };
 
 struct SectionHeader {
-  SectionKind kind = {};
+  SectionKind kind = SectionKind::facts;
   // Whether a reader that does not know the kind must refuse the file, or may pass over it.
   bool is_essential = false;
   BlockInfo head = {};

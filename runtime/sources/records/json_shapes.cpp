@@ -23,8 +23,11 @@ ByteVector interrupts_string(ByteVector bytes) {
                                                   bool may_have_escapes) {
   const char* at = start;
   for (; at < end && *at != '"'; ++at) {
-    if (*at == '\\' && (!may_have_escapes || ++at == end)) {
-      return nullptr;
+    if (*at == '\\') {
+      ++at;
+      if (!may_have_escapes || at == end) {
+        return nullptr;
+      }
     }
     if (static_cast<unsigned char>(*at) < ' ') {
       return nullptr;

@@ -52,7 +52,7 @@ TEST_CASE("trace.dat: a file that is cut short is refused or its loss reported")
 }
 
 TEST_CASE("trace.dat: damage never ends the program") {
-  std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same cases each time
+  std::mt19937 random(5);
   const std::string content = read_file(trace_path("shell_v6.dat"));
   int noticed = 0;
   for (int round = 0; round < 40; ++round) {

@@ -25,14 +25,13 @@ std::vector<Word> random_samples() {
 Word merged_result(const Aggregator& aggregator, const std::vector<Word>& samples) {
   const AggregationSpec spec = {"@", {}, aggregator};
   MemoryBudget budget = {1 << 30};
-  Aggregation first(spec, budget);
-  Aggregation second(spec, budget);
+  std::array parts = {Aggregation(spec, budget), Aggregation(spec, budget)};
   for (const Word sample : samples) {
-    Aggregation& part = *rc::gen::arbitrary<bool>() ? first : second;
+    Aggregation& part = parts.at(*rc::gen::arbitrary<bool>() ? 0 : 1);
     RC_ASSERT(part.add_sample(part.table().insert(&sample), sample));
   }
-  RC_ASSERT(first.merge(second));
-  return first.result(first.table().value(0));
+  RC_ASSERT(parts[0].merge(parts[1]));
+  return parts[0].result(parts[0].table().value(0));
 }
 
 TEST_CASE("percentile: merged parts are within 1% of the sorted samples' value") {

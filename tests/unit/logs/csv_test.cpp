@@ -33,8 +33,10 @@ TEST_CASE("csv: a table is the same however it was saved") {
       "ts,event,cost\r\n2024-03-02 10:00:01,b,1500.5\r2024-03-02 10:00:00,a,0.25",
       "sep=;\nts;event;cost\n02.03.2024 10:00:01;b;1.500,5\n02.03.2024 10:00:00;a;0,25\n",
       "cost\tevent\tts\n1500.5\tb\t2024-03-02T10:00:01Z\n.25\ta\t2024-03-02T11:00:00+01:00\n",
-      ("\"ts\", \"event\", \"cost\"\n\"Mar 2, 2024 10:00:01\", b , \"1,500.5\"\n"
-       "2 Mar 2024 10:00, a, 25e-2\n"),
+      R"("ts", "event", "cost"
+"Mar 2, 2024 10:00:01", b , "1,500.5"
+2 Mar 2024 10:00, a, 25e-2
+)",
   };
   for (const std::string& variant : variants) {
     CAPTURE(variant);

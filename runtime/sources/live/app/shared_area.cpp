@@ -164,6 +164,7 @@ std::optional<std::vector<int>> segments_of(std::int32_t pid) {
   for (std::string line; std::getline(maps, line);) {
     int id = 0;
     if (line.ends_with(" /SYSV00000000 (deleted)") &&
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel's numbers fit
         std::sscanf(line.c_str(), "%*s %*s %*s %*s %d", &id) == 1) {
       ids.push_back(id);
     }

@@ -78,6 +78,7 @@ std::uint64_t find_mistaken_semaphore(std::int32_t pid, const std::string& name,
     std::uint64_t end = 0;
     std::uint64_t first = 0;
     if (line.ends_with(' ' + name) &&
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel's numbers fit
         std::sscanf(line.c_str(), "%lx-%lx rw-p %lx", &start, &end, &first) == 3 &&
         offset - first < end - start) {
       addresses.push_back(start + offset - first);
