@@ -120,6 +120,20 @@ TEST_CASE("bpf: the whole system is all that the namespace holds, but for dtq's 
   CHECK(outcome.err == "");
 }
 
+TEST_CASE("bpf: a woken task outside the namespace has stand-ins for its ids and its name") {
+  SKIP_IF(namespace_obstacle());
+  const Stage stage;
+  stage.write("script", "for turn in 1 2 3 4 5; do sleep 0.05; echo; done");
+  const Outcome outcome = stage.run(R"(
+      unshare -pf --mount-proc dtq -q -o answer -c 'dash script' -n '
+          sched:::wakeup /args[1]->pr_pid < 0/ {
+            printf("%d %d %s\n", args[0]->pr_lwpid, args[1]->pr_ppid, args[1]->pr_fname);
+          }' | cat >/dev/null
+      grep . answer | sort -u)");
+  CHECK(outcome.out == "-1 -1 :-1\n");
+  CHECK(outcome.err.find("error") == std::string::npos);
+}
+
 TEST_CASE(
     "bpf: a thread is woken, waits for a CPU, and runs on with the stack that it slept with") {
   for_each_bpf_back_end(Stage({"nap_and_spin"}), [](const BackEnd& back_end) {

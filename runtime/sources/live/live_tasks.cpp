@@ -131,7 +131,11 @@ void LiveTasks::fire(const Event& event, Batch& batch) {
 }
 
 Subject LiveTasks::subject_at(const Event& event, std::size_t word, bool has_priority) {
-  Subject subject = tracker_->subject(id_at(event, word + 1), event.part(text_part));
+  // A task outside dtq's pid namespace, named as it is when it wakes a traced thread.
+  constexpr Subject outsider = {
+      .tid = unknown_id, .pid = unknown_id, .ppid = unknown_id, .name = ":-1"};
+  const std::int32_t tid = id_at(event, word + 1);
+  Subject subject = tid == unknown_id ? outsider : tracker_->subject(tid, event.part(text_part));
   if (id_at(event, word) != unknown_id) {
     subject.pid = id_at(event, word);
   }
