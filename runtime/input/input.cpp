@@ -148,17 +148,14 @@ void Input::read_through(BlockQueue* queue) {
 }
 
 bool Input::read_block(TextBlock& block, bool may_wait) {
-  if (!block.buffer_) {
-    block.buffer_ = std::make_unique<char[]>(TextBlock::headroom + TextBlock::capacity + padding);
-  }
-  block.offset_ = read_offset_;
+  block.place_at(read_offset_);
   block.size_ = is_seekable_ && !has_ended_ ? file_->skip(TextBlock::capacity) : 0;
   block.file_ = block.size_ > 0 ? file_ : nullptr;
   read_offset_ += block.size_;
   while (block.file_ == nullptr && block.size_ < TextBlock::capacity &&
          ((may_wait && block.size_ == 0) || !would_reading_block())) {
     const std::size_t count =
-        read_content({block.start() + block.size_, TextBlock::capacity - block.size_});
+        read_content({block.start_ + block.size_, TextBlock::capacity - block.size_});
     if (count == 0) {
       break;
     }
@@ -184,8 +181,8 @@ bool Input::take_block() {
     return false;
   }
   if (window().size() <= TextBlock::headroom) {
-    begin_ = std::copy_backward(begin_, end_, block->start());
-    end_ = block->start() + block->size_;
+    begin_ = std::copy_backward(begin_, end_, block->start_);
+    end_ = block->start_ + block->size_;
     is_window_in_block_ = true;
   } else {
     append(block->text());

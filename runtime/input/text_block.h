@@ -19,7 +19,7 @@ class TextBlock {
   void load();
 
   // Input::padding bytes after it may be read.
-  std::string_view text() const { return {start(), size_}; }
+  std::string_view text() const { return {start_, size_}; }
   // Where it lies in the content.
   std::uint64_t offset() const { return offset_; }
 
@@ -29,9 +29,11 @@ class TextBlock {
   // Room before the text for the unfinished end of the previous block.
   static constexpr std::size_t headroom = std::size_t{16} << 10;
 
-  char* start() const { return buffer_.get() + headroom; }
+  // Readies the block for the text at that offset.
+  void place_at(std::uint64_t offset);
 
   std::unique_ptr<char[]> buffer_;
+  char* start_ = nullptr;
   std::size_t size_ = 0;
   std::uint64_t offset_ = 0;
   // Null if the bytes are here already.
