@@ -114,6 +114,7 @@ class Sorter {
   // No event that is yet to be released is earlier than this. Only those of a strand can have been
   // released though they are later.
   Time watermark() const { return watermark_; }
+  Time latest() const { return latest_; }
   // The earliest time observed, once the watermark has reached it.
   std::optional<Time> origin() const;
   std::size_t held_bytes() const {

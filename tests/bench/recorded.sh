@@ -75,7 +75,7 @@ top_stacks() {
       }
       print line } }'
 }
-tidy_stacks_perf() { mawk '$1 ~ /%$/ { name = $2; next } NF == 2 { print name, $1, $2 }' | top_stacks; }
+tidy_stacks_perf() { mawk '$1 ~ /%$/ { name = $2; next } NF == 2 { sub(/;__traceiter_.*/, ""); print name, $1, $2 }' | top_stacks; }
 tidy_stacks_dtq() {
   mawk '/^  [^ ]/ { name = $1; frames = ""; next }
     $1 ~ /^[0-9]+$/ { print name, $1, frames; next }

@@ -30,7 +30,7 @@ class BusyMachine {
       std::swap(recording_.data, cpu.buffer);
       advance(cpu, {now_, pid, cpu.tid, number});
       std::swap(recording_.data, cpu.buffer);
-      if (below(5000) == 0) {
+      if (below(is_hectic() ? 40 : 5000) == 0) {
         end_round();
       }
     }

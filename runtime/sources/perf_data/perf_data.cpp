@@ -33,9 +33,6 @@ constexpr std::size_t most_jobs = 3;
 // event late, and fire tick-N for centuries.
 constexpr Time max_leap = Time{30} * 24 * 3600 * 1'000'000'000;
 
-// How long a virtual CPU is commonly kept waiting.
-constexpr Time longest_stall = 20'000'000;
-
 bool is_near(Time a, Time b) {
   return a - b + max_leap <= 2 * max_leap;
 }
@@ -85,7 +82,8 @@ class PerfDataSource : public Source {
                                     Batch& batch);
 
   void start_sieve(EventOrder order);
-  std::size_t take_stretch();
+  const Siftings::Stretch* take_stretch();
+  bool is_timely(const Siftings::Stretch& stretch) const;
   void take_sample(const Record& record);
   bool take_other(const Record& record);
   void take_kernel_record(const Record& record, Stamp stamp);
@@ -202,7 +200,12 @@ bool PerfDataSource::read(Batch& batch) {
 Status PerfDataSource::read_records(bool may_block) {
   Record record;
   for (std::size_t count = 0; count < records_per_turn; ++count) {
-    count += take_stretch();
+    if (const Siftings::Stretch* stretch = take_stretch()) {
+      if (stretch->ends_rounds()) {
+        break;
+      }
+      count += stretch->samples;
+    }
     const Status status = reader_.next(record, may_block && count == 0);
     if (status != Status::record) {
       return status;
@@ -219,20 +222,32 @@ Status PerfDataSource::read_records(bool may_block) {
   return Status::record;
 }
 
-// Takes over the samples that come next, if the sieve has dealt with them, and says how many. Where
-// a time among them is odd or late, they are left to be read one by one.
-std::size_t PerfDataSource::take_stretch() {
+bool PerfDataSource::is_timely(const Siftings::Stretch& stretch) const {
+  return stretch.earliest >= std::max<Time>(sorter_.watermark(), 1) &&
+         std::max(stretch.latest, last_time_) - std::min(stretch.earliest, last_time_) <=
+             max_leap &&
+         !(stretch.ends_rounds() && may_be_late(stretch.earliest, sorter_.latest()));
+}
+
+// Takes over the samples that come next, if the sieve has dealt with them. Where a time among them
+// is odd or late, they are left to be read one by one.
+const Siftings::Stretch* PerfDataSource::take_stretch() {
   Siftings* siftings = ahead_->current();
   const std::optional<std::uint64_t> offset = reader_.next_offset();
   const Siftings::Stretch* stretch =
       siftings != nullptr && offset ? siftings->find(*offset) : nullptr;
-  if (stretch == nullptr || stretch->earliest < std::max<Time>(sorter_.watermark(), 1) ||
-      std::max(stretch->latest, last_time_) - std::min(stretch->earliest, last_time_) > max_leap ||
+  if (stretch == nullptr || !is_timely(*stretch) ||
       !reader_.pass(stretch->size, stretch->samples)) {
-    return 0;
+    return nullptr;
   }
   last_time_ = stretch->last_time;
   sorter_.observe(stretch->earliest);
+  for (const Time latest : stretch->latest_at_marks) {
+    if (latest != 0) {
+      sorter_.observe(latest);
+      sorter_.end_round(longest_stall);
+    }
+  }
   sorter_.observe(stretch->latest);
   for (const Sorter::ReadyRun& run : siftings->runs_of(*stretch)) {
     sorter_.add(run);
@@ -242,7 +257,7 @@ std::size_t PerfDataSource::take_stretch() {
       filter_->occurs(probe, samples);
     }
   }
-  return stretch->samples;
+  return stretch;
 }
 
 void PerfDataSource::take_sample(const Record& record) {

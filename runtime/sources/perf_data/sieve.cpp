@@ -71,10 +71,9 @@ class Sieve::Pass {
     next_ = block_.data() + place;
     stretch_ = {.offset = offset_ + place, .first_run = into_.runs.size()};
     last_time_ = 0;
-    while (const std::optional<Novelty> novelty = take_samples()) {
-      if (!prepare_for(*novelty)) {
-        break;
-      }
+    for (bool goes_on = true; goes_on;) {
+      const std::optional<Novelty> novelty = take_samples();
+      goes_on = novelty ? prepare_for(*novelty) : pass_end_of_round();
     }
     stretch_.size = next_ - block_.data() - place;
     end_run();
@@ -182,6 +181,9 @@ class Sieve::Pass {
     if (!sieve_.fates_[sample.fate].is_plain || sample.tid <= 0) {
       return false;
     }
+    if (stretch_.ends_rounds() && may_be_late(sample.time, latest())) {
+      return false;
+    }
     if (!std::exchange(into_.tallies[sample.fate].is_met, true)) {
       into_.met.push_back(sample.fate);
     }
@@ -195,6 +197,25 @@ class Sieve::Pass {
     return true;
   }
 
+  // A recorder that keeps up ends a round every few samples. A block's first mark is left to the
+  // reader, since it may end a long round, whose samples go far back in time.
+  bool pass_end_of_round() {
+    const std::string_view rest(next_, block_.data() + block_.size());
+    if (rest.size() < record_header_size || last_time_ == 0) {
+      return false;
+    }
+    const auto header = load<perf_event_header>(rest);
+    if (header.type != finished_round_record || header.size != record_header_size ||
+        !std::exchange(has_met_round_, true)) {
+      return false;
+    }
+    stretch_.latest_at_marks = {stretch_.latest_at_marks[1], latest()};
+    next_ += record_header_size;
+    return true;
+  }
+
+  Time latest() const { return std::max(stretch_.latest, last_time_); }
+
   Sorter::Strand strand_of(std::string_view events) const {
     if (sieve_.order_ == EventOrder::serial || events.size() < least_strand_bytes) {
       return Sorter::every_strand;
@@ -204,7 +225,7 @@ class Sieve::Pass {
   }
 
   void end_run() {
-    stretch_.latest = std::max(stretch_.latest, last_time_);
+    stretch_.latest = latest();
     const std::string_view events(std::exchange(run_, out_), out_);
     if (events.empty()) {
       return;
@@ -251,6 +272,7 @@ class Sieve::Pass {
   char* out_;
   Time last_time_ = 0;
   std::int32_t tid_ = 1;
+  bool has_met_round_ = false;
 };
 
 Sieve::Sieve(const EventTable& events, std::vector<Mesh> meshes, EventOrder order)

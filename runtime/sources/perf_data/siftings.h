@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,14 @@
 
 namespace dtq::perf {
 
+// How long a virtual CPU is commonly kept waiting.
+inline constexpr Time longest_stall = 20'000'000;
+
+// Whether an event at `time` can be late, if a round has ended with events up to `latest`.
+inline bool may_be_late(Time time, Time latest) {
+  return time < latest && latest - time > longest_stall;
+}
+
 // What the Sieve has made of a block. It is used for block after block.
 struct Siftings {
   struct Count {
@@ -18,7 +27,7 @@ struct Siftings {
     std::uint32_t samples;
   };
 
-  // Plain samples that follow one another in the file.
+  // Plain samples that follow one another in the file, and the marks that end rounds among them.
   struct Stretch {
     std::uint64_t offset = 0;
     std::size_t size = 0;
@@ -26,11 +35,15 @@ struct Siftings {
     Time earliest = ~Time{0};
     Time latest = 0;
     Time last_time = 0;
+    // What `latest` was at the last two marks, or 0. The earlier marks promise no more than these.
+    std::array<Time, 2> latest_at_marks = {};
     // Where its runs and its counts begin and end.
     std::size_t first_run = 0;
     std::size_t end_run = 0;
     std::size_t first_count = 0;
     std::size_t end_count = 0;
+
+    bool ends_rounds() const { return latest_at_marks[1] != 0; }
   };
 
   // A fate, as the sieve's loop needs it: how many of the present stretch's samples have had it.
