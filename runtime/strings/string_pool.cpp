@@ -16,8 +16,12 @@ StringPool::StringPool() {
 }
 
 StringId StringPool::intern(std::string_view text) {
-  const auto found = ids_.find(text);
-  return found != ids_.end() ? found->second : add(text);
+  StringId& recent = recent_[text.size() % recent_.size()];
+  if (recent == null_string || entries_[recent].view() != text) {
+    const auto found = ids_.find(text);
+    recent = found != ids_.end() ? found->second : add(text);
+  }
+  return recent;
 }
 
 StringId StringPool::add(std::string_view text) {
@@ -44,6 +48,7 @@ StringId StringPool::pin(std::string_view text) {
 }
 
 void StringPool::sweep() {
+  recent_.fill(null_string);
   for (StringId id = 0; id < entries_.size(); ++id) {
     Entry& entry = entries_[id];
     if (entry.text != nullptr && !entry.is_pinned && !entry.is_marked) {

@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -54,6 +55,8 @@ class StringPool {
   std::vector<Entry> entries_;
   std::vector<StringId> free_ids_;
   boost::unordered_flat_map<std::string_view, StringId, TextHash> ids_;
+  // The last that was interned of each length. A trace repeats itself, and this saves the hashing.
+  std::array<StringId, 256> recent_ = {};
   std::size_t memory_bytes_ = 0;
 };
 
