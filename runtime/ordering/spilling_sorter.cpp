@@ -102,9 +102,8 @@ bool SpillingSorter::add(SortKey key, std::string_view bytes) {
   // Sorting takes a second copy of the events, and an entry for each.
   const bool is_full = (2 * held_.size()) + (held_count_ * sizeof(Entry)) > memory_limit_;
   // While all is one run, nothing is gained by holding more than the processor's cache does.
-  const bool is_worth_writing =
-      is_held_sorted_ && run_starts_.size() <= 1 &&
-      held_.size() > (run_starts_.empty() ? first_write_size : write_size);
+  const bool is_worth_writing = is_held_sorted_ && run_starts_.size() <= 1 &&
+                                held_.size() > (has_ever_spilled_ ? write_size : first_write_size);
   if (is_full || is_worth_writing) [[unlikely]] {
     spill();
   }
@@ -158,6 +157,10 @@ void SpillingSorter::spill() {
   last_spilled_ = last_added_;
   held_.clear();
   held_count_ = 0;
+  // Later writes need a fraction of the first one's room.
+  if (!std::exchange(has_ever_spilled_, true)) {
+    held_ = {};
+  }
 }
 
 void SpillingSorter::finish_writing() {

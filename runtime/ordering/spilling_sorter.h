@@ -72,6 +72,8 @@ class SpillingSorter {
   bool is_held_sorted_ = true;
   std::size_t held_position_ = 0;
 
+  // In any turn.
+  bool has_ever_spilled_ = false;
   std::optional<SpillFile> file_;
   std::uint64_t spilled_size_ = 0;
   std::vector<std::uint64_t> run_starts_;
