@@ -62,8 +62,25 @@ template <typename Test>
   return end;
 }
 
-// How long the text is up to the last byte for which `test` holds, or 0. It reads only the text,
-// and so calls `test` with single bytes too.
+// These two read only the text, and so call `test` with single bytes too.
+
+// How long the text is before the first byte for which `test` holds, or all of it.
+template <typename Test>
+[[gnu::always_inline]] inline std::size_t length_before_first(std::string_view text, Test test) {
+  std::size_t length = 0;
+  for (; length + sizeof(ByteVector) <= text.size(); length += sizeof(ByteVector)) {
+    if (const std::size_t place = first_match(test(load_vector(text.data() + length)));
+        place < sizeof(ByteVector)) {
+      return length + place;
+    }
+  }
+  while (length < text.size() && !test(text[length])) {
+    ++length;
+  }
+  return length;
+}
+
+// How long the text is up to the last byte for which `test` holds, or 0.
 template <typename Test>
 [[gnu::always_inline]] inline std::size_t length_through_last(std::string_view text, Test test) {
   std::size_t length = text.size();

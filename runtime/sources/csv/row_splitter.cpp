@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/input/byte_vector.h"
+
 namespace dtq::csv {
 namespace {
 
@@ -38,17 +40,14 @@ void RowSplitter::skip_padding(std::string_view text) {
   }
 }
 
-void RowSplitter::take_plain(std::string_view text) {
-  std::size_t end = at_;
-  while (end < text.size() && !ends_cell(text[end])) {
-    ++end;
-  }
-  std::string_view cell(text.data() + at_, end - at_);
+[[gnu::always_inline]] inline void RowSplitter::take_plain(std::string_view text) {
+  std::string_view cell(text.data() + at_, text.size() - at_);
+  cell = cell.substr(0, length_before_first(cell, [&](auto bytes) { return ends_cell(bytes); }));
+  at_ += cell.size();
   while (!cell.empty() && (is_padding(cell.back()) || cell.back() == '\0')) {
     cell.remove_suffix(1);
   }
-  cells_.push_back(cell);
-  at_ = end;
+  cells_.emplace_back(cell.data(), cell.size());
 }
 
 std::string_view RowSplitter::without_doubled_quotes(std::string_view text) {

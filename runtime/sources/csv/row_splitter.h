@@ -39,7 +39,10 @@ class RowSplitter {
 
  private:
   bool is_padding(char c) const { return (c == ' ' || c == '\t') && c != delimiter_; }
-  bool ends_cell(char c) const { return c == delimiter_ || c == '\n' || c == '\r'; }
+  // Of a byte, or of each in a vector.
+  auto ends_cell(auto bytes) const {
+    return bytes == static_cast<std::int8_t>(delimiter_) || bytes == '\n' || bytes == '\r';
+  }
   bool is_copy_slowly(std::size_t cell) const;
   void skip_padding(std::string_view text);
   void take_plain(std::string_view text);

@@ -18,9 +18,10 @@ class RecordBlock {
     lines_.clear();
   }
 
+  // In place: to copy a cell whose members have just been stored, the processor waits for them.
   void set(FieldId field, const Value& value) {
-    cells_.push_back(
-        {value.text.data(), static_cast<std::uint32_t>(value.text.size()), field, value.kind});
+    cells_.emplace_back() = {value.text.data(), static_cast<std::uint32_t>(value.text.size()),
+                             field, value.kind};
   }
   // Unless the line `is_record`, it is left to the reader.
   void end_line(bool is_record) {
