@@ -78,4 +78,7 @@ BEGIN {
     }
     end_process(process)
   }
+  if (format == "strace") {
+    end_process(make)
+  }
 }
