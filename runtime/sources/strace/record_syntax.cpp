@@ -17,13 +17,8 @@ constexpr auto is_in_name = [](auto c) {
 };
 
 [[gnu::always_inline]] inline std::string_view take_name(std::string_view& text) {
-  std::size_t length = text.size() >= sizeof(ByteVector)
-                           ? first_match(~is_in_name(load_vector(text.data())))
-                           : sizeof(ByteVector);
-  if (length == sizeof(ByteVector)) [[unlikely]] {
-    std::string_view head = text.substr(0, max_name_length);
-    length = take_while(head, is_in_name).size();
-  }
+  const std::size_t length = length_before_first(text.substr(0, max_name_length),
+                                                 [](auto bytes) { return is_in_name(bytes) == 0; });
   const std::string_view name(text.begin(), length);
   text.remove_prefix(length);
   return name;
