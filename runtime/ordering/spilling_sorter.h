@@ -72,7 +72,7 @@ class SpillingSorter {
   bool is_held_sorted_ = true;
   std::size_t held_position_ = 0;
 
-  // In any turn.
+  // This outlasts clear(), so that a long pipe's later turns do not start as a small trace does.
   bool has_ever_spilled_ = false;
   std::optional<SpillFile> file_;
   std::uint64_t spilled_size_ = 0;
