@@ -37,6 +37,18 @@ function(dtq_expose target folder)
   target_include_directories(${target} ${scope} "${root}")
 endfunction()
 
+# Parsing other people's headers would otherwise be half of the build. The linter goes without this,
+# and so shows an include that is missing.
+function(dtq_precompile target)
+  set(headers algorithm array charconv chrono cstring deque filesystem fstream functional map memory
+    optional ranges set span sstream string thread unordered_map variant vector fmt/format.h
+    boost/unordered/unordered_flat_map.hpp ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
 add_subdirectory(runtime)
 add_subdirectory(grammar)
 add_subdirectory(compiler)
@@ -44,12 +56,15 @@ add_subdirectory(stdlib)
 add_subdirectory(driver)
 include(driver/package/cpack.cmake)
 
-# The rest is compiled just as for a release, so ccache has it already.
+foreach(target dtq_abi dtq_runtime dtq_compiler dtq_stdlib dtq_driver dtq_cli)
+  dtq_precompile(${target})
+endforeach()
+dtq_precompile(dtq_backend llvm/IR/IRBuilder.h)
+
 if(DTQ_WATCH_THREADS)
-  file(GLOB_RECURSE watched CONFIGURE_DEPENDS runtime/*.cpp stdlib/*.cpp)
-  list(FILTER watched EXCLUDE REGEX "/runtime/(output|probe|symbols|sources/(ctf|live|trace_dat))/")
-  set_property(SOURCE ${watched} DIRECTORY runtime stdlib
-    APPEND PROPERTY COMPILE_OPTIONS -fsanitize=thread -O1 -gline-tables-only)
+  foreach(target dtq_runtime dtq_stdlib)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=thread;-O1;-gline-tables-only>")
+  endforeach()
   target_link_options(dtq_runtime INTERFACE -fsanitize=thread)
 endif()
 
