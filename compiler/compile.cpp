@@ -1,6 +1,7 @@
 #include "compiler/compile.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <deque>
 #include <utility>
@@ -85,6 +86,14 @@ std::vector<Unit> parse_all(const CompileRequest& request, const std::optional<T
   return units;
 }
 
+// A live run shares the machine with the programs that it watches.
+std::uint64_t default_state_size(const Environment& environment) {
+  if (environment.trace && environment.trace->is_live) {
+    return std::uint64_t{1} << 30;
+  }
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) / 4 * 3 * sysconf(_SC_PAGESIZE);
+}
+
 Unit parse_follower(const ScriptText& library, Options options) {
   Macros macros({}, std::nullopt, std::nullopt);
   ParseContext context = {options, macros, TypeTable::predefined_names()};
@@ -96,6 +105,7 @@ Unit parse_follower(const ScriptText& library, Options options) {
 
 Program compile(const CompileRequest& request, const Environment& environment, Warnings& warnings) {
   Options options;
+  options.state_size = default_state_size(environment);
   apply_options(request, options);
 
   const std::vector<Unit> units = parse_all(

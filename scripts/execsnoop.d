@@ -13,7 +13,6 @@
 
 #pragma D option quiet
 #pragma D option zdefs
-#pragma D option strsize=1024
 #pragma D parameter name "" "Only programs of this name, or with failed=1 only callers of this name"
 #pragma D parameter failed 0 "With 1, only execs that fail"
 

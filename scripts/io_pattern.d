@@ -15,7 +15,6 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D option strsize=1024
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter top 10 "The most rows of each table; 0 for all"
 

@@ -16,7 +16,6 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D option strsize=4096
 #pragma D parameter top 10 "How many locks to show, and how many callers of each; 0 for all"
 #pragma D parameter busy 100 "A lock with fewer attempts than this is never flagged"
 #pragma D parameter frames 6 "How much of the stack to show for the kernel's locks"

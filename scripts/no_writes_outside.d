@@ -14,7 +14,6 @@
  */
 
 #pragma D option quiet
-#pragma D option strsize=4096
 #pragma D parameter folders "." "Where files may change: up to 8 folders, with colons between"
 
 /* The paths that a call is about to change. */

@@ -12,7 +12,6 @@
 
 #pragma D option quiet
 #pragma D option zdefs
-#pragma D option strsize=1024
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter path "" "Only paths that hold this text"
 #pragma D parameter failed 0 "With 1, only opens that fail"

@@ -14,7 +14,6 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortkey
-#pragma D option strsize=4096
 
 /*
  * A process's place is its parent's with a number of fixed width added. So sorting the places walks

@@ -18,7 +18,6 @@
 
 #pragma D option quiet
 #pragma D option aggsortrev
-#pragma D option strsize=4k
 #pragma D parameter mode "flat" "flat, or stack for callers and callees"
 #pragma D parameter domain "time" "time, switch, interrupt, faults, or a counter such as cycles"
 #pragma D parameter cutoff "1" "Functions below this percentage are left out; it may have decimals"

@@ -14,7 +14,6 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D option strsize=1024
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter top 20 "The most rows to print; 0 for all"
 

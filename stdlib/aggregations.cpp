@@ -11,6 +11,13 @@ void print_aggregations(Machine& machine, const Action& action, Arguments /*argu
   machine.print_report(action.aggregations, action.format);
 }
 
+Word as_word(Wide number) {
+  if (!fits_signed(number)) {
+    throw Fault{FaultKind::overflow, static_cast<Word>(number)};
+  }
+  return static_cast<Word>(number);
+}
+
 Word value_of_key(Machine& machine, Arguments arguments) {
   const Aggregation& aggregation = machine.aggregation(arguments[0]);
   const AggregationSpec& spec = aggregation.spec();
@@ -19,25 +26,24 @@ Word value_of_key(Machine& machine, Arguments arguments) {
   for (std::size_t i = 0; i < key.size(); ++i) {
     key[i] = spec.keys[i].is_integer() ? wrap_to(spec.keys[i], key[i]) : key[i];
   }
-  return aggregation.unscaled_result(
-      {aggregation.table().find(key.data()), spec.aggregator.words()});
+  return as_word(
+      aggregation.unscaled_result({aggregation.table().find(key.data()), spec.aggregator.words()}));
 }
 
 Word sum_of_values(Machine& machine, Arguments arguments) {
   const Aggregation& aggregation = machine.aggregation(arguments[0]);
-  Word total = 0;
+  Wide total = 0;
   for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
-    __builtin_add_overflow(total, aggregation.unscaled_result(aggregation.table().value(entry)),
-                           &total);
+    total += as_word(aggregation.unscaled_result(aggregation.table().value(entry)));
   }
-  return total;
+  return as_word(total);
 }
 
 Word largest_value(Machine& machine, Arguments arguments) {
   const Aggregation& aggregation = machine.aggregation(arguments[0]);
   Word largest = 0;
   for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
-    const Word value = aggregation.unscaled_result(aggregation.table().value(entry));
+    const Word value = as_word(aggregation.unscaled_result(aggregation.table().value(entry)));
     largest = entry == 0 ? value : std::max(largest, value);
   }
   return largest;
@@ -85,7 +91,10 @@ std::vector<Builtin> aggregation_builtins() {
   };
   return {
       {.name = "count", .aggregates = count, .doc = "How many times it was assigned."},
-      {.name = "sum", .parameters = {value}, .aggregates = sum, .doc = "The total."},
+      {.name = "sum",
+       .parameters = {value},
+       .aggregates = sum,
+       .doc = "The total. It is an error to print one that does not fit in 64 bits."},
       {.name = "min", .parameters = {value}, .aggregates = min, .doc = "The least value."},
       {.name = "max", .parameters = {value}, .aggregates = max, .doc = "The greatest value."},
       {.name = "avg",
@@ -95,9 +104,7 @@ std::vector<Builtin> aggregation_builtins() {
       {.name = "stddev",
        .parameters = {value},
        .aggregates = stddev,
-       .doc =
-           "The standard deviation by DTrace's formula, which rounds the mean first. The variance "
-           "can therefore be too high by up to twice the mean: subtract a base from large values."},
+       .doc = "The standard deviation of the population, rounded down."},
       {.name = "percentile",
        .parameters = {value, constant("rank"), optional(constant("out_of"))},
        .aggregates = percentile,
@@ -165,7 +172,7 @@ std::vector<Builtin> aggregation_builtins() {
        .parameters = {target},
        .effect = Effect::manages,
        .perform = clear,
-       .doc = "Resets the values and keeps the keys."},
+       .doc = "Resets the values to 0 and keeps the keys."},
       {.name = "trunc",
        .parameters = {target, optional(typed("int64_t", "count"))},
        .effect = Effect::manages,

@@ -11,6 +11,7 @@
 #include "runtime/input/file_descriptor.h"
 #include "runtime/output/formatted_text.h"
 #include "stdlib/builtins.h"
+#include "stdlib/shell_command.h"
 
 namespace dtq {
 namespace {
@@ -42,15 +43,13 @@ Word random_number(Machine& machine, Arguments /*arguments*/) {
 }
 
 void run_command(Machine& machine, const Action& action, Arguments arguments) {
-  std::string command;
-  append_formatted(command, *action.format, action.types, arguments, machine.strings());
   machine.output().flush();
 
   // The command writes where the script does. It must not read, since the trace may be coming in.
   const FileDescriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
   const int output = machine.output().descriptor();
   try {
-    run_subprocess({"/bin/sh", "-c", command, "sh"},
+    run_subprocess(shell_command(action, arguments, machine.strings()),
                    {nothing.get(), output >= 0 ? output : STDERR_FILENO, STDERR_FILENO});
   } catch (const Error& error) {
     throw Fault{FaultKind::illegal_operation, 0,
@@ -133,8 +132,8 @@ std::vector<Builtin> control_builtins() {
        .parameters = {{Takes::format, "string", "format, ..."}},
        .effect = Effect::destructive,
        .perform = run_command,
-       .doc =
-           "Runs a shell command and waits for it. Text from a trace is not quoted for the shell."},
+       .doc = "Runs a shell command and waits for it. A string that is not a literal reaches the "
+              "shell as one word, or as part of one, and is never taken for its syntax."},
       {.name = "raise",
        .parameters = {typed("int", "signal")},
        .effect = Effect::controls_process,

@@ -31,7 +31,7 @@ Word copy_into(Machine& machine, Arguments arguments) {
 }
 
 Word copy_in_string(Machine& machine, Arguments arguments) {
-  std::uint64_t most = machine.options().string_size + 1;  // to notice one that is too long
+  std::uint64_t most = machine.options().longest_string() + 1;  // to notice a longer one
   if (arguments.size() > 1) {
     most = std::min<std::uint64_t>(most, arguments[1]);
   }
@@ -68,7 +68,7 @@ std::vector<Builtin> memory_builtins() {
        .result = "void *",
        .parameters = {{Takes::scratch_size, "size_t", "size"}},
        .evaluate = allocate,
-       .doc = "Zeroed scratch memory, which lasts until the clause ends."},
+       .doc = "Zeroed scratch memory, which lasts through the clauses of one firing."},
       {.name = "bcopy",
        .parameters = {typed("void *", "from"), destination, size},
        .evaluate = copy_bytes,

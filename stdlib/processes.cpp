@@ -38,7 +38,7 @@ void describe_dtq(Process& process) {
 Word copy_name(Machine& machine, Arguments arguments) {
   GuestMemory& memory = machine.memory();
   const std::uint64_t cuts = memory.cut_strings();
-  std::string text(memory.text_at(arguments[0], machine.options().string_size + 1));
+  std::string text(memory.text_at(arguments[0], machine.options().longest_string() + 1));
   text += memory.cut_strings() != cuts ? more : "";
   return make_marked_string(machine, std::move(text));
 }
@@ -182,7 +182,7 @@ Word change_root(Machine& machine, Arguments arguments) {
 }  // namespace
 
 Word make_marked_string(Machine& machine, std::string text) {
-  const std::size_t room = machine.options().string_size;
+  const std::size_t room = machine.options().longest_string();
   if (text.size() > room && room > more.size()) {
     text.replace(room - more.size(), std::string::npos, more);
   }

@@ -174,7 +174,7 @@ const tree::Node& Checker::check_size_of(const Expression& expression) {
     if (is_bit_field(node)) {
       fail(operand.location, "a bit-field has no size in bytes");
     }
-    type = node.type;
+    type = node.type.nominal();
   }
   if (type->size == 0) {
     fail(expression.location, fmt::format("`{}` has no size", type.name()));

@@ -82,7 +82,7 @@ const tree::Node& Checker::check_aggregating(const Expression& assignment) {
   const std::size_t id = aggregation_id(name);
   aggregations_[id].is_assigned_in_vain |= clause_.is_dead;
   const std::vector<Type> types =
-      aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys);
+      aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys, name.text);
   Nodes operands = check_keys(keys, types, name.text, left.location);
   const Aggregator aggregator = check_aggregator(*builtin, call, operands);
   std::optional<AggregationSpec>& spec = aggregations_[id].spec;

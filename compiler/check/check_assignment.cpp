@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compiler/check/checker.h"
-#include "compiler/check/clock_variables.h"
 
 namespace dtq {
 namespace {
@@ -25,6 +24,13 @@ bool is_character_of_string(const tree::Node& place) {
          is_writable(place[0][0][0]);
 }
 
+ValueFlow::How effect_of(tree::Arithmetic how) {
+  if (how == tree::Arithmetic::subtract) {
+    return ValueFlow::How::subtracted;
+  }
+  return tree::may_outgrow(how) ? ValueFlow::How::added : ValueFlow::How::assigned;
+}
+
 }  // namespace
 
 bool has_stores(const tree::Node& node) {
@@ -42,12 +48,10 @@ const tree::Node& Checker::target(const Expression& expression, Type type_if_new
   }
   if (type_if_new && is_undeclared(name)) {
     const Expressions keys = Expressions(expression.operands).subspan(has_keys ? 1 : 0);
-    std::vector<Type> types = key_types(keys);
+    std::vector<Type> types = key_types(keys, spelling_of(name));
     if (is_undeclared(name)) {  // the keys may have declared it
-      const bool is_too_narrow =
-          type_if_new.info() == int_.info() && holds_time(name, unit_->syntax);
-      add_variable({name.text, scope_of(name), is_too_narrow ? long_ : type_if_new, name.location,
-                    std::move(types)});
+      add_variable({name.text, scope_of(name), inferred_type(spelling_of(name), type_if_new),
+                    name.location, std::move(types)});
     }
   }
   const Node& place = anything(expression);
@@ -63,6 +67,12 @@ const tree::Node& Checker::target(const Expression& expression, Type type_if_new
          "assign its elements, or use bcopy()");
   }
   return as_value(place);
+}
+
+void Checker::note_store(const Node& place, const Node& given, ValueFlow::How how) {
+  if (place.op == Op::variable || place.op == Op::element) {
+    flow_.note_store(script_.variables[place.index].spelling(), given, how);
+  }
 }
 
 const tree::Node& Checker::check_assignment(const Expression& expression) {
@@ -88,6 +98,7 @@ const tree::Node& Checker::assign(const Expression& to, const Node& given, const
   if (is_character_of_string(place)) {
     return assign_character(place, *converted, where);
   }
+  note_store(place, given, ValueFlow::How::assigned);
   return make({Op::assign, place.type, where, {&place, converted}});
 }
 
@@ -122,6 +133,7 @@ const tree::Node& Checker::check_update(const Expression& expression) {
   }
   // This refuses a division by zero.
   arithmetic(how, place, given, place.type, false, expression.location);
+  note_store(place, given, effect_of(how));
   const Node& amount = moves_pointer ? scale(given, place.type, expression.location) : given;
   return make({.op = Op::update,
                .type = place.type,
@@ -139,13 +151,16 @@ const tree::Node& Checker::check_step(const Expression& expression) {
          fmt::format("`{}` cannot be applied to `{}`", expression.text, place.type.name()));
   }
   const Node& one = constant(1, int_, expression.location);
+  const tree::Arithmetic how = arithmetic_of(expression.text.substr(1));
+  note_store(place, one, effect_of(how));
   const Node& amount = place.type.is_integer() ? one : scale(one, place.type, expression.location);
   return make({.op = Op::update,
                .type = place.type,
                .location = expression.location,
                .operands = {&place, &amount},
                .value = expression.kind == Kind::postfix ? 1 : 0,
-               .arithmetic = arithmetic_of(expression.text.substr(1))});
+               .arithmetic = how,
+               .is_signed = place.type->is_signed});
 }
 
 }  // namespace dtq

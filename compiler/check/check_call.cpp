@@ -33,6 +33,14 @@ using Kind = syntax::Expression::Kind;
        wants_text ? "copyinstr() gives the string at an address" : prototype_of(builtin));
 }
 
+bool is_own_text(const tree::Node& node) {
+  if (node.op == tree::Op::conditional) {
+    return is_own_text(node[1]) && is_own_text(node[2]);
+  }
+  return node.op == tree::Op::not_null ? is_own_text(node[0])
+                                       : node.op == tree::Op::literal && !node.is_from_outside;
+}
+
 bool takes_the_rest(const Parameter& parameter) {
   return parameter.takes == Takes::format || parameter.takes == Takes::report;
 }
@@ -92,6 +100,7 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (builtin->perform != nullptr) {
     for (const Node* operand : node.operands) {
       action.types.push_back(operand->op == Op::bytes_of ? (*operand)[0].type : operand->type);
+      action.are_literals.push_back(is_own_text(*operand));
     }
     node.index = script_.actions.size();
     script_.actions.push_back(std::move(action));

@@ -8,6 +8,18 @@
 #include "runtime/abi/spelling.h"
 
 namespace dtq {
+namespace {
+
+// Whether evaluating it twice could differ from evaluating it once.
+bool has_effects(const tree::Node& node) {
+  const bool calls = node.op == tree::Op::call &&
+                     (node.builtin->name == "rand" || node.builtin->name == "strtok" ||
+                      node.builtin->name == "speculation" || node.builtin->name == "alloca");
+  return calls || node.op == tree::Op::assign || node.op == tree::Op::update ||
+         std::ranges::any_of(node.operands, [](const auto* part) { return has_effects(*part); });
+}
+
+}  // namespace
 
 void Checker::check_item(const syntax::Inline& definition) {
   const syntax::TypeName& declared = definition.declared;
@@ -102,12 +114,45 @@ const tree::Node& Checker::expand_inline(const Inline& definition, Expressions k
     fail(name.location, fmt::format("`{}` takes {}, not {}", name.text,
                                     counted(definition.parameters.size(), "key"), keys.size()));
   }
+  Nodes arguments;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    arguments.push_back(
+        &convert_key(value(keys[i]), keys[i].location, definition.parameters[i].type, name.text));
+  }
+  // Otherwise they are simply put in their parameters' places, where they may be constants.
+  const bool are_stored =
+      std::ranges::any_of(arguments, [](auto* one) { return has_effects(*one); });
+  Nodes stores;
   Bindings bindings = {.is_bundled = definition.is_bundled};
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Parameter& parameter = definition.parameters[i];
-    bindings.parameters[parameter.name] = &convert_key(keys[i], parameter.type, name.text);
+    bindings.parameters[definition.parameters[i].name] =
+        are_stored ? &evaluated_once(*arguments[i], stores) : arguments[i];
   }
-  return expand(*definition.value, std::move(bindings), definition.type, name.location);
+  return after(stores,
+               expand(*definition.value, std::move(bindings), definition.type, name.location));
+}
+
+const tree::Node& Checker::evaluated_once(const Node& argument, Nodes& stores) {
+  if (argument.is_constant()) {
+    return argument;
+  }
+  const Node& copy = hidden_local("argument", argument.type, argument.location);
+  note_store(copy, argument, ValueFlow::How::assigned);
+  stores.push_back(&make({Op::assign, copy.type, copy.location, {&copy, &argument}}));
+  return copy;
+}
+
+const tree::Node& Checker::after(const Nodes& stores, const Node& result) {
+  if (stores.empty()) {
+    return result;
+  }
+  if (result.op == Op::translation) {
+    Node translation = result;
+    translation.operands = {&after(stores, result[0])};
+    return make(std::move(translation));
+  }
+  const Node& first = make({Op::sequence, void_, result.location, stores});
+  return make({Op::sequence, result.type, result.location, {&first, &result}});
 }
 
 const tree::Node& Checker::check_translation(const Expression& expression) {
@@ -152,12 +197,22 @@ const tree::Node& Checker::translate_member(const Node& translation, const std::
     fail(where, fmt::format("the translator to `{}` gives no value for `{}`",
                             translator.output.name(), name));
   }
-  return expand(found->value, {{{translator.input.name, &translation[0]}}, translator.is_bundled},
-                member.type, where);
+  Nodes stores;
+  const Node& input =
+      has_effects(translation[0]) ? evaluated_once(translation[0], stores) : translation[0];
+  return after(stores,
+               expand(found->value, {{{translator.input.name, &input}}, translator.is_bundled},
+                      member.type, where));
 }
 
 const tree::Node& Checker::translate_whole(const Node& translation) {
   const Translator& translator = translators_[translation.index];
+  if (has_effects(translation[0])) {
+    Nodes stores;
+    Node settled = translation;
+    settled.operands = {&evaluated_once(translation[0], stores)};
+    return after(stores, translate_whole(make(std::move(settled))));
+  }
   Node whole = {Op::compose, translator.output, translation.location};
   for (const syntax::Translator::Member& entry : translator.syntax->members) {
     const Node& part =

@@ -10,22 +10,12 @@
 #include "runtime/abi/spelling.h"
 
 namespace dtq {
-namespace {
 
 using Kind = syntax::Expression::Kind;
 
-std::string spelling_of(const tree::Variable& variable) {
-  if (variable.scope == tree::Scope::global) {
-    return variable.name;
-  }
-  return (variable.scope == tree::Scope::thread ? "self->" : "this->") + variable.name;
-}
-
 std::string spelling_of(const syntax::Expression& name) {
-  return spelling_of(tree::Variable{name.text, scope_of(name), {}, {}});
+  return tree::Variable{name.text, scope_of(name), {}, {}}.spelling();
 }
-
-}  // namespace
 
 tree::Scope scope_of(const syntax::Expression& name) {
   if (name.kind == Kind::identifier) {
@@ -117,7 +107,9 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
       fail(name.location, "`inputname` needs one trace or a command",
            "with --each, the script runs on each of several traces by itself");
     }
-    return &literal(*environment_.input_name, name.location);
+    Node text = literal(*environment_.input_name, name.location);
+    text.is_from_outside = true;
+    return &make(std::move(text));
   }
   if (name.text == "args") {
     return &make({.op = Op::arguments, .type = void_, .location = name.location, .name = "args"});
@@ -143,7 +135,7 @@ const tree::Node& Checker::variable_node(std::size_t index, Expressions keys,
   return make({.op = variable.keys.empty() ? Op::variable : Op::element,
                .type = variable.type,
                .location = where,
-               .operands = check_keys(keys, variable.keys, spelling_of(variable), where),
+               .operands = check_keys(keys, variable.keys, variable.spelling(), where),
                .index = index});
 }
 
@@ -155,31 +147,44 @@ Checker::Nodes Checker::check_keys(Expressions keys, std::span<const Type> types
   }
   Nodes words;
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Node& key = convert_key(keys[i], types[i], owner);
+    const Node& given = value(keys[i]);
+    flow_.note_store(fmt::format("{} {}", owner, i), given);
+    const Node& key = convert_key(given, keys[i].location, types[i], owner);
     words.push_back(key.type.is_integer() ? &wrap(Op::narrow, key.type, key) : &traceable(key));
   }
   return words;
 }
 
-const tree::Node& Checker::convert_key(const Expression& key, Type type, std::string_view owner) {
-  const Node& given = value(key);
+const tree::Node& Checker::convert_key(const Node& given, const Location& where, Type type,
+                                       std::string_view owner) {
   const Node* converted = convert(given, type);
   if (converted == nullptr || (given.type.is_stack() && !type.is_stack())) {
-    fail(key.location, fmt::format("this key of `{}` is `{}` elsewhere, but `{}` here", owner,
-                                   type.name(), given.type.name()));
+    fail(where, fmt::format("this key of `{}` is `{}` elsewhere, but `{}` here", owner, type.name(),
+                            given.type.name()));
   }
   return *converted;
 }
 
-// The first use of an array or an aggregation fixes the types of its keys.
-std::vector<Type> Checker::key_types(Expressions keys) {
+Type Checker::inferred_type(const PlaceName& place, Type first) {
+  if (!first.is_integer()) {
+    return first;
+  }
+  const auto wider = wider_types_.find(place);
+  const Type type = wider != wider_types_.end() ? types_->find(wider->second) : first;
+  flow_.note_undeclared(place, type);
+  return type->is_signed ? types_->with_room(type) : type;
+}
+
+std::vector<Type> Checker::key_types(Expressions keys, std::string_view owner) {
   if (keys.size() > limits::keys) {
     fail(keys[limits::keys].location, fmt::format("there can be at most {} keys", limits::keys));
   }
   std::vector<Type> types;
   for (const Expression& key : keys) {
     const Type type = value(key).type;
-    types.push_back(type.is(TypeKind::array) && type.is_text() ? string_ : type);
+    types.push_back(type.is(TypeKind::array) && type.is_text()
+                        ? string_
+                        : inferred_type(fmt::format("{} {}", owner, types.size()), type));
   }
   return types;
 }
@@ -207,9 +212,9 @@ void Checker::refuse_undeclared(const Expression& name) const {
   for (const tree::Variable& variable : script_.variables) {
     if (variable.name == name.text) {
       fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling),
-           fmt::format("did you mean `{}`?", spelling_of(variable)));
+           fmt::format("did you mean `{}`?", variable.spelling()));
     }
-    known.push_back(spelling_of(variable));
+    known.push_back(variable.spelling());
   }
   for (const BuiltinVariable& variable : builtin_variables()) {
     known.emplace_back(variable.name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "compiler/check/checker.h"
 #include "compiler/check/fold.h"
@@ -14,6 +15,9 @@ using tree::Arithmetic;
 // In the order of Arithmetic.
 constexpr auto spellings = std::to_array<std::string_view>(
     {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="});
+
+constexpr std::string_view number_hint =
+    "strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one";
 
 bool is_long_character(const syntax::Expression& operand) {
   return operand.kind == syntax::Expression::Kind::character && operand.text.size() > 1;
@@ -38,8 +42,12 @@ Arithmetic arithmetic_of(std::string_view spelling) {
 
 void refuse_operands(const syntax::Expression& expression, Type left, Type right) {
   std::string_view hint;
+  const bool is_arithmetic =
+      !expression.text.empty() && expression.text.find_first_of("+-*/%") == 0;
   if (left.is_string() && right.is_string() && expression.text.starts_with('+')) {
-    hint = "strjoin() joins strings";
+    hint = "strjoin() joins strings, and strtoll() reads the number in one";
+  } else if ((left.is_string() || right.is_string()) && is_arithmetic) {
+    hint = number_hint;
   } else if (std::ranges::any_of(expression.operands, is_long_character)) {
     hint = "strings are written in double quotes";
   } else if (left.is_string() != right.is_string()) {
@@ -74,6 +82,14 @@ const tree::Node& Checker::truth(const Node& node) {
                     node.location);
 }
 
+// A field that holds digits must not be taken for a pointer to them.
+void Checker::refuse_arithmetic_on_fields() const {
+  if (const Nodes texts = flow_.field_texts(moved_strings_); !texts.empty()) {
+    fail(texts[0]->location, "this is a string, so no number can be added to it or taken from it",
+         fmt::format("{}; substr() gives the rest of a string", number_hint));
+  }
+}
+
 // A number of elements as a number of bytes.
 const tree::Node& Checker::scale(const Node& count, Type pointer, const Location& where) {
   const auto size = static_cast<Word>(pointer->element->size);
@@ -83,7 +99,7 @@ const tree::Node& Checker::scale(const Node& count, Type pointer, const Location
   }
   return size == 1 ? count
                    : arithmetic(Arithmetic::multiply, count, constant(size, long_, where), long_,
-                                true, where);
+                                false, where);
 }
 
 const tree::Node& Checker::check_prefix(const Expression& expression) {
@@ -123,8 +139,13 @@ const tree::Node& Checker::check_prefix(const Expression& expression) {
   if (op == "~") {
     return arithmetic(Arithmetic::bit_xor, operand, constant(-1, type, where), type, false, where);
   }
-  const Node& result =
-      arithmetic(arithmetic_of(op), constant(0, type, where), operand, type, false, where);
+  // The least integer has no literal but this.
+  if (op == "-" && operand.is_constant() && operand.value == std::numeric_limits<Word>::min()) {
+    return constant(operand.value, long_, where);
+  }
+  const Type signed_type = type->is_signed ? types_->with_room(type) : type;
+  const Node& result = arithmetic(arithmetic_of(op), constant(0, type, where), operand, signed_type,
+                                  type->is_signed, where);
   // DTrace keeps a negated unsigned constant within its type.
   return result.is_constant() && !type->is_signed
              ? constant(wrap_to(type, result.value), type, where)
@@ -149,8 +170,17 @@ const tree::Node& Checker::check_binary(const Expression& expression) {
     return offset_pointer(how, left, right, expression);
   }
   const bool is_shift = how == Arithmetic::shift_left || how == Arithmetic::shift_right;
-  const Type type = is_shift ? left.type : types_->promote(left.type, right.type);
-  return arithmetic(how, left, right, type, type->is_signed, expression.location);
+  Type type = is_shift ? left.type : types_->promote(left.type, right.type);
+  // Only `unsigned int` and wider unsigned types wrap around, as C has them do.
+  if (tree::may_outgrow(how) && (type->is_signed || type->size < int_->size)) {
+    type = types_->with_room(type);
+  }
+  // In `(1L << 63) - 1` the top bit stands for 2^63.
+  const bool is_from_top_bit = how == Arithmetic::subtract && left.is_constant() &&
+                               left.value == std::numeric_limits<Word>::min() &&
+                               expression.operands[0].text == "<<";
+  return arithmetic(how, left, right, type, type->is_signed && !is_from_top_bit,
+                    expression.location);
 }
 
 const tree::Node& Checker::check_logical(const Expression& expression) {
@@ -211,8 +241,11 @@ const tree::Node& Checker::offset_pointer(Arithmetic how, const Node& left, cons
   const Location& where = expression.location;
   const Node& first = to_pointer(left);
   const Node& second = to_pointer(right);
-  if (how == Arithmetic::subtract && are_compatible_pointers(first.type, second.type)) {
-    const Node& bytes = arithmetic(how, first, second, long_, true, where);
+  // Each string lies somewhere else, so the distance between two means nothing.
+  const bool are_strings = left.type.is_string() && right.type.is_string();
+  if (how == Arithmetic::subtract && !are_strings &&
+      are_compatible_pointers(first.type, second.type)) {
+    const Node& bytes = arithmetic(how, first, second, long_, false, where);
     const Node& size = scale(constant(1, long_, where), first.type, where);
     return arithmetic(Arithmetic::divide, bytes, size, long_, true, where);
   }
@@ -225,8 +258,11 @@ const tree::Node& Checker::offset_pointer(Arithmetic how, const Node& left, cons
   const Node& bytes = scale(count, pointer, where);
   const Node& moved = arithmetic(how, is_swapped ? bytes : first, is_swapped ? second : bytes,
                                  pointer, false, where);
-  // A string plus a number is the rest of the string.
-  return left.type.is_string() || right.type.is_string() ? to_string(moved) : moved;
+  if (!left.type.is_string() && !right.type.is_string()) {
+    return moved;
+  }
+  moved_strings_.push_back(is_swapped ? &right : &left);
+  return to_string(moved);  // the rest of the string
 }
 
 const tree::Node& Checker::check_conditional(const Expression& expression) {

@@ -23,7 +23,7 @@ void Checker::add_reading(const dtq::Parameter& parameter, const Expression& arg
   }
   const Expressions keys = Expressions(argument.operands).subspan(has_keys ? 1 : 0);
   const std::vector<Type> types =
-      aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys);
+      aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys, name.text);
   for (const Node* key : check_keys(keys, types, name.text, argument.location)) {
     words.push_back(key);
   }

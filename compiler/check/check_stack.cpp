@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "compiler/check/checker.h"
@@ -87,6 +88,7 @@ const tree::Node& Checker::check_stack(const Builtin& builtin, const Expression&
   const std::string field = field_of(builtin.name);
   Word frames =
       static_cast<Word>(field == "stack" ? options_.stack_frames : options_.user_stack_frames);
+  frames = frames != 0 ? frames : std::numeric_limits<int>::max();
   if (call.operands.size() > 1) {
     frames = constant_value(call.operands[1], "the number of frames");
     if (frames <= 0) {

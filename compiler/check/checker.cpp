@@ -25,10 +25,17 @@ tree::Script check(std::span<const Unit> units, const Options& options,
   // Of the errors of several guesses, the one that came latest is the script's own.
   std::exception_ptr error;
   std::size_t furthest = 0;
+  WiderTypes wider_types;
   for (;; warnings = earlier_warnings) {
-    Checker checker(options, environment, warnings, guesses ? &*guesses : nullptr);
+    Checker checker(options, environment, warnings, guesses ? &*guesses : nullptr, wider_types);
     try {
-      return checker.check_all(units, followers);
+      tree::Script script = checker.check_all(units, followers);
+      const std::size_t known = wider_types.size();
+      wider_types.merge(checker.take_wider_types());
+      if (wider_types.size() == known) {
+        return script;
+      }
+      continue;
     } catch (const CompileError&) {
       if (!error || checker.progress() > furthest) {
         error = std::current_exception();
@@ -44,12 +51,13 @@ tree::Script check(std::span<const Unit> units, const Options& options,
 }
 
 Checker::Checker(const Options& options, const Environment& environment, Warnings& warnings,
-                 FieldGuesses* guesses)
+                 FieldGuesses* guesses, const WiderTypes& wider_types)
     : options_(options),
       environment_(environment),
       warnings_(warnings),
       guesses_(guesses),
-      types_(std::make_shared<TypeTable>(options.string_size)),
+      wider_types_(wider_types),
+      types_(std::make_shared<TypeTable>(options.string_size())),
       void_(types_->find("void")),
       int_(types_->find("int")),
       long_(types_->find("int64_t")),
@@ -92,6 +100,9 @@ tree::Script Checker::finish() {
     script_.aggregations.push_back(assigned_spec(id));
     script_.aggregations.back().is_read_by_loop = aggregations_[id].is_read_by_loop;
   }
+  refuse_arithmetic_on_fields();
+  flow_.settle_signs();
+  needed_types_ = flow_.wider_types();
   script_.types = types_;
   return std::move(script_);
 }
@@ -122,7 +133,7 @@ const tree::Node& Checker::constant(Word number, Type type, const Location& wher
 const tree::Node& Checker::literal(std::string text, const Location& where) {
   text.resize(std::min(text.size(), text.find('\0')));
   const auto [entry, is_new] =
-      literal_ids_.try_emplace(text.substr(0, options_.string_size), script_.literals.size());
+      literal_ids_.try_emplace(text.substr(0, options_.longest_string()), script_.literals.size());
   if (is_new) {
     script_.literals.push_back(entry->first);
   }

@@ -14,6 +14,7 @@
 #include "compiler/check/check.h"
 #include "compiler/check/field_guesses.h"
 #include "compiler/check/type_table.h"
+#include "compiler/check/value_flow.h"
 #include "runtime/abi/symbol.h"
 
 namespace dtq {
@@ -37,11 +38,13 @@ class Checker {
  public:
   // Without `guesses`, dead code that reads an unknown field is dropped.
   Checker(const Options& options, const Environment& environment, Warnings& warnings,
-          FieldGuesses* guesses);
+          FieldGuesses* guesses, const WiderTypes& wider_types);
 
   tree::Script check_all(std::span<const Unit> units, const Followers& followers);
 
   bool has_dropped_statement() const { return has_dropped_statement_; }
+  // Unless these are the ones that it was given, the script must be checked again.
+  WiderTypes take_wider_types() { return std::move(needed_types_); }
   // Grows as checking goes on.
   std::size_t progress() const { return script_.nodes.size(); }
 
@@ -184,6 +187,9 @@ class Checker {
   const Node& expand(const Expression& body, Bindings bindings, Type type,
                      std::optional<Location> use);
   const Node& expand_inline(const Inline& definition, Expressions keys, const Expression& name);
+  // What stands for an argument that is to be evaluated only once, by a node added to `stores`.
+  const Node& evaluated_once(const Node& argument, Nodes& stores);
+  const Node& after(const Nodes& stores, const Node& result);
   const Node& check_translation(const Expression& expression);
   const Node& translate_member(const Node& translation, const std::string& name,
                                const Location& where);
@@ -211,8 +217,11 @@ class Checker {
   const Node* builtin_variable(const Expression& name);
   Nodes check_keys(Expressions keys, std::span<const Type> types, std::string_view owner,
                    const Location& where);
-  const Node& convert_key(const Expression& key, Type type, std::string_view owner);
-  std::vector<Type> key_types(Expressions keys);
+  const Node& convert_key(const Node& given, const Location& where, Type type,
+                          std::string_view owner);
+  std::vector<Type> key_types(Expressions keys, std::string_view owner);
+  // Of a variable or a key that is not declared.
+  Type inferred_type(const PlaceName& place, Type first);
   [[noreturn]] void refuse_undeclared(const Expression& name) const;
 
   // check_arguments.cpp
@@ -264,6 +273,7 @@ class Checker {
                          bool is_signed, const Location& where);
   const Node& scale(const Node& count, Type pointer, const Location& where);
   const Node& truth(const Node& node);
+  void refuse_arithmetic_on_fields() const;
 
   // check_assignment.cpp
   const Node& check_assignment(const Expression& expression);
@@ -273,6 +283,7 @@ class Checker {
   // Declares the target with `type_if_new` if this is its first assignment.
   const Node& target(const Expression& expression, Type type_if_new);
   const Node& updated(const Expression& expression, Type type_if_new);
+  void note_store(const Node& place, const Node& given, ValueFlow::How how);
   const Node& assign_character(const Node& place, const Node& character, const Location& where);
 
   // check_call.cpp
@@ -322,6 +333,7 @@ class Checker {
   const Environment& environment_;
   Warnings& warnings_;
   FieldGuesses* guesses_;
+  const WiderTypes& wider_types_;
   std::shared_ptr<TypeTable> types_;
   Type void_;
   Type int_;
@@ -329,6 +341,10 @@ class Checker {
   Type size_;
   Type string_;
   tree::Script script_;
+  ValueFlow flow_{script_};
+  WiderTypes needed_types_;
+  // The strings that a number is added to.
+  Nodes moved_strings_;
 
   std::map<std::string, Symbol> symbols_;
   std::map<std::string, Symbol> bundled_symbols_;
@@ -380,6 +396,7 @@ inline bool is_false(const tree::Node& node) {
 // Whether the expression is `x`, `self->x` or `this->x`, and if so which.
 bool is_name(const syntax::Expression& expression);
 tree::Scope scope_of(const syntax::Expression& name);
+std::string spelling_of(const syntax::Expression& name);
 
 // Fails for a name of DTrace's that dtq cannot give, and says what to use instead.
 void refuse_if_unavailable(const std::string& name, const Location& where);

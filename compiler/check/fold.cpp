@@ -1,5 +1,6 @@
 #include "compiler/check/fold.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace dtq {
@@ -15,8 +16,6 @@ Integer fold_as(Arithmetic how, Integer left, Integer right) {
       return left / right;
     case Arithmetic::remainder:
       return left % right;
-    case Arithmetic::shift_right:
-      return left >> (right & 63);
     case Arithmetic::less:
       return left < right;
     case Arithmetic::less_equal:
@@ -37,7 +36,12 @@ std::uint64_t fold_bits(Arithmetic how, std::uint64_t left, std::uint64_t right,
     case Arithmetic::multiply:
       return left * right;
     case Arithmetic::shift_left:
-      return left << (right & 63);
+      return right < 64 ? left << right : 0;
+    case Arithmetic::shift_right:
+      if (is_signed) {
+        return static_cast<Word>(left) >> std::min<std::uint64_t>(right, 63);
+      }
+      return right < 64 ? left >> right : 0;
     case Arithmetic::bit_and:
       return left & right;
     case Arithmetic::bit_or:
@@ -62,6 +66,13 @@ std::optional<Word> fold(Arithmetic how, Word left, Word right, bool is_signed) 
     if (right == 0 || (is_signed && right == -1 && left == std::numeric_limits<Word>::min())) {
       return std::nullopt;
     }
+  }
+  Word unused = 0;
+  if (is_signed &&
+      ((how == Arithmetic::add && __builtin_add_overflow(left, right, &unused)) ||
+       (how == Arithmetic::subtract && __builtin_sub_overflow(left, right, &unused)) ||
+       (how == Arithmetic::multiply && __builtin_mul_overflow(left, right, &unused)))) {
+    return std::nullopt;
   }
   return static_cast<Word>(fold_bits(how, left, right, is_signed));
 }

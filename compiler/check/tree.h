@@ -1,8 +1,8 @@
 // A checked script: every name resolved, every type known, every conversion explicit.
 //
 // As in DTrace, an integer lives in 64 bits while an expression is computed, whatever its type. It
-// is narrowed only by a cast, a store or an action. So `5 * 1000000000` compares correctly with a
-// timestamp although both factors are ints, and `(char)100 + (char)100` prints as -56.
+// is narrowed only by a cast, a store or an action, and a result that may outgrow its operands'
+// type has a type with room for that; see TypeInfo::nominal.
 #pragma once
 
 #include <cstdint>
@@ -88,6 +88,11 @@ enum class Arithmetic : std::uint8_t {
   greater_equal,
 };
 
+// Whether the result may need more bits than the operands have.
+constexpr bool may_outgrow(Arithmetic how) {
+  return how <= Arithmetic::multiply || how == Arithmetic::shift_left;
+}
+
 // The built-in variables that every row has.
 enum class Context : std::uint8_t {
   timestamp,
@@ -113,6 +118,8 @@ struct Node {
   std::size_t index = 0;
   Arithmetic arithmetic = Arithmetic::add;
   bool is_signed = false;
+  // Of a literal that the script's author did not write, such as `inputname`.
+  bool is_from_outside = false;
   std::string name = {};
   const Member* member = nullptr;
   const Builtin* builtin = nullptr;
@@ -127,6 +134,9 @@ struct Node {
 
 enum class Scope : std::uint8_t { global, thread, local };
 
+// Of an undeclared integer, by what is stored in it.
+enum class Sign : std::uint8_t { as_typed, never_negative, either };
+
 struct Variable {
   std::string name;
   Scope scope;
@@ -134,6 +144,14 @@ struct Variable {
   Location location;
   // Empty unless it is an associative array.
   std::vector<Type> keys = {};
+  Sign sign = Sign::as_typed;
+
+  std::string spelling() const {
+    if (scope == Scope::global) {
+      return name;
+    }
+    return (scope == Scope::thread ? "self->" : "this->") + name;
+  }
 };
 
 struct Description {

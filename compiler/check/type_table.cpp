@@ -136,13 +136,34 @@ TypeInfo* TypeTable::find_tagged(const std::string& name) {
   return found == tagged_.end() ? nullptr : found->second;
 }
 
-Type TypeTable::promote(Type left, Type right) const {
+Type TypeTable::with_room(Type type) {
+  if (type->size == sizeof(Word)) {
+    return type;
+  }
+  Type& roomy = with_room_[type.name()];
+  if (!roomy || roomy->nominal.info() != type.info()) {
+    roomy = add({.kind = TypeKind::integer,
+                 .name = type.name(),
+                 .size = sizeof(Word),
+                 .alignment = sizeof(Word),
+                 .is_signed = true,
+                 .nominal = type});
+  }
+  return roomy;
+}
+
+Type TypeTable::promote(Type left, Type right) {
+  if (left->nominal || right->nominal) {
+    return with_room(promote(left.nominal(), right.nominal()));
+  }
   const auto rank = [](Type type) { return (type->size * 2) + (type->is_signed ? 0 : 1); };
   const Type wider = rank(right) > rank(left) ? right : left;
   return wider->enumerators.empty() ? wider : find("int");
 }
 
 bool are_compatible(Type left, Type right) {
+  left = left.nominal();
+  right = right.nominal();
   if (left.info() == right.info()) {
     return true;
   }

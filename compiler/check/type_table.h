@@ -33,7 +33,9 @@ class TypeTable {
   TypeInfo* find_tagged(const std::string& name);
 
   // The type of an operation on two integers. Unlike C, D does not first widen them to int.
-  Type promote(Type left, Type right) const;
+  Type promote(Type left, Type right);
+  // Of a narrow integer type, one that has it as its nominal type. Any other is given back.
+  Type with_room(Type type);
 
  private:
   Type add(TypeInfo info);
@@ -42,6 +44,7 @@ class TypeTable {
   std::deque<std::string> aliases_;
   std::map<std::string, Type, std::less<>> named_;
   std::map<std::string, TypeInfo*> tagged_;
+  std::map<std::string, Type> with_room_;
 };
 
 // Whether two types are the same once typedefs are seen through.

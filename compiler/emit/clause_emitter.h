@@ -108,6 +108,12 @@ class ClauseEmitter {
     const Member* bit_field = nullptr;
   };
 
+  // A signed or an unsigned integer; see widen().
+  struct Sample {
+    Value* bits;
+    Value* is_negative;
+  };
+
   // emit_clause.cpp
   Value* frame_member(std::size_t offset) { return b_.at(firing_.frame, offset); }
   Value* frame_pointer(std::size_t offset) { return b_.load_pointer(frame_member(offset)); }
@@ -133,6 +139,8 @@ class ClauseEmitter {
   Value* field(const Node& node);
   Value* convert(const Node& node);
   Value* arithmetic(const Node& node, Value* left, Value* right);
+  Value* unless_overflowing(llvm::Intrinsic::ID how, Value* left, Value* right,
+                            const Node& culprit);
   Value* divide(const Node& node, Value* left, Value* right);
   Value* choose(Value* condition, llvm::function_ref<Value*()> if_true,
                 llvm::function_ref<Value*()> if_false);
@@ -161,8 +169,11 @@ class ClauseEmitter {
 
   // emit_aggregation.cpp
   void aggregate(const Node& node);
-  void accumulate(const Node& node, Value* words, Value* sample, Value* weight);
-  Value* bucket(const Node& node, Value* sample);
+  Sample sample(const Node& node);
+  Value* wide(const Sample& sample);
+  Value* is_beyond_word(const Sample& sample);
+  void accumulate(const Node& node, Value* words, const Sample& sample, Value* weight);
+  Value* bucket(const Node& node, const Sample& sample);
   void loop(const Node& node);
 
   Builder& b_;

@@ -81,6 +81,7 @@ class HandlerEmitter {
   void clear_locals(llvm::Value* frame) {
     if (plan_.has_subroutines) {
       b_.CreateStore(b_.word(null_string), b_.at(frame, offsetof(Frame, tokens_left)));
+      b_.CreateStore(b_.word(0), b_.at(frame, offsetof(Frame, scratch_used)));
     }
     const VariableArea& area = plan_.program.local_area;
     if (area.words == 0) {

@@ -1,34 +1,74 @@
 // `@name[keys] = function(...)`: one call to find the key's words, and the update in line.
+#include <limits>
+
+#include "compiler/check/value_flow.h"
 #include "compiler/emit/clause_emitter.h"
 
 namespace dtq {
 
 void ClauseEmitter::aggregate(const Node& node) {
   const std::size_t key_words = script_.aggregations[node.index].keys.size();
-  std::vector<Value*> operands = values(node.operands);
-  operands.resize(key_words + 2, b_.word(1));  // count() has no sample, and the weight is optional
+  const std::vector<Value*> keys = values(std::span(node.operands).first(key_words));
+  // count() has no sample, and the weight is optional.
+  const auto rest = std::span(node.operands).subspan(key_words);
+  const Sample given = rest.empty() ? Sample{b_.word(1), b_.getFalse()} : sample(*rest[0]);
+  Value* weight = nullptr;
+  if (rest.size() > 1) {
+    const Sample amount = sample(*rest[1]);
+    fault_if(is_beyond_word(amount), FaultKind::overflow, amount.bits, node);
+    weight = amount.bits;
+  }
 
-  Value* key = spill(std::span(operands).first(key_words), node);
+  Value* key = spill(keys, node);
   Value* table =
       b_.load_pointer(b_.word_at(frame_pointer(offsetof(Frame, aggregations)), node.index));
   Value* words = b_.call(services_.table_access(key_words).insert, table, key);
-  unless_dropped(b_.CreateIsNull(words), node,
-                 [&] { accumulate(node, words, operands[key_words], operands[key_words + 1]); });
+  unless_dropped(b_.CreateIsNull(words), node, [&] { accumulate(node, words, given, weight); });
 }
 
-void ClauseEmitter::accumulate(const Node& node, Value* words, Value* sample, Value* weight) {
-  const auto add = [&](Value* address, Value* amount) {
+ClauseEmitter::Sample ClauseEmitter::sample(const Node& node) {
+  const bool is_unsigned_word = !node.type->is_signed && node.type->size == sizeof(Word);
+  // The difference of two unsigned numbers may be beyond a word on either side.
+  if (is_unsigned_word && node.type.is_integer() && node.op == tree::Op::arithmetic &&
+      node.arithmetic == tree::Arithmetic::subtract) {
+    Value* left = wide(sample(node[0]));
+    Value* difference = b_.CreateSub(left, wide(sample(node[1])));
+    return {b_.CreateTrunc(difference, b_.getInt64Ty()), b_.CreateIsNeg(difference)};
+  }
+  Value* bits = value(node);
+  const bool has_sign = !is_unsigned_word || may_be_negative(node, script_);
+  return {bits, has_sign ? b_.CreateIsNeg(bits) : b_.getFalse()};
+}
+
+llvm::Value* ClauseEmitter::wide(const Sample& sample) {
+  return b_.CreateOr(b_.CreateZExt(sample.bits, b_.getInt128Ty()),
+                     b_.CreateShl(b_.CreateSExt(sample.is_negative, b_.getInt128Ty()), 64));
+}
+
+llvm::Value* ClauseEmitter::is_beyond_word(const Sample& sample) {
+  return b_.CreateXor(b_.CreateIsNeg(sample.bits), sample.is_negative);
+}
+
+void ClauseEmitter::accumulate(const Node& node, Value* words, const Sample& sample,
+                               Value* weight) {
+  const auto change = [&](Value* address, llvm::Type* type, auto changed) {
     const llvm::Align alignment(sizeof(Word));
-    Value* before = b_.CreateAlignedLoad(amount->getType(), address, alignment);
-    b_.CreateAlignedStore(b_.CreateAdd(before, amount), address, alignment);
+    b_.CreateAlignedStore(changed(b_.CreateAlignedLoad(type, address, alignment)), address,
+                          alignment);
+  };
+  const auto add = [&](Value* address, Value* amount) {
+    change(address, amount->getType(), [&](Value* total) { return b_.CreateAdd(total, amount); });
   };
   const auto keep = [&](llvm::Intrinsic::ID which) {
-    b_.CreateStore(b_.CreateBinaryIntrinsic(which, b_.load_word(words), sample), words);
+    change(words, b_.getInt128Ty(),
+           [&](Value* kept) { return b_.CreateBinaryIntrinsic(which, kept, wide(sample)); });
   };
   switch (script_.aggregations[node.index].aggregator.function()) {
     case AggregatingFunction::count:
+      add(words, b_.word(1));
+      break;
     case AggregatingFunction::sum:
-      add(words, sample);
+      add(words, wide(sample));
       break;
     case AggregatingFunction::min:
       keep(llvm::Intrinsic::smin);
@@ -37,47 +77,59 @@ void ClauseEmitter::accumulate(const Node& node, Value* words, Value* sample, Va
       keep(llvm::Intrinsic::smax);
       break;
     case AggregatingFunction::stddev: {
-      Value* wide = b_.CreateSExt(sample, b_.getInt128Ty());
-      add(b_.word_at(words, 2), b_.CreateMul(wide, wide));
+      Value* number = wide(sample);
+      add(b_.word_at(words, 3), b_.CreateZExt(b_.CreateMul(number, number), b_.getIntNTy(192)));
       [[fallthrough]];
     }
     case AggregatingFunction::avg:
       add(words, b_.word(1));
-      add(b_.word_at(words, 1), sample);
+      add(b_.word_at(words, 1), wide(sample));
       break;
     case AggregatingFunction::percentile:
     case AggregatingFunction::distinct: {
-      Value* is_kept =
-          b_.call(services_.add_sample, firing_.frame, b_.word(node.index), words, sample);
+      Value* is_kept = b_.call(services_.add_sample, firing_.frame, b_.word(node.index), words,
+                               sample.bits, b_.CreateZExt(sample.is_negative, b_.getInt64Ty()));
       unless_dropped(b_.CreateIsNull(is_kept), node, [] {});
       break;
     }
     default:
-      add(b_.CreateGEP(b_.getInt64Ty(), words, bucket(node, sample)), weight);
+      change(b_.CreateGEP(b_.getInt64Ty(), words, bucket(node, sample)), b_.getInt64Ty(),
+             [&](Value* total) {
+               return weight == nullptr ? b_.CreateAdd(total, b_.word(1))
+                                        : unless_overflowing(llvm::Intrinsic::sadd_with_overflow,
+                                                             total, weight, node);
+             });
       break;
   }
 }
 
-llvm::Value* ClauseEmitter::bucket(const Node& node, Value* sample) {
+llvm::Value* ClauseEmitter::bucket(const Node& node, const Sample& sample) {
   const Aggregator& aggregator = script_.aggregations[node.index].aggregator;
-  const auto at_most = [&](Value* value, std::uint64_t limit) {
-    return b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, value, b_.word(limit));
-  };
   if (aggregator.function() == AggregatingFunction::llquantize) {
-    return b_.call(services_.log_linear_bucket, firing_.frame, b_.word(node.index), sample);
+    return b_.call(services_.log_linear_bucket, firing_.frame, b_.word(node.index), sample.bits,
+                   b_.CreateZExt(sample.is_negative, b_.getInt64Ty()));
   }
   if (aggregator.function() == AggregatingFunction::lquantize) {
+    using Limits = std::numeric_limits<Word>;
+    Value* outermost =
+        b_.CreateSelect(sample.is_negative, b_.word(Limits::min()), b_.word(Limits::max()));
+    Value* number = b_.CreateSelect(is_beyond_word(sample), outermost, sample.bits);
     Value* base = b_.word(aggregator.base());
-    Value* level = b_.CreateUDiv(b_.CreateSub(sample, base), b_.word(aggregator.step()));
-    return b_.CreateSelect(b_.CreateICmpSLT(sample, base), b_.word(0),
-                           b_.CreateAdd(at_most(level, aggregator.levels()), b_.word(1)));
+    Value* level = b_.CreateBinaryIntrinsic(
+        llvm::Intrinsic::umin,
+        b_.CreateUDiv(b_.CreateSub(number, base), b_.word(aggregator.step())),
+        b_.word(aggregator.levels()));
+    return b_.CreateSelect(b_.CreateICmpSLT(number, base), b_.word(0),
+                           b_.CreateAdd(level, b_.word(1)));
   }
   // The bucket's distance from the middle is the number of bits in the sample's magnitude.
-  Value* magnitude = b_.CreateBinaryIntrinsic(llvm::Intrinsic::abs, sample, b_.getFalse());
-  Value* zeros = b_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, magnitude, b_.getFalse());
-  Value* bits = at_most(b_.CreateSub(b_.word(64), zeros), Aggregator::quantize_zero);
+  const auto with_sign = [&](Value* number) {
+    return b_.CreateSelect(sample.is_negative, b_.CreateNeg(number), number);
+  };
+  Value* zeros =
+      b_.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, with_sign(sample.bits), b_.getFalse());
   return b_.CreateAdd(b_.word(Aggregator::quantize_zero),
-                      b_.CreateSelect(b_.CreateIsNeg(sample), b_.CreateNeg(bits), bits));
+                      with_sign(b_.CreateSub(b_.word(64), zeros)));
 }
 
 void ClauseEmitter::loop(const Node& node) {

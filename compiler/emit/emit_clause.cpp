@@ -51,7 +51,7 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   queue_size_ = Builder(&entry, entry.begin()).CreateAlloca(b_.getInt64Ty());
   b_.CreateStore(b_.word(0), queue_size_);
   if (plan_.has_subroutines) {
-    b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, scratch_used)));
+    b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, scratch_of_clause)));
   }
 
   if (clause.predicate != nullptr) {

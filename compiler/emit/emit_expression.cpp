@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "compiler/check/field_use.h"
+#include "compiler/check/value_flow.h"
 #include "compiler/emit/clause_emitter.h"
 
 namespace dtq {
@@ -173,7 +174,7 @@ llvm::Value* ClauseEmitter::context(const Node& node) {
       // Linux keeps 15 bytes of a name, and some traces a few more.
       constexpr std::size_t longest_name = 64;
       Value* name = of_row(offsetof(Row, thread.execname), false);
-      return plan_.program.options.string_size < longest_name
+      return plan_.program.options.longest_string() < longest_name
                  ? b_.call(services_.shorten_string, firing_.frame, name)
                  : name;
     }
@@ -223,21 +224,35 @@ llvm::Value* ClauseEmitter::arithmetic(const Node& node, Value* left, Value* rig
     const auto predicate = as_it_is ? if_signed : llvm::CmpInst::getUnsignedPredicate(if_signed);
     return b_.CreateZExt(b_.CreateICmp(predicate, left, right), b_.getInt64Ty());
   };
+  // What is unsigned, or is to be narrowed by a declared type, wraps around.
+  const bool is_exact = node.is_signed && node.type->size == sizeof(Word);
+  const auto exact = [&](llvm::Intrinsic::ID how) {
+    // Only an update has a signed result with an unsigned operand.
+    if (const Node& amount = node[1]; !amount.type->is_signed &&
+                                      amount.type->size == sizeof(Word) &&
+                                      !may_be_negative(amount, script_)) {
+      fault_if(b_.CreateIsNeg(right), FaultKind::overflow, left, node);
+    }
+    return unless_overflowing(how, left, right, node);
+  };
+  const auto shifted = [&](Value* partly, Value* wholly) {
+    return b_.CreateSelect(b_.CreateICmpULT(right, b_.word(64)), partly, wholly);
+  };
   switch (node.arithmetic) {
     case Arithmetic::add:
-      return b_.CreateAdd(left, right);
+      return is_exact ? exact(llvm::Intrinsic::sadd_with_overflow) : b_.CreateAdd(left, right);
     case Arithmetic::subtract:
-      return b_.CreateSub(left, right);
+      return is_exact ? exact(llvm::Intrinsic::ssub_with_overflow) : b_.CreateSub(left, right);
     case Arithmetic::multiply:
-      return b_.CreateMul(left, right);
+      return is_exact ? exact(llvm::Intrinsic::smul_with_overflow) : b_.CreateMul(left, right);
     case Arithmetic::divide:
     case Arithmetic::remainder:
       return divide(node, left, right);
     case Arithmetic::shift_left:
-      return b_.CreateShl(left, b_.CreateAnd(right, 63));
+      return shifted(b_.CreateShl(left, right), b_.word(0));
     case Arithmetic::shift_right:
-      return node.is_signed ? b_.CreateAShr(left, b_.CreateAnd(right, 63))
-                            : b_.CreateLShr(left, b_.CreateAnd(right, 63));
+      return node.is_signed ? shifted(b_.CreateAShr(left, right), b_.CreateAShr(left, 63))
+                            : shifted(b_.CreateLShr(left, right), b_.word(0));
     case Arithmetic::bit_and:
       return b_.CreateAnd(left, right);
     case Arithmetic::bit_or:
@@ -260,6 +275,13 @@ llvm::Value* ClauseEmitter::arithmetic(const Node& node, Value* left, Value* rig
   return compare(llvm::CmpInst::ICMP_SGE);
 }
 
+llvm::Value* ClauseEmitter::unless_overflowing(llvm::Intrinsic::ID how, Value* left, Value* right,
+                                               const Node& culprit) {
+  Value* outcome = b_.CreateBinaryIntrinsic(how, left, right);
+  fault_if(b_.CreateExtractValue(outcome, 1), FaultKind::overflow, left, culprit);
+  return b_.CreateExtractValue(outcome, 0);
+}
+
 llvm::Value* ClauseEmitter::divide(const Node& node, Value* left, Value* right) {
   const bool is_quotient = node.arithmetic == Arithmetic::divide;
   fault_if(b_.CreateIsNull(right), FaultKind::division_by_zero, b_.word(0), node);
@@ -273,9 +295,7 @@ llvm::Value* ClauseEmitter::divide(const Node& node, Value* left, Value* right) 
     fault_if(overflows, FaultKind::overflow, left, node);
     return b_.CreateSDiv(left, right);
   }
-  // At run time, DTrace gives a remainder the sign that the quotient would have.
-  Value* remainder = b_.CreateSRem(left, b_.CreateSelect(overflows, b_.word(1), right));
-  return b_.CreateSelect(b_.CreateIsNeg(right), b_.CreateNeg(remainder), remainder);
+  return b_.CreateSRem(left, b_.CreateSelect(overflows, b_.word(1), right));
 }
 
 llvm::Value* ClauseEmitter::choose(Value* condition, llvm::function_ref<Value*()> if_true,

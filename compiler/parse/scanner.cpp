@@ -94,6 +94,10 @@ Token Scanner::lex() {
     if (raw->getType() != DLexer::DIRECTIVE) {
       Token token = {raw->getType(), std::string(location.text()), location};
       refuse_if_malformed(token);
+      if (tokens_.size() >= limits::item_tokens) {
+        fail(tokens_[0].location,
+             fmt::format("this is longer than {} words and signs", limits::item_tokens));
+      }
       return token;
     }
     apply_directive(location, context_, script_);

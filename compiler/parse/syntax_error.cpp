@@ -40,6 +40,21 @@ bool has_loop(std::span<const Token> tokens) {
   });
 }
 
+// The name in `(name *)` or `(name) value`, if the error is at the end of such a cast.
+const Token* unknown_cast(std::span<const Token> tokens, std::size_t at) {
+  std::size_t end = at;
+  if (tokens[at].type != P::RIGHT_PAREN && tokens[at - 1].type == P::RIGHT_PAREN) {
+    --end;
+  }
+  std::size_t name = end;
+  while (name > 1 && tokens[--name].type == P::STAR) {
+  }
+  const bool is_cast =
+      tokens[end].type == P::RIGHT_PAREN && name > 1 && tokens[name].type == P::IDENTIFIER &&
+      tokens[name - 1].type == P::LEFT_PAREN && !is_any(tokens[name - 2], {P::IDENTIFIER, P::IF});
+  return is_cast ? &tokens[name] : nullptr;
+}
+
 std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
   const Token& token = tokens[at];
   const Token& previous = tokens[at - 1];
@@ -70,6 +85,10 @@ std::string hint_in_clause(std::span<const Token> tokens, std::size_t at) {
 
 void report_syntax_error(std::span<const Token> tokens, std::size_t at) {
   const Token& token = tokens[at];
+  if (const Token* name = at > 0 ? unknown_cast(tokens, at) : nullptr) {
+    fail(name->location, fmt::format("`{}` is not a known type", name->text),
+         "declare it with typedef, or include its header with -C");
+  }
   std::string hint;
   if (at == 0) {
     hint = "a clause begins with a probe description, as in `syscall:::entry { ... }`";

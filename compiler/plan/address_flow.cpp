@@ -247,8 +247,7 @@ class Follower {
     return is_string ? unknown() : copies_of(addresses);
   }
 
-  // One byte more shows that a string is too long.
-  Provenances longest_string() const { return constant(program_.options.string_size + 1); }
+  Provenances longest_string() const { return constant(program_.options.copied_string_size()); }
 
   void use(Provenances addresses, Provenances sizes, bool is_string, const Node& node) {
     flow_.uses.push_back(

@@ -22,7 +22,7 @@ class ClausePlanner {
         environment_(environment),
         uses_(uses),
         warnings_(warnings),
-        string_size_(program.options.string_size),
+        string_size_(program.options.longest_string()),
         plan_(program.plan) {
     for (const tree::Description& description : clause.descriptions) {
       // A source may yet add a probe that it matches.

@@ -157,7 +157,7 @@ class MemoryPlanner {
 
   void add_reads(std::size_t clause, const MemoryUse& use, const EventValue& address) {
     const Options& options = plan_.program.options;
-    const auto longest_string = static_cast<Word>(options.string_size + 1);
+    const auto longest_string = static_cast<Word>(options.copied_string_size());
     for (Provenance size : resolve(use.sizes, use.location)) {
       if (size.kind != Kind::number) {
         size = {Kind::number, {.offset = static_cast<Word>(options.copy_size)}};

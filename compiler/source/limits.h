@@ -12,6 +12,8 @@ inline constexpr std::size_t bracket_depth = 100;
 inline constexpr std::size_t tree_depth = 500;
 // Operands and operators in all clauses, with inlines expanded.
 inline constexpr std::size_t operations = 100'000;
+// In one clause or declaration. This is known before it is parsed, which takes far longer.
+inline constexpr std::size_t item_tokens = 250'000;
 inline constexpr std::size_t keys = 10;
 // Of one type, and of all the variables in one scope.
 inline constexpr std::size_t object_bytes = std::size_t{8} << 20;

@@ -64,7 +64,7 @@ class Parser {
       cell.bucket = range();
     }
     expect("=");
-    require(figures->second.values.try_emplace(std::move(cell), number<std::int64_t>()).second,
+    require(figures->second.values.try_emplace(std::move(cell), wide()).second,
             "an earlier line has the same keys");
   }
 
@@ -130,9 +130,9 @@ class Parser {
 
   Range range() {
     using Limits = std::numeric_limits<std::int64_t>;
-    const std::optional<std::int64_t> low = try_number<std::int64_t>();
+    const std::optional<Wide> low = try_wide();
     if (take("..")) {
-      return {low.value_or(Limits::min()), try_number<std::int64_t>().value_or(Limits::max())};
+      return {low.value_or(Limits::min()), try_wide().value_or(Limits::max())};
     }
     require(low.has_value(), "expected a bucket, such as 4..7");
     return {*low, *low};
@@ -161,6 +161,19 @@ class Parser {
   template <typename Number>
   Number number() {
     const std::optional<Number> value = try_number<Number>();
+    require(value.has_value(), "expected an integer of up to 64 bits");
+    return *value;
+  }
+
+  std::optional<Wide> try_wide() {
+    if (const std::optional<std::int64_t> value = try_number<std::int64_t>()) {
+      return *value;
+    }
+    return try_number<std::uint64_t>();
+  }
+
+  Wide wide() {
+    const std::optional<Wide> value = try_wide();
     require(value.has_value(), "expected an integer of up to 64 bits");
     return *value;
   }

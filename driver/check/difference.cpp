@@ -47,8 +47,8 @@ std::vector<Change> ranked(const std::vector<Change>& changes, bool only_changed
   return result;
 }
 
-std::string value_text(const std::optional<std::int64_t>& value, const char* absence = "-") {
-  return value ? fmt::to_string(*value) : absence;
+std::string value_text(const std::optional<Wide>& value, const char* absence = "-") {
+  return value ? fmt::format("{}", *value) : absence;
 }
 
 bool has_amount(const Difference& difference, const Change& change) {
@@ -80,14 +80,14 @@ void write_table(std::string& text, const Difference& difference) {
 void write_histogram(std::string& text, const Difference& difference, Changes buckets) {
   constexpr auto layout = "{:>22} {:>9} |{:<16} {:>9} |{:<16} {:>9}";
   constexpr double width = 16;
-  const auto length = [](const std::optional<std::int64_t>& count) {
+  const auto length = [](const std::optional<Wide>& count) {
     return std::abs(static_cast<double>(count.value_or(0)));
   };
   double longest = 1;
   for (const Change& bucket : buckets) {
     longest = std::max({longest, length(bucket.before), length(bucket.after)});
   }
-  const auto bar = [&](const std::optional<std::int64_t>& count) {
+  const auto bar = [&](const std::optional<Wide>& count) {
     return std::string(static_cast<std::size_t>(std::ceil(width * length(count) / longest)), '@');
   };
   text += fmt::format("\n{}: {}\n", cell_text(difference.name, {buckets[0].cell.keys}),
@@ -112,11 +112,11 @@ void write_row(std::string& text, const Difference& difference, const Change& ch
   // A cell that is in no histogram has no bounds either.
   using Limits = std::numeric_limits<std::int64_t>;
   const Range range = change.cell.bucket.value_or(Range{Limits::min(), Limits::max()});
-  text +=
-      fmt::format(",{},{},{},{},{}\n", range.low == Limits::min() ? "" : fmt::to_string(range.low),
-                  range.high == Limits::max() ? "" : fmt::to_string(range.high),
-                  value_text(change.before, ""), value_text(change.after, ""),
-                  has_amount(difference, change) ? fmt::to_string(change.amount()) : "");
+  text += fmt::format(",{},{},{},{},{}\n",
+                      range.low == Limits::min() ? "" : fmt::format("{}", range.low),
+                      range.high == Limits::max() ? "" : fmt::format("{}", range.high),
+                      value_text(change.before, ""), value_text(change.after, ""),
+                      has_amount(difference, change) ? fmt::to_string(change.amount()) : "");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/output/plain_values.h"
 #include "runtime/output/visible_text.h"
 
 namespace dtq::check {
@@ -57,10 +58,10 @@ Snapshot take_snapshot(std::span<const AggregationResult> aggregations) {
     for (const AggregationResult::Row& row : aggregation.rows) {
       const std::vector<Value> keys = signed_where_possible(row.keys);
       for (const Bin& bin : row.bins) {
-        figures.values[{keys, Range{bin.low, bin.high}}] = bin.count;
+        figures.values[{keys, Range{low_of(bin), high_of(bin)}}] = bin.count;
       }
       if (!aggregation.is_histogram) {
-        figures.values[{keys}] = row.value;
+        figures.values[{keys}] = value_of(row);
       }
     }
   }
@@ -122,10 +123,10 @@ std::string keys_text(std::span<const Value> keys) {
 
 std::string range_text(Range range) {
   if (range.low == range.high) {
-    return fmt::to_string(range.low);
+    return fmt::format("{}", range.low);
   }
-  return (range.low == Limits::min() ? "" : fmt::to_string(range.low)) + ".." +
-         (range.high == Limits::max() ? "" : fmt::to_string(range.high));
+  return (range.low == Limits::min() ? "" : fmt::format("{}", range.low)) + ".." +
+         (range.high == Limits::max() ? "" : fmt::format("{}", range.high));
 }
 
 std::string cell_text(std::string_view aggregation, const Cell& cell) {

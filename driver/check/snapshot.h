@@ -11,15 +11,14 @@
 #include <string_view>
 #include <vector>
 
-namespace dtq::check {
+#include "runtime/abi/word.h"
 
-// Holds the difference of any two values.
-__extension__ using Wide = __int128;
+namespace dtq::check {
 
 // Both bounds are in it.
 struct Range {
-  std::int64_t low = 0;
-  std::int64_t high = 0;
+  Wide low = 0;
+  Wide high = 0;
 
   auto operator<=>(const Range&) const = default;
 };
@@ -35,7 +34,7 @@ struct Cell {
 
 struct Figures {
   std::string function;
-  std::map<Cell, std::int64_t> values = {};
+  std::map<Cell, Wide> values = {};
 
   bool is_histogram() const { return function.ends_with("quantize"); }
   // Whether a key that is absent stands for 0. That is not so of a mean, for one.
@@ -51,11 +50,11 @@ Snapshot take_snapshot(std::span<const AggregationResult> aggregations);
 
 struct Change {
   Cell cell;
-  std::optional<std::int64_t> before;
-  std::optional<std::int64_t> after;
+  std::optional<Wide> before;
+  std::optional<Wide> after;
 
   bool is_none() const { return before == after; }
-  Wide amount() const { return Wide{after.value_or(0)} - before.value_or(0); }
+  Wide amount() const { return after.value_or(0) - before.value_or(0); }
   Wide size() const { return amount() < 0 ? -amount() : amount(); }
   // "appeared", "went away", "grew", "shrank" or "same".
   std::string_view verb() const;

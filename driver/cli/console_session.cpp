@@ -91,7 +91,11 @@ Messenger messenger_of(Console& console) {
 }
 
 int status_of(const Result& result) {
-  return result.has_failures() ? status::failed_check : result.exit_status.value_or(0);
+  if (result.has_failures()) {
+    return status::failed_check;
+  }
+  const int own = result.exit_status.value_or(0);
+  return own == 0 && std::ranges::any_of(result.doubts, &Doubt::is_limit) ? status::untrusted : own;
 }
 
 }  // namespace dtq

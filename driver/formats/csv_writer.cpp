@@ -4,14 +4,15 @@
 #include <limits>
 
 #include "driver/formats/csv_cells.h"
+#include "runtime/output/plain_values.h"
 
 namespace dtq {
 namespace {
 
 // An outermost bucket has no bound on that side.
-std::string bound_text(std::int64_t bound) {
+std::string bound_text(Wide bound) {
   using Limits = std::numeric_limits<std::int64_t>;
-  return bound == Limits::min() || bound == Limits::max() ? "" : std::to_string(bound);
+  return bound == Limits::min() || bound == Limits::max() ? "" : fmt::format("{}", bound);
 }
 
 bool ends_line(const Action& action) {
@@ -88,11 +89,11 @@ void CsvWriter::on_report(std::uint64_t time, const std::vector<AggregationResul
     for (const AggregationResult::Row& row : aggregation.rows) {
       for (const Bin& bin : row.bins) {
         begin_row(time, aggregation.name, row.keys);
-        end_row(bound_text(bin.low), bound_text(bin.high), std::to_string(bin.count));
+        end_row(bound_text(low_of(bin)), bound_text(high_of(bin)), std::to_string(bin.count));
       }
       if (!aggregation.is_histogram) {
         begin_row(time, aggregation.name, row.keys);
-        end_row("", "", std::to_string(row.value));
+        end_row("", "", fmt::format("{}", value_of(row)));
       }
     }
   }

@@ -27,6 +27,16 @@ std::string_view without_offset(std::string_view frame) {
   return is_offset ? frame.substr(0, plus) : frame;
 }
 
+// Flame graph tools take a line that ends in two numbers for one with two counts.
+std::string last_frame_closed(std::string path) {
+  const std::size_t space = path.find_last_not_of("0123456789.");
+  if (space != std::string::npos && path[space] == ' ') {
+    const std::size_t first = path.find_last_not_of(' ', space) + 1;
+    path.replace(first, space + 1 - first, space + 1 - first, '_');
+  }
+  return path.empty() ? "[none]" : path;
+}
+
 bool is_stack(const Value& value) {
   return std::holds_alternative<Stack>(value);
 }
@@ -60,13 +70,13 @@ void FoldedWriter::on_report(std::uint64_t /*time*/,
     // Only amounts can be added up where stacks differ in no more than their offsets.
     const bool is_amount = aggregation.is_histogram || aggregation.function == "count" ||
                            aggregation.function == "sum";
-    std::map<std::string, __int128_t> totals;
+    std::map<std::string, Wide> totals;
     for (const AggregationResult::Row& row : aggregation.rows) {
-      totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += row.value;
+      totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += value_of(row);
     }
     for (const auto& [path, total] : totals) {
       lines_.push_back({aggregation.name, std::ranges::any_of(aggregation.rows[0].keys, is_stack),
-                        fmt::format("{} {}\n", path.empty() ? "[none]" : path, total)});
+                        fmt::format("{} {}\n", last_frame_closed(path), total)});
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/output/json_text.h"
 #include "runtime/output/output_file.h"
+#include "runtime/output/plain_values.h"
 
 namespace dtq {
 namespace {
@@ -59,7 +60,7 @@ void append_json_values(std::string& out, std::span<const Value> values) {
 
 void append_json_bins(std::string& out, std::span<const Bin> bins) {
   append_array(out, bins, [](std::string& to, const Bin& bin) {
-    append(to, R"({{"low":{},"high":{},"count":{}}})", bin.low, bin.high, bin.count);
+    append(to, R"({{"low":{},"high":{},"count":{}}})", low_of(bin), high_of(bin), bin.count);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "driver/formats/json_values.h"
 #include "runtime/output/json_text.h"
+#include "runtime/output/plain_values.h"
 
 namespace dtq {
 
@@ -28,7 +29,7 @@ void JsonWriter::on_report(std::uint64_t time, const std::vector<AggregationResu
       append(out, R"({{"type":"aggregation","timestamp":{},"name":"{}","function":"{}","keys":)",
              time, aggregation.name, aggregation.function);
       append_json_values(out, row.keys);
-      append(out, R"(,"value":{})", row.value);
+      append(out, R"(,"value":{})", value_of(row));
       if (aggregation.is_histogram) {
         out += R"(,"bins":)";
         append_json_bins(out, row.bins);

@@ -93,6 +93,39 @@ Shape take_shape(ByteReader& in) {
   return shape;
 }
 
+// Version 1 had one word for a sum or an extreme, two for a sum of squares, and a bucket less at
+// each end of quantize().
+void take_words_of_version_1(ByteReader& in, const Aggregator& aggregator, std::span<Word> words) {
+  const auto take = [&](std::size_t first, std::size_t count) {
+    std::ranges::generate(words.subspan(first, count), [&] { return in.signed_number(); });
+  };
+  const auto take_wide = [&](std::size_t first) {
+    take(first, 1);
+    words[first + 1] = words[first] < 0 ? -1 : 0;
+  };
+  switch (aggregator.function()) {
+    case AggregatingFunction::sum:
+    case AggregatingFunction::min:
+    case AggregatingFunction::max:
+      return take_wide(0);
+    case AggregatingFunction::avg:
+    case AggregatingFunction::stddev:
+      take(0, 1);
+      take_wide(1);
+      return take(3, aggregator.function() == AggregatingFunction::stddev ? 2 : 0);
+    case AggregatingFunction::percentile:
+      take(1, 1);
+      take_wide(2);
+      return take_wide(4);
+    case AggregatingFunction::distinct:
+      return;
+    case AggregatingFunction::quantize:
+      return take(1, words.size() - 2);
+    default:
+      return take(0, words.size());
+  }
+}
+
 }  // namespace
 
 GatheredAggregations::Held::Held(const std::string& name, const Shape& given, MemoryBudget& budget)
@@ -180,7 +213,7 @@ void GatheredAggregations::encode(std::string& out) const {
   }
 }
 
-void GatheredAggregations::decode(ByteReader& in) {
+void GatheredAggregations::decode(ByteReader& in, std::uint32_t version) {
   const auto take_word = [&](bool is_text) -> Word {
     return is_text ? strings_.intern(in.string()) : in.signed_number();
   };
@@ -194,8 +227,12 @@ void GatheredAggregations::decode(ByteReader& in) {
     for (std::size_t entries = in.count(); entries > 0; --entries) {
       std::transform(held.shape.text_keys.begin(), held.shape.text_keys.end(), key.begin(),
                      take_word);
-      std::generate(words.begin() + (aggregator.has_cells() ? 1 : 0), words.end(),
-                    [&] { return in.signed_number(); });
+      if (version == 1) {
+        take_words_of_version_1(in, aggregator, words);
+      } else {
+        std::generate(words.begin() + (aggregator.has_cells() ? 1 : 0), words.end(),
+                      [&] { return in.signed_number(); });
+      }
       cells.resize(2 * in.count());
       for (std::size_t i = 0; i < cells.size(); ++i) {
         cells[i] = take_word(i % 2 == 0 && aggregator.counts_strings());

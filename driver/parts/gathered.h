@@ -38,7 +38,7 @@ class GatheredAggregations {
 
   void encode(std::string& out) const;
   // Throws Malformed.
-  void decode(recording::ByteReader& in);
+  void decode(recording::ByteReader& in, std::uint32_t version);
 
  private:
   struct Held {

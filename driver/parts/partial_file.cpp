@@ -20,7 +20,6 @@ using namespace recording;
 constexpr std::string_view magic =
     "\x89"
     "DTQPRT\n";
-constexpr std::uint32_t version = 1;
 constexpr std::size_t block_bytes = std::size_t{16} << 20;
 
 std::string content_of(const PartialState& state) {
@@ -37,14 +36,14 @@ std::string content_of(const PartialState& state) {
   return out;
 }
 
-std::unique_ptr<PartialState> state_of(std::string_view content) {
+std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t version) {
   ByteReader in(content);
   auto state = std::make_unique<PartialState>();
   state->request = take_request(in);
   state->probes.decode(in);
-  state->aggregations.decode(in);
+  state->aggregations.decode(in, version);
   state->assertions = take_assertions(in);
-  state->doubts = take_doubts(in);
+  state->doubts = take_doubts(in, version);
   state->inputs = take_strings(in);
   state->left_out = take_strings(in);
   state->has_events = in.number() != 0;
@@ -120,7 +119,7 @@ CompileRequest take_request(ByteReader& in) {
 std::string encode_partial(const PartialState& state) {
   const std::string content = content_of(state);
   std::string out(magic);
-  put_fixed(out, version, 4);
+  put_fixed(out, partial_version, 4);
   const auto put_header = [&](const BlockInfo& block) {
     for (const std::uint32_t field : {block.stored_size, block.size, block.checksum}) {
       put_fixed(out, field, 4);
@@ -141,11 +140,11 @@ std::unique_ptr<PartialState> decode_partial(std::string_view bytes) {
     throw Error("it is no file of --partial; traces are read with --each");
   }
   try {
-    if (const std::uint32_t found = ByteReader(bytes.substr(magic.size())).fixed(4);
-        found != version) {
-      throw Error(fmt::format("it has version {} of the format, and needs a later dtq", found));
+    const std::uint32_t version = ByteReader(bytes.substr(magic.size())).fixed(4);
+    if (version < 1 || version > partial_version) {
+      throw Error(fmt::format("it has version {} of the format, and needs a later dtq", version));
     }
-    return state_of(unpack_blocks(bytes.substr(magic.size() + 4)));
+    return state_of(unpack_blocks(bytes.substr(magic.size() + 4)), version);
   } catch (const Malformed& damage) {
     throw Error(fmt::format("it is damaged: {}", damage.what()));
   }

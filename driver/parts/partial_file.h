@@ -10,6 +10,8 @@
 
 namespace dtq::parts {
 
+inline constexpr std::uint32_t partial_version = 2;
+
 std::string encode_partial(const PartialState& state);
 // Throws Error, whose message does not name the file.
 std::unique_ptr<PartialState> decode_partial(std::string_view bytes);

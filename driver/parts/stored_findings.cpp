@@ -101,14 +101,16 @@ void put_doubts(std::string& out, const std::vector<Doubt>& doubts) {
   for (const Doubt& doubt : doubts) {
     put_number(out, static_cast<std::uint64_t>(doubt.kind));
     put_string(out, doubt.text);
+    put_number(out, doubt.is_limit ? 1 : 0);
   }
 }
 
-std::vector<Doubt> take_doubts(ByteReader& in) {
+std::vector<Doubt> take_doubts(ByteReader& in, std::uint32_t version) {
   std::vector<Doubt> doubts;
   for (std::size_t left = in.count(); left > 0; --left) {
     const std::uint64_t kind = in.number_up_to(static_cast<std::uint64_t>(Doubt::Kind::stopped));
-    doubts.push_back({static_cast<Doubt::Kind>(kind), std::string(in.string())});
+    doubts.push_back({static_cast<Doubt::Kind>(kind), std::string(in.string()),
+                      version > 1 && in.number() != 0});
   }
   return doubts;
 }

@@ -14,6 +14,6 @@ void put_assertions(std::string& out, const std::vector<Assertion>& assertions);
 std::vector<Assertion> take_assertions(recording::ByteReader& in);
 
 void put_doubts(std::string& out, const std::vector<Doubt>& doubts);
-std::vector<Doubt> take_doubts(recording::ByteReader& in);
+std::vector<Doubt> take_doubts(recording::ByteReader& in, std::uint32_t version);
 
 }  // namespace dtq::parts

@@ -32,9 +32,9 @@ void append_row(std::string& out, const Row& row) {
   out += R"({"keys":)";
   append_json_list(out, row.keys,
                    [&](const Value& key) { append_json_name(out, value_text(key)); });
-  append(out, R"(,"value":"{}","bins":)", row.value);
+  append(out, R"(,"value":"{}","bins":)", value_of(row));
   append_json_list(out, row.bins, [&](const Bin& bin) {
-    append(out, "[{},{},{}]", bin.low, bin.high, bin.count);
+    append(out, "[{},{},{}]", low_of(bin), high_of(bin), bin.count);
   });
   out += '}';
 }
@@ -43,7 +43,7 @@ void append_rows(std::string& out, const std::vector<Row>& rows, std::size_t bud
   std::vector<std::pair<double, std::size_t>> order;
   order.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    order.emplace_back(-std::abs(static_cast<double>(rows[i].value)), i);
+    order.emplace_back(-std::abs(static_cast<double>(value_of(rows[i]))), i);
   }
   std::ranges::sort(order);
   const std::size_t limit = out.size() + budget;
@@ -59,7 +59,7 @@ void append_rows(std::string& out, const std::vector<Row>& rows, std::size_t bud
 bool has_flame(const AggregationResult& aggregation) {
   return (aggregation.function == "count" || aggregation.function == "sum") &&
          !aggregation.rows.empty() && std::ranges::any_of(aggregation.rows[0].keys, is_stack) &&
-         std::ranges::all_of(aggregation.rows, [](const Row& row) { return row.value >= 0; });
+         std::ranges::all_of(aggregation.rows, [](const Row& row) { return value_of(row) >= 0; });
 }
 
 // The other keys are its outermost frames.

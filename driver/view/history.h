@@ -19,8 +19,8 @@ class History {
   // For a histogram, `value` counts those from `low` to `high`.
   struct Reading {
     double value = 0;
-    std::int64_t low = 0;
-    std::int64_t high = 0;
+    Wide low = 0;
+    Wide high = 0;
     std::uint32_t key = 0;
   };
 

@@ -7,6 +7,7 @@
 #include "driver/view/shown_text.h"
 #include "driver/view/tick_line.h"
 #include "runtime/output/json_text.h"
+#include "runtime/output/plain_values.h"
 #include "runtime/output/visible_text.h"
 
 namespace dtq::view {
@@ -78,10 +79,10 @@ void ScriptDigest::add_to_history(Time time, const AggregationResult& aggregatio
   for (const AggregationResult::Row& row : aggregation.rows) {
     const std::string key = key_text(row.keys);
     for (const Bin& bin : row.bins) {
-      series->history.add(time, key, {static_cast<double>(bin.count), bin.low, bin.high});
+      series->history.add(time, key, {static_cast<double>(bin.count), low_of(bin), high_of(bin)});
     }
     if (!aggregation.is_histogram) {
-      series->history.add(time, key, {static_cast<double>(row.value)});
+      series->history.add(time, key, {static_cast<double>(value_of(row))});
     }
   }
 }

@@ -31,12 +31,8 @@ std::uint64_t power(Word factor, Word exponent) {
 
 constexpr Word lowest = std::numeric_limits<Word>::min();
 
-Bucket plain_bucket(Word value, Word low) {
-  return {std::to_string(value), static_cast<long double>(value), low};
-}
-
-Word clamped(std::uint64_t bound) {
-  return static_cast<Word>(std::min<std::uint64_t>(bound, std::numeric_limits<Word>::max()));
+Bucket plain_bucket(Wide value, Wide low) {
+  return {fmt::format("{}", value), static_cast<long double>(value), low};
 }
 
 }  // namespace
@@ -111,11 +107,15 @@ void Aggregator::set_log_linear(Word factor, Word low, Word high, Word steps) {
 
 std::size_t Aggregator::words() const {
   switch (function_) {
-    case AggregatingFunction::avg:
+    case AggregatingFunction::sum:
+    case AggregatingFunction::min:
+    case AggregatingFunction::max:
       return 2;
+    case AggregatingFunction::avg:
+      return 3;
     case AggregatingFunction::stddev:
     case AggregatingFunction::percentile:
-      return 4;
+      return 6;
     case AggregatingFunction::quantize:
       return (2 * quantize_zero) + 1;
     case AggregatingFunction::lquantize:
@@ -134,7 +134,7 @@ Word Aggregator::initial_word() const {
   return function_ == AggregatingFunction::max ? std::numeric_limits<Word>::min() : 0;
 }
 
-std::size_t Aggregator::log_linear_bucket(Word value) const {
+std::size_t Aggregator::log_linear_bucket(Wide value) const {
   const auto bits = static_cast<std::uint64_t>(value);
   const std::size_t distance =
       std::ranges::upper_bound(bounds_, value < 0 ? 0 - bits : bits) - bounds_.begin();
@@ -145,12 +145,12 @@ std::vector<Bucket> Aggregator::buckets() const {
   std::vector<Bucket> result;
   if (function_ == AggregatingFunction::quantize) {
     for (int bit = quantize_zero - 1; bit >= 0; --bit) {
-      const Word high = -(Word{1} << bit);
+      const Wide high = -(Wide{1} << bit);
       result.push_back(plain_bucket(high, result.empty() ? lowest : (2 * high) + 1));
     }
     result.push_back(plain_bucket(0, 0));
     for (std::size_t bit = 0; bit < quantize_zero; ++bit) {
-      result.push_back(plain_bucket(Word{1} << bit, Word{1} << bit));
+      result.push_back(plain_bucket(Wide{1} << bit, Wide{1} << bit));
     }
   } else if (function_ == AggregatingFunction::lquantize) {
     const Word top = base_ + (levels_ * step_);
@@ -162,12 +162,12 @@ std::vector<Bucket> Aggregator::buckets() const {
   } else if (function_ == AggregatingFunction::llquantize) {
     for (std::size_t i = bounds_.size(); i-- > 0;) {
       result.push_back({fmt::format("-{}", bounds_[i]), -static_cast<long double>(bounds_[i]),
-                        result.empty() ? lowest : 1 - clamped(bounds_[i + 1])});
+                        result.empty() ? lowest : 1 - Wide{bounds_[i + 1]}});
     }
-    result.push_back({bounds_[0] == 1 ? "0" : fmt::format("abs() < {}", bounds_[0]), 0,
-                      1 - clamped(bounds_[0])});
+    result.push_back(
+        {bounds_[0] == 1 ? "0" : fmt::format("abs() < {}", bounds_[0]), 0, 1 - Wide{bounds_[0]}});
     for (const std::uint64_t bound : bounds_) {
-      result.push_back({std::to_string(bound), static_cast<long double>(bound), clamped(bound)});
+      result.push_back({std::to_string(bound), static_cast<long double>(bound), bound});
     }
     result.front().label.insert(0, "<= ");
     result.back().label.insert(0, ">= ");

@@ -12,13 +12,15 @@
 
 namespace dtq {
 
+// A sum and an extreme take two words, and a sum of squares three, the low one first. So none can
+// overflow, whether the samples are signed or unsigned.
 enum class AggregatingFunction : std::uint8_t {
   count,       // the count
   sum,         // the sum
   min,         // the least value so far
   max,         // the greatest value so far
   avg,         // count, sum
-  stddev,      // count, sum, low and high half of the sum of squares
+  stddev,      // count, sum, sum of squares
   percentile,  // its cells, the count, the least and the greatest value; see Aggregation
   distinct,    // its cells
   quantize,    // a weight for each bucket, from the most negative values up
@@ -32,13 +34,13 @@ struct Bucket {
   // What one value in the bucket counts for when histograms are sorted.
   long double magnitude;
   // The least value in it. It ends where the next one begins.
-  Word low;
+  Wide low;
 };
 
 class Aggregator {
  public:
-  // quantize() has 63 buckets for negative powers of two, then this one, then 63 for positive.
-  static constexpr std::size_t quantize_zero = 63;
+  // quantize() has 64 buckets for negative powers of two, then this one, then 64 for positive.
+  static constexpr std::size_t quantize_zero = 64;
 
   // `parameters` are lquantize's lower bound, upper bound and step, or llquantize's factor, low and
   // high magnitude and steps, or percentile's rank and what that is out of, or for distinct whether
@@ -63,7 +65,7 @@ class Aggregator {
   Word levels() const { return levels_; }
 
   // llquantize: the bucket for a value.
-  std::size_t log_linear_bucket(Word value) const;
+  std::size_t log_linear_bucket(Wide value) const;
 
   std::vector<Bucket> buckets() const;
 

@@ -23,7 +23,7 @@ enum class FaultKind : std::uint8_t {
   bad_index = 11,
   // The event lacks a field that the clause reads; the value is the field's column.
   missing_field = 100,
-  // A quotient does not fit in 64 bits.
+  // A signed result does not fit in 64 bits.
   overflow = 101,
   // No error: the rest of the clause is skipped.
   abandoned = 255,
@@ -34,6 +34,7 @@ namespace guest {
 inline constexpr std::uint64_t globals = 0xd100'0000'0000'0000;
 inline constexpr std::uint64_t locals = 0xd200'0000'0000'0000;
 inline constexpr std::uint64_t thread = 0xd300'0000'0000'0000;
+// Above the low 32 bits is a count of firings, so that a pointer from an earlier one leads nowhere.
 inline constexpr std::uint64_t scratch = 0xd400'0000'0000'0000;
 // `curthread` points here, at nothing that can be read.
 inline constexpr std::uint64_t tasks = 0xd600'0000'0000'0000;
@@ -78,8 +79,9 @@ struct Frame {
 
   // The row being handled.
   const Row* row = nullptr;
-  // Cleared as each clause begins.
+  // Cleared as each firing begins, and as each clause does.
   Word scratch_used = 0;
+  Word scratch_of_clause = 0;
   // The text that strtok() has left; cleared as each firing begins.
   Word tokens_left = null_string;
   // A FaultKind. A service that faults sets it, and the handler then calls `report_fault`.
@@ -127,9 +129,9 @@ struct Services {
   Word (*intern_stack)(Frame*, Word value);
   Word (*shorten_string)(Frame*, Word string);
   Word (*compare_strings)(Frame*, Word left, Word right);
-  Word (*log_linear_bucket)(Frame*, Word aggregation, Word value);
+  Word (*log_linear_bucket)(Frame*, Word aggregation, Word bits, Word is_negative);
   // For percentile() and distinct(). Returns 0 if memory is exhausted.
-  Word (*add_sample)(Frame*, Word aggregation, Word* words, Word sample);
+  Word (*add_sample)(Frame*, Word aggregation, Word* words, Word bits, Word is_negative);
 
   // Loops nest. `next_key` is for the innermost one, which it ends by giving null.
   void (*begin_loop)(Frame*, Word aggregation);

@@ -28,14 +28,14 @@ struct Options {
   std::vector<std::string> include_folders;
   std::vector<std::string> library_folders;
 
-  // Limits.
-  std::uint64_t string_size = 256;
+  // Limits. With 0, there is none on strings, and the compiler chooses that on the state.
+  std::uint64_t string_limit = 0;
   std::uint64_t scratch_size = 64 << 10;
-  std::uint64_t state_size = 1 << 30;
+  std::uint64_t state_size = 0;
   std::uint64_t speculation_count = 1;
   std::uint64_t speculation_size = 4 << 20;
-  std::uint64_t stack_frames = 127;
-  std::uint64_t user_stack_frames = 127;
+  std::uint64_t stack_frames = 0;
+  std::uint64_t user_stack_frames = 0;
 
   // Live tracing.
   std::string backend = "auto";
@@ -59,6 +59,14 @@ struct Options {
   std::uint64_t jobs = 0;
   std::uint64_t random_seed = 0;
   Time status_period = 0;
+
+  std::uint64_t longest_string() const { return string_limit != 0 ? string_limit : 1U << 31; }
+  // The bytes that a string takes in a struct.
+  std::uint64_t string_size() const { return string_limit != 0 ? string_limit : 256; }
+  // How many a live source copies of one. One byte more than the limit shows that it is too long.
+  std::uint64_t copied_string_size() const {
+    return string_limit != 0 ? string_limit + 1 : copy_size;
+  }
 };
 
 struct OptionDescriptor {

@@ -44,6 +44,8 @@ struct Action {
   const Builtin* builtin;
   // The type of each word that the action receives.
   std::vector<Type> types = {};
+  // For each of those, whether it is a string that stands in the script.
+  std::vector<bool> are_literals = {};
   std::optional<PrintFormat> format = {};
   std::vector<std::size_t> aggregations = {};
   std::size_t site = 0;

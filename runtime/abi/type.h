@@ -55,6 +55,11 @@ class Type {
   // A string, or a pointer to or an array of char.
   bool is_text() const;
 
+  // Itself, unless it has another as its nominal type.
+  Type nominal() const;
+  // The type whose layout a value is printed in.
+  Type shown_for(Word value) const;
+
  private:
   const TypeInfo* info_ = nullptr;
   const std::string* alias_ = nullptr;
@@ -84,6 +89,9 @@ struct TypeInfo {
   std::size_t count = 0;
   std::vector<Member> members = {};
   std::vector<std::pair<std::string, Word>> enumerators = {};
+  // Where DTrace would give a result or an undeclared variable a narrow type, and wrap its value
+  // around, it has a signed type of 64 bits. That passes for the narrow one while the value fits.
+  Type nominal = {};
 
   const Member* find_member(std::string_view wanted) const;
 };
@@ -113,6 +121,14 @@ constexpr Word extend(Word value, std::size_t bits, bool is_signed) {
 // The value as an object of an integer type would hold it.
 inline Word wrap_to(Type type, Word value) {
   return extend(value, type->size * 8, type->is_signed);
+}
+
+inline Type Type::nominal() const {
+  return info_->nominal ? info_->nominal : *this;
+}
+
+inline Type Type::shown_for(Word value) const {
+  return info_->nominal && wrap_to(info_->nominal, value) == value ? info_->nominal : *this;
 }
 
 }  // namespace dtq

@@ -9,6 +9,22 @@ namespace dtq {
 // type, a guest address, or a StringId.
 using Word = std::int64_t;
 
+// Holds any signed or unsigned word, and totals and differences of them.
+__extension__ using Wide = __int128;
+
+// A number from -2^64 to 2^64 - 1, of which a word holds the low bits.
+constexpr Wide widen(Word bits, bool is_negative) {
+  return Wide{static_cast<std::uint64_t>(bits)} - (is_negative ? Wide{1} << 64 : 0);
+}
+
+constexpr bool fits_signed(Wide number) {
+  return number == static_cast<Word>(number);
+}
+
+constexpr bool fits_unsigned(Wide number) {
+  return number == static_cast<std::uint64_t>(number);
+}
+
 constexpr std::size_t words_for(std::size_t bytes) {
   return (bytes + sizeof(Word) - 1) / sizeof(Word);
 }

@@ -1,42 +1,46 @@
 #include "runtime/aggregations/aggregation.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <numeric>
 
+#include "runtime/abi/error.h"
+#include "runtime/aggregations/deviation.h"
 #include "runtime/aggregations/percentile.h"
 
 namespace dtq {
 namespace {
 
-using Wide = __uint128_t;
-
-Wide sum_of_squares(std::span<const Word> words) {
-  Wide sum = 0;
-  std::memcpy(&sum, &words[2], sizeof(sum));
-  return sum;
+Wide wide_at(const Word* words) {
+  Wide number = 0;
+  std::memcpy(&number, words, sizeof(number));
+  return number;
 }
 
-std::uint64_t square_root(Wide square) {
-  std::uint64_t root = 0;
-  for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0; bit >>= 1) {
-    root |= static_cast<Wide>(root | bit) * (root | bit) <= square ? bit : 0;
+void store_wide(Word* words, Wide number) {
+  std::memcpy(words, &number, sizeof(number));
+}
+
+// Adds two numbers of several words each.
+void add_with_carry(std::span<const Word> from, Word* into) {
+  Wide carry = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    carry += widen(from[i], false) + widen(into[i], false);
+    into[i] = static_cast<Word>(carry);
+    carry >>= 64;
   }
-  return root;
 }
 
-Word mean(std::span<const Word> words) {
-  return words[0] == 0 ? 0 : words[1] / words[0];
+SampleRange range_of(const Word* percentile) {
+  return {percentile[1], wide_at(percentile + 2), wide_at(percentile + 4)};
 }
 
-// DTrace's formula, which rounds both means down before it subtracts.
-Word standard_deviation(std::span<const Word> words) {
-  if (words[0] == 0) {
-    return 0;
-  }
-  const auto square_of_mean = static_cast<Wide>(static_cast<__int128_t>(mean(words)) * mean(words));
-  return static_cast<Word>(square_root((sum_of_squares(words) / words[0]) - square_of_mean));
+void extend_range(Word* percentile, Wide least, Wide greatest) {
+  const SampleRange known = range_of(percentile);
+  store_wide(percentile + 2, known.count == 0 ? least : std::min(known.least, least));
+  store_wide(percentile + 4, known.count == 0 ? greatest : std::max(known.greatest, greatest));
 }
 
 }  // namespace
@@ -73,6 +77,12 @@ void Aggregation::retain(const std::vector<bool>& is_kept) {
   cells_ = std::move(kept);
 }
 
+void Aggregation::add_count(Word& total, Word count) const {
+  if (__builtin_add_overflow(total, count, &total)) {
+    throw Error(fmt::format("a count of `{}` does not fit in 64 bits", spec_.name));
+  }
+}
+
 bool Aggregation::add_to_cell(Word* words, Word cell, Word count) {
   if (words[0] == 0) {
     cells_.push_back(std::make_unique<Table>(1, 1, 0, budget_));
@@ -80,39 +90,55 @@ bool Aggregation::add_to_cell(Word* words, Word cell, Word count) {
   }
   Word* total = cells_[words[0] - 1]->insert<1>(&cell);
   if (total != nullptr) {
-    __builtin_add_overflow(*total, count, total);
+    add_count(*total, count);
   }
   return total != nullptr;
 }
 
-bool Aggregation::add_sample(Word* words, Word sample) {
+bool Aggregation::add_sample(Word* words, Wide sample) {
   if (spec_.aggregator.function() == AggregatingFunction::distinct) {
-    return add_to_cell(words, sample, 1);
+    return add_to_cell(words, static_cast<Word>(sample), 1);
   }
   if (!add_to_cell(words, percentile_cell(sample), 1)) {
     return false;
   }
-  merge_words(std::array<Word, 4>{0, 1, sample, sample}, {words, 4});
+  extend_range(words, sample, sample);
+  ++words[1];
   return true;
 }
 
-Word Aggregation::unscaled_result(std::span<const Word> words) const {
+Wide Aggregation::unscaled_result(std::span<const Word> words) const {
   switch (spec_.aggregator.function()) {
+    case AggregatingFunction::sum:
+      return wide_at(words.data());
+    case AggregatingFunction::min:
+    case AggregatingFunction::max:  // a key that has been cleared has no value
+      return words[1] == spec_.aggregator.initial_word() ? 0 : wide_at(words.data());
     case AggregatingFunction::avg:
-      return mean(words);
+      return words[0] == 0 ? 0 : wide_at(&words[1]) / words[0];
     case AggregatingFunction::stddev:
-      return standard_deviation(words);
+      return standard_deviation(words[0], wide_at(&words[1]), words.subspan<3, 3>());
     case AggregatingFunction::percentile:
       return words[1] == 0 || words[0] == 0
                  ? 0
                  : value_at_rank(cells(words)->words(), spec_.aggregator.rank_among(words[1]),
-                                 {words[1], words[2], words[3]});
+                                 range_of(words.data()));
     case AggregatingFunction::distinct:
-      return words[0] == 0 ? 0 : static_cast<Word>(cells(words)->size());
-    default:  // one word, or a histogram's
-      // NOLINTNEXTLINE(bugprone-fold-init-type): unsigned, so that it may wrap
-      return static_cast<Word>(std::accumulate(words.begin(), words.end(), std::uint64_t{0}));
+      return words[0] == 0 ? 0 : cells(words)->size();
+    default:  // one count, or a histogram's
+      return std::accumulate(words.begin(), words.end(), Wide{0});
   }
+}
+
+Wide Aggregation::result(std::span<const Word> words) const {
+  const Wide whole = unscaled_result(words);
+  const Wide shown = divisor_ == 1 ? whole : whole / divisor_;
+  if (!fits_signed(shown) && !fits_unsigned(shown)) {
+    throw Error(fmt::format(
+        "overflow: `{}` comes to {}, which does not fit in 64 bits; normalize() can divide it",
+        spec_.name, shown));
+  }
+  return shown;
 }
 
 Aggregation::Rank Aggregation::rank(std::span<const Word> words) const {
@@ -128,27 +154,36 @@ Aggregation::Rank Aggregation::rank(std::span<const Word> words) const {
 }
 
 void Aggregation::merge_words(std::span<const Word> from, std::span<Word> into) const {
-  const AggregatingFunction function = spec_.aggregator.function();
-  if (function == AggregatingFunction::min || function == AggregatingFunction::max) {
-    const auto [least, greatest] = std::minmax({from[0], into[0]});
-    into[0] = function == AggregatingFunction::min ? least : greatest;
-    return;
-  }
-  if (function == AggregatingFunction::percentile && from[1] != 0) {
-    into[2] = into[1] == 0 ? from[2] : std::min(into[2], from[2]);
-    into[3] = into[1] == 0 ? from[3] : std::max(into[3], from[3]);
-    __builtin_add_overflow(into[1], from[1], &into[1]);
-  }
-  if (spec_.aggregator.has_cells()) {
-    return;
-  }
-  if (function == AggregatingFunction::stddev) {
-    const Wide sum = sum_of_squares(from) + sum_of_squares(into);
-    std::memcpy(&into[2], &sum, sizeof(sum));
-    from = from.first(2);
-  }
-  for (std::size_t i = 0; i < from.size(); ++i) {
-    __builtin_add_overflow(into[i], from[i], &into[i]);  // wraps, as the handler's sums do
+  switch (spec_.aggregator.function()) {
+    case AggregatingFunction::sum:
+      add_with_carry(from, into.data());
+      break;
+    case AggregatingFunction::min:
+      store_wide(into.data(), std::min(wide_at(from.data()), wide_at(into.data())));
+      break;
+    case AggregatingFunction::max:
+      store_wide(into.data(), std::max(wide_at(from.data()), wide_at(into.data())));
+      break;
+    case AggregatingFunction::stddev:
+      add_with_carry(from.subspan(3), &into[3]);
+      [[fallthrough]];
+    case AggregatingFunction::avg:
+      add_count(into[0], from[0]);
+      add_with_carry(from.subspan(1, 2), &into[1]);
+      break;
+    case AggregatingFunction::percentile:
+      if (const SampleRange range = range_of(from.data()); range.count != 0) {
+        extend_range(into.data(), range.least, range.greatest);
+        add_count(into[1], range.count);
+      }
+      break;
+    case AggregatingFunction::distinct:
+      break;
+    default:
+      for (std::size_t i = 0; i < from.size(); ++i) {
+        add_count(into[i], from[i]);
+      }
+      break;
   }
 }
 

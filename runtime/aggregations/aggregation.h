@@ -28,7 +28,7 @@ class Aggregation {
   void retain(const std::vector<bool>& is_kept);
 
   // Gives a key of percentile() or distinct() a sample. False if the budget has no room for it.
-  bool add_sample(Word* words, Word sample);
+  bool add_sample(Word* words, Wide sample);
   // Null if the key has had no sample.
   const Table* cells(std::span<const Word> words) const {
     return words[0] == 0 ? nullptr : cells_[words[0] - 1].get();
@@ -54,9 +54,9 @@ class Aggregation {
   void mark_printed() { is_printed_ = true; }
 
   // What one key's words come to. For a histogram, the sum of its counts.
-  Word unscaled_result(std::span<const Word> words) const;
-  // The same, as it is shown.
-  Word result(std::span<const Word> words) const { return unscaled_result(words) / divisor_; }
+  Wide unscaled_result(std::span<const Word> words) const;
+  // The same, as it is shown. Throws Error if no type of 64 bits holds it.
+  Wide result(std::span<const Word> words) const;
 
   // What a key's words are sorted by.
   struct Rank {
@@ -67,7 +67,8 @@ class Aggregation {
   Rank rank(std::span<const Word> words) const;
 
   // Adds what `other` has gathered, as if this one had seen its samples too. The two have the same
-  // spec and share their strings. False if the budget had no room for every key.
+  // spec and share their strings. False if the budget had no room for every key. Throws Error if a
+  // count overflows.
   bool merge(const Aggregation& other);
   // The same for one key. `cells` has each cell followed by its count.
   bool merge_entry(std::span<const Word> key, std::span<const Word> words,
@@ -75,6 +76,7 @@ class Aggregation {
 
  private:
   void merge_words(std::span<const Word> from, std::span<Word> into) const;
+  void add_count(Word& total, Word count) const;
   bool add_to_cell(Word* words, Word cell, Word count);
 
   const AggregationSpec& spec_;

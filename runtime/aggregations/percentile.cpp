@@ -11,31 +11,30 @@ namespace {
 
 constexpr int cell_bits = 6;
 
-std::uint64_t magnitude_of(Word value) {
+std::uint64_t magnitude_of(Wide value) {
   const auto bits = static_cast<std::uint64_t>(value);
   return value < 0 ? 0 - bits : bits;
 }
 
-// Wider than a Word, since the outermost cell reaches past its range.
-__int128_t middle_of(Word cell) {
+Wide middle_of(Word cell) {
   const std::uint64_t distance = magnitude_of(cell);
   const std::uint64_t shift =
       std::clamp<std::uint64_t>(distance >> cell_bits, 1, 64 - cell_bits) - 1;
-  const __int128_t low = static_cast<__int128_t>(distance - (shift << cell_bits)) << shift;
-  const __int128_t middle = low + ((__int128_t{1} << shift) / 2);
+  const Wide low = static_cast<Wide>(distance - (shift << cell_bits)) << shift;
+  const Wide middle = low + ((Wide{1} << shift) / 2);
   return cell < 0 ? -middle : middle;
 }
 
 }  // namespace
 
-Word percentile_cell(Word value) {
+Word percentile_cell(Wide value) {
   const std::uint64_t magnitude = magnitude_of(value);
   const int shift = std::max(static_cast<int>(std::bit_width(magnitude)) - cell_bits - 1, 0);
   const Word distance = (Word{shift} << cell_bits) + static_cast<Word>(magnitude >> shift);
   return value < 0 ? -distance : distance;
 }
 
-Word value_at_rank(std::span<const Word> cells, Word rank, const SampleRange& range) {
+Wide value_at_rank(std::span<const Word> cells, Word rank, const SampleRange& range) {
   if (rank == 1 || rank == range.count) {
     return rank == 1 ? range.least : range.greatest;
   }
@@ -45,12 +44,11 @@ Word value_at_rank(std::span<const Word> cells, Word rank, const SampleRange& ra
     sorted.emplace_back(cells[i], cells[i + 1]);
   }
   std::ranges::sort(sorted);
-  __int128_t seen = 0;
+  Wide seen = 0;
   for (const auto& [cell, count] : sorted) {
     seen += count;
     if (seen >= rank) {
-      return static_cast<Word>(
-          std::min<__int128_t>(std::max<__int128_t>(middle_of(cell), range.least), range.greatest));
+      return std::min(std::max(middle_of(cell), range.least), range.greatest);
     }
   }
   return range.greatest;

@@ -8,10 +8,15 @@ namespace {
 
 // With what mostly decides its place, so that sorting seldom has to look elsewhere in memory.
 struct SortedRow {
-  Word number;
+  Wide number;
   std::uint64_t key_start;
   std::size_t row;
 };
+
+// Integers of the type are in the same order as these.
+std::uint64_t in_order(Type type, Word key) {
+  return static_cast<std::uint64_t>(key) ^ (type->is_signed ? std::uint64_t{1} << 63 : 0);
+}
 
 template <typename Precedes>
 std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t most, bool is_reversed,
@@ -76,8 +81,7 @@ std::strong_ordering Report::compare_keys(std::size_t left, std::size_t right,
     if (types[i].is_string() || types[i].is_composite()) {
       return strings_[a] <=> strings_[b];
     }
-    // DTrace compares integers as unsigned, so -1 comes after 1.
-    return static_cast<std::uint64_t>(a) <=> static_cast<std::uint64_t>(b);
+    return in_order(types[i], a) <=> in_order(types[i], b);
   }
   return std::strong_ordering::equal;
 }
@@ -89,7 +93,7 @@ std::uint64_t Report::start_of_key(std::size_t row, std::size_t position) const 
     return 0;
   }
   if (!types[position].is_string() && !types[position].is_composite()) {
-    return static_cast<std::uint64_t>(keys_[row][position]);
+    return in_order(types[position], keys_[row][position]);
   }
   const std::string_view text = strings_[keys_[row][position]];
   std::uint64_t start = 0;

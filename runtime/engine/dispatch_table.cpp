@@ -39,7 +39,7 @@ ProbeEntry DispatchTable::make_entry(ProbeId probe) {
   if (!clauses.empty()) {
     const ProbeName& name = catalogue_[probe].name;
     const auto pin = [&](std::string_view part) {
-      return strings_.pin(part.substr(0, program_.options.string_size));
+      return strings_.pin(part.substr(0, program_.options.longest_string()));
     };
     entry.names = {pin(name.provider), pin(name.module), pin(name.function), pin(name.name)};
   }

@@ -20,7 +20,7 @@ std::string Incidents::describe(const Fault& fault) const {
     case FaultKind::division_by_zero:
       return "divide-by-zero";
     case FaultKind::overflow:
-      return fmt::format("overflow: {} / -1", fault.value);
+      return "overflow: the result does not fit in 64 bits with a sign";
     case FaultKind::out_of_scratch:
       return fmt::format("out of scratch space for {}", counted(bits, "byte"));
     case FaultKind::bad_size:
@@ -36,6 +36,9 @@ std::string Incidents::describe(const Fault& fault) const {
 }
 
 void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault& fault) {
+  if (fault.kind == FaultKind::overflow || fault.kind == FaultKind::out_of_scratch) {
+    overflows_.insert(site);
+  }
   if (std::uint64_t& count = faults_[site]; count >= shown_per_site) {
     ++count;
     return;
@@ -68,15 +71,16 @@ void Incidents::summarise() const {
   }
 }
 
-std::vector<Doubt> Incidents::doubts() const {
+std::vector<Doubt> Incidents::doubts(bool has_trace) const {
   std::vector<Doubt> all;
   all.reserve(faults_.size() + drops_.size());
   for (const auto& [site, count] : faults_) {
     const std::string more = count > 1 ? fmt::format("; {} errors there in all", count) : "";
-    all.push_back({Doubt::Kind::fault, first_faults_.at(site) + more});
+    all.push_back({Doubt::Kind::fault, first_faults_.at(site) + more,
+                   has_trace && overflows_.contains(site)});
   }
   for (const auto& [site, count] : drops_) {
-    all.push_back({Doubt::Kind::fault, describe_drops(site, count)});
+    all.push_back({Doubt::Kind::fault, describe_drops(site, count), true});
   }
   return all;
 }

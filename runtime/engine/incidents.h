@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,7 +32,7 @@ class Incidents {
 
   // Tells of all that was only counted.
   void summarise() const;
-  std::vector<Doubt> doubts() const;
+  std::vector<Doubt> doubts(bool has_trace) const;
 
  private:
   static constexpr std::uint64_t shown_per_site = 3;
@@ -44,6 +45,8 @@ class Incidents {
   Messenger messenger_;
   std::map<std::size_t, std::uint64_t> faults_;
   std::map<std::size_t, std::string> first_faults_;
+  // The sites at which a number or the scratch memory has overflowed.
+  std::set<std::size_t> overflows_;
   std::map<std::size_t, std::uint64_t> drops_;
 };
 

@@ -152,6 +152,8 @@ void Machine::fire_error(const Site& site, const Fault& fault) {
   const Row* row = frame_.row;
   const Batch& interrupted = memory_.batch();
   const Word tokens_left = frame_.tokens_left;
+  const Word scratch_used = frame_.scratch_used;
+  GuestMemory::Scratch scratch = std::exchange(memory_.scratch(), {});
   const std::vector<Word> locals(frame_.locals, frame_.locals + program_.local_area.words);
 
   Batch batch(program_.plan);
@@ -174,6 +176,8 @@ void Machine::fire_error(const Site& site, const Fault& fault) {
   memory_.set_batch(interrupted);
   frame_.row = row;
   frame_.tokens_left = tokens_left;
+  frame_.scratch_used = scratch_used;
+  memory_.scratch() = std::move(scratch);
 }
 
 void Machine::report_drop(std::size_t site) {
@@ -195,8 +199,8 @@ void Machine::request_exit(int status) {
 }
 
 Word Machine::make_string(std::string_view text) {
-  shortened_strings_ += text.size() > options_.string_size ? 1 : 0;
-  return strings_.intern(text.substr(0, options_.string_size));
+  shortened_strings_ += text.size() > options_.longest_string() ? 1 : 0;
+  return strings_.intern(text.substr(0, options_.longest_string()));
 }
 
 void Machine::reclaim() {
@@ -253,29 +257,32 @@ void Machine::finish(Time time) {
 
 std::vector<Doubt> Machine::shortfalls() const {
   std::vector<Doubt> all;
-  const auto add = [&](Doubt::Kind kind, std::uint64_t count, std::string_view noun,
+  const auto add = [&](Doubt::Kind kind, bool is_limit, std::uint64_t count, std::string_view noun,
                        std::string_view rest) {
     if (count > 0) {
-      all.push_back({kind, fmt::format("{} {}", counted(count, noun), rest)});
+      all.push_back({kind, fmt::format("{} {}", counted(count, noun), rest), is_limit});
     }
   };
   using enum Doubt::Kind;
-  add(fault, speculations_.failures(), "failed speculation", "(none was free); raise -x nspec");
-  add(fault, speculations_.drops(), "speculative drop",
+  // With no trace, nothing can go past a limit but what the script itself has written down.
+  const bool has_trace = source_ != nullptr;
+  add(fault, has_trace, speculations_.failures(), "failed speculation",
+      "(none was free); raise -x nspec");
+  add(fault, has_trace, speculations_.drops(), "speculative drop",
       "(the speculation was full); raise -x specsize");
-  add(truncated_value, shortened_strings_, "string",
-      fmt::format("cut to {} bytes; raise -x strsize", options_.string_size));
-  add(truncated_value, memory_.cut_strings(), "string",
+  add(truncated_value, has_trace, shortened_strings_, "string",
+      fmt::format("cut to {} bytes; raise -x strsize", options_.string_size()));
+  add(truncated_value, has_trace && source_->info().is_live, memory_.cut_strings(), "string",
       "read only in part, since the trace holds no more (strace keeps more with -s, and a live "
       "run with -x copysize)");
-  add(truncated_value, truncated_stacks_, "user stack",
+  add(truncated_value, false, truncated_stacks_, "user stack",
       "cut short at [truncated], since too few bytes were copied; raise -x ustacksize when "
       "tracing, or SIZE in `perf record --call-graph dwarf,SIZE`");
   return all;
 }
 
 std::vector<Doubt> Machine::doubts() const {
-  std::vector<Doubt> all = incidents_.doubts();
+  std::vector<Doubt> all = incidents_.doubts(source_ != nullptr);
   std::ranges::move(shortfalls(), std::back_inserter(all));
   return all;
 }

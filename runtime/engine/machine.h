@@ -86,6 +86,7 @@ class Machine {
   void fail_assertion(const Action& action, std::string message);
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
+  void note_shortened_string() { ++shortened_strings_; }
   // In the thread of the present row.
   Symbol find_symbol(AddressSpace space, std::uint64_t address);
   // In $target, for an address that is kept without its process.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "runtime/abi/error.h"
 #include "runtime/engine/clock.h"
 #include "runtime/engine/machine_crew.h"
 
@@ -46,18 +47,36 @@ class TickSchedule {
   std::vector<Time> due_;
 };
 
+// One unset or damaged time can make a gap of decades, and ticks fire all through it.
+void refuse_leaps(const Batch& batch, const TickSchedule& schedule) {
+  constexpr std::uint64_t most_idle_ticks = 10'000'000;
+  if (schedule.count_until(batch.watermark) <= most_idle_ticks) {
+    return;
+  }
+  Time before = schedule.next();
+  const auto step_to = [&](Time time) {
+    if (time > before &&
+        schedule.count_until(time) - schedule.count_until(before) > most_idle_ticks) {
+      constexpr Time second = 1'000'000'000;
+      throw Error(fmt::format(
+          "the trace has no event from @{} to @{}, which is more than {} ticks; take a longer "
+          "tick, or choose one side with `--to @{}` or `--from @{}`",
+          before / second, time / second, most_idle_ticks, (before / second) + 1, time / second));
+    }
+    before = std::max(before, time);
+  };
+  for (const Row& row : batch.rows()) {
+    step_to(row.time);
+  }
+  step_to(batch.watermark);
+}
+
 // A tick fires before the events that have its very time, so each interval includes its start.
 void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
                   const StopRequest& stop) {
   const std::span<const Row> rows = batch.rows();
   std::size_t first = 0;
-  // A long gap, or one damaged timestamp, can hold very many ticks. The user must know why nothing
-  // seems to happen, and be able to break off.
-  if (const std::uint64_t ticks = schedule.count_until(batch.watermark); ticks > 50'000'000) {
-    machine.tell(Severity::warning, fmt::format("the trace's clock leaps ahead by {} ticks, which "
-                                                "will take a while; Ctrl-C ends the run",
-                                                ticks));
-  }
+  refuse_leaps(batch, schedule);
   constexpr std::size_t ticks_after_stop = 100'000;
   for (std::size_t count = 0; count < ticks_after_stop; count += stop.is_raised() ? 1 : 0) {
     const Time due = schedule.next();

@@ -86,7 +86,7 @@ void write_memory(Machine& machine, Word address, const void* from, Word size) {
 }
 
 Word string_at(Machine& machine, Word address) {
-  const std::uint64_t most = machine.options().string_size + 1;  // to notice one that is too long
+  const std::uint64_t most = machine.options().longest_string() + 1;  // to notice a longer one
   return address == 0 ? null_string : machine.make_string(machine.memory().text_at(address, most));
 }
 
@@ -98,7 +98,8 @@ Word replace_character(Machine& machine, Word string, Word index, Word character
   if (string == null_string) {
     throw Fault{FaultKind::bad_address, index};
   }
-  if (static_cast<std::uint64_t>(index) >= machine.options().string_size) {
+  if (static_cast<std::uint64_t>(index) >=
+      std::max<std::uint64_t>(machine.options().string_size(), machine.text(string).size())) {
     throw Fault{FaultKind::bad_index, index};
   }
   std::string text(machine.text(string));
@@ -113,6 +114,9 @@ Word replace_character(Machine& machine, Word string, Word index, Word character
 void copy_string(Machine& machine, Word string, void* into, Word size) {
   if (string == null_string) {
     throw Fault{FaultKind::bad_address};
+  }
+  if (std::cmp_greater(machine.text(string).size(), size)) {
+    machine.note_shortened_string();
   }
   std::memset(into, 0, size);
   machine.text(string).copy(static_cast<char*>(into), size);
@@ -148,13 +152,14 @@ Word compare_strings(Machine& machine, Word left, Word right) {
   return machine.text(left).compare(machine.text(right));
 }
 
-Word log_linear_bucket(Machine& machine, Word aggregation, Word value) {
-  return static_cast<Word>(
-      machine.aggregation(aggregation).spec().aggregator.log_linear_bucket(value));
+Word log_linear_bucket(Machine& machine, Word aggregation, Word bits, Word is_negative) {
+  return static_cast<Word>(machine.aggregation(aggregation)
+                               .spec()
+                               .aggregator.log_linear_bucket(widen(bits, is_negative != 0)));
 }
 
-Word add_sample(Machine& machine, Word aggregation, Word* words, Word sample) {
-  return machine.aggregation(aggregation).add_sample(words, sample) ? 1 : 0;
+Word add_sample(Machine& machine, Word aggregation, Word* words, Word bits, Word is_negative) {
+  return machine.aggregation(aggregation).add_sample(words, widen(bits, is_negative != 0)) ? 1 : 0;
 }
 
 void begin_loop(Machine& machine, Word aggregation) {

@@ -158,7 +158,8 @@ void convert(std::string& out, OutputFile* file, const PrintFormat& format,
       write_aggregated(field);
     } else {
       const std::size_t begin = out.size();
-      append_value(out, field, types[next], words[next], strings, name_address);
+      append_value(out, field, types[next].shown_for(words[next]), words[next], strings,
+                   name_address);
       if (file != nullptr && conversion.letter == 's') {
         file->mark_if_literal(begin, strings[words[next]]);
       } else if (file != nullptr && begins_escape_sequence(format, conversion, words[next])) {

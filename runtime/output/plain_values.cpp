@@ -15,9 +15,15 @@ std::vector<Bin> filled_bins(const Aggregation& aggregation, std::span<const Wor
   std::vector<Bin> bins;
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (weights[i] != 0) {
-      const Word high =
-          i + 1 < buckets.size() ? buckets[i + 1].low - 1 : std::numeric_limits<Word>::max();
-      bins.push_back({buckets[i].low, high, weights[i] / aggregation.divisor()});
+      const Wide low = buckets[i].low;
+      const Wide open_end = fits_signed(low) ? Wide{std::numeric_limits<Word>::max()}
+                                             : Wide{std::numeric_limits<std::uint64_t>::max()};
+      const Wide high = i + 1 < buckets.size() ? buckets[i + 1].low - 1 : open_end;
+      const auto bits = [](Wide bound) {
+        return static_cast<Word>(std::max<Wide>(bound, std::numeric_limits<Word>::min()));
+      };
+      bins.push_back({bits(low), bits(high), weights[i] / aggregation.divisor(),
+                      high > std::numeric_limits<Word>::max()});
     }
   }
   return bins;
@@ -53,7 +59,9 @@ AggregationResult plain_aggregation(const Aggregation& aggregation, const Option
     for (std::size_t key = 0; key < spec.keys.size(); ++key) {
       row.keys.push_back(plain_value(spec.keys[key], report.key(i)[key], strings));
     }
-    row.value = aggregation.result(report.value(i, 0));
+    const Wide value = aggregation.result(report.value(i, 0));
+    row.value = static_cast<Word>(value);
+    row.is_unsigned = !fits_signed(value);
     if (result.is_histogram) {
       row.bins = filled_bins(aggregation, report.value(i, 0));
     }

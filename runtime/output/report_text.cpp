@@ -32,7 +32,9 @@ BucketRange shown_buckets(const Aggregator& aggregator, std::span<const Word> we
       --last;
     }
   }
-  return {first - (first > 0 ? 1 : 0), std::min(last + 1, weights.size() - 1)};
+  // DTrace lacks quantize()'s outermost two, so those are shown only if they hold something.
+  const std::size_t margin = aggregator.function() == AggregatingFunction::quantize ? 1 : 0;
+  return {first - (first > margin ? 1 : 0), last + (last + 1 + margin < weights.size() ? 1 : 0)};
 }
 
 void append_histogram(std::string& out, const Aggregation& aggregation,
@@ -65,16 +67,16 @@ void append_histogram(std::string& out, const Aggregation& aggregation,
 
 void append_key(std::string& out, Type type, Word key, const StringPool& strings,
                 const KeyStyle& style) {
+  type = type.shown_for(key);
   if (type.is_composite()) {
     append_hex_dump(out, strings[key]);
   } else if (type.is_stack()) {
     append_stack(out, strings[key], style.stack_indent);
   } else if (type.is_string()) {
     append_column(out, strings[key], 50);
-  } else if (type->size >= sizeof(std::int32_t)) {
-    append(out, " {:>{}}", extend(key, type->size * 8, true), type->size * 2);
   } else {
-    append(out, " {:>{}}", extend(key, type->size * 8, false), (type->size * 2) + 1);
+    append(out, " {:>{}}", widen(key, type->is_signed && key < 0),
+           (type->size * 2) + (type->size < sizeof(std::int32_t) ? 1 : 0));
   }
 }
 
@@ -107,7 +109,11 @@ void write_formatted_row(OutputFile& output, const Report& report, std::size_t r
     if (aggregation.spec().aggregator.is_histogram()) {
       append_histogram(out, aggregation, report.value(row, column));
     } else {
-      append_integer(out, field, aggregation.result(report.value(row, column)), sizeof(Word), true);
+      const Wide result = aggregation.result(report.value(row, column));
+      Conversion conversion = field.conversion;
+      conversion.has_length = false;  // or `%@ld` would show a large number as negative
+      append_integer(out, {conversion, field.width, field.precision}, static_cast<Word>(result),
+                     sizeof(Word), fits_signed(result));
     }
   };
   write_formatted(output, format, report.columns()[0]->spec().keys, report.key(row), strings,

@@ -29,7 +29,7 @@ int column_width(Type type) {
 // DTrace shows scratch memory by its offset, which starts at 8.
 Word shown_address(Word address) {
   const auto bits = static_cast<std::uint64_t>(address);
-  return (bits & guest::range_mask) == guest::scratch ? static_cast<Word>(bits - guest::scratch + 8)
+  return (bits & guest::range_mask) == guest::scratch ? Word{static_cast<std::uint32_t>(bits)} + 8
                                                       : address;
 }
 
@@ -146,6 +146,7 @@ class ObjectWriter {
 
 void append_traced(std::string& out, Type type, Word word, const StringPool& strings,
                    const Options& options) {
+  type = type.shown_for(word);
   if (type.is_composite()) {
     append_hex_dump(out, strings[word]);
   } else if (type.is_stack()) {
@@ -154,7 +155,7 @@ void append_traced(std::string& out, Type type, Word word, const StringPool& str
     append_column(out, strings[word], 50);
   } else if (type.is_string() && options.raw_bytes) {
     std::string buffer(strings[word]);
-    buffer.resize(type->size + 1);
+    buffer.resize(std::max(type->size, buffer.size()) + 1);
     append_hex_dump(out, buffer);
   } else if (options.raw_bytes) {
     append_hex_dump(out, {reinterpret_cast<const char*>(&word), type->size});

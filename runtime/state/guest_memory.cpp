@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "runtime/state/fault.h"
 
@@ -22,14 +23,19 @@ GuestMemory::GuestMemory(const Options& options, Frame& frame, Variables& variab
 
 Word GuestMemory::allocate(std::uint64_t size) {
   const auto start = static_cast<std::uint64_t>(frame_.scratch_used);
-  if (size > options_.scratch_size || start + size > options_.scratch_size) {
+  if (size > options_.scratch_size || frame_.scratch_of_clause + size > options_.scratch_size ||
+      start + size > std::numeric_limits<std::int32_t>::max()) {
     throw Fault{FaultKind::out_of_scratch, static_cast<Word>(size), "raise it with -x scratchsize"};
   }
   const std::uint64_t end = start + (words_for(size) * sizeof(Word));
-  scratch_.resize(start);
-  scratch_.resize(end);
+  if (start == 0 && !scratch_.bytes.empty()) {
+    scratch_.address = guest::scratch | ((++scratch_firings_ << 32) & ~guest::range_mask);
+  }
+  scratch_.bytes.resize(start);
+  scratch_.bytes.resize(end);
   frame_.scratch_used = static_cast<Word>(end);
-  return static_cast<Word>(guest::scratch + start);
+  frame_.scratch_of_clause += static_cast<Word>(end - start);
+  return static_cast<Word>(scratch_.address + start);
 }
 
 std::span<char> GuestMemory::writable(std::uint64_t address) {
@@ -47,7 +53,8 @@ std::span<char> GuestMemory::writable(std::uint64_t address) {
       offset %= std::uint64_t{1} << guest::offset_bits;
       break;
     case guest::scratch:
-      area = std::span(scratch_).first(frame_.scratch_used);
+      area = std::span(scratch_.bytes).first(frame_.scratch_used);
+      offset = address - scratch_.address;
       break;
     default:
       break;
@@ -59,7 +66,7 @@ GuestMemory::Extent GuestMemory::in_string(std::uint64_t address) const {
   const Word id = string_behind(static_cast<Word>(address));
   const std::size_t offset = address % (std::uint64_t{1} << guest::offset_bits);
   const std::string_view text = strings_[id];
-  const std::size_t end = std::max<std::size_t>(text.size(), options_.string_size) + 1;
+  const std::size_t end = std::max<std::size_t>(text.size(), options_.string_size()) + 1;
   if (offset >= end) {
     refuse(address);
   }
@@ -87,7 +94,7 @@ GuestMemory::Extent GuestMemory::in_event(std::uint64_t address) const {
     refuse(address, "that is AT_FDCWD; openat and its kin have their path in arg1");
   }
   if ((address & guest::range_mask) == guest::scratch) {
-    refuse(address, "not within what this clause got from alloca() or copyin()");
+    refuse(address, "not within what this firing got from alloca() or copyin()");
   }
   const bool is_ours = address >= guest::globals && address < guest::tasks;
   refuse(address, address == 0 || is_ours ? "" : "this event came with no bytes from there");

@@ -23,8 +23,15 @@ class GuestMemory {
   const Batch& batch() const { return *batch_; }
   void set_batch(const Batch& batch) { batch_ = &batch; }
 
-  // Zeroed memory that lasts until the clause ends.
+  // Zeroed memory that lasts until the firing ends.
   Word allocate(std::uint64_t size);
+
+  // What a firing has taken, for one that is interrupted by another.
+  struct Scratch {
+    std::uint64_t address = guest::scratch;
+    std::vector<char> bytes = {};
+  };
+  Scratch& scratch() { return scratch_; }
 
   void read(Word address, std::span<char> into);
   std::string read(Word address, std::uint64_t size);
@@ -56,7 +63,8 @@ class GuestMemory {
   Variables& variables_;
   const StringPool& strings_;
   const Batch* batch_ = nullptr;
-  std::vector<char> scratch_;
+  Scratch scratch_;
+  std::uint64_t scratch_firings_ = 0;
   std::uint64_t cut_strings_ = 0;
 };
 

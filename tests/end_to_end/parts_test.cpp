@@ -63,7 +63,7 @@ TEST_CASE("parts: a part that is damaged or of another script is named, and is n
   std::string flipped = bytes;
   flipped[bytes.size() / 2] ^= 1;
   std::string later = bytes;
-  later[8] = 2;
+  later[8] = 3;
   stage.write("flipped.part", flipped);
   stage.write("later.part", later);
   stage.write("cut.part", bytes.substr(0, bytes.size() - 1));

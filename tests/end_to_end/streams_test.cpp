@@ -40,11 +40,19 @@ TEST_CASE("streams: with no trace, Ctrl-C ends the wait and runs END") {
   CHECK(dtq.wait().out == "begun ended\n");
 }
 
-TEST_CASE("streams: Ctrl-C breaks off the ticks of an endless gap") {
+TEST_CASE("streams: an endless gap is refused, and not ticked through") {
   const TemporaryFolder folder;
   folder.write("log", "7 1700000000.0 close(3) = 0\n7 9700000000.0 close(4) = 0\n");
+  const Outcome outcome = run("dtq -q -r log -n 'tick-1ms { n++; }'", folder.path());
+  CHECK(outcome.status == 1);
+  CHECK(outcome.err.find("more than 10000000 ticks") != std::string::npos);
+}
+
+TEST_CASE("streams: Ctrl-C breaks off the ticks of a long gap") {
+  const TemporaryFolder folder;
+  folder.write("log", "7 1700000000.0 close(3) = 0\n7 1700009000.0 close(4) = 0\n");
   Process dtq(
-      R"(exec dtq -q -r log -n 'tick-1ms /n++ < 20000/ { trace("tick "); } END { trace("end"); }')",
+      R"(exec dtq -q -r log -n 'tick-1ms /n++ < 20000/ { trace("tick "); } tick-1ms /n > 20000/ { system("true"); } END { trace("end"); }' -w)",
       folder.path());
   dtq.wait_for_output("tick");
   dtq.signal(SIGINT);

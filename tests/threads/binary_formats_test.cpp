@@ -45,7 +45,7 @@ constexpr std::array scripts = {
            true},
     Script{EventOrder::per_thread, R"(
       self int64_t hash;
-      syscall:::entry { self->start = timestamp; self->hash = self->hash * 31 + arg2; }
+      syscall:::entry { self->start = timestamp; self->hash = (self->hash * 31 + arg2) % 1000000007; }
       syscall:::return /self->start/ {
         @time[execname] = quantize(timestamp - self->start); @order[tid] = sum(self->hash);
         self->start = 0;

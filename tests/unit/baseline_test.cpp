@@ -76,7 +76,7 @@ TEST_CASE("baseline: a faulty file is refused with its line") {
   CHECK(complaint(start + "@a[\"x] = 1") == "file:3: a string has no end");
   CHECK(complaint(start + "@a[\"\\xzz\"] = 1") == "file:3: a string has an unknown escape");
   CHECK(complaint(start + "@a = 1.5") == "file:3: expected the end of the line");
-  CHECK(complaint(start + "@a = 9223372036854775808") ==
+  CHECK(complaint(start + "@a = 18446744073709551616") ==
         "file:3: expected an integer of up to 64 bits");
 }
 

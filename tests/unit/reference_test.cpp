@@ -38,6 +38,9 @@ std::string default_of(const OptionDescriptor& option) {
   const Options defaults;
   if (const auto* number = std::get_if<OptionDescriptor::Number>(&option.target)) {
     std::uint64_t value = defaults.*number->member;
+    if (value < number->least) {
+      return "";
+    }
     std::size_t unit = 0;
     for (; value != 0 && value % 1024 == 0; value /= 1024) {
       ++unit;

@@ -1,4 +1,4 @@
-// Integer keys sort as unsigned, so negative ones come last.
+// Integer keys sort by their value, so negative ones come first.
 #pragma D option aggsortkey
 
 BEGIN
@@ -7,8 +7,8 @@ BEGIN
 	printa("%d\n", @);
 	exit(0);
 }
-// stdout: 0
-// stdout: 1
 // stdout: -2
 // stdout: -1
+// stdout: 0
+// stdout: 1
 // stdout:

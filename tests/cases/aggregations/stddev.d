@@ -1,11 +1,11 @@
-// stddev() rounds the mean first, so 100 and 101 give 10, the root of 10100 - 100 * 100.
+// stddev() is the true deviation of the population, rounded down.
 BEGIN
 {
 	@exact = stddev(10); @exact = stddev(30);
-	@rounded = stddev(100); @rounded = stddev(101);
+	@small = stddev(100); @small = stddev(101);
 	@huge = stddev(-4000000000000); @huge = stddev(4000000000000);
-	printa("%@d %@d %@d\n", @exact, @rounded, @huge);
+	printa("%@d %@d %@d\n", @exact, @small, @huge);
 	exit(0);
 }
-// stdout: 10 10 4000000000000
+// stdout: 10 0 4000000000000
 // stdout:

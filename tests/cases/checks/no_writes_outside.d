@@ -22,7 +22,7 @@
 // stdout:
 // stdout:
 // stderr: dtq: the trace does not show every close, so fds[] may name a file that a descriptor no longer refers to
-// stderr: FAILED: no_writes_outside:172: assertion `0` failed 7 times
+// stderr: FAILED: no_writes_outside:171: assertion `0` failed 7 times
 // stderr:   | app changed output/a with creat, outside out:/tmp/
 // stderr:   | app changed ../a with linkat, outside out:/tmp/
 // stderr:   | app changed <unknown>/a with mkdirat, outside out:/tmp/
@@ -31,7 +31,7 @@
 // stderr:   | app changed written with openat2, outside out:/tmp/
 // stderr:   | app changed written with utimensat, outside out:/tmp/
 // stderr: dtq: failed 1 of 3 checks (status 3)
-// stderr: FAILED: no_writes_outside:150: assertion `0` failed
+// stderr: FAILED: no_writes_outside:149: assertion `0` failed
 // stderr:   | folders= can name only 8 folders
 // stderr: dtq: failed 1 of 3 checks (status 3)
 // status: 3

@@ -5,4 +5,4 @@ BEGIN { printf("%d\n", least % minus); }
 BEGIN { exit(0); }
 // stdout: 0
 // stdout:
-// stderr: dtq: error: least_by_minus_one.d:3:24: in dtrace:::BEGIN: overflow: -9223372036854775808 / -1
+// stderr: dtq: error: least_by_minus_one.d:3:24: in dtrace:::BEGIN: overflow: the result does not fit in 64 bits with a sign

@@ -1,11 +1,16 @@
-// An operation keeps its operands' type, but is narrowed only when it is stored or printed.
+// Narrow signed arithmetic has room for its result. A cast or a declared variable narrows it.
+char declared;
+
 BEGIN
 {
-	printf("%d\n", (char)100 + (char)100);
-	wide = (long)(5 * 1000000000);
-	printf("%d\n", wide);
+	declared = (char)100 + (char)100;
+	printf("%d %d %d\n", (char)100 + (char)100, (char)(100 + 100), declared);
+	printf("%d %x\n", 5 * 1000000000, 1 - 2);
+	y = -5;
+	printf("%d %d\n", 19 % y, -19 % -y);
 	exit(0);
 }
-// stdout: -56
-// stdout: 5000000000
+// stdout: 200 -56 -56
+// stdout: 5000000000 ffffffff
+// stdout: 4 -4
 // stdout:

@@ -12,7 +12,7 @@
 // stderr: <command line>:1:13: error: `+` cannot be applied to `string` and `string`
 // stderr:     1 | BEGIN { x = "a" + "b"; }
 // stderr:       |             ^~~~~~~~~
-// stderr:       = strjoin() joins strings
+// stderr:       = strjoin() joins strings, and strtoll() reads the number in one
 // stderr: <command line>:1:13: error: `==` cannot be applied to `string` and `int`
 // stderr:     1 | BEGIN { x = execname == 1; }
 // stderr:       |             ^~~~~~~~~~~~~

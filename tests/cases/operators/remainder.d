@@ -1,4 +1,4 @@
-// Division rounds towards 0. At run time a remainder has the quotient's sign; folded, it is C's.
+// Division rounds towards 0. A remainder has the sign of the dividend.
 BEGIN
 {
 	seven = 7;
@@ -9,6 +9,6 @@ BEGIN
 	exit(0);
 }
 // stdout: 3 -3 -3 3
-// stdout: 1 -1 -1 1
+// stdout: 1 -1 1 -1
 // stdout: 1 -1 1 -1
 // stdout:

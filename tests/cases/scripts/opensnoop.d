@@ -19,4 +19,4 @@
 // stdout:        TIME     PID  NAME             RESULT       MODE PATH
 // stdout:           -       7  app              fd 3         rw   /data/table
 // stdout:
-// stdout: opensnoop:37:10: error: this perf.data file does not hold the process's memory
+// stdout: opensnoop:36:10: error: this perf.data file does not hold the process's memory

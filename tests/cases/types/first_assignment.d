@@ -1,4 +1,4 @@
-// The first assignment fixes a variable's type, so a later, wider value is cut.
+// A variable that begins as an int takes the width of a later, wider value.
 BEGIN
 {
 	narrow = 0;
@@ -9,6 +9,6 @@ BEGIN
 	printf("%d %d\n", sizeof (narrow), sizeof (wide));
 	exit(0);
 }
-// stdout: 5 4294967301
-// stdout: 4 8
+// stdout: 4294967301 4294967301
+// stdout: 8 8
 // stdout:

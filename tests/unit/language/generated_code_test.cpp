@@ -34,18 +34,22 @@ TEST_CASE("generated code: constants fold to what it computes") {
                        rc::gen::element<std::int64_t>(INT64_MIN + 1, -1, 1, 63, 64));
     const auto type = rc::gen::element<std::string>("char", "unsigned short", "int", "unsigned",
                                                     "long", "size_t");
-    const std::string left = fmt::format("({}){}ULL", *type, static_cast<std::uint64_t>(*number));
+    const std::string left_type = *type;
+    const std::string right_type = *type;
+    const std::string left =
+        fmt::format("({}){}ULL", left_type, static_cast<std::uint64_t>(*number));
     const std::string right =
-        fmt::format("({}){}ULL", *type, static_cast<std::uint64_t>(*number | 1));
-    std::string script = fmt::format("BEGIN {{ a = {}; b = {};", left, right);
-    std::string expected;
-    for (const char* op : {"+", "-", "*", "/", "<<", ">>", "&", "|", "^", "==", "!=", "<",
+        fmt::format("({}){}ULL", right_type, static_cast<std::uint64_t>(*number | 1));
+    std::string folded;
+    std::string computed =
+        fmt::format("{} a; {} b; BEGIN {{ a = {}; b = {}; }}", left_type, right_type, left, right);
+    for (const char* op : {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<",
                            "<=", ">", ">=", "&&", "||", "^^"}) {
-      script += fmt::format("trace((long)({1} {0} {2}) == (long)(a {0} b));", op, left, right);
-      expected += '1';
+      folded += fmt::format(R"(BEGIN {{ printf("is %d\n", (long)({} {} {})); }})", left, op, right);
+      computed += fmt::format(R"(BEGIN {{ printf("is %d\n", (long)(a {} b)); }})", op);
     }
-    RC_LOG(script);
-    RC_ASSERT(run_script(script + "}", one_call).output == expected + '\n');
+    RC_LOG(folded);
+    RC_ASSERT(run_script(folded, one_call).output == run_script(computed, one_call).output);
   });
 }
 

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <map>
 #include <random>
 #include <utility>
 #include <vector>
+
+#include "runtime/abi/word.h"
 
 namespace dtq::test {
 namespace {
@@ -19,6 +22,8 @@ struct Integer {
   const char* name;
   int bits;
   bool is_signed;
+  // Set for the result of narrow arithmetic, which has 64 bits and a sign.
+  const Integer* nominal = nullptr;
 
   Bits wrap(Bits value) const {
     const Bits mask = ~Bits{0} >> (64 - bits);
@@ -37,6 +42,13 @@ constexpr auto integers = std::to_array<Integer>({{"int8_t", 8, true},
                                                   {"int64_t", 64, true},
                                                   {"uint64_t", 64, false}});
 constexpr Integer int_type = integers[4];
+
+constexpr Integer long_type = integers[6];
+
+Integer with_room(Integer type) {
+  const auto is_it = [&](const Integer& other) { return other.rank() == type.rank(); };
+  return type.bits == 64 ? type : Integer{"", 64, true, &*std::ranges::find_if(integers, is_it)};
+}
 
 struct Fault {};
 
@@ -68,7 +80,14 @@ Bits magnitude(Bits value, bool is_signed) {
   return is_signed && static_cast<Signed>(value) < 0 ? 0 - value : value;
 }
 
-Bits compute(const std::string& op, Bits left, Bits right, bool is_signed) {
+Bits compute(const std::string& op, Bits left, Bits right, Integer type) {
+  const bool is_signed = type.is_signed;
+  const Wide a = static_cast<Signed>(left);
+  const Wide b = static_cast<Signed>(right);
+  const std::map<std::string, Wide> exact = {{"+", a + b}, {"-", a - b}, {"*", a * b}};
+  if (is_signed && type.bits == 64 && exact.contains(op) && !fits_signed(exact.at(op))) {
+    throw Fault();
+  }
   if (op == "/" || op == "%") {
     if (right == 0 || (op == "/" && is_signed && left == Bits{1} << 63 && right == ~Bits{0})) {
       throw Fault();
@@ -76,7 +95,8 @@ Bits compute(const std::string& op, Bits left, Bits right, bool is_signed) {
     const Bits top = magnitude(left, is_signed);
     const Bits bottom = magnitude(right, is_signed);
     const Bits result = op == "/" ? top / bottom : top % bottom;
-    return is_signed && static_cast<Signed>(left ^ right) < 0 ? 0 - result : result;
+    return is_signed && static_cast<Signed>(op == "/" ? left ^ right : left) < 0 ? 0 - result
+                                                                                 : result;
   }
   const bool is_less =
       is_signed ? static_cast<Signed>(left) < static_cast<Signed>(right) : left < right;
@@ -87,9 +107,8 @@ Bits compute(const std::string& op, Bits left, Bits right, bool is_signed) {
       {"&", left & right},
       {"|", left | right},
       {"^", left ^ right},
-      {"<<", left << (right % 64)},
-      {">>", is_signed ? static_cast<Bits>(static_cast<Signed>(left) >> (right % 64))
-                       : left >> (right % 64)},
+      {"<<", static_cast<Bits>(Wide{left} << std::min<Bits>(right, 64))},
+      {">>", static_cast<Bits>((is_signed ? a : Wide{left}) >> std::min<Bits>(right, 64))},
       {"==", left == right},
       {"!=", left != right},
       {"<", is_less},
@@ -108,6 +127,10 @@ Bits convert(Bits value, Integer from, Integer to) {
 }
 
 Integer common_type(Integer left, Integer right) {
+  if (left.nominal != nullptr || right.nominal != nullptr) {
+    return with_room(common_type(left.nominal != nullptr ? *left.nominal : left,
+                                 right.nominal != nullptr ? *right.nominal : right));
+  }
   return right.rank() > left.rank() ? right : left;
 }
 
@@ -214,9 +237,10 @@ class Generator {
   Expression unary(int depth) {
     const Expression inner = expression(depth - 1);
     const Integer type = integers[below(integers.size())];
+    const Integer negated = inner.type.is_signed ? with_room(inner.type) : inner.type;
     const std::array<Expression, 4> choices = {{
-        {"(-" + inner.text + ")", inner.type,
-         [=](State& state) { return 0 - inner.evaluate(state); }},
+        {"(-" + inner.text + ")", negated,
+         [=](State& state) { return compute("-", 0, inner.evaluate(state), negated); }},
         {"(~" + inner.text + ")", inner.type, [=](State& state) { return ~inner.evaluate(state); }},
         {"(!" + inner.text + ")", int_type,
          [=](State& state) -> Bits { return inner.evaluate(state) == 0; }},
@@ -232,14 +256,17 @@ class Generator {
                                    : arithmetic_operator();
     const Expression left = expression(depth - 1);
     const Expression right = operand(depth - 1);
-    const Integer type = op == "<<" || op == ">>" ? left.type : common_type(left.type, right.type);
+    Integer type = op == "<<" || op == ">>" ? left.type : common_type(left.type, right.type);
+    if ((op == "+" || op == "-" || op == "*" || op == "<<") && (type.is_signed || type.bits < 32)) {
+      type = with_room(type);
+    }
     return {fmt::format("({} {} {})", left.text, op, right.text), is_test ? int_type : type,
             [=](State& state) -> Bits {
               const Bits first = left.evaluate(state);
               if (op == "&&" || op == "||") {
                 return (first != 0) == (op == "||") ? first != 0 : right.evaluate(state) != 0;
               }
-              return compute(op, first, right.evaluate(state), type.is_signed);
+              return compute(op, first, right.evaluate(state), type);
             }};
   }
 
@@ -269,14 +296,17 @@ class Generator {
     const Place to = place(depth - 1);
     const bool is_postfix = below(3) == 0;
     const std::string op = is_postfix ? any_of({"+", "-"}) : arithmetic_operator();
-    const Expression by = operand(depth - 1);
+    Expression by = operand(depth - 1);
+    if (to.type.rank() == long_type.rank()) {
+      by.text = fmt::format("(int64_t){}", by.text);
+    }
     return {is_postfix ? fmt::format("({0}{1}{1})", to.text, op)
                        : fmt::format("({} {}= {})", to.text, op, by.text),
             to.type, [=](State& state) {
               const std::string name = to.locate(state);
               const Bits before = state.variables[name];
-              const Bits after = to.type.wrap(
-                  compute(op, before, is_postfix ? 1 : by.evaluate(state), to.type.is_signed));
+              const Bits after =
+                  to.type.wrap(compute(op, before, is_postfix ? 1 : by.evaluate(state), to.type));
               state.variables[name] = after;
               return is_postfix ? before : after;
             }};

@@ -22,11 +22,13 @@ struct Stack {
 // string holds the trace's bytes, which need not be UTF-8. A struct is the string of its bytes.
 using Value = std::variant<std::int64_t, std::uint64_t, std::string, Stack>;
 
-// One bucket of a histogram. Both bounds are in it.
+// One bucket of a histogram. Both bounds are in it. The last one is open if it ends at INT64_MAX.
 struct Bin {
   std::int64_t low = 0;
   std::int64_t high = 0;
   std::int64_t count = 0;
+  // It reaches past INT64_MAX, and the bounds are to be cast to std::uint64_t.
+  bool is_unsigned = false;
 
   bool operator==(const Bin&) const = default;
 };
@@ -39,6 +41,8 @@ struct AggregationResult {
     std::int64_t value = 0;
     // A histogram's buckets that are not empty, from the lowest.
     std::vector<Bin> bins;
+    // The value is past INT64_MAX, and is to be cast to std::uint64_t.
+    bool is_unsigned = false;
 
     bool operator==(const Row&) const = default;
   };
@@ -115,6 +119,8 @@ struct Doubt {
 
   Kind kind = Kind::fault;
   std::string text;
+  // One of dtq's own limits has changed the answer, so even a plain query ends with status 4.
+  bool is_limit = false;
 };
 
 // Of a message. A `diagnostic` is the compiler's, and has its place and its own severity in its

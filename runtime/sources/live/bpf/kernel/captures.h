@@ -5,6 +5,7 @@
 
 enum {
   most_pages = 17,
+  first_string_piece = 320,
   most_kernel_frames = 127,
   most_return_probes = 64,
   lowest_address = 1 << 16
@@ -76,8 +77,10 @@ __noinline int add_next_page(Scene* scene, PieceOrder* order, __u64 end, int is_
   if (!scene || !order || order->from >= end) {
     return 0;
   }
-  // A string ends by itself, but of other bytes only some pages may be there.
-  const __u64 most = order->copy == copy_user_string ? page_size : rest_of_page(order->from);
+  // A string ends by itself, but of other bytes only some pages may be there. Most strings are
+  // short, and a piece takes up all the room that was reserved for it.
+  const __u64 string_room = order->kind == continued_piece ? page_size : first_string_piece;
+  const __u64 most = order->copy == copy_user_string ? string_room : rest_of_page(order->from);
   const __u64 left = end - order->from;
   order->size = left < most ? left : most;
   order->address = order->from;
