@@ -117,7 +117,10 @@ Program compile(const CompileRequest& request, const Environment& environment, W
                    return follower_units.emplace_back(parse_follower(library, options));
                  }};
   }
-  const tree::Script script = check(units, options, environment, warnings, followers);
+  tree::Script script = check(units, options, environment, warnings, followers);
+  for (tree::Clause& clause : script.clauses) {
+    clause.has_default_action &= !(clause.is_bare && request.silences_bare_clauses);
+  }
   Plan plan = make_plan(script, options, environment, warnings);
   plan.program.target_pid = request.target;
   if (request.review) {

@@ -29,6 +29,8 @@ struct CompileRequest {
   std::vector<std::string> options = {};
   // Stops after the plan, and leaves the program without a handler.
   bool skips_code = false;
+  // A clause without braces then prints nothing.
+  bool silences_bare_clauses = false;
   // Sees the checked script, and may add to its plan before the code is made.
   std::function<void(const tree::Script&, CapturePlan&)> review = {};
 };

@@ -5,10 +5,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <memory>
 #include <ranges>
 
+#include "driver/plan_widening.h"
 #include "runtime/abi/error.h"
 
 namespace dtq {
@@ -28,7 +27,8 @@ std::vector<PathCalls> path_calls() {
        "mknod open readlink removexattr rmdir setxattr stat stat64 statfs statfs64 swapoff swapon "
        "truncate truncate64 umount umount2 unlink uselib utime utimes"},
       {{1},
-       "execveat faccessat faccessat2 fchmodat fchmodat2 fchownat fspick fstatat64 futimesat "
+       "execveat faccessat faccessat2 fchmodat fchmodat2 fchownat file_getattr file_setattr fspick "
+       "fstatat64 futimesat "
        "getxattrat inotify_add_watch listxattrat mkdirat mknodat mount_setattr name_to_handle_at "
        "newfstatat open_tree openat openat2 readlinkat removexattrat setxattrat statx unlinkat "
        "utimensat utimensat_time64"},
@@ -69,6 +69,12 @@ constexpr std::string_view address_clauses = R"(
     syscall::sendmsg:entry, syscall::sendmmsg:entry {
       trace(copyinsockaddr(*(uintptr_t *)copyin(arg1, 12), 28));
     }
+    syscall::sendmmsg:entry /arg2 > 1/ { trace(copyinsockaddr(*(uintptr_t *)copyin(arg1 + 64, 12), 28)); }
+    syscall::sendmmsg:entry /arg2 > 2/ { trace(copyinsockaddr(*(uintptr_t *)copyin(arg1 + 128, 12), 28)); }
+    syscall::sendmmsg:entry /arg2 > 3/ { trace(copyinsockaddr(*(uintptr_t *)copyin(arg1 + 192, 12), 28)); }
+    syscall::sendmmsg:entry { self->messages = arg1; }
+    syscall::sendmmsg:return { trace(*(uint32_t *)copyin(self->messages + 56, 4)); }
+    syscall::sendmsg:entry { trace(passed_fds()); }
     syscall::accept:entry, syscall::accept4:entry {
       self->peer = arg1;
       self->peer_size = arg2;
@@ -160,37 +166,38 @@ void add_app_probes(CapturePlan& plan) {
       plan.string_column("stack").mask() | plan.string_column("ustack").mask();
   plan.enablings.push_back({.pattern = {"app", "", "", ""}, .columns = ~stacks, .memory = true});
 
-  const auto extras = std::make_shared<std::map<std::pair<std::string, bool>, Column>>();
-  plan.open_column = [closed = CapturePlan{.columns = plan.columns}, extras](std::string_view name,
-                                                                             bool is_string) {
-    const Column column = is_string ? closed.string_column(name) : closed.integer_column(name);
-    if (column || !name.starts_with("args->")) {
-      return column;
+  open_plan_to(plan, "args->");
+}
+
+// The part of what one description wants that concerns the probes of another.
+void add_overlap(CapturePlan& plan, const Enabling& wanted, const ProbeName& pattern,
+                 const Catalogue& catalogue) {
+  const Enabling chosen = {pattern};
+  const std::vector<ProbeId> all = wanted.matches_in(catalogue);
+  std::vector<ProbeName> names;
+  for (const ProbeId probe : all) {
+    if (chosen.matches(catalogue[probe])) {
+      names.push_back(catalogue[probe].name);
     }
-    return extras->try_emplace({std::string(name), is_string}, max_columns + extras->size())
-        .first->second;
-  };
+  }
+  // These two may match probes that are yet to appear.
+  if (wanted.pattern == pattern ||
+      (wanted.pattern.provider == "app" && pattern.provider == "app") ||
+      (!names.empty() && names.size() == chosen.matches_in(catalogue).size())) {
+    names = {pattern};
+  } else if (!names.empty() && names.size() == all.size()) {
+    names = {wanted.pattern};
+  }
+  for (ProbeName& name : names) {
+    plan.enablings.emplace_back(wanted).pattern = std::move(name);
+  }
 }
 
 }  // namespace
 
-Column add_column(CapturePlan& plan, const Field& field) {
-  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
-                                                        : plan.integer_column(field.name);
-  if (column) {
-    return column;
-  }
-  if (plan.columns.size() == max_columns) {
-    throw Error(fmt::format("a recording of running processes holds at most {} different fields",
-                            max_columns));
-  }
-  plan.columns.push_back(field);
-  return Column(plan.columns.size() - 1);
-}
-
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras) {
-  request.options.insert(request.options.begin(), {"zdefs", "quiet", "strsize=4096"});
+  request.options.insert(request.options.begin(), {"zdefs", "quiet"});
   session.trace().configure(request.options);
   request.scripts = {{"<dtq record>", default_script(session.trace().source(), extras)}};
   request.skips_code = true;
@@ -206,6 +213,41 @@ CapturePlan plan_default_recording(Session& session, CompileRequest request,
   plan.reads_timestamp = true;
   plan.reads_symbols = extras.stacks || extras.sample_rate;
   return plan;
+}
+
+PlanWidener plan_whole_probes(Session& session, const std::vector<std::string>& options,
+                              const std::vector<ProbeName>& patterns) {
+  if (!session.trace().info().is_live) {
+    session.trace().discover_all(options);
+    return [patterns](CapturePlan& plan) {
+      for (const ProbeName& pattern : patterns) {
+        plan.enablings.push_back(
+            {.pattern = pattern, .columns = ~ColumnMask{0}, .memory = true, .is_library = true});
+      }
+      add_column(plan, {"errno"});
+      for (int i = 0; i < 10; ++i) {
+        add_column(plan, {fmt::format("arg{}", i)});
+      }
+      plan.reads_ids = plan.reads_execname = plan.reads_timestamp = plan.reads_symbols = true;
+      open_plan_to(plan, "");
+    };
+  }
+  RecordingExtras extras;
+  for (const ProbeName& pattern : patterns) {
+    if (pattern.provider != "app") {
+      extras.probes.push_back(pattern.text());
+    }
+  }
+  CapturePlan more = plan_default_recording(session, {.options = options}, extras);
+  for (const Enabling& wanted : std::exchange(more.enablings, {})) {
+    for (const ProbeName& pattern : patterns) {
+      add_overlap(more, wanted, pattern, session.catalogue());
+    }
+  }
+  more.reads_symbols = std::ranges::any_of(patterns, [](const ProbeName& pattern) {
+    return pattern.name.starts_with("profile-") || pattern.provider == "cpc";
+  });
+  return [more](CapturePlan& plan) { widen_plan(plan, more); };
 }
 
 RecordingAdvice default_recording_advice() {

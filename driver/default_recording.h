@@ -22,8 +22,12 @@ struct RecordingExtras {
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras);
 
-// The field's column, which is added if the plan lacks it. Throws Error if there is no room.
-Column add_column(CapturePlan& plan, const Field& field);
+using PlanWidener = std::function<void(CapturePlan&)>;
+
+// Gives what adds to a plan all that those probes carry. The session's script must be compiled
+// again afterwards. Throws Error.
+PlanWidener plan_whole_probes(Session& session, const std::vector<std::string>& options,
+                              const std::vector<ProbeName>& patterns);
 
 // For RecordingOptions.
 RecordingAdvice default_recording_advice();

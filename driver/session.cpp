@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "driver/gaps.h"
 #include "driver/sightings.h"
 #include "driver/silent_probes.h"
 #include "runtime/abi/spelling.h"
@@ -24,6 +25,7 @@ void Session::compile(CompileRequest request) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
   }
+  std::ranges::transform(request.scripts, std::back_inserter(script_names_), &ScriptText::name);
   Source& source = trace_.source();
   const auto advice = [&](std::string_view missing) { return source.advice(missing); };
   const Environment environment = {trace_.catalogue(), source.info(), advice,      builtins(),
@@ -51,6 +53,9 @@ void Session::compile(CompileRequest request) {
 
 Result Session::run(const RunRequest& request) {
   request.output.set_literals(program_.literals);
+  std::vector<std::string> inputs = script_names_;
+  std::ranges::copy(trace_.origin().traces, std::back_inserter(inputs));
+  request.output.protect(std::move(inputs));
   Machine machine(program_, trace_.catalogue(), trace_.strings(), request.output,
                   trace_.messenger());
   machine.set_listener(request.listener);
@@ -78,14 +83,18 @@ Result Session::run(const RunRequest& request) {
   return result;
 }
 
-std::vector<Doubt> Session::doubts_about_trace(bool has_events) const {
+std::vector<Doubt> Session::doubts_about_trace(bool has_events) {
   using enum Doubt::Kind;
   std::vector<Doubt> doubts;
   for (const TraceReport::Entry& loss : trace_.report().losses()) {
     doubts.push_back(
         {loss.kind == Loss::events_lost ? lost_events : damaged_input, describe(loss)});
   }
-  if (!has_events) {
+  if (has_events) {
+    for (std::string& gap : find_gaps(trace_)) {
+      doubts.push_back({damaged_input, std::move(gap)});
+    }
+  } else {
     doubts.push_back({no_events, "no event matched the script's probes"});
   }
   if (trace_.stop().is_raised()) {
@@ -141,7 +150,7 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   try {
     run_on_trace(machine, program_, trace_.source(), trace_.stop(), after_batch);
   } catch (const OutputClosed&) {
-    if (trace_.is_recorded()) {
+    if (trace_.is_recorded() && !trace_.origin().is_stored()) {
       trace_.finish();
       trace_.messenger()(Severity::note, "the output was closed, so the recording ends here too");
     }

@@ -48,10 +48,11 @@ class Session {
   // Says whether the script got any event.
   bool run_trace(Machine& machine, const RunRequest& request);
   void tell_of_silence();
-  std::vector<Doubt> doubts_about_trace(bool has_events) const;
+  std::vector<Doubt> doubts_about_trace(bool has_events);
 
   Trace trace_;
   Program program_;
+  std::vector<std::string> script_names_;
 };
 
 // A file, or else the bundled script of that name. Throws Error.

@@ -3,34 +3,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
-#include "runtime/abi/error.h"
 #include "runtime/engine/clock.h"
+#include "runtime/output/whole_file.h"
 #include "runtime/providers/derived_probes.h"
 #include "runtime/sources/formats.h"
 
 namespace dtq {
-namespace {
 
-void refuse_to_overwrite_input(const EventOrigin& origin) {
-  for (const std::string& path : origin.traces) {
-    std::error_code ignored;
-    if (origin.recording && origin.recording->path != "-" &&
-        std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, origin.recording->path,
-                                    ignored)) {
-      throw Error(fmt::format("{} is being read, so the recording cannot replace it",
-                              origin.recording->path));
-    }
-  }
+bool EventOrigin::is_stored() const {
+  return !traces.empty() && std::ranges::none_of(traces, [](const std::string& path) {
+    return path == "-" || is_stream(path);
+  });
 }
-
-}  // namespace
 
 Trace::Trace(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     : origin_(std::move(origin)), stop_(stop), messenger_(std::move(messenger)) {
-  refuse_to_overwrite_input(origin_);
+  if (origin_.recording) {
+    refuse_to_overwrite(origin_.traces, origin_.recording->path);
+    origin_.recording->can_be_repeated = origin_.is_stored();
+  }
   const SourceContext context = {catalogue_, strings_, report_, stop, &origin_.read_options};
   source_ = limit_to_window(open(context), origin_.window, context);
   if (origin_.recording) {
@@ -96,7 +89,7 @@ void Trace::read(const std::function<void(const Batch&)>& visit) {
 
 void Trace::after_batch() {
   for (; notices_told_ < report_.notices().size(); ++notices_told_) {
-    messenger_(Severity::note, report_.notices()[notices_told_]);
+    messenger_(Severity::note, describe(report_.notices()[notices_told_]));
   }
   constexpr Time progress_period = 100'000'000;
   if (listener_ && read_clock(CLOCK_MONOTONIC) >= next_progress_) {
@@ -121,7 +114,7 @@ void Trace::finish() {
   }
   after_batch();
   tell_losses();
-  if (stop_.is_raised() && !info().is_live) {
+  if (was_stopped()) {
     messenger_(Severity::note, "stopped; the answer is for the events read so far");
   }
 }

@@ -31,6 +31,9 @@ struct EventOrigin {
   std::optional<RecordingOptions> recording = {};
   // If set, it stands in for the traces.
   std::function<std::unique_ptr<Source>(const SourceContext&)> open_source = {};
+
+  // Whether the events are in files, and so can be read again.
+  bool is_stored() const;
 };
 
 // Open it, start it with a plan, read it, then finish it. Each step throws Error if it cannot be
@@ -59,6 +62,8 @@ class Trace {
   std::uint64_t events_read();
 
   const EventOrigin& origin() const { return origin_; }
+  // Whether a trace was not read to its end. For running processes, a stop is the usual end.
+  bool was_stopped() const { return stop_.is_raised() && !info().is_live; }
   bool is_recorded() const { return recorder_ != nullptr; }
   Source& source() { return *source_; }
   const TraceInfo& info() const { return source_->info(); }

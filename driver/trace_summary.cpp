@@ -74,11 +74,17 @@ void append_facts(std::string& out, const TraceInfo& info, const Census& census)
 }
 
 void append_losses(std::string& out, const TraceReport& report) {
-  if (report.losses().empty()) {
-    append_fact(out, "Losses", "none");
-  }
-  for (const char* label = "Losses"; const TraceReport::Entry& loss : report.losses()) {
+  const char* label = "Losses";
+  for (const TraceReport::Entry& loss : report.losses()) {
     append_fact(out, std::exchange(label, ""), describe(loss));
+  }
+  for (const Notice& notice : report.notices()) {
+    if (notice.bearing == Bearing::gap || notice.bearing == Bearing::gap_in_calls) {
+      append_fact(out, std::exchange(label, ""), describe(notice));
+    }
+  }
+  if (*label != '\0') {
+    append_fact(out, label, "none");
   }
 }
 

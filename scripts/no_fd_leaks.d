@@ -3,8 +3,8 @@
  *
  * A descriptor has leaked if the process that made it still has it when it exits, or when the trace
  * ends. Prints these by program and file. Descriptors 0 to 2 never count, nor do those that a
- * process inherited, that an exec closed, or that it had when a signal killed it. Those that
- * come in a message (SCM_RIGHTS), or from an ioctl, bpf or clone, are not seen.
+ * process inherited, that an exec closed, or that it had when a signal killed it. One that came
+ * in a message counts. A run that uses io_uring or socketcall cannot be judged.
  *
  * Example: dtq check -s no_fd_leaks -c ./app max_leaks=2
  */
@@ -16,6 +16,8 @@
 string leak_maker[int, int];
 string leak_file[int, int];
 this int leak_fd;
+/* The numbers of the descriptors that the call has made. */
+this string leak_fds;
 
 /* What is made. The clause that takes note of it comes after those that find its number. */
 
@@ -35,6 +37,21 @@ syscall::signalfd*:entry
 	self->leak_copies = (int)arg0 == -1;
 }
 
+syscall::ioctl:entry
+{
+	this->leak_request = present(arg1) ? (uint32_t)arg1 : 0;
+	self->leak_copies = this->leak_request == TIOCGPTPEER || this->leak_request == SIOCGSKNS ||
+	    this->leak_request == NS_GET_USERNS || this->leak_request == NS_GET_PARENT ||
+	    this->leak_request == KVM_CREATE_VM || this->leak_request == KVM_CREATE_VCPU ||
+	    this->leak_request == USERFAULTFD_IOC_NEW;
+}
+
+/* With a flag, it gives its version. */
+syscall::landlock_create_ruleset:entry
+{
+	self->leak_copies = present(arg2) && (uint32_t)arg2 == 0;
+}
+
 syscall::pipe*:entry
 {
 	self->leak_pair = arg0;
@@ -50,14 +67,16 @@ syscall::socket:return, syscall::accept*:return, syscall::eventfd*:return,
 syscall::epoll_create*:return, syscall::timerfd_create:return, syscall::*notify_init*:return,
 syscall::memfd_*:return, syscall::pidfd_open:return, syscall::pidfd_getfd:return,
 syscall::mq_open:return, syscall::perf_event_open:return, syscall::userfaultfd:return,
-syscall::io_uring_setup:return
+syscall::io_uring_setup:return, syscall::bpf:return, syscall::seccomp:return,
+syscall::fsopen:return, syscall::fsmount:return, syscall::fspick:return
 {
-	this->leak_fd = arg0;
+	this->leak_fds = lltostr(arg0);
 }
 
-syscall::fcntl*:return, syscall::dup2:return, syscall::signalfd*:return
+syscall::fcntl*:return, syscall::dup2:return, syscall::signalfd*:return, syscall::ioctl:return,
+syscall::landlock_create_ruleset:return
 {
-	this->leak_fd = self->leak_copies ? arg0 : -1;
+	this->leak_fds = self->leak_copies ? lltostr(arg0) : "";
 	self->leak_copies = 0;
 }
 
@@ -65,35 +84,52 @@ syscall::pipe*:return, syscall::socketpair:return
 /arg0 == 0 && self->leak_pair/
 {
 	this->leak_pair = (int *)copyin(self->leak_pair, 8);
-	this->leak_fd = this->leak_pair[0];
-	this->leak_other_end = this->leak_pair[1];
+	this->leak_fds = strjoin(strjoin(lltostr(this->leak_pair[0]), " "), lltostr(this->leak_pair[1]));
 	self->leak_pair = 0;
 }
 
-/* A clause runs once for each description that matches, so twice for the calls that make a pair. */
+syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
+{
+	this->leak_fds = passed_fds();
+	if (this->leak_fds == "?") {
+		doubt(strjoin("the trace does not show which descriptors came from ", probefunc));
+	}
+}
+
+syscall::io_uring_enter:return, syscall::socketcall:return
+/arg0 >= 0/
+{
+	doubt(strjoin("the trace does not show what is opened and closed through ", probefunc));
+}
+
 syscall::open*:return, syscall::creat:return, syscall::dup*:return, syscall::fcntl*:return,
 syscall::socket:return, syscall::accept*:return, syscall::eventfd*:return,
 syscall::epoll_create*:return, syscall::timerfd_create:return, syscall::*notify_init*:return,
 syscall::memfd_*:return, syscall::pidfd_open:return, syscall::pidfd_getfd:return,
 syscall::mq_open:return, syscall::perf_event_open:return, syscall::userfaultfd:return,
-syscall::io_uring_setup:return, syscall::signalfd*:return,
-syscall::pipe*:return, syscall::pipe*:return, syscall::socketpair:return, syscall::socketpair:return
+syscall::io_uring_setup:return, syscall::bpf:return, syscall::seccomp:return,
+syscall::fsopen:return, syscall::fsmount:return, syscall::fspick:return, syscall::signalfd*:return,
+syscall::ioctl:return, syscall::landlock_create_ruleset:return, syscall::pipe*:return,
+syscall::socketpair:return, syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
 {
-	if (this->leak_fd > 2) {
-		/* dup2 closes what had the number. */
-		if (leak_file[pid, this->leak_fd] != NULL) {
-			@leak_balance[leak_maker[pid, this->leak_fd], leak_file[pid, this->leak_fd]] = sum(-1);
+	for (this->leak_number : split(this->leak_fds, " ")) {
+		this->leak_fd = strtoll(this->leak_number);
+		if (this->leak_fd > 2) {
+			/* dup2 closes what had the number. */
+			if (leak_file[pid, this->leak_fd] != NULL) {
+				@leak_balance[leak_maker[pid, this->leak_fd], leak_file[pid, this->leak_fd]] =
+				    sum(-1);
+			}
+			this->leak_file = cleanpath(fds[this->leak_fd].fi_pathname);
+			if (this->leak_file == "<unknown>") {
+				this->leak_file = strjoin(strjoin("<", probefunc), ">");
+			}
+			leak_maker[pid, this->leak_fd] = execname;
+			leak_file[pid, this->leak_fd] = this->leak_file;
+			@leak_balance[execname, this->leak_file] = sum(1);
+			@leak_numbers[this->leak_fd] = count();
 		}
-		this->leak_file = cleanpath(fds[this->leak_fd].fi_pathname);
-		if (this->leak_file == "<unknown>") {
-			this->leak_file = strjoin(strjoin("<", probefunc), ">");
-		}
-		leak_maker[pid, this->leak_fd] = execname;
-		leak_file[pid, this->leak_fd] = this->leak_file;
-		@leak_balance[execname, this->leak_file] = sum(1);
-		@leak_numbers[this->leak_fd] = count();
 	}
-	this->leak_fd = this->leak_other_end;
 }
 
 /* What is closed. At the return of close, another thread may have the number already. */

@@ -4,8 +4,8 @@
  * Counts the calls that wrote only a few bytes, for each program and file, and fails if a file got
  * too many. The size is what the call returned, so a writev counts as one write of all its parts.
  * A program's pipes count as one file, and so do its sockets. An eventfd takes 8 bytes at a time
- * by design, and is left out. sendfile, splice and copy_file_range count; sendmmsg and vmsplice
- * do not.
+ * by design, and is left out. sendfile, splice, vmsplice and copy_file_range count. A sendmmsg is
+ * buffered, unless it sends a single message. A run that uses io_uring cannot be judged.
  *
  * Example: dtq check -s no_tiny_writes -c ./app min_write=512 max_tiny_writes=4
  */
@@ -15,7 +15,7 @@
 #pragma D parameter max_tiny_writes 32 "The most tiny writes that one file may get"
 
 syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
-syscall::sendmsg:entry, syscall::sendfile*:entry
+syscall::sendmsg:entry, syscall::sendfile*:entry, syscall::vmsplice:entry
 {
 	self->tiny_fd = (int)arg0 + 1;
 }
@@ -23,6 +23,31 @@ syscall::sendmsg:entry, syscall::sendfile*:entry
 syscall::splice:entry, syscall::copy_file_range:entry
 {
 	self->tiny_fd = (int)arg2 + 1;
+}
+
+syscall::sendmmsg:entry
+/recorded("memory")/
+{
+	self->tiny_fd = (int)arg0 + 1;
+	self->tiny_messages = arg1;
+}
+
+syscall::io_uring_enter:return
+/arg0 >= 0/
+{
+	doubt("the trace does not show what is written through io_uring");
+}
+
+syscall::socketcall:entry
+/recorded("syscall::socketcall:entry")/
+{
+	doubt("the trace does not show what is written through socketcall");
+}
+
+syscall::sendmmsg:return
+/recorded("memory") && self->tiny_fd/
+{
+	this->tiny_size = arg0 == 1 ? *(uint32_t *)copyin(self->tiny_messages + 56, 4) : -1L;
 }
 
 /* These give 0 at the end of their input, which is no write. */
@@ -34,10 +59,11 @@ syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:retu
 
 syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
 syscall::sendmsg:return, syscall::sendfile*:return, syscall::splice:return,
-syscall::copy_file_range:return
+syscall::copy_file_range:return, syscall::vmsplice:return, syscall::sendmmsg:return
 /self->tiny_fd/
 {
-	if (arg0 >= 0 && arg0 < $min_write) {
+	this->tiny_size = probefunc == "sendmmsg" ? this->tiny_size : arg0;
+	if (this->tiny_size >= 0 && this->tiny_size < $min_write) {
 		this->tiny_file = recorded("memory", "syscall::openat:entry") ?
 		    cleanpath(fds[self->tiny_fd - 1].fi_pathname) : "<unknown>";
 		if (this->tiny_file == "<unknown>") {

@@ -4,65 +4,62 @@
  * A change is a successful open for writing, or a call that makes, removes, renames or truncates a
  * file, or sets its mode, owner, times or attributes. Prints each path outside the folders that was
  * changed. Descriptors that the command was given do not count, nor do /dev/null, terminals and
- * /proc/self. Paths are compared as text, so a symbolic link is not followed. The kernel gives
- * the working folder without links: write $(pwd -P), not $PWD.
+ * /proc/self. Links are followed, as realpath() does it. A run that uses io_uring, or changes its
+ * root or its mounts, cannot be judged.
  *
- * A relative folder begins where the command starts. An strace log seldom tells where that is, and
- * then a relative path can only be within a relative folder: name the folder both ways.
+ * A relative folder begins where the command starts. An strace log without -y seldom tells where
+ * that is, and then a relative path can only be within a relative folder: name the folder both ways.
  *
  * Example: dtq check -s no_writes_outside -c 'make -C build' folders=build:/tmp
  */
 
 #pragma D option quiet
-#pragma D parameter folders "." "Where files may change: up to 8 folders, with colons between"
+#pragma D parameter folders "." "Where files may change, with colons between the folders"
 
-/* The paths that a call is about to change. */
+BEGIN
+{
+	for (this->changed_folder : split($folders, ":")) {
+		@changed_folders[realpath(this->changed_folder)] = count();
+		remember_links(this->changed_folder);
+	}
+}
+
+/* The paths that a call is about to change. These calls change a link itself. */
 
 syscall::mkdir:entry, syscall::rmdir:entry, syscall::unlink:entry, syscall::mknod:entry,
-syscall::rename:entry, syscall::truncate*:entry, syscall::chmod:entry, syscall::chown*:entry,
-syscall::lchown*:entry, syscall::utime:entry, syscall::utimes:entry, syscall::setxattr:entry,
-syscall::lsetxattr:entry, syscall::removexattr:entry, syscall::lremovexattr:entry
+syscall::rename:entry, syscall::lchown*:entry, syscall::lsetxattr:entry, syscall::lremovexattr:entry
 {
-	self->changed_path = fullpath(copyinstr(arg0));
+	self->changed_path = realpath(fullpath(copyinstr(arg0)), 0);
 }
 
-/* With no path, the descriptor is the file itself. */
-syscall::mkdirat:entry, syscall::unlinkat:entry, syscall::mknodat:entry, syscall::renameat*:entry,
-syscall::fchmodat*:entry, syscall::fchownat:entry, syscall::futimesat:entry,
-syscall::utimensat*:entry, syscall::setxattrat:entry, syscall::removexattrat:entry
+syscall::mkdirat:entry, syscall::unlinkat:entry, syscall::mknodat:entry, syscall::renameat*:entry
 {
-	self->changed_path = fullpath(arg1 ? copyinstr(arg1) : "", arg0);
-}
-
-syscall::fchmod:entry, syscall::fchown:entry, syscall::fchown32:entry, syscall::fsetxattr:entry,
-syscall::fremovexattr:entry
-{
-	self->changed_path = fds[arg0].fi_pathname;
+	self->changed_path = realpath(fullpath(copyinstr(arg1), arg0), 0);
 }
 
 syscall::link:entry, syscall::symlink:entry
 {
-	self->changed_path = fullpath(copyinstr(arg1));
+	self->changed_path = realpath(fullpath(copyinstr(arg1)), 0);
 }
 
 syscall::symlinkat:entry
 {
-	self->changed_path = fullpath(copyinstr(arg2), arg1);
+	self->changed_path = realpath(fullpath(copyinstr(arg2), arg1), 0);
 }
 
 syscall::linkat:entry
 {
-	self->changed_path = fullpath(copyinstr(arg3), arg2);
+	self->changed_path = realpath(fullpath(copyinstr(arg3), arg2), 0);
 }
 
 syscall::rename:entry
 {
-	self->changed_too = fullpath(copyinstr(arg1));
+	self->changed_too = realpath(fullpath(copyinstr(arg1)), 0);
 }
 
 syscall::renameat*:entry
 {
-	self->changed_too = fullpath(copyinstr(arg3), arg2);
+	self->changed_too = realpath(fullpath(copyinstr(arg3), arg2), 0);
 }
 
 /* A Unix socket is a file, unless its name is abstract or left to the kernel. */
@@ -71,22 +68,85 @@ syscall::bind:entry
 {
 	this->changed_socket = copyinsockaddr(arg1, arg2);
 	if (index(this->changed_socket, "@") != 0) {
-		self->changed_path = fullpath(this->changed_socket);
+		self->changed_path = realpath(fullpath(this->changed_socket), 0);
 	}
+}
+
+/* These change what a link leads to, unless a flag says otherwise. */
+
+syscall::truncate*:entry, syscall::chmod:entry, syscall::chown*:entry, syscall::utime:entry,
+syscall::utimes:entry, syscall::setxattr:entry, syscall::removexattr:entry
+{
+	self->changed_path = realpath(fullpath(copyinstr(arg0)));
+}
+
+syscall::setxattrat:entry, syscall::removexattrat:entry
+{
+	this->change_flags = arg2;
+}
+
+syscall::fchmodat2:entry, syscall::utimensat*:entry
+{
+	this->change_flags = arg3;
+}
+
+syscall::fchownat:entry, syscall::file_setattr:entry
+{
+	this->change_flags = arg4;
+}
+
+/* With no path, the descriptor is the file itself. */
+syscall::fchmodat*:entry, syscall::fchownat:entry, syscall::futimesat:entry,
+syscall::utimensat*:entry, syscall::setxattrat:entry, syscall::removexattrat:entry,
+syscall::file_setattr:entry
+{
+	self->changed_path = realpath(fullpath(arg1 ? copyinstr(arg1) : "", arg0),
+	    !(this->change_flags & AT_SYMLINK_NOFOLLOW));
+}
+
+syscall::fchmod:entry, syscall::fchown:entry, syscall::fchown32:entry, syscall::fsetxattr:entry,
+syscall::fremovexattr:entry
+{
+	self->changed_path = realpath(fds[arg0].fi_pathname);
+}
+
+/* The requests that work on a descriptor which is only open for reading. */
+inline int changed_by_request[uint32_t request] =
+    request == FS_IOC_SETFLAGS || request == FS_IOC32_SETFLAGS || request == FS_IOC_FSSETXATTR ||
+    request == FS_IOC_SETVERSION || request == FS_IOC_SETFSLABEL ||
+    request == FS_IOC_ENABLE_VERITY || request == FS_IOC_SET_ENCRYPTION_POLICY ||
+    request == BTRFS_IOC_SNAP_CREATE || request == BTRFS_IOC_SNAP_CREATE_V2 ||
+    request == BTRFS_IOC_SNAP_DESTROY || request == BTRFS_IOC_SNAP_DESTROY_V2 ||
+    request == BTRFS_IOC_SUBVOL_CREATE || request == BTRFS_IOC_SUBVOL_CREATE_V2 ||
+    request == BTRFS_IOC_SUBVOL_SETFLAGS;
+
+syscall::ioctl:entry
+/present(arg1) && changed_by_request[arg1]/
+{
+	self->changed_path = realpath(fds[arg0].fi_pathname);
 }
 
 /* Those that did change. Flags that the trace does not show are -1, and so count as a write. */
 
+inline int changed_descriptor[string path] =
+    path == "/dev/stdout" ? 1 : path == "/dev/stderr" ? 2 :
+    dirname(path) == "/dev/fd" || dirname(path) == "/proc/self/fd" ? strtoll(basename(path)) : -1;
+
+/* To open a descriptor again that can write already gives no new file. */
 syscall::open:return, syscall::openat*:return, syscall::creat:return
 /arg0 >= 0 && (fds[arg0].fi_oflags & (O_ACCMODE | O_CREAT | O_TRUNC))/
 {
-	@changed[execname, probefunc, fds[arg0].fi_pathname] = count();
+	this->changed_again = changed_descriptor[fds[arg0].fi_pathname];
+	if (this->changed_again < 0 || !(fds[this->changed_again].fi_oflags & O_ACCMODE)) {
+		@changed[execname, probefunc, realpath(fds[arg0].fi_pathname)] = count();
+	}
 }
 
 syscall::mkdir*:return, syscall::rmdir:return, syscall::unlink*:return, syscall::mknod*:return,
 syscall::rename*:return, syscall::truncate*:return, syscall::*chmod*:return,
 syscall::*chown*:return, syscall::*utime*:return, syscall::*setxattr*:return,
-syscall::*removexattr*:return, syscall::link*:return, syscall::symlink*:return, syscall::bind:return
+syscall::*removexattr*:return, syscall::link*:return, syscall::symlink*:return, syscall::bind:return,
+syscall::ioctl:return, syscall::file_setattr:return
 /self->changed_path != NULL/
 {
 	if (arg0 == 0) {
@@ -97,6 +157,20 @@ syscall::*removexattr*:return, syscall::link*:return, syscall::symlink*:return, 
 	}
 	self->changed_path = NULL;
 	self->changed_too = NULL;
+}
+
+/* After these, files change unseen or under other paths. */
+syscall::io_uring_setup:return, syscall::io_uring_enter:return, syscall::chroot:return,
+syscall::pivot_root:return, syscall::mount:return, syscall::move_mount:return, syscall::setns:return
+/arg0 >= 0/
+{
+	doubt(strjoin("the trace does not show which files change after ", probefunc));
+}
+
+syscall::open_by_handle_at:entry
+/arg2 & O_ACCMODE/
+{
+	doubt("the trace does not show which file open_by_handle_at opens");
 }
 
 /* Where the command started: any process's directory, as long as none has moved. */
@@ -125,29 +199,9 @@ inline string changed_prefix[string path] =
     changed_absolute[path] == "/" ? "/" : strjoin(changed_absolute[path], "/");
 
 inline int changed_is_no_file[string path] =
-    strstr(" /dev/null/ /dev/zero/ /dev/full/ /dev/tty/ /dev/ptmx/ /dev/stdout/ /dev/stderr/ ",
+    strstr(" /dev/null/ /dev/zero/ /dev/full/ /dev/tty/ /dev/ptmx/ ",
     strjoin(strjoin(" ", path), " ")) != NULL || index(path, "/dev/pts/") == 0 ||
-    index(path, "/dev/fd/") == 0 || (index(path, "/proc/self/") == 0 &&
-    index(path, "/proc/self/cwd/") != 0 && index(path, "/proc/self/root/") != 0);
-
-END
-{
-	this->changed_folder = strtok($folders, ":");
-}
-
-/* A clause runs once for each of its descriptions. */
-END, END, END, END, END, END, END, END
-/this->changed_folder != NULL/
-{
-	@changed_folders[changed_prefix[this->changed_folder]] = count();
-	this->changed_folder = strtok(NULL, ":");
-}
-
-END
-/this->changed_folder != NULL/
-{
-	assert(0, "folders= can name only 8 folders");
-}
+    index(path, "/proc/self/") == 0;
 
 END
 {
@@ -157,13 +211,13 @@ END
 		this->changed_key = changed_prefix[this->changed_path];
 		this->change_is_allowed = changed_is_no_file[this->changed_key];
 		for (this->changed_folder : @changed_folders) {
-			this->change_is_allowed |= index(this->changed_key, this->changed_folder) == 0;
+			this->change_is_allowed |=
+			    index(this->changed_key, changed_prefix[this->changed_folder]) == 0;
 		}
 		/* A pipe or the like is no file. What the trace does not name could be anywhere. */
 		if (index(this->changed_path, "<") == 0) {
-			this->change_is_allowed = index(this->changed_path, "<unknown>") != 0;
-		} else {
-			this->changed_path = cleanpath(this->changed_path);
+			this->change_is_allowed = index(this->changed_path, "<unknown>") != 0 &&
+			    index(this->changed_path, "<received>") != 0;
 		}
 		if (!this->change_is_allowed) {
 			@writes_outside[this->changed_name, this->changed_call, this->changed_path] =

@@ -29,6 +29,11 @@ void fail_assertion(Machine& machine, const Action& action, Arguments arguments)
   machine.fail_assertion(action, std::move(message));
 }
 
+Word cast_doubt(Machine& machine, Arguments arguments) {
+  machine.doubt(machine.text(arguments[0]));
+  return 0;
+}
+
 void change_option(Machine& machine, const Action& /*action*/, Arguments arguments) {
   try {
     set_option(machine.options(), machine.text(arguments[0]),
@@ -83,6 +88,13 @@ std::vector<Builtin> control_builtins() {
        .is_addition = true,
        .doc = "If the condition is false, reports the line, the message, the values compared and "
               "the event. The run goes on, and its exit status is 3."},
+      {.name = "doubt",
+       .parameters = {typed("string", "reason")},
+       .evaluate = cast_doubt,
+       .is_addition = true,
+       .doc =
+           "Says that the trace lacks something which the script needs. The reason is shown as a "
+           "warning, and `dtq check` ends with status 4."},
       {.name = "setopt",
        .parameters = {typed("string", "name"), optional(typed("string", "value"))},
        .effect = Effect::manages,

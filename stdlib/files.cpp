@@ -3,19 +3,13 @@
 
 #include <algorithm>
 
-#include "runtime/abi/linux_constants.h"
 #include "stdlib/library_builtins.h"
 
 namespace dtq {
 namespace {
 
-// What F_SETFL can change.
-constexpr Word status_flags = O_APPEND | O_ASYNC | O_DIRECT | O_NOATIME | O_NONBLOCK;
-
-Descriptor* find_descriptor(Machine& machine, Word number) {
-  auto& descriptors = current_process(machine).descriptors;
-  const auto found = descriptors.find(number);
-  return found == descriptors.end() ? nullptr : &found->second;
+const Descriptor* find_descriptor(Machine& machine, Word number) {
+  return current_process(machine).descriptors.find(number);
 }
 
 OpenFile* find_file(Machine& machine, Word number) {
@@ -38,19 +32,22 @@ bool is_seekable(const Path& path) {
 OpenFile& install(Machine& machine, Word number, Path path, Word flags) {
   const auto file = std::make_shared<OpenFile>(
       OpenFile{std::move(path), flags == unknown_number ? flags : flags & ~O_CLOEXEC, 0});
-  current_process(machine).descriptors[number] = {file, (flags & O_CLOEXEC) != 0};
+  current_process(machine).descriptors.set(number, {file, (flags & O_CLOEXEC) != 0});
   return *file;
 }
 
 // The kernel has just handed out the number, so it was free.
 Word claim_descriptor(Machine& machine, Arguments arguments) {
-  const auto earlier = current_process(machine).descriptors.extract(arguments[0]);
-  if (!earlier.empty() && !earlier.mapped().is_closing &&
-      !std::exchange(processes_of(machine).has_told_of_closes, true)) {
+  const Descriptor* earlier = find_descriptor(machine, arguments[0]);
+  if (earlier == nullptr) {
+    return 0;
+  }
+  if (!earlier->is_closing && !std::exchange(processes_of(machine).has_told_of_closes, true)) {
     machine.tell(Severity::note,
                  "the trace does not show every close, so fds[] may name a file that a descriptor "
                  "no longer refers to");
   }
+  current_process(machine).descriptors.erase(arguments[0]);
   return 0;
 }
 
@@ -97,10 +94,8 @@ Path path_from_proc(std::string_view link) {
 
 // /proc does not say whether two descriptors of one file share their offset.
 Word note_found_file(Machine& machine, Arguments arguments) {
-  // A 64-bit kernel adds O_LARGEFILE to every open, though the C library defines it as 0.
-  const Word flags = arguments[2] & ~find_linux_constant("O_LARGEFILE").value_or(0);
   OpenFile& file =
-      install(machine, arguments[0], path_from_proc(machine.text(arguments[1])), flags);
+      install(machine, arguments[0], path_from_proc(machine.text(arguments[1])), arguments[2]);
   file.offset = arguments[3];
   file.family = file.path.text == "<socket>" ? unknown_number : 0;
   if (!is_seekable(file.path)) {
@@ -116,13 +111,29 @@ Word note_found_file(Machine& machine, Arguments arguments) {
   return 0;
 }
 
+// What `strace -y` shows of a descriptor. It stands where the calls have not told more.
+Word note_shown_file(Machine& machine, Arguments arguments) {
+  Path path = path_from_proc(machine.text(arguments[1]));
+  OpenFile* known = find_file(machine, arguments[0]);
+  if (arguments[0] == AT_FDCWD) {
+    current_process(machine).directory = std::move(path);
+  } else if (known == nullptr) {
+    OpenFile& file = install(machine, arguments[0], std::move(path), unknown_number);
+    file.offset = unknown_number;
+    file.family = file.path.text == "<socket>" ? unknown_number : 0;
+  } else if (known->path.text.starts_with(unknown_name)) {
+    known->path = std::move(path);
+  }
+  return 0;
+}
+
 Word duplicate(Machine& machine, Arguments arguments) {
   auto& descriptors = current_process(machine).descriptors;
   if (arguments[0] == arguments[1]) {
     return 0;
   }
   if (const Descriptor* original = find_descriptor(machine, arguments[0])) {
-    descriptors[arguments[1]] = {original->file, arguments[2] != 0};
+    descriptors.set(arguments[1], {original->file, arguments[2] != 0});
   } else {
     descriptors.erase(arguments[1]);
   }
@@ -130,8 +141,9 @@ Word duplicate(Machine& machine, Arguments arguments) {
 }
 
 Word begin_close(Machine& machine, Arguments arguments) {
-  if (Descriptor* descriptor = find_descriptor(machine, arguments[0])) {
-    descriptor->is_closing = true;
+  if (const Descriptor* open = find_descriptor(machine, arguments[0])) {
+    current_process(machine).descriptors.set(arguments[0],
+                                             {open->file, open->closes_on_exec, true});
   }
   return 0;
 }
@@ -146,18 +158,13 @@ Word end_close(Machine& machine, Arguments arguments) {
 }
 
 Word close_between(Machine& machine, Arguments arguments) {
-  std::erase_if(current_process(machine).descriptors, [&](const auto& entry) {
-    return entry.first >= arguments[0] && entry.first <= arguments[1];
-  });
+  current_process(machine).descriptors.erase_between(arguments[0], arguments[1]);
   return 0;
 }
 
 Word set_close_on_exec(Machine& machine, Arguments arguments) {
-  auto& descriptors = current_process(machine).descriptors;
-  for (auto entry = descriptors.lower_bound(arguments[0]);
-       entry != descriptors.end() && entry->first <= arguments[1]; ++entry) {
-    entry->second.closes_on_exec = arguments[2] != 0;
-  }
+  current_process(machine).descriptors.set_close_on_exec(arguments[0], arguments[1],
+                                                         arguments[2] != 0);
   return 0;
 }
 
@@ -166,7 +173,7 @@ Word set_status(Machine& machine, Arguments arguments) {
   if (file != nullptr && file->flags != unknown_number) {
     file->flags = arguments[1] == unknown_number
                       ? unknown_number
-                      : (file->flags & ~status_flags) | (arguments[1] & status_flags);
+                      : (file->flags & ~arguments[2]) | (arguments[1] & arguments[2]);
   }
   return 0;
 }
@@ -268,7 +275,8 @@ std::vector<Builtin> file_builtins() {
       hidden("__end_close", "void", {fd}, end_close),
       hidden("__close_between", "void", {first, last}, close_between),
       hidden("__set_close_on_exec", "void", {first, last, flags}, set_close_on_exec),
-      hidden("__set_status", "void", {fd, flags}, set_status),
+      hidden("__set_status", "void", {fd, flags, typed("int", "mask")}, set_status),
+      hidden("__note_shown_file", "void", {fd, path}, note_shown_file),
       hidden("__enter_directory", "void", {fd}, enter_directory),
       hidden("__seek", "void", {fd, offset}, seek),
       hidden("__advance", "void", {fd, offset, typed("int", "is_write")}, advance),

@@ -4,7 +4,7 @@
  * A fault ends a library's clause in silence. So each clause first says that it does not know, and
  * then reads what the trace may lack. A descriptor from any other call stays "<unknown>".
  *
- * Serves: __directory __root __file_* fullpath
+ * Serves: __directory __root __file_* fullpath realpath passed_fds
  * Requires: memory syscall::openat:entry syscall::openat:return
  * Requires: syscall::close:entry syscall::dup3:return
  */
@@ -24,9 +24,16 @@ snapshot:::process
 	__set_root(args->root);
 }
 
+/* A 64-bit kernel adds O_LARGEFILE to every open, though the C library defines it as 0. */
 snapshot:::file
 {
-	__note_found_file(args->fd, args->path, args->flags, args->offset);
+	__note_found_file(args->fd, args->path, args->flags & ~O_LARGEFILE, args->offset);
+}
+
+snapshot:::descriptor
+/!args->is_new/
+{
+	__note_shown_file(args->fd, args->path);
 }
 
 /* Files. */
@@ -221,7 +228,8 @@ syscall::fcntl:return, syscall::fcntl64:return
 	} else if (self->__command == F_SETFD) {
 		__set_close_on_exec(self->__fd, self->__fd, self->__flags & FD_CLOEXEC);
 	} else if (self->__command == F_SETFL) {
-		__set_status(self->__fd, self->__flags);
+		__set_status(self->__fd, self->__flags,
+		    O_APPEND | FASYNC | O_DIRECT | O_NOATIME | O_NONBLOCK);
 	}
 }
 

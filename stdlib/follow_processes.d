@@ -1,7 +1,7 @@
 /*
  * A child begins with its parent's arguments, directories and descriptors, and an exec changes them.
  *
- * Serves: __command_line __argument_count __directory __root __file_* fullpath
+ * Serves: __command_line __argument_count __directory __root __file_* fullpath realpath passed_fds
  */
 
 proc:::create

@@ -12,8 +12,10 @@
 
 namespace dtq {
 
-// A part of process_builtins().
+// Parts of process_builtins().
 std::vector<Builtin> file_builtins();
+std::vector<Builtin> link_builtins();
+std::vector<Builtin> passing_builtins();
 // A part of memory_builtins().
 Builtin socket_address_builtin();
 

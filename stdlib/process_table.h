@@ -12,6 +12,8 @@
 #include <unordered_map>
 
 #include "runtime/abi/word.h"
+#include "stdlib/descriptor_table.h"
+#include "stdlib/link_table.h"
 
 namespace dtq {
 
@@ -40,13 +42,6 @@ struct OpenFile {
   Word family = 0;
 };
 
-struct Descriptor {
-  std::shared_ptr<OpenFile> file;
-  bool closes_on_exec = false;
-  // A thread is in close(), so the number may already be another's to take.
-  bool is_closing = false;
-};
-
 struct CommandLine {
   std::string text = {};
   Word count = 0;
@@ -60,7 +55,7 @@ struct Process {
   // Until the trace tells it, paths are relative to where the process was first seen.
   Path directory = {"."};
   Path root;
-  std::map<Word, Descriptor> descriptors;
+  DescriptorTable descriptors;
   bool has_exited = false;
 };
 
@@ -77,6 +72,9 @@ class ProcessTable {
   std::unordered_map<Word, Word> parents;
   // By path, the files that were open before the run.
   std::map<std::string, std::weak_ptr<OpenFile>> found_files;
+  LinkTable links;
+  // What passed_fds() gives.
+  std::string passed_descriptors;
   // The notices that are given once.
   bool has_told_of_arguments = false;
   bool has_told_of_closes = false;

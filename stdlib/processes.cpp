@@ -79,7 +79,7 @@ Word exit_process(Machine& machine, Arguments /*arguments*/) {
 Word execute(Machine& machine, Arguments /*arguments*/) {
   Process& process = current_process(machine);
   process.arguments = process.next_arguments;
-  std::erase_if(process.descriptors, [](const auto& entry) { return entry.second.closes_on_exec; });
+  process.descriptors.execute();
   return 0;
 }
 
@@ -239,6 +239,8 @@ std::vector<Builtin> process_builtins() {
       hidden("__change_root", "void", {text}, change_root),
   };
   std::ranges::move(file_builtins(), std::back_inserter(table));
+  std::ranges::move(link_builtins(), std::back_inserter(table));
+  std::ranges::move(passing_builtins(), std::back_inserter(table));
   return table;
 }
 

@@ -85,6 +85,20 @@ Word next_token(Machine& machine, Arguments arguments) {
   return start == end ? null_string : machine.make_string(text.substr(start, end - start));
 }
 
+// NULL after the last.
+Word part_at(Machine& machine, Arguments arguments) {
+  const std::string_view text = machine.text(arguments[0]);
+  const std::string_view separators = machine.text(arguments[1]);
+  std::size_t start = text.find_first_not_of(separators);
+  for (Word left = arguments[2]; left > 0; --left) {
+    start = text.find_first_not_of(separators, text.find_first_of(separators, start));
+  }
+  return start == std::string_view::npos
+             ? null_string
+             : machine.make_string(
+                   text.substr(start, text.find_first_of(separators, start) - start));
+}
+
 int base_of(Arguments arguments) {
   const Word base = arguments.size() > 1 ? arguments[1] : 10;
   if (base < 2 || base > 36) {
@@ -177,6 +191,11 @@ std::vector<Builtin> string_builtins() {
        .evaluate = next_token,
        .doc = "The first token, or with a `text` of NULL the next one in this firing; NULL after "
               "the last."},
+      {.name = "__part",
+       .result = "string",
+       .parameters = {text, typed("string", "separators"), typed("uint32_t", "position")},
+       .evaluate = part_at,
+       .is_addition = true},
       {.name = "lltostr",
        .result = "string",
        .parameters = {typed("int64_t", "number"), base},

@@ -60,6 +60,7 @@ endif()
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/installed_test.sh"
     "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
+  set_tests_properties(installed PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 # The pages of `dtq view`, in headless Chromium.

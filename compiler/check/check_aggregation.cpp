@@ -120,7 +120,7 @@ Aggregator Checker::check_aggregator(const Builtin& builtin, const Expression& c
       if (const Type type = operands.back()->type; !type.is_scalar()) {
         fail(call.operands[i].location,
              fmt::format("{} must be a number, not `{}`", role, type.name()),
-             type.is_string() ? "make the string a key, or take strlen() or strtoll() of it" : "");
+             type.is_string() ? fmt::format("{}; or make the string a key", number_hint) : "");
       }
     }
   }

@@ -58,7 +58,14 @@ const tree::Node& Checker::follow_path(std::string path, const Location& where) 
   bool leads_on = false;
   for (const Signature* signature : clause_.signatures) {
     if (const Field* field = signature->find(path)) {
-      if (type && (*type == FieldType::string) != (field->type == FieldType::string)) {
+      const bool is_disputed =
+          type && (*type == FieldType::string) != (field->type == FieldType::string);
+      if (is_disputed && path.starts_with("args->") &&
+          (*type == FieldType::int64 || field->type == FieldType::int64)) {
+        return number_as_text(
+            path, make({.op = Op::field, .type = string_, .location = where, .name = path}));
+      }
+      if (is_disputed) {
         fail(where,
              fmt::format("`{}` is a string in some of these probes, and a number in others", path),
              "give them separate clauses");

@@ -52,6 +52,7 @@ void Checker::check_item(const syntax::Clause& clause) {
   }
 
   checked.has_default_action = clause.statements.empty();
+  checked.is_bare = !clause.has_braces;
   total_weight_ +=
       checked.body->weight + (checked.predicate != nullptr ? checked.predicate->weight : 0);
   script_.clauses.push_back(std::move(checked));

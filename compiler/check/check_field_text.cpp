@@ -47,19 +47,25 @@ const tree::Node& Checker::check_field_text(const Expression& call) {
   }
   // Live, a program may yet bring a probe in which it is the other.
   const bool may_be_either = !is_raw && environment_.trace && environment_.trace->is_live;
-  for (const bool as_string : {false, true}) {
-    if (!may_be_either && !(is_raw ? !as_string : is_held_as(as_string))) {
-      continue;
-    }
-    Node field = {
-        .op = Op::field, .type = as_string ? string_ : long_, .location = where, .name = path};
+  if (may_be_either || (!is_raw && is_held_as(true))) {
+    Node field = {.op = Op::field, .type = string_, .location = where, .name = path};
     const Node& content = make(field);
     field.value = tree::field_use::tested;
-    const Node& is_present = wrap(Op::retype, int_, make(field));
-    const Node& shown = as_string ? content : call_subroutine("lltostr", {&content}, where);
-    text = &make({Op::conditional, string_, where, {&is_present, &shown, text}});
+    text = &make(
+        {Op::conditional, string_, where, {&wrap(Op::retype, int_, make(field)), &content, text}});
   }
-  return *text;
+  return may_be_either || is_raw || is_held_as(false) ? number_as_text(path, *text) : *text;
+}
+
+const tree::Node& Checker::number_as_text(const std::string& path, const Node& otherwise) {
+  const Location& where = otherwise.location;
+  Node field = {.op = Op::field, .type = long_, .location = where, .name = path};
+  const Node& digits = call_subroutine("lltostr", {&make(field)}, where);
+  field.value = tree::field_use::tested;
+  return make({Op::conditional,
+               string_,
+               where,
+               {&wrap(Op::retype, int_, make(field)), &digits, &otherwise}});
 }
 
 }  // namespace dtq

@@ -92,7 +92,8 @@ const tree::Node& Checker::check_name(const Expression& expression) {
   if (const Node* builtin = builtin_variable(expression)) {
     return *builtin;
   }
-  if (const std::optional<Word> number = find_linux_constant(expression.text)) {
+  if (const std::optional<Word> number = find_linux_constant(
+          expression.text, environment_.trace ? environment_.trace->architecture : "")) {
     return constant(*number, std::in_range<int>(*number) ? int_ : long_, expression.location);
   }
   refuse_undeclared(expression);

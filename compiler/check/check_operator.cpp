@@ -16,9 +16,6 @@ using tree::Arithmetic;
 constexpr auto spellings = std::to_array<std::string_view>(
     {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="});
 
-constexpr std::string_view number_hint =
-    "strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one";
-
 bool is_long_character(const syntax::Expression& operand) {
   return operand.kind == syntax::Expression::Kind::character && operand.text.size() > 1;
 }

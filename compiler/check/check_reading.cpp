@@ -42,7 +42,7 @@ const tree::Node& Checker::check_loop(const syntax::Statement& loop) {
   }
   const Expressions variables = Expressions(loop.expression.operands).subspan(1);
   if (variables.size() > 1) {
-    fail(variables[1].location, "a loop over a stack has one variable");
+    fail(variables[1].location, "a loop over a stack or the parts of a string has one variable");
   }
   return loop_over_frames(loop, loop.expression.operands[0]);
 }
@@ -56,26 +56,35 @@ const tree::Node& Checker::hidden_local(std::string_view name, Type type, const 
 const tree::Node& Checker::loop_over_frames(const syntax::Statement& loop,
                                             const Expression& stack) {
   const Location& where = stack.location;
-  const Node& given = value(stack);
-  if (!given.type.is_stack()) {
-    fail(where,
-         fmt::format("a loop runs over an aggregation or a stack, not `{}`", given.type.name()));
+  const bool is_split = stack.kind == Kind::call && stack.operands[0].text == "split";
+  if (is_split && stack.operands.size() != 3) {
+    fail(where, "split() takes a string and its separators");
+  }
+  const Node& given = value(is_split ? stack.operands[1] : stack);
+  const Node* separators = is_split ? &value(stack.operands[2]) : nullptr;
+  if (is_split && (!given.type.is_string() || separators->op != Op::literal)) {
+    fail(where, "split() takes a string, and its separators as a literal");
+  }
+  if (!is_split && !given.type.is_stack()) {
+    fail(where, fmt::format("a loop runs over an aggregation, a stack or a split(), not `{}`",
+                            given.type.name()));
   }
   const auto store = [&](const Node& place, const Node& content) {
     return &make({Op::assign, place.type, where, {&place, &content}});
   };
   const Node& frames = hidden_local("frames", given.type, where);
   const Node& position = hidden_local("position", long_, where);
-  const Node& frame = hidden_local("frame", types_->find("_symaddr"), where);
+  const Node& frame = hidden_local("frame", is_split ? string_ : types_->find("_symaddr"), where);
   const Node& next = make({.op = Op::update,
                            .type = long_,
                            .location = where,
                            .operands = {&position, &constant(1, long_, where)},
                            .value = 1});
-  const Node& has_frame =
-      arithmetic(tree::Arithmetic::not_equal,
-                 *store(frame, call_subroutine("__frame", {&frames, &next}, where)),
-                 constant(null_string, string_, where), int_, false, where);
+  const Node& has_frame = arithmetic(
+      tree::Arithmetic::not_equal,
+      *store(frame, is_split ? call_subroutine("__part", {&frames, separators, &next}, where)
+                             : call_subroutine("__frame", {&frames, &next}, where)),
+      constant(null_string, string_, where), int_, false, where);
   const Expression& variable = loop.expression.operands[1];
   const Node& assignment = assign(variable, frame, variable.location);
   const Node& body =

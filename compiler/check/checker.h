@@ -34,6 +34,9 @@ class Restore {
   Value saved_;
 };
 
+inline constexpr std::string_view number_hint =
+    "strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one";
+
 class Checker {
  public:
   // Without `guesses`, dead code that reads an unknown field is dropped.
@@ -239,6 +242,8 @@ class Checker {
   bool is_recorded(const Expression& call, bool is_required);
 
   // check_field_text.cpp
+  // The field's digits, in an event in which it is a number.
+  const Node& number_as_text(const std::string& path, const Node& otherwise);
   const Node& check_field_text(const Expression& call);
 
   // check_access.cpp

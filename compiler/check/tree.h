@@ -167,6 +167,8 @@ struct Clause {
   const Node* body = nullptr;
   // A clause with no statements still prints the probe that fired.
   bool has_default_action = false;
+  // It has no braces either.
+  bool is_bare = false;
   // A bundled library's, which keeps track of something for the script.
   bool is_library = false;
 };

@@ -65,6 +65,7 @@ struct Clause {
   std::vector<Name> descriptions;
   std::optional<Expression> predicate;
   std::vector<Statement> statements;
+  bool has_braces = false;
 };
 
 // One step from a base type to the declared type.

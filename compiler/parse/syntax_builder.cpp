@@ -53,6 +53,7 @@ class SyntaxBuilder {
 
   Clause clause(P::ClauseContext& node) {
     Clause result;
+    result.has_braces = node.block() != nullptr;
     for (antlr4::tree::TerminalNode* description : node.DESCRIPTION()) {
       result.descriptions.push_back(name(description->getSymbol()));
     }

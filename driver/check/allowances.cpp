@@ -11,9 +11,9 @@
 namespace dtq::check {
 namespace {
 
-constexpr auto names =
-    std::to_array<std::string_view>({"lost-events", "damaged-input", "faults", "truncated-values",
-                                     "no-events", "early-exit", "timeout", "command-failure"});
+constexpr auto names = std::to_array<std::string_view>(
+    {"lost-events", "damaged-input", "faults", "truncated-values", "no-events", "early-exit",
+     "timeout", "command-failure", "other-source"});
 
 }  // namespace
 

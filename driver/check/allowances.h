@@ -18,6 +18,7 @@ enum class Concern : std::uint8_t {
   early_exit,
   timeout,
   command_failure,
+  other_source,
 };
 
 // As --allow spells it.

@@ -11,10 +11,9 @@
 #include <sstream>
 #include <utility>
 
-#include "driver/check/baseline_file.h"
-#include "driver/check/whole_file.h"
 #include "runtime/abi/error.h"
 #include "runtime/abi/spelling.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq::check {
 namespace {
@@ -30,6 +29,12 @@ std::string read_text(const std::string& path) {
   std::ostringstream text;
   text << file.rdbuf();
   return std::move(text).str();
+}
+
+// A recording counts as what it was made from.
+std::string source_of(const TraceInfo& info) {
+  const std::string& format = info.recorded_from.empty() ? info.format : info.recorded_from;
+  return info.backend.empty() ? format : fmt::format("{} by {}", format, info.backend);
 }
 
 std::string describe(const std::string& name, const Change& change) {
@@ -141,9 +146,19 @@ void Baseline::require_fit(const std::vector<std::string>& names) const {
   }
 }
 
-void Baseline::apply(Snapshot run, Verdict& verdict) const {
+// Older files do not tell the source, or the back end.
+std::string Baseline::describe_other_source(const TraceInfo& run) const {
+  const std::string source = source_of(run);
+  if (source.starts_with(stored_.source) || stored_.source.starts_with(source)) {
+    return "";
+  }
+  return fmt::format("{} is from another source ({}) than this run ({})", path_, stored_.source,
+                     source);
+}
+
+void Baseline::apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const {
   if (!is_updated_) {
-    std::ranges::move(compare_with_baseline(path_, stored_, run, tolerances_),
+    std::ranges::move(compare_with_baseline(path_, stored_.snapshot, run, tolerances_),
                       std::back_inserter(verdict.findings));
     return;
   }
@@ -151,7 +166,7 @@ void Baseline::apply(Snapshot run, Verdict& verdict) const {
   const bool is_trusted = std::ranges::none_of(verdict.findings, [](const Finding& finding) {
     return finding.has_failed() && finding.kind != Finding::Kind::assertion;
   });
-  const std::string text = baseline_text(run);
+  const std::string text = baseline_text({source_of(trace), std::move(run)});
   if (!is_trusted) {
     verdict.notes.push_back(path_ + " was not updated, since this run cannot serve as a baseline");
   } else if (text == text_) {

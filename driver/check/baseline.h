@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "driver/check/baseline_file.h"
 #include "driver/check/tolerances.h"
 #include "driver/check/verdict.h"
+#include "runtime/abi/catalogue.h"
 
 namespace dtq::check {
 
@@ -22,16 +24,19 @@ class Baseline {
   void require_fit(const std::vector<std::string>& names) const;
   bool ignores(const std::string& aggregation) const { return tolerances_[aggregation].is_any; }
 
+  // Sources see different events, and take different times. Empty if the run's is the baseline's.
+  std::string describe_other_source(const TraceInfo& run) const;
+
   // Adds to a verdict that has all other findings. An update is left undone if that tells against
   // the run.
-  void apply(Snapshot run, Verdict& verdict) const;
+  void apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const;
 
  private:
   std::string path_;
   Tolerances tolerances_;
   bool is_updated_;
   std::string text_;
-  Snapshot stored_;
+  StoredBaseline stored_;
 };
 
 }  // namespace dtq::check

@@ -9,12 +9,13 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/abi/unicode.h"
+#include "runtime/output/plain_values.h"
 
 namespace dtq::check {
 namespace {
 
 constexpr std::string_view signature = "dtq baseline ";
-constexpr std::int64_t version = 1;
+constexpr std::int64_t version = 2;
 
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0);
@@ -24,26 +25,29 @@ class Parser {
  public:
   explicit Parser(std::string_view name) : name_(name) {}
 
-  Snapshot parse(std::string_view text) {
+  StoredBaseline parse(std::string_view text) {
     while (!text.empty()) {
       rest_ = text.substr(0, text.find('\n'));
       text.remove_prefix(std::min(rest_.size() + 1, text.size()));
       if (++line_ == 1) {
         parse_version();
+      } else if (version_ > 1 && source_.empty() && take("source")) {
+        source_ = string();
       } else if (!is_at_end()) {
         parse_entry();
       }
       require(is_at_end(), "expected the end of the line");
     }
-    return std::move(snapshot_);
+    return {std::move(source_), std::move(snapshot_)};
   }
 
  private:
   void parse_version() {
     expect(signature);
-    if (const auto found = number<std::int64_t>(); found != version) {
-      throw Error(fmt::format("{} is a baseline of version {}, and this dtq reads version {}",
-                              name_, found, version));
+    version_ = number<std::int64_t>();
+    if (version_ < 1 || version_ > version) {
+      throw Error(fmt::format("{} is a baseline of version {}, and this dtq reads up to version {}",
+                              name_, version_, version));
     }
   }
 
@@ -62,6 +66,11 @@ class Parser {
     Cell cell = {take("[") ? keys() : std::vector<Value>()};
     if (figures->second.is_histogram()) {
       cell.bucket = range();
+      // In version 1 the lowest bucket of quantize() also had the least integer.
+      if (version_ == 1 && figures->second.function == "quantize" &&
+          cell.bucket->low == std::numeric_limits<std::int64_t>::min()) {
+        ++cell.bucket->low;
+      }
     }
     expect("=");
     require(figures->second.values.try_emplace(std::move(cell), wide()).second,
@@ -214,14 +223,17 @@ class Parser {
   std::string_view name_;
   std::size_t line_ = 0;
   std::string_view rest_;
+  std::int64_t version_ = 0;
+  std::string source_;
   Snapshot snapshot_;
 };
 
 }  // namespace
 
-std::string baseline_text(const Snapshot& snapshot) {
-  std::string text = fmt::format("{}{}\n", signature, version);
-  for (const auto& [name, figures] : snapshot) {
+std::string baseline_text(const StoredBaseline& baseline) {
+  std::string text =
+      fmt::format("{}{}\nsource {}\n", signature, version, describe(Value(baseline.source)));
+  for (const auto& [name, figures] : baseline.snapshot) {
     if (!figures.values.empty()) {
       text += fmt::format("\n@{}: {}\n", name, figures.function);
     }
@@ -236,7 +248,7 @@ bool looks_like_baseline(std::string_view text) {
   return without_byte_order_mark(text).starts_with(signature);
 }
 
-Snapshot parse_baseline(std::string_view name, std::string_view text) {
+StoredBaseline parse_baseline(std::string_view name, std::string_view text) {
   if (!looks_like_baseline(text)) {
     throw Error(
         fmt::format("{} is no baseline: it does not begin with `{}{}`", name, signature, version));

@@ -1,6 +1,7 @@
 // The text of a baseline. Each line tells all about one number, so that it can be read in a diff:
 //
-//   dtq baseline 1
+//   dtq baseline 2
+//   source "strace log"
 //
 //   @calls: count
 //   @calls["cat", "read"] = 12
@@ -16,13 +17,19 @@
 
 namespace dtq::check {
 
+struct StoredBaseline {
+  // How the run was traced. Empty in version 1.
+  std::string source;
+  Snapshot snapshot;
+};
+
 // Empty aggregations are left out.
-std::string baseline_text(const Snapshot& snapshot);
+std::string baseline_text(const StoredBaseline& baseline);
 
 // Whether the text begins as a baseline of any version does.
 bool looks_like_baseline(std::string_view text);
 
 // `name` is for messages. Throws Error.
-Snapshot parse_baseline(std::string_view name, std::string_view text);
+StoredBaseline parse_baseline(std::string_view name, std::string_view text);
 
 }  // namespace dtq::check

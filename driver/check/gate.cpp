@@ -6,13 +6,13 @@
 #include "driver/check/baseline.h"
 #include "driver/check/deadline.h"
 #include "driver/check/final_figures.h"
-#include "driver/check/gaps.h"
 #include "driver/check/json_report.h"
 #include "driver/check/judge.h"
 #include "driver/check/provisional_recording.h"
 #include "driver/check/survey.h"
 #include "driver/default_recording.h"
 #include "driver/formats/json_values.h"
+#include "driver/plan_widening.h"
 #include "driver/sightings.h"
 
 namespace dtq::check {
@@ -118,8 +118,12 @@ class Gate {
     writer_ = make_result_writer(channels_.format, session_->program(), channels_.output);
     FinalFigures figures(survey_, writer_.get());
     result_ = run(baseline_ ? static_cast<Listener*>(&figures) : writer_.get());
-    verdict_.findings = judge(*result_, circumstances_, terms_.allowances);
     if (baseline_) {
+      circumstances_.other_source = baseline_->describe_other_source(session_->trace().info());
+    }
+    verdict_.findings = judge(*result_, circumstances_, terms_.allowances);
+    if (baseline_ && (circumstances_.other_source.empty() ||
+                      terms_.allowances.includes(Concern::other_source))) {
       apply_baseline(figures);
     }
   }
@@ -143,9 +147,10 @@ class Gate {
     circumstances_.has_cut_others_short =
         sightings.has_exited() && result.exit_status == 0 && survey_.scripts.size() > 1;
     find_silent_scripts(sightings, result);
-    circumstances_.recorded_failure = find_recorded_failure(session_->trace());
-    if (circumstances_.has_seen_events) {
-      circumstances_.gaps = find_gaps(session_->trace());
+    for (const Notice& notice : session_->trace().report().notices()) {
+      if (notice.bearing == Bearing::failed_command) {
+        circumstances_.recorded_failure = describe(notice);
+      }
     }
     return result;
   }
@@ -199,7 +204,7 @@ class Gate {
         channels_.messenger(Severity::warning, shortening_warning(name));
       }
     }
-    baseline_->apply(std::move(totals.snapshot), verdict_);
+    baseline_->apply(std::move(totals.snapshot), session_->trace().info(), verdict_);
   }
 
   void keep_recording() {

@@ -78,11 +78,13 @@ class Judge {
   void judge_trust() {
     const std::size_t before = findings_.size();
     doubt(Concern::lost_events, "events were lost", doubts(Doubt::Kind::lost_events));
-    std::vector<std::string> damage = doubts(Doubt::Kind::damaged_input);
-    damage.insert(damage.end(), circumstances_.gaps.begin(), circumstances_.gaps.end());
-    doubt(Concern::damaged_input, "the trace is damaged or incomplete", damage);
+    doubt(Concern::damaged_input, "the trace is damaged or incomplete",
+          doubts(Doubt::Kind::damaged_input));
     doubt(Concern::faults, "the script had run-time faults", doubts(Doubt::Kind::fault));
     doubt(Concern::truncated_values, "values were cut short", doubts(Doubt::Kind::truncated_value));
+    if (!circumstances_.other_source.empty()) {
+      raise(Concern::other_source, circumstances_.other_source);
+    }
     judge_silence();
     judge_conclusions();
     judge_ending();

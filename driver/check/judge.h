@@ -26,9 +26,10 @@ struct Circumstances {
   std::vector<std::string> starved_scripts = {};
   // The assertions of ticks and END that must be reached.
   std::vector<Site> conclusions = {};
-  std::vector<std::string> gaps = {};
   // How a recording's command failed, if it did.
   std::string recorded_failure = {};
+  // Set if the baseline was traced in another way.
+  std::string other_source = {};
 };
 
 // All findings but a baseline's.

@@ -9,9 +9,9 @@
 #include <fstream>
 #include <utility>
 
-#include "driver/check/whole_file.h"
 #include "driver/default_recording.h"
 #include "driver/open_plan.h"
+#include "runtime/output/whole_file.h"
 #include "runtime/sources/recording/section.h"
 
 namespace dtq::check {
@@ -28,61 +28,6 @@ void require_replaceable(const std::string& path) {
     throw Error(fmt::format("{} exists and is no recording, so it is not replaced", path));
   }
 }
-
-// Renumbers one plan's columns and slots for another.
-class PlanMerger {
- public:
-  PlanMerger(CapturePlan& plan, const CapturePlan& more) {
-    for (const Field& field : more.columns) {
-      columns_.push_back(add_column(plan, field));
-    }
-    for (const Enabling& enabling : plan.enablings) {
-      for (const SavedValue& save : enabling.saves) {
-        first_slot_ = std::max(first_slot_, save.slot + 1);
-      }
-    }
-  }
-
-  // The script's own pointers come first. Without a slot, a path is kept at the call's entry only.
-  Enabling renumbered(const Enabling& from) const {
-    Enabling to = {from.pattern, mask(from.columns), from.memory, mask(from.numeric_columns)};
-    to.is_library = true;
-    for (SavedValue save : from.saves) {
-      save.slot += first_slot_;
-      if (save.slot < SavedValue::slots && renumber(save.value)) {
-        to.saves.push_back(std::move(save));
-      }
-    }
-    for (MemoryRead read : from.reads) {
-      if (renumber(read.address) && renumber(read.size)) {
-        to.reads.push_back(std::move(read));
-      }
-    }
-    return to;
-  }
-
- private:
-  ColumnMask mask(ColumnMask old) const {
-    ColumnMask result = 0;
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      result |= (old & Column(i).mask()) != 0 ? columns_[i].mask() : 0;
-    }
-    return result;
-  }
-
-  bool renumber(EventValue& value) const {
-    if (value.base == EventValue::Base::field) {
-      value.index = columns_[value.index].index();
-    } else if (value.base == EventValue::Base::saved) {
-      value.index += first_slot_;
-      return value.index < SavedValue::slots;
-    }
-    return true;
-  }
-
-  std::vector<Column> columns_;
-  std::size_t first_slot_ = 0;
-};
 
 }  // namespace
 
@@ -127,17 +72,6 @@ void ProvisionalRecording::keep() const {
       offset += count;
     }
   });
-}
-
-void widen_plan(CapturePlan& plan, const CapturePlan& more) {
-  const PlanMerger merger(plan, more);
-  for (const Enabling& enabling : more.enablings) {
-    plan.enablings.push_back(merger.renumbered(enabling));
-  }
-  plan.reads_ids |= more.reads_ids;
-  plan.reads_execname |= more.reads_execname;
-  plan.reads_timestamp |= more.reads_timestamp;
-  plan.reads_symbols |= more.reads_symbols;
 }
 
 }  // namespace dtq::check

@@ -28,7 +28,4 @@ class ProvisionalRecording {
   FileDescriptor file_;
 };
 
-// Has a source also capture what `more` names, for a recording and not for the script.
-void widen_plan(CapturePlan& plan, const CapturePlan& more);
-
 }  // namespace dtq::check

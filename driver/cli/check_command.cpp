@@ -8,13 +8,13 @@
 #include "driver/check/junit_report.h"
 #include "driver/check/markdown_report.h"
 #include "driver/check/text_report.h"
-#include "driver/check/whole_file.h"
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/output_choice.h"
 #include "driver/cli/subcommand.h"
 #include "runtime/abi/duration.h"
 #include "runtime/output/visible_text.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq {
 namespace {
@@ -48,19 +48,24 @@ class CheckCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
+    for (const std::string& path :
+         {terms_.recording_path, junit_path_, markdown_path_, output_.path}) {
+      scripts_.protect(events_.origin.traces, path);
+    }
     for (const std::string& path : {junit_path_, markdown_path_}) {
       if (!path.empty()) {
-        check::require_writable(path);
+        require_writable(path);
       }
     }
     const auto start = std::chrono::steady_clock::now();
-    OutputFile output = open_output(output_.path, console);
+    OutputFile output = open_output(output_.path, console, output_.format);
     tell_runner(pause_.begin);
     Verdict verdict = reach_verdict(output, console);
     verdict.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     console.tell(Severity::diagnostic, check::text_report(verdict));
-    return publish(verdict, console) || verdict.status() != 0 ? verdict.status() : status::error;
+    return publish(verdict, output, console) || verdict.status() != 0 ? verdict.status()
+                                                                      : status::error;
   }
 
  private:
@@ -70,7 +75,8 @@ class CheckCommand final : public Subcommand {
     return {"The verdict",
             {{"--allow", "LIST",
               "what is expected, and fails no check: lost-events, damaged-input, faults, "
-              "truncated-values, no-events, no-events=SCRIPT, early-exit, timeout, command-failure",
+              "truncated-values, no-events, no-events=SCRIPT, early-exit, timeout, "
+              "command-failure, other-source",
               [this](Text value) { terms_.allowances.add(value); }},
              {"--timeout", "TIME", "end the run, and the command, after a time such as 30s",
               [this](Text value) { set_timeout(value); }},
@@ -159,7 +165,7 @@ class CheckCommand final : public Subcommand {
   }
 
   // Whether all reports could be written. A reader that has gone does not change the status.
-  bool publish(const Verdict& verdict, Console& console) const {
+  bool publish(const Verdict& verdict, OutputFile& output, Console& console) const {
     bool is_whole = true;
     const auto attempt = [&](bool is_wanted, const auto& write) {
       try {
@@ -172,9 +178,10 @@ class CheckCommand final : public Subcommand {
       }
     };
     const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
-    attempt(!junit_path_.empty(), [&] { check::replace_file(junit_path_, junit_report(verdict)); });
+    attempt(true, [&] { output.commit(); });
+    attempt(!junit_path_.empty(), [&] { replace_file(junit_path_, junit_report(verdict)); });
     attempt(!markdown_path_.empty(),
-            [&] { check::replace_file(markdown_path_, markdown_report(verdict)); });
+            [&] { replace_file(markdown_path_, markdown_report(verdict)); });
     attempt(is_for_github_ && summary != nullptr && *summary != '\0',
             [&] { print(summary, console, markdown_report(verdict)); });
     tell_runner(pause_.end + github_annotations(verdict));

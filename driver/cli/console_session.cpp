@@ -74,16 +74,27 @@ void ConsoleSession::tell_matches() const {
   console_.tell(Severity::note, fmt::format("the script matched {}", counted(matches, "probe")));
 }
 
-OutputFile open_output(const std::string& path, Console& console) {
-  OutputFile output(path);
+OutputFile open_output(const std::string& path, Console& console, ResultFormat format) {
+  OutputFile output = format == ResultFormat::text ? OutputFile(path) : OutputFile::replacing(path);
   output.watch(watcher_of(output, console));
   return output;
 }
 
-void print(const std::string& path, Console& console, std::string_view text) {
-  OutputFile output = open_output(path, console);
+void print(const std::string& path, Console& console, std::string_view text, ResultFormat format) {
+  OutputFile output = open_output(path, console, format);
   output.text() = text;
-  output.flush();
+  output.commit();
+}
+
+void end_conversion(OutputFile& output, bool was_stopped, const EventOrigin& origin,
+                    Console& console) {
+  if (!was_stopped) {
+    output.commit();
+  } else if (origin.is_stored()) {
+    output.flush();
+  } else if (const std::optional<std::string> whereabouts = output.set_aside()) {
+    console.tell(Severity::note, *whereabouts);
+  }
 }
 
 Messenger messenger_of(Console& console) {

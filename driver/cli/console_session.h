@@ -34,9 +34,17 @@ class ConsoleSession {
 // Unless something else may be using the terminal.
 void start_progress(const EventOrigin& origin, Console& console);
 
-// Appends to the file, or with an empty path writes to standard output.
-OutputFile open_output(const std::string& path, Console& console);
-void print(const std::string& path, Console& console, std::string_view text);
+// With an empty path, these write to standard output. Text is added to the file. Any other format
+// is one document, which replaces the file at OutputFile::commit().
+OutputFile open_output(const std::string& path, Console& console,
+                       ResultFormat format = ResultFormat::text);
+void print(const std::string& path, Console& console, std::string_view text,
+           ResultFormat format = ResultFormat::text);
+
+// A document that lacks the end of its trace replaces no other. If the trace cannot be read again,
+// it is kept beside that one.
+void end_conversion(OutputFile& output, bool was_stopped, const EventOrigin& origin,
+                    Console& console);
 
 Messenger messenger_of(Console& console);
 

@@ -30,7 +30,8 @@ class DiffCommand final : public Subcommand {
          {choice_flag("--format", {"text", "json", "csv"}, "text, JSON Lines, or one table",
                       [this](std::size_t place) { format_ = static_cast<ResultFormat>(place); }),
           {"--changed", "", "leave out what is the same in both", sets(only_changed_)},
-          {"-o", "FILE", "append to a file", sets(output_path_)}}},
+          {"-o", "FILE", "append text to a file; any other format replaces it",
+           sets(output_path_)}}},
         scripts_.flags(),
         window,
         events_.reading_flags()};
@@ -50,6 +51,7 @@ class DiffCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
+    scripts_.protect(events_.origin.traces, output_path_);
     const CompileRequest request = scripts_.request();
     StopRequest stop;
     const StopOnSignal signals(stop);
@@ -70,8 +72,11 @@ class DiffCommand final : public Subcommand {
       console.tell(Severity::note, only_changed_ ? "nothing has changed"
                                                  : "both traces leave all aggregations empty");
     }
-    print(output_path_, console, render(differences));
-    return has_failures_ ? status::failed_check : 0;
+    print(output_path_, console, render(differences), format_);
+    if (has_failures_) {
+      return status::failed_check;
+    }
+    return std::ranges::any_of(doubts_, &Doubt::is_limit) ? status::untrusted : 0;
   }
 
  private:
@@ -120,7 +125,7 @@ class DiffCommand final : public Subcommand {
                             aggregation));
     }
     for (const Doubt& doubt : result.doubts) {
-      doubts_.push_back({doubt.kind, labelled(name, doubt.text)});
+      doubts_.push_back({doubt.kind, labelled(name, doubt.text), doubt.is_limit});
     }
     for (const AggregationSpec& spec : session.program().aggregations) {
       most_keys_ = std::max(most_keys_, spec.keys.size());

@@ -1,6 +1,5 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
-#include "driver/cli/output_path.h"
 #include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
 #include "driver/event_dump.h"
@@ -38,18 +37,18 @@ class DumpCommand final : public Subcommand {
     ConsoleSession session(events_.origin, console);
     session->trace().discover_all();
     slices_.patterns = patterns_of(*session, std::move(request));
-    refuse_to_overwrite(events_.origin.traces, output_path_);
-    OutputFile output = open_output(output_path_, console);
-    if (format_ != Format::chrome) {
-      dump_events(session->trace(), slices_.patterns,
+    scripts_.protect(events_.origin.traces, output_path_);
+    Trace& trace = session->trace();
+    OutputFile output = open_output(
+        output_path_, console, format_ == Format::chrome ? ResultFormat::json : ResultFormat::text);
+    if (format_ == Format::chrome) {
+      export_chrome_json(trace, slices_, output);
+    } else {
+      dump_events(trace, slices_.patterns,
                   format_ == Format::json ? DumpFormat::json : DumpFormat::text, output);
-      return 0;
     }
-    if (!output_path_.empty()) {
-      output.truncate();  // two documents in a file are not JSON
-    }
-    export_chrome_json(session->trace(), slices_, output);
-    return 0;
+    end_conversion(output, trace.was_stopped(), events_.origin, console);
+    return trace.was_stopped() ? status::untrusted : 0;
   }
 
  private:

@@ -2,6 +2,7 @@
 #include "driver/cli/event_choice.h"
 #include "driver/cli/subcommand.h"
 #include "driver/trace_summary.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq {
 namespace {
@@ -22,6 +23,7 @@ class InfoCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
+    refuse_to_overwrite(events_.origin.traces, output_path_);
     ConsoleSession session(events_.origin, console);
     print(output_path_, console, summarise_trace(session->trace()));
     return 0;

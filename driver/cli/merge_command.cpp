@@ -24,17 +24,22 @@ class MergeCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
+    const std::vector<std::string> paths = parts::expand_folders(paths_);
+    scripts_.protect(paths, output_.path);
+    scripts_.protect(paths, parts_.partial_path);
     OutputFile file = parts_.open_output(output_, console);
     parts::JoinedOutput output(file, output_.format, messenger_of(console));
     parts::PartialState all;
-    for (const std::string& path : parts::expand_folders(paths_)) {
+    for (const std::string& path : paths) {
       add(path, all, console);
     }
     if (!scripts_.scripts.empty() && !all.inputs.empty() &&
         !parts::has_same_scripts(scripts_.request(), all.request)) {
       throw Error("the parts were made by another script; they hold it, so none need be given");
     }
-    return parts_.finish(all, parts::stored_script(all, scripts_.options), output);
+    const int status = parts_.finish(all, parts::stored_script(all, scripts_.options), output);
+    file.commit();
+    return status;
   }
 
  private:

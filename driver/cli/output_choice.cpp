@@ -7,7 +7,7 @@ FlagGroup OutputChoice::flags() {
           {choice_flag("--format", {"text", "json", "csv", "folded"},
                        "text, JSON Lines, a table, or stacks for flame graph tools",
                        [this](std::size_t place) { format = static_cast<ResultFormat>(place); }),
-           {"-o", "FILE", "append to a file", sets(path)}}};
+           {"-o", "FILE", "append text to a file; any other format replaces it", sets(path)}}};
 }
 
 EventOrigin OutputChoice::shield(EventOrigin origin) const {

@@ -129,7 +129,7 @@ OutputFile PartsChoice::open_output(const OutputChoice& output, Console& console
   if (partial_path == "-" && output.path.empty()) {
     return {FileDescriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)), "standard error"};
   }
-  return dtq::open_output(output.path, console);
+  return dtq::open_output(output.path, console, output.format);
 }
 
 int PartsChoice::finish(const parts::PartialState& state, const CompileRequest& script,
@@ -161,16 +161,33 @@ int PartsChoice::finish(const parts::PartialState& state, const CompileRequest& 
 int PartsChoice::run(const ScriptChoice& scripts, const EventChoice& events,
                      const OutputChoice& output, Console& console) const {
   const parts::GatherRequest job = request(scripts, events, output);
+  const std::vector<std::string> traces =
+      takes_each ? inputs(scripts, events) : events.origin.traces;
+  for (const std::string& path : {output.path, partial_path}) {
+    scripts.protect(traces, path);
+    scripts.protect({list_path}, path);
+  }
   OutputFile file = open_output(output, console);
   parts::JoinedOutput joined(file, output.format, messenger_of(console));
   StopRequest stop;
   const StopOnSignal signals(stop);
   const auto state =
       takes_each
-          ? parts::gather_each(job, inputs(scripts, events), stop,
+          ? parts::gather_each(job, traces, stop,
                                [&](const parts::Transcript& transcript) { joined.add(transcript); })
           : parts::gather_one(job, stop, file, messenger_of(console));
-  return finish(*state, job.script, joined);
+  const bool is_stopped = stop.is_raised() && !traces.empty();
+  if (is_stopped && !partial_path.empty() &&
+      (EventOrigin{traces}.is_stored() || std::filesystem::is_regular_file(partial_path))) {
+    throw Error(fmt::format("stopped, so {} was not written", partial_path));
+  }
+  const int status = finish(*state, job.script, joined);
+  if (is_stopped &&
+      (!partial_path.empty() || (!output.path.empty() && output.format != ResultFormat::text))) {
+    return std::max(status, status::untrusted);
+  }
+  file.commit();
+  return status;
 }
 
 }  // namespace dtq

@@ -1,5 +1,8 @@
 #include <fcntl.h>
 
+#include <algorithm>
+
+#include "compiler/check/tree.h"
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/extras_flags.h"
@@ -45,21 +48,52 @@ class RecordCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
+    scripts_.protect({}, recording_.path);
     const CompileRequest request = scripts_.request();
     ConsoleSession session(origin(), console);
+    int status = 0;
     if (request.scripts.empty()) {
       record_all(*session, request);
-      return 0;
+    } else {
+      compile(*session, request);
+      status = run_script(session);
     }
-    session->compile(request);
+    return std::max(status, session->trace().was_stopped() ? status::untrusted : 0);
+  }
+
+ private:
+  // A description without a clause stands for its probes with all that they carry.
+  static void compile(Session& session, CompileRequest request) {
+    std::vector<ProbeName> bare;
+    request.silences_bare_clauses = true;
+    request.review = [&](const tree::Script& script, CapturePlan& /*plan*/) {
+      for (const tree::Clause& clause : script.clauses) {
+        if (clause.is_bare) {
+          std::ranges::transform(clause.descriptions, std::back_inserter(bare),
+                                 &tree::Description::pattern);
+        }
+      }
+    };
+    session.compile(request);
+    if (!bare.empty()) {
+      request.review = [widen = plan_whole_probes(session, request.options, bare)](
+                           const tree::Script& /*script*/, CapturePlan& plan) { widen(plan); };
+      session.compile(request);
+    }
+  }
+
+  int run_script(ConsoleSession& session) const {
     const OutputFile output =
         recording_.path == "-"
             ? OutputFile(FileDescriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)), "standard error")
             : OutputFile("");
-    return status_of(session.run(output, ResultFormat::text));
+    try {
+      return status_of(session.run(output, ResultFormat::text));
+    } catch (const OutputClosed&) {
+      return recording_.path == "-" || session->trace().info().is_live ? 0 : status::untrusted;
+    }
   }
 
- private:
   bool is_default_recording() const {
     return scripts_.scripts.empty() && events_.origin.traces.empty();
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "driver/session.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq {
 
@@ -71,6 +72,21 @@ void ScriptChoice::validate() const {
 
 bool ScriptChoice::reads_standard_input() const {
   return std::ranges::count(scripts, "-", &Script::argument) > 0;
+}
+
+void ScriptChoice::protect(std::vector<std::string> traces, const std::string& output) const {
+  for (const Script& script : scripts) {
+    if (!script.last_part) {
+      traces.push_back(script.argument);
+    }
+  }
+  for (const std::string& option : options) {
+    if ((option.starts_with("libdir=") && output.ends_with(".d")) ||
+        (option.starts_with("incdir=") && output.ends_with(".h"))) {
+      traces.push_back(option.substr(option.find('=') + 1));
+    }
+  }
+  refuse_to_overwrite(traces, output);
 }
 
 CompileRequest ScriptChoice::request() const {

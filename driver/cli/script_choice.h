@@ -33,6 +33,8 @@ struct ScriptChoice {
   void validate() const;
 
   bool reads_standard_input() const;
+  // Throws Error if writing to `output` would alter a script, a library or one of the traces.
+  void protect(std::vector<std::string> traces, const std::string& output) const;
   // Reads the files. Throws Error.
   CompileRequest request() const;
 };

@@ -6,7 +6,6 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/extras_flags.h"
-#include "driver/cli/output_path.h"
 #include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
 #include "driver/default_recording.h"
@@ -20,7 +19,9 @@ namespace {
 class PageOutput {
  public:
   explicit PageOutput(const std::string& path)
-      : path_(path == "-" ? "" : path), is_new_(!path_.empty() && !exists(path_)), file_(path_) {}
+      : path_(path == "-" ? "" : path),
+        is_new_(!path_.empty() && !exists(path_)),
+        file_(OutputFile::replacing(path_)) {}
   PageOutput(const PageOutput&) = delete;
   PageOutput& operator=(const PageOutput&) = delete;
 
@@ -30,12 +31,9 @@ class PageOutput {
     }
   }
 
-  void write(std::string page) {
-    if (!path_.empty()) {
-      file_.truncate();
-    }
+  void write(std::string page, bool was_stopped, const EventOrigin& origin, Console& console) {
     file_.text() = std::move(page);
-    file_.flush();
+    end_conversion(file_, was_stopped, origin, console);
     is_new_ = false;
   }
 
@@ -98,7 +96,11 @@ class Viewing {
     return page;
   }
 
-  int status() const { return script_ ? status_of(script_->result()) : 0; }
+  bool was_stopped() const { return was_stopped_; }
+  int status() const {
+    return std::max(script_ ? status_of(script_->result()) : 0,
+                    was_stopped_ ? status::untrusted : 0);
+  }
 
  private:
   void copy_pipes() {
@@ -110,6 +112,7 @@ class Viewing {
 
   void admit_stop(const StopRequest& stop, std::string_view part) {
     if (stop.is_raised()) {
+      was_stopped_ = true;
       tell(Severity::warning, fmt::format("{} lacks the end of the trace: it was stopped", part));
     }
   }
@@ -150,6 +153,7 @@ class Viewing {
   std::optional<view::ScriptDigest> script_;
   std::vector<view::PageMessage> messages_;
   std::set<std::string> told_;
+  bool was_stopped_ = false;
 };
 
 class ViewCommand final : public Subcommand {
@@ -192,7 +196,7 @@ class ViewCommand final : public Subcommand {
 
   int run(Console& console) override {
     const CompileRequest request = scripts_.request();
-    refuse_to_overwrite_input();
+    scripts_.protect(events_.origin.traces, path_);
     PageOutput output(path_);
     EventOrigin origin = events_.origin;
     if (path_ == "-") {
@@ -205,19 +209,12 @@ class ViewCommand final : public Subcommand {
     if (!request.scripts.empty()) {
       viewing.run_script(request);
     }
-    output.write(viewing.make_page(title(), slices_, request.options));
+    std::string page = viewing.make_page(title(), slices_, request.options);
+    output.write(std::move(page), viewing.was_stopped(), events_.origin, console);
     return viewing.status();
   }
 
  private:
-  void refuse_to_overwrite_input() const {
-    std::vector<std::string> inputs = events_.origin.traces;
-    for (const ScriptChoice::Script& script : scripts_.scripts) {
-      inputs.push_back(script.argument);
-    }
-    refuse_to_overwrite(inputs, path_);
-  }
-
   std::string title() const {
     const EventOrigin& origin = events_.origin;
     if (origin.live.pid) {

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "driver/check/whole_file.h"
 #include "driver/parts/stored_findings.h"
 #include "runtime/abi/error.h"
 #include "runtime/input/input.h"
+#include "runtime/output/whole_file.h"
 #include "runtime/sources/recording/block.h"
 
 namespace dtq::parts {
@@ -167,7 +167,7 @@ void require_replaceable(const std::string& path) {
     }
     return;
   }
-  check::require_writable(path);
+  require_writable(path);
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored) ||
       std::filesystem::is_empty(path, ignored)) {
@@ -190,7 +190,7 @@ void write_partial(const std::string& path, const PartialState& state) {
     write(output);
   } else {
     // Keys hold paths and arguments, as a recording does.
-    check::replace_file(path, S_IRUSR | S_IWUSR, write);
+    replace_file(path, S_IRUSR | S_IWUSR, write);
   }
 }
 

@@ -122,6 +122,8 @@ struct TraceInfo {
   // For a .dtq file: the `format` of what was recorded, and the dtq that watched it.
   std::string recorded_from = {};
   std::optional<Tracer> tracer = {};
+  // Of running processes, or a recording of them: "BPF" or "ptrace".
+  std::string backend = {};
 };
 
 }  // namespace dtq

@@ -5,6 +5,7 @@
 #include <asm/ioctls.h>
 #include <asm/termbits.h>
 #include <linux/bpf.h>
+#include <linux/btrfs.h>
 #include <linux/capability.h>
 #include <linux/close_range.h>
 #include <linux/eventpoll.h>
@@ -13,11 +14,13 @@
 #include <linux/fanotify.h>
 #include <linux/fcntl.h>
 #include <linux/fs.h>
+#include <linux/fsverity.h>
 #include <linux/futex.h>
 #include <linux/if_ether.h>
 #include <linux/inotify.h>
 #include <linux/io_uring.h>
 #include <linux/keyctl.h>
+#include <linux/kvm.h>
 #include <linux/membarrier.h>
 #include <linux/memfd.h>
 #include <linux/mempolicy.h>
@@ -34,6 +37,7 @@
 #include <linux/sched.h>
 #include <linux/seccomp.h>
 #include <linux/sockios.h>
+#include <linux/userfaultfd.h>
 #include <linux/xattr.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -56,6 +60,8 @@
 #include <csignal>
 #include <ctime>
 #include <unordered_map>
+
+#include "runtime/abi/architecture_constants.h"
 
 #ifdef __x86_64__
 #include <asm/prctl.h>
@@ -503,6 +509,12 @@ constexpr Constant constants[] = {
     NAMED(BLKFLSBUF), NAMED(BLKSSZGET), NAMED(BLKBSZGET), NAMED(BLKGETSIZE64), NAMED(BLKDISCARD),
     NAMED(BLKPBSZGET), NAMED(BLKZEROOUT), NAMED(FIGETBSZ), NAMED(FITRIM), NAMED(FICLONE),
     NAMED(FICLONERANGE), NAMED(FIDEDUPERANGE), NAMED(FS_IOC_GETFLAGS), NAMED(FS_IOC_SETFLAGS),
+    NAMED(FS_IOC32_SETFLAGS), NAMED(FS_IOC_SETVERSION), NAMED(FS_IOC_SETFSLABEL),
+    NAMED(FS_IOC_ENABLE_VERITY), NAMED(FS_IOC_SET_ENCRYPTION_POLICY), NAMED(BTRFS_IOC_SNAP_CREATE),
+    NAMED(BTRFS_IOC_SNAP_CREATE_V2), NAMED(BTRFS_IOC_SNAP_DESTROY), NAMED(BTRFS_IOC_SNAP_DESTROY_V2),
+    NAMED(BTRFS_IOC_SUBVOL_CREATE), NAMED(BTRFS_IOC_SUBVOL_CREATE_V2),
+    NAMED(BTRFS_IOC_SUBVOL_SETFLAGS), NAMED(KVM_CREATE_VM), NAMED(KVM_CREATE_VCPU),
+    NAMED(USERFAULTFD_IOC_NEW), NAMED(SIOCGSKNS), NAMED(SCM_RIGHTS), NAMED(SCM_CREDENTIALS),
     NAMED(FS_IOC_FSGETXATTR), NAMED(FS_IOC_FSSETXATTR), NAMED(SIOCINQ), NAMED(SIOCOUTQ),
     NAMED(SIOCGIFNAME), NAMED(SIOCGIFCONF), NAMED(SIOCGIFFLAGS), NAMED(SIOCSIFFLAGS),
     NAMED(SIOCGIFADDR), NAMED(SIOCSIFADDR), NAMED(SIOCGIFDSTADDR), NAMED(SIOCSIFDSTADDR),
@@ -545,7 +557,11 @@ std::unordered_map<std::string_view, Word> index_constants() {
 
 }  // namespace
 
-std::optional<Word> find_linux_constant(std::string_view name) {
+std::optional<Word> find_linux_constant(std::string_view name, std::string_view machine) {
+  if (const auto value =
+          machine.empty() ? std::nullopt : find_architecture_constant(name, machine)) {
+    return value;
+  }
   static const std::unordered_map<std::string_view, Word> values = index_constants();
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/abi/spelling.h"
+#include "runtime/output/visible_text.h"
 
 namespace dtq {
 
@@ -54,6 +55,13 @@ void Incidents::add_failure(std::size_t site, const ProbeName& probe, std::strin
   }
 }
 
+void Incidents::add_doubt(std::string_view reason) {
+  constexpr std::size_t most_reasons = 20;
+  if (reasons_to_doubt_.size() < most_reasons && reasons_to_doubt_.emplace(reason).second) {
+    messenger_(Severity::warning, visible(reason));
+  }
+}
+
 std::string Incidents::describe_drops(std::size_t site, std::uint64_t count) const {
   return fmt::format("{}: {}, since the script's state is full; raise -x statesize from {}",
                      place(site), counted(count, "drop"), program_.options.state_size);
@@ -81,6 +89,9 @@ std::vector<Doubt> Incidents::doubts(bool has_trace) const {
   }
   for (const auto& [site, count] : drops_) {
     all.push_back({Doubt::Kind::fault, describe_drops(site, count), true});
+  }
+  for (const std::string& reason : reasons_to_doubt_) {
+    all.push_back({Doubt::Kind::damaged_input, reason});
   }
   return all;
 }

@@ -28,6 +28,8 @@ class Incidents {
   void add_fault(std::size_t site, const ProbeName& probe, const Fault& fault);
   // An action that could not be carried out.
   void add_failure(std::size_t site, const ProbeName& probe, std::string_view cause);
+  // For doubt(). Only the first few that differ are kept.
+  void add_doubt(std::string_view reason);
   void add_drop(std::size_t site) { ++drops_[site]; }
 
   // Tells of all that was only counted.
@@ -48,6 +50,7 @@ class Incidents {
   // The sites at which a number or the scratch memory has overflowed.
   std::set<std::size_t> overflows_;
   std::map<std::size_t, std::uint64_t> drops_;
+  std::set<std::string> reasons_to_doubt_;
 };
 
 }  // namespace dtq

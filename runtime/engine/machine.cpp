@@ -281,6 +281,10 @@ std::vector<Doubt> Machine::shortfalls() const {
   return all;
 }
 
+bool Machine::is_live() const {
+  return source_ != nullptr && source_->info().is_live;
+}
+
 std::vector<Doubt> Machine::doubts() const {
   std::vector<Doubt> all = incidents_.doubts(source_ != nullptr);
   std::ranges::move(shortfalls(), std::back_inserter(all));

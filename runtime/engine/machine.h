@@ -84,6 +84,8 @@ class Machine {
   // Prints them side by side, as printa() does.
   void print_report(std::span<const std::size_t> ids, const std::optional<PrintFormat>& format);
   void fail_assertion(const Action& action, std::string message);
+  void doubt(std::string_view reason) { incidents_.add_doubt(reason); }
+  bool is_live() const;
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
   void note_shortened_string() { ++shortened_strings_; }

@@ -17,7 +17,7 @@ typedef struct Walk {
   uint64_t ending;
 } Walk;
 
-enum { longest_number = (2 * sizeof(uint64_t)) + 1 };
+enum { longest_number = (2 * sizeof(uint64_t)) + 1, least_address = 4096 };
 
 static void append_number(Walk* walk, uint64_t number) {
   for (int shift = (63 - __builtin_clzll(number)) & ~3; shift >= 0; shift -= 4) {
@@ -67,6 +67,10 @@ static void send_with_text(const Record* record, const char* text) {
 // Not in line, since threads and signal handlers may have small stacks.
 [[gnu::noinline]] static void send_with_details(const Record* record, bool with_stack,
                                                 const char* path) {
+  // Only a system call could tell of every bad pointer, and the trace would show that call.
+  if (record->error == EFAULT || (intptr_t)path < least_address) {
+    path = nullptr;
+  }
   const size_t length = path != nullptr ? strnlen(path, longest_text) : 0;
   char text[(with_stack ? (most_frames + 1) * longest_number : 0) + length + sizeof "\n"];
   char* end = with_stack ? append_stack(text, record->caller) : text;

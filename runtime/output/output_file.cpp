@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +10,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/output/visible_text.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq {
 namespace {
@@ -44,6 +46,35 @@ OutputFile::OutputFile(FileDescriptor file, std::string name)
 
 OutputFile::OutputFile(std::function<void(std::string_view)> receiver)
     : listener_(std::move(receiver)), has_file_(false) {}
+
+OutputFile OutputFile::replacing(const std::string& path) {
+  struct stat old = {};
+  if (path.empty() || is_stream(path) || stat(path.c_str(), &old) != 0 || old.st_size == 0) {
+    return OutputFile(path);
+  }
+  require_writable(path);
+  const auto draft = std::make_shared<Draft>(path, S_IRUSR | S_IWUSR);
+  OutputFile file(draft->duplicate(), path);
+  fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
+  file.draft_ = draft;
+  return file;
+}
+
+void OutputFile::commit() {
+  flush();
+  if (const std::shared_ptr<Draft> draft = std::move(draft_)) {
+    draft->commit();
+  }
+}
+
+std::optional<std::string> OutputFile::set_aside() {
+  flush();
+  if (!draft_) {
+    return std::nullopt;
+  }
+  draft_->keep();
+  return draft_->whereabouts();
+}
 
 void OutputFile::inspect() {
   is_terminal_ = isatty(descriptor()) == 1;
@@ -94,6 +125,7 @@ void OutputFile::flush() {
 
 void OutputFile::redirect(const std::string& path) {
   flush();
+  refuse_to_overwrite(inputs_, path);
   redirected_ = path.empty() ? FileDescriptor() : open_for_writing(path, O_TRUNC);
   redirected_name_ = path;
   inspect();

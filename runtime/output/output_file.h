@@ -4,6 +4,8 @@
 
 #include <exception>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +22,8 @@ class OutputClosed : public std::exception {
   const char* what() const noexcept override { return "the reader of the output has gone"; }
 };
 
+class Draft;
+
 // Where results go. Nothing is written before flush(), which throws Error or OutputClosed.
 //
 // On a terminal, control characters other than newline and tab are shown as escapes, since they may
@@ -28,6 +32,12 @@ class OutputFile {
  public:
   // Appends to the file, or writes to standard output if the path is empty.
   explicit OutputFile(std::string path);
+
+  // For a document, of which a file holds one. A file that has content keeps it until commit().
+  static OutputFile replacing(const std::string& path);
+  void commit();
+  // In place of that, leaves the document beside the file, and says where for the user.
+  std::optional<std::string> set_aside();
 
   // `name` is for messages.
   OutputFile(FileDescriptor file, std::string name);
@@ -58,7 +68,10 @@ class OutputFile {
     }
   }
 
-  // Sends what follows to another file, which it empties; "" returns to the first one.
+  // The files that the run reads.
+  void protect(std::vector<std::string> inputs) { inputs_ = std::move(inputs); }
+  // Sends what follows to another file, which it empties unless that is protected; "" returns to
+  // the first one.
   void redirect(const std::string& path);
   // Empties the file, if it is one.
   void truncate();
@@ -74,6 +87,8 @@ class OutputFile {
   std::string redirected_name_;
   FileDescriptor original_;
   FileDescriptor redirected_;
+  std::shared_ptr<Draft> draft_;
+  std::vector<std::string> inputs_;
   std::string text_;
   bool is_terminal_ = false;
   std::vector<std::pair<std::size_t, std::size_t>> own_ranges_;

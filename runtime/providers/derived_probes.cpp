@@ -242,9 +242,9 @@ class DerivingSource final : public Source {
       }
     }
     if (!absent.empty() && absent.size() < wanted) {
-      report_->add_notice(fmt::format("{}:::{} leaves out the calls that the trace lacks: {}",
-                                      derivation.provider, derivation.name,
-                                      fmt::join(absent, ", ")));
+      report_->add_notice(Notice::remark(
+          "calls-unrecorded", "{}:::{} leaves out the calls that the trace lacks: {}",
+          derivation.provider, derivation.name, fmt::to_string(fmt::join(absent, ", "))));
     }
     return wanted > 0;
   }

@@ -172,6 +172,8 @@ IoProvider::IoProvider(Catalogue& catalogue, TracepointChoice& choice, const Sys
   }
   if (queue != nullptr) {
     choose_split(choice);
+  } else if (begin != nullptr) {
+    choose_requeue(choice);
   }
   choose_completion(choice, request_end, false);
   choose_completion(choice, bio_end, true);
@@ -187,6 +189,24 @@ void IoProvider::choose_start(TracepointChoice& choice, const TracepointFormat& 
   ChosenTracepoint& tracepoint = choice.take({&format, handler, {*start_probe_}});
   if (done_probe_) {
     tracepoint.informs = {*done_probe_};
+  }
+}
+
+void IoProvider::choose_requeue(TracepointChoice& choice) {
+  const TracepointFormat* format = BlockFields::find(choice, "block_rq_requeue");
+  if (format == nullptr) {
+    return;
+  }
+  const auto handler = [this, fields = BlockFields(*format)](std::string_view payload,
+                                                             const Moment&, Batch&) {
+    if (const std::optional<BlockIo> io = fields.read(payload)) {
+      requeued_.insert(io->range);
+    }
+  };
+  ChosenTracepoint& tracepoint = choice.take(
+      {.format = format, .handler = handler, .informs = {*start_probe_}, .in_any_task = true});
+  if (done_probe_) {
+    tracepoint.informs.push_back(*done_probe_);
   }
 }
 
@@ -236,7 +256,7 @@ void IoProvider::start(ProbeFilter& filter) {
 }
 
 void IoProvider::on_start(BlockIo io, const Moment& moment, Batch& batch) {
-  if (pending_.take_rest(io.range, moment.thread.tid)) {
+  if (requeued_.extract(io.range) || pending_.take_rest(io.range, moment.thread.tid)) {
     return;
   }
   io.serial = ++serial_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,9 +16,10 @@ namespace dtq {
 // io:::start and io:::done — block I/O, as threads ask for it.
 class IoProvider {
  public:
-  static constexpr std::array<TracepointName, 5> candidates = {{
+  static constexpr std::array<TracepointName, 6> candidates = {{
       {"io", "block", "block_bio_queue"},
       {"io", "block", "block_rq_issue"},
+      {"io", "block", "block_rq_requeue"},
       {"io", "block", "block_split"},
       {"io", "block", "block_rq_complete"},
       {"io", "block", "block_bio_complete"},
@@ -33,6 +35,7 @@ class IoProvider {
 
  private:
   void choose_start(TracepointChoice& choice, const TracepointFormat& format);
+  void choose_requeue(TracepointChoice& choice);
   void choose_split(TracepointChoice& choice);
   void choose_completion(TracepointChoice& choice, const TracepointFormat* format, bool is_of_bio);
   void on_start(BlockIo io, const Moment& moment, Batch& batch);
@@ -45,6 +48,8 @@ class IoProvider {
   std::optional<ProbeId> done_probe_;
   BlockDevices devices_;
   PendingIo pending_;
+  // Requests that the device has handed back, and that will be issued again.
+  std::multiset<BlockRange> requeued_;
   std::uint64_t serial_ = 0;
   std::vector<BlockIo> done_;
 

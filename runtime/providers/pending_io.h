@@ -22,7 +22,7 @@ struct BlockRange {
   std::uint32_t count = 0;
 
   std::uint64_t end() const { return sector + count; }
-  bool operator==(const BlockRange&) const = default;
+  auto operator<=>(const BlockRange&) const = default;
 };
 
 struct BlockIo {

@@ -1,5 +1,7 @@
 #include "runtime/providers/snapshot_provider.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -12,8 +14,7 @@
 namespace dtq {
 namespace {
 
-// What fits in a string of the default size, beside a mark that there is more.
-constexpr std::size_t max_arguments_size = 250;
+constexpr std::size_t max_arguments_size = 4096;
 
 ProbeId offer(Catalogue& catalogue, const char* name, Signature signature,
               std::initializer_list<Field> fields) {
@@ -60,24 +61,26 @@ void SnapshotProvider::start(ProbeFilter& filter) {
   writer_.emplace(filter);
 }
 
-void SnapshotProvider::found(const Moment& moment, Batch& batch) const {
+void SnapshotProvider::found(const Moment& moment, bool is_dtq, Batch& batch) const {
   const std::string folder = symbols::process_folder(moment.thread.pid);
   if (writer_->fire(process_, moment, batch)) {
-    set_process(folder, batch);
+    set_process(folder, is_dtq, batch);
   }
   if (writer_->filter()[file_].is_enabled) {
-    fire_files(folder, moment, batch);
+    fire_files(folder, is_dtq, moment, batch);
   }
 }
 
-void SnapshotProvider::set_process(const std::string& folder, Batch& batch) const {
+void SnapshotProvider::set_process(const std::string& folder, bool is_dtq, Batch& batch) const {
   const CapturePlan& plan = writer_->filter().plan();
   set_link(plan.string_column("args->cwd"), folder + "/cwd", batch);
   set_link(plan.string_column("args->root"), folder + "/root", batch);
 
   const Column text_column = plan.string_column("args->arguments");
   const Column count_column = plan.integer_column("args->argc");
-  if (!text_column && !count_column) {
+  if (is_dtq || (!text_column && !count_column)) {
+    batch.set_string(text_column, "dtq");
+    batch.set(count_column, 1);
     return;
   }
   std::ifstream file(folder + "/cmdline");
@@ -97,7 +100,7 @@ void SnapshotProvider::set_process(const std::string& folder, Batch& batch) cons
   }
 }
 
-void SnapshotProvider::fire_files(const std::string& folder, const Moment& moment,
+void SnapshotProvider::fire_files(const std::string& folder, bool is_dtq, const Moment& moment,
                                   Batch& batch) const {
   const CapturePlan& plan = writer_->filter().plan();
   for (const int number : list_descriptors(folder + "/fd")) {
@@ -108,6 +111,9 @@ void SnapshotProvider::fire_files(const std::string& folder, const Moment& momen
     Word flags = 0;
     if (!(details >> label >> offset >> label >> std::oct >> flags)) {
       continue;  // it has been closed
+    }
+    if (is_dtq && (flags & O_CLOEXEC) != 0) {
+      continue;
     }
     writer_->fire(file_, moment, batch);
     batch.set(plan.integer_column("args->fd"), number);

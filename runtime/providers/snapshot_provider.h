@@ -15,12 +15,13 @@ class SnapshotProvider {
 
   void start(ProbeFilter& filter);
 
-  // Fires the enabled probes for the moment's process, from what /proc shows now.
-  void found(const Moment& moment, Batch& batch) const;
+  // Fires the enabled probes for the moment's process, from what /proc shows now. `is_dtq` is also
+  // for a command before its execve. dtq's own arguments and files are kept out of every trace.
+  void found(const Moment& moment, bool is_dtq, Batch& batch) const;
 
  private:
-  void set_process(const std::string& folder, Batch& batch) const;
-  void fire_files(const std::string& folder, const Moment& moment, Batch& batch) const;
+  void set_process(const std::string& folder, bool is_dtq, Batch& batch) const;
+  void fire_files(const std::string& folder, bool is_dtq, const Moment& moment, Batch& batch) const;
 
   ProbeId process_;
   ProbeId file_;

@@ -14,7 +14,7 @@ using Tracepoint = SyscallTracepoints::Tracepoint;
 
 constexpr Word max_errno = 4095;
 // Each number becomes a probe, and a program may try any number that it likes.
-constexpr std::size_t max_sparse_calls = 1024;
+constexpr std::size_t max_sparse_calls = 2048;
 
 // The kernel functions that are not named after their calls.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> renamed_calls = {{
@@ -186,7 +186,7 @@ void SyscallTracepoints::start(ProbeFilter& filter) {
   provider_->start(filter);
   for (int i = 0; i < SyscallProvider::max_arguments; ++i) {
     if (const Column column = provider_->argument_column(i)) {
-      planned_arguments_.push_back(column);
+      planned_arguments_.emplace_back(i, column);
     }
   }
   for (Tracepoint& tracepoint : chosen_) {
@@ -194,7 +194,7 @@ void SyscallTracepoints::start(ProbeFilter& filter) {
     for (std::size_t i = 0; i < tracepoint.values.size(); ++i) {
       const Column column = provider_->argument_column(static_cast<int>(i));
       if (column || !tracepoint.is_entry) {
-        tracepoint.planned.emplace_back(tracepoint.values[i], column);
+        tracepoint.planned.emplace_back(i, column);
         tracepoint.needed_size = std::max(tracepoint.needed_size, tracepoint.values[i].end());
       }
     }
@@ -217,6 +217,10 @@ std::vector<SyscallTracepoints::PlainCall> SyscallTracepoints::plain_calls(
     const bool is_shadowed = side.is_shadowed(tracepoint);
     const bool has_memory = side.wants_memory && !tracepoint.buffers.empty();
     if (!side.loses_number && !has_memory) {
+      if (tracepoint.is_entry) {
+        plain_arguments_.resize(std::max<std::size_t>(plain_arguments_.size(), *side.probe + 1));
+        plain_arguments_[*side.probe] = dense_calls_[number].arguments;
+      }
       calls.push_back(
           {number, is_shadowed ? std::nullopt : side.probe, side.is_needed && !is_shadowed});
     }
@@ -227,8 +231,8 @@ std::vector<SyscallTracepoints::PlainCall> SyscallTracepoints::plain_calls(
 std::vector<PayloadField> SyscallTracepoints::plain_values(const Tracepoint& tracepoint) const {
   std::vector<PayloadField> fields;
   if (tracepoint.is_entry) {
-    for (const auto& [field, column] : tracepoint.planned) {
-      fields.push_back(field);
+    for (const auto& [index, column] : tracepoint.planned) {
+      fields.push_back(tracepoint.values[index]);
     }
   } else if (provider_->wants_result()) {
     fields.push_back(tracepoint.values[0]);
@@ -236,16 +240,23 @@ std::vector<PayloadField> SyscallTracepoints::plain_values(const Tracepoint& tra
   return fields;
 }
 
-void SyscallTracepoints::set_plain_values(bool is_entry, std::string_view values,
+void SyscallTracepoints::set_plain_values(bool is_entry, ProbeId probe, std::string_view values,
                                           Batch& batch) const {
   for (std::size_t i = 0; i < values.size() / sizeof(Word); ++i) {
     Word value = 0;
     std::memcpy(&value, values.data() + (i * sizeof value), sizeof value);
     if (is_entry) {
-      batch.set(planned_arguments_[i], value);
+      const auto& [index, column] = planned_arguments_[i];
+      batch.set(column, plain_arguments_[probe].value(index, value));
     } else {
       provider_->set_result(value, error_in(value), batch);
     }
+  }
+}
+
+void SyscallTracepoints::add_narrow_calls(const SyscallTable& table) {
+  for (const auto& [number, name] : table.calls()) {
+    sparse_calls_[narrow_numbers + number].name = name;
   }
 }
 
@@ -259,6 +270,11 @@ void SyscallTracepoints::meet(const Tracepoint& tracepoint, Word number, Call& c
     call.name =
         tracepoint.call_name.empty() ? fmt::format("syscall_{}", number) : tracepoint.call_name;
   }
+  if (tracepoint.is_entry && !tracepoint.planned.empty()) {
+    call.arguments =
+        CallArguments(call.name, number >= narrow_numbers ||
+                                     (tracepoint.call_name.empty() && tracepoint.number.size == 4));
+  }
   side.probe = offer(tracepoint.is_entry, call.name);
   const ProbeFilter::Wanted& wanted = (*filter_)[*side.probe];
   side.loses_number = number == no_number || may_lose_number(call.name);
@@ -271,12 +287,17 @@ void SyscallTracepoints::enter(const Tracepoint& tracepoint, Word number, std::s
   const Side& side = side_of(tracepoint, number);
   if (side.loses_number) [[unlikely]] {
     entered_[moment.thread.tid] = number;
+    // Whichever thread executes a program returns as the process's first.
+    if (call_of(number).name == "execveat") {
+      entered_[moment.thread.pid] = number;
+    }
   }
   if (side.is_shadowed(tracepoint) || !provider_->entered(*side.probe, moment, batch)) {
     return;
   }
-  for (const auto& [field, column] : tracepoint.planned) {
-    batch.set(column, *field.integer(payload));
+  const CallArguments& arguments = call_of(number).arguments;
+  for (const auto& [index, column] : tracepoint.planned) {
+    batch.set(column, arguments.value(index, *tracepoint.values[index].integer(payload)));
   }
   if (side.wants_memory) {
     add_memory(tracepoint, payload, batch);
@@ -286,7 +307,7 @@ void SyscallTracepoints::enter(const Tracepoint& tracepoint, Word number, std::s
 void SyscallTracepoints::leave(const Tracepoint& tracepoint, Word number, std::string_view payload,
                                const Moment& moment, Batch& batch) {
   if (number == no_number || side_of(tracepoint, number).loses_number) [[unlikely]] {
-    number = recall_number(moment.thread.tid, number);
+    number = recall_number(moment.thread, number);
   }
   const Side& side = side_of(tracepoint, number);
   if (side.is_shadowed(tracepoint)) {
@@ -295,21 +316,22 @@ void SyscallTracepoints::leave(const Tracepoint& tracepoint, Word number, std::s
   const PayloadField& field = tracepoint.values[0];
   Word result = *field.integer(payload);
   const int error = error_in(result);
-  if (field.size == 4) {
+  if (field.size == 4 || number >= narrow_numbers) {
     // Any other negative result of a 32-bit kernel is an address in the upper half.
     result = static_cast<std::uint32_t>(result);
   }
   provider_->returned(*side.probe, moment, result, error, batch);
 }
 
-// rt_sigreturn, and on some architectures execve, returns with the number -1.
-Word SyscallTracepoints::recall_number(std::int32_t tid, Word number) {
+// rt_sigreturn, and on some architectures execve, returns with the number -1. On x86, an execveat
+// that succeeds returns with that of execve.
+Word SyscallTracepoints::recall_number(const Thread& thread, Word number) {
   Word entered = rt_sigreturn_.value_or(no_number);
-  if (const auto found = entered_.find(tid); found != entered_.end()) {
+  if (const auto found = entered_.find(thread.tid); found != entered_.end()) {
     entered = found->second;
     entered_.erase(found);
   }
-  return number == no_number ? entered : number;
+  return number == no_number || call_of(entered).name == "execveat" ? entered : number;
 }
 
 }  // namespace dtq

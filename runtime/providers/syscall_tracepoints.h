@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/providers/call_arguments.h"
 #include "runtime/providers/syscall_provider.h"
 #include "runtime/providers/syscall_table.h"
 #include "runtime/providers/tracepoint_format.h"
@@ -39,7 +40,7 @@ class SyscallTracepoints {
     std::vector<PayloadField> values = {};
     std::vector<Buffer> buffers = {};
     // Set by start(): the values that the script reads, and how much of a payload that takes.
-    std::vector<std::pair<PayloadField, Column>> planned = {};
+    std::vector<std::pair<std::size_t, Column>> planned = {};
     std::size_t needed_size = 0;
   };
 
@@ -79,9 +80,14 @@ class SyscallTracepoints {
     return true;
   }
 
+  // For a 64-bit trace in which 32-bit processes have turned up: the table of their calls.
+  void add_narrow_calls(const SyscallTable& table);
+
+  // `is_narrow` is for such a process.
   void fire(const Tracepoint& tracepoint, std::string_view payload, const Moment& moment,
-            Batch& batch) {
-    const Word number = *tracepoint.number.integer(payload);
+            Batch& batch, bool is_narrow = false) {
+    Word number = *tracepoint.number.integer(payload);
+    number += is_narrow && number != no_number && tracepoint.call_name.empty() ? narrow_numbers : 0;
     if (tracepoint.is_entry) {
       enter(tracepoint, number, payload, moment, batch);
     } else {
@@ -97,7 +103,7 @@ class SyscallTracepoints {
   [[gnu::always_inline]] void fire_plain(bool is_entry, ProbeId probe, std::string_view values,
                                          const Moment& moment, Batch& batch) const {
     if (provider_->entered(probe, moment, batch) && !values.empty()) {
-      set_plain_values(is_entry, values, batch);
+      set_plain_values(is_entry, probe, values, batch);
     }
   }
 
@@ -122,9 +128,12 @@ class SyscallTracepoints {
     std::string name;
     Side entry = {};
     Side exit = {};
+    CallArguments arguments = {};
   };
 
   static constexpr Word no_number = -1;
+  // Added to the number of a 32-bit process's call.
+  static constexpr Word narrow_numbers = Word{1} << 40;
   static constexpr std::size_t dense_numbers = 1024;
 
   Call& call_of(Word number) {
@@ -150,14 +159,16 @@ class SyscallTracepoints {
              const Moment& moment, Batch& batch);
   void leave(const Tracepoint& tracepoint, Word number, std::string_view payload,
              const Moment& moment, Batch& batch);
-  void set_plain_values(bool is_entry, std::string_view values, Batch& batch) const;
-  Word recall_number(std::int32_t tid, Word number);
+  void set_plain_values(bool is_entry, ProbeId probe, std::string_view values, Batch& batch) const;
+  Word recall_number(const Thread& thread, Word number);
 
   std::deque<Tracepoint> chosen_;
   std::optional<SyscallProvider> provider_;
   ProbeFilter* filter_ = nullptr;
   // Those of argN that the script reads, in order.
-  std::vector<Column> planned_arguments_;
+  std::vector<std::pair<std::size_t, Column>> planned_arguments_;
+  // By probe, for the entries of plain calls.
+  std::vector<CallArguments> plain_arguments_;
   std::vector<Call> dense_calls_;
   boost::unordered_flat_map<Word, Call> sparse_calls_;
   Call other_calls_ = {"syscall_unknown"};

@@ -1,6 +1,7 @@
 #include "runtime/providers/task_tracepoints.h"
 
 #include <algorithm>
+#include <csignal>
 
 namespace dtq {
 namespace {
@@ -160,7 +161,10 @@ void TaskTracepoints::on_signal_generate(const Fields& fields, const Moment& mom
 }
 
 void TaskTracepoints::on_signal_deliver(const Fields& fields, const Moment& moment, Batch& batch) {
-  tracker_->signal_handled(moment, *fields.integer("sig"), batch);
+  // Nothing handles SIGKILL, and the kernel tells of one whenever exit_group ends another thread.
+  if (const auto signal = static_cast<int>(*fields.integer("sig")); signal != SIGKILL) {
+    tracker_->signal_handled(moment, signal, batch);
+  }
 }
 
 void TaskTracepoints::on_switch(const Fields& fields, const Moment& moment, Batch& batch) {

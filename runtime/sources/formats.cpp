@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/abi/error.h"
+#include "runtime/input/line_reader.h"
 #include "runtime/sources/chrome_json/chrome_json_format.h"
 #include "runtime/sources/csv/csv_format.h"
 #include "runtime/sources/ctf/ctf_format.h"
@@ -17,6 +18,7 @@
 #include "runtime/sources/perf_data/perf_data.h"
 #include "runtime/sources/perf_script/perf_script_format.h"
 #include "runtime/sources/recording/recording_format.h"
+#include "runtime/sources/records/json_stream.h"
 #include "runtime/sources/strace/strace_format.h"
 #include "runtime/sources/trace_dat/trace_dat_format.h"
 
@@ -82,6 +84,17 @@ void refuse_if_wrapped(const Input& input) {
   }
 }
 
+// Only the end of a long JSON object shows whether it is a record or holds a whole trace.
+bool read_more_head(Input& input) {
+  const std::string_view head = input.window();
+  if (head.size() < max_head) {
+    return input.read_more();
+  }
+  const std::string_view text = trimmed(head);
+  return head.size() <= LineReader::max_length && text.starts_with('{') &&
+         !records::json_length(text) && input.fill(2 * head.size());
+}
+
 [[noreturn]] void refuse(const Input& input) {
   if (input.was_stopped()) {
     throw Error(fmt::format("stopped before {} gave any event", input.name()));
@@ -115,7 +128,7 @@ std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext&
     if (is_whole) {
       refuse(input);
     }
-    is_whole = input.window().size() >= max_head || !input.read_more();
+    is_whole = !read_more_head(input);
   }
 }
 

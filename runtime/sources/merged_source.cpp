@@ -251,7 +251,8 @@ class MergedSource final : public Source {
   void tell_of_new_ids() {
     const std::optional<ProcessIds::Change>& change = ids_.first_change();
     if (change && (plan_->reads_ids || !id_columns_.empty()) && !std::exchange(has_told_, true)) {
-      context_.report.add_notice(fmt::format(
+      context_.report.add_notice(Notice::remark(
+          "pids-renumbered",
           "the traces use the same process ids, so some have new ones: {} of {} is now {}; give "
           "--shared-pids if they are the same processes",
           change->from, inputs_[change->trace].name, change->to));

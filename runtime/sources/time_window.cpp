@@ -91,12 +91,12 @@ class WindowedSource final : public Source {
 
   void tell_if_outside() {
     if (to_ <= from_) {
-      context_.report.add_notice(
-          fmt::format("the time window is empty: it ends at @{} and begins at @{}",
-                      seconds_text(to_), seconds_text(from_)));
+      context_.report.add_notice(Notice::remark(
+          "window-reversed", "the time window is empty: it ends at @{} and begins at @{}",
+          seconds_text(to_), seconds_text(from_)));
     } else if (whole_->watermark < from_ && !context_.stop.is_raised()) {
-      context_.report.add_notice(fmt::format(
-          "the time window is empty: the trace ends after {} s, at @{}",
+      context_.report.add_notice(Notice::remark(
+          "window-past-end", "the time window is empty: the trace ends after {} s, at @{}",
           seconds_text(whole_->watermark - std::min(whole_->watermark, *whole_->origin)),
           seconds_text(whole_->watermark)));
     }

@@ -18,9 +18,9 @@ void TraceReport::add_loss(Loss kind, std::string_view input, std::string_view p
   losses_.push_back({kind, std::string(input), std::string(cause), std::string(place), count});
 }
 
-void TraceReport::add_notice(std::string text) {
-  if (std::ranges::find(notices_, text) == notices_.end()) {
-    notices_.push_back(std::move(text));
+void TraceReport::add_notice(Notice notice) {
+  if (std::ranges::find(notices_, notice) == notices_.end()) {
+    notices_.push_back(std::move(notice));
   }
 }
 

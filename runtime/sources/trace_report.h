@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/sources/notice.h"
+
 namespace dtq {
 
 // Each way in which an answer can fall short of what really happened.
@@ -37,20 +39,20 @@ class TraceReport {
   void add_loss(Loss kind, std::string_view input, std::string_view place, std::string_view cause,
                 std::uint64_t count = 1);
 
-  // A fact that bears on the answer but is no damage. Saying the same again has no effect.
-  void add_notice(std::string text);
+  // Saying the same again has no effect.
+  void add_notice(Notice notice);
 
   // As wait() gives it, for a traced command that has ended by itself.
   void set_command_status(int status) { command_status_ = status; }
   std::optional<int> command_status() const { return command_status_; }
 
   const std::vector<Entry>& losses() const { return losses_; }
-  const std::vector<std::string>& notices() const { return notices_; }
+  const std::vector<Notice>& notices() const { return notices_; }
   std::uint64_t total(Loss kind) const;
 
  private:
   std::vector<Entry> losses_;
-  std::vector<std::string> notices_;
+  std::vector<Notice> notices_;
   std::optional<int> command_status_;
 };
 

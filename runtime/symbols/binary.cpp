@@ -130,7 +130,8 @@ bool Binary::accepts(const ElfFile& file) {
   }
   const bool is_likely = fits(file);
   if (!has_inode && is_likely) {
-    report_.add_notice(fmt::format(
+    report_.add_notice(Notice::remark(
+        "no-build-id",
         "{} has no build id in the recording, so its names are wrong if this is another build",
         visible(mapping_.path)));
   }
@@ -166,15 +167,16 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
 // A recording of another machine can lack hundreds.
 void Binary::tell_of_missing(bool is_another) {
   constexpr std::ptrdiff_t most_told = 8;
-  constexpr std::string_view result = ", so its functions have no names";
-  const auto is_such = [&](const std::string& notice) { return notice.ends_with(result); };
-  if (std::ranges::count_if(report_.notices(), is_such) >= most_told) {
-    report_.add_notice("further files are missing or have changed, and have no names either");
+  constexpr std::string_view code = "binary-missing";
+  if (std::ranges::count(report_.notices(), code, &Notice::code) >= most_told) {
+    report_.add_notice(
+        Notice::remark("more-binaries-missing",
+                       "further files are missing or have changed, and have no names either"));
     return;
   }
-  report_.add_notice(fmt::format("{} {}{}", visible(mapping_.path),
-                                 is_another ? "is not the build that ran" : "cannot be read",
-                                 result));
+  report_.add_notice(Notice::remark(code, "{} {}, so its functions have no names",
+                                    visible(mapping_.path),
+                                    is_another ? "is not the build that ran" : "cannot be read"));
 }
 
 void Binary::load(std::int32_t pid, bool for_unwinding) {

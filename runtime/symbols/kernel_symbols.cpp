@@ -85,10 +85,13 @@ void KernelSymbols::load() {
     parse(read_text_file(path_in_perf_cache(recorded_.build_id, "kallsyms")));
   }
   if (entries_.empty()) {
-    report_.add_notice(is_running ? "kernel functions have no names, since /proc/kallsyms shows "
-                                    "no addresses to this user"
-                                  : "kernel functions have no names, since the recording is of "
-                                    "another kernel; `perf archive` brings them along");
+    report_.add_notice(
+        is_running ? Notice::remark("kallsyms-hidden",
+                                    "kernel functions have no names, since /proc/kallsyms shows no "
+                                    "addresses to this user")
+                   : Notice::remark("other-kernel",
+                                    "kernel functions have no names, since the recording is of "
+                                    "another kernel; `perf archive` brings them along"));
   } else if (processes_ == Processes::recorded) {
     relocate();
   }
@@ -121,8 +124,9 @@ void KernelSymbols::relocate() {
   const auto anchor = std::ranges::find(entries_, recorded_.anchor, &Entry::name);
   if (anchor == entries_.end() || recorded_.anchor_address == 0) {
     entries_.clear();
-    report_.add_notice(
-        "kernel functions have no names, since the recording does not tell where the kernel was");
+    report_.add_notice(Notice::remark(
+        "kernel-unplaced",
+        "kernel functions have no names, since the recording does not tell where the kernel was"));
     return;
   }
   const std::uint64_t shift = recorded_.anchor_address - anchor->address;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "runtime/abi/word.h"
 
@@ -35,7 +37,15 @@ class CpuClock {
     state_ = State::stopped;
   }
 
+  // Moves on as far as another count of the same time has since the first call.
+  void catch_up(Time other) {
+    lead_ = lead_.value_or(static_cast<Word>(other - spent_));
+    spent_ =
+        static_cast<Time>(std::max(static_cast<Word>(spent_), static_cast<Word>(other) - *lead_));
+  }
+
  private:
+  std::optional<Word> lead_;
   enum class State : std::uint8_t { not_kept, unknown, running, stopped };
 
   State state_ = State::not_kept;

@@ -1,6 +1,7 @@
 // What only the BPF back end does. The whole system is traced only within a pid namespace of the
 // test's own, where there is nobody else.
 #include <fmt/core.h>
+#include <sys/wait.h>
 
 #include <csignal>
 
@@ -11,10 +12,8 @@ namespace dtq::test {
 namespace {
 
 std::optional<std::string> namespace_obstacle() {
-  if (run("unshare -pf --mount-proc true").status != 0) {
-    return "no pid namespace can be made";
-  }
-  return bpf_obstacle();
+  const std::optional<std::string> obstacle = obstacle_unless("unshare -pf --mount-proc true");
+  return obstacle ? obstacle : bpf_obstacle();
 }
 
 void check_answer(std::string_view program, std::string_view script, std::string_view answer) {
@@ -101,10 +100,8 @@ TEST_CASE("bpf: a namespace that would make the answers wrong is refused") {
   SKIP_IF(namespace_obstacle());
   const std::string dtq = " dtq -q -n 'syscall::write:entry' -c true";
   CHECK(run("unshare -pf" + dtq).err.find("needs a /proc of dtq's own") != std::string::npos);
-  if (run("unshare -Tf --monotonic 1000 true").status == 0) {
-    CHECK(run("unshare -Tf --monotonic 1000" + dtq).err.find("time namespace") !=
-          std::string::npos);
-  }
+  SKIP_IF(obstacle_unless("unshare -Tf --monotonic 1000 true"));
+  CHECK(run("unshare -Tf --monotonic 1000" + dtq).err.find("time namespace") != std::string::npos);
 }
 
 TEST_CASE("bpf: the whole system is all that the namespace holds, but for dtq's own calls") {
@@ -161,6 +158,38 @@ TEST_CASE("bpf: a script that only waits for a library is not taken to need only
           pid$1:libgreeter:greet:entry { trace(copyinstr(arg0)); exit(0); }' $! |
         { read -r line; echo > gate; cat; })");
   CHECK(stage.run("unshare -pf --mount-proc dash script").out == "constructor\n");
+}
+
+// Tasks are known by the address of their task_struct, which the kernel soon gives to a new task.
+TEST_CASE("bpf: a task is not traced in place of one whose end was missed") {
+  const Stage stage;
+  stage.write("script", "for i in $(seq 300); do (:); done; sleep 0.3; echo ended; read -r line");
+  for_each_bpf_back_end(stage, [](const BackEnd& back_end) {
+    Process dtq("export DTQ_BPF_WITHOUT=on_free; " +
+                back_end.command("syscall::getsid:entry { ++calls; } END { trace(calls); }",
+                                 "-c 'dash script'"));
+    dtq.wait_for_output("ended\n");
+    for (int i = 0; i < 300; ++i) {
+      if (const pid_t child = fork(); child != 0) {
+        waitpid(child, nullptr, 0);
+      } else {
+        _exit(getsid(0) < 0 ? 1 : 0);
+      }
+    }
+    CHECK(dtq.finish().out == "ended\n0\n");
+  });
+}
+
+TEST_CASE("bpf: a C++ exception passes through functions that have return probes") {
+  for_each_bpf_back_end(Stage({"throws"}), [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(R"(
+        pid$target:throws:inner:return, pid$target:throws:outer:return {
+          printf("%s %d\n", probefunc, (int)arg1);
+        })",
+                                           "./throws");
+    CHECK(outcome.out == "inner 10\nouter 11\ninner 30\nouter 31\n");
+    CHECK(outcome.err == "sum 42, caught 1\n");
+  });
 }
 
 TEST_CASE("bpf: a command's first slice of time has its on-cpu") {

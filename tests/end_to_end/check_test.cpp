@@ -65,9 +65,7 @@ TEST_CASE("check: the bundled checks find the same on any source") {
                   "-r run.dtq");
   }
   SUBCASE("an strace log") {
-    SKIP_IF(run("strace -o /dev/null true").status == 0
-                ? std::nullopt
-                : std::optional<std::string>("strace does not run here"));
+    SKIP_IF(obstacle_unless("strace -o /dev/null true"));
     check_conduct("strace -f -ttt -T -o log ./conduct $way", "-r log");
   }
 }

@@ -64,6 +64,42 @@ TEST_CASE("live: a call through the 32-bit ABI has its own name") {
       "getppid entry\ngetppid return\n");
 }
 
+TEST_CASE("live: a call that the kernel renumbers returns under the name of its entry") {
+  const std::string_view script = R"(
+      syscall::execve*:, syscall::*sigreturn:, syscall::*hmod: { printf("%s ", probefunc); })";
+  SUBCASE("execveat") {
+    check_answer(Stage({"odd_lives"}), "./odd_lives exec_at", script,
+                 "execve execve execveat execveat ");
+  }
+  SUBCASE("a 32-bit sigreturn") {
+    SKIP_IF(obstacle_unless(program_path("narrow_signal")));
+    check_answer(Stage({"narrow_signal"}), "./narrow_signal", script,
+                 "execve execve sigreturn sigreturn ");
+  }
+}
+
+TEST_CASE("live: a call that seccomp refuses has an entry and a return") {
+  for_each_back_end(Stage({"own_filter"}), [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(
+        R"(syscall::getppid: /pid == $target/ { printf("%s %d\n", probename, errno); })",
+        "./own_filter");
+    CHECK(outcome.out == "entry 0\nreturn 1\n");
+  });
+}
+
+TEST_CASE("live: seccomp's strict mode works as it does untraced") {
+  for_each_back_end(Stage({"odd_lives"}), [](const BackEnd& back_end) {
+    CHECK(back_end.trace("syscall::close:entry { }", "./odd_lives strict").err ==
+          "strict\nkilled by 9\n");
+  });
+}
+
+TEST_CASE("live: an int argument keeps its sign") {
+  check_answer(Stage(), "true", R"(
+      syscall::openat:entry /!seen++/ { printf("%d %d", arg0, arg0 == AT_FDCWD); })",
+               "-100 1");
+}
+
 TEST_CASE("live: memory is as it was at the event, wherever it lies") {
   const Stage stage({"awkward_memory"});
   stage.write("path", "untouched");

@@ -3,44 +3,26 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
-#include "tests/support/live.h"
+#include "tests/support/back_ends.h"
 
 namespace dtq::test {
 namespace {
 
-std::optional<std::string> bpf_obstacle(const Stage& stage, std::string_view probe) {
-  const Outcome outcome = stage.run(fmt::format("dtq -x backend=bpf -e -n {} -c true", probe));
-  return outcome.status == 0 ? std::nullopt : std::optional(outcome.err);
-}
-
-std::string command_for(std::string_view backend, std::string_view script, std::string_view task) {
-  return fmt::format("dtq -x backend={} -qn {} -c './known_work {}' 9<inherited", backend,
-                     shell_quoted(script), task);
-}
-
-// Runs the test on each back end that the machine has, with a function that gives a run's output.
+// Runs the test on each back end, with a function that gives a run's output.
 template <typename Test>
 void on_each_backend(Test test) {
   const Stage stage({"known_work"});
   stage.write("inherited", "");
-  const auto output_of = [](const Outcome& outcome) {
-    const bool has_notice = outcome.err.starts_with("dtq: as_fault fires only in user mode");
-    CHECK(outcome.err.substr(has_notice ? outcome.err.find('\n') + 1 : 0) == "");
-    CHECK(outcome.status == 0);
-    return outcome.out;
-  };
-  SUBCASE("bpf") {
-    SKIP_IF(bpf_obstacle(stage, "syscall::read:entry"));
+  for_each_back_end(stage, [&](const BackEnd& back_end) {
     test(stage, [&](std::string_view script, std::string_view task) {
-      return output_of(stage.run_whole(command_for("bpf", script, task)));
+      const Outcome outcome =
+          back_end.trace(script, fmt::format("./known_work {}", task), "9<inherited");
+      const bool has_notice = outcome.err.starts_with("dtq: as_fault fires only in user mode");
+      CHECK(outcome.err.substr(has_notice ? outcome.err.find('\n') + 1 : 0) == "");
+      CHECK(outcome.status == 0);
+      return outcome.out + "\n";
     });
-  }
-  SUBCASE("ptrace") {
-    SKIP_IF(ptrace_obstacle());
-    test(stage, [&](std::string_view script, std::string_view task) {
-      return output_of(stage.run_unprivileged(command_for("ptrace", script, task)));
-    });
-  }
+  });
 }
 
 }  // namespace
@@ -118,8 +100,6 @@ TEST_CASE("live providers: a join sleeps on SOBJ_USER, and vtimestamp leaves out
 
 TEST_CASE("live providers: each direct write has a start and a done") {
   const Stage stage({"known_work"});
-  stage.write("inherited", "");
-  SKIP_IF(bpf_obstacle(stage, "io:::done"));
   struct stat folder = {};
   REQUIRE(stat(stage.path().c_str(), &folder) == 0);
   const std::string device =
@@ -127,7 +107,8 @@ TEST_CASE("live providers: each direct write has a start and a done") {
   SKIP_IF(std::filesystem::exists(device + "/mq") || std::filesystem::exists(device + "/../mq")
               ? std::nullopt
               : std::optional<std::string>("the temporary folder is not directly on a disk"));
-  const Outcome outcome = stage.run_whole(command_for("bpf", R"(
+  for_each_bpf_back_end(stage, [](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(R"(
       int is_counting, started, done;
       syscall::getppid:entry { is_counting = !is_counting; }
       io:::start /is_counting && (args[0]->b_flags & (B_WRITE | B_META)) == B_WRITE/ {
@@ -136,9 +117,9 @@ TEST_CASE("live providers: each direct write has a start and a done") {
       }
       io:::done /began[arg0] && timestamp > began[arg0]/ { done += args[0]->b_bcount; }
       END { printf("%d %d", started, done); })",
-                                                      "disk"));
-  CHECK(outcome.out.starts_with("20480 "));
-  CHECK((outcome.out == "20480 20480\n" || outcome.has_gaps));
+                                           "./known_work disk");
+    CHECK(outcome.out == "20480 20480");
+  });
 }
 
 }  // namespace dtq::test

@@ -154,12 +154,11 @@ TEST_CASE("ptrace: -p says why it cannot attach") {
   // No pid is this large.
   check_refusal(1 << 23, "there is no process");
   check_refusal(live::list_process_tree(target.pid)[1].tid, "is a thread of process");
-  if (!root_obstacle()) {
-    check_refusal(getpid(), "belongs to another user");
-  }
   Process first(target.stage.unprivileged(dtq_on(target.pid, count_of_getppid)));
   first.wait_for_output("attached\n");
   check_refusal(target.pid, "is already traced by process");
+  SKIP_IF(root_obstacle());
+  check_refusal(getpid(), "belongs to another user");
 }
 
 }  // namespace

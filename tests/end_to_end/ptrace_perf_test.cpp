@@ -89,11 +89,14 @@ TEST_CASE("ptrace: the buffers shrink to fit the limit on locked memory") {
 TEST_CASE("ptrace: a program that cannot be sampled is reported") {
   SKIP_IF(ptrace_obstacle());
   SKIP_IF(perf_obstacle());
-  // The kernel's two records are told apart from an exit by their times, so it has several tries.
-  const Outcome outcome = Stage().run_unprivileged(
-      "cp /bin/true unreadable; chmod 111 unreadable; dtq -x backend=ptrace -n 'profile-97 {}' "
-      "-c 'sh -c \"for i in 1 2 3 4 5 6 7 8; do ./unreadable; done\"'");
-  CHECK(outcome.err.find("takes perf events away") != std::string::npos);
+  const Stage stage;
+  stage.run_unprivileged("cp /bin/true readable; cp readable unreadable; chmod 111 unreadable");
+  for (const std::string_view name : {"readable", "unreadable"}) {
+    const Outcome outcome = stage.run_unprivileged(
+        fmt::format("dtq -x backend=ptrace -n 'profile-97 {{}}' -c 'env ./{}'", name));
+    CHECK((outcome.err.find("takes perf events away") != std::string::npos) ==
+          (name == "unreadable"));
+  }
 }
 
 TEST_CASE("ptrace: a probe that needs perf events says so where they are forbidden") {

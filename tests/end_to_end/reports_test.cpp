@@ -1,5 +1,5 @@
 // The bundled reports, live, against what tests/programs/known_load.c does. A loaded machine makes
-// every wait longer, and the kernel may skip a switch, so most of these are bounds.
+// every wait longer, so most of these are bounds.
 #include <fmt/core.h>
 
 #include <regex>
@@ -14,7 +14,7 @@ std::string report(const BackEnd& back_end, std::string_view script, std::string
   const std::string text =
       read_file(std::filesystem::path(DTQ_SOURCE_DIR) / "scripts" / fmt::format("{}.d", script));
   const Outcome outcome =
-      run(back_end.command(text, fmt::format("-c './known_load {}' {}", milliseconds, arguments)));
+      back_end.trace(text, fmt::format("./known_load {}", milliseconds), arguments);
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK(outcome.err.find("error") == std::string::npos);
@@ -40,15 +40,23 @@ TEST_CASE("reports, live: cpu_report agrees with getrusage") {
     INFO(out);
     CHECK(figure(out, R"(\nclock_nanosleep +\S+ +\S+ +(\d+))") == 3);
     CHECK((has(out, "Dispatch                     not recorded") || !back_end.is_unprivileged()));
-    if (has(out, "Switches missing")) {
-      return;
-    }
     // A hypervisor's time counts here, and may not in getrusage.
     const double used = (figure(out, R"(user (\d+))") + figure(out, R"(system (\d+))")) / 1000;
     CHECK(figure(out, R"(Busy +([\d.]+))") > 0.9 * used);
     CHECK(figure(out, R"(Busy +([\d.]+))") < 3 * used);
     CHECK(figure(out, R"(Application +([\d.]+))") > 100);
     CHECK(figure(out, R"(\npread64 +([\d.]+))") > 100);
+  });
+}
+
+// Under ptrace, a thread is switched out twice for each call.
+TEST_CASE("reports, live: cpu_report counts all the time of a program that makes many calls") {
+  SKIP_IF(perf_obstacle());
+  for_each_back_end(Stage({"odd_lives"}), [](const BackEnd& back_end) {
+    const std::string text = read_file(DTQ_SOURCE_DIR "/scripts/cpu_report.d");
+    const std::string out = back_end.trace(text, "./odd_lives many_calls").out;
+    INFO(out);
+    CHECK(figure(out, R"(Busy +([\d.]+))") > 0.93 * figure(out, R"(used ([\d.]+) ms)"));
   });
 }
 
@@ -62,7 +70,7 @@ TEST_CASE("reports, live: the threads' sleeps") {
     CHECK_MESSAGE(has(log, "sleeping on an event in clock_nanosleep"), log);
     CHECK_MESSAGE(has(log, "known_load`nap+"), log);
     const std::string waits = report(back_end, "offcpu", "state=sleep");
-    CHECK_MESSAGE((has(waits, "known_load`nap+") || has(waits, "lacks their end")), waits);
+    CHECK_MESSAGE(has(waits, "known_load`nap+"), waits);
     const std::string states = report(back_end, "microstates", "");
     // The second thread makes at least three voluntary switches.
     CHECK_MESSAGE(std::regex_search(states, std::regex(R"( ([3-9]|\d\d+) +\d+ +\d+ +0\n)")),

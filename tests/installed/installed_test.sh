@@ -44,8 +44,8 @@ exported=$(nm -DC --defined-only "$prefix"/lib*/libdtq.so)
 [[ $exported == *dtq::Query::run* && $exported != *llvm* && $exported != *antlr* ]]
 
 if ! "$prefix/bin/dtq" -qn 'syscall::write:entry {}' -c true >/dev/null 2>&1; then
-  echo "skipped: the example needs to trace a command, which cannot be done here"
-  exit
+  echo "skipped: installed: the example needs to trace a command, which cannot be done here"
+  exit 77
 fi
 cmake -S "$prefix/share/doc/dtq/docs/example" -B example -G Ninja -DCMAKE_PREFIX_PATH="$prefix" \
   -DCMAKE_C_COMPILER="$2" -DCMAKE_CXX_COMPILER="$3" >/dev/null

@@ -48,6 +48,10 @@ __attribute__((noinline)) static int use_files(void) {
   return is_right & (fclose(stream) == 0);
 }
 
-int main(void) {
+int main(int argc, char** argv) {
+  if (argc == 2) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return open((const char*)strtol(argv[1], NULL, 0), O_RDONLY) == -1 && errno == EFAULT ? 0 : 1;
+  }
   return allocate() && use_files() ? 0 : 1;
 }

@@ -1,5 +1,7 @@
 // Threads and processes that begin and end in the less usual ways. The argument names one.
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
+#include <fcntl.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -8,7 +10,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static pthread_t start(void* (*body)(void*), void* argument) {
@@ -146,6 +151,31 @@ static void narrow_call(void) {
   __asm__ volatile("int $0x80" : "+a"(result) : : "r8", "r9", "r10", "r11", "memory");
 }
 
+static void exec_at(void) {
+  char* arguments[] = {"true", NULL};
+  syscall(SYS_execveat, AT_FDCWD, "/bin/true", arguments, environ, 0);
+}
+
+// In seccomp's strict mode, a child may write, and is killed for asking for its parent.
+static void strict(void) {
+  if (fork() == 0) {
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0 && write(2, "strict\n", 7) == 7) {
+      getppid();
+    }
+    syscall(SYS_exit, 0);
+  }
+  int status = 0;
+  wait(&status);
+  fprintf(stderr, "killed by %d\n", WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+}
+
+static void many_calls(void) {
+  for (int i = 0; i < 10000; i++) {
+    getppid();
+  }
+  printf("used %.1f ms\n", 1e3 * (double)clock() / CLOCKS_PER_SEC);
+}
+
 int main(int argc, char** argv) {
   static const struct {
     const char* name;
@@ -160,6 +190,9 @@ int main(int argc, char** argv) {
       {"crowd", crowd},
       {"killed_while_forking", killed_while_forking},
       {"narrow_call", narrow_call},
+      {"exec_at", exec_at},
+      {"strict", strict},
+      {"many_calls", many_calls},
   };
   for (size_t i = 0; argc == 2 && i < sizeof lives / sizeof *lives; i++) {
     if (strcmp(argv[1], lives[i].name) == 0) {

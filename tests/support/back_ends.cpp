@@ -3,8 +3,23 @@
 #include <fmt/core.h>
 
 #include "runtime/sources/live/bpf/bpf_backend.h"
+#include "tests/support/read_text.h"
 
 namespace dtq::test {
+namespace {
+
+struct WithheldEvents : std::exception {};
+
+void run_under_bpf(const BackEnd& back_end, const std::function<void(const BackEnd&)>& test) {
+  SKIP_IF(bpf_obstacle());
+  try {
+    test(back_end);
+  } catch (const WithheldEvents&) {
+    count_as_skipped("the kernel withheld events from BPF");
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> bpf_obstacle() {
   const std::optional<std::string> need = live::bpf_obstacle();
@@ -22,8 +37,13 @@ std::string BackEnd::command(std::string_view script, std::string_view flags) co
                      kind_ == Kind::bpf ? "" : "DTQ_KERNEL=6.1 ", text);
 }
 
-Outcome BackEnd::trace(std::string_view script, std::string_view program) const {
-  Outcome outcome = stage_->run_whole(command(script, "-c " + shell_quoted(program)));
+Outcome BackEnd::trace(std::string_view script, std::string_view program,
+                       std::string_view flags) const {
+  Outcome outcome = run(command(script, fmt::format("-c {} {}", shell_quoted(program), flags)));
+  if (!is_unprivileged() && (contains(outcome.err, "the kernel did not show") ||
+                             contains(outcome.err, "the kernel skips an event"))) {
+    throw WithheldEvents();
+  }
   if (outcome.out.ends_with('\n')) {
     outcome.out.pop_back();
   }
@@ -32,12 +52,10 @@ Outcome BackEnd::trace(std::string_view script, std::string_view program) const 
 
 void for_each_bpf_back_end(const Stage& stage, const std::function<void(const BackEnd&)>& test) {
   SUBCASE("BPF") {
-    SKIP_IF(bpf_obstacle());
-    test({BackEnd::Kind::bpf, stage});
+    run_under_bpf({BackEnd::Kind::bpf, stage}, test);
   }
   SUBCASE("BPF, as on an older kernel") {
-    SKIP_IF(bpf_obstacle());
-    test({BackEnd::Kind::bpf_as_on_older_kernel, stage});
+    run_under_bpf({BackEnd::Kind::bpf_as_on_older_kernel, stage}, test);
   }
 }
 

@@ -23,7 +23,11 @@ class BackEnd {
   // A shell command that becomes `dtq -q -n SCRIPT FLAGS`, in the stage's folder.
   std::string command(std::string_view script, std::string_view flags) const;
   // With `-c PROGRAM`. The empty line with which every run ends is left out.
-  Outcome trace(std::string_view script, std::string_view program) const;
+  //
+  // The tests' one allowance is here. Some kernels now and then withhold a wakeup, a switch or the
+  // end of an I/O from BPF. If dtq reports that, this does not return, and the subcase is skipped.
+  Outcome trace(std::string_view script, std::string_view program,
+                std::string_view flags = "") const;
 
  private:
   Kind kind_;

@@ -55,6 +55,10 @@ std::optional<std::string> root_obstacle() {
   return geteuid() == 0 ? std::nullopt : std::optional<std::string>("it needs root");
 }
 
+std::optional<std::string> obstacle_unless(const std::string& command) {
+  return run(command).status == 0 ? std::nullopt : std::optional("`" + command + "` fails here");
+}
+
 std::optional<std::string> ptrace_obstacle() {
   if (yama_scope() > 1 || !can_be_traced()) {
     return "ptrace is forbidden here";
@@ -104,14 +108,6 @@ std::string Stage::unprivileged(std::string_view command) const {
 
 Outcome Stage::run(const std::string& command) const {
   return test::run(command, path());
-}
-
-Outcome Stage::run_whole(const std::string& command) const {
-  Outcome outcome = run(command);
-  for (int tries = 1; tries < 5 && outcome.has_gaps; ++tries) {
-    outcome = run(command);
-  }
-  return outcome;
 }
 
 Outcome Stage::run_unprivileged(std::string_view command) const {

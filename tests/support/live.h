@@ -10,18 +10,13 @@
 
 #include "tests/support/files.h"
 #include "tests/support/process.h"
-
-// Ends the test, and says why, if there is an obstacle.
-#define SKIP_IF(obstacle)                                          \
-  if (const std::optional<std::string> skip_reason = (obstacle)) { \
-    MESSAGE("skipped: ", *skip_reason);                            \
-    return;                                                        \
-  }
+#include "tests/support/skip.h"
 
 namespace dtq::test {
 
 // Each is nothing if the machine can do it, and otherwise the reason.
 std::optional<std::string> root_obstacle();
+std::optional<std::string> obstacle_unless(const std::string& command);
 // Tracing a child, as the user of `Stage::unprivileged`.
 std::optional<std::string> ptrace_obstacle();
 // Tracing a process of the same user that is not a child.
@@ -46,8 +41,6 @@ class Stage {
   std::string unprivileged(std::string_view command) const;
 
   Outcome run(const std::string& command) const;
-  // For a command that can be repeated: runs it again, a few times, while its trace has gaps.
-  Outcome run_whole(const std::string& command) const;
   Outcome run_unprivileged(std::string_view command) const;
 
  private:

@@ -109,14 +109,6 @@ Outcome Process::wait() {
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
   outcome_.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  std::string& err = outcome_.err;
-  for (const std::string_view phrase : {"the kernel did not show", "the kernel skips an event"}) {
-    for (std::size_t at = 0; (at = err.find(phrase)) != std::string::npos;) {
-      const std::size_t begin = err.rfind('\n', at) + 1;
-      err.erase(begin, std::min(err.find('\n', at), err.size()) + 1 - begin);
-      outcome_.has_gaps = true;
-    }
-  }
   return outcome_;
 }
 

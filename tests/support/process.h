@@ -17,9 +17,6 @@ struct Outcome {
   int status = 0;
   std::string out;
   std::string err;
-  // Whether dtq said that the kernel had withheld events. No test has a say in that, so those lines
-  // are taken out of `err`.
-  bool has_gaps = false;
 };
 
 // A shell command in which `dtq` is the program under test, with pipes to all three streams. Every

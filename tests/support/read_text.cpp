@@ -33,8 +33,8 @@ std::string messages_of(const ReadTrace& trace) {
   for (const TraceReport::Entry& loss : trace.report.losses()) {
     messages += describe(loss) + '\n';
   }
-  for (const std::string& notice : trace.report.notices()) {
-    messages += notice + '\n';
+  for (const Notice& notice : trace.report.notices()) {
+    messages += describe(notice) + '\n';
   }
   return messages;
 }

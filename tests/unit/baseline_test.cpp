@@ -35,7 +35,7 @@ TEST_CASE("baseline: any keys and buckets are read as they were written") {
       snapshot[""].values[{{any_key(), any_key()}}] = *rc::gen::arbitrary<std::int64_t>();
       snapshot["sizes"].values[{{any_key()}, bucket}] = i;
     }
-    RC_ASSERT(parse_baseline("file", baseline_text(snapshot)) == snapshot);
+    RC_ASSERT(parse_baseline("file", baseline_text({"log", snapshot})).snapshot == snapshot);
   });
 }
 
@@ -45,14 +45,17 @@ TEST_CASE("baseline: the text depends on neither the order nor the types of the 
       {"empty", "count", false, {}},
       {"a", "max", false, {{{}, -3, {}}}}};
   const std::string text =
-      "dtq baseline 1\n\n@a: max\n@a = -3\n\n@b: count\n@b[9] = 2\n@b[10] = 1\n";
-  CHECK(baseline_text(take_snapshot(result)) == text);
-  CHECK(parse_baseline("file", text).at("b") == take_snapshot(result).at("b"));
+      "dtq baseline 2\nsource \"strace log\"\n\n@a: max\n@a = -3\n\n@b: count\n@b[9] = 2\n@b[10] = "
+      "1\n";
+  CHECK(baseline_text({"strace log", take_snapshot(result)}) == text);
+  CHECK(parse_baseline("file", text).source == "strace log");
+  CHECK(parse_baseline("file", text).snapshot.at("b") == take_snapshot(result).at("b"));
 }
 
 TEST_CASE("baseline: an editor's mark, line ends and blanks do not matter") {
-  CHECK(parse_baseline("file", "\357\273\277dtq baseline 1\r\n\r\n@a: sum\r\n @a[ 1,\"x\" ]=2 ") ==
-        parse_baseline("file", "dtq baseline 1\n@a: sum\n@a[1, \"x\"] = 2\n"));
+  CHECK(parse_baseline("file", "\357\273\277dtq baseline 1\r\n\r\n@a: sum\r\n @a[ 1,\"x\" ]=2 ")
+            .snapshot ==
+        parse_baseline("file", "dtq baseline 1\n@a: sum\n@a[1, \"x\"] = 2\n").snapshot);
 }
 
 std::string complaint(const std::string& text) {
@@ -67,9 +70,9 @@ std::string complaint(const std::string& text) {
 
 TEST_CASE("baseline: a faulty file is refused with its line") {
   const std::string start = "dtq baseline 1\n@a: sum\n";
-  CHECK(complaint("") == "file is no baseline: it does not begin with `dtq baseline 1`");
-  CHECK(complaint("dtq baseline 2\n") ==
-        "file is a baseline of version 2, and this dtq reads version 1");
+  CHECK(complaint("") == "file is no baseline: it does not begin with `dtq baseline 2`");
+  CHECK(complaint("dtq baseline 3\n") ==
+        "file is a baseline of version 3, and this dtq reads up to version 2");
   CHECK(complaint(start + "<<<<<<< HEAD") == "file:3: a merge has left a conflict here");
   CHECK(complaint(start + "@a = 1\n@a = 2") == "file:4: an earlier line has the same keys");
   CHECK(complaint(start + "@b = 1") == "file:3: no earlier line gives this aggregation's function");
@@ -123,8 +126,8 @@ TEST_CASE("baseline: what is no tolerance is refused") {
 
 TEST_CASE("baseline: no tolerance hides an aggregation that is gone or of another kind") {
   const Snapshot before =
-      parse_baseline("file", "dtq baseline 1\n@a: sum\n@a = 1\n@b: sum\n@b = 1");
-  const Snapshot after = parse_baseline("file", "dtq baseline 1\n@a: max\n@a = 1");
+      parse_baseline("file", "dtq baseline 1\n@a: sum\n@a = 1\n@b: sum\n@b = 1").snapshot;
+  const Snapshot after = parse_baseline("file", "dtq baseline 1\n@a: max\n@a = 1").snapshot;
   Tolerances tolerances;
   tolerances.add("+100");
   const std::vector<Finding> findings = compare_with_baseline("file", before, after, tolerances);

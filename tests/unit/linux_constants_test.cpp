@@ -17,6 +17,14 @@ TEST_CASE("a Linux constant has the value that a system call sees") {
   CHECK(find_linux_constant("AF_INET6") == 10);
 }
 
+TEST_CASE("a Linux constant has the value of the machine that was traced") {
+  CHECK(find_linux_constant("O_DIRECTORY", "x86_64") == 0200000);
+  CHECK(find_linux_constant("O_DIRECTORY", "aarch64") == 040000);
+  CHECK(find_linux_constant("O_DIRECT", "aarch64") == 0200000);
+  CHECK(find_linux_constant("O_DIRECT", "ppc64le") == 0400000);
+  CHECK(find_linux_constant("O_CLOEXEC", "aarch64") == 02000000);
+}
+
 TEST_CASE("other names are no Linux constants") {
   CHECK_FALSE(find_linux_constant(""));
   CHECK_FALSE(find_linux_constant("enoent"));

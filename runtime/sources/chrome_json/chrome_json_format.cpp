@@ -12,6 +12,7 @@
 #include "runtime/abi/error.h"
 #include "runtime/abi/spelling.h"
 #include "runtime/ordering/spilling_sorter.h"
+#include "runtime/sources/chrome_json/pairing.h"
 #include "runtime/sources/chrome_json/span_kinds.h"
 #include "runtime/sources/chrome_json/timeline.h"
 #include "runtime/sources/chrome_json/trace_file.h"
@@ -35,6 +36,7 @@ class ChromeSource final : public Source {
         schema_(context.catalogue, table_, or_defaults(context.read_options),
                 SpanProvider::signature(), std::string(TraceEvent::arguments)),
         kinds_(context.catalogue, schema_),
+        unpaired_(or_defaults(context.read_options).sort_memory),
         sorter_(or_defaults(context.read_options).sort_memory) {
     input_.mark();
     set_clock(survey(context.report));
@@ -54,10 +56,12 @@ class ChromeSource final : public Source {
   bool discover(const ProbeName& pattern) override {
     kinds_.mark_named(pattern);
     if (pattern == ProbeName()) {
-      tell(table_.omission_notice(input_.name()));
-      tell(unmapped_ == 0 ? ""
-                          : fmt::format("{}: {} of other phases, such as flows, fired no probe",
-                                        input_.name(), counted(unmapped_, "event")));
+      table_.report(input_.name(), context_.report);
+      if (unmapped_ > 0) {
+        context_.report.add_notice(
+            Notice::remark("phases-unread", "{}: {} of other phases, such as flows, fired no probe",
+                           input_.name(), counted(unmapped_, "event")));
+      }
     }
     return false;
   }
@@ -84,7 +88,7 @@ class ChromeSource final : public Source {
     std::ranges::copy(event_.fields(), std::back_inserter(fields));
     table_.want_only(fields);
     if (filter.plan().reads_ids) {
-      tell(tracks_.numbers().notice(input_.name()));
+      tracks_.numbers().report(input_.name(), context_.report);
     }
   }
 
@@ -113,10 +117,11 @@ class ChromeSource final : public Source {
   }
 
  private:
-  void tell(std::string notice) {
-    if (!notice.empty()) {
-      context_.report.add_notice(std::move(notice));
-    }
+  // The hash of each one's name, and its fields.
+  using Begun = std::vector<std::pair<std::uint64_t, records::Schema::Kind>>;
+
+  std::uint64_t hash_of_name() const {
+    return event_.name().empty() ? 0 : std::hash<std::string_view>()(event_.name());
   }
 
   // The phase of the event at hand, unless it is of no use.
@@ -141,8 +146,8 @@ class ChromeSource final : public Source {
   // Returns the file's tie to the calendar.
   std::optional<std::int64_t> survey(TraceReport& report) {
     TraceFile file(input_, table_, report);
-    // By track. An end event has no need of a name, so its arguments go with the last begin event.
-    std::map<TrackId, std::vector<records::Schema::Kind>> begun;
+    // By track. An end event has no need of a name, so its arguments go with its begin event's.
+    std::map<TrackId, Begun> begun;
     unmapped_ = 0;
     for (event_count_ = 0; file.next(); ++event_count_) {
       const std::optional<Phase> phase = usable_phase(file, report);
@@ -162,11 +167,11 @@ class ChromeSource final : public Source {
     return file.calendar_origin();
   }
 
-  records::Schema::Kind kind_of_fields(Phase phase, std::vector<records::Schema::Kind>& begun) {
+  records::Schema::Kind kind_of_fields(Phase phase, Begun& begun) {
     if (phase != Phase::end) {
       const records::Schema::Kind kind = kinds_.find(event_, phase).fields;
       if (phase == Phase::begin) {
-        begun.push_back(kind);
+        begun.emplace_back(hash_of_name(), kind);
       }
       return kind;
     }
@@ -174,16 +179,21 @@ class ChromeSource final : public Source {
       return event_.name().empty() ? records::Schema::shared_kind
                                    : kinds_.find(event_, phase).fields;
     }
-    const records::Schema::Kind kind = begun.back();
-    begun.pop_back();
+    constexpr std::ptrdiff_t max_search = 64;
+    const auto last = begun.rbegin() + std::min(std::ssize(begun), max_search);
+    auto own = std::ranges::find(begun.rbegin(), last, hash_of_name(), &Begun::value_type::first);
+    own = own == last ? begun.rbegin() : own;
+    const records::Schema::Kind kind = own->second;
+    begun.erase(std::next(own).base());
     return kind;
   }
 
   void set_clock(std::optional<std::int64_t> calendar_origin) {
     shift_ = -std::min<std::int64_t>(earliest_.value_or(0), 0);
     if (shift_ > 0) {
-      tell(fmt::format("{}: it has negative times, so all are later by {} ns", input_.name(),
-                       shift_));
+      context_.report.add_notice(
+          Notice::remark("negative-times", "{}: it has negative times, so all are later by {} ns",
+                         input_.name(), shift_));
     }
     if (earliest_ >= earliest_calendar_time) {
       info_.wall_clock_offset = 0;
@@ -201,24 +211,30 @@ class ChromeSource final : public Source {
     for (std::uint64_t count = 0; count < event_count_ && file.next(); ++count) {
       const std::optional<Phase> phase = usable_phase(file, told_already);
       if (phase && fires_probe(*phase)) {
-        add_event(*phase, file.place());
+        add_event(*phase, count, file.place());
       }
     }
+    pair_events(unpaired_, sorter_);
   }
 
-  void add_event(Phase phase, const records::Place& place) {
+  void add_event(Phase phase, std::uint64_t count, const records::Place& place) {
     const std::int64_t duration = phase == Phase::complete ? event_.duration().value_or(-1) : -1;
     const Step::Head head = {duration < 0 ? never : duration,
+                             count,
+                             hash_of_name(),
                              phase == Phase::end ? SpanKind() : kinds_.find(event_, phase),
-                             tracks_.find(event_), phase, !event_.name().empty()};
+                             tracks_.find(event_),
+                             phase};
     const bool is_async = phase == Phase::async_begin || phase == Phase::async_end;
     const std::string tree = is_async ? event_.async_tree() : "";
     pack_values(head, place);
     packed_.clear();
     Step{head, event_.id(), tree, values_.bytes(), closing_values_.bytes()}.pack(packed_);
     // Of slices that begin together, the longer is the outer. All else keeps the file's order.
-    sorter_.add({static_cast<Time>(*event_.time() + shift_), never - head.duration},
-                packed_.bytes());
+    (is_async || phase == Phase::begin || phase == Phase::end ? unpaired_ : sorter_)
+        .add({static_cast<Time>(*event_.time() + shift_),
+              head.duration == never ? count : never - head.duration},
+             packed_.bytes());
   }
 
   void pack_values(const Step::Head& head, const records::Place& place) {
@@ -227,12 +243,12 @@ class ChromeSource final : public Source {
     };
     values_.clear();
     closing_values_.clear();
-    if (head.phase == Phase::end) {
-      columns_->pack_supplement(table_, place, values_);
-    } else {
+    if (head.phase != Phase::end) {
       pack_for(head.phase == Phase::async_end ? head.kind.closing : head.kind.opening, values_);
     }
-    if (head.phase == Phase::complete || head.phase == Phase::begin) {
+    if (head.phase == Phase::end || head.phase == Phase::async_end) {
+      columns_->pack_supplement(table_, place, closing_values_);
+    } else if (head.kind.closing != head.kind.opening) {
       pack_for(head.kind.closing, closing_values_);
     }
   }
@@ -252,6 +268,7 @@ class ChromeSource final : public Source {
 
   std::optional<records::FieldColumns> columns_;
   std::optional<Timeline> timeline_;
+  SpillingSorter unpaired_;
   SpillingSorter sorter_;
   bool is_sorted_ = false;
   std::optional<SpillingSorter::Event> next_;

@@ -3,7 +3,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "runtime/sources/chrome_json/timeline.h"
+#include "runtime/providers/span_provider.h"
+#include "runtime/sources/chrome_json/step.h"
 #include "runtime/sources/chrome_json/trace_event.h"
 #include "runtime/sources/records/schema.h"
 

@@ -5,53 +5,21 @@
 // A lane has `self->` variables of its own, so a script's stack of slices stays right.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <queue>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "runtime/input/byte_buffer.h"
 #include "runtime/providers/span_provider.h"
-#include "runtime/sources/chrome_json/tracks.h"
+#include "runtime/sources/chrome_json/step.h"
 #include "runtime/sources/records/field_columns.h"
 #include "runtime/sources/trace_report.h"
 
 namespace dtq::chrome {
-
-inline constexpr Time never = std::numeric_limits<Time>::max();
-
-// The probes of one category and name. Only a slice and an asynchronous span have two.
-struct SpanKind {
-  ProbeId opening = 0;
-  ProbeId closing = 0;
-  records::Schema::Kind fields = 0;
-};
-
-// One event, as it goes through the sorter.
-struct Step {
-  struct Head {
-    // `never` unless it is a complete event that had finished.
-    Time duration;
-    SpanKind kind;
-    TrackId track;
-    Phase phase;
-    bool has_name;
-  };
-
-  Head head;
-  std::string_view id = {};
-  std::string_view tree = {};
-  // For the probe that the event fires, and for a slice's return.
-  std::string_view values = {};
-  std::string_view closing_values = {};
-
-  void pack(ByteBuffer& out) const;
-  static Step unpack(std::string_view bytes);
-};
 
 class Timeline {
  public:
@@ -71,10 +39,10 @@ class Timeline {
   struct Slice {
     SpanKind kind;
     Time begin;
-    Time end;
     std::uint64_t serial;
     std::string values;
-    bool awaits_end_event;
+    // Those of its end event.
+    std::string supplement = {};
     // Its time is up, but a slice that began within it is still open.
     bool is_overdue = false;
   };
@@ -83,8 +51,6 @@ class Timeline {
     TrackId track;
     ThreadIdentity thread;
     std::vector<Slice> open = {};
-    // Those of them that await an end event.
-    std::size_t awaiting = 0;
     // For each of them, the earliest end among it and those around it.
     std::vector<Time> limits = {};
 
@@ -108,21 +74,15 @@ class Timeline {
     }
   };
 
-  struct OpenSpan {
-    SpanKind kind;
-    Time begin;
-    std::uint64_t serial;
-  };
-
   std::size_t add_lane(TrackId track);
   std::size_t main_lane(TrackId track);
   std::size_t lane_with_room(TrackId track, Time end);
   bool fire_probe(ProbeId probe, Time time, const Lane& lane, SpanProvider::Span span,
                   std::string_view values, Batch& batch) const;
   void open_slice(Time time, const Step& step, Batch& batch);
-  void close_slice(std::size_t lane, Time time, std::string_view supplement, Batch& batch);
-  void close_overdue(std::size_t lane, Time time, Batch& batch);
-  void end_slice(Time time, const Step& step, Batch& batch);
+  void fire_end(const Slice& slice, Time time, const Lane& lane, std::string_view id, Batch& batch);
+  void close_slice(const End& end, std::string_view supplement, Batch& batch);
+  void end_slice(const Step& step, Batch& batch);
   void end_async(Time time, const Step& step, Batch& batch);
 
   const Tracks* tracks_;
@@ -132,10 +92,11 @@ class Timeline {
   std::vector<Lane> lanes_;
   std::vector<TrackLanes> lanes_of_;
   std::priority_queue<End> ends_;
-  std::unordered_map<std::string, std::vector<OpenSpan>> trees_;
+  // By the place of their begin event: the slices that an end event closes, and asynchronous spans.
+  boost::unordered_flat_map<std::uint64_t, End> awaited_;
+  boost::unordered_flat_map<std::uint64_t, Slice> spans_;
   std::uint64_t serial_ = 0;
   std::uint64_t overlaps_ = 0;
-  std::uint64_t moved_ends_ = 0;
   std::uint64_t stray_ends_ = 0;
 };
 

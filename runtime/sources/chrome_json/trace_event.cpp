@@ -60,7 +60,7 @@ std::optional<Phase> TraceEvent::phase() const {
 
 // The file counts microseconds. The limit leaves room to add two times and shift them.
 std::optional<std::int64_t> TraceEvent::nanoseconds(records::FieldId field) const {
-  constexpr records::Wide limit = records::Wide{1} << 62;
+  constexpr Wide limit = Wide{1} << 62;
   const std::optional<records::Number> number = to_number((*table_)[field], 3);
   if (!number || number->value >= limit || number->value <= -limit) {
     return std::nullopt;

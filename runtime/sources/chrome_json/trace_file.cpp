@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/input/line_reader.h"
+
 namespace dtq::chrome {
 namespace {
 
@@ -67,7 +69,9 @@ bool is_trace_file(std::string_view head, bool is_whole) {
   if (value_of(object, "\"traceEvents\"").value_or("").starts_with('[')) {
     return true;
   }
-  return records::json_length(head) ? begins_with_event(head) : is_whole && has_other_members(head);
+  return records::json_length(head)
+             ? begins_with_event(head)
+             : is_whole && (has_other_members(head) || head.size() > LineReader::max_length);
 }
 
 TraceFile::TraceFile(Input& input, records::FieldTable& table, TraceReport& report)
@@ -143,7 +147,8 @@ void TraceFile::note_member(std::string_view key, std::string_view value) {
   constexpr std::size_t longest_empty_value = 16;
   if ((key == "\"systemTraceEvents\"" || key == "\"samples\"") &&
       value.size() > longest_empty_value) {
-    report_->add_notice(fmt::format("{}: its {} are not read", input_->name(), key));
+    report_->add_notice(
+        Notice::remark("part-unread", "{}: its {} are not read", input_->name(), key));
   }
 }
 

@@ -66,9 +66,9 @@ class CsvRecords final : public logs::RecordReader {
         next_line_(dialect.header_lines + 1) {
     input.skip(dialect.header_end);
     if (dialect.title_rows > 0) {
-      report.add_notice(
-          fmt::format("{}: the header is on line {}; what is above it was passed over",
-                      input.name(), dialect.header_lines));
+      report.add_notice(Notice::remark(
+          "header-line", "{}: the header is on line {}; what is above it was passed over",
+          input.name(), dialect.header_lines));
     }
   }
 

@@ -29,8 +29,7 @@ std::vector<Row> first_rows(std::string_view head, char delimiter, bool is_whole
   std::vector<Row> rows;
   std::size_t lines = 0;
   for (std::size_t at = 0; at < head.size() && rows.size() < max_rows;) {
-    if (splitter.split(head.substr(at), is_whole) == RowSplitter::Outcome::needs_more ||
-        splitter.cells().size() > records::FieldTable::max_fields) {
+    if (splitter.split(head.substr(at), is_whole) == RowSplitter::Outcome::needs_more) {
       break;
     }
     at += splitter.length();
@@ -120,7 +119,11 @@ bool is_table(std::span<const Row> rows, const Candidate& header, bool is_whole)
   const std::span<const Row> below = rows.subspan(header.row + 1);
   std::vector<const Row*> body;
   for (const Row& row : below) {
-    if (row.cells.size() >= width && row.filled_width <= rows[header.row].cells.size()) {
+    // A program may have added a column since it wrote the header. The reader tells of such rows.
+    const bool may_be_wider =
+        !body.empty() && header.usual_names > 0 && header.row == 0 && is_whole;
+    if (row.cells.size() >= width &&
+        (may_be_wider || row.filled_width <= rows[header.row].cells.size())) {
       body.push_back(&row);
     }
   }
@@ -152,6 +155,9 @@ char find_decimal_mark(std::span<const Row> body, char delimiter) {
       needs_point |= with_point && !with_comma;
       needs_comma |= with_comma && !with_point && cell.find(',') != std::string::npos;
     }
+  }
+  if (!needs_point && !needs_comma && delimiter == ';') {
+    return records::either_mark;
   }
   if (needs_point == needs_comma || (needs_comma && delimiter != ';')) {
     return 0;

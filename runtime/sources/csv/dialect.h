@@ -17,7 +17,7 @@ struct Dialect {
   std::size_t header_lines;
   // Rows of text above the header.
   std::size_t title_rows;
-  // '.' or ',' if the first rows leave no doubt; else 0.
+  // '.' or ',' if the first rows leave no doubt; else 0, or with semicolons records::either_mark.
   char decimal_mark;
 };
 

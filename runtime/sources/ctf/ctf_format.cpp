@@ -49,6 +49,35 @@ bool holds_trace(const fs::path& folder) {
   return is_metadata(head);
 }
 
+// libbabeltrace2 goes round in circles on a packet of metadata that ends within its content.
+void refuse_cut_metadata(const fs::path& path) {
+  struct Header {
+    std::uint32_t magic;
+    std::array<char, 20> uuid_and_checksum;
+    std::uint32_t content_bits;
+    std::uint32_t packet_bits;
+  };
+  constexpr std::uint32_t magic = 0x75d1'1d57;
+  std::error_code ignored;
+  const std::uintmax_t size = fs::file_size(path, ignored);
+  std::ifstream file(path, std::ios::binary);
+  Header header = {};
+  for (std::streamoff start = 0;
+       file.seekg(start).read(reinterpret_cast<char*>(&header), sizeof header);) {
+    const auto bytes = [&](std::uint32_t bits) {
+      return (header.magic == magic ? bits : __builtin_bswap32(bits)) / 8;
+    };
+    if ((header.magic != magic && __builtin_bswap32(header.magic) != magic) ||
+        bytes(header.packet_bits) == 0) {
+      return;
+    }
+    if (std::cmp_greater(start + bytes(header.content_bits), size)) {
+      throw Error(fmt::format("cannot read {}: it is cut short", path.string()));
+    }
+    start += bytes(header.packet_bits);
+  }
+}
+
 // An LTTng session has a trace for each domain, and for each user or process.
 void find_traces(const fs::path& folder, int depth, std::vector<std::string>& traces,
                  std::vector<std::string>& unreadable) {
@@ -86,6 +115,9 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
     return nullptr;
   }
   std::ranges::sort(traces);
+  for (const fs::path trace : traces) {
+    refuse_cut_metadata(trace / "metadata");
+  }
   for (const std::string& folder : unreadable) {
     context.report.add_loss(Loss::records_damaged, path, folder, "a folder that cannot be read", 0);
   }

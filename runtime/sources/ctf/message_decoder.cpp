@@ -132,9 +132,10 @@ void MessageDecoder::find_task(const Class& type, std::span<const Value> context
   if (!tid && pid && !type.is_from_kernel) {
     event.task.tid = *pid;
     if (!std::exchange(has_told_of_threads_, true)) {
-      sender_->notice(
+      sender_->notice(Notice::remark(
+          "no-thread-ids",
           "without the context `vtid`, all of a process's events count as those of its first "
-          "thread");
+          "thread"));
     }
   } else if (!tid) {
     event.task.pid = unknown_id;

@@ -67,6 +67,12 @@ void put(std::string& bytes, std::span<const Value> values) {
   }
 }
 
+void put(std::string& bytes, std::span<const std::string> texts) {
+  for (const std::string_view text : texts) {
+    put(bytes, text);
+  }
+}
+
 // SIGPROF ends the process.
 void restart_watchdog() {
   const itimerval timer = {.it_interval = {}, .it_value = {Sender::max_silent_seconds, 0}};
@@ -143,8 +149,9 @@ void Sender::report_loss(Loss kind, std::string_view cause, std::uint64_t count)
   send(Type::loss, kind, cause, count);
 }
 
-void Sender::notice(std::string_view text) {
-  send(Type::notice, text);
+void Sender::notice(const Notice& notice) {
+  send(Type::notice, notice.bearing, std::string_view(notice.code),
+       std::string_view(notice.wording), std::span(notice.figures));
 }
 
 void Sender::finish(std::string_view failure) {
@@ -190,6 +197,14 @@ class Receiver::Parts {
 
   std::optional<std::string_view> optional_text() {
     return flag() ? std::optional(text()) : std::nullopt;
+  }
+
+  Notice notice() {
+    Notice notice = {one_of(Bearing::gap), std::string(text()), std::string(text()), {}};
+    while (!empty()) {
+      notice.figures.emplace_back(text());
+    }
+    return notice;
   }
 
   TaskId task() { return {number<std::int32_t>(), number<std::int32_t>()}; }
@@ -303,7 +318,7 @@ void Receiver::act(Parts& parts, EventStore& store) {
       break;
     }
     case Type::notice:
-      store.notice(parts.text());
+      store.notice(parts.notice());
       break;
     case Type::end:
       failure_ = parts.text();

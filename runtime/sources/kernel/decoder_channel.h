@@ -32,7 +32,7 @@ class Sender {
   void attach_stacks(const Event& entry);
   void name_address(std::uint64_t address, const Symbol& symbol);
   void report_loss(Loss kind, std::string_view cause, std::uint64_t count);
-  void notice(std::string_view text);
+  void notice(const Notice& notice);
 
   // The last message. `failure` is empty if all was read.
   void finish(std::string_view failure);

@@ -94,8 +94,10 @@ void EventStore::add(Kind& kind, const Event& event, std::span<const Value> valu
     note_change(kind);
   }
   if (outcome.is_partial) {
-    notice(fmt::format("`{}` has over {} fields or {} KiB of text; the rest of them are missing",
-                       kind.format.name, LearnedFormat::max_fields, LearnedFormat::max_text >> 10));
+    notice(Notice::remark("fields-left-out",
+                          "`{}` has over {} fields or {} KiB of text; the rest of them are missing",
+                          kind.format.name, LearnedFormat::max_fields,
+                          LearnedFormat::max_text >> 10));
   }
   add(kind, event, std::string_view(packed_));
 }
@@ -254,8 +256,8 @@ void EventStore::report_loss(Loss kind, std::string_view place, std::string_view
   report_->add_loss(kind, input_, place, cause, count);
 }
 
-void EventStore::notice(std::string_view text) {
-  report_->add_notice(fmt::format("{}: {}", input_, text));
+void EventStore::notice(const Notice& notice) {
+  report_->add_notice(notice.about(input_));
 }
 
 }  // namespace dtq::kernel

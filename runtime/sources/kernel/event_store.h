@@ -89,7 +89,7 @@ class EventStore {
 
   void report_loss(Loss kind, std::string_view place, std::string_view cause,
                    std::uint64_t count = 1);
-  void notice(std::string_view text);
+  void notice(const Notice& notice);
 
   // Lets take() have the events added so far, except for the last few, which may yet get a stack.
   void settle(std::size_t kept);

@@ -88,7 +88,7 @@ const EventSyntax& EventText::syntax_of(std::string_view full_name, EventStore& 
   std::string_view name = full_name;
   const std::string_view group = contains(name, ":") ? take_until(name, ":") : group_of(name);
   EventSyntax syntax = {&store.kind(group, name, Role::tracepoint), Style::unknown,
-                        PrintFormat::of(group, name)};
+                        PrintFormat::of(group, name), hex_fields_of(name), store.facts().machine};
   if (syntax.format) {
     syntax.style = Style::known;
   } else if (group == "syscalls") {
@@ -111,7 +111,7 @@ bool EventSyntax::parse(std::string_view text, SyscallText& syscalls,
     case Style::syscall_exit:
       return syscalls.parse_exit(text, values);
     case Style::syscall_entry:
-      syscalls.parse_entry(text, values);
+      syscalls.parse_entry(text, machine, values);
       break;
     case Style::message:
     case Style::bare_message:
@@ -124,6 +124,7 @@ bool EventSyntax::parse(std::string_view text, SyscallText& syscalls,
       break;
     case Style::unknown:
       find_fields(text, values);
+      read_as_hex(hex_fields, values);
       break;
   }
   return true;

@@ -34,6 +34,9 @@ struct EventSyntax {
   Kind* kind;
   Style style;
   std::optional<PrintFormat> format;
+  std::string_view hex_fields;
+  // As uname gives it, for the names of constants.
+  std::string machine;
 
   // Replaces the values. The whole of `text` is the field `trace`. False if the event is not whole.
   bool parse(std::string_view text, SyscallText& syscalls, std::vector<Value>& values) const;

@@ -1,11 +1,54 @@
 #include "runtime/sources/kernel/field_text.h"
 
+#include <array>
+#include <utility>
+
 #include "runtime/sources/kernel/scanning.h"
 
 namespace dtq::kernel {
 namespace {
 
 constexpr std::size_t none = std::string_view::npos;
+
+// By how the events' names begin. The first that fits counts.
+constexpr auto hex_fields = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"mm_filemap_", "ino"},
+    {"page_cache_", "ino"},
+    {"mm_khugepaged_collapse_file", "addr"},
+    {"set_migration_", "addr pte pmd"},
+    {"remove_migration_", "addr pte pmd"},
+    {"sched_skip_vma_numa", "numa_scan_offset vm_start vm_end"},
+    {"jbd2_write_superblock", "write_flags"},
+    {"xfs_trans_", "trans"},
+    {"io_uring_task_add", "mask"},
+    {"io_uring_req_failed", "addr3"},
+    {"tcp_", "sock_cookie"},
+    {"fib_table_lookup", "flags"},
+    {"fib6_table_lookup", "flags"},
+    {"neigh_", "flags type update_flags"},
+    {"br_fdb_add", "nlh_flags ndm_flags"},
+    {"mptcp_sendmsg_frag", "csum"},
+    {"get_mapping_status", "csum"},
+    {"dql_stall_detected", "hist"},
+    {"dma_", "dma_addr phys_addr"},
+    {"swiotlb_bounced", "dma_mask dev_addr"},
+    {"x86_fpu_", "xfeatures xcomp_bv"},
+    {"tmigr_", "groupmask active migrator childmask child_active group_active"},
+    {"landlock_", "domain parent tracee_domain target_domain peer_domain"},
+    {"kvm_cpuid", "func idx rax rbx rcx rdx"},
+    {"kvm_hv_send_ipi", "vector format"},
+    {"kvm_hv_timer_state", "vcpu_id hv_timer"},
+    {"kvm_nested_intercepts", "cr_read cr_write excp intercepts"},
+    {"kvm_vmgexit_", "exit_reason exit_info1 exit_info2 ghcb_gpa"},
+    {"kvm_mmu_", "addr gpa gfn pfn pte spte pferr access used_pages"},
+    {"kvm_tdp_mmu_", "gfn old_spte new_spte"},
+    {"kvm_rmp_fault", "gpa"},
+    {"kvm_", "apicid dst"},
+    {"mark_mmio_spte", "gfn access gen"},
+    {"check_mmio_spte", "spte kvm_gen gen"},
+    {"handle_mmio_page_fault", "gfn access"},
+    {"fast_page_fault", "gva new"},
+});
 
 struct Key {
   std::size_t begin = none;
@@ -119,6 +162,21 @@ std::optional<Word> parse_device(std::string_view text) {
   const auto high = parse_as<std::uint16_t>(text.substr(0, separator));
   const auto low = parse_as<std::uint32_t>(text.substr(separator + 1));
   return high && low ? std::optional((Word{*high} << minor_bits) | *low) : std::nullopt;
+}
+
+std::string_view hex_fields_of(std::string_view event) {
+  const auto* found = std::ranges::find_if(
+      hex_fields, [&](const auto& row) { return event.starts_with(row.first); });
+  return found == hex_fields.end() ? "" : found->second;
+}
+
+void read_as_hex(std::string_view fields, std::vector<Value>& values) {
+  while (!fields.empty()) {
+    const auto value = std::ranges::find(values, take_word(fields), &Value::name);
+    if (value != values.end() && value->type == Value::Type::guessed) {
+      value->number = parse_word(value->text, 16);
+    }
+  }
 }
 
 void find_fields(std::string_view text, std::vector<Value>& values) {

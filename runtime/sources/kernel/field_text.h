@@ -12,6 +12,11 @@ namespace dtq::kernel {
 // 64", "dev 8,13 ino 58" and "fd: 3, count: 1".
 void find_fields(std::string_view text, std::vector<Value>& values);
 
+// The fields of an event that the kernel prints in hex without "0x", with spaces between.
+std::string_view hex_fields_of(std::string_view event);
+// Reads those of the values anew.
+void read_as_hex(std::string_view fields, std::vector<Value>& values);
+
 // "8,13", "8:13" or "(8,13)" as the kernel's dev_t, or a plain number.
 std::optional<Word> parse_device(std::string_view text);
 

@@ -1,5 +1,7 @@
 #include "runtime/sources/kernel/marker_spans.h"
 
+#include <fmt/core.h>
+
 #include "runtime/sources/kernel/scanning.h"
 
 namespace dtq::kernel {
@@ -15,6 +17,9 @@ struct Marker {
   // An id or a value.
   std::string_view extra = {};
 
+  // What both ends of an async span share.
+  std::string pair = {};
+
   std::string key() const { return letter + std::string(name); }
 };
 
@@ -23,14 +28,27 @@ std::optional<Marker> parse_marker(std::string_view text) {
   if (letter == "E") {
     return Marker{'E'};
   }
-  if (letter.size() != 1 || !contains("BSFIC", letter) || !parse_word(take_until(text, "|"))) {
+  const std::string_view pid = take_until(text, "|");
+  if (letter.size() != 1 || !contains("BSFICGHN", letter) || !parse_word(pid)) {
     return std::nullopt;
   }
   if (letter == "B" || letter == "I") {
     return Marker{letter[0], text};
   }
-  const std::string_view name = take_until(text, "|");
-  return Marker{letter[0], name, take_until(text, "|")};
+  const std::string_view first = take_until(text, "|");
+  if (letter == "N") {
+    return Marker{'I', text};
+  }
+  if (letter == "G" || letter == "H") {
+    // Android 13 repeats the name in an H.
+    const std::size_t last_bar = text.rfind('|');
+    const std::string_view id = text.substr(last_bar + 1);
+    return Marker{letter == "G" ? 'S' : 'F', text.substr(0, last_bar), id,
+                  fmt::format("G{}|{}|{}", pid, first, id)};
+  }
+  const std::string_view extra = take_until(text, "|");
+  return Marker{letter[0], first, extra,
+                letter == "C" ? "" : fmt::format("S{}|{}|{}", pid, first, extra)};
 }
 
 }  // namespace
@@ -112,7 +130,7 @@ void MarkerSpans::fire(std::string_view text, const Moment& moment, Batch& batch
     return;
   }
   if (marker->letter == 'F') {
-    const auto spans = async_spans_.try_emplace(std::string(text.substr(1))).first;
+    const auto spans = async_spans_.try_emplace(marker->pair).first;
     end(marker->extra, spans->second, moment, batch);
     if (spans->second.empty()) {
       async_spans_.erase(spans);
@@ -123,7 +141,7 @@ void MarkerSpans::fire(std::string_view text, const Moment& moment, Batch& batch
   if (marker->letter == 'B') {
     begin(probes, "", slices_[moment.thread.tid], moment, batch);
   } else if (marker->letter == 'S') {
-    begin(probes, marker->extra, async_spans_[std::string(text.substr(1))], moment, batch);
+    begin(probes, marker->extra, async_spans_[marker->pair], moment, batch);
   } else if (fire(probes.first, {.serial = ++serial_}, moment, batch)) {
     if (const std::optional<Word> value = parse_word(marker->extra)) {
       batch.set(value_, *value);

@@ -2,6 +2,9 @@
 //
 //   B|PID|NAME and E    a slice of the thread      S|PID|NAME|ID and F|PID|NAME|ID   an async span
 //   I|PID|NAME          an instant                 C|PID|NAME|VALUE                  a counter
+//
+// G|PID|TRACK|NAME|ID and H|PID|TRACK|ID are an async span on a track, and N|PID|TRACK|NAME an
+// instant.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -70,7 +73,7 @@ class MarkerSpans {
 
   // By tid.
   boost::unordered_flat_map<std::int32_t, std::vector<Open>> slices_;
-  // By "PID|NAME|ID".
+  // By letter, pid, name or track, and id.
   boost::unordered_flat_map<std::string, std::vector<Open>> async_spans_;
   std::uint64_t serial_ = 0;
   std::uint64_t open_count_ = 0;

@@ -290,33 +290,38 @@ bool Router::enables(const ProbeName& pattern) const {
 
 void Router::note_unpaired_spans() {
   if (spans_.has_unpaired() && enables({"span", "", "", ""})) {
-    store_->notice(
+    store_->notice(Notice::remark(
+        "spans-reach-beyond",
         "some spans reach beyond it; one that began before it fires no probe, and one that ends "
-        "after it fires only the first");
+        "after it fires only the first"));
   }
 }
 
 void Router::note_caveats() {
   if (finder_.has_guessed_pid() &&
       (filter_->plan().reads_ids || enables({"proc", "", "", "exit"}))) {
-    store_->notice(
+    store_->notice(Notice::remark(
+        "no-process-ids",
         "it does not tell the process of every thread; such a thread counts as a process of its "
-        "own, with its tid as pid");
+        "own, with its tid as pid"));
   }
   if (!facts_->is_system_wide && enables({"sched", "", "", "wakeup"})) {
-    store_->notice(
+    store_->notice(Notice::remark(
+        "wakeups-missing",
         "it seems to follow chosen tasks, and then lacks most wakeups by timers, devices and "
-        "other processes");
+        "other processes"));
   }
   if (!syscalls_->has_raw() || !enables({"syscall", "", "", ""})) {
     return;
   }
   if (!syscalls_->has_names()) {
-    store_->notice(fmt::format("the system calls of {} are known only by number", facts_->machine));
+    store_->notice(Notice::remark(
+        "calls-by-number", "the system calls of {} are known only by number", facts_->machine));
   } else if (facts_->machine.empty()) {
-    store_->notice(
+    store_->notice(Notice::remark(
+        "no-architecture",
         "its architecture is unknown, so system calls are named as on this machine; --arch gives "
-        "another");
+        "another"));
   }
 }
 

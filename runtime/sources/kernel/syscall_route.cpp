@@ -85,8 +85,8 @@ void SyscallRoutes::fire(const Route& route, std::string_view payload, const Mom
   if (batch.size() == rows || !route.is_learned || !tracepoint.is_entry) {
     return;
   }
-  for (const auto& [field, column] : tracepoint.planned) {
-    if (!LearnedFormat::has(payload, field)) {
+  for (const auto& [index, column] : tracepoint.planned) {
+    if (!LearnedFormat::has(payload, tracepoint.values[index])) {
       batch.set_missing(column);
     }
   }

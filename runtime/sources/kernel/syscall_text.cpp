@@ -33,12 +33,12 @@ void parse_raw(std::string_view text, std::vector<Value>& values) {
   }
 }
 
-std::optional<Word> parse_constants(std::string_view text) {
+std::optional<Word> parse_constants(std::string_view text, std::string_view machine) {
   Word result = 0;
   while (!text.empty()) {
     const std::string_view name = take_until(text, "|");
     const std::optional<Word> bits =
-        name.starts_with("0x") ? parse_word(name) : find_linux_constant(name);
+        name.starts_with("0x") ? parse_word(name) : find_linux_constant(name, machine);
     if (!bits) {
       return std::nullopt;
     }
@@ -77,7 +77,7 @@ std::size_t find_closing_quote(std::string_view text) {
 
 std::optional<Word> SyscallText::parse_number(std::string_view name, std::string_view text) {
   if (text.empty() || (text[0] >= 'A' && text[0] <= 'Z')) {
-    return text.empty() ? std::nullopt : parse_constants(text);
+    return text.empty() ? std::nullopt : parse_constants(text, machine_);
   }
   const bool is_octal = name == "mode" && text.starts_with('0');
   int base = 16;
@@ -129,7 +129,9 @@ bool SyscallText::parse_argument(std::string_view& text, std::vector<Value>& val
   return text.empty() || take(text, ", ");
 }
 
-void SyscallText::parse_entry(std::string_view text, std::vector<Value>& values) {
+void SyscallText::parse_entry(std::string_view text, std::string_view machine,
+                              std::vector<Value>& values) {
+  machine_ = machine;
   values.push_back({syscall_number_field, Type::integer});
   if (is_raw(text)) {
     parse_raw(text, values);

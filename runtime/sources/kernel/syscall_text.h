@@ -30,7 +30,7 @@ class SyscallText {
 
   // Each adds the fields, which last until the next call.
   // `fd: 3, buf: 0x7ffe0bab "text", count: 4`
-  void parse_entry(std::string_view text, std::vector<Value>& values);
+  void parse_entry(std::string_view text, std::string_view machine, std::vector<Value>& values);
   // `0xfffffffffffffff5`. False if the text is no result.
   bool parse_exit(std::string_view text, std::vector<Value>& values);
 
@@ -42,6 +42,7 @@ class SyscallText {
   std::deque<std::string> scratch_;
   std::vector<Value> memory_;
   Habits habits_;
+  std::string_view machine_;
 };
 
 }  // namespace dtq::kernel

@@ -57,11 +57,14 @@ void TextReader::account_for(const Line& line, EventStore& store) {
   const std::optional<std::string_view> text = line.is_too_long ? std::nullopt : text_of(line.text);
   if (text && take_line(*text, store)) {
     if (has_seen_event_ && stray_lines_ != 0) {
-      store.notice(fmt::format("line {}: no event; {} such before the first one skipped",
-                               first_stray_line_, std::exchange(stray_lines_, 0)));
+      store.notice(Notice::remark("leading-text",
+                                  "line {}: no event; {} such before the first one skipped",
+                                  first_stray_line_, std::exchange(stray_lines_, 0)));
     }
     if (!line.is_terminated) {
-      store.notice("its last line has no line end; if it was cut, its last value is too short");
+      store.notice(Notice::remark(
+          "no-line-end",
+          "its last line has no line end; if it was cut, its last value is too short"));
     }
   } else if (is_outside_trace()) {
     return;

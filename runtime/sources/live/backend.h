@@ -7,6 +7,7 @@
 #include "runtime/sources/live/command.h"
 #include "runtime/sources/live/event_queue.h"
 #include "runtime/sources/live/request.h"
+#include "runtime/sources/notice.h"
 
 namespace dtq::live {
 
@@ -18,9 +19,10 @@ struct Target {
 };
 
 // For a run that goes on after its target has ended.
-inline std::string descendants_notice(std::int32_t pid) {
-  return "process " + std::to_string(pid) +
-         " has ended, but some of its descendants run on; Ctrl-C ends the run";
+inline Notice descendants_notice(std::int32_t pid) {
+  return Notice::remark(
+      "descendants-run-on",
+      "process {} has ended, but some of its descendants run on; Ctrl-C ends the run", pid);
 }
 
 // The destructor detaches. It leaves a process that dtq did not start running as it was. What is

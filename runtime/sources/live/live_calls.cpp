@@ -55,7 +55,7 @@ void LiveCalls::name_calls(std::string_view machine, std::size_t first_number) {
       continue;
     }
     Call& call = calls_[first_number + number];
-    call = {name, provider_.offer(name), std::nullopt};
+    call = {name, provider_.offer(name), std::nullopt, CallArguments(name, first_number != 0)};
     if (name == "execve" || name == "execveat") {
       call.path_argument = name == "execve" ? 0 : 1;
     }

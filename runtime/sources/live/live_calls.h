@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/providers/call_arguments.h"
 #include "runtime/providers/syscall_provider.h"
 #include "runtime/providers/task_tracker.h"
 #include "runtime/sources/live/captures.h"
@@ -21,7 +22,7 @@ class LiveCalls {
     const Call& call = call_of(event);
     if (provider_.entered(call.probes->entry, moment, batch)) {
       for (const auto& [index, column] : arguments_) {
-        batch.set(column, event.word(index));
+        batch.set(column, call.arguments.value(index, event.word(index)));
       }
     }
     if (call.path_argument) [[unlikely]] {
@@ -55,6 +56,7 @@ class LiveCalls {
     std::optional<SyscallProvider::Probes> probes;
     // Of a call that runs a program.
     std::optional<std::size_t> path_argument;
+    CallArguments arguments;
   };
 
   const Call& call_of(const Event& event) {

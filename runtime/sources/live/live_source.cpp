@@ -176,6 +176,7 @@ LiveProbes& LiveSource::probes() {
     require_plain_namespaces();
     probes_.emplace(context_, Abilities::find(options_.backend), target_);
     probes_->app_probes().configure(options_);
+    info_.backend = probes_->abilities().has_bpf() ? "BPF" : "ptrace";
   }
   return *probes_;
 }
@@ -217,8 +218,9 @@ void LiveSource::attach_backend(ProbeFilter& filter) {
     try {
       return attach(make_ptrace_backend(target_));
     } catch (const Error&) {
-      context_.report.add_notice(
-          "without ptrace, `execname` is the name that a thread had at its first probe");
+      context_.report.add_notice(Notice::remark(
+          "first-names",
+          "without ptrace, `execname` is the name that a thread had at its first probe"));
     }
   }
   is_only_watching_ = true;
@@ -277,9 +279,10 @@ void LiveSource::gather_found_tasks() {
   }
   const Time earliest = collector_ ? collector_->earliest_kept().value_or(origin_) : origin_;
   if (earliest < origin_) {
-    context_.report.add_notice(fmt::format(
-        "the trace begins {:.3f} s ago, with events that were kept since `dtq probes --enable`",
-        static_cast<double>(origin_ - earliest) / 1e9));
+    context_.report.add_notice(Notice::remark(
+        "begins-earlier",
+        "the trace begins {} s ago, with events that were kept since `dtq probes --enable`",
+        fmt::format("{:.3f}", static_cast<double>(origin_ - earliest) / 1e9)));
     origin_ = earliest;
   }
 }
@@ -370,8 +373,10 @@ void LiveSource::tell_of_command() const {
   const std::string signal =
       name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(status));
   context_.report.add_notice(
-      WIFSIGNALED(status) ? "the command was killed by " + signal
-                          : fmt::format("the command exited with status {}", WEXITSTATUS(status)));
+      WIFSIGNALED(status) ? Notice::of(Bearing::failed_command, "command-killed",
+                                       "the command was killed by {}", signal)
+                          : Notice::of(Bearing::failed_command, "command-failed",
+                                       "the command exited with status {}", WEXITSTATUS(status)));
 }
 
 Symbol LiveSource::find_symbol(const Row& row, AddressSpace space, std::uint64_t address) {

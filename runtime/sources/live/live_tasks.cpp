@@ -1,6 +1,7 @@
 #include "runtime/sources/live/live_tasks.h"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -28,9 +29,10 @@ int reason_of(int status) {
   return CLD_EXITED;
 }
 
-void skip_stop(const Moment& moment, Time stopped_at) {
+void skip_stop(const Moment& moment, Time stopped_at, Time cpu_time) {
   if (moment.thread.cpu_clock.is_kept()) {
     moment.thread.cpu_clock.stop(stopped_at);
+    moment.thread.cpu_clock.catch_up(cpu_time);
     moment.thread.cpu_clock.start(moment.time);
   }
 }
@@ -113,7 +115,8 @@ void LiveTasks::fire(const Event& event, Batch& batch) {
     case switched_in:
       return tracker_->switched_in(moment_of(event, batch), optional_at(event, 0), batch);
     case stop_ended:
-      return skip_stop(moment_of(event, batch), static_cast<Time>(event.word(0)));
+      return skip_stop(moment_of(event, batch), static_cast<Time>(event.word(0)),
+                       static_cast<Time>(event.word(1)));
     case task_woken:
       return tracker_->woke(moment_of(event, batch), subject_at(event, 0, true), batch);
     case task_enqueued:
@@ -151,7 +154,8 @@ void LiveTasks::found(const Event& event, Batch& batch) {
   if (++processes_[pid].threads > 1) {
     return;
   }
-  snapshots_->found(moment, batch);
+  snapshots_->found(moment, pid == getpid() || (target_.command != nullptr && pid == target_.pid),
+                    batch);
   if (follows_code_) {
     symbolizer_->read_mappings(pid);
   }

@@ -128,9 +128,9 @@ void LiveTracepoints::start(ProbeFilter& filter, const Captures& captures, Reque
 
 void LiveTracepoints::finish(TraceReport& report) const {
   if (const std::size_t count = system_ ? system_->unfinished_io() : 0; count > 0) {
-    report.add_notice(
-        fmt::format("the kernel did not show the end of {}, which may still be under way",
-                    counted(count, "I/O")));
+    report.add_notice(Notice::remark(
+        "io-unfinished", "the kernel did not show the end of {}, which may still be under way",
+        counted(count, "I/O")));
   }
 }
 

@@ -69,14 +69,28 @@ Layout::Layout(Input& input, RecordReader& reader, records::FieldTable& table,
   known_fields_ = table.size();
 }
 
-void Layout::take_sample(Samples& samples) const {
-  samples.resize(table_->size());
-  std::string_view date;
-  for (const FieldId field : table_->present()) {
-    if (table_->path(field).size() == 4 && records::loosened(table_->path(field)) == "date") {
-      date = (*table_)[field].text.substr(0, sample_length);
+// One that is called just that, or else the first with such a name that holds a date and no time.
+void Layout::choose_date_column() {
+  const bool has_chosen = date_.has_value();
+  for (const FieldId field : has_chosen ? std::span<const FieldId>() : table_->present()) {
+    const std::string_view text = (*table_)[field].text;
+    if (text.size() < std::string_view("1.2.24").size() ||
+        text.find(':') != std::string_view::npos) {
+      continue;
+    }
+    const std::string name = records::loosened(table_->path(field));
+    const bool is_named =
+        name.find("dat") != std::string::npos || name.find("day") != std::string::npos;
+    if (name == "date" || (!date_ && is_named && parse_date(text, DateOrder::unknown))) {
+      date_ = field;
     }
   }
+}
+
+void Layout::take_sample(Samples& samples) {
+  samples.resize(table_->size());
+  choose_date_column();
+  const std::string_view date = value_of(date_).text.substr(0, sample_length);
   for (const FieldId field : table_->present()) {
     const records::Value& value = (*table_)[field];
     if (!value.text.empty() && samples[field].size() < sample_records) {
@@ -134,13 +148,19 @@ void Layout::find_named_column(Role role, RecordReader& reader, const Input& inp
 
 void Layout::set_clock(const Samples& samples, const ReadOptions& options) {
   const std::optional<FieldId> time = columns_[static_cast<std::size_t>(Role::time)];
-  if (!time || samples[*time].empty()) {
-    return;
+  if (time && !samples[*time].empty()) {
+    const std::string& path = table_->path(*time);
+    clock_ = LogClock(path, unit_in_name(path), samples[*time], options);
   }
-  const std::string& path = table_->path(*time);
-  clock_ = LogClock(path, unit_in_name(path), samples[*time], options);
-  if (clock_.needs_date_column()) {
-    date_ = table_->find("date");
+  // Such a column need not be when the event happened, so it is only suggested.
+  for (FieldId field = 0; !time && !clock_.has_suggestion() && field < samples.size(); ++field) {
+    if (!samples[field].empty() && samples[field][0].kind != records::Value::Kind::bare &&
+        parse_date(samples[field][0].text, DateOrder::unknown)) {
+      clock_.suggest(table_->path(field));
+    }
+  }
+  if (!clock_.needs_date_column()) {
+    date_.reset();
   }
 }
 

@@ -35,7 +35,8 @@ class Layout {
     return field ? (*table_)[*field] : records::Value();
   }
 
-  void take_sample(Samples& samples) const;
+  void take_sample(Samples& samples);
+  void choose_date_column();
   void find_named_column(Role role, RecordReader& reader, const Input& input, Samples& samples);
   void choose_usual_column(Role role, const Samples& samples);
   void set_clock(const Samples& samples, const ReadOptions& options);
@@ -44,6 +45,7 @@ class Layout {
   records::FieldTable* table_;
   std::array<std::optional<std::string>, role_count> given_;
   std::array<std::optional<records::FieldId>, role_count> columns_;
+  // The date that goes with a time of day.
   std::optional<records::FieldId> date_;
   LogClock clock_;
   records::FieldId known_fields_ = 0;

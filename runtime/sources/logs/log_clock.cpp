@@ -33,7 +33,7 @@ std::optional<SortKey> key_of(const Value& value, char decimal_mark) {
   if (!number) {
     return std::nullopt;
   }
-  const auto positive = static_cast<unsigned __int128>(number->value + (records::Wide{1} << 126));
+  const auto positive = static_cast<unsigned __int128>(number->value + (Wide{1} << 126));
   return SortKey{static_cast<Time>(positive >> 64), static_cast<std::uint64_t>(positive)};
 }
 
@@ -66,6 +66,14 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
   first_ = read({first.kind, first.text}, {Value::Kind::cell, first.date}).value_or(SortKey());
   has_calendar_ = form_ == Form::date || form_ == Form::date_and_time ||
                   (form_ == Form::number && first_.time >= earliest_calendar_time);
+}
+
+void LogClock::suggest(const std::string& column) {
+  has_suggestion_ = true;
+  advice_ = fmt::format(
+      "none of its columns has a usual name for the time; if `{0}` holds it, give `--time-column "
+      "{0}`",
+      column);
 }
 
 void LogClock::infer_date_order(std::span<const Sample> samples) {

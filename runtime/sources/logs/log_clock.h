@@ -38,6 +38,10 @@ class LogClock {
   // Why there are no times, and what to do about it.
   const std::string& advice() const { return advice_; }
 
+  // For a log without times, of a column that holds dates.
+  void suggest(const std::string& column);
+  bool has_suggestion() const { return has_suggestion_; }
+
   // The `time` is the event's only if has_times(). Nothing if the value is of another form.
   std::optional<SortKey> read(const records::Value& time, const records::Value& date);
   // The same, quickly, if the time is plain digits in a known unit.
@@ -47,7 +51,7 @@ class LogClock {
     if (!count) {
       return std::nullopt;
     }
-    const records::Wide time = *count * records::powers_of_ten[*unit_];
+    const Wide time = *count * records::powers_of_ten[*unit_];
     return time <= std::numeric_limits<std::int64_t>::max() ? std::optional(static_cast<Time>(time))
                                                             : std::nullopt;
   }
@@ -72,6 +76,7 @@ class LogClock {
   DateOrder order_ = DateOrder::unknown;
   char decimal_mark_ = 0;
   bool has_calendar_ = false;
+  bool has_suggestion_ = false;
   std::string advice_;
   SortKey first_;
   DateReader dates_;

@@ -49,8 +49,9 @@ LogRows::LogRows(const OpenLog& log, const ReaderFactory& make_reader, const Sou
     sorter_.write_in_background();
   }
   if (log.layout.has(Role::time) && !clock_.has_order() && log.record_count != 0) {
-    report_.add_notice(fmt::format("{}: events fire in the order of the file, since {}",
-                                   log.input.name(), clock_.advice()));
+    report_.add_notice(Notice::remark("file-order",
+                                      "{}: events fire in the order of the file, since {}",
+                                      log.input.name(), clock_.advice()));
   }
 }
 
@@ -107,9 +108,9 @@ bool LogRows::note_other_time() {
 
 void LogRows::tell_of_untimed() {
   if (clock_.has_order() && !std::exchange(has_told_of_untimed_, true)) {
-    report_.add_notice(
-        fmt::format("{}: {} has no time; such events take that of the one before them",
-                    log_.input.name(), reader_->place().text()));
+    report_.add_notice(Notice::remark(
+        "times-missing", "{}: {} has no time; such events take that of the one before them",
+        log_.input.name(), reader_->place().text()));
   }
 }
 
@@ -215,28 +216,36 @@ bool LogRows::read(Batch& batch) {
 void LogRows::tell_of_gaps() {
   const CapturePlan& plan = filter_.plan();
   const std::string& name = log_.input.name();
-  const auto tell_if = [&](bool is_so, std::string_view text) {
+  const auto tell_if = [&](bool is_so, const Notice& notice) {
     if (is_so) {
-      report_.add_notice(fmt::format("{}: {}", name, text));
+      report_.add_notice(notice.about(name));
     }
   };
-  tell_if(plan.reads_ids && threads_.has_lacked_ids(),
+  tell_if(
+      plan.reads_ids && threads_.has_lacked_ids(),
+      Notice::remark(
+          "ids-missing",
           "where an event has no pid or tid, they are 0; --pid-column and --tid-column say where "
-          "to find them");
-  tell_if(plan.reads_execname && threads_.has_lacked_names(),
+          "to find them"));
+  tell_if(
+      plan.reads_execname && threads_.has_lacked_names(),
+      Notice::remark(
+          "names-missing",
           "where an event has no name for its process, execname is <unknown>; --comm-column says "
-          "where to find it");
+          "where to find it"));
   tell_if(plan.reads_timestamp && clock_.has_assumed_utc(),
-          "times without a zone are taken as UTC");
+          Notice::remark("assumed-utc", "times without a zone are taken as UTC"));
   tell_if(clock_.has_passed_midnight(),
-          "times of day that go back by over 12 hours are taken to pass midnight");
-  tell_if(log_.names.has_overflowed(),
-          fmt::format("events whose names are past the first {}, or over {} bytes long, are called "
-                      "`{}`; --name-column can choose a better column",
-                      EventNames::max_names, EventNames::max_length, EventNames::nameless));
-  if (const std::string notice = threads_.numbers().notice(name);
-      plan.reads_ids && !notice.empty()) {
-    report_.add_notice(notice);
+          Notice::remark("passed-midnight",
+                         "times of day that go back by over 12 hours are taken to pass midnight"));
+  tell_if(
+      log_.names.has_overflowed(),
+      Notice::remark("too-many-names",
+                     "events whose names are past the first {}, or over {} bytes long, are called "
+                     "`{}`; --name-column can choose a better column",
+                     EventNames::max_names, EventNames::max_length, EventNames::nameless));
+  if (plan.reads_ids) {
+    threads_.numbers().report(name, report_);
   }
 }
 

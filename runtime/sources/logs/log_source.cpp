@@ -153,13 +153,12 @@ class LogSource final : public Source {
 
   void survey_all() {
     survey_until([] { return false; });
-    if (std::string notice = table_.omission_notice(input_.name()); !notice.empty()) {
-      context_.report.add_notice(std::move(notice));
-    }
+    table_.report(input_.name(), context_.report);
     // A recording, a dump or a summary would otherwise just lack them.
-    if (clock_.has_order() && !clock_.has_times()) {
-      context_.report.add_notice(
-          fmt::format("{}: events have no timestamps, since {}", input_.name(), clock_.advice()));
+    if ((clock_.has_order() && !clock_.has_times()) || clock_.has_suggestion()) {
+      context_.report.add_notice(Notice::remark("no-timestamps",
+                                                "{}: events have no timestamps, since {}",
+                                                input_.name(), clock_.advice()));
     }
   }
 

@@ -112,31 +112,32 @@ void CounterSamples::discover(const ProbeName& pattern) {
 }
 
 void CounterSamples::note_difference(const Counter& counter, const Offered& offered,
-                                     std::vector<std::string>& notices) const {
+                                     std::vector<Notice>& notices) const {
   const bool lacks_a_mode = (offered.spec.in_user_mode && !counter.spec.in_user_mode) ||
                             (offered.spec.in_kernel_mode && !counter.spec.in_kernel_mode);
   if (lacks_a_mode || offered.spec.period != counter.spec.period) {
-    notices.push_back(fmt::format("cpc:::{} fires on its samples, which are those of cpc:::{}",
-                                  (*catalogue_)[offered.probe].name.name,
-                                  (*catalogue_)[counter.probes[0].probe].name.name));
+    notices.push_back(Notice::remark(
+        "other-counter", "cpc:::{} fires on its samples, which are those of cpc:::{}",
+        (*catalogue_)[offered.probe].name.name, (*catalogue_)[counter.probes[0].probe].name.name));
   }
 }
 
-std::vector<std::string> CounterSamples::start(ProbeFilter& filter) {
+std::vector<Notice> CounterSamples::start(ProbeFilter& filter) {
   cpc_.start(filter);
   if (faults_) {
     faults_->start(filter);
   }
   const bool wants_faults =
       std::ranges::any_of(fault_probes_, [&](ProbeId probe) { return filter[probe].is_enabled; });
-  std::vector<std::string> notices;
+  std::vector<Notice> notices;
   for (Counter& counter : counters_) {
     counter.is_needed =
         wants_faults && (counter.is_fault || counter.is_major_fault || counter.ends_fault);
     if (counter.is_needed && counter.spec.period != 1) {
-      notices.emplace_back(
+      notices.push_back(Notice::remark(
+          "faults-sampled",
           "page faults were sampled: vminfo::: fires for some, and arg0 is how many each stands "
-          "for; `perf record -c 1` has them all");
+          "for; `perf record -c 1` has them all"));
     }
     for (const Offered& offered : counter.probes) {
       if (filter[offered.probe].is_enabled) {

@@ -8,6 +8,7 @@
 
 #include "runtime/providers/cpc_provider.h"
 #include "runtime/providers/fault_provider.h"
+#include "runtime/sources/notice.h"
 #include "runtime/sources/perf_data/queued_event.h"
 
 namespace dtq::perf {
@@ -24,7 +25,7 @@ class CounterSamples {
   // Offers a cpc probe as the script spells it, on the samples of its event.
   void discover(const ProbeName& pattern);
   // Gives the ways in which the samples differ from what the script asks for.
-  std::vector<std::string> start(ProbeFilter& filter);
+  std::vector<Notice> start(ProbeFilter& filter);
 
   bool is_needed(EventIndex event) const { return counters_[event].is_needed; }
   // `measures` must have been taken.
@@ -49,7 +50,7 @@ class CounterSamples {
   Counter* find_software(std::uint64_t config);
   void choose_faults(const Signature& context);
   void note_difference(const Counter& counter, const Offered& offered,
-                       std::vector<std::string>& notices) const;
+                       std::vector<Notice>& notices) const;
 
   Catalogue* catalogue_;
   const EventTable* table_;

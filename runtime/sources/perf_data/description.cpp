@@ -144,8 +144,8 @@ Event Event::parse(std::string_view attr, std::string_view ids) {
 bool Description::is_wanted(std::uint64_t feature) {
   return std::ranges::any_of(
       std::array{Feature::tracing_data, Feature::build_ids, Feature::release, Feature::architecture,
-                 Feature::cpu_count, Feature::event_names, Feature::cpu_topology,
-                 Feature::numa_topology, Feature::clock_data},
+                 Feature::cpu_count, Feature::command_line, Feature::event_names,
+                 Feature::cpu_topology, Feature::numa_topology, Feature::clock_data},
       [&](Feature wanted) { return is_feature(feature, wanted); });
 }
 
@@ -178,6 +178,12 @@ bool Description::add_feature(std::uint64_t feature, std::string_view bytes) {
     release = cursor.counted_string();
   } else if (is_feature(feature, Feature::cpu_count)) {
     cpu_count = cursor.u32();
+  } else if (is_feature(feature, Feature::command_line)) {
+    std::string_view word;
+    for (std::uint32_t left = cursor.u32(); left > 0 && cursor && word != "--"; --left) {
+      word = cursor.counted_string();
+      has_filter |= word == "--filter" || word.starts_with("--filter=");
+    }
   }
   return static_cast<bool>(cursor);
 }

@@ -39,6 +39,7 @@ enum class Feature : std::uint8_t {
   release = 4,
   architecture = 6,
   cpu_count = 7,
+  command_line = 11,
   event_names = 12,
   cpu_topology = 13,
   numa_topology = 14,
@@ -63,6 +64,8 @@ struct Description {
   // In hexadecimal, and by path. perf lists only the files that it has samples in.
   std::string kernel_build_id;
   std::map<std::string, std::string> build_ids;
+  // Whether perf was given --filter.
+  bool has_filter = false;
   std::uint32_t cpu_count = 0;
   CpuPlaces cpu_nodes;
   CpuPlaces cpu_chips;

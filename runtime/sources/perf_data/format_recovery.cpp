@@ -141,10 +141,11 @@ void recover_formats(Input& input, std::uint64_t data_offset, Description& descr
           lacks_format(events[exit])) {
         description.formats.push_back(format_for(events[entry], true));
         description.formats.push_back(format_for(events[exit], false));
-        report.add_notice(
-            fmt::format("{} lacks the formats of its tracepoints; raw_syscalls was recognised by "
-                        "its content",
-                        input.name()));
+        report.add_notice(Notice::remark(
+            "formats-recovered",
+            "{} lacks the formats of its tracepoints; raw_syscalls was recognised by "
+            "its content",
+            input.name()));
       }
     }
   }

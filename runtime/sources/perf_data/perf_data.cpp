@@ -34,7 +34,7 @@ constexpr std::size_t most_jobs = 3;
 constexpr Time max_leap = Time{30} * 24 * 3600 * 1'000'000'000;
 
 bool is_near(Time a, Time b) {
-  return a - b + max_leap <= 2 * max_leap;
+  return std::max(a, b) - std::min(a, b) <= max_leap;
 }
 
 RecordReader open_records(Input input, Description& description, TraceReport& report) {
@@ -90,7 +90,7 @@ class PerfDataSource : public Source {
   bool place_in_time(const Record& record, Time& time);
   bool place_oddly_in_time(const Record& record, Time& time);
   void report_if_late(const Record& record, Time time);
-  void notice(std::string_view text);
+  void notice(const Notice& notice);
 
   TraceReport* report_;
   Description description_;
@@ -132,8 +132,8 @@ PerfDataSource::PerfDataSource(Input input, const SourceContext& context)
             .target_pid = prelude_.target_pid,
             .architecture = description_.machine} {}
 
-void PerfDataSource::notice(std::string_view text) {
-  report_->add_notice(fmt::format("{}: {}", reader_.name(), text));
+void PerfDataSource::notice(const Notice& notice) {
+  report_->add_notice(notice.about(reader_.name()));
 }
 
 void PerfDataSource::start(ProbeFilter& filter) {
@@ -236,7 +236,7 @@ const Siftings::Stretch* PerfDataSource::take_stretch() {
   const std::optional<std::uint64_t> offset = reader_.next_offset();
   const Siftings::Stretch* stretch =
       siftings != nullptr && offset ? siftings->find(*offset) : nullptr;
-  if (stretch == nullptr || !is_timely(*stretch) ||
+  if (stretch == nullptr || samples_.has_narrow_processes() || !is_timely(*stretch) ||
       !reader_.pass(stretch->size, stretch->samples)) {
     return nullptr;
   }
@@ -269,7 +269,8 @@ void PerfDataSource::take_sample(const Record& record) {
     return;
   }
   Stamp stamp = events_.layout(event).stamp(record.body);
-  if (place_in_time(record, stamp.time) && !samples_.dismiss(event, payload)) {
+  if (place_in_time(record, stamp.time) &&
+      (samples_.has_narrow_processes() || !samples_.dismiss(event, payload))) {
     report_if_late(record, stamp.time);
     samples_.queue(record, event, stamp, payload, sorter_);
   }
@@ -278,7 +279,9 @@ void PerfDataSource::take_sample(const Record& record) {
 // False if the record is damaged.
 bool PerfDataSource::take_other(const Record& record) {
   if (record.type == auxtrace_record) {
-    notice("its hardware trace is not decoded; `perf inject --itrace` turns that into samples");
+    notice(Notice::remark(
+        "hardware-trace",
+        "its hardware trace is not decoded; `perf inject --itrace` turns that into samples"));
   }
   if (record.type == build_id_record) {
     description_.add_build_id(record.misc, record.body);
@@ -298,16 +301,13 @@ void PerfDataSource::take_kernel_record(const Record& record, Stamp stamp) {
   if (code_ && tells_of_code(record) && (stamp.time == 0 || place_in_time(record, stamp.time))) {
     TaskRecords::queue(record, stamp, is_made_up, sorter_);
   }
+  samples_.follow_widths(record, is_made_up ? 0 : stamp.time);
   if (record.type == PERF_RECORD_LOST || record.type == PERF_RECORD_LOST_SAMPLES) {
     losses_.count(record, is_made_up);
   } else if (record.type == PERF_RECORD_THROTTLE) {
-    notice(
-        "the kernel paused sampling at times, as its rate was too high; `perf record -F` sets it");
-  } else if (is_narrow_vdso(record) && description_.machine.find("64") != std::string::npos &&
-             samples_.names_raw_syscalls()) {
-    notice(
-        "it has 32-bit processes, whose calls raw_syscalls gives under other numbers; their "
-        "names are wrong");
+    notice(Notice::remark(
+        "throttled",
+        "the kernel paused sampling at times, as its rate was too high; `perf record -F` sets it"));
   } else if (tasks_.wants(record) && is_made_up) {
     TaskRecords::queue(record, stamp, true, sorter_);
   } else if (tasks_.wants(record) && place_in_time(record, stamp.time)) {
@@ -327,9 +327,12 @@ bool PerfDataSource::place_in_time(const Record& record, Time& time) {
 }
 
 bool PerfDataSource::place_oddly_in_time(const Record& record, Time& time) {
-  if (time == 0 || !info_.has_timestamps) {
+  // `perf record --off-cpu` adds its totals at the end, with times from here on.
+  constexpr Time end_of_time = ~Time{0} << 32;
+  if (time == 0 || time >= end_of_time || !info_.has_timestamps) {
     if (info_.has_timestamps && record.type == PERF_RECORD_SAMPLE) {
-      notice("some samples have no time, and take that of the record before them");
+      notice(Notice::remark("times-missing",
+                            "some samples have no time, and take that of the record before them"));
     }
     time = std::max(last_time_, sorter_.watermark());
   } else if (last_time_ != 0 && (time < last_time_ || !is_near(time, last_rejected_time_))) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/sources/perf_data/event_names.h"
+#include "runtime/sources/perf_data/task_records.h"
 
 namespace dtq::perf {
 namespace {
@@ -101,8 +102,8 @@ SampleRouter::SampleRouter(const Description& description, const EventTable& tab
   }
 }
 
-void SampleRouter::notice(std::string_view text) {
-  context_.report.add_notice(fmt::format("{}: {}", input_, text));
+void SampleRouter::notice(const Notice& notice) {
+  context_.report.add_notice(notice.about(input_));
 }
 
 void SampleRouter::add_route(EventIndex index) {
@@ -119,9 +120,11 @@ void SampleRouter::add_route(EventIndex index) {
     std::erase_if(route.measure_fields, [&](const PayloadField& field) {
       return route.format->find(field.name) != nullptr;
     });
-    add_provider(event, route);
+    add_provider(route);
   } else if (event.attr.type == PERF_TYPE_TRACEPOINT) {
-    notice("tracepoints whose format or payload is missing fire only event:::, without fields");
+    notice(Notice::remark(
+        "formats-missing",
+        "tracepoints whose format or payload is missing fire only event:::, without fields"));
   }
   std::vector<PayloadField> fields = payload_fields(route.format);
   fields.insert(fields.end(), route.measure_fields.begin(), route.measure_fields.end());
@@ -131,20 +134,17 @@ void SampleRouter::add_route(EventIndex index) {
   routes_.push_back(std::move(route));
 }
 
-void SampleRouter::add_provider(const Event& event, Route& route) {
+void SampleRouter::add_provider(Route& route) {
   const TracepointFormat& format = *route.format;
   if (syscalls_.find(format) == nullptr && tasks_.find(format) == nullptr &&
       system_.find(format) == nullptr) {
     return;
   }
   if (std::ranges::find(routes_, &format, &Route::format) != routes_.end()) {
-    notice(fmt::format("{}:{} was recorded more than once; the repeats fire only event:::",
-                       format.group, format.name));
+    notice(Notice::remark("tracepoint-repeated",
+                          "{}:{} was recorded more than once; the repeats fire only event:::",
+                          format.group, format.name));
     return;
-  }
-  if (event.attr.freq != 0 || event.attr.sample_period != 1) {
-    notice(fmt::format("{}:{} was sampled, so its probes fire for only some of what happened",
-                       format.group, format.name));
   }
   route.syscall = syscalls_.find(format);
   route.task = tasks_.find(format);
@@ -163,7 +163,7 @@ void SampleRouter::start(ProbeFilter& filter) {
   tracker_.start(filter);
   syscalls_.start(filter);
   system_.start(filter);
-  for (const std::string& difference : counters_.start(filter)) {
+  for (const Notice& difference : counters_.start(filter)) {
     notice(difference);
   }
   if (profile_) {
@@ -172,6 +172,7 @@ void SampleRouter::start(ProbeFilter& filter) {
   for (std::size_t index = 0; index < routes_.size(); ++index) {
     if (!description_->events[index].is_dummy()) {
       plan_route(static_cast<EventIndex>(index), routes_[index]);
+      note_coverage(description_->events[index], routes_[index]);
     }
   }
   plan_stacks();
@@ -200,7 +201,9 @@ void SampleRouter::plan_stacks() {
   }
   if (wants_departures && std::ranges::none_of(routes_, &Route::is_departure) &&
       !filter_->plan().open_column) {
-    notice("its switches have no stacks; record with `perf record -g -e sched:sched_switch`");
+    notice(Notice::remark(
+        "no-switch-stacks",
+        "its switches have no stacks; record with `perf record -g -e sched:sched_switch`"));
   }
 }
 
@@ -332,6 +335,39 @@ void SampleRouter::fire_with_stacks(const QueuedEvent& queued, std::string_view 
   stacks_.leave();
 }
 
+// Whether the event was recorded whenever it happened, in all processes, for the whole run.
+void SampleRouter::note_coverage(const Event& event, const Route& route) {
+  const auto wants = [&](const char* provider) {
+    return enables(context_.catalogue, *filter_, {provider, "", "", ""});
+  };
+  const bool is_used = (*filter_)[route.probe].is_enabled || route.system != nullptr ||
+                       (route.syscall != nullptr && wants("syscall")) ||
+                       (route.task != nullptr && (wants("sched") || wants("proc")));
+  if (is_used && event.attr.type == PERF_TYPE_TRACEPOINT &&
+      (event.attr.freq != 0 || event.attr.sample_period > 1)) {
+    const EventName name = name_of(event, *description_);
+    notice(Notice::gap("tracepoint-sampled",
+                       "{}:{} was sampled, so its probes fire for only some of what happened; "
+                       "record without -F and -c",
+                       name.group, name.name));
+  }
+  if (is_used && event.attr.type == PERF_TYPE_TRACEPOINT && description_->has_filter) {
+    notice(Notice::gap(
+        "tracepoint-filtered",
+        "it was recorded with --filter, so its probes may fire for only some of what happened"));
+  }
+  if (event.attr.write_backward != 0) {
+    notice(Notice::gap("overwritten",
+                       "it was recorded with --overwrite, so it holds only the events that were "
+                       "still in the buffers"));
+  }
+  if (event.attr.inherit == 0 && !tasks_.facts().is_system_wide) {
+    notice(Notice::gap("not-inherited",
+                       "it does not follow new threads and processes; record without --no-inherit, "
+                       "--per-thread and -t"));
+  }
+}
+
 // What the script asks for and the recording can give only in part.
 void SampleRouter::note_caveats() {
   const auto enables_probe = [&](const char* provider, const char* name) {
@@ -339,20 +375,43 @@ void SampleRouter::note_caveats() {
   };
   if (!tasks_.facts().is_system_wide &&
       (enables_probe("sched", "wakeup") || enables_probe("sched", "enqueue"))) {
-    notice(
+    notice(Notice::remark(
+        "wakeups-missing",
         "it follows chosen tasks, and so lacks most wakeups by timers, devices and other "
-        "processes; `perf record -a` has them all");
+        "processes; `perf record -a` has them all"));
   }
   if (!tasks_.facts().is_system_wide && enables_probe("io", "done")) {
-    notice(
+    notice(Notice::remark(
+        "io-ends-missing",
         "it follows chosen tasks, and so lacks the ends of most I/Os; `perf record -a` has them "
-        "all");
+        "all"));
   }
   names_raw_syscalls_ = syscalls_.has_raw() && enables_probe("syscall", "");
   if (names_raw_syscalls_ && !syscall_table_) {
-    notice(fmt::format("the system calls of {} are known only by number", description_->machine));
+    notice(Notice::remark("calls-by-number", "the system calls of {} are known only by number",
+                          description_->machine));
   } else if (names_raw_syscalls_ && description_->machine.empty()) {
-    notice("its architecture is unknown, so system calls are named as on this machine");
+    notice(Notice::remark(
+        "no-architecture",
+        "its architecture is unknown, so system calls are named as on this machine"));
+  }
+}
+
+void SampleRouter::follow_widths(const Record& record, Time time) {
+  if (!names_raw_syscalls_) {
+    return;
+  }
+  const auto pid = load<std::int32_t>(record.body);
+  if (record.type == PERF_RECORD_FORK) {
+    narrow_.forked(load<std::int32_t>(record.body, sizeof pid), pid, time);
+  } else if (const std::optional<std::uint64_t> address = vdso_address(record)) {
+    const std::string& machine = description_->machine;
+    const bool is_narrow = *address >> 32 == 0 && (machine == "x86_64" || machine == "aarch64");
+    if (is_narrow && !narrow_.has_any()) {
+      syscalls_.add_narrow_calls(
+          SyscallTable::for_machine(machine == "x86_64" ? "i686" : "arm").value());
+    }
+    narrow_.executed(pid, time, is_narrow);
   }
 }
 
@@ -383,7 +442,9 @@ void SampleRouter::plan_route(EventIndex index, Route& route) {
 
   const CapturePlan& plan = filter_->plan();
   if (!layout.has(PERF_SAMPLE_TID) && (plan.reads_ids || plan.reads_execname)) {
-    notice("some samples do not say which thread they are from; their pid and tid are -1");
+    notice(Notice::remark(
+        "no-thread-ids",
+        "some samples do not say which thread they are from; their pid and tid are -1"));
   }
 }
 
@@ -394,9 +455,10 @@ void SampleRouter::fire_task(const Route& route, std::string_view payload, const
   if (!has_seen_namespace_ && moment.thread.tid > 0 &&
       fields.integer("common_pid").value_or(moment.thread.tid) != moment.thread.tid) {
     has_seen_namespace_ = true;
-    notice(
+    notice(Notice::remark(
+        "pid-namespace",
         "it was recorded in a pid namespace: the ids in tracepoints' fields, and in the "
-        "arguments of sched::: and signals, are the host's and do not match pid and tid");
+        "arguments of sched::: and signals, are the host's and do not match pid and tid"));
   }
   tasks_.fire(*route.task, payload, moment, batch);
 }

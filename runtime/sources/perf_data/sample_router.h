@@ -14,6 +14,7 @@
 #include "runtime/providers/task_tracepoints.h"
 #include "runtime/sources/perf_data/counter_samples.h"
 #include "runtime/sources/perf_data/mesh.h"
+#include "runtime/sources/perf_data/narrow_processes.h"
 #include "runtime/sources/perf_data/queued_event.h"
 #include "runtime/sources/perf_data/sample_stacks.h"
 #include "runtime/sources/source.h"
@@ -29,8 +30,6 @@ class SampleRouter {
   TaskTracker& tracker() { return tracker_; }
   SampleStacks& stacks() { return stacks_; }
   const TaskTracepoints& task_tracepoints() const { return tasks_; }
-  // Whether the script is given calls whose names hold for the kernel's own ABI only.
-  bool names_raw_syscalls() const { return names_raw_syscalls_; }
 
   // See Discovery.
   bool discover(const ProbeName& pattern);
@@ -93,6 +92,11 @@ class SampleRouter {
     }
   }
 
+  // For the records of mappings and forks, which show the 32-bit processes.
+  void follow_widths(const Record& record, Time time);
+  // If so, no call can be told by its number alone.
+  bool has_narrow_processes() const { return narrow_.has_any(); }
+
   // For a strand in the sorter, which has only QueuedCalls: fires the first, and more that are
   // before the limit. Gives the bytes that they take.
   std::size_t fire_calls(std::string_view calls, Time limit, Batch& batch);
@@ -108,7 +112,8 @@ class SampleRouter {
       route.payload_columns.set(payload, batch);
     }
     if (route.syscall != nullptr) {
-      syscalls_.fire(*route.syscall, payload, moment, batch);
+      syscalls_.fire(*route.syscall, payload, moment, batch,
+                     narrow_.has_any() && narrow_.includes(moment.thread.pid, moment.time));
     } else if (route.task != nullptr) {
       fire_task(route, payload, moment, batch);
     } else if (route.system != nullptr) {
@@ -142,7 +147,7 @@ class SampleRouter {
   };
 
   void add_route(EventIndex index);
-  void add_provider(const Event& event, Route& route);
+  void add_provider(Route& route);
   void plan_route(EventIndex index, Route& route);
   void plan_stacks();
   bool calls_have_columns() const;
@@ -157,8 +162,10 @@ class SampleRouter {
   void fire_task(const Route& route, std::string_view payload, const Moment& moment, Batch& batch);
   void fire_counter(const QueuedEvent& queued, std::string_view measures, const Moment& moment,
                     Batch& batch);
-  void notice(std::string_view text);
+  void notice(const Notice& notice);
+  void note_coverage(const Event& event, const Route& route);
 
+  NarrowProcesses narrow_;
   const Description* description_;
   const EventTable* table_;
   std::string input_;

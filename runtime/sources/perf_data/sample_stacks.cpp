@@ -206,7 +206,8 @@ std::string_view SampleStacks::name_user_chain() {
   collect_addresses(PERF_CONTEXT_USER);
   if (is_user_chain_deferred_) {
     report_->add_notice(
-        fmt::format("{}: its user stacks are deferred, and dtq does not read those", input_));
+        Notice::remark("deferred-stacks",
+                       "{}: its user stacks are deferred, and dtq does not read those", input_));
   }
   if (is_user_chain_deferred_ || !has_user_chain(*sample_->event)) {
     return unknown_frame;

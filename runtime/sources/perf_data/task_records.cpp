@@ -26,9 +26,11 @@ bool is_mapping(const Record& record) {
   return record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2;
 }
 
-bool is_narrow_vdso(const Record& record) {
-  return is_mapping(record) && until_nul(mapped_file_of(record)) == "[vdso]" &&
-         load<std::uint64_t>(record.body, sizeof(TaskId)) >> 32 == 0;
+std::optional<std::uint64_t> vdso_address(const Record& record) {
+  if (!is_mapping(record) || until_nul(mapped_file_of(record)) != "[vdso]") {
+    return std::nullopt;
+  }
+  return load<std::uint64_t>(record.body, sizeof(TaskId));
 }
 
 TaskFacts TaskRecords::facts_of(std::span<const Event> events, bool is_system_wide) {

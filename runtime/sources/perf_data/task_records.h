@@ -23,8 +23,8 @@ struct Lineage {
 std::string_view name_in(std::string_view body);
 
 bool is_mapping(const Record& record);
-// Whether the record maps a vDSO below 4 GB, as only that of a 32-bit process is.
-bool is_narrow_vdso(const Record& record);
+// If the record maps a vDSO. Only that of a 32-bit process lies below 4 GB.
+std::optional<std::uint64_t> vdso_address(const Record& record);
 
 class TaskRecords {
  public:

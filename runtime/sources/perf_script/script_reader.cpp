@@ -176,16 +176,19 @@ void ScriptReader::note_sample(const SampleLine& sample, EventStore& store) {
   if (!std::exchange(has_seen_sample_, true)) {
     store.facts().has_timestamps = sample.has_time;
     if (sample.event.task.tid == unknown_id && sample.event.task_name != ":-1") {
-      store.notice(
+      store.notice(Notice::remark(
+          "no-thread-ids",
           "it has no thread ids, so all events share their self-> variables; print with `perf "
-          "script -F +tid`");
+          "script -F +tid`"));
     }
   }
   if (sample.has_time && store.facts().has_timestamps) {
     refuse_differences(sample.event.time);
     last_time_ = sample.event.time;
   } else if (sample.has_time || store.facts().has_timestamps) {
-    store.notice("only some samples have a time; the others take that of the one before them");
+    store.notice(Notice::remark(
+        "times-missing",
+        "only some samples have a time; the others take that of the one before them"));
   }
 }
 

@@ -203,7 +203,8 @@ void ChunkFeed::tell_of_damage(const Chunk& chunk, std::string_view cause, std::
 
 void ChunkFeed::tell_of_stand_ins(const ChunkReader& reader) {
   if (reader.has_given_stand_in()) {
-    context_.report.add_notice(fmt::format(
+    context_.report.add_notice(Notice::remark(
+        "made-up-addresses",
         "{} was made from a log that shows what some arguments point to but not the address, so "
         "the script got made-up ones",
         sections_->input().name()));

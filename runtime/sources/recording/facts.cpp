@@ -23,6 +23,8 @@ void apply_fact(Facts& facts, std::string_view name, std::string_view value) {
     info.recorded_from = value;
   } else if (name == "architecture") {
     info.architecture = value;
+  } else if (name == "backend") {
+    info.backend = value;
   } else if (name == "timestamps") {
     info.has_timestamps = true;
   } else if (name == "wall-clock") {
@@ -52,6 +54,9 @@ std::string encode(const Facts& facts) {
       {"source", info.recorded_from.empty() ? info.format : info.recorded_from}};
   if (!info.architecture.empty()) {
     entries.emplace_back("architecture", info.architecture);
+  }
+  if (!info.backend.empty()) {
+    entries.emplace_back("backend", info.backend);
   }
   if (info.has_timestamps) {
     entries.emplace_back("timestamps", "");

@@ -68,14 +68,16 @@ void ProbeDescriber::describe(ProbeId probe, ProbeTable& table) {
                        .first->second;
   if (layout.fields != source->fields) {
     layout.fields = source->fields;
-    table.signatures[layout.number] = kept_part(*source, entry.selection);
+    table.signatures[layout.number] = kept_part(
+        *source, entry.selection, (filter_[probe].columns & Column(max_columns).mask()) != 0);
   }
   if (std::exchange(entry.layout, &layout) != &layout) {
     table.probes.push_back({probe, catalogue_[probe].name, layout.number, sample_rate(probe)});
   }
 }
 
-Signature ProbeDescriber::kept_part(const Signature& signature, const Selection& selection) {
+Signature ProbeDescriber::kept_part(const Signature& signature, const Selection& selection,
+                                    bool has_extras) {
   const CapturePlan& plan = filter_.plan();
   Signature kept = {.argument_types = signature.argument_types,
                     .has_memory = signature.has_memory && selection.memory};
@@ -91,7 +93,7 @@ Signature ProbeDescriber::kept_part(const Signature& signature, const Selection&
       fields_.resize(std::max(fields_.size(), column.index() + 1));
       fields_[column.index()] = field;
     }
-    if (column.is_extra() || (selection.columns & column.mask()) != 0) {
+    if (column.is_extra() ? has_extras : (selection.columns & column.mask()) != 0) {
       kept.fields.push_back(field);
     }
   }

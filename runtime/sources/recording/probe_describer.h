@@ -56,7 +56,7 @@ class ProbeDescriber {
 
   Entry plan_entry(ProbeId probe);
   void describe(ProbeId probe, ProbeTable& table);
-  Signature kept_part(const Signature& signature, const Selection& selection);
+  Signature kept_part(const Signature& signature, const Selection& selection, bool has_extras);
   std::optional<std::uint64_t> sample_rate(ProbeId probe);
 
   const Catalogue& catalogue_;

@@ -44,8 +44,11 @@ class FileRecorder final : public Recorder {
     probes_.emplace(context_.catalogue, filter);
     ProbeTable table;
     probes_->describe_new(table);
-    writer_.emplace(create_recording_file(options_.path, options_.may_overwrite),
+    writer_.emplace(create_recording_file(options_.path, options_.may_overwrite, draft_),
                     options_.compression, facts(), table);
+    if (draft_ && !options_.can_be_repeated) {
+      draft_->keep();
+    }
   }
 
   // The instalment is held between reads, so a batch and the symbols asked for it stay together.
@@ -80,10 +83,16 @@ class FileRecorder final : public Recorder {
     probes_->describe_all(instalment.probes);
     TraceReport report = context_.report;
     if (!info().is_live && (has_more_ || context_.stop.is_raised())) {
-      report.add_notice("the recording was ended before all of its input had been read");
+      report.add_notice(Notice::gap(
+          "conversion-stopped", "the recording was ended before all of its input had been read"));
     }
     store_report(report, instalment);
     writer_->finish();
+    if (draft_ && (info().is_live || !context_.stop.is_raised())) {
+      draft_->commit();
+    } else if (draft_ && !options_.can_be_repeated) {
+      context_.report.add_notice(Notice::remark("set-aside", "{}", draft_->whereabouts()));
+    }
   }
 
  private:
@@ -93,7 +102,9 @@ class FileRecorder final : public Recorder {
       facts.info.tracer = {getpid(), getppid(), getuid(), getgid()};
     }
     // A live plan is open only to the fields of probes that appear during the run.
-    const bool has_everything = plan_->open_column && !info().is_live;
+    const bool has_everything =
+        plan_->open_column && !info().is_live &&
+        std::ranges::count(plan_->enablings, ProbeName(), &Enabling::pattern) > 0;
     for (const Enabling& enabling : plan_->enablings) {
       if (!has_everything && std::ranges::count(facts.descriptions, enabling.pattern) == 0) {
         facts.descriptions.push_back(enabling.pattern);
@@ -159,6 +170,7 @@ class FileRecorder final : public Recorder {
   std::unique_ptr<Source> source_;
   RecordingOptions options_;
   SourceContext context_;
+  std::optional<Draft> draft_;
   bool may_grow_ = false;
   bool has_more_ = true;
   const CapturePlan* plan_ = nullptr;

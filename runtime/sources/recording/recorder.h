@@ -17,6 +17,8 @@ struct RecordingOptions {
   // "-" is standard output.
   std::string path = {};
   bool may_overwrite = false;
+  // Whether the events can be read again. If not, the file is worth having even if it is not whole.
+  bool can_be_repeated = false;
   // zstd's level, or 0 for none.
   int compression = 3;
   // For what the plan leaves out.

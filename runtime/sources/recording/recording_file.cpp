@@ -18,7 +18,8 @@ constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
 }
 
 // Writing to a named pipe or to /dev/null destroys nothing.
-FileDescriptor open_existing(const std::string& path, bool may_overwrite) {
+FileDescriptor open_existing(const std::string& path, bool may_overwrite,
+                             std::optional<Draft>& draft) {
   FileDescriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   struct stat status = {};
   if (!file || fstat(file.get(), &status) != 0) {
@@ -26,6 +27,9 @@ FileDescriptor open_existing(const std::string& path, bool may_overwrite) {
   }
   if (!may_overwrite && (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode))) {
     throw Error(fmt::format("{} exists; give --force to replace it", path));
+  }
+  if (status.st_size > 0 && !is_stream(path)) {
+    return draft.emplace(path, owner_only).duplicate();
   }
   if (S_ISREG(status.st_mode) &&
       (fchmod(file.get(), owner_only) != 0 || ftruncate(file.get(), 0) != 0)) {
@@ -36,13 +40,14 @@ FileDescriptor open_existing(const std::string& path, bool may_overwrite) {
 
 }  // namespace
 
-OutputFile create_recording_file(const std::string& path, bool may_overwrite) {
+OutputFile create_recording_file(const std::string& path, bool may_overwrite,
+                                 std::optional<Draft>& draft) {
   const std::string name = path == "-" ? "standard output" : path;
   FileDescriptor file(
       path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                   : open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, owner_only));
   if (!file && errno == EEXIST) {
-    file = open_existing(path, may_overwrite);
+    file = open_existing(path, may_overwrite, draft);
   }
   if (!file) {
     fail(name);

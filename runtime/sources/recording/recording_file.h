@@ -1,13 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "runtime/output/output_file.h"
+#include "runtime/output/whole_file.h"
 
 namespace dtq::recording {
 
 // Opens the place where a recording goes; "-" is standard output. A recording holds paths and
-// arguments, so only its owner may read the file. Throws Error.
-OutputFile create_recording_file(const std::string& path, bool may_overwrite);
+// arguments, so only its owner may read the file. In place of one that exists, it opens `draft`.
+// Throws Error.
+OutputFile create_recording_file(const std::string& path, bool may_overwrite,
+                                 std::optional<Draft>& draft);
 
 }  // namespace dtq::recording

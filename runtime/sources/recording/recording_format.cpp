@@ -25,9 +25,10 @@ class RecordingSource final : public Source {
       : context_(context), sections_(std::move(input)), probes_(context.catalogue) {
     if (!or_defaults(context.read_options).field_rules.empty()) {
       context.report.add_notice(
-          fmt::format("{}: --scale, --field-type and --default do not change a recording; give "
-                      "them to `dtq record`",
-                      name()));
+          Notice::remark("flags-unused",
+                         "{}: --scale, --field-type and --default do not change a recording; give "
+                         "them to `dtq record`",
+                         name()));
     }
     if (sections_.input().is_stream()) {
       read_up_to_events();
@@ -89,7 +90,8 @@ class RecordingSource final : public Source {
       return *symbol;
     }
     if (address != 0) {
-      context_.report.add_notice(fmt::format(
+      context_.report.add_notice(Notice::remark(
+          "names-unrecorded",
           "{} has no name for some addresses; it names those of samples, and those that the script "
           "which recorded it looked up",
           name()));
@@ -195,7 +197,8 @@ class RecordingSource final : public Source {
       return is_covered(pattern, facts_->descriptions);
     };
     if (!std::ranges::all_of(probes_.providers(enabling), is_whole)) {
-      context_.report.add_notice(fmt::format(
+      context_.report.add_notice(Notice::gap(
+          "probes-unrecorded",
           "{} was not recorded with every probe that `{}` would match; `dtq -l` lists its probes",
           name(), enabling.pattern.text()));
     }

@@ -33,8 +33,9 @@ FieldColumns::FieldColumns(const Schema& schema, ProbeFilter& filter, TraceRepor
     }
   }
   for (const std::string& field : schema.unknown_rule_fields()) {
-    report.add_notice(fmt::format("{}: a flag names the field `{}`, which dtq has not found in it",
-                                  input_name_, field));
+    report.add_notice(Notice::remark(
+        "field-not-found", "{}: a flag names the field `{}`, which dtq has not found in it",
+        input_name_, field));
   }
 }
 
@@ -118,9 +119,10 @@ bool FieldColumns::pack_value(std::uint32_t index, const Value& value, const Pla
   records::pack(static_cast<Word>(number->value), out);
   if (!number->is_exact && !std::exchange(binding.has_told_of_rounding, true)) {
     report_->add_notice(
-        fmt::format("{}: {}: `{}` is `{}`, which has more digits than its --scale keeps; such "
-                    "values are rounded",
-                    input_name_, place.text(), binding.field.name, excerpt(value.text)));
+        Notice::remark("field-rounded",
+                       "{}: {}: `{}` is `{}`, which has more digits than its --scale keeps; such "
+                       "values are rounded",
+                       input_name_, place.text(), binding.field.name, excerpt(value.text)));
   }
   return true;
 }
@@ -159,7 +161,8 @@ void FieldColumns::tell_of_misfit(const Binding& binding, const Value& value, co
   } else if (shape_of(value, schema_->decimal_mark()) == Shape::large) {
     fix = fmt::format("--field-type {}=uint", field);
   }
-  report_->add_notice(fmt::format(
+  report_->add_notice(Notice::remark(
+      "field-misfit",
       "{}: {}: `{}` is `{}`, which its integer type cannot hold; such values are a fault to read "
       "without `{}`",
       input_name_, place.text(), binding.field.name, excerpt(value.text), fix));

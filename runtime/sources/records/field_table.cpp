@@ -102,14 +102,14 @@ FieldId FieldTable::insert(const std::string& path) {
   return size() - 1;
 }
 
-std::string FieldTable::omission_notice(std::string_view input_name) const {
-  if (!has_omissions_) {
-    return {};
+void FieldTable::report(std::string_view input_name, TraceReport& report) const {
+  if (has_omissions_) {
+    report.add_notice(Notice::remark(
+        "fields-left-out",
+        "{}: some fields are left out; the limits are {} fields, {} elements of an array and {} "
+        "levels",
+        input_name, max_fields, max_elements, max_depth));
   }
-  return fmt::format(
-      "{}: some fields are left out; the limits are {} fields, {} elements of an array and {} "
-      "levels",
-      input_name, max_fields, max_elements, max_depth);
 }
 
 void FieldTable::seek(std::string_view path) {

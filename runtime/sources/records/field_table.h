@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/sources/records/value.h"
+#include "runtime/sources/trace_report.h"
 
 namespace dtq::records {
 
@@ -47,7 +48,7 @@ class FieldTable {
   void note_omission() { has_omissions_ = true; }
   bool has_omissions() const { return has_omissions_; }
   // For a run that is to show every field. Empty if none was left out.
-  std::string omission_notice(std::string_view input_name) const;
+  void report(std::string_view input_name, TraceReport& report) const;
 
   FieldId size() const { return static_cast<FieldId>(entries_.size()); }
   const std::string& path(FieldId field) const { return entries_[field].path; }

@@ -19,6 +19,9 @@
 namespace dtq::records {
 namespace {
 
+// Of an escape such as \u00e9.
+constexpr std::size_t unicode_length = 6;
+
 namespace json = simdjson::ondemand;
 
 static_assert(Input::padding >= simdjson::SIMDJSON_PADDING);
@@ -49,7 +52,6 @@ std::string_view through_closing_quote(const char* start) {
 
 // No escape stands for a letter of a name, so each is as good as a space.
 std::string without_escapes(std::string_view key) {
-  constexpr std::size_t unicode_length = 6;
   std::string plain;
   while (!key.empty()) {
     const bool is_micro = key.starts_with("\\u00b5") || key.starts_with("\\u03bc");
@@ -70,11 +72,29 @@ std::size_t character_length(std::string_view text) {
   return 0;
 }
 
-// Programs that write JSON with printf let raw tabs and bytes of any encoding into its strings.
+// 'h' if the text begins with the escape of a high surrogate, 'l' for a low one, and otherwise 0.
+char surrogate_at(std::string_view text) {
+  if (text.size() < unicode_length || (!text.starts_with("\\ud") && !text.starts_with("\\uD"))) {
+    return 0;
+  }
+  if (std::string_view("89abAB").find(text[3]) != std::string_view::npos) {
+    return 'h';
+  }
+  return std::string_view("cdefCDEF").find(text[3]) != std::string_view::npos ? 'l' : 0;
+}
+
+// Programs that write JSON with printf let raw tabs and bytes of any encoding into its strings, and
+// those that cut UTF-16 leave half a surrogate pair.
 std::string with_valid_strings(std::string_view text) {
   std::string valid;
   bool is_in_string = false;
   while (!text.empty()) {
+    if (const char half = surrogate_at(text); half != 0) {
+      const bool is_pair = half == 'h' && surrogate_at(text.substr(unicode_length)) == 'l';
+      valid += is_pair ? text.substr(0, 2 * unicode_length) : "\\ufffd";
+      text.remove_prefix((is_pair ? 2 : 1) * unicode_length);
+      continue;
+    }
     const auto byte = static_cast<unsigned char>(text[0]);
     const std::size_t length = byte < 0x80 ? (byte == '\\' ? 2 : 1) : character_length(text);
     is_in_string ^= byte == '"';
@@ -96,9 +116,10 @@ class JsonParser::Walker {
 
   bool parse(std::string_view text, JsonShapes& shapes) {
     simdjson::error_code error = walk_document(text);
-    if (error == simdjson::SUCCESS) {
+    if (error == simdjson::SUCCESS && !has_bad_escape_) {
       shapes.learn(text, gaps_);
-    } else if (error == simdjson::UTF8_ERROR || error == simdjson::UNESCAPED_CHARS) [[unlikely]] {
+    } else if (error == simdjson::SUCCESS || error == simdjson::UTF8_ERROR ||
+               error == simdjson::UNESCAPED_CHARS) [[unlikely]] {
       mended_ = with_valid_strings(text);
       const std::size_t size = mended_.size();
       mended_.resize(size + Input::padding);
@@ -114,6 +135,7 @@ class JsonParser::Walker {
   simdjson::error_code walk_document(std::string_view text) {
     table_.begin_record();
     gaps_.clear();
+    has_bad_escape_ = false;
     end_ = text.data() + text.size();
     has_escapes_ = text.find('\\') != std::string_view::npos;
     if (text.size() > parser_.capacity()) [[unlikely]] {
@@ -218,13 +240,15 @@ class JsonParser::Walker {
   }
 
   // A string with an escape that is none, as in an unescaped Windows path, is kept as written.
-  [[gnu::always_inline]] std::string_view text_of(json::value& value,
-                                                  std::string_view token) const {
+  [[gnu::always_inline]] std::string_view text_of(json::value& value, std::string_view token) {
     const std::string_view written = token.substr(1, token.size() - 2);
     std::string_view unescaped;
     const bool has_escape = has_escapes_ && written.find('\\') != std::string_view::npos;
-    return has_escape && value.get_string().get(unescaped) == simdjson::SUCCESS ? unescaped
-                                                                                : written;
+    if (has_escape && value.get_string().get(unescaped) == simdjson::SUCCESS) {
+      return unescaped;
+    }
+    has_bad_escape_ |= has_escape;
+    return written;
   }
 
   // A short key is compared as one word, for which the padding leaves room.
@@ -278,6 +302,7 @@ class JsonParser::Walker {
   std::vector<JsonShapes::Gap> gaps_;
   const char* end_ = nullptr;
   bool has_escapes_ = false;
+  bool has_bad_escape_ = false;
   std::string mended_;
   bool has_met_other_encoding_ = false;
 };

@@ -108,8 +108,8 @@ void report_end(const Input& input, const JsonParser& parser, TraceReport& repor
     report.add_loss(Loss::input_truncated, input.name(), "", *input.damage(), 0);
   }
   if (parser.has_met_other_encoding()) {
-    report.add_notice(
-        fmt::format("{}: some strings are not UTF-8, and were read as Latin-1", input.name()));
+    report.add_notice(Notice::remark(
+        "latin-1", "{}: some strings are not UTF-8, and were read as Latin-1", input.name()));
   }
 }
 

@@ -239,8 +239,8 @@ void Schema::require_clear_type(const Match& match) const {
       continue;
     }
     if (tally[Shape::ambiguous] > 0) {
-      refuse("numbers whose comma may mark thousands or a fraction", tally, Shape::ambiguous,
-             "say which with `--decimal-mark .` or `--decimal-mark ,`");
+      refuse("numbers whose comma or point may mark thousands or a fraction", tally,
+             Shape::ambiguous, "say which with `--decimal-mark .` or `--decimal-mark ,`");
     }
     if (rule.type || rule.scale) {
       continue;

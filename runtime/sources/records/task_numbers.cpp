@@ -26,12 +26,12 @@ std::string_view TaskNumbers::label(std::int32_t number) const {
   return number < first_stand_in ? std::string_view() : labels_[number - first_stand_in];
 }
 
-std::string TaskNumbers::notice(std::string_view input_name) const {
-  if (labels_.empty()) {
-    return {};
+void TaskNumbers::report(std::string_view input_name, TraceReport& report) const {
+  if (!labels_.empty()) {
+    report.add_notice(Notice::remark(
+        "ids-numbered", "{}: ids that no pid or tid can hold, such as `{}`, are numbered from {}",
+        input_name, excerpt(labels_[0]), first_stand_in));
   }
-  return fmt::format("{}: ids that no pid or tid can hold, such as `{}`, are numbered from {}",
-                     input_name, excerpt(labels_[0]), first_stand_in);
 }
 
 }  // namespace dtq::records

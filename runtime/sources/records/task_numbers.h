@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "runtime/sources/records/value.h"
+#include "runtime/sources/trace_report.h"
 
 namespace dtq::records {
 
@@ -24,7 +25,7 @@ class TaskNumbers {
   // What a stand-in stands for; empty for any other number.
   std::string_view label(std::int32_t number) const;
   // Empty if there are no stand-ins.
-  std::string notice(std::string_view input_name) const;
+  void report(std::string_view input_name, TraceReport& report) const;
 
  private:
   std::int32_t number_slowly(const Value& value);

@@ -113,6 +113,12 @@ std::optional<Number> parse_grouped(std::string_view text, int scale, char decim
 }
 
 std::optional<Number> parse_cell(std::string_view text, int scale, char decimal_mark) {
+  if (decimal_mark == either_mark) {
+    const std::optional<Number> with_point = parse_cell(text, scale, 0);
+    const std::optional<Number> with_comma = parse_grouped(text, scale, ',');
+    return with_point && with_comma && with_point->value != with_comma->value ? std::nullopt
+                                                                              : with_point;
+  }
   if (decimal_mark != ',') {
     if (const std::optional<Number> number = parse_plain(text, scale)) {
       return number;
@@ -164,7 +170,9 @@ Shape shape_of(const Value& value, char decimal_mark) {
                                "infinity", "-infinity"})) {
       return Shape::nothing;
     }
-    return decimal_mark == 0 && to_number(value, 0, '.') ? Shape::ambiguous : Shape::text;
+    return (decimal_mark == 0 || decimal_mark == either_mark) && to_number(value, 0, '.')
+               ? Shape::ambiguous
+               : Shape::text;
   }
   if (!number->is_exact) {
     return Shape::fraction;

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/abi/word.h"
 #include "runtime/input/scanning.h"
 
 namespace dtq::records {
@@ -26,8 +27,6 @@ struct Value {
 
   explicit operator bool() const { return kind != Kind::none; }
 };
-
-using Wide = __int128;
 
 struct Number {
   // Rounded to the nearest, and away from zero in a tie.
@@ -73,6 +72,9 @@ inline constexpr std::array powers_of_ten = [] {
   }
   return value;
 }
+
+// For a `decimal_mark` that is unknown, where even a point alone may set thousands apart.
+inline constexpr char either_mark = '?';
 
 std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark);
 

@@ -18,9 +18,9 @@ std::uint64_t address_of(const CallText& text, std::size_t index) {
   return stand_in_address((text.serial * max_arguments) + index);
 }
 
-bool gives_address(std::string_view call) {
+bool points_to_int(std::string_view call) {
   return call.starts_with("accept") || call == "getsockname" || call == "getpeername" ||
-         call == "recvfrom";
+         call == "recvfrom" || call == "clone";
 }
 
 bool has_bit(unsigned bits, std::size_t index) {
@@ -62,6 +62,9 @@ void CallProbes::catch_up() {
         wanted.arguments |= 1U << i;
       }
     }
+    if (wanted.arguments != 0) {
+      wanted.widths = CallArguments((*calls_)[planned_].name, false);
+    }
     wanted.numeric_columns = entry.numeric_columns;
     wanted.memory_on_entry = entry.memory;
     wanted.memory_on_return = exit.memory;
@@ -100,7 +103,7 @@ void CallProbes::set_arguments(const Event& event, const Needs& wanted, Batch& b
     if (arguments[i].kind == Argument::Kind::pointer) {
       set_stand_in(column, event, i, batch);
     } else if (const std::optional<Word> value = arguments[i].number()) {
-      batch.set(column, *value);
+      batch.set(column, wanted.widths.value(i, *value));
     } else {
       batch.set_missing(column);
     }
@@ -114,10 +117,11 @@ void CallProbes::set_stand_in(Column column, const Event& event, std::size_t ind
   batch.set(column, static_cast<Word>(address_of(*event.text, index)));
   if (!has_told_of_stand_ins_ && (needs(*event.call).numeric_columns & column.mask()) != 0) {
     has_told_of_stand_ins_ = true;
-    report_->add_notice(fmt::format(
-        "{0}: the log shows what arg{1} of {2} points to but not the address, so the script got a "
-        "made-up one; record with `strace -e raw={2}` for the real one",
-        input_, index, event.call->name));
+    report_->add_notice(Notice::remark(
+        "made-up-addresses",
+        "{}: the log shows what arg{} of {} points to but not the address, so the script got a "
+        "made-up one; record with `strace -e raw={}` for the real one",
+        input_, index, event.call->name, event.call->name));
   }
 }
 
@@ -132,8 +136,8 @@ void CallProbes::add_memory(const Call& call, const Arguments& arguments, const 
       add_descriptor_pair(logged, address_of(text, i), batch);
     } else if (logged.starts_with('{') || logged.starts_with("[{")) {
       add_structure(logged, address_of(text, i), batch);
-    } else if (logged.starts_with('[') && gives_address(call.name)) {
-      add_address_size(logged, has_returned, address_of(text, i), batch);
+    } else if (logged.starts_with('[') && points_to_int(call.name)) {
+      add_int(logged, has_returned, address_of(text, i), batch);
     }
     if (!take_string(logged, string_)) {
       continue;

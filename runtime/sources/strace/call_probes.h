@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/providers/call_arguments.h"
 #include "runtime/providers/syscall_provider.h"
 #include "runtime/sources/source.h"
 #include "runtime/sources/strace/arguments.h"
@@ -19,6 +20,7 @@ class CallProbes {
   // What the script wants of one call.
   struct Needs {
     SyscallProvider::Probes probes;
+    CallArguments widths = {};
     // One bit for each argument that is read on entry.
     std::uint8_t arguments = 0;
     bool memory_on_entry = false;

@@ -20,6 +20,8 @@ namespace dtq::strace {
 struct CallText {
   std::string arguments;
   std::string stack;
+  // What -y adds to the result, if that is wanted.
+  std::string shown_result;
   bool is_complete = false;
   // The entry is to wait for the call's second line.
   bool is_awaited = false;

@@ -124,11 +124,13 @@ void report_on(const Inventory& inventory, const std::string& folder, TraceRepor
     report.add_loss(Loss::records_damaged, path, "line 1", "the file holds no strace record", 0);
   }
   if (!inventory.unrelated.empty()) {
-    report.add_notice(fmt::format("{}: files not named NAME.PID were left out: {} in all, first {}",
-                                  folder, inventory.unrelated.size(), inventory.unrelated.front()));
+    report.add_notice(Notice::remark(
+        "files-left-out", "{}: files not named NAME.PID were left out: {} in all, first {}", folder,
+        inventory.unrelated.size(), inventory.unrelated.front()));
   }
   if (inventory.parts.size() > 1 && !can_merge_by(inventory.parts.front().start.layout.stamp)) {
-    report.add_notice(fmt::format(
+    report.add_notice(Notice::remark(
+        "no-common-clock",
         "{}: the logs have no common clock, so they are read one after another; record with "
         "`strace -ff -ttt` to have them merged",
         folder));

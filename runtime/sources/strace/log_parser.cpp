@@ -169,7 +169,8 @@ bool LogParser::parse_last(const Line& line, Record& record) {
     return false;
   }
   if (last.is_call() && !line.text.ends_with('>') && !line.text.ends_with(')')) {
-    report_->add_notice(fmt::format(
+    report_->add_notice(Notice::remark(
+        "no-line-end",
         "{}: line {}: the last line has no line end, so its result may have been cut short",
         *input_, line.number));
   }
@@ -313,7 +314,8 @@ void LogParser::finish(bool was_stopped) {
                 "the log ends in the middle of a record");
   }
   if (output_lines_ != 0) {
-    report_->add_notice(fmt::format(
+    report_->add_notice(Notice::remark(
+        "program-output",
         "{}: line {}: text that is not strace's was taken for the program's own output, in {} "
         "line{}",
         *input_, first_output_line_, output_lines_, output_lines_ == 1 ? "" : "s"));

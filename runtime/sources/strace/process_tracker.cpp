@@ -81,8 +81,8 @@ void ProcessTracker::start(ProbeFilter& filter) {
   name_to_explain_ = filter.plan().reads_execname ? unknown_name_ : null_string;
   are_ids_to_explain_ = filter.plan().reads_ids;
   if (first_.is_from_file_name && are_ids_to_explain_) {
-    context_.report.add_notice(
-        fmt::format("{}: the pid, {}, is taken from the file's name", input_, first_.id));
+    context_.report.add_notice(Notice::remark(
+        "pid-from-name", "{}: the pid, {}, is taken from the file's name", input_, first_.id));
   }
 }
 
@@ -91,30 +91,30 @@ void ProcessTracker::finish() {
     return (*filter_)[*context_.catalogue.find({"proc", "vmlinux", "", name})].is_enabled;
   };
   if (has_seen_exit_call_ && !has_seen_exit_ && (is_enabled("exit") || is_enabled("lwp-exit"))) {
-    context_.report.add_notice(fmt::format(
+    context_.report.add_notice(Notice::remark(
+        "exits-missing",
         "{}: the log has no `+++ exited` lines, so proc:::exit and proc:::lwp-exit missed exits; "
         "record without -qq",
         input_));
   }
-  // A process cannot exit without a call. `dtq check` knows these two notices by their words.
-  if (has_seen_exit_ && !has_seen_exit_call_ && wants_exit_calls()) {
-    context_.report.add_notice(
-        fmt::format("{}: the log has an exit but no exit_group, so it leaves out some calls; "
-                    "record with `strace -f`, and without `-e trace=`",
-                    input_));
+  if (has_seen_stranger_ && (filter_->plan().reads_ids || is_enabled("create"))) {
+    explain_strangers();
   }
   if (lacks_end()) {
-    context_.report.add_notice(
-        fmt::format("{}: the log ends while its command is still running", input_));
+    context_.report.add_notice(Notice::gap(
+        "log-unfinished", "{}: the log ends while its command is still running", input_));
   }
 }
 
-bool ProcessTracker::wants_exit_calls() const {
-  const std::optional<ProbeId> probe =
-      context_.catalogue.find({"syscall", "vmlinux", "exit_group", "entry"});
-  return probe && std::ranges::any_of(filter_->plan().enablings, [&](const Enabling& enabling) {
-           return !enabling.is_library && enabling.matches(context_.catalogue[*probe]);
-         });
+// In a pid namespace, clone returns another id than the log gives the child.
+void ProcessTracker::explain_strangers() {
+  if (std::ranges::any_of(births_, [](const auto& birth) { return !birth.second.has_appeared; })) {
+    context_.report.add_notice(Notice::gap(
+        "pid-namespace",
+        "{}: children have other ids than their parents were given, as in a pid namespace, so they "
+        "lack what they inherit; record with `strace --pidns-translation`",
+        input_));
+  }
 }
 
 void ProcessTracker::follow_opening(const Event& event) {
@@ -170,23 +170,27 @@ Thread& ProcessTracker::admit(const Event& event, Batch& batch) {
 // A thread whose creation is not in the log.
 Thread& ProcessTracker::admit_stranger(const Event& event, Batch& batch) {
   std::int32_t pid = event.tid;
+  has_seen_stranger_ |= event.tid != first_.id && first_.attached_threads <= 1;
   if (event.tid == 0) {
-    explain_ids(
-        "does not give the first process's id, so its pid and tid are 0; record with "
-        "`strace -f -o FILE`");
+    explain_ids(Notice::remark(
+        "no-first-id",
+        "the log does not give the first process's id, so its pid and tid are 0; record with "
+        "`strace -f -o FILE`"));
   } else if (event.tid != first_.id && first_.attached_threads > 1) {
     --first_.attached_threads;
     pid = first_.id;
-    explain_ids(
-        fmt::format("does not show how thread {} began, so it is taken to be one of those "
-                    "that process {} had when strace attached",
-                    event.tid, pid));
+    explain_ids(Notice::remark(
+        "attached-threads",
+        "the log does not show how thread {} began, so it is taken to be one of those "
+        "that process {} had when strace attached",
+        event.tid, pid));
   } else if (event.tid != first_.id) {
     explain_ids(
-        fmt::format("does not show how thread {} began, so it and any like it count as "
-                    "processes of their own; trace from the start, and include %process "
-                    "in `-e trace=`",
-                    event.tid));
+        Notice::remark("unknown-threads",
+                       "the log does not show how thread {} began, so it and any like it count as "
+                       "processes of their own; trace from the start, and include %process "
+                       "in `-e trace=`",
+                       event.tid));
   }
   return threads_.add(event.tid, pid, unknown_name_, batch, event.time);
 }
@@ -333,15 +337,16 @@ void ProcessTracker::explain_unknown_name(const Event& event) {
     return;
   }
   name_to_explain_ = null_string;
-  context_.report.add_notice(fmt::format(
+  context_.report.add_notice(Notice::remark(
+      "names-missing",
       "{}: the log does not name every thread, so execname is \"<unknown>\" for some; record with "
       "`strace -Y`, or from the start with %process included in `-e trace=`",
       input_));
 }
 
-void ProcessTracker::explain_ids(std::string_view assumption) {
+void ProcessTracker::explain_ids(const Notice& assumption) {
   if (std::exchange(are_ids_to_explain_, false)) {
-    context_.report.add_notice(fmt::format("{}: the log {}", input_, assumption));
+    context_.report.add_notice(assumption.about(input_));
   }
 }
 

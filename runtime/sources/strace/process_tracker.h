@@ -29,6 +29,8 @@ class ProcessTracker {
 
   void start(ProbeFilter& filter);
   void finish();
+  // A process cannot exit without a call.
+  bool lacks_exit_calls() const { return has_seen_exit_ && !has_seen_exit_call_; }
 
   // The thread in which the event happens.
   Thread& thread_of(const Event& event, Batch& batch) {
@@ -89,9 +91,9 @@ class ProcessTracker {
   void kill_returned(const Event& event, const Thread& thread, Batch& batch);
   void follow_opening(const Event& event);
   bool lacks_end() const;
-  bool wants_exit_calls() const;
+  void explain_strangers();
   void explain_unknown_name(const Event& event);
-  void explain_ids(std::string_view assumption);
+  void explain_ids(const Notice& assumption);
 
   std::string input_;
   FirstThread first_;
@@ -108,6 +110,7 @@ class ProcessTracker {
   bool has_seen_exit_call_ = false;
   bool has_seen_exit_ = false;
   bool has_seen_signal_ = false;
+  bool has_seen_stranger_ = false;
   Opening opening_ = Opening::unread;
   std::int32_t command_ = 0;
   // The processes that began in the log, until they call exit_group or are reported gone.

@@ -3,11 +3,14 @@
 #include <chrono>
 #include <utility>
 
+#include "runtime/sources/coverage.h"
 #include "runtime/sources/strace/call_probes.h"
 #include "runtime/sources/strace/log_file.h"
 #include "runtime/sources/strace/log_folder.h"
 #include "runtime/sources/strace/process_tracker.h"
 #include "runtime/sources/strace/scanning.h"
+#include "runtime/sources/strace/shown_descriptors.h"
+#include "runtime/sources/strace/start_up.h"
 #include "runtime/sources/strace/survey.h"
 #include "runtime/sources/strace/timeline.h"
 #include "runtime/threads/job_count.h"
@@ -33,24 +36,36 @@ struct OpenLog {
   FirstThread first;
   std::size_t window;
   bool has_frames;
+  bool shows_paths;
 };
 
 class StraceSource final : public Source {
  public:
   StraceSource(OpenLog log, const SourceContext& context)
       : log_(std::move(log)),
-        stop_(&context.stop),
+        context_(context),
         info_{.format = "strace log",
               .has_timestamps = log_.stamp != Stamp::none,
               .target_pid = log_.first.id},
         stacks_(log_.has_frames),
         probes_(*log_.calls, log_.name, stacks_, context),
         processes_(log_.name, log_.first, stacks_, context),
+        descriptors_(context.catalogue),
         queue_(log_.window),
         timeline_(info_.has_timestamps, probes_, queue_, context) {
     if (log_.stamp == Stamp::since_epoch) {
       info_.wall_clock_offset = 0;
     }
+    if (log_.shows_paths) {
+      descriptors_.offer();
+    }
+  }
+
+  bool discover(const ProbeName& pattern) override {
+    if (pattern.provider == "snapshot" && pattern.name == "descriptor") {
+      descriptors_.offer();
+    }
+    return false;
   }
 
   const TraceInfo& info() const override { return info_; }
@@ -62,10 +77,12 @@ class StraceSource final : public Source {
     if (jobs_ > 1) {
       log_.records->share_work(jobs_);
     }
+    filter_ = &filter;
     stacks_.start(filter.plan());
     probes_.start(filter);
     processes_.start(filter);
-    timeline_.start(filter.plan(), stacks_.is_wanted());
+    descriptors_.start(filter);
+    timeline_.start(filter.plan(), stacks_.is_wanted(), descriptors_.is_wanted());
   }
 
   bool read(Batch& batch) override;
@@ -75,16 +92,20 @@ class StraceSource final : public Source {
   bool fire_ready_events(Batch& batch);
   void fire(const Event& event, Batch& batch);
   bool wait_for_input();
+  void tell_of_filter();
 
   OpenLog log_;
-  const StopRequest* stop_;
+  SourceContext context_;
+  ProbeFilter* filter_ = nullptr;
   TraceInfo info_;
   std::size_t jobs_ = 1;
   StackColumn stacks_;
   CallProbes probes_;
   ProcessTracker processes_;
+  ShownDescriptors descriptors_;
   EventQueue queue_;
   Timeline timeline_;
+  StartUp start_up_;
   Record record_;
   ReadStatus status_ = ReadStatus::ready;
   std::chrono::steady_clock::time_point patient_until_;
@@ -121,6 +142,7 @@ bool StraceSource::read(Batch& batch) {
     }
     if (status_ != ReadStatus::ready) [[unlikely]] {
       if (status_ == ReadStatus::ended) {
+        tell_of_filter();
         processes_.finish();
         return false;
       }
@@ -135,6 +157,25 @@ bool StraceSource::read(Batch& batch) {
   }
 }
 
+void StraceSource::tell_of_filter() {
+  const auto count = [&](std::string_view call) -> std::uint64_t {
+    const std::optional<ProbeId> probe =
+        context_.catalogue.find({"syscall", "vmlinux", std::string(call), "entry"});
+    return probe ? (*filter_)[*probe].occurrences : 0;
+  };
+  const bool is_whole = !context_.stop.is_raised() && context_.report.losses().empty();
+  const bool lacks_exits = processes_.lacks_exit_calls();
+  if ((lacks_exits || (is_whole && start_up_.shows_filter(count))) &&
+      hides_events(Bearing::gap_in_calls, context_.catalogue, *filter_)) {
+    context_.report.add_notice(Notice::of(
+        Bearing::gap_in_calls, "log-filtered",
+        "{}: the log {}, so it leaves out some calls; record with `strace -f`, and without `-e "
+        "trace=`",
+        log_.name,
+        lacks_exits ? "has an exit but no exit_group" : "lacks part of every program's start"));
+  }
+}
+
 // Staying in one stage for a while is faster than taking each record through all of them.
 void StraceSource::read_records() {
   constexpr int run_length = 64;
@@ -143,6 +184,7 @@ void StraceSource::read_records() {
     if (status_ != ReadStatus::ready) {
       break;
     }
+    start_up_.look_at(record_);
     timeline_.add(record_);
     if (queue_.has_too_much_text()) {
       break;
@@ -181,6 +223,9 @@ void StraceSource::fire(const Event& event, Batch& batch) {
   }
   switch (event.kind) {
     case Event::Kind::entry:
+      if (descriptors_.is_wanted() && event.text != nullptr) [[unlikely]] {
+        descriptors_.entering(event, thread, batch);
+      }
       probes_.entered(event, thread, batch);
       if (tells_of_threads(event.call->role)) {
         processes_.entered(event, thread, batch);
@@ -189,6 +234,9 @@ void StraceSource::fire(const Event& event, Batch& batch) {
     case Event::Kind::exit_from_call:
       if (tells_of_threads(event.call->role)) {
         processes_.returning(event, thread, batch);
+      }
+      if (descriptors_.is_wanted() && event.text != nullptr) [[unlikely]] {
+        descriptors_.returning(event, thread, batch);
       }
       probes_.returned(event, thread, batch);
       break;
@@ -221,7 +269,7 @@ bool StraceSource::wait_for_input() {
     if (!log_.records->would_block()) {
       break;
     }
-    stop_->wait_for(-1, poll_interval);
+    context_.stop.wait_for(-1, poll_interval);
   }
   return true;
 }
@@ -235,6 +283,10 @@ void take_id_from_name(std::string_view path, FirstThread& first) {
   }
 }
 
+bool has_paths(const Input& input) {
+  return contains(input.window().substr(0, 64 << 10), "</");
+}
+
 std::unique_ptr<Source> open_file(Input input, const SourceContext& context) {
   const Layout layout = find_first_leader(input.window()).value_or(Leader()).layout;
   auto calls = std::make_unique<CallTable>();
@@ -243,13 +295,14 @@ std::unique_ptr<Source> open_file(Input input, const SourceContext& context) {
     take_id_from_name(input.name(), first);
   }
   const bool has_frames = find_frames(input, context.stop);
+  const bool shows_paths = has_paths(input);
   std::string name = input.name();
   auto records = std::make_unique<LogFile>(std::move(input), LogFile::Start{layout, first.id},
                                            *calls, context.report);
   const std::size_t window = layout.stamp == Stamp::none ? 0 : reorder_window;
   return std::make_unique<StraceSource>(
       OpenLog{std::move(name), std::move(calls), std::move(records), layout.stamp, first, window,
-              has_frames},
+              has_frames, shows_paths},
       context);
 }
 
@@ -264,8 +317,9 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
   Input first_log(folder->first_path(), context.stop);
   const bool has_frames = find_frames(first_log, context.stop);
   // A thread's own file has each call on one line, so nothing comes late.
-  return std::make_unique<StraceSource>(
-      OpenLog{path, std::move(calls), std::move(folder), stamp, first, 0, has_frames}, context);
+  return std::make_unique<StraceSource>(OpenLog{path, std::move(calls), std::move(folder), stamp,
+                                                first, 0, has_frames, has_paths(first_log)},
+                                        context);
 }
 
 }  // namespace

@@ -1,11 +1,13 @@
 #include "runtime/sources/strace/structures.h"
 
 #include <arpa/inet.h>
+#include <linux/sched.h>
 #include <sys/un.h>
 
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/sources/strace/pointees.h"
 #include "runtime/sources/strace/scanning.h"
@@ -14,8 +16,9 @@
 namespace dtq::strace {
 namespace {
 
-// Where a message's address lies, counted from its header.
-constexpr std::uint64_t name_distance = 1 << 12;
+// Where what a structure points to lies, counted from the structure.
+constexpr std::uint64_t name_distance = 1 << 17;
+constexpr std::uint64_t control_distance = 2 << 17;
 
 // The first of a structure's members that begins with `start`, without that. Empty if none does.
 std::string_view member(std::string_view structure, std::string_view start) {
@@ -116,6 +119,14 @@ bool append_local(std::string_view text, std::string& bytes) {
   return !name.is_cut;
 }
 
+bool append_other(std::string_view text, std::string& bytes) {
+  std::string_view data = member(text, "sa_data=");
+  if (LoggedString logged; take_string(data, logged)) {
+    bytes += logged.bytes;
+  }
+  return bytes.size() >= sizeof(sockaddr);
+}
+
 void add_socket_address(std::string_view text, std::uint64_t address, Batch& batch) {
   const std::string_view name = member(text, "sa_family=");
   // An old strace has another name for it.
@@ -127,15 +138,60 @@ void add_socket_address(std::string_view text, std::uint64_t address, Batch& bat
   append_bytes(static_cast<sa_family_t>(*family), bytes);
   const bool is_whole = (family == AF_INET && append_ipv4(text, bytes)) ||
                         (family == AF_INET6 && append_ipv6(text, bytes)) ||
-                        (family == AF_UNIX && append_local(text, bytes));
+                        (family == AF_UNIX && append_local(text, bytes)) ||
+                        (family == AF_UNSPEC && append_other(text, bytes));
   batch.add_memory(address, bytes, !is_whole);
 }
 
-// Only msg_name and msg_namelen, which come first.
+// The elements of [a, b], without a `...` at the end.
+std::vector<std::string_view> elements(std::string_view text) {
+  std::vector<std::string_view> all;
+  for (const bool is_list = take(text, "[") && take_suffix(text, "]"); is_list && !text.empty();) {
+    if (const std::string_view value = take_value(text); !value.starts_with("...")) {
+      all.push_back(value);
+    }
+  }
+  return all;
+}
+
+// The headers of control messages, and the descriptors in them.
+void add_control(std::string_view text, std::uint64_t address, Batch& batch) {
+  for (const std::string_view message : elements(text)) {
+    const std::optional<Word> size = evaluate(member(message, "cmsg_len="));
+    if (!size) {
+      return;
+    }
+    const cmsghdr header = {static_cast<std::size_t>(*size),
+                            static_cast<int>(evaluate(member(message, "cmsg_level=")).value_or(-1)),
+                            static_cast<int>(evaluate(member(message, "cmsg_type=")).value_or(-1))};
+    std::string bytes;
+    append_bytes(header, bytes);
+    if (header.cmsg_level == SOL_SOCKET && header.cmsg_type == SCM_RIGHTS) {
+      for (const std::string_view number : elements(member(message, "cmsg_data="))) {
+        append_bytes(static_cast<int>(evaluate(number).value_or(-1)), bytes);
+      }
+    }
+    batch.add_memory(address, bytes, bytes.size() < header.cmsg_len);
+    address += CMSG_ALIGN(header.cmsg_len);
+  }
+}
+
+// msg_name and msg_control, with their sizes.
 void add_message_header(std::string_view text, std::uint64_t address, Batch& batch) {
+  // The addresses of the messages in a vector are further apart than their headers.
+  const std::uint64_t name_address = address + name_distance + ((address % name_distance) * 2);
+  if (const std::optional<Word> size = evaluate(member(text, "msg_controllen="))) {
+    std::string bytes;
+    append_bytes(*size == 0 ? 0 : address + control_distance, bytes);
+    append_bytes(*size, bytes);
+    batch.add_memory(address + offsetof(msghdr, msg_control), bytes, true);
+    if (address % name_distance == 0) {
+      add_control(member(text, "msg_control="), address + control_distance, batch);
+    }
+  }
   const std::string_view name = member(text, "msg_name=");
   const std::optional<Word> pointer =
-      is_pointee(name) ? static_cast<Word>(address + name_distance) : evaluate(name);
+      is_pointee(name) ? static_cast<Word>(name_address) : evaluate(name);
   if (!pointer) {
     return;
   }
@@ -145,7 +201,7 @@ void add_message_header(std::string_view text, std::uint64_t address, Batch& bat
     append_bytes(static_cast<socklen_t>(*size), bytes);
   }
   batch.add_memory(address, bytes, true);
-  add_socket_address(name, address + name_distance, batch);
+  add_socket_address(name, name_address, batch);
 }
 
 // strace leaves out a mode of 0 that the flags make no use of.
@@ -165,6 +221,24 @@ void add_open_how(std::string_view text, std::uint64_t address, Batch& batch) {
   }
 }
 
+// The flags, and the pidfd: {flags=CLONE_PIDFD, pidfd=0x7ffc, ...} => {pidfd=[3]}.
+void add_clone_arguments(std::string_view text, std::uint64_t address, Batch& batch) {
+  constexpr std::string_view arrow = " => ";
+  const std::size_t end = text.find(arrow);
+  std::string bytes;
+  if (const std::optional<Word> flags = evaluate(member(text.substr(0, end), "flags="))) {
+    append_bytes(*flags, bytes);
+    if ((*flags & CLONE_PIDFD) != 0) {
+      append_bytes(address + name_distance, bytes);
+    }
+    batch.add_memory(address, bytes, true);
+  }
+  if (end != npos) {
+    add_int(member(text.substr(end + arrow.size()), "pidfd="), true, address + name_distance,
+            batch);
+  }
+}
+
 }  // namespace
 
 void add_structure(std::string_view text, std::uint64_t address, Batch& batch) {
@@ -173,16 +247,24 @@ void add_structure(std::string_view text, std::uint64_t address, Batch& batch) {
   } else if (text.starts_with("{msg_name=")) {
     add_message_header(text, address, batch);
   } else if (text.starts_with("[{msg_hdr=")) {
-    take(text, "[");
-    take_suffix(text, "]");
-    add_message_header(member(take_value(text), "msg_hdr="), address, batch);
+    constexpr std::size_t most_messages = 1024;
+    const std::vector<std::string_view> messages = elements(text);
+    for (std::size_t i = 0; i < std::min(messages.size(), most_messages); ++i) {
+      add_message_header(member(messages[i], "msg_hdr="), address + (i * sizeof(mmsghdr)), batch);
+      if (const std::optional<Word> size = evaluate(member(messages[i], "msg_len="))) {
+        std::string bytes;
+        append_bytes(static_cast<std::uint32_t>(*size), bytes);
+        batch.add_memory(address + (i * sizeof(mmsghdr)) + offsetof(mmsghdr, msg_len), bytes);
+      }
+    }
+  } else if (text.starts_with("{flags=") && contains(text, ", exit_signal=")) {
+    add_clone_arguments(text, address, batch);
   } else if (text.starts_with("{flags=") && contains(text, ", resolve=")) {
     add_open_how(text, address, batch);
   }
 }
 
-void add_address_size(std::string_view text, bool has_returned, std::uint64_t address,
-                      Batch& batch) {
+void add_int(std::string_view text, bool has_returned, std::uint64_t address, Batch& batch) {
   if (!take(text, "[") || !take_suffix(text, "]")) {
     return;
   }

@@ -1,5 +1,5 @@
-// The memory behind the structures that strace prints: socket addresses, the address in a message's
-// header, and openat2's flags.
+// The memory behind the structures that strace prints: socket addresses, the address and the
+// descriptors in a message's header, and the flags of openat2 and clone3.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +13,7 @@ namespace dtq::strace {
 // the structure's bytes as far as they are known, and nothing for one of any other kind.
 void add_structure(std::string_view text, std::uint64_t address, Batch& batch);
 
-// `text` is such as [16], or [128 => 16] where the call changed the size.
-void add_address_size(std::string_view text, bool has_returned, std::uint64_t address,
-                      Batch& batch);
+// `text` is such as [16], or [128 => 16] where the call changed it.
+void add_int(std::string_view text, bool has_returned, std::uint64_t address, Batch& batch);
 
 }  // namespace dtq::strace

@@ -13,7 +13,8 @@ namespace dtq::strace {
 
 using Kind = Event::Kind;
 
-void Timeline::start(const CapturePlan& plan, bool wants_stacks) {
+void Timeline::start(const CapturePlan& plan, bool wants_stacks, bool wants_paths) {
+  wants_paths_ = wants_paths;
   wants_stacks_ = wants_stacks;
   is_duration_needed_ = has_timestamps_ && plan.reads_timestamp;
 }
@@ -169,7 +170,8 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
   const Call& call = *record.call;
   thread.call = &call;
   thread.time = time;
-  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role) || wants_stacks_) {
+  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role) || wants_stacks_ ||
+      (wants_paths_ && contains(record.arguments, "<"))) {
     CallText& text = *(thread.text = queue_->make_text());
     queue_->append_text(text, record.arguments);
     text.is_complete = record.has_last_argument;
@@ -228,6 +230,9 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
   }
   if (thread.text != nullptr) {
     thread.text->is_awaited = false;
+    if (wants_paths_) {
+      thread.text->shown_result = record.remark.starts_with('<') ? record.remark : "";
+    }
     if (creates_thread(record.call->role) && record.has_succeeded()) {
       thread.text->child = record.created_thread();
     }
@@ -297,7 +302,8 @@ std::int32_t Timeline::error_of(const Record& record) {
 void Timeline::note_missing_duration(const Record& record) {
   if (record.ending == Ending::returned && probes_->needs(*record.call).is_return_enabled) {
     is_duration_needed_ = false;
-    context_.report.add_notice(fmt::format(
+    context_.report.add_notice(Notice::of(
+        Bearing::gap_in_call_times, "no-durations",
         "{}: line {}: the log does not say how long calls took, so most return at the time of "
         "their entry; record with `strace -T`",
         *record.input, record.line));

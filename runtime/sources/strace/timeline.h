@@ -19,7 +19,7 @@ class Timeline {
   Timeline(bool has_timestamps, CallProbes& probes, EventQueue& queue, const SourceContext& context)
       : has_timestamps_(has_timestamps), probes_(&probes), queue_(&queue), context_(context) {}
 
-  void start(const CapturePlan& plan, bool wants_stacks);
+  void start(const CapturePlan& plan, bool wants_stacks, bool wants_paths);
   void add(const Record& record);
 
   // The time of the latest line.
@@ -79,6 +79,7 @@ class Timeline {
   Time latest_stamp_ = 0;
   bool is_duration_needed_ = false;
   bool wants_stacks_ = false;
+  bool wants_paths_ = false;
   std::vector<StackOwner> stack_owners_;
   // By thread, the calls to exit() and exit_group() whose frames are still to come.
   std::unordered_map<std::int32_t, StackOwner> exit_calls_;

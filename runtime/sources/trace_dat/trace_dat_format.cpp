@@ -51,8 +51,9 @@ void send_facts(const SharedLibrary& library, tracecmd_input* handle, Sender& se
   sender.set_facts(take_last_word(system), std::nullopt, true);
   const std::string_view clock = ask(library, "tracecmd_get_trace_clock", handle);
   if (clock == "counter" || clock == "uptime" || clock == "x86-tsc" || clock == "ppc-tb") {
-    sender.notice(fmt::format(
-        "its clock is `{}`, so `timestamp` and tick-N may not be in nanoseconds", clock));
+    sender.notice(Notice::remark(
+        "odd-clock", "its clock is `{}`, so `timestamp` and tick-N may not be in nanoseconds",
+        clock));
   }
 }
 
@@ -69,8 +70,9 @@ int take_record(tracecmd_input* buffer, tep_record* record, int /*cpu*/, void* c
     iteration.first_buffer = buffer;
   }
   if (buffer != iteration.first_buffer && !std::exchange(iteration.has_second_buffer, true)) {
-    iteration.sender->notice(
-        "it holds several instances; an event that was enabled in two of them fires twice");
+    iteration.sender->notice(Notice::remark(
+        "several-instances",
+        "it holds several instances; an event that was enabled in two of them fires twice"));
   }
   iteration.decoder.take(*record);
   return 0;

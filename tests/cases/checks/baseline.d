@@ -16,7 +16,8 @@ syscall::write:entry { @sizes[execname] = quantize(arg2); }
 // stdout: dtq: file has been updated
 // stdout: dtq: passed 1 check
 // stdout: status 0
-// stdout: dtq baseline 1
+// stdout: dtq baseline 2
+// stdout: source "strace log"
 // stdout:
 // stdout: @calls: count
 // stdout: @calls["close"] = 1

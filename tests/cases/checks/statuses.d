@@ -36,6 +36,6 @@ syscall::write:entry { assert(arg2 > 1, "a write of one byte"); }
 // stdout: FAILED: cannot open absent: No such file or directory
 // stdout: dtq: failed 1 of 1 check (status 1)
 // stdout: status 1
-// stdout: dtq: error: --allow takes lost-events, damaged-input, faults, truncated-values, no-events, early-exit, timeout, command-failure, not `everything`
+// stdout: dtq: error: --allow takes lost-events, damaged-input, faults, truncated-values, no-events, early-exit, timeout, command-failure, other-source, not `everything`
 // stdout: dtq: `dtq --help` lists the flags
 // stdout: status 2

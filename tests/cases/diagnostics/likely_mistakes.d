@@ -25,7 +25,7 @@
 // stderr: <command line>:1:17: error: the `value` of sum() must be a number, not `string`
 // stderr:     1 | BEGIN { @ = sum("one"); }
 // stderr:       |                 ^~~~~
-// stderr:       = make the string a key, or take strlen() or strtoll() of it
+// stderr:       = strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one; or make the string a key
 // stderr: <command line>:1:13: error: syntax error at `.`
 // stderr:     1 | BEGIN { self.b = 1; }
 // stderr:       |             ^

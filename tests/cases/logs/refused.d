@@ -1,7 +1,7 @@
 // Where a log leaves something open, the error names the cause and the flag.
 // run: dtq -r unitless.csv -n 'event::: { trace(timestamp); }'
 // run: dtq -r unitless.csv -n 'event::: { trace(args->cost); }'
-// run: dtq -r unitless.csv -n 'event::: { trace(args->status); }'
+// run: dtq -r unitless.csv -n 'event::: { trace(args->status + 1); }'
 // run: dtq -r unitless.csv -n 'event::: { trace(args->state); }'
 // run: dtq -r unitless.csv -l --time-column when
 // stderr: <command line>:1:18: error: this CSV file does not hold timestamps
@@ -11,10 +11,10 @@
 // stderr: <command line>:1:18: error: `args->cost` holds fractions, such as `0.5` at line 2; D has only integers, so read thousandths with `--scale cost=1000`, or keep the text with `--field-type cost=string`
 // stderr:     1 | event::: { trace(args->cost); }
 // stderr:       |                  ^~~~~~~~~~
-// stderr: <command line>:1:18: error: `args->status` is a string in some of these probes, and a number in others
-// stderr:     1 | event::: { trace(args->status); }
+// stderr: <command line>:1:18: error: this is a string, so no number can be added to it or taken from it
+// stderr:     1 | event::: { trace(args->status + 1); }
 // stderr:       |                  ^~~~~~~~~~~~
-// stderr:       = give them separate clauses
+// stderr:       = strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one; substr() gives the rest of a string
 // stderr: <command line>:1:18: error: this clause's probes have no `args->state`
 // stderr:     1 | event::: { trace(args->state); }
 // stderr:       |                  ^~~~~~~~~~~

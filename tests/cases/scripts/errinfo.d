@@ -1,7 +1,7 @@
 // The log has 25 calls that return, of which 7 fail.
 // run: dtq -s errinfo -r build.strace
 // run: dtq -s errinfo -r build.strace call='open*' top=1
-// stdout: 7 of 25 calls failed.
+// stdout: 7 of 26 calls failed.
 // stdout:
 // stdout:     COUNT  NAME             SYSCALL              ERROR          MEANING
 // stdout:         2  as               openat               ENOENT         No such file or directory

@@ -2,7 +2,7 @@
 // takes 10 us in each.
 // run: dtq -s errinfo --each build.strace long_name.strace top=1
 // run: dtq -s syscall_latency --each build.strace long_name.strace call=chdir | head -n 2
-// stdout: 9 of 28 calls failed.
+// stdout: 9 of 29 calls failed.
 // stdout:
 // stdout:     COUNT  NAME             SYSCALL              ERROR          MEANING
 // stdout:         2  as               openat               ENOENT         No such file or directory

@@ -7,13 +7,13 @@
 // stdout: Seen: processes 3, threads 3
 // stdout: Processes (process_tree): forks 4, execs 3, exits 4
 // stdout:
-// stdout: System calls (count_syscalls, errinfo, syscall_latency): 29
+// stdout: System calls (count_syscalls, errinfo, syscall_latency): 30
 // stdout:      CALLS   FAILED     TIME  SYSCALL
 // stdout:          5        3   80.0us  openat
 // stdout:          4        0    400us  fork
 // stdout:      CALLS    SHARE           NAME
-// stdout:         14    48.3%           make
-// stdout:         11    37.9%           cc
+// stdout:         15    50.0%           make
+// stdout:         11    36.7%           cc
 // stdout:
 // stdout: Not in this trace: switches, samples, disk I/O, slices.
 // stdout:

@@ -19,10 +19,10 @@ profile-100
 // stdout: vmlinux`net_rx+0x8 under app`emit
 // stdout: vmlinux`handle_softirqs+0x8 under app`emit
 // stdout:
-// stderr: <command line>:1:28: error: a loop runs over an aggregation or a stack, not `string`
+// stderr: <command line>:1:28: error: a loop runs over an aggregation, a stack or a split(), not `string`
 // stderr:     1 | BEGIN { for (this->frame : "text") { } }
 // stderr:       |                            ^~~~~~
-// stderr: <command line>:1:23: error: a loop over a stack has one variable
+// stderr: <command line>:1:23: error: a loop over a stack or the parts of a string has one variable
 // stderr:     1 | BEGIN { for (this->a, this->b : (dt_stack_t)"") { } }
 // stderr:       |                       ^~~~~~~
 // status: 1

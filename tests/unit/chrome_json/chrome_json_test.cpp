@@ -71,7 +71,7 @@ TEST_CASE("chrome json: each phase has its probe, and metadata names the threads
                                                        {"args->layer.id"}});
   CHECK(outline(trace) ==
         "frame( fetch:begin paint( vsync:instant )paint )frame fetch:end heap:counter");
-  CHECK(values_of(trace, duration) == "? ? 2250 ? 2250 10000 14000 ?");
+  CHECK(values_of(trace, duration) == "10000 ? 2250 ? 2250 10000 14000 ?");
   CHECK(values_of(trace, "args->state") == "new ? ? ? ? shown ? ?");
   CHECK(values_of(trace, "args->number") == "1 ? ? ? ? 1 ? ?");
   CHECK(values_of(trace, "args->layer.id") == "? ? 4 ? 4 ? ? ?");
@@ -121,10 +121,9 @@ TEST_CASE("chrome json: what does not pair up is told") {
   const ReadTrace trace =
       read_text('[' + event('E', "", 0) + event('B', "a", 1) + slice("b", 2, 5) +
                 event('E', "", 3) + event('B', "c", 8) + event('X', "d", 9));
-  CHECK(outline(trace) == "a( b( )b )a c( d(");
+  CHECK(outline(trace) == "a( b( )a )b c( d(");
   CHECK(contains(messages_of(trace), "2 slices never ended"));
   CHECK(contains(messages_of(trace), "1 end event had no slice"));
-  CHECK(contains(messages_of(trace), "1 slice crossed"));
 }
 
 TEST_CASE("chrome json: any slices nest, with their own times, also when sorted on disk") {
@@ -188,6 +187,32 @@ TEST_CASE("chrome json: a file cut at any offset gives its whole events, and say
     CHECK(trace.report.losses().empty() == (size + 1 >= text.size()));
   });
   CHECK(most == 0);
+}
+
+TEST_CASE("chrome: an end belongs to the begin with its name") {
+  const auto durations = [](const std::string& events) {
+    return values_of(read_text('[' + events, {{duration}}), duration);
+  };
+  // Pairs that cross.
+  CHECK(durations(event('B', "a", 0) + event('B', "b", 2) + event('E', "a", 3) +
+                  event('E', "b", 7)) == "3000 5000 3000 5000");
+  // Each is written when it is over, and both begin together.
+  CHECK(outline(event('B', "in", 0) + event('E', "in", 1) + event('B', "out", 0) +
+                event('E', "out", 5)) == "out( in( )in )out");
+}
+
+TEST_CASE("chrome: an asynchronous end has its begin's arguments") {
+  const ReadTrace trace = read_text(
+      '[' + event('b', "a", 0, R"(,"id":0,"args":{"n":1})") + event('e', "a", 1, R"(,"id":0)") +
+          event('b', "a", 0, R"(,"id":0,"args":{"n":2})") + event('e', "a", 5, R"(,"id":0)"),
+      {{"args->n"}});
+  CHECK(values_of(trace, "args->n") == "2 1 1 2");
+}
+
+TEST_CASE("chrome: the events may follow much metadata") {
+  const std::string notes(3 << 20, 'x');
+  CHECK(outline(read_text(R"({"metadata":{"notes":")" + notes + R"("},"traceEvents":[)" +
+                          R"({"ph":"X","name":"a","pid":1,"tid":1,"ts":1,"dur":2}]})")) == "a( )a");
 }
 
 }  // namespace

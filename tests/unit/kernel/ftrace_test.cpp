@@ -248,9 +248,7 @@ TEST_CASE("ftrace: a text cut at any byte gives its whole lines and tells of the
         events_in_longer = events;
         const bool is_told =
             !trace.report.losses().empty() ||
-            std::ranges::any_of(trace.report.notices(), [](const std::string& notice) {
-              return notice.find("no line end") != std::string::npos;
-            });
+            std::ranges::count(trace.report.notices(), "no-line-end", &Notice::code) > 0;
         CHECK(is_told == (text[size - 1] != '\n'));
       });
   CHECK(events_in_longer == 0);

@@ -60,6 +60,7 @@ Recording::EventId Recording::add_event(std::string name, std::uint32_t type,
   attr.size = sizeof attr;
   attr.config = config;
   attr.sample_period = 1;
+  attr.inherit = 1;
   attr.sample_type = usual_parts;
   attr.sample_id_all = 1;
   attr.comm = attr.comm_exec = attr.task = events_.empty() ? 1 : 0;
@@ -247,8 +248,8 @@ Lines offered(Recording recording, std::string_view provider) {
 }
 
 bool has_notice(const ReadTrace& trace, std::string_view part) {
-  return std::ranges::any_of(trace.report.notices(), [&](const std::string& notice) {
-    return notice.find(part) != std::string::npos;
+  return std::ranges::any_of(trace.report.notices(), [&](const Notice& notice) {
+    return describe(notice).find(part) != std::string::npos;
   });
 }
 

@@ -109,20 +109,64 @@ TEST_CASE("perf.data: the strings that a tracepoint copied are the process's mem
   CHECK(trace.firings[1].memory.at(0x2000) == long_name);
 }
 
-TEST_CASE("perf.data: what would make the counts of calls wrong is pointed out") {
+TEST_CASE("perf.data: a recording that leaves out calls has a gap") {
   Calls calls;
-  const char* notice = "";
-  CHECK(read_bytes(calls.pipe(), {all("syscall")}).report.notices().empty());
-  SUBCASE("a 32-bit process") {
-    calls.kernel_record(PERF_RECORD_MMAP, {.time = 1},
-                        pack(100, 100) + words({0xf7f0'0000, 4096, 0}) + padded("[vdso]"));
-    notice = "32-bit processes";
+  perf_event_attr& attr = calls.attr(calls.sys_enter);
+  const auto codes = [&] {
+    Lines all_codes;
+    const ReadTrace trace = read_bytes(calls.pipe(), {all("syscall")});
+    for (const Notice& notice : trace.report.notices()) {
+      CHECK(notice.bearing == Bearing::gap);
+      all_codes.push_back(notice.code);
+    }
+    return all_codes;
+  };
+  calls.follow(100);
+  CHECK(codes() == Lines{});
+  SUBCASE("-c") {
+    attr.sample_period = 100;
+    CHECK(codes() == Lines{"tracepoint-sampled"});
   }
-  SUBCASE("a sampled tracepoint") {
-    calls.attr(calls.sys_enter).sample_period = 100;
-    notice = "was sampled";
+  SUBCASE("-F") {
+    attr.freq = 1;
+    CHECK(codes() == Lines{"tracepoint-sampled"});
   }
-  CHECK(has_notice(read_bytes(calls.pipe(), {all("syscall")}), notice));
+  SUBCASE("--overwrite") {
+    attr.write_backward = 1;
+    CHECK(codes() == Lines{"overwritten"});
+  }
+  SUBCASE("--no-inherit") {
+    attr.inherit = 0;
+    CHECK(codes() == Lines{"not-inherited"});
+  }
+}
+
+TEST_CASE("perf.data: a 32-bit process has its own numbers for calls, and so has its child") {
+  Calls calls;
+  calls.kernel_record(PERF_RECORD_MMAP, {.time = 1},
+                      pack(100, 100) + words({0xf7f0'0000, 4096, 0}) + padded("[vdso]"));
+  calls.fork({.time = 2}, 101, 101);
+  for (const std::int32_t pid : {100, 101, 102}) {
+    calls.hit(calls.sys_enter, {.time = 3, .pid = pid}, words({20, 0, 0, 0, 0, 0, 0}));
+  }
+  CHECK(fire(calls, {all("syscall")}) ==
+        Lines{"3 :100/100 getpid:entry", "3 :101/101 getpid:entry", "3 :102/102 writev:entry"});
+}
+
+TEST_CASE("perf.data: execveat returns as itself, though the kernel says execve") {
+  Calls calls;
+  calls.hit(calls.sys_enter, {.time = 1}, words({322, 0, 0, 0, 0, 0, 0}));
+  calls.hit(calls.sys_exit, {.time = 2}, words({59, 0}));
+  CHECK(fire(calls, {all("syscall")}) ==
+        Lines{"1 :100/100 execveat:entry", "2 :100/100 execveat:return"});
+}
+
+TEST_CASE("perf.data: the totals that --off-cpu adds at the end take the time before them") {
+  Calls calls;
+  calls.hit(calls.sys_enter, {.time = 5}, words({39, 0, 0, 0, 0, 0, 0}));
+  calls.sample(calls.add_event("offcpu-time", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_BPF_OUTPUT),
+               {.time = ~Time{0} << 32});
+  CHECK(fire(calls, {all("event")}) == Lines{"5 :100/100 sys_enter", "5 :100/100 offcpu-time"});
 }
 
 }  // namespace

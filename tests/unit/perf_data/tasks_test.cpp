@@ -27,6 +27,14 @@ EventId add_wakeup(Recording& recording, const char* name) {
   return recording.add_tracepoint("sched", name, {"pid_t pid;8;4;1", "int target_cpu;12;4;1"});
 }
 
+TEST_CASE("perf.data: the SIGKILL with which exit_group ends a thread is not handled") {
+  Recording recording;
+  const auto deliver = recording.add_tracepoint("signal", "signal_deliver", {"int sig;8;4;1"});
+  recording.hit(deliver, {.time = 1}, pack(9));
+  recording.hit(deliver, {.time = 2}, pack(15));
+  CHECK(fire(recording, {{"proc", "", "", "signal-handle"}}) == Lines{"2 :100/100 signal-handle"});
+}
+
 TEST_CASE("perf.data: a process is created once, and exits with its last thread") {
   Recording recording;
   recording.add_cpu_clock();

@@ -135,8 +135,9 @@ void record_trace(const MadeTrace& trace, const std::string& path, int compressi
   const SourceContext context = {catalogue, strings, report, stop};
   const CapturePlan plan = make_open_plan(catalogue, {{}});
   ProbeFilter filter(catalogue, plan);
-  const std::unique_ptr<Recorder> recorder = make_recorder(
-      std::make_unique<MadeSource>(trace, context), {path, true, compression}, context);
+  const std::unique_ptr<Recorder> recorder =
+      make_recorder(std::make_unique<MadeSource>(trace, context),
+                    {.path = path, .may_overwrite = true, .compression = compression}, context);
   recorder->start(filter);
   Batch batch(plan);
   while (recorder->read(batch)) {
@@ -220,7 +221,7 @@ MadeTrace version1_trace() {
   }
   trace.events.push_back({{}, 9'400'000'000, 70, 71, "cat"});
   trace.report.add_loss(Loss::events_lost, "made", "byte 9", "the buffer was full", 12);
-  trace.report.add_notice("it is made up");
+  trace.report.add_notice(Notice::gap("made-up", "it is {}", "made up"));
   return trace;
 }
 

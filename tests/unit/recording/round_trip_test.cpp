@@ -95,7 +95,7 @@ TEST_CASE("recording: the file of version 1 still reads as it did") {
 
   REQUIRE(trace.report.losses().size() == 1);
   CHECK(describe(trace.report.losses()[0]) == "made: byte 9: the buffer was full; 12 events lost");
-  CHECK(trace.report.notices() == std::vector{"it is made up"s});
+  CHECK(trace.report.notices() == std::vector{Notice::remark("stored", "{}", "it is made up")});
 }
 
 TEST_CASE("recording: tracks are as the specification's examples") {

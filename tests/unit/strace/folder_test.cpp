@@ -14,13 +14,13 @@ TEST_CASE("strace: the files of -ff are merged by time, across midnight") {
 00:00:01.000000 exit_group(0) = ?
 00:00:02.000000 +++ exited with 0 +++
 )");
-  folder.write("t.5.gz", gzip("00:00:00.250000 sync() = 0 <0.500000>\n"));
+  folder.write("t.5.gz", gzip("00:00:00.250000 close(3) = 0 <0.500000>\n"));
   folder.write("t.6", "");
   const ReadTrace trace = read_log_at(folder.path(), calls);
   CHECK(show(trace, "{us} {ppid} {pid} {name} {probe}") ==
         Lines{"0 ? 900 <unknown> execve:entry", "100000 ? 900 sh execve:return",
-              "500000 ? 900 sh vfork:entry", "1250000 900 5 sh sync:entry",
-              "1500000 ? 900 sh vfork:return", "1750000 900 5 sh sync:return",
+              "500000 ? 900 sh vfork:entry", "1250000 900 5 sh close:entry",
+              "1500000 ? 900 sh vfork:return", "1750000 900 5 sh close:return",
               "2000000 ? 900 sh exit_group:entry"});
   CHECK(trace.info.target_pid == 900);
   CHECK(losses(trace).empty());

@@ -90,8 +90,8 @@ TEST_CASE("strace: a notice is given only if the script reads what the log lacks
     log.read();
     return log.report.notices();
   };
-  const auto says = [](const Lines& lines, std::string_view words) {
-    return lines.size() == 1 && lines[0].find(words) != std::string::npos;
+  const auto says = [](const std::vector<Notice>& told, std::string_view words) {
+    return told.size() == 1 && describe(told[0]).find(words) != std::string::npos;
   };
   CHECK(notices({}).empty());
   CHECK(says(notices({}, 1), "strace -e raw=chdir"));

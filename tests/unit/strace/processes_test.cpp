@@ -9,14 +9,14 @@ TEST_CASE("strace: execname follows execve, prctl and fork") {
 10 execve("/no/such", ["x"], 0x1 /* 0 vars */) = -1 ENOENT (No such file or directory)
 10 fork() = 11
 10 prctl(PR_SET_NAME, "parent") = 0
-11 sync() = 0
+11 close(3) = 0
 )");
   CHECK(show(trace, "{pid} {name} {probe}") ==
         Lines{"10 <unknown> execve:entry", "10 a-name-of-more- execve:return",
               "10 a-name-of-more- execve:entry", "10 a-name-of-more- execve:return",
               "10 a-name-of-more- fork:entry", "10 a-name-of-more- fork:return",
               "10 a-name-of-more- prctl:entry", "10 parent prctl:return",
-              "11 a-name-of-more- sync:entry", "11 a-name-of-more- sync:return"});
+              "11 a-name-of-more- close:entry", "11 a-name-of-more- close:return"});
   CHECK(trace.info.target_pid == 10);
   CHECK(trace.report.notices().empty());
 }

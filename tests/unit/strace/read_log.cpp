@@ -67,7 +67,8 @@ Lines losses(const ReadTrace& trace) {
 
 Lines notices_with(const ReadTrace& trace, std::string_view words) {
   Lines lines;
-  for (const std::string& notice : trace.report.notices()) {
+  for (const Notice& told : trace.report.notices()) {
+    const std::string notice = describe(told);
     if (notice.find(words) != std::string::npos) {
       lines.push_back(notice.substr(notice.find(": ") + 2));
     }

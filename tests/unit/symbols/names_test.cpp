@@ -44,7 +44,8 @@ struct Recorded {
     return symbolizer.user_symbol(pid, time, address).text();
   }
   bool has_notice(std::string_view part) const {
-    return report.notices().size() == 1 && report.notices()[0].find(part) != std::string::npos;
+    return report.notices().size() == 1 &&
+           describe(report.notices()[0]).find(part) != std::string::npos;
   }
 
   std::uint64_t offset = function_in(program, "inner").file_offset + 1;

@@ -234,9 +234,10 @@ void AppProbes::finish() {
   for (const auto& [pattern, signature] : awaited_) {
     if (!allows_unmatched_ && !is_offered(pattern)) {
       report_->add_notice(
-          fmt::format("no traced program reached a probe that `{}` matches; see whether it is "
-                      "built with <dtq/probe.h>, and without DTQ_NPROBE",
-                      pattern.text()));
+          Notice::remark("probe-unreached",
+                         "no traced program reached a probe that `{}` matches; see whether it is "
+                         "built with <dtq/probe.h>, and without DTQ_NPROBE",
+                         pattern.text()));
     }
   }
 }

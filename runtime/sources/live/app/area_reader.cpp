@@ -90,8 +90,9 @@ void AreaReader::review_gates(bool is_first) {
     } else if (gate == probe::gate_off && is_wanted && is_first) {
       area_.set_gate(entry.index, probe::gate_by_reader);
     } else if (gate == probe::gate_off && is_wanted && is_settled) {
-      run_.queue.report().add_notice(
-          fmt::format("`{}` was switched off during the run", entry.description.probe().text()));
+      run_.queue.report().add_notice(Notice::gap("probe-switched-off",
+                                                 "`{}` was switched off during the run",
+                                                 entry.description.probe().text()));
     }
   }
 }

@@ -87,8 +87,8 @@ void ArgumentWriter::write_string(const Firing& firing, Batch& batch) {
   const std::string_view text = whole.substr(0, whole.find('\0'));
   if (is_cut || text.size() < whole.size()) {
     tell(firing, has_told_of_cut_,
-         is_cut ? fmt::format("is cut to {} bytes at times", text.size())
-                : "is cut at a NUL at times");
+         is_cut ? Notice::remark("argument-cut", "is cut to {} bytes at times", text.size())
+                : Notice::remark("argument-has-nul", "is cut at a NUL at times"));
   }
   if (raw_ && !is_null) {
     const std::uint64_t address =
@@ -133,24 +133,28 @@ std::optional<Word> ArgumentWriter::integer_for(const Firing& firing, std::strin
   if (!fits || (!number->is_exact && !rule_.scale)) {
     if (!has_told_of_misfit_) {
       tell(firing, has_told_of_misfit_,
-           fmt::format("is `{}`, which is a fault to read without `--{} {}={}`",
-                       records::excerpt(text), fits ? "scale" : "field-type", rule_.field,
-                       fits ? "1000" : "string"));
+           Notice::remark("field-misfit", "is `{}`, which is a fault to read without `--{} {}={}`",
+                          records::excerpt(text), fits ? "scale" : "field-type", rule_.field,
+                          fits ? "1000" : "string"));
     }
     return std::nullopt;
   }
   if (!number->is_exact && !has_told_of_rounding_) {
     tell(firing, has_told_of_rounding_,
-         fmt::format("is {}, which has more digits than its --scale keeps; such values are rounded",
-                     records::excerpt(text)));
+         Notice::remark(
+             "field-rounded",
+             "is {}, which has more digits than its --scale keeps; such values are rounded",
+             records::excerpt(text)));
   }
   return static_cast<Word>(number->value);
 }
 
-void ArgumentWriter::tell(const Firing& firing, bool& has_told, std::string_view what) {
+void ArgumentWriter::tell(const Firing& firing, bool& has_told, Notice notice) {
   if (!std::exchange(has_told, true)) {
-    report_->add_notice(
-        fmt::format("`args->{}` of `{}` {}", rule_.field, firing.description.probe().text(), what));
+    notice.wording.insert(0, "`args->{}` of `{}` ");
+    notice.figures.insert(notice.figures.begin(),
+                          {std::string(rule_.field), firing.description.probe().text()});
+    report_->add_notice(std::move(notice));
   }
 }
 

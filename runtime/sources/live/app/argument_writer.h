@@ -45,7 +45,7 @@ class ArgumentWriter {
   void write_fraction(const Firing& firing, Batch& batch);
   void write_field(const Firing& firing, std::string_view text, Batch& batch);
   std::optional<Word> integer_for(const Firing& firing, std::string_view text);
-  void tell(const Firing& firing, bool& has_told, std::string_view what);
+  void tell(const Firing& firing, bool& has_told, Notice notice);
 
   std::size_t index_;
   Column raw_;

@@ -45,7 +45,7 @@ Collector::Collector(const Target& target, const Settings& settings, SiteList& s
   }
   adopt_areas_of_tree(list_areas());
   if (segments_of(pid_) == std::vector<int>() && !loaded_sites(pid_).empty()) {
-    queue.report().add_notice(explain_lack_of_area(pid_));
+    queue.report().add_notice(Notice::gap("no-probe-area", "{}", explain_lack_of_area(pid_)));
   }
 }
 

@@ -205,10 +205,10 @@ void attach_user_sites(Programs& programs, const std::string& program,
     }
   }
   if (!refused.empty()) {
-    report.add_notice(
-        fmt::format("{} will not fire, since the kernel cannot step over the first "
-                    "instruction; one is {}",
-                    counted(refused.size(), "probe"), refused[0]->name));
+    report.add_notice(Notice::gap("probes-refused",
+                                  "{} will not fire, since the kernel cannot step over the first "
+                                  "instruction; one is {}",
+                                  counted(refused.size(), "probe"), refused[0]->name));
   }
 }
 

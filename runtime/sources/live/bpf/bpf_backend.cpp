@@ -174,14 +174,20 @@ void BpfBackend::choose_hooks(const Settings& settings) {
   };
   const bool reads = settings.has_entry_reads != 0;
   add_if(true, {"on_free", "on_exit", "on_exec", "on_rename", "on_fork"});
-  add_if(reads || wants_any(request.call_returns), {"on_call_return"});
+  // Each makes up for what the kernel does not tell the other.
+  const bool has_calls = wants_any(request.call_entries) || wants_any(request.call_returns);
+  add_if(has_calls, {"on_call_return"});
   add_if(reads && features_.prepare_exec, {"on_prepare_exec"});
   add_if(reads && features_.may_sleep_in_calls, {"touch_call_memory"});
-  add_if(wants_any(request.call_entries), {"on_call_entry"});
+  add_if(has_calls, {"on_call_entry"});
   add_if(request.signals_sent.has_value(), {"on_signal_sent"});
   add_if(request.signals_handled.has_value(), {"on_signal_handled"});
   add_if(request.switches.has_value(), {"on_switch"});
   add_if(request.wakeups.has_value(), {"on_waking", "on_wakeup", "on_first_wakeup"});
+  // For the tests: as if the kernel always skipped this program.
+  if (const char* skipped = std::getenv("DTQ_BPF_WITHOUT")) {
+    std::erase(hooks_, skipped);
+  }
 }
 
 void BpfBackend::load(const Settings& settings) {
@@ -256,9 +262,10 @@ void BpfBackend::attach(const Request& request, EventQueue& queue) {
     programs_->attach(hook);
   }
   if (request.tracepoints.size() > 100) {
-    queue.report().add_notice(
-        fmt::format("the kernel will take about {} s to let go of these {} tracepoints at the end",
-                    request.tracepoints.size() / 15, request.tracepoints.size()));
+    queue.report().add_notice(Notice::remark(
+        "slow-detach",
+        "the kernel will take about {} s to let go of these {} tracepoints at the end",
+        request.tracepoints.size() / 15, request.tracepoints.size()));
   }
   for (std::size_t i = 0; i < request.tracepoints.size(); ++i) {
     attach_tracepoint(*programs_, request.tracepoints[i], i, tracepoint_recipes_[i]);

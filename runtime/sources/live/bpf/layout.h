@@ -164,6 +164,10 @@ typedef struct Task {
   // One of dtq's own, whose calls would feed on each other.
   __u8 is_own;
   __u16 retry_recipe;
+  // The last call that it entered of those which may return under another number, plus 1.
+  __u16 renumbered_call;
+  // Kept while it has a seccomp filter: it has returned from a call, and entered none since.
+  __u8 is_between_calls;
   __u64 retry_time;
   __u64 saved[saved_slots];
 } Task;

@@ -74,10 +74,14 @@ class PerfEvents::Session {
     int number;
     PerfRing ring;
     std::vector<FileDescriptor> counters;
-    // The last exec, until its program has been mapped.
-    EventHeader exec = {};
     std::uint64_t lost_by_records = 0;
     std::uint64_t lost_and_reported = 0;
+  };
+
+  // When a task last did these.
+  struct Program {
+    Time executed = 0;
+    Time mapped = 0;
   };
 
   void add_sampler(const Sampler& sampler);
@@ -89,7 +93,8 @@ class PerfEvents::Session {
 
   void take(PerfRecord record, Cpu& cpu);
   bool is_duplicate(const PerfRecord& record, std::size_t kind);
-  void watch_for_removal(const PerfRecord& record, Cpu& cpu);
+  void follow_programs(const PerfRecord& record);
+  void judge_exit(const EventHeader& exit);
   void report_losses(Cpu& cpu, bool may_have_overflowed);
 
   Target target_;
@@ -104,6 +109,8 @@ class PerfEvents::Session {
   std::deque<Cpu> cpus_;
   FileDescriptor doorbell_{epoll_create1(EPOLL_CLOEXEC)};
   std::unordered_map<std::uint64_t, std::size_t> kinds_by_id_;
+  std::unordered_map<std::int32_t, Program> programs_;
+  std::vector<EventHeader> exits_;
 
   // A thread that was born while the events were being opened may have inherited them as well as
   // been given its own. For each tid, kind and CPU, only the first id to be seen counts.
@@ -136,8 +143,9 @@ void PerfEvents::Session::add_sampler(const Sampler& sampler) {
       !obstacle(sampler.type, sampler.config, false)) {
     if (const auto need = obstacle(sampler.type, sampler.config, true)) {
       attributes.exclude_kernel = 1;
-      queue_->report().add_notice(fmt::format(
-          "{} fires only in user mode; in the kernel too, it needs {}", sampler.name, *need));
+      queue_->report().add_notice(Notice::remark(
+          "user-mode-only", "{} fires only in user mode; in the kernel too, it needs {}",
+          sampler.name, *need));
     }
   }
   max_record_size_ =
@@ -246,11 +254,18 @@ int PerfEvents::Session::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu)
 }
 
 void PerfEvents::Session::drain() {
-  for (Cpu& cpu : cpus_) {
-    const std::size_t least_room =
-        cpu.ring.consume([&](std::string_view bytes) { take({bytes, cpu.number}, cpu); });
-    report_losses(cpu, least_room <= max_record_size_);
-  }
+  // What a task did before its exit may be in a ring that had been read by then.
+  do {
+    const std::vector<EventHeader> exits = std::exchange(exits_, {});
+    for (Cpu& cpu : cpus_) {
+      const std::size_t least_room =
+          cpu.ring.consume([&](std::string_view bytes) { take({bytes, cpu.number}, cpu); });
+      report_losses(cpu, least_room <= max_record_size_);
+    }
+    for (const EventHeader& exit : exits) {
+      judge_exit(exit);
+    }
+  } while (!exits_.empty());
 }
 
 void PerfEvents::Session::take(PerfRecord record, Cpu& cpu) {
@@ -270,7 +285,9 @@ void PerfEvents::Session::take(PerfRecord record, Cpu& cpu) {
   if (!is_visible || (may_have_duplicates_ && is_duplicate(record, kind))) {
     return;
   }
-  watch_for_removal(record, cpu);
+  if (target_.pid) {
+    follow_programs(record);
+  }
   switch (record.type) {
     case PERF_RECORD_SAMPLE:
       record.event.number = static_cast<__u16>(kind);
@@ -306,18 +323,26 @@ bool PerfEvents::Session::is_duplicate(const PerfRecord& record, std::size_t kin
   return chosen->second != record.counter_id;
 }
 
+void PerfEvents::Session::follow_programs(const PerfRecord& record) {
+  if (record.type == PERF_RECORD_EXIT) {
+    exits_.push_back(record.event);
+  } else if (record.is_of_exec() || record.type == PERF_RECORD_MMAP2) {
+    Program& program = programs_[record.event.tid];
+    Time& last = record.is_of_exec() ? program.executed : program.mapped;
+    last = std::max<Time>(last, record.event.time);
+  }
+}
+
 // The kernel takes a task's events away when it runs a set-user-ID or an unreadable program. That
 // looks like an exit between the exec's renaming and its first mapping.
-void PerfEvents::Session::watch_for_removal(const PerfRecord& record, Cpu& cpu) {
-  // After that the task may have mapped its program on another CPU.
-  constexpr Time moment = 300'000;
-  const bool is_in_exec =
-      record.event.tid == cpu.exec.tid && record.event.time < cpu.exec.time + moment;
-  if (record.is_of_exec()) {
-    cpu.exec = record.event;
-  } else if (is_in_exec && record.type == PERF_RECORD_MMAP2) {
-    cpu.exec = {};
-  } else if (is_in_exec && record.type == PERF_RECORD_EXIT && target_.pid) {
+void PerfEvents::Session::judge_exit(const EventHeader& exit) {
+  const Program program = programs_[exit.tid];
+  // A thread that calls exec takes over the id of the first.
+  if (program.executed > exit.time) {
+    return;
+  }
+  programs_.erase(exit.tid);
+  if (program.executed > program.mapped) {
     queue_->report_lost(0,
                         "the kernel takes perf events away from a process that runs a set-user-ID "
                         "or an unreadable program; trace the whole system");

@@ -84,18 +84,20 @@ void BlindSpots::finish() {
     exited(processes_.begin()->first);
   }
   if (!without_library_.empty()) {
-    report_->add_notice(fmt::format(
+    report_->add_notice(Notice::gap(
+        "library-not-loaded",
         "the calls of {} are missing: a program does not load dtq's library if it is static, "
         "32-bit or another user's, or has lost LD_PRELOAD",
         some_of(without_library_)));
   }
   if (!with_foreign_mpi_.empty()) {
-    report_->add_notice(fmt::format("the MPI calls of {} are missing: only Open MPI's are traced",
+    report_->add_notice(Notice::gap("foreign-mpi",
+                                    "the MPI calls of {} are missing: only Open MPI's are traced",
                                     some_of(with_foreign_mpi_)));
   }
   for (const auto& [program, functions] : own_definitions_) {
-    report_->add_notice(
-        fmt::format("`{}` has its own {}, whose calls are missing", program, some_of(functions)));
+    report_->add_notice(Notice::gap("own-functions", "`{}` has its own {}, whose calls are missing",
+                                    program, some_of(functions)));
   }
 }
 

@@ -104,7 +104,7 @@ void PreloadedProbes::discover(const ProbeName& pattern) {
     if (const std::optional<std::string> obstacle = obstacle_to(library, target_)) {
       // For a script that makes do without.
       if (pattern.provider == provider_of(library)) {
-        report_->add_notice(*obstacle);
+        report_->add_notice(Notice::remark("no-preload", "{}", *obstacle));
       }
       continue;
     }

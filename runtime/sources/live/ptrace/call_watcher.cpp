@@ -4,7 +4,9 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <csignal>
 
 #include "runtime/sources/live/ptrace/signals.h"
 #include "runtime/sources/live/ptrace/task_facts.h"
@@ -67,6 +69,35 @@ bool may_be_name_file(const Tracee& tracee, Word path_address) {
   return std::string_view(start.data()).ends_with("comm");
 }
 
+// Whether the kernel has refused strict mode for no other reason than dtq's filter.
+bool is_kept_from_strict_mode(const Tracee& tracee, Role role, Word result) {
+  const std::array<Word, 6>& arguments = tracee.call.arguments;
+  const auto first = static_cast<int>(arguments[0]);
+  const bool has_asked = role == Role::prctl
+                             ? first == PR_SET_SECCOMP && arguments[1] == SECCOMP_MODE_STRICT
+                             : role == Role::seccomp && first == SECCOMP_SET_MODE_STRICT &&
+                                   static_cast<int>(arguments[1]) == 0 && arguments[2] == 0;
+  return has_asked && result == -EINVAL && prctl(PR_GET_SECCOMP) == SECCOMP_MODE_DISABLED &&
+         TaskStatus(tracee.id.tid).number("Seccomp_filters") == 1;
+}
+
+// Any call but read, write, exit and sigreturn ends the thread, by SIGKILL if it is the only one.
+void enforce_strict_mode(const Tracee& tracee) {
+  constexpr int narrow_exit = 1;
+  constexpr auto allowed =
+      std::to_array<int>({SYS_read, SYS_write, SYS_exit, SYS_rt_sigreturn, narrow_calls + 3,
+                          narrow_calls + 4, narrow_calls + narrow_exit, narrow_calls + 119});
+  if (std::ranges::count(allowed, tracee.call.number) != 0) {
+    return;
+  }
+  if (TaskStatus(tracee.id.tid).number("Threads") == 1) {
+    tracee.cancel_call();
+    kill(tracee.id.pid, SIGKILL);
+  } else {
+    tracee.replace_call(tracee.call.number < narrow_calls ? SYS_exit : narrow_exit);
+  }
+}
+
 }  // namespace
 
 bool CallWatcher::must_step(const Tracee& tracee) {
@@ -114,6 +145,9 @@ void CallWatcher::on_entry(Tracee& tracee, const Call& call) {
     return;
   }
   writer_->add_entry(tracee);
+  if (tracee.is_strict) {
+    enforce_strict_mode(tracee);
+  }
   const bool has_role = begin_role(tracee);
   tracee.is_in_call =
       has_role || (*plan_)[call.number].on_return != nullptr || plan_->captures_for_switches();
@@ -127,6 +161,12 @@ void CallWatcher::on_exit(Tracee& tracee, Word result) {
       return;
     }
     tracee.call = current->first;
+  }
+  if (is_kept_from_strict_mode(tracee, role_of(tracee.call), result)) {
+    result = 0;
+    tracee.set_result(result);
+    tracee.is_strict = true;
+    tracee.is_stepped = true;
   }
   if (result >= 0 && !tracee.awaits_exec) {
     end_role(tracee, result);

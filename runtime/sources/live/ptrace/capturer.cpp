@@ -120,8 +120,9 @@ std::string_view Capturer::copy(std::uint64_t address, std::size_t size, bool is
     const std::optional<std::size_t> count = tracee_->read(address + filled, room);
     if (!count) {
       mailbox_->post_notice(
-          fmt::format("the memory of `{}` cannot be read without root, since it is not dumpable",
-                      read_task_name(tracee_->id.pid)));
+          Notice::remark("not-dumpable",
+                         "the memory of `{}` cannot be read without root, since it is not dumpable",
+                         read_task_name(tracee_->id.pid)));
       break;
     }
     const std::size_t end = std::string_view(room.data(), is_string ? *count : 0).find('\0');

@@ -1,5 +1,7 @@
 #include "runtime/sources/live/ptrace/event_writer.h"
 
+#include "runtime/symbols/text_file.h"
+
 namespace dtq::live {
 namespace {
 
@@ -47,14 +49,25 @@ void EventWriter::add_return(Tracee& tracee, Word result) {
   }
 }
 
+namespace {
+
+// As getrusage() counts it, or 0.
+Word read_cpu_time(const TaskId& id) {
+  const std::string text =
+      symbols::read_text_file(fmt::format("/proc/{}/task/{}/schedstat", id.pid, id.tid));
+  return std::strtoll(text.c_str(), nullptr, 10);
+}
+
+}  // namespace
+
 void EventWriter::post_stop(Tracee& tracee, Side side, Time seen) {
   const Wish& switches = plan_->request().switches;
   if (switches) {
     tracee.await_switch();
     const Capture nothing;
-    const Word word = static_cast<Word>(side);
+    const std::array words = {static_cast<Word>(side), read_cpu_time(tracee.id)};
     marked_events_.clear();
-    encode(marked_events_, header_of(tracee, stop_marker), {&word, 1},
+    encode(marked_events_, header_of(tracee, stop_marker), words,
            capturer_.capture(tracee, tracee.is_in_call ? *switches : nothing, {}));
     marked_events_ += events_;
     mailbox_->post(marked_events_);

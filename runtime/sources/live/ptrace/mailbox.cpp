@@ -37,9 +37,9 @@ void Mailbox::post(std::string_view events, std::optional<Time> time) {
   }
 }
 
-void Mailbox::post_notice(std::string text) {
+void Mailbox::post_notice(Notice notice) {
   const std::lock_guard lock(mutex_);
-  notices_.insert(std::move(text));
+  notices_.push_back(std::move(notice));
 }
 
 void Mailbox::post_end(std::exception_ptr failure) {
@@ -60,8 +60,8 @@ Time Mailbox::drain(EventQueue& queue, TraceReport& report) {
     eventfd_t ignored = 0;
     eventfd_read(doorbell_.get(), &ignored);
   }
-  for (const std::string& text : std::exchange(notices_, {})) {
-    report.add_notice(text);
+  for (const Notice& notice : std::exchange(notices_, {})) {
+    report.add_notice(notice);
   }
   taken_.clear();
   taken_.swap(events_);

@@ -5,7 +5,6 @@
 #include <exception>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -21,7 +20,7 @@ class Mailbox {
 
   // Gives the encoded events one time: `time` if that is still possible, and otherwise the present.
   void post(std::string_view events, std::optional<Time> time = std::nullopt);
-  void post_notice(std::string text);
+  void post_notice(Notice notice);
   // No thread is left, or the tracer cannot go on.
   void post_end(std::exception_ptr failure);
 
@@ -42,7 +41,7 @@ class Mailbox {
   std::condition_variable changed_;
   std::string events_;
   std::size_t posts_ = 0;
-  std::set<std::string> notices_;
+  std::vector<Notice> notices_;
   // No event may be given an earlier time.
   Time floor_ = 0;
   bool has_rung_ = false;

@@ -57,8 +57,9 @@ void PtraceBackend::attach(const Request& request, EventQueue& queue) {
     }
   }
   if (request.signals_sent) {
-    queue.report().add_notice(
-        "with ptrace, signal-send does not fire for the kernel's own signals, such as SIGCHLD");
+    queue.report().add_notice(Notice::remark(
+        "no-kernel-signals",
+        "with ptrace, signal-send does not fire for the kernel's own signals, such as SIGCHLD"));
   }
   if (request.switches) {
     hider_.emplace(queue);

@@ -79,12 +79,12 @@ std::vector<TaskId> seize_tree(std::int32_t pid, Mailbox& mailbox) {
       if (has_ended(status) || status.number("TracerPid") == gettid()) {
         continue;
       }
-      std::string message = fmt::format("cannot trace process {}: {}", task.pid,
-                                        explain_refusal(error, status, task.tid, false));
+      Notice refusal = Notice::gap("process-refused", "cannot trace process {}: {}", task.pid,
+                                   explain_refusal(error, status, task.tid, false));
       if (task.pid == pid) {
-        throw Error(message);
+        throw Error(describe(refusal));
       }
-      mailbox.post_notice(std::move(message));
+      mailbox.post_notice(std::move(refusal));
     }
   } while (seized.size() > count);
   return seized;

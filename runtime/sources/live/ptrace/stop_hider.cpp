@@ -106,7 +106,8 @@ void StopHider::on_switch_in(Thread& thread, const EventHeader& header) {
   } else if (thread.is_stopped) {
     EventHeader end = header;
     end.kind = stop_ended;
-    output_->add(end, std::array{static_cast<Word>(thread.stopped_at)});
+    output_->add(end,
+                 std::array{static_cast<Word>(thread.stopped_at), Event(thread.marker).word(1)});
   }
   thread.is_stopped = false;
   release_held(thread, header.time);

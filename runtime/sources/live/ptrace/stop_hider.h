@@ -20,14 +20,15 @@ enum class Side : std::uint8_t { before, after };
 
 // Kinds of event that only the hider gets to see.
 //
-// A Side, and the parts that the thread's switches carry until its next stop. The events of the
-// stop follow, with the same time.
+// A Side, the thread's CPU time, and the parts that the thread's switches carry until its next
+// stop. The events of the stop follow, with the same time.
 inline constexpr std::uint8_t stop_marker = 0x80;
 // A time: each stop that began before it has had its marker.
 inline constexpr std::uint8_t horizon_marker = 0x81;
 
 // The one kind that only the hider gives: the thread runs again after a stop that began at this
-// time. Its `vtimestamp` leaves out the time between.
+// time. Its `vtimestamp` leaves out the time between. The second word is the CPU time that the
+// kernel had counted by then, which also has the work of switching to the thread.
 inline constexpr std::uint8_t stop_ended = 0x82;
 
 class StopHider {

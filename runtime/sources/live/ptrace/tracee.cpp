@@ -79,7 +79,11 @@ void Tracee::set_result(Word result) const {
 }
 
 void Tracee::cancel_call() const {
-  ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, orig_rax), -1L);
+  replace_call(-1);
+}
+
+void Tracee::replace_call(Word number) const {
+  ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, orig_rax), number);
 }
 
 std::optional<std::int32_t> Tracee::message_of(int event) const {

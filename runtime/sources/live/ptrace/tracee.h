@@ -49,6 +49,8 @@ struct Tracee {
   void set_result(Word result) const;
   // Makes the call that it is entering fail with ENOSYS.
   void cancel_call() const;
+  // Makes it another call, which takes the same arguments.
+  void replace_call(Word number) const;
   // The tid or the status that comes with the event, unless the thread has left that stop.
   std::optional<std::int32_t> message_of(int event) const;
   // Returns once the thread has left its CPU.
@@ -69,6 +71,8 @@ struct Tracee {
   bool is_in_call = false;
   // Whether no filter of dtq's can be relied on to stop it, so that it stops at every call.
   bool is_stepped = false;
+  // It has asked for seccomp's strict mode, which the kernel does not give beside dtq's filter.
+  bool is_strict = false;
   // Once it has opened a `comm` in /proc, it stops at every call until it has closed it.
   bool opens_name_file = false;
   bool holds_name_file = false;

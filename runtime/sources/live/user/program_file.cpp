@@ -91,6 +91,23 @@ std::optional<std::uint64_t> ProgramFile::find_function(std::string_view name) {
   return found == functions().end() ? std::nullopt : std::optional(found->file_offset);
 }
 
+bool ProgramFile::handles_exceptions() const {
+  return file_.has_section(".gcc_except_table");
+}
+
+std::string_view ProgramFile::bytes() const {
+  std::size_t size = 0;
+  const char* start = elf_rawfile(file_.handle(), &size);
+  return {start, size};
+}
+
+const symbols::ElfFunction* ProgramFile::function_around(std::uint64_t offset) {
+  const auto next =
+      std::ranges::upper_bound(functions(), offset, {}, &symbols::ElfFunction::file_offset);
+  const symbols::ElfFunction* last = next == functions().begin() ? nullptr : &*std::prev(next);
+  return last != nullptr && offset - last->file_offset < last->size ? last : nullptr;
+}
+
 std::string ProgramFile::function_at(std::uint64_t offset) {
   const auto found = std::ranges::find_if(functions(), [&](const symbols::ElfFunction& function) {
     return offset - function.file_offset < function.size;

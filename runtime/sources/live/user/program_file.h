@@ -40,7 +40,13 @@ class ProgramFile {
   // Go moves stacks, and dies if it finds a return address replaced.
   bool allows_return_probes() const;
 
+  // Whether it has code that catches exceptions.
+  bool handles_exceptions() const;
+  std::string_view bytes() const;
+
   const std::vector<symbols::ElfFunction>& functions();
+  // Null if no function is known there.
+  const symbols::ElfFunction* function_around(std::uint64_t offset);
   std::optional<std::uint64_t> find_function(std::string_view name);
   // Empty if no function is known there.
   std::string function_at(std::uint64_t offset);

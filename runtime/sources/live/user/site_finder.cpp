@@ -71,16 +71,13 @@ class FunctionSites {
               : "returns, which a Go program does not survive");
       return;
     }
-    if (function.name != function.demangled_name) {
-      report_.add_notice(
-          "a C++ exception cannot pass a function whose return is probed: the program would end");
-    }
     sites_.push_back(
         {{pattern_.provider, module_, name, "return"}, offset, 0, true, return_arguments_});
   }
 
   void leave_out(std::string_view what) {
-    report_.add_notice(fmt::format("in {}, `{}` leaves out {}", module_, pattern_.text(), what));
+    report_.add_notice(Notice::remark("functions-left-out", "in {}, `{}` leaves out {}", module_,
+                                      pattern_.text(), what));
   }
 
   const ProbeName& pattern_;

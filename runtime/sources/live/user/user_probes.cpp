@@ -1,6 +1,7 @@
 #include "runtime/sources/live/user/user_probes.h"
 
 #include <fmt/core.h>
+#include <sys/user.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 
 #include "runtime/abi/error.h"
 #include "runtime/sources/live/perf/process_tree.h"
+#include "runtime/sources/live/user/function_exits.h"
 
 namespace dtq::live {
 namespace {
@@ -107,8 +109,8 @@ bool UserProbes::discover(const ProbeName& pattern) {
   }
   const bool is_awaited = !has_module && pattern.provider.ends_with(std::to_string(*pid));
   if (is_awaited) {
-    report_->add_notice(
-        fmt::format("`{}` waits until the process loads such a library", pattern.text()));
+    report_->add_notice(Notice::remark(
+        "library-awaited", "`{}` waits until the process loads such a library", pattern.text()));
   }
   return is_awaited;
 }
@@ -216,7 +218,11 @@ std::vector<UserSite> UserProbes::sites_of_new_files(bool has_command_run) {
     if (is_command(pid) && !has_command_run) {
       continue;
     }
-    for (const user::ProcessFile& mapped : user::mapped_files(pid)) {
+    const std::vector<user::ProcessFile> files = user::mapped_files(pid);
+    for (const user::ProcessFile& mapped : files) {
+      meet(pid, mapped);
+    }
+    for (const user::ProcessFile& mapped : files) {
       if (File* file = meet(pid, mapped)) {
         request_sites(pid, mapped, *file, sites);
       }
@@ -230,33 +236,99 @@ void UserProbes::request_sites(std::int32_t pid, const user::ProcessFile& mapped
   if (std::exchange(file.is_attached, true)) {
     return;
   }
+  const bool has_exceptions = may_throw(pid);
   for (const auto& [key, id] : file.sites) {
-    const auto& [site, probe, owner] = sites_[id];
-    Wish wish = captures_->wish_for({&probe, 1},
-                                    locate_among(site.arguments, captures_->plan(), copy_size_));
-    if (!wish || site.offset == file.waiting_offset) {
+    if (!writer_->filter()[sites_[id].probe].is_enabled ||
+        sites_[id].site.offset == file.waiting_offset) {
       continue;
     }
-    std::vector<Place> places;
-    for (std::size_t i = 0; i < std::min(site.arguments.size(), masks_.size()); ++i) {
-      const user::Argument argument = site.arguments[i].value_or(user::Argument());
-      places.push_back(argument.place.value_or(Place()));
-      if (argument.is_in_memory && (writer_->filter()[probe].columns & masks_[i]) != 0) {
-        wish->reads.push_back({argument.address_or_value(i), {.offset = argument.size}});
-      }
-    }
-    sites.push_back({site.probe.text(), pid, mapped.path, site.offset, site.semaphore_offset,
-                     site.is_return, static_cast<std::uint32_t>(id), std::move(*wish),
-                     std::move(places)});
-    if (site.semaphore_offset != 0) {
-      sites.back().mistaken_semaphore =
-          user::find_mistaken_semaphore(pid, mapped.name, site.semaphore_offset);
+    for (const std::size_t part :
+         has_exceptions&& sites_[id].site.is_return ? replace_return(id, file) : std::vector{id}) {
+      request_site(part, mapped, sites);
     }
   }
 }
 
+// The C library has handlers too, but only to clean up after a thread.
+bool UserProbes::may_throw(std::int32_t pid) {
+  return std::ranges::any_of(processes_[pid].files, [](const auto& entry) {
+    const std::optional<File>& file = entry.second;
+    return file && file->program.handles_exceptions() && !file->module.starts_with("libc.so") &&
+           !file->module.starts_with("libc-") && !file->module.starts_with("libpthread");
+  });
+}
+
+// Adds sites at the function's exits, and gives their ids.
+std::vector<std::size_t> UserProbes::replace_return(std::size_t id, File& file) {
+  const OfferedSite whole = sites_[id];
+  const auto exits = user::find_exits(file.program, whole.site.offset);
+  if (!exits) {
+    report_->add_notice(
+        Notice::gap("returns-not-found",
+                    "in {}, some functions get no return probe, since their code cannot be decoded",
+                    file.module));
+    return {};
+  }
+  std::vector<std::size_t> ids;
+  const auto add = [&](std::uint64_t offset, Hit hit, bool has_result) {
+    user::Site site = {whole.site.probe, offset, 0, false, whole.site.arguments};
+    if (!has_result) {
+      site.arguments.assign(site.arguments.size(), std::nullopt);
+    }
+    ids.push_back(sites_.size());
+    sites_.push_back({std::move(site), whole.probe, whole.pid, hit});
+  };
+  const bool has_shared = std::ranges::any_of(*exits, &user::FunctionExit::is_shared);
+  for (const user::FunctionExit& exit : *exits) {
+    add(exit.offset,
+        has_shared && exit.offset != whole.site.offset ? Hit::fires_in_call : Hit::fires,
+        !exit.is_jump);
+  }
+  if (has_shared) {
+    add(whole.site.offset, Hit::begins_call, false);
+  }
+  return ids;
+}
+
+void UserProbes::request_site(std::size_t id, const user::ProcessFile& mapped,
+                              std::vector<UserSite>& sites) {
+  const auto& [site, probe, pid, hit] = sites_[id];
+  Wish wish = hit == Hit::begins_call
+                  ? Capture()
+                  : captures_->wish_for(
+                        {&probe, 1}, locate_among(site.arguments, captures_->plan(), copy_size_));
+  if (!wish) {
+    return;
+  }
+  std::vector<Place> places;
+  for (std::size_t i = 0; i < std::min(site.arguments.size(), masks_.size()); ++i) {
+    const user::Argument argument = site.arguments[i].value_or(user::Argument());
+    places.push_back(argument.place.value_or(Place()));
+    if (argument.is_in_memory && (writer_->filter()[probe].columns & masks_[i]) != 0) {
+      wish->reads.push_back({argument.address_or_value(i), {.offset = argument.size}});
+    }
+  }
+  sites.push_back({site.probe.text(), pid, mapped.path, site.offset, site.semaphore_offset,
+                   site.is_return, static_cast<std::uint32_t>(id), std::move(*wish),
+                   std::move(places)});
+  if (site.semaphore_offset != 0) {
+    sites.back().mistaken_semaphore =
+        user::find_mistaken_semaphore(pid, mapped.name, site.semaphore_offset);
+  }
+}
+
 void UserProbes::fire(const Event& event, const Moment& moment, Batch& batch) {
-  const auto& [site, probe, pid] = sites_[event.word(0)];
+  const auto& [site, probe, pid, hit] = sites_[event.word(0)];
+  if (hit != Hit::fires) {
+    constexpr std::size_t stack_pointer = 1 + (offsetof(user_regs_struct, rsp) / sizeof(Word));
+    const std::tuple call = {moment.thread.tid, event.word(stack_pointer), probe};
+    if (hit == Hit::begins_call) {
+      open_calls_.insert(call);
+    }
+    if (hit == Hit::begins_call || open_calls_.erase(call) == 0) {
+      return;
+    }
+  }
   // A child of vfork runs in its parent's memory, probes and all.
   if (moment.thread.pid != pid || !writer_->fire(probe, moment, batch)) {
     return;
@@ -277,8 +349,9 @@ void UserProbes::finish() {
     for (const Description& description : entry.second.descriptions) {
       if (!description.has_matched &&
           description.pattern.provider.ends_with(std::to_string(entry.first))) {
-        report_->add_notice(fmt::format("`{}` matched no probe in any library that was loaded",
-                                        description.pattern.text()));
+        report_->add_notice(Notice::remark("library-never-loaded",
+                                           "`{}` matched no probe in any library that was loaded",
+                                           description.pattern.text()));
       }
     }
   }

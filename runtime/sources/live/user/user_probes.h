@@ -6,7 +6,9 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "runtime/providers/provider.h"
@@ -52,10 +54,14 @@ class UserProbes {
     std::map<std::string, std::optional<File>> files;
   };
 
+  // What a hit means. The last two are for the exits that functions share; see FunctionExit.
+  enum class Hit : std::uint8_t { fires, begins_call, fires_in_call };
+
   struct OfferedSite {
     user::Site site;
     ProbeId probe;
     std::int32_t pid;
+    Hit hit = Hit::fires;
   };
 
   std::optional<std::int32_t> process_named_by(const ProbeName& pattern) const;
@@ -68,6 +74,9 @@ class UserProbes {
   const Signature* signature_for(const user::Site& site, std::int32_t pid);
   void request_sites(std::int32_t pid, const user::ProcessFile& mapped, File& file,
                      std::vector<UserSite>& sites);
+  bool may_throw(std::int32_t pid);
+  std::vector<std::size_t> replace_return(std::size_t id, File& file);
+  void request_site(std::size_t id, const user::ProcessFile& mapped, std::vector<UserSite>& sites);
   std::vector<UserSite> sites_of_new_files(bool has_command_run);
   void request_linker_site(std::int32_t pid, Request& request);
 
@@ -78,6 +87,9 @@ class UserProbes {
   std::map<std::int32_t, Process> processes_;
   std::vector<OfferedSite> sites_;
   std::map<std::vector<std::string>, const Signature*> signatures_;
+
+  // By thread, stack pointer and probe.
+  std::set<std::tuple<std::int32_t, Word, ProbeId>> open_calls_;
 
   std::optional<Captures> captures_;
   Word copy_size_ = 0;

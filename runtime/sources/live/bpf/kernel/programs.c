@@ -175,11 +175,30 @@ int on_free(__u64* arguments) {
 
 // System calls.
 
-enum { execve_call = 59, sigreturn_call = 15 };
+enum {
+  sigreturn_call = 15,
+  execve_call = 59,
+  execveat_call = 322,
+  narrow_execve_call = narrow_calls + 11,
+  narrow_sigreturn_call = narrow_calls + 119,
+  narrow_rt_sigreturn_call = narrow_calls + 173,
+  narrow_execveat_call = narrow_calls + 358,
+};
+
+// A sigreturn replaces the register that holds its number with -1, and an exec that succeeds puts
+// there that of the new program's execve.
+static __always_inline int may_be_renumbered(__u32 number) {
+  return number == sigreturn_call || number == execve_call || number == execveat_call ||
+         number == narrow_execve_call || number == narrow_sigreturn_call ||
+         number == narrow_rt_sigreturn_call || number == narrow_execveat_call ||
+         number % narrow_calls == unknown_call;
+}
+
+static __always_inline int has_seccomp(struct task_struct* task) {
+  return bpf_core_field_exists(task->seccomp.mode) && task->seccomp.mode != 0;
+}
 
 static __always_inline __u32 call_number(struct task_struct* current, __u64 number) {
-  // rt_sigreturn replaces the register that holds its number.
-  number = number == -1ULL ? sigreturn_call : number;
   number = number < narrow_calls ? number : unknown_call;
   number += current->thread_info.status & status_narrow_call ? narrow_calls : 0;
   barrier_var(number);
@@ -213,13 +232,8 @@ int touch_call_memory(__u64* arguments) {
   return 0;
 }
 
-SEC("tp_btf/sys_enter")
-int on_call_entry(__u64* arguments) {
-  struct task_struct* current = bpf_get_current_task_btf();
-  const __u32 number = arguments[1] == -1ULL ? unknown_call : call_number(current, arguments[1]);
-  if (settings.is_command && number == execve_call) {
-    open_gate(find_task(current), current);
-  }
+static __always_inline int tell_of_entry(__u64* arguments, struct task_struct* current,
+                                         __u32 number) {
   const __u32 recipe = settings.call_entries[number];
   Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 0);
   Scene scene = {.source = arguments[0]};
@@ -241,6 +255,22 @@ int on_call_entry(__u64* arguments) {
   }
   end_record(&scene, record);
   return 0;
+}
+
+SEC("tp_btf/sys_enter")
+int on_call_entry(__u64* arguments) {
+  struct task_struct* current = bpf_get_current_task_btf();
+  const __u32 number = call_number(current, arguments[1]);
+  const int is_filtered = settings.call_entries[number] != no_recipe && has_seccomp(current);
+  Task* task = is_filtered || may_be_renumbered(number) ? find_task(current) : nullptr;
+  if (task) {
+    task->renumbered_call = number + 1;
+    task->is_between_calls = 0;
+    if (settings.is_command && number == execve_call) {
+      open_gate(task, current);
+    }
+  }
+  return tell_of_entry(arguments, current, number);
 }
 
 // By now the call itself has brought in the pages that it needed, and the arguments are still in
@@ -273,7 +303,20 @@ int on_call_return(__u64* arguments) {
   if (settings.has_entry_reads) {
     retry_reads(current);
   }
-  const __u32 number = call_number(current, ((struct pt_regs*)arguments[0])->orig_ax);
+  __u32 number = call_number(current, ((struct pt_regs*)arguments[0])->orig_ax);
+  Task* state = has_seccomp(current) || may_be_renumbered(number) ? find_task(current) : nullptr;
+  if (state) {
+    // seccomp refuses a call before the kernel tells of its entry.
+    const int is_refused = state->is_between_calls;
+    state->is_between_calls = has_seccomp(current);
+    if (is_refused) {
+      tell_of_entry(arguments, current, number);
+    } else if (may_be_renumbered(number) && state->renumbered_call != 0) {
+      number = state->renumbered_call - 1;
+      barrier_var(number);
+      number &= call_numbers - 1;
+    }
+  }
   const __u32 recipe = settings.call_returns[number];
   Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 1);
   Scene scene = {.source = arguments[0]};

@@ -61,6 +61,10 @@ struct thread_struct {
   unsigned long fsbase;
 };
 
+struct seccomp {
+  int mode;
+};
+
 struct task_struct {
   struct thread_info thread_info;
   unsigned flags;
@@ -76,6 +80,7 @@ struct task_struct {
   struct pid* thread_pid;
   const struct cred* real_cred;
   char comm[16];
+  struct seccomp seccomp;
   struct signal_struct* signal;
   struct uprobe_task* utask;
   struct thread_struct thread;
