@@ -5,9 +5,9 @@
  * greatest total first. The time includes that of callees, and of waits. TOTAL counts a recursion
  * once. Choosing functions with `function` adds a histogram of each.
  *
- * Each probe that fires adds a microsecond or more, so this is no measure of tiny functions. A C++
- * exception must not pass through a traced function. Live, this needs root; a recording must have
- * been made with `dtq record -s func_latency`.
+ * Each probe that fires adds a microsecond or more, so this is no measure of tiny functions. A call
+ * that a C++ exception ends has no return, and is not timed. Live, this needs root; a recording
+ * must have been made with `dtq record -s func_latency`.
  *
  * Example: dtq -s func_latency -c ./app function=malloc module=libc
  */
@@ -23,6 +23,8 @@ inline int top = row_limit[$top];
 /* By function, and by how many of its calls are open. */
 self int depth[string];
 self uint64_t entered[string, int];
+/* The time of the calls within it that are of the same function, and so are in the total already. */
+self int64_t counted[string, int];
 int64_t pending;
 
 pid$target:$module:$function:entry
@@ -38,7 +40,9 @@ pid$target:$module:$function:return
 	this->time = timestamp - self->entered[probefunc, this->depth];
 	self->entered[probefunc, this->depth] = 0;
 	pending--;
-	@total[probefunc] = sum(this->depth == 1 ? this->time : 0);
+	@total[probefunc] = sum(this->time - self->counted[probefunc, this->depth]);
+	self->counted[probefunc, this->depth] = 0;
+	self->counted[probefunc, this->depth - 1] += this->depth > 1 ? this->time : 0;
 	@calls[probefunc] = count();
 	@mean[probefunc] = avg(this->time);
 	@median[probefunc] = percentile(this->time, 50);

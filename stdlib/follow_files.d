@@ -36,6 +36,25 @@ snapshot:::descriptor
 	__note_shown_file(args->fd, args->path);
 }
 
+/* Each process is taken to have tables of its own. */
+
+syscall::clone:entry
+{
+	this->__shared = arg0;
+}
+
+syscall::clone3:entry
+/recorded("memory")/
+{
+	this->__shared = *(uint64_t *)copyin(arg0, 8);
+}
+
+syscall::clone:entry, syscall::clone3:entry
+/(this->__shared & (CLONE_FILES | CLONE_FS)) && !(this->__shared & CLONE_THREAD)/
+{
+	doubt("two processes share their descriptors or directories, which dtq does not follow");
+}
+
 /* Files. */
 
 syscall::open:entry, syscall::creat:entry, syscall::openat:entry, syscall::openat2:entry

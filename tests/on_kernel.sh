@@ -52,7 +52,9 @@ END
 chmod +x root/init
 (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
 
-qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 4G -nic none -display none -serial stdio -no-reboot \
+# With a thread for each CPU, one of them may run stale code while the kernel patches a tracepoint.
+qemu-system-x86_64 -accel tcg,thread=single -cpu max -smp 2 -m 4G -nic none -display none \
+  -serial stdio -no-reboot \
   -kernel kernel/boot/vmlinuz-* -initrd initrd -append 'console=ttyS0 quiet panic=-1' </dev/null |
   tee log
 grep -q 'Status: SUCCESS' log && ! grep -q 'test cases: *0 ' log

@@ -59,7 +59,7 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"randseed", Number{&Options::random_seed, 0, no_limit}, "The seed of rand()."},
     {"rawbytes", &Options::raw_bytes, "Show traced values as hexadecimal dumps.", dynamic},
     {"scratchsize", Number{&Options::scratch_size, 1, 16 * megabyte},
-     "Bytes that one clause may take with alloca() and copyin()."},
+     "Bytes that the clauses of one firing may take with alloca() and copyin()."},
     {"specsize", Number{&Options::speculation_size, 0, no_limit},
      "Bytes that one speculation may hold."},
     {"stackframes", Number{&Options::stack_frames, 1, 4096},

@@ -151,8 +151,8 @@ void convert(std::string& out, OutputFile* file, const PrintFormat& format,
     if (conversion.takes_precision) {
       field.precision = take_width();
     }
-    if (field.precision <= 0) {
-      field.precision.reset();  // as in DTrace, and unlike C
+    if (field.precision < 0) {
+      field.precision.reset();
     }
     if (conversion.is_aggregated) {
       write_aggregated(field);

@@ -119,9 +119,18 @@ const TaskTracepoints::Tracepoint* TaskTracepoints::find(const TracepointFormat&
   return found == chosen_.end() ? nullptr : &*found;
 }
 
+std::int32_t TaskTracepoints::id_in_trace(std::int32_t in_payloads) {
+  if (ids_.empty() || in_payloads == 0) {
+    return in_payloads;
+  }
+  const auto found = ids_.find(in_payloads);
+  lacks_ids_ |= found == ids_.end();
+  return found == ids_.end() ? in_payloads : found->second;
+}
+
 Subject TaskTracepoints::subject(const Fields& fields, std::string_view tid, std::string_view name,
                                  std::string_view priority) {
-  Subject subject = tracker_->subject(*fields.integer(tid), fields.text(name));
+  Subject subject = tracker_->subject(id_in_trace(*fields.integer(tid)), fields.text(name));
   subject.priority = fields.integer(priority);
   return subject;
 }
@@ -138,7 +147,8 @@ void TaskTracepoints::on_process_fork(const Fields& fields, const Moment& moment
 
 void TaskTracepoints::on_rename(const Fields& fields, const Moment& moment, Batch& batch) {
   // Some kernels leave out the pid.
-  const TaskId id = {unknown_id, fields.integer("pid").value_or(moment.thread.tid)};
+  const std::optional<std::int32_t> tid = fields.integer("pid");
+  const TaskId id = {unknown_id, tid ? id_in_trace(*tid) : moment.thread.tid};
   if (const std::optional<std::string_view> name = fields.text("newcomm")) {
     tracker_->named(tracker_->moment(moment.time, id, moment.cpu, batch), *name);
   }
@@ -169,8 +179,9 @@ void TaskTracepoints::on_signal_deliver(const Fields& fields, const Moment& mome
 
 void TaskTracepoints::on_switch(const Fields& fields, const Moment& moment, Batch& batch) {
   // By its last switch a task has lost its ids, except in the payload.
-  const std::int32_t leaving_tid =
-      moment.thread.tid == unknown_id ? *fields.integer("prev_pid") : moment.thread.tid;
+  const std::int32_t leaving_tid = moment.thread.tid == unknown_id
+                                       ? id_in_trace(*fields.integer("prev_pid"))
+                                       : moment.thread.tid;
   const Subject next = subject(fields, "next_pid", "next_comm", "next_prio");
   tracker_->switched_out(
       tracker_->moment(moment.time, {unknown_id, leaving_tid}, moment.cpu, batch),

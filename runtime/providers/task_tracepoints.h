@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/providers/task_tracker.h"
@@ -49,6 +50,12 @@ class TaskTracepoints {
   // Null if the tracepoint was not chosen.
   const Tracepoint* find(const TracepointFormat& format) const;
 
+  // Payloads have the ids of the first pid namespace. This says that a task has another in the
+  // trace.
+  void learn_id(std::int32_t in_payloads, std::int32_t in_trace) { ids_[in_payloads] = in_trace; }
+  // Whether a payload has named a task that was not learnt by then, in a trace that needs that.
+  bool lacks_ids() const { return lacks_ids_; }
+
   // The payload must be at least the format's fixed size.
   void fire(const Tracepoint& tracepoint, std::string_view payload, const Moment& moment,
             Batch& batch) {
@@ -66,6 +73,7 @@ class TaskTracepoints {
   void choose_switches(Formats formats);
   void choose_wakeups(Formats formats);
 
+  std::int32_t id_in_trace(std::int32_t in_payloads);
   Subject subject(const Fields& fields, std::string_view tid = "pid",
                   std::string_view name = "comm", std::string_view priority = "prio");
 
@@ -85,6 +93,8 @@ class TaskTracepoints {
   TaskTracker* tracker_;
   TaskFacts facts_;
   std::vector<Tracepoint> chosen_;
+  std::unordered_map<std::int32_t, std::int32_t> ids_;
+  bool lacks_ids_ = false;
   bool has_prepare_exec_ = false;
   bool has_waking_ = false;
   bool has_wakeup_ = false;

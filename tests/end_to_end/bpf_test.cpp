@@ -192,6 +192,17 @@ TEST_CASE("bpf: a C++ exception passes through functions that have return probes
   });
 }
 
+TEST_CASE("bpf: func_latency's total has the calls that come after an exception") {
+  const std::string script =
+      read_file(DTQ_SOURCE_DIR "/scripts/func_latency.d") +
+      R"(END { assert(aggval(@total["outer"]) / 2 == aggval(@mean["outer"])); })";
+  for_each_bpf_back_end(Stage({"throws"}), [&](const BackEnd& back_end) {
+    const Outcome outcome = back_end.trace(script, "./throws", "function=outer");
+    INFO(outcome.out, outcome.err);
+    CHECK(outcome.status == 0);
+  });
+}
+
 TEST_CASE("bpf: a command's first slice of time has its on-cpu") {
   check_answer("true", R"(
       sched:::on-cpu, sched:::off-cpu, proc:::exit /!seen/ { seen = 1; printf("%s\n", probename); })",

@@ -69,6 +69,15 @@ TEST_CASE("evidence: what goes through io_uring cannot be judged") {
   }
 }
 
+TEST_CASE("evidence: a child that shares its parent's directory leaves paths in doubt") {
+  check_status(4, "no_writes_outside",
+               log_of(R"(7 clone(child_stack=NULL, flags=CLONE_FS|SIGCHLD) = 8
+8 chdir("/etc") = 0
+8 exit_group(0) = ?
+8 +++ exited with 0 +++
+7 creat("a", 0644) = 3)"));
+}
+
 TEST_CASE("evidence: an IPv4 socket takes AF_UNSPEC for its own family") {
   const std::string socket = "7 socket(AF_INET, SOCK_DGRAM, IPPROTO_IP) = 3\n7 ";
   const std::string name = R"({sa_family=AF_UNSPEC, sa_data="\0005\10\10\10\10\0\0\0\0\0\0\0\0"})";

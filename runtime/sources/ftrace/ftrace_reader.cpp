@@ -154,9 +154,9 @@ bool FtraceReader::take_lost_events(std::string_view line, EventStore& store) {
 void FtraceReader::take_event(const EventLine& line, EventStore& store) {
   note_event();
   if (line.is_in_ticks && !std::exchange(has_told_of_ticks_, true)) {
-    store.notice(Notice::remark(
-        "odd-clock",
-        "its clock does not count seconds, so `timestamp` and tick-N are in its units"));
+    store.notice(
+        Notice::of(Bearing::gap_in_call_times, "odd-clock",
+                   "its clock does not count seconds, so `timestamp` and tick-N are in its units"));
   }
   if (decoded_ &&
       events_.add(decoded_line().packed, decoded_.decoded->packer.payloads(), line.event, store)) {

@@ -7,7 +7,6 @@
 namespace dtq::logs {
 namespace {
 
-constexpr std::size_t max_name_length = 256;
 constexpr std::size_t journal_buffer_size = std::size_t{256} << 10;
 // For every thread, where none has variables.
 constexpr std::uint32_t shared_slot = 1;
@@ -31,7 +30,7 @@ const ThreadIdentity& LogThreads::current() {
     has_lacked_ids_ |= task.text.empty();
   }
 
-  const std::string_view name = (*layout_)[Role::comm].text.substr(0, max_name_length);
+  const std::string_view name = (*layout_)[Role::comm].text;
   Recent& recent = recent_[static_cast<std::uint32_t>(tid) % recent_.size()];
   if (recent.thread.tid != tid || recent.thread.pid != pid || recent.thread.slot == 0) {
     recent = recall(pid, tid, name.empty());

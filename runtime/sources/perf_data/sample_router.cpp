@@ -452,15 +452,25 @@ void SampleRouter::fire_task(const Route& route, std::string_view payload, const
                              Batch& batch) {
   // A sample has the ids that perf saw, but a payload has those of the first pid namespace.
   const TaskTracepoints::Fields fields = {*route.format, payload};
-  if (!has_seen_namespace_ && moment.thread.tid > 0 &&
-      fields.integer("common_pid").value_or(moment.thread.tid) != moment.thread.tid) {
-    has_seen_namespace_ = true;
-    notice(Notice::remark(
-        "pid-namespace",
-        "it was recorded in a pid namespace: the ids in tracepoints' fields, and in the "
-        "arguments of sched::: and signals, are the host's and do not match pid and tid"));
+  const std::int32_t tid = moment.thread.tid;
+  if (const std::int32_t outer = fields.integer("common_pid").value_or(tid);
+      tid > 0 && outer != tid) [[unlikely]] {
+    tasks_.learn_id(outer, tid);
+    if (!std::exchange(has_seen_namespace_, true)) {
+      notice(Notice::remark("pid-namespace",
+                            "it was recorded in a pid namespace: the ids in the fields of event::: "
+                            "are the host's, and do not match pid and tid"));
+    }
   }
+  const bool lacked_ids = tasks_.lacks_ids();
   tasks_.fire(*route.task, payload, moment, batch);
+  if (tasks_.lacks_ids() != lacked_ids &&
+      (enables(context_.catalogue, *filter_, {"sched", "", "", ""}) ||
+       enables(context_.catalogue, *filter_, {"proc", "", "", "signal-send"}))) {
+    notice(Notice::gap("outer-ids",
+                       "a task that is woken, run or signalled before it has an event of its own "
+                       "is known only by the host's id; record outside the pid namespace"));
+  }
 }
 
 void SampleRouter::fire_counter(const QueuedEvent& queued, std::string_view measures,

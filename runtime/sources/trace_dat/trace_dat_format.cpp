@@ -51,9 +51,9 @@ void send_facts(const SharedLibrary& library, tracecmd_input* handle, Sender& se
   sender.set_facts(take_last_word(system), std::nullopt, true);
   const std::string_view clock = ask(library, "tracecmd_get_trace_clock", handle);
   if (clock == "counter" || clock == "uptime" || clock == "x86-tsc" || clock == "ppc-tb") {
-    sender.notice(Notice::remark(
-        "odd-clock", "its clock is `{}`, so `timestamp` and tick-N may not be in nanoseconds",
-        clock));
+    sender.notice(Notice::of(
+        Bearing::gap_in_call_times, "odd-clock",
+        "its clock is `{}`, so `timestamp` and tick-N may not be in nanoseconds", clock));
   }
 }
 

@@ -35,6 +35,20 @@ TEST_CASE("perf.data: the SIGKILL with which exit_group ends a thread is not han
   CHECK(fire(recording, {{"proc", "", "", "signal-handle"}}) == Lines{"2 :100/100 signal-handle"});
 }
 
+TEST_CASE("perf.data: in a pid namespace, a woken thread has the id that its own events have") {
+  Recording recording;
+  const auto waking = add_wakeup(recording, "sched_waking");
+  const auto wake = [&](const Where& waker, std::int32_t outer_waker, std::int32_t outer_sleeper) {
+    recording.sample(waking, waker, pack(20, 0, outer_waker, outer_sleeper, 0, 0));
+  };
+  wake({.time = 1, .pid = 2}, 902, 903);
+  wake({.time = 2, .pid = 3}, 903, 902);
+  const std::vector<Field> fields = {{"args[0]->pr_lwpid"}};
+  const ReadTrace trace = read_bytes(recording.file(), {{"sched", "", "", "wakeup"}}, fields);
+  CHECK(lines_of(trace, fields) == Lines{"1 :2/2 wakeup 903", "2 :3/3 wakeup 2"});
+  CHECK(has_notice(trace, "only by the host's id"));
+}
+
 TEST_CASE("perf.data: a process is created once, and exits with its last thread") {
   Recording recording;
   recording.add_cpu_clock();
