@@ -61,7 +61,7 @@ class ClausePlanner {
   void visit(const Node& node, bool is_numeric) {
     if (node.op == Op::field) {
       plan_field(node, is_numeric);
-    } else if (node.op == Op::literal && node.name.size() > string_size_) {
+    } else if (node.op == Op::literal && node.name.size() > string_size_ && !clause_.is_library) {
       warnings_.add(node.location, fmt::format("this string is cut to {} bytes", string_size_),
                     "raise that with -x strsize");
     } else if (node.op == Op::context) {

@@ -4,8 +4,4 @@ syscall::openat:return { printf("%s\n%s\n", curpsinfo->pr_psargs, fds[arg0].fi_p
 // stdout: app --a-long-opt... x ...
 // stdout: /a/path/that/is/longer/than/a...
 // stdout:
-// stderr: <follow_files.d>:55:8: warning: this string is cut to 32 bytes
-// stderr:    55 |  doubt("two processes share their descriptors or directories, which dtq does not follow");
-// stderr:       |        ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~~
-// stderr:       = raise that with -x strsize
 // stderr: dtq: warning: 1 string read only in part, since the trace holds no more (strace keeps more with -s, and a live run with -x copysize)
