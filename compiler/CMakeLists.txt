@@ -1,10 +1,10 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 
 # One target for each set of dependencies: only `parse` can include ANTLR, only `emit` and `jit`
-# can include LLVM, and none can include more of the runtime than its abi.
+# can include LLVM, and none can include the engine or a reader of traces.
 add_library(dtq_compiler_headers INTERFACE)
 dtq_expose(dtq_compiler_headers compiler INTERFACE)
-target_link_libraries(dtq_compiler_headers INTERFACE dtq_abi)
+target_link_libraries(dtq_compiler_headers INTERFACE dtq_abi dtq_arch)
 
 file(GLOB parse_files CONFIGURE_DEPENDS parse/*.cpp)
 add_library(dtq_parse OBJECT ${parse_files})

@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 namespace {

@@ -7,9 +7,9 @@
 #include <charconv>
 
 #include "compiler/parse/literals.h"
-#include "runtime/abi/duration.h"
-#include "runtime/abi/error.h"
 #include "runtime/abi/options.h"
+#include "runtime/base/duration.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 namespace {

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "compiler/source/limits.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 

@@ -6,7 +6,7 @@ list(FILTER cli_files EXCLUDE REGEX "/main\\.cpp$")
 add_library(dtq_driver STATIC ${driver_files})
 dtq_expose(dtq_driver driver)
 target_include_directories(dtq_driver PUBLIC library/public)
-target_link_libraries(dtq_driver PUBLIC dtq_compiler dtq_stdlib)
+target_link_libraries(dtq_driver PUBLIC dtq_compiler dtq_stdlib dtq_pipeline)
 
 add_library(dtq_cli STATIC ${cli_files})
 target_link_libraries(dtq_cli PUBLIC dtq_driver)

@@ -1,22 +1,44 @@
-# What the compiler, the sources and the engine agree on. It depends on nothing else of ours.
-file(GLOB abi_files CONFIGURE_DEPENDS abi/*.cpp)
-add_library(dtq_abi STATIC ${abi_files})
-dtq_expose(dtq_abi runtime/abi)
-target_include_directories(dtq_abi PUBLIC abi/public)
-target_link_libraries(dtq_abi PUBLIC fmt::fmt)
-
+find_package(Threads REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
+find_library(cctz cctz REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(simdjson REQUIRED IMPORTED_TARGET simdjson)
 pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
 
-file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM runtime_files ${abi_files})
-add_library(dtq_runtime STATIC ${runtime_files})
-dtq_expose(dtq_runtime runtime)
-target_link_libraries(dtq_runtime
-  PUBLIC dtq_abi Boost::headers
-  PRIVATE ZLIB::ZLIB PkgConfig::zstd PkgConfig::seccomp PkgConfig::traceevent)
+# Makes the target dtq_NAME of a folder. It can include only itself and the layers that it USES.
+function(dtq_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(dtq_${name} STATIC ${files})
+  dtq_expose(dtq_${name} runtime/${folder})
+  list(TRANSFORM layer_USES PREPEND dtq_)
+  target_link_libraries(dtq_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LINKS})
+  dtq_watch_threads(dtq_${name})
+  # CMake cannot share precompiled headers with a target that also has C.
+  if(name MATCHES "base|live")
+    dtq_precompile(dtq_${name})
+  else()
+    target_precompile_headers(dtq_${name} REUSE_FROM dtq_base)
+  endif()
+endfunction()
+
+dtq_layer(base LINKS ZLIB::ZLIB PkgConfig::zstd ${simdjson_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+target_link_libraries(dtq_base PUBLIC fmt::fmt Boost::headers Threads::Threads)
+target_include_directories(dtq_base PUBLIC base/public)
+dtq_layer(abi USES base)
+target_include_directories(dtq_abi PUBLIC abi/public)
+dtq_layer(engine USES abi)
+
+dtq_layer(trace/arch USES base LINKS PkgConfig::seccomp)
+dtq_layer(trace/model USES abi arch LINKS ${cctz})
+dtq_layer(trace/symbols USES model LINKS ZLIB::ZLIB)
+dtq_layer(trace/providers USES symbols LINKS PkgConfig::traceevent)
+dtq_layer(trace/formats USES providers LINKS ZLIB::ZLIB PkgConfig::zstd PkgConfig::traceevent ${cctz})
+dtq_layer(trace/live USES formats LINKS PkgConfig::seccomp)
+dtq_expose(dtq_live runtime/inprocess)
+dtq_layer(trace/pipeline USES formats live)
 
 # A folder that needs a library or a build step of its own says so in its `build.cmake`.
 file(GLOB_RECURSE build_steps CONFIGURE_DEPENDS build.cmake)

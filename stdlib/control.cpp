@@ -5,11 +5,11 @@
 #include <csignal>
 #include <cstring>
 
-#include "runtime/abi/error.h"
-#include "runtime/abi/subprocess.h"
+#include "runtime/base/error.h"
+#include "runtime/base/file_descriptor.h"
+#include "runtime/base/subprocess.h"
 #include "runtime/engine/machine.h"
-#include "runtime/input/file_descriptor.h"
-#include "runtime/output/formatted_text.h"
+#include "runtime/engine/output/formatted_text.h"
 #include "stdlib/builtins.h"
 #include "stdlib/shell_command.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq {
 

@@ -1,7 +1,7 @@
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "runtime/engine/machine.h"
-#include "runtime/output/formatted_text.h"
-#include "runtime/output/traced_text.h"
+#include "runtime/engine/output/formatted_text.h"
+#include "runtime/engine/output/traced_text.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {

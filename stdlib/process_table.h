@@ -11,7 +11,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 #include "stdlib/descriptor_table.h"
 #include "stdlib/link_table.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/output/formatted_text.h"
+#include "runtime/engine/output/formatted_text.h"
 
 namespace dtq {
 namespace {

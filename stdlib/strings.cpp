@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "runtime/base/output/visible_text.h"
 #include "runtime/engine/machine.h"
-#include "runtime/output/visible_text.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {

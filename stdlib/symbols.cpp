@@ -1,8 +1,8 @@
 // Stacks, and the names of addresses. Both are text by the time that they get here: the checker
 // passes a stack's field as the first argument, and has an address named before func() sees it.
 #include "runtime/abi/stack_text.h"
+#include "runtime/base/output/visible_text.h"
 #include "runtime/engine/machine.h"
-#include "runtime/output/visible_text.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {

@@ -6,7 +6,7 @@
 
 #include "compiler/check/checker.h"
 #include "compiler/source/limits.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

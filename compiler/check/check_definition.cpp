@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "compiler/check/checker.h"
 #include "compiler/check/process_provider.h"
-#include "runtime/abi/glob.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/glob.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

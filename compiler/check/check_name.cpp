@@ -6,8 +6,8 @@
 #include "compiler/check/checker.h"
 #include "compiler/check/reserved_names.h"
 #include "compiler/source/limits.h"
-#include "runtime/abi/linux_constants.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
+#include "runtime/trace/arch/linux_constants.h"
 
 namespace dtq {
 

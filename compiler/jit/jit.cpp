@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 namespace {

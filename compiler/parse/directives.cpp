@@ -6,7 +6,7 @@
 #include <span>
 
 #include "compiler/source/diagnostic.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

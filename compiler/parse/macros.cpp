@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "compiler/source/diagnostic.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 

@@ -4,7 +4,7 @@
 
 #include "compiler/plan/numeric_uses.h"
 #include "compiler/plan/plan.h"
-#include "runtime/abi/glob.h"
+#include "runtime/base/glob.h"
 
 namespace dtq {
 namespace {

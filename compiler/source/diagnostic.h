@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/source/source_file.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "compiler/source/limits.h"
-#include "runtime/abi/error.h"
-#include "runtime/abi/subprocess.h"
+#include "runtime/base/error.h"
+#include "runtime/base/subprocess.h"
 
 namespace dtq {
 namespace {

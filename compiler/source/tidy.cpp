@@ -7,16 +7,16 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/abi/spelling.h"
-#include "runtime/abi/unicode.h"
+#include "runtime/base/spelling.h"
+#include "runtime/base/unicode.h"
 
 namespace dtq {
 namespace {
 
 std::string decode(std::string_view bytes) {
   std::string text;
-  if (const std::optional<ByteOrder> order = detect_utf16(bytes)) {
-    append_utf16_as_utf8(bytes, *order, text);
+  if (has_utf16_mark(bytes)) {
+    Utf16Reader().append(bytes, text);
   } else {
     text = bytes;
   }

@@ -6,7 +6,7 @@
 #include <array>
 #include <ranges>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq::check {
 namespace {

@@ -11,9 +11,9 @@
 #include <sstream>
 #include <utility>
 
-#include "runtime/abi/error.h"
-#include "runtime/abi/spelling.h"
-#include "runtime/output/whole_file.h"
+#include "runtime/base/error.h"
+#include "runtime/base/output/whole_file.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq::check {
 namespace {

@@ -7,9 +7,9 @@
 #include <charconv>
 #include <limits>
 
-#include "runtime/abi/error.h"
-#include "runtime/abi/unicode.h"
-#include "runtime/output/plain_values.h"
+#include "runtime/base/error.h"
+#include "runtime/base/unicode.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq::check {
 namespace {

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-#include "runtime/input/stop_request.h"
+#include "runtime/base/input/stop_request.h"
 
 namespace dtq::check {
 

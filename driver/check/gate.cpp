@@ -10,10 +10,10 @@
 #include "driver/check/judge.h"
 #include "driver/check/provisional_recording.h"
 #include "driver/check/survey.h"
-#include "driver/default_recording.h"
 #include "driver/formats/json_values.h"
-#include "driver/plan_widening.h"
-#include "driver/sightings.h"
+#include "driver/record/default_recording.h"
+#include "driver/record/plan_widening.h"
+#include "driver/session/sightings.h"
 
 namespace dtq::check {
 namespace {

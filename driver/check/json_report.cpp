@@ -1,8 +1,8 @@
 #include "driver/check/json_report.h"
 
 #include "driver/formats/json_values.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq::check {
 namespace {

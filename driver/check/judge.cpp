@@ -7,7 +7,7 @@
 #include <ranges>
 #include <utility>
 
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 #include "runtime/engine/assertions.h"
 
 namespace dtq::check {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
 namespace {

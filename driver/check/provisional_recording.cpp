@@ -9,10 +9,10 @@
 #include <fstream>
 #include <utility>
 
-#include "driver/default_recording.h"
-#include "driver/open_plan.h"
-#include "runtime/output/whole_file.h"
-#include "runtime/sources/recording/section.h"
+#include "driver/record/default_recording.h"
+#include "driver/record/open_plan.h"
+#include "runtime/base/output/whole_file.h"
+#include "runtime/trace/formats/recording/section.h"
 
 namespace dtq::check {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 
 namespace dtq::check {
 

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/output/plain_values.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq::check {
 namespace {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq::check {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "driver/check/github_report.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
 

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <optional>
 
-#include "runtime/abi/error.h"
 #include "runtime/abi/options.h"
+#include "runtime/base/error.h"
 
 namespace dtq::check {
 namespace {

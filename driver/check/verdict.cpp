@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
-#include "runtime/abi/spelling.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq::check {
 

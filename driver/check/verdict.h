@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "driver/check/difference.h"
-#include "driver/exit_status.h"
+#include "driver/session/exit_status.h"
 
 namespace dtq::check {
 

@@ -12,9 +12,9 @@
 #include "driver/cli/event_choice.h"
 #include "driver/cli/output_choice.h"
 #include "driver/cli/subcommand.h"
-#include "runtime/abi/duration.h"
-#include "runtime/output/visible_text.h"
-#include "runtime/output/whole_file.h"
+#include "runtime/base/duration.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/base/output/whole_file.h"
 
 namespace dtq {
 namespace {

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "driver/cli/help.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq {
 namespace {

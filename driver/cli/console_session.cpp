@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "driver/cli/subcommand.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

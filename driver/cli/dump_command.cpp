@@ -2,7 +2,7 @@
 #include "driver/cli/event_choice.h"
 #include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
-#include "driver/event_dump.h"
+#include "driver/inspect/event_dump.h"
 #include "driver/slices/chrome_export.h"
 
 namespace dtq {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "runtime/abi/duration.h"
+#include "runtime/base/duration.h"
 
 namespace dtq {
 namespace {
@@ -43,7 +43,7 @@ FlagGroup EventChoice::trace_flags() {
   using Text = const std::string&;
   return {"Events",
           {{"-r, --read", "PATH",
-            "a trace in any format that dtq knows, plain, gzip or zstd: a file, a folder, or - for "
+            "a trace in any format that dtq knows, plain or compressed: a file, a folder, or - for "
             "standard input. Several are merged by time",
             [this](Text value) { origin.traces.push_back(value); }},
            {"--clock-offset", "TIME", "move the trace before this flag by a time such as -1.5s",

@@ -2,7 +2,7 @@
 
 #include "driver/cli/flag.h"
 #include "driver/cli/script_choice.h"
-#include "driver/trace.h"
+#include "driver/session/trace.h"
 
 namespace dtq {
 

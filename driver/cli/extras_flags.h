@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/cli/flag.h"
-#include "driver/default_recording.h"
+#include "driver/record/default_recording.h"
 
 namespace dtq {
 

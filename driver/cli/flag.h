@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 

@@ -1,8 +1,8 @@
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/subcommand.h"
-#include "driver/trace_summary.h"
-#include "runtime/output/whole_file.h"
+#include "driver/inspect/trace_summary.h"
+#include "runtime/base/output/whole_file.h"
 
 namespace dtq {
 namespace {

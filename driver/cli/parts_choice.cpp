@@ -11,8 +11,8 @@
 #include "driver/cli/subcommand.h"
 #include "driver/parts/conclude.h"
 #include "driver/parts/partial_file.h"
-#include "runtime/abi/spelling.h"
-#include "runtime/input/input.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "driver/cli/console_session.h"
 #include "driver/cli/subcommand.h"
-#include "runtime/sources/live/app/switchboard.h"
+#include "runtime/trace/live/app/switchboard.h"
 
 namespace dtq {
 namespace {

@@ -3,7 +3,7 @@
 #include "driver/cli/output_choice.h"
 #include "driver/cli/parts_choice.h"
 #include "driver/cli/subcommand.h"
-#include "driver/probe_list.h"
+#include "driver/inspect/probe_list.h"
 
 namespace dtq {
 namespace {

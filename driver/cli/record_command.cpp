@@ -7,8 +7,8 @@
 #include "driver/cli/event_choice.h"
 #include "driver/cli/extras_flags.h"
 #include "driver/cli/subcommand.h"
-#include "driver/default_recording.h"
-#include "driver/open_plan.h"
+#include "driver/record/default_recording.h"
+#include "driver/record/open_plan.h"
 
 namespace dtq {
 namespace {

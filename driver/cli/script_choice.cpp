@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "driver/session.h"
-#include "runtime/output/whole_file.h"
+#include "driver/session/session.h"
+#include "runtime/base/output/whole_file.h"
 
 namespace dtq {
 

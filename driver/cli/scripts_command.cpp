@@ -5,7 +5,7 @@
 
 #include "driver/cli/console_session.h"
 #include "driver/cli/subcommand.h"
-#include "driver/script_header.h"
+#include "driver/inspect/script_header.h"
 
 namespace dtq {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/input/stop_request.h"
+#include "runtime/base/input/stop_request.h"
 
 namespace dtq {
 

@@ -8,7 +8,7 @@
 
 #include "driver/cli/console.h"
 #include "driver/cli/flag.h"
-#include "driver/exit_status.h"
+#include "driver/session/exit_status.h"
 
 namespace dtq {
 

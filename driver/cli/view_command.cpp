@@ -8,7 +8,7 @@
 #include "driver/cli/extras_flags.h"
 #include "driver/cli/pairing_flag.h"
 #include "driver/cli/subcommand.h"
-#include "driver/default_recording.h"
+#include "driver/record/default_recording.h"
 #include "driver/view/page.h"
 #include "driver/view/trace_copies.h"
 

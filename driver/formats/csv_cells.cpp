@@ -1,8 +1,8 @@
 #include "driver/formats/csv_cells.h"
 
 #include "driver/formats/folded_writer.h"
-#include "runtime/output/plain_values.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {

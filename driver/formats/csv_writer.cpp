@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "driver/formats/csv_cells.h"
-#include "runtime/output/plain_values.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {

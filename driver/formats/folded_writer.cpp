@@ -4,9 +4,9 @@
 #include <map>
 #include <ranges>
 
-#include "runtime/abi/error.h"
-#include "runtime/output/plain_values.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/error.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {

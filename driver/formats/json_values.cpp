@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
-#include "runtime/output/json_text.h"
-#include "runtime/output/output_file.h"
-#include "runtime/output/plain_values.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/output_file.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {

@@ -1,8 +1,8 @@
 #include "driver/formats/json_writer.h"
 
 #include "driver/formats/json_values.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/plain_values.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 

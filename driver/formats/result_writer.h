@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 
 namespace dtq {
 

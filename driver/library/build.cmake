@@ -12,4 +12,4 @@ set_target_properties(dtq_library PROPERTIES
 
 install(TARGETS dtq_library EXPORT dtq-targets)
 install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/public/ ${PROJECT_SOURCE_DIR}/runtime/abi/public/
-  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  ${PROJECT_SOURCE_DIR}/runtime/base/public/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/abi/spelling.h"
-#include "runtime/threads/thread_table.h"
+#include "runtime/base/spelling.h"
+#include "runtime/trace/model/thread_table.h"
 
 namespace dtq {
 namespace {

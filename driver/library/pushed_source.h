@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/sources/source.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq {
 

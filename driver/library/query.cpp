@@ -4,7 +4,7 @@
 
 #include "driver/formats/result_writer.h"
 #include "driver/library/query_state.h"
-#include "runtime/sources/live/bpf/bpf_backend.h"
+#include "runtime/trace/live/bpf/bpf_backend.h"
 
 namespace dtq {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "driver/library/pushed_source.h"
-#include "driver/session.h"
+#include "driver/session/session.h"
 
 namespace dtq {
 

@@ -4,7 +4,7 @@
 
 #include "driver/package/manual.h"
 #include "runtime/abi/options.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 #include "stdlib/bundled.h"
 
 namespace dtq {

@@ -5,7 +5,7 @@
 
 #include "driver/cli/help.h"
 #include "driver/package/manual.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 namespace {

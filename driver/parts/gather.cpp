@@ -7,9 +7,9 @@
 
 #include "driver/formats/result_writer.h"
 #include "driver/parts/separability.h"
+#include "runtime/base/threads/job_count.h"
+#include "runtime/base/threads/ordered_work.h"
 #include "runtime/engine/machine.h"
-#include "runtime/threads/job_count.h"
-#include "runtime/threads/ordered_work.h"
 
 namespace dtq::parts {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "driver/parts/partial_state.h"
 #include "driver/parts/transcript.h"
-#include "driver/trace.h"
+#include "driver/session/trace.h"
 
 namespace dtq::parts {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "runtime/engine/machine.h"
 
 namespace dtq::parts {

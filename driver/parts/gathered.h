@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/aggregations/aggregation.h"
-#include "runtime/sources/recording/bytes.h"
-#include "runtime/strings/string_pool.h"
+#include "runtime/abi/string_pool.h"
+#include "runtime/engine/aggregations/aggregation.h"
+#include "runtime/trace/formats/recording/bytes.h"
 
 namespace dtq {
 

@@ -7,10 +7,10 @@
 #include <fstream>
 
 #include "driver/parts/stored_findings.h"
-#include "runtime/abi/error.h"
-#include "runtime/input/input.h"
-#include "runtime/output/whole_file.h"
-#include "runtime/sources/recording/block.h"
+#include "runtime/base/error.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/output/whole_file.h"
+#include "runtime/trace/formats/recording/block.h"
 
 namespace dtq::parts {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "driver/parts/partial_state.h"
-#include "runtime/input/stop_request.h"
+#include "runtime/base/input/stop_request.h"
 
 namespace dtq::parts {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "runtime/engine/assertions.h"
 
 namespace dtq::parts {

@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "runtime/sources/recording/probe_table.h"
-#include "runtime/sources/source.h"
+#include "runtime/trace/formats/recording/probe_table.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq::parts {
 

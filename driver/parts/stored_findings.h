@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/sources/recording/bytes.h"
+#include "runtime/trace/formats/recording/bytes.h"
 
 namespace dtq::parts {
 

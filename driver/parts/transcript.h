@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/output/output_file.h"
 #include "runtime/engine/incidents.h"
-#include "runtime/output/output_file.h"
 
 namespace dtq::parts {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "driver/slices/slice_fields.h"
-#include "runtime/output/json_text.h"
+#include "runtime/base/output/json_text.h"
 
 namespace dtq {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/slices/slices.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 

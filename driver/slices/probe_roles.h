@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/abi/catalogue.h"
-#include "runtime/sources/probe_filter.h"
+#include "runtime/trace/model/probe_filter.h"
 
 namespace dtq {
 

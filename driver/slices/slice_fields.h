@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "driver/firings.h"
+#include "driver/inspect/firings.h"
 
 namespace dtq {
 

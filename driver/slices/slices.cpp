@@ -5,7 +5,7 @@
 #include <map>
 #include <ranges>
 
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 namespace {

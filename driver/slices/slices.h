@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/firings.h"
+#include "driver/inspect/firings.h"
 #include "driver/slices/probe_roles.h"
 
 namespace dtq {

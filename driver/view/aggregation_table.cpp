@@ -6,10 +6,10 @@
 #include "driver/view/call_tree.h"
 #include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/output_file.h"
-#include "runtime/output/plain_values.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/output_file.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq::view {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "driver/view/json_list.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq::view {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq::view {
 

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "driver/view/json_list.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq::view {
 namespace {

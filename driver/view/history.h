@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq::view {
 

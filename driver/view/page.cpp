@@ -10,9 +10,9 @@
 #include "driver/view/json_list.h"
 #include "driver/view/page_files.h"
 #include "driver/view/shown_text.h"
-#include "runtime/abi/error.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/error.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::view {
 namespace {

@@ -6,9 +6,9 @@
 #include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
 #include "driver/view/tick_line.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/plain_values.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq::view {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "driver/view/history.h"
 
 namespace dtq::view {

@@ -1,6 +1,6 @@
 #include "driver/view/shown_text.h"
 
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::view {
 

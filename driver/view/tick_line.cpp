@@ -13,7 +13,7 @@
 
 #include "driver/view/aggregation_table.h"
 #include "driver/view/shown_text.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq::view {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/output/output_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq::view {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq::view {
 

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "runtime/abi/error.h"
-#include "runtime/input/byte_stream.h"
-#include "runtime/input/spill_file.h"
+#include "runtime/base/error.h"
+#include "runtime/base/input/byte_stream.h"
+#include "runtime/base/input/spill_file.h"
 
 namespace dtq::view {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/trace.h"
-#include "runtime/input/file_descriptor.h"
+#include "driver/session/trace.h"
+#include "runtime/base/file_descriptor.h"
 
 namespace dtq::view {
 

@@ -7,10 +7,10 @@
 #include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
 #include "runtime/abi/stack_text.h"
-#include "runtime/output/json_text.h"
-#include "runtime/output/output_file.h"
-#include "runtime/output/time_text.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/json_text.h"
+#include "runtime/base/output/output_file.h"
+#include "runtime/base/output/time_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::view {
 namespace {

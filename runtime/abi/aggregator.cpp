@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 namespace {

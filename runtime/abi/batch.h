@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "runtime/abi/capture_plan.h"
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runtime/abi/aggregator.h"
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq {
 

@@ -8,8 +8,8 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/abi/error.h"
-#include "runtime/abi/spelling.h"
+#include "runtime/base/error.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 namespace {

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq {
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 namespace {

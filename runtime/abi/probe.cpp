@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "runtime/abi/glob.h"
+#include "runtime/base/glob.h"
 
 namespace dtq {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/abi/spelling.h"
-#include "runtime/output/plain_values.h"
+#include "runtime/base/spelling.h"
+#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {

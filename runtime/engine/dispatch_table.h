@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/abi/program.h"
-#include "runtime/strings/string_pool.h"
+#include "runtime/abi/string_pool.h"
 
 namespace dtq {
 

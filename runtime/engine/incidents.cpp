@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "runtime/abi/spelling.h"
-#include "runtime/output/visible_text.h"
+#include "runtime/base/output/visible_text.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "runtime/abi/program.h"
-#include "runtime/state/fault.h"
+#include "runtime/engine/state/fault.h"
 
 namespace dtq {
 

@@ -1,6 +1,6 @@
 #include "runtime/engine/loops.h"
 
-#include "runtime/state/fault.h"
+#include "runtime/engine/state/fault.h"
 
 namespace dtq {
 

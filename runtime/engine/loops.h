@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/aggregations/report.h"
+#include "runtime/engine/aggregations/report.h"
 
 namespace dtq {
 

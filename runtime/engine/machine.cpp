@@ -7,10 +7,10 @@
 #include <ctime>
 #include <utility>
 
-#include "runtime/abi/error.h"
-#include "runtime/abi/spelling.h"
-#include "runtime/engine/clock.h"
-#include "runtime/sources/source.h"
+#include "runtime/abi/event_feed.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/error.h"
+#include "runtime/base/spelling.h"
 
 namespace dtq {
 
@@ -49,7 +49,7 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
   frame_.aggregations = aggregation_tables_.data();
 }
 
-void Machine::set_source(Source& source) {
+void Machine::set_source(EventFeed& source) {
   source_ = &source;
   if (const std::optional<Tracer>& tracer = source.info().tracer) {
     tracer_ = *tracer;

@@ -12,7 +12,8 @@
 
 #include "runtime/abi/program.h"
 #include "runtime/abi/symbol.h"
-#include "runtime/aggregations/aggregation.h"
+#include "runtime/base/output/output_file.h"
+#include "runtime/engine/aggregations/aggregation.h"
 #include "runtime/engine/assertions.h"
 #include "runtime/engine/dispatch_table.h"
 #include "runtime/engine/incidents.h"
@@ -20,12 +21,11 @@
 #include "runtime/engine/loops.h"
 #include "runtime/engine/run_part.h"
 #include "runtime/engine/speculations.h"
-#include "runtime/output/output_file.h"
-#include "runtime/state/guest_memory.h"
+#include "runtime/engine/state/guest_memory.h"
 
 namespace dtq {
 
-class Source;
+class EventFeed;
 
 // A running program: its state, and what its handler and the built-in functions call on. It
 // belongs to one thread.
@@ -40,7 +40,7 @@ class Machine {
 
   void set_wall_clock_offset(Word offset) { frame_.wall_clock_offset = offset; }
   // It outlives the run.
-  void set_source(Source& source);
+  void set_source(EventFeed& source);
   // Likewise.
   void set_listener(Listener* listener) { listener_ = listener; }
   void set_part(RunPart part) { part_ = std::move(part); }
@@ -135,7 +135,7 @@ class Machine {
   Messenger messenger_;
   Options options_;
   Frame frame_;
-  Source* source_ = nullptr;
+  EventFeed* source_ = nullptr;
   Tracer tracer_;
   ThreadIdentity own_thread_;
   Column cpu_column_;

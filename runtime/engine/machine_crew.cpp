@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/threads/job_count.h"
+#include "runtime/base/threads/job_count.h"
 
 namespace dtq {
 namespace {

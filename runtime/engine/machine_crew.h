@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/abi/crew.h"
 #include "runtime/engine/machine.h"
-#include "runtime/sources/crew.h"
 
 namespace dtq {
 

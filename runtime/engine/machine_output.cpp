@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "runtime/engine/machine.h"
-#include "runtime/output/plain_values.h"
-#include "runtime/output/report_text.h"
+#include "runtime/engine/output/plain_values.h"
+#include "runtime/engine/output/report_text.h"
 
 namespace dtq {
 namespace {

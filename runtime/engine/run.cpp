@@ -4,8 +4,8 @@
 #include <limits>
 #include <optional>
 
-#include "runtime/abi/error.h"
-#include "runtime/engine/clock.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/error.h"
 #include "runtime/engine/machine_crew.h"
 
 namespace dtq {
@@ -100,8 +100,8 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
 
 }  // namespace
 
-void run_on_trace(Machine& machine, const Program& program, Source& source, const StopRequest& stop,
-                  const std::function<void(const Batch&)>& after_batch) {
+void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
+                  const StopRequest& stop, const std::function<void(const Batch&)>& after_batch) {
   machine.set_source(source);
   machine.set_wall_clock_offset(source.info().wall_clock_offset.value_or(0));
   // BEGIN has the time of the first event, so that must be read first.

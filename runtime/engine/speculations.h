@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/abi/options.h"
-#include "runtime/output/probe_lines.h"
+#include "runtime/engine/output/probe_lines.h"
 
 namespace dtq {
 

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <thread>
 
-#include "runtime/sources/live/app/shared_area.h"
+#include "runtime/trace/live/app/shared_area.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/shop.h"
 

@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "runtime/sources/live/bpf/programs.h"
+#include "runtime/trace/live/bpf/programs.h"
 #include "tests/support/back_ends.h"
 
 namespace dtq::test {

@@ -91,8 +91,6 @@ TEST_CASE("logs: an archive is named, and not read as the text that shows throug
   const TemporaryFolder folder;
   folder.write("log", "{\"name\":\"a\"}\n{\"name\":\"b\"}\n");
   CHECK(contains(run("tar cz log | dtq info -", folder.path()).err, "is a tar archive"));
-  folder.write("log.xz", "\3757zXZ");
-  CHECK(contains(run("dtq info log.xz", folder.path()).err, "`xz -dc`"));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <thread>
 
-#include "runtime/sources/live/perf/process_tree.h"
+#include "runtime/trace/live/perf/process_tree.h"
 #include "tests/support/live.h"
 
 namespace dtq::test {

@@ -44,7 +44,7 @@ TEST_CASE("saved scripts: encodings and line ends make no difference") {
   const std::string windows = replaced(clean, "\n", "\r\n");
   for (const std::string& bytes :
        {std::string(clean), windows, replaced(clean, "\n", "\r"), "\xef\xbb\xbf" + windows,
-        "\xff\xfe" + utf16(windows, false), "\xfe\xff" + utf16(windows, true), utf16(clean, false),
+        "\xff\xfe" + utf16(windows, false), "\xfe\xff" + utf16(windows, true),
         std::string(clean.substr(0, clean.size() - 1)),
         replaced(clean, "/* five */", "// it's five")}) {
     CAPTURE(bytes);

@@ -7,8 +7,8 @@
 #include "compiler/compile.h"
 #include "runtime/engine/machine.h"
 #include "runtime/engine/services.h"
-#include "runtime/providers/proc_provider.h"
-#include "runtime/providers/syscall_provider.h"
+#include "runtime/trace/providers/proc_provider.h"
+#include "runtime/trace/providers/syscall_provider.h"
 #include "stdlib/builtins.h"
 #include "stdlib/bundled.h"
 

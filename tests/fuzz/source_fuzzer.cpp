@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "runtime/abi/error.h"
-#include "runtime/sources/formats.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/pipeline/formats.h"
 
 namespace dtq {
 

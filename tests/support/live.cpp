@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "runtime/sources/live/perf/perf_events.h"
+#include "runtime/trace/live/perf/perf_events.h"
 
 namespace dtq::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/input/file_descriptor.h"
+#include "runtime/base/file_descriptor.h"
 
 namespace dtq::test {
 

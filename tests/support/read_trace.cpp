@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "runtime/sources/formats.h"
+#include "runtime/trace/pipeline/formats.h"
 
 namespace dtq::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
-#include "runtime/sources/read_options.h"
-#include "runtime/sources/trace_report.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::test {
 

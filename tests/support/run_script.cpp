@@ -1,6 +1,6 @@
 #include "tests/support/run_script.h"
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

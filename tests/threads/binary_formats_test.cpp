@@ -6,9 +6,9 @@
 #include <random>
 
 #include "busy_machine.h"
-#include "driver/open_plan.h"
-#include "driver/session.h"
-#include "runtime/abi/error.h"
+#include "driver/record/open_plan.h"
+#include "driver/session/session.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "driver/check/baseline_file.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/property.h"
 
 namespace dtq::check {

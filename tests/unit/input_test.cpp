@@ -1,11 +1,12 @@
-#include "runtime/input/input.h"
+#include "runtime/base/input/input.h"
 
 #include <doctest/doctest.h>
 
 #include <cstdio>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
+#include "tests/support/process.h"
 #include "tests/support/property.h"
 
 namespace dtq::test {
@@ -60,11 +61,30 @@ TEST_CASE("input: cut-off compressed data gives its readable part and says so") 
   }
 }
 
+TEST_CASE("input: xz, bzip2 and lz4 are undone too, and a cut in them is told") {
+  const TemporaryFolder folder;
+  const std::string text = numbered_lines(200'000);
+  folder.write("text", text);
+  for (const std::string program : {"xz -1", "bzip2 -1", "lz4 -B4"}) {
+    CAPTURE(program);
+    const std::string packed = run(program + " <text", folder.path()).out;
+    const Content whole = read_all(packed + packed);
+    CHECK((whole.bytes == text + text));
+    CHECK(!whole.damage);
+    const Content cut = read_all(packed.substr(0, packed.size() / 2));
+    CHECK(cut.bytes.size() > text.size() / 3);
+    CHECK(text.starts_with(cut.bytes));
+    CHECK(cut.damage);
+    CHECK(read_all(run(program + " </dev/null").out).bytes == "");
+  }
+}
+
 TEST_CASE("input: UTF-16 and byte-order marks become plain UTF-8") {
   using namespace std::string_literals;
   CHECK(read_all("\xef\xbb\xbfhi\n").bytes == "hi\n");
   CHECK(read_all("\xff\xfeh\0\xe9\0\x3d\xd8\x00\xde"s).bytes == "h\u00e9\U0001f600");
-  CHECK(read_all(gzip("\0h\0i\x20\xac"s)).bytes == "hi\u20ac");
+  CHECK(read_all(gzip("\xfe\xff\0h\0i\x20\xac"s)).bytes == "hi\u20ac");
+  CHECK(read_all("\xff\xfe\x3d\xd8i\0"s).bytes == "\ufffdi");
 }
 
 TEST_CASE("input: compressed content can be read at any offset") {

@@ -1,4 +1,4 @@
-#include "runtime/input/line_reader.h"
+#include "runtime/base/input/line_reader.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/abi/linux_constants.h"
+#include "runtime/trace/arch/linux_constants.h"
 
 #include <doctest/doctest.h>
 

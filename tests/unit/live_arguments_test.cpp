@@ -3,9 +3,9 @@
 
 #include <cstring>
 
-#include "runtime/abi/error.h"
-#include "runtime/sources/live/command.h"
-#include "runtime/sources/live/user/program_file.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/live/command.h"
+#include "runtime/trace/live/user/program_file.h"
 
 namespace dtq::live {
 namespace {

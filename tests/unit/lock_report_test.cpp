@@ -1,7 +1,7 @@
 // scripts/lock_report.d, on traces whose every figure can be worked out by hand.
 #include <doctest/doctest.h>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "recording/made_trace.h"
 #include "tests/support/files.h"
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <tuple>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 

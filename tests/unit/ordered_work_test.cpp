@@ -1,4 +1,4 @@
-#include "runtime/threads/ordered_work.h"
+#include "runtime/base/threads/ordered_work.h"
 
 #include <doctest/doctest.h>
 

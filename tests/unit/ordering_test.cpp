@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/ordering/sorter.h"
+#include "runtime/base/ordering/sorter.h"
 #include "tests/support/property.h"
 
 namespace dtq {

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <random>
 
-#include "runtime/abi/error.h"
-#include "runtime/engine/clock.h"
-#include "runtime/sources/live/app/area_reader.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/live/app/area_reader.h"
 
 namespace dtq::live::app {
 namespace {

@@ -1,4 +1,4 @@
-#include "driver/script_header.h"
+#include "driver/inspect/script_header.h"
 
 #include <doctest/doctest.h>
 
@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "driver/cli/command_line.h"
-#include "runtime/sources/live/command.h"
+#include "runtime/trace/live/command.h"
 #include "stdlib/bundled.h"
 
 namespace dtq::test {

@@ -1,4 +1,4 @@
-#include "runtime/ordering/spilling_sorter.h"
+#include "runtime/base/ordering/spilling_sorter.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/sources/live/ptrace/stop_hider.h"
+#include "runtime/trace/live/ptrace/stop_hider.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "runtime/sources/live/switch_audit.h"
+#include "runtime/trace/live/switch_audit.h"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/state/table.h"
+#include "runtime/engine/state/table.h"
 
 #include <doctest/doctest.h>
 

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "driver/session.h"
-#include "runtime/input/text_block.h"
+#include "driver/session/session.h"
+#include "runtime/base/input/text_block.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 

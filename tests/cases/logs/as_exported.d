@@ -17,7 +17,7 @@
 // stdout:                 1
 // stdout: 4999
 // stdout: xA\357\277\275\"y
-// stderr: dtq: standard input: times without a zone are taken as UTC
+// stderr: dtq: standard input: times without a zone are taken as UTC; --time-zone gives another
 // stderr: dtq: warning: standard input: line 3: a row that does not have the header's 2 columns; 1 record skipped
 // stderr: <command line>:1:20: error: `args->x` holds numbers whose comma or point may mark thousands or a fraction, such as `1.000` at line 2; say which with `--decimal-mark .` or `--decimal-mark ,`, or keep the text with `--field-type x=string`
 // stderr:     1 | event::: { @ = sum(args->x); }

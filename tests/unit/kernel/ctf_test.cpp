@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "firings.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "runtime/input/scanning.h"
+#include "runtime/base/input/scanning.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "firings.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 #include "tests/support/truncation.h"
 

@@ -4,8 +4,9 @@
 #include <random>
 
 #include "firings.h"
-#include "runtime/abi/error.h"
-#include "runtime/sources/kernel/decoder_process.h"
+#include "runtime/base/error.h"
+#include "runtime/base/shared_library.h"
+#include "runtime/trace/formats/kernel/decoder_process.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {
@@ -88,9 +89,8 @@ TEST_CASE("decoder: a crash or a missing library is an error that says so") {
   };
   CHECK_THROWS_WITH_AS(run([](kernel::Sender&) { std::raise(SIGSEGV); }),
                        "cannot read x.dat: it is damaged, and libx crashes on it", Error);
-  CHECK_THROWS_WITH_AS(
-      run([](kernel::Sender&) { kernel::SharedLibrary("libnone.so.1", "libnone1"); }),
-      doctest::Contains("needs the package libnone1"), Error);
+  CHECK_THROWS_WITH_AS(run([](kernel::Sender&) { SharedLibrary("libnone.so.1", "libnone1"); }),
+                       doctest::Contains("needs the package libnone1"), Error);
 }
 
 }  // namespace

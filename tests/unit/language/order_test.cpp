@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

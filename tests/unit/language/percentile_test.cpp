@@ -1,4 +1,4 @@
-#include "runtime/aggregations/percentile.h"
+#include "runtime/engine/aggregations/percentile.h"
 
 #include <doctest/doctest.h>
 
@@ -7,7 +7,7 @@
 #include <limits>
 #include <set>
 
-#include "runtime/output/plain_values.h"
+#include "runtime/engine/output/plain_values.h"
 #include "tests/support/property.h"
 
 namespace dtq::test {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/abi/word.h"
+#include "runtime/base/word.h"
 
 namespace dtq::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/abi/error.h"
-#include "runtime/input/line_reader.h"
+#include "runtime/base/error.h"
+#include "runtime/base/input/line_reader.h"
 #include "tests/support/files.h"
 #include "tests/support/read_text.h"
 #include "tests/support/truncation.h"

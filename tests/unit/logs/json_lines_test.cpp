@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 #include "tests/support/read_text.h"
 #include "tests/support/run_script.h"

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/input/input.h"
-#include "runtime/sources/records/json_parser.h"
+#include "runtime/base/input/input.h"
+#include "runtime/trace/formats/records/json_parser.h"
 #include "tests/support/property.h"
 
 namespace dtq::test {

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "runtime/abi/error.h"
-#include "runtime/sources/logs/dates.h"
-#include "runtime/sources/records/field_table.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/formats/logs/dates.h"
+#include "runtime/trace/formats/records/field_table.h"
 #include "tests/support/read_text.h"
 
 namespace dtq::test {
@@ -64,8 +64,8 @@ TEST_CASE("logs: a date is the same whichever one comes before it") {
   for (const std::string_view before : texts) {
     for (const std::string_view text : texts) {
       logs::DateReader reader;
-      reader.read(before, DateOrder::unknown);
-      const std::optional<logs::Date> date = reader.read(text, DateOrder::unknown);
+      reader.read(before, DateOrder::unknown, "");
+      const std::optional<logs::Date> date = reader.read(text, DateOrder::unknown, "");
       CHECK_MESSAGE((date ? date->nanoseconds : -1) == instant(text), before, ", then ", text);
     }
   }
@@ -97,8 +97,9 @@ TEST_CASE("logs: one instant in many spellings") {
   CHECK(instant("1970-01-01 12:00 AM") == 0);
   CHECK(instant("02/01/1970", DateOrder::day_first) == 86'400 * second);
   CHECK(instant("02/01/1970", DateOrder::month_first) == 31 * (86'400 * second));
-  for (const char* text : {"02/01/1970", "2023-02-29", "2024-03-02 25:00", "2024-03-02 15:04 EST",
-                           "20240302", "1969-12-31", "9999-01-01", "Mar  2 15:04:05", ""}) {
+  for (const char* text :
+       {"02/01/1970", "2023-02-29", "2024-03-02 25:00", "2024-03-02 15:04 ../UTC", "20240302",
+        "1969-12-31", "9999-01-01", "Mar  2 15:04:05", ""}) {
     CAPTURE(std::string(text));
     CHECK(instant(text) == -1);
   }

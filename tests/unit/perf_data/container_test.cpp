@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "recording.h"
-#include "runtime/abi/error.h"
-#include "runtime/sources/formats.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/pipeline/formats.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

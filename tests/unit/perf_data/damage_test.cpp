@@ -2,7 +2,7 @@
 #include <random>
 
 #include "recording.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

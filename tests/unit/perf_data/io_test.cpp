@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "recording.h"
-#include "runtime/providers/pending_io.h"
+#include "runtime/trace/providers/pending_io.h"
 #include "tests/support/property.h"
 #include "tests/support/run_script.h"
 

@@ -1,6 +1,6 @@
 #include "recording.h"
-#include "runtime/abi/error.h"
-#include "runtime/providers/cpc_provider.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/providers/cpc_provider.h"
 #include "tests/support/run_script.h"
 
 namespace dtq::test {

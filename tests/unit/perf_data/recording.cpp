@@ -6,7 +6,7 @@
 #include <sstream>
 #include <utility>
 
-#include "runtime/sources/formats.h"
+#include "runtime/trace/pipeline/formats.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

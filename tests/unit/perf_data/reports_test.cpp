@@ -1,5 +1,5 @@
 // What the bundled reports make of facts that only a perf.data file holds.
-#include "driver/session.h"
+#include "driver/session/session.h"
 #include "recording.h"
 #include "tests/support/run_script.h"
 

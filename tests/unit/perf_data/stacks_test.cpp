@@ -5,8 +5,8 @@
 
 #include "../symbols/steps.h"
 #include "recording.h"
-#include "runtime/symbols/elf_file.h"
-#include "runtime/symbols/elf_functions.h"
+#include "runtime/trace/symbols/elf_file.h"
+#include "runtime/trace/symbols/elf_functions.h"
 #include "tests/support/live.h"
 #include "tests/support/run_script.h"
 

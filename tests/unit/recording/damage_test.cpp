@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "made_trace.h"
-#include "runtime/abi/error.h"
-#include "runtime/sources/recording/section.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/formats/recording/section.h"
 #include "tests/support/files.h"
 #include "tests/support/read_trace.h"
 

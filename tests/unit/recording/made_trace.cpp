@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "driver/open_plan.h"
-#include "driver/trace.h"
+#include "driver/record/open_plan.h"
+#include "driver/session/trace.h"
 
 namespace dtq::test {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
-#include "runtime/sources/trace_report.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::test {
 

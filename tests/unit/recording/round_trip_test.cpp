@@ -4,8 +4,8 @@
 #include <random>
 
 #include "made_trace.h"
-#include "runtime/sources/recording/coverage.h"
-#include "runtime/sources/recording/track.h"
+#include "runtime/trace/formats/recording/coverage.h"
+#include "runtime/trace/formats/recording/track.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"
 

@@ -1,6 +1,6 @@
 #include "read_log.h"
-#include "runtime/abi/linux_constants.h"
-#include "runtime/sources/strace/values.h"
+#include "runtime/trace/arch/linux_constants.h"
+#include "runtime/trace/formats/strace/values.h"
 
 namespace dtq::test {
 namespace {

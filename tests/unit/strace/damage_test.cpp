@@ -2,8 +2,8 @@
 #include <random>
 
 #include "read_log.h"
-#include "runtime/abi/error.h"
-#include "runtime/input/line_reader.h"
+#include "runtime/base/error.h"
+#include "runtime/base/input/line_reader.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

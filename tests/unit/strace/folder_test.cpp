@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "read_log.h"
-#include "runtime/abi/error.h"
+#include "runtime/base/error.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {

@@ -1,4 +1,4 @@
-#include "runtime/sources/strace/frames.h"
+#include "runtime/trace/formats/strace/frames.h"
 
 #include <fmt/core.h>
 

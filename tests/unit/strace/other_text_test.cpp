@@ -1,6 +1,6 @@
 // Text in a log that is not a record, and text that is no log.
 #include "read_log.h"
-#include "runtime/sources/strace/survey.h"
+#include "runtime/trace/formats/strace/survey.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {
@@ -134,7 +134,7 @@ TEST_CASE("strace: other text is not taken for a log") {
       "close(fd);\nexit(0);\n",
       read_file(trace_path("../bench/io_threads.c")),
       read_file(trace_path("../../docs/strace.md")),
-      read_file(trace_path("../../runtime/sources/strace/log_parser.h")),
+      read_file(trace_path("../../runtime/trace/formats/strace/log_parser.h")),
   };
   for (const std::string& text : texts) {
     CAPTURE(text.substr(0, 60));

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "read_log.h"
-#include "runtime/sources/formats.h"
+#include "runtime/trace/pipeline/formats.h"
 
 namespace dtq::test {
 namespace {

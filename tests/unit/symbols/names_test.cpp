@@ -1,4 +1,4 @@
-#include "runtime/symbols/names.h"
+#include "runtime/trace/symbols/names.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
@@ -8,12 +8,12 @@
 #include <array>
 #include <filesystem>
 
-#include "runtime/abi/error.h"
 #include "runtime/abi/stack_text.h"
-#include "runtime/symbols/elf_file.h"
-#include "runtime/symbols/elf_functions.h"
-#include "runtime/symbols/process_maps.h"
-#include "runtime/symbols/text_file.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/symbols/elf_file.h"
+#include "runtime/trace/symbols/elf_functions.h"
+#include "runtime/trace/symbols/process_maps.h"
+#include "runtime/trace/symbols/text_file.h"
 #include "steps.h"
 #include "tests/support/live.h"
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "runtime/abi/stack_text.h"
-#include "runtime/symbols/process_maps.h"
+#include "runtime/trace/symbols/process_maps.h"
 #include "tests/support/live.h"
 
 namespace dtq::test {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/symbols/symbolizer.h"
+#include "runtime/trace/symbols/symbolizer.h"
 
 namespace dtq::test {
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "runtime/abi/stack_text.h"
-#include "runtime/symbols/elf_file.h"
+#include "runtime/trace/symbols/elf_file.h"
 #include "steps.h"
 #include "tests/support/live.h"
 

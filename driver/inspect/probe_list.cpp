@@ -1,0 +1,55 @@
+#include "driver/inspect/probe_list.h"
+
+#include <array>
+#include <set>
+
+#include "runtime/base/output/output_file.h"
+#include "runtime/base/output/visible_text.h"
+
+namespace dtq {
+namespace {
+
+void append_details(std::string& out, const Signature& signature) {
+  out += "\n\tArgument Types\n";
+  for (std::size_t i = 0; i < signature.argument_types.size(); ++i) {
+    append(out, "\t\targs[{}]: {}\n", i, visible(signature.argument_types[i]));
+  }
+  out += signature.argument_types.empty() ? "\t\tNone\n" : "";
+
+  out += "\n\tFields\n";
+  constexpr std::array type_names = {"int64_t", "uint64_t", "string"};
+  for (const Field& field : signature.fields) {
+    append(out, "\t\t{}: {}\n", visible(field.name),
+           type_names[static_cast<std::size_t>(field.type)]);
+  }
+  out += signature.has_memory ? "\t\tmemory, for copyinstr()\n\n" : "\n";
+}
+
+}  // namespace
+
+std::vector<ProbeId> matching_probes(const Catalogue& catalogue,
+                                     std::span<const Enabling> enablings) {
+  std::set<ProbeId> probes;
+  for (const Enabling& enabling : enablings) {
+    const std::vector<ProbeId> matches = enabling.matches_in(catalogue);
+    probes.insert(matches.begin(), matches.end());
+  }
+  return {probes.begin(), probes.end()};
+}
+
+std::string list_probes(const Catalogue& catalogue, std::span<const ProbeId> probes,
+                        bool is_verbose) {
+  constexpr const char* row = "{:>5} {:>10} {:>17} {:>33} {}\n";
+  std::string out = fmt::format(row, "ID", "PROVIDER", "MODULE", "FUNCTION", "NAME");
+  for (const ProbeId probe : probes) {
+    const ProbeName& name = catalogue[probe].name;
+    append(out, row, probe, visible(name.provider), visible(name.module), visible(name.function),
+           visible(name.name));
+    if (is_verbose) {
+      append_details(out, *catalogue[probe].signature);
+    }
+  }
+  return out;
+}
+
+}  // namespace dtq

@@ -1,0 +1,56 @@
+#include "driver/session/gaps.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/trace/model/coverage.h"
+
+namespace dtq {
+namespace {
+
+// Nothing if the trace has no such probe.
+std::optional<std::uint64_t> occurrences(Trace& trace, const char* name) {
+  const std::optional<ProbeId> probe = trace.catalogue().find({"proc", "vmlinux", "", name});
+  return probe ? std::optional(trace.filter()[*probe].occurrences) : std::nullopt;
+}
+
+bool lacks_children(Trace& trace) {
+  const TraceInfo& info = trace.info();
+  return (info.format.starts_with("strace") || info.recorded_from.starts_with("strace")) &&
+         occurrences(trace, "lwp-create") > 0U && occurrences(trace, "lwp-start") == 0U;
+}
+
+// Only -Z lets these compile. A recording has a tracer unless it is a whole copy of another trace.
+void add_unrecorded(Trace& trace, std::vector<std::string>& gaps) {
+  if (trace.info().recorded_from.empty() || !trace.info().tracer) {
+    return;
+  }
+  for (const Enabling& enabling : trace.filter().plan().enablings) {
+    const std::string gap = fmt::format("`{}` was not recorded", enabling.pattern.text());
+    if (!enabling.is_library && enabling.matches_in(trace.catalogue()).empty() &&
+        !trace.source().discover(enabling.pattern) && std::ranges::count(gaps, gap) == 0) {
+      gaps.push_back(gap);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> find_gaps(Trace& trace) {
+  std::vector<std::string> gaps;
+  for (const Notice& notice : trace.report().notices()) {
+    if (hides_events(notice.bearing, trace.catalogue(), trace.filter())) {
+      gaps.push_back(describe(notice));
+    }
+  }
+  if (lacks_children(trace)) {
+    gaps.emplace_back(
+        "the log shows processes or threads being made, and none of them running; record with "
+        "`strace -f`");
+  }
+  add_unrecorded(trace, gaps);
+  return gaps;
+}
+
+}  // namespace dtq

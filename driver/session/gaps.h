@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/session/trace.h"
+
+namespace dtq {
+
+// After a run: what an undamaged trace is known to have kept from the script.
+std::vector<std::string> find_gaps(Trace& trace);
+
+}  // namespace dtq

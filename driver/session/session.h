@@ -1,0 +1,61 @@
+// Joins the compiler and the runtime: one script over some traces.
+#pragma once
+
+#include <dtq/results.h>
+
+#include <string>
+
+#include "compiler/compile.h"
+#include "driver/session/trace.h"
+#include "runtime/base/output/output_file.h"
+#include "runtime/engine/listener.h"
+#include "runtime/engine/run_part.h"
+
+namespace dtq {
+
+struct RunRequest {
+  OutputFile& output;
+  Listener* listener = nullptr;
+  // Whether Result::aggregations is filled in, which takes a copy of them all.
+  bool wants_aggregations = false;
+  // Gets each batch once it is handled, which is only in part if the script has called exit().
+  std::function<void(const Batch&, std::optional<Time> exit_time)> after_batch = {};
+  RunPart part = {};
+  // For the stage that only runs END, these stand in for those about the trace.
+  std::vector<Doubt> doubts = {};
+};
+
+// Open the traces, compile, then run. Each step throws Error if it cannot be done.
+class Session {
+ public:
+  Session(EventOrigin origin, const StopRequest& stop, Messenger messenger);
+
+  // Adds the bundled libraries, and the trace's own $target unless the request has one.
+  void compile(CompileRequest request);
+
+  // Runs the program once. Each failure and doubt has also gone to the messenger.
+  Result run(const RunRequest& request);
+
+  Trace& trace() { return trace_; }
+  const Catalogue& catalogue() const { return trace_.catalogue(); }
+  const Program& program() const { return program_; }
+  // Without those of the libraries' clauses.
+  std::vector<Enabling> own_enablings() const;
+
+ private:
+  std::optional<std::string> input_name() const;
+  bool needs_only_clock() const;
+  // Says whether the script got any event.
+  bool run_trace(Machine& machine, const RunRequest& request);
+  void tell_of_silence();
+  std::vector<Doubt> doubts_about_trace(bool has_events);
+
+  Trace trace_;
+  Program program_;
+  std::vector<std::string> script_names_;
+};
+
+// A file, or else the bundled script of that name. Throws Error.
+ScriptText find_script(const std::string& name);
+
+}  // namespace dtq

@@ -1,0 +1,39 @@
+#include "runtime/base/input/line_reader.h"
+
+#include <utility>
+
+namespace dtq {
+
+ReadStatus LineReader::next_slowly(Line& line) {
+  std::size_t end = input_->window().find('\n', searched_);
+  while (end == std::string_view::npos) {
+    if (input_->window().size() > max_length) {
+      input_->consume(input_->window().size());
+      is_skipping_ = true;
+    }
+    searched_ = input_->window().size();
+    if (!std::exchange(has_said_pending_, false) && input_->would_block()) {
+      has_said_pending_ = true;
+      return ReadStatus::pending;
+    }
+    if (!input_->read_more()) {
+      break;
+    }
+    end = input_->window().find('\n', searched_);
+  }
+
+  const bool is_terminated = end != std::string_view::npos;
+  const std::size_t length = is_terminated ? end : input_->window().size();
+  if (!is_terminated && length == 0 && !is_skipping_) {
+    return ReadStatus::ended;
+  }
+  searched_ = 0;
+  take(length, is_terminated, line);
+  if (std::exchange(is_skipping_, false) || length > max_length) {
+    line.text = {};
+    line.is_too_long = true;
+  }
+  return ReadStatus::ready;
+}
+
+}  // namespace dtq

@@ -1,0 +1,46 @@
+#include "runtime/base/output/visible_text.h"
+
+#include <fmt/core.h>
+
+#include "runtime/base/unicode.h"
+
+namespace dtq {
+namespace {
+
+// C0, DEL, or one of the C1 characters from U+0080 to U+009F.
+bool is_control(std::string_view character) {
+  const auto first = static_cast<unsigned char>(character[0]);
+  return first < ' ' || first == 0x7f ||
+         (first == 0xc2 && static_cast<unsigned char>(character[1]) < 0xa0);
+}
+
+void append_escape(std::string& out, char byte) {
+  const std::size_t index = std::string_view("\n\t\r").find(byte);
+  out += index == std::string_view::npos
+             ? fmt::format("\\x{:02x}", static_cast<unsigned char>(byte))
+             : std::string{'\\', "ntr"[index]};
+}
+
+}  // namespace
+
+void append_visible(std::string& out, std::string_view text, Layout layout) {
+  while (!text.empty()) {
+    std::size_t length = character_length(text);
+    const bool is_kept = layout == Layout::kept && (text[0] == '\n' || text[0] == '\t');
+    if (is_kept || (length > 0 && !is_control(text))) {
+      out += text.substr(0, length);
+    } else {
+      append_escape(out, text[0]);
+      length = 1;
+    }
+    text.remove_prefix(length);
+  }
+}
+
+std::string visible(std::string_view text, Layout layout) {
+  std::string out;
+  append_visible(out, text, layout);
+  return out;
+}
+
+}  // namespace dtq

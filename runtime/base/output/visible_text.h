@@ -1,0 +1,16 @@
+// Text from a trace, made safe to show: a terminal would obey its control characters.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace dtq {
+
+// What becomes of newlines and tabs.
+enum class Layout : bool { escaped, kept };
+
+// Writes control characters, and bytes that are not UTF-8, as `\n`, `\t`, `\r` or `\x1b`.
+void append_visible(std::string& out, std::string_view text, Layout layout = Layout::escaped);
+std::string visible(std::string_view text, Layout layout = Layout::escaped);
+
+}  // namespace dtq

@@ -1,0 +1,159 @@
+#include "runtime/engine/aggregations/report.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dtq {
+namespace {
+
+// With what mostly decides its place, so that sorting seldom has to look elsewhere in memory.
+struct SortedRow {
+  Wide number;
+  std::uint64_t key_start;
+  std::size_t row;
+};
+
+// Integers of the type are in the same order as these.
+std::uint64_t in_order(Type type, Word key) {
+  return static_cast<std::uint64_t>(key) ^ (type->is_signed ? std::uint64_t{1} << 63 : 0);
+}
+
+template <typename Precedes>
+std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t most, bool is_reversed,
+                                    Precedes precedes) {
+  const auto count = static_cast<std::ptrdiff_t>(std::min(most, rows.size()));
+  const auto kept = is_reversed ? std::span(rows).last(count) : std::span(rows).first(count);
+  if (kept.size() < rows.size()) {
+    std::ranges::nth_element(rows, is_reversed ? rows.end() - count : rows.begin() + count,
+                             precedes);
+  }
+  std::ranges::sort(kept, precedes);
+  std::vector<std::size_t> order(kept.size());
+  std::ranges::transform(kept, order.begin(), &SortedRow::row);
+  if (is_reversed) {
+    std::ranges::reverse(order);
+  }
+  return order;
+}
+
+}  // namespace
+
+Report::Report(std::vector<const Aggregation*> aggregations, const Options& options,
+               const StringPool& strings, std::size_t most_rows)
+    : columns_(std::move(aggregations)), strings_(strings) {
+  join();
+  sort(options, most_rows);
+}
+
+void Report::join() {
+  keys_.reserve(columns_[0]->table().size());
+  values_.reserve(columns_[0]->table().size() * columns_.size());
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    const Table& table = columns_[column]->table();
+    for (std::size_t entry = 0; entry < table.size(); ++entry) {
+      const std::span<const Word> key = table.key(entry);
+      const auto has_key = [&](const Aggregation* other) {
+        return other->table().contains(key.data());
+      };
+      if (std::ranges::any_of(std::span(columns_).first(column), has_key)) {
+        continue;
+      }
+      keys_.push_back(key);
+      for (const Aggregation* other : columns_) {
+        values_.push_back(other == columns_[column] ? table.value(entry)
+                                                    : std::span(other->table().find(key.data()),
+                                                                other->spec().aggregator.words()));
+      }
+    }
+  }
+}
+
+std::strong_ordering Report::compare_keys(std::size_t left, std::size_t right,
+                                          std::size_t first) const {
+  const std::vector<Type>& types = columns_[0]->spec().keys;
+  for (std::size_t step = 0; step < types.size(); ++step) {
+    const std::size_t i = (first + step) % types.size();
+    const Word a = keys_[left][i];
+    const Word b = keys_[right][i];
+    if (a == b) {
+      continue;
+    }
+    if (types[i].is_string() || types[i].is_composite()) {
+      return strings_[a] <=> strings_[b];
+    }
+    return in_order(types[i], a) <=> in_order(types[i], b);
+  }
+  return std::strong_ordering::equal;
+}
+
+// A number that orders two rows as that part of their keys does, unless it is the same for both.
+std::uint64_t Report::start_of_key(std::size_t row, std::size_t position) const {
+  const std::vector<Type>& types = columns_[0]->spec().keys;
+  if (types.empty()) {
+    return 0;
+  }
+  if (!types[position].is_string() && !types[position].is_composite()) {
+    return in_order(types[position], keys_[row][position]);
+  }
+  const std::string_view text = strings_[keys_[row][position]];
+  std::uint64_t start = 0;
+  for (std::size_t i = 0; i < sizeof start; ++i) {
+    start = (start << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0);
+  }
+  return start;
+}
+
+void Report::sort(const Options& options, std::size_t most_rows) {
+  const std::size_t width = columns_.size();
+  const std::size_t first_column = options.sort_position < width ? options.sort_position : 0;
+  const std::size_t key_count = columns_[0]->spec().keys.size();
+  const std::size_t first_key =
+      options.sort_key_position < key_count ? options.sort_key_position : 0;
+
+  // One number for each row is the usual case, and needs no rank.
+  const bool is_by_number =
+      !options.sort_by_key && width == 1 && !columns_[0]->spec().aggregator.is_histogram();
+  std::vector<Aggregation::Rank> ranks;
+  for (std::size_t i = 0; i < values_.size() && !options.sort_by_key && !is_by_number; ++i) {
+    ranks.push_back(columns_[i % width]->rank(values_[i]));
+  }
+  std::vector<SortedRow> rows;
+  rows.reserve(keys_.size());
+  for (std::size_t row = 0; row < keys_.size(); ++row) {
+    rows.push_back({is_by_number ? columns_[0]->unscaled_result(values_[row]) : 0,
+                    start_of_key(row, first_key), row});
+  }
+
+  const auto precedes = [&](const SortedRow& left, const SortedRow& right) {
+    if (left.number != right.number) {
+      return left.number < right.number;
+    }
+    for (std::size_t step = 0; step < width && !ranks.empty(); ++step) {
+      const std::size_t column = (first_column + step) % width;
+      const auto order = ranks[(left.row * width) + column] <=> ranks[(right.row * width) + column];
+      if (std::is_neq(order)) {
+        return std::is_lt(order);
+      }
+    }
+    return left.key_start != right.key_start
+               ? left.key_start < right.key_start
+               : std::is_lt(compare_keys(left.row, right.row, first_key));
+  };
+  order_ = first_rows(std::move(rows), most_rows, options.sort_in_reverse, precedes);
+}
+
+void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
+  std::vector<bool> is_kept(aggregation.table().size());
+  if (count != 0) {
+    Options by_value;
+    by_value.sort_in_reverse = count > 0;
+    const auto bits = static_cast<std::uint64_t>(count);
+    const Report report({&aggregation}, by_value, strings, count > 0 ? bits : 0 - bits);
+    for (std::size_t row = 0; row < report.size(); ++row) {
+      is_kept[report.entry(row)] = true;
+    }
+  }
+  aggregation.retain(is_kept);
+}
+
+}  // namespace dtq

@@ -1,0 +1,48 @@
+// Puts aggregations in the order in which DTrace shows them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/abi/string_pool.h"
+#include "runtime/engine/aggregations/aggregation.h"
+
+namespace dtq {
+
+// One or more aggregations with the same keys, joined on them and sorted as the options say.
+// Strings sort by content, so the order never depends on when they were first seen. It is good
+// until one of the aggregations changes.
+class Report {
+ public:
+  // It has only the first `most_rows`, which spares sorting the others.
+  Report(std::vector<const Aggregation*> aggregations, const Options& options,
+         const StringPool& strings, std::size_t most_rows = ~std::size_t{0});
+
+  const std::vector<const Aggregation*>& columns() const { return columns_; }
+  std::size_t size() const { return order_.size(); }
+  std::span<const Word> key(std::size_t row) const { return keys_[order_[row]]; }
+  // Zeros where that aggregation lacks the key.
+  std::span<const Word> value(std::size_t row, std::size_t column) const {
+    return values_[(order_[row] * columns_.size()) + column];
+  }
+
+  // With one aggregation, the row's entry in its table.
+  std::size_t entry(std::size_t row) const { return order_[row]; }
+
+ private:
+  void join();
+  std::strong_ordering compare_keys(std::size_t left, std::size_t right, std::size_t first) const;
+  std::uint64_t start_of_key(std::size_t row, std::size_t position) const;
+  void sort(const Options& options, std::size_t most_rows);
+
+  std::vector<const Aggregation*> columns_;
+  const StringPool& strings_;
+  std::vector<std::span<const Word>> keys_;
+  std::vector<std::span<const Word>> values_;
+  std::vector<std::size_t> order_;
+};
+
+// Keeps the `count` keys with the greatest values, or with the least if `count` is negative.
+void truncate(Aggregation& aggregation, Word count, const StringPool& strings);
+
+}  // namespace dtq

@@ -1,2 +1,0 @@
-add_subdirectory(${CMAKE_CURRENT_LIST_DIR})
-target_sources(dtq_runtime PRIVATE $<TARGET_OBJECTS:dtq_probe_area>)

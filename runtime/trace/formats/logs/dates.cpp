@@ -1,0 +1,328 @@
+#include "runtime/trace/formats/logs/dates.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <span>
+#include <utility>
+
+#include "runtime/base/spelling.h"
+#include "runtime/trace/formats/logs/zones.h"
+#include "runtime/trace/formats/records/value.h"
+
+namespace dtq::logs {
+namespace {
+
+constexpr std::int64_t second = 1'000'000'000;
+
+constexpr std::array<std::string_view, 12> months = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 7> weekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                                      "friday", "saturday", "sunday"};
+
+struct Digits {
+  int value = 0;
+  int count = 0;
+};
+
+int whole_year(int last_digits) {
+  return last_digits + (last_digits >= 70 ? 1900 : 2000);
+}
+
+// "05" or "05.250", with up to nine decimals.
+std::optional<std::int64_t> parse_seconds(std::string_view text) {
+  constexpr std::size_t max_decimals = 9;
+  const std::optional<std::uint64_t> whole =
+      text.size() >= 2 ? records::plain_digits(text.substr(0, 2)) : std::nullopt;
+  if (!whole || *whole > 60) {
+    return std::nullopt;
+  }
+  text.remove_prefix(2);
+  if (text.empty()) {
+    return *whole * second;
+  }
+  const bool has_mark = take(text, ".") || take(text, ",");
+  const std::optional<std::uint64_t> fraction = records::plain_digits(text);
+  if (!has_mark || !fraction || text.size() > max_decimals) {
+    return std::nullopt;
+  }
+  const auto weight =
+      static_cast<std::uint64_t>(records::powers_of_ten[max_decimals - text.size()]);
+  return (*whole * second) + (*fraction * weight);
+}
+
+// Each read_ function takes what it reads, and says whether that was well formed.
+class DateParser {
+ public:
+  DateParser(std::string_view text, DateOrder order, const std::string& zone)
+      : text_(text), order_(order), own_zone_(&zone) {}
+
+  std::optional<Date> parse() {
+    const bool is_time_of_day = text_.size() > 2 && (text_[1] == ':' || text_[2] == ':');
+    if (is_time_of_day) {
+      date_.form = Date::Form::time_of_day;
+      const bool is_read = read_clock() && read_zone() && text_.empty() && zone_name_.empty();
+      date_.nanoseconds = (date_.nanoseconds + nanoseconds_per_day) % nanoseconds_per_day;
+      return is_read ? std::optional(date_) : std::nullopt;
+    }
+    return read_date() && read_rest() && add_days() ? std::optional(date_) : std::nullopt;
+  }
+
+ private:
+  bool take(char c) {
+    const bool is_there = text_.starts_with(c);
+    text_.remove_prefix(is_there ? 1 : 0);
+    return is_there;
+  }
+
+  void skip(std::string_view any) {
+    while (!text_.empty() && std::ranges::count(any, text_[0]) != 0) {
+      text_.remove_prefix(1);
+    }
+  }
+
+  Digits take_digits(int most) {
+    Digits digits;
+    for (; digits.count < most && !text_.empty() && is_digit(text_[0]); ++digits.count) {
+      digits.value = (digits.value * 10) + (text_[0] - '0');
+      text_.remove_prefix(1);
+    }
+    return digits;
+  }
+
+  // Takes one of the names, or its first `shortest` letters or more, and gives its number from 1.
+  int take_name(std::span<const std::string_view> names, std::size_t shortest) {
+    const std::size_t length = std::ranges::find_if_not(text_, is_letter) - text_.begin();
+    if (length < shortest) {
+      return 0;
+    }
+    const std::string word = lower_case(text_.substr(0, length));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (names[i].starts_with(word)) {
+        text_.remove_prefix(length);
+        return static_cast<int>(i) + 1;
+      }
+    }
+    return 0;
+  }
+
+  bool read_date() {
+    if (take_name(weekdays, 3) != 0) {
+      skip(", ");
+    }
+    month_ = take_name(months, 3);
+    if (month_ != 0) {
+      skip(". ");
+      day_ = take_digits(2).value;
+      skip(", ");
+      // ctime() puts the year last.
+      year_ = text_.find(':') > 2 ? take_digits(4).value : 0;
+      return true;
+    }
+    const Digits first = take_digits(4);
+    if (first.count == 4) {
+      return read_after_year(first.value);
+    }
+    return first.count > 0 && !text_.empty() && read_after_small_number(first.value);
+  }
+
+  bool read_after_year(int year) {
+    year_ = year;
+    const bool is_basic = !take('-') && !take('/') && !take('.');
+    month_ = take_digits(2).value;
+    if (month_ == 0) {
+      month_ = take_name(months, 3);
+    }
+    if (!is_basic && !take('-') && !take('/') && !take('.')) {
+      return false;
+    }
+    day_ = take_digits(2).value;
+    // Without its T, 20240102 is just a number.
+    return !is_basic || text_.starts_with('T');
+  }
+
+  bool read_after_small_number(int first) {
+    const char separator = text_[0];
+    skip("/-. ");
+    day_ = first;
+    month_ = take_name(months, 3);
+    const bool is_numeric = month_ == 0;
+    if (is_numeric) {
+      month_ = take_digits(2).value;
+      if (separator == ' ' || !take(separator)) {
+        return false;
+      }
+    }
+    skip("/-., ");
+    const Digits year = take_digits(4);
+    year_ = year.count == 2 ? whole_year(year.value) : year.value;
+    if (is_numeric) {
+      choose_order(separator, year.count == 4);
+    }
+    return year.count == 2 || year.count == 4;
+  }
+
+  // With a year of two digits, not even the year's place is certain.
+  void choose_order(char separator, bool has_whole_year) {
+    if (order_ == DateOrder::month_first) {
+      std::swap(day_, month_);
+    } else if (order_ == DateOrder::unknown && (separator != '.' || !has_whole_year)) {
+      date_.form = Date::Form::needs_order;
+      if (has_whole_year && std::max(day_, month_) > 12) {
+        date_.possible_order = day_ > 12 ? DateOrder::day_first : DateOrder::month_first;
+      }
+      if (month_ > 12) {
+        std::swap(day_, month_);
+      }
+    }
+  }
+
+  bool read_rest() {
+    skip("Tt_:,@ ");
+    if (!text_.empty() && !(read_clock() && read_zone())) {
+      return false;
+    }
+    if (year_ == 0) {
+      skip(" ");
+      year_ = take_digits(4).value;
+    }
+    // After an offset may come the zone's name: "(CET)", "[Europe/Paris]".
+    return text_.empty() || (date_.has_zone && (text_[0] == ' ' || text_[0] == '['));
+  }
+
+  bool read_clock() {
+    const Digits hour = take_digits(2);
+    const bool has_colons = take(':');
+    const Digits minute = take_digits(2);
+    const bool has_seconds = !has_colons || take(':');
+    const char* const seconds_start = text_.data();
+    const Digits seconds = has_seconds ? take_digits(2) : Digits{0, 2};
+    date_.nanoseconds = ((minute.value * 60) + seconds.value) * second;
+    // A spreadsheet's 04:05.2 is minutes and seconds, and has lost its hour.
+    if (has_seconds && (take('.') || take(','))) {
+      read_fraction();
+    }
+    date_.seconds = has_colons ? std::string_view(seconds_start, text_.data()) : "";
+    return hour.count > 0 && minute.count == 2 && minute.value < 60 && seconds.count == 2 &&
+           seconds.value <= 60 && add_hour(hour.value);
+  }
+
+  void read_fraction() {
+    Digits fraction = take_digits(9);
+    for (; fraction.count < 9; ++fraction.count) {
+      fraction.value *= 10;
+    }
+    date_.nanoseconds += fraction.value;
+    while (take_digits(1).count > 0) {
+    }
+  }
+
+  bool add_hour(int hour) {
+    constexpr std::array<std::string_view, 2> halves = {"am", "pm"};
+    skip(" ");
+    const int half = take_name(halves, 2);
+    date_.nanoseconds += (half == 0 ? hour : (hour % 12) + (12 * (half - 1))) * (3600 * second);
+    return hour <= (half == 0 ? 24 : 12);
+  }
+
+  bool read_zone() {
+    constexpr std::array<std::string_view, 2> universal = {"utc", "gmt"};
+    skip(" ");
+    date_.has_zone = take('Z') || take('z') || take_name(universal, 3) != 0;
+    if (text_.starts_with(" +") || text_.starts_with(" -")) {
+      take(' ');
+    }
+    const bool is_behind = take('-');
+    if (!is_behind && !take('+')) {
+      return date_.has_zone || read_zone_name();
+    }
+    const Digits hours = take_digits(2);
+    take(':');
+    const Digits minutes = take_digits(2);
+    const std::int64_t offset = ((hours.value * 60) + minutes.value) * (60 * second);
+    date_.nanoseconds += is_behind ? offset : -offset;
+    date_.has_zone = true;
+    return hours.count > 0 && hours.value < 24 && minutes.value < 60;
+  }
+
+  // "CET", "Europe/Paris" or "[Europe/Paris]". Without a dot, none leads out of the zones' folder.
+  bool read_zone_name() {
+    const bool has_brackets = take('[');
+    if (!text_.empty() && is_letter(text_[0])) {
+      const auto is_in_name = [](char c) {
+        return is_letter(c) || is_digit(c) || contains("/_+-", {&c, 1});
+      };
+      zone_name_ = {text_.begin(), std::ranges::find_if_not(text_, is_in_name)};
+      text_.remove_prefix(zone_name_.size());
+    }
+    return !has_brackets || take(']');
+  }
+
+  void apply_zone() {
+    const auto offsets = find_offsets(zone_name_, *own_zone_, date_.nanoseconds / second);
+    if (!offsets) {
+      date_.form = Date::Form::needs_zone;
+      return;
+    }
+    date_.nanoseconds -= offsets->first * second;
+    date_.repeat = (offsets->first - offsets->second) * second;
+    date_.has_zone = !zone_name_.empty() || !own_zone_->empty();
+  }
+
+  bool add_days() {
+    const std::chrono::year_month_day date = std::chrono::year(year_) / month_ / day_;
+    if (!date.ok() || year_ < 1970 || year_ > 2261) {
+      return false;
+    }
+    date_.nanoseconds +=
+        std::chrono::sys_days(date).time_since_epoch().count() * nanoseconds_per_day;
+    if (!date_.has_zone && date_.form == Date::Form::whole) {
+      apply_zone();
+    }
+    return date_.nanoseconds >= 0;
+  }
+
+  std::string_view text_;
+  DateOrder order_;
+  const std::string* own_zone_;
+  std::string_view zone_name_;
+  Date date_;
+  int year_ = 0;
+  int month_ = 0;
+  int day_ = 0;
+};
+
+}  // namespace
+
+std::optional<Date> parse_date(std::string_view text, DateOrder order, const std::string& zone) {
+  return DateParser(trimmed(text), order, zone).parse();
+}
+
+std::optional<Date> DateReader::read(std::string_view text, DateOrder order,
+                                     const std::string& zone) {
+  std::string_view middle = text;
+  if (!before_.empty() && take(middle, before_) && take_suffix(middle, after_)) {
+    if (const std::optional<std::int64_t> seconds = parse_seconds(middle)) {
+      return Date{.nanoseconds = minute_ + *seconds, .has_zone = has_zone_};
+    }
+  }
+  std::optional<Date> date = parse_date(text, order, zone);
+  if (!date || date->form != Date::Form::whole) {
+    return std::nullopt;
+  }
+  date->nanoseconds += latest_ > date->nanoseconds + (date->repeat / 2) ? date->repeat : 0;
+  latest_ = date->nanoseconds;
+  const std::optional<std::int64_t> seconds = parse_seconds(date->seconds);
+  // What follows must not be such that it could be read as more of the seconds.
+  if (seconds && date->nanoseconds >= *seconds &&
+      (date->seconds.end() == text.end() || !contains(".,", {date->seconds.end(), 1}))) {
+    before_.assign(text.begin(), date->seconds.begin());
+    after_.assign(date->seconds.end(), text.end());
+    minute_ = date->nanoseconds - *seconds;
+    has_zone_ = date->has_zone;
+  }
+  return date;
+}
+
+}  // namespace dtq::logs

@@ -1,0 +1,193 @@
+#include "runtime/trace/formats/logs/log_clock.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace dtq::logs {
+namespace {
+
+using records::Number;
+using records::Value;
+
+// 2001-09-09. No clock that counts from a start of its own gets this far.
+constexpr Time earliest_calendar_time = 1'000'000'000'000'000'000;
+
+std::string joined(std::string_view date, std::string_view time) {
+  return fmt::format("{} {}", date, time);
+}
+
+// "12.5ms", "3 s".
+std::optional<Number> number_with_unit(const Value& value, char decimal_mark) {
+  const std::string_view text = trimmed(value.text);
+  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const std::optional<int> unit = parse_time_unit(trimmed(text.substr(end)));
+  return unit ? records::to_number({value.kind, text.substr(0, end)}, *unit, decimal_mark)
+              : std::nullopt;
+}
+
+// Keeps the order of any number, to nine places.
+std::optional<SortKey> key_of(const Value& value, char decimal_mark) {
+  const std::optional<Number> number = to_number(value, 9, decimal_mark);
+  if (!number) {
+    return std::nullopt;
+  }
+  const auto positive = static_cast<unsigned __int128>(number->value + (Wide{1} << 126));
+  return SortKey{static_cast<Time>(positive >> 64), static_cast<std::uint64_t>(positive)};
+}
+
+}  // namespace
+
+LogClock::LogClock()
+    : advice_("none of its columns has a usual name for the time; give one with --time-column") {}
+
+LogClock::LogClock(const std::string& column, std::optional<int> unit,
+                   std::span<const Sample> samples, const ReadOptions& options)
+    : unit_(options.time_unit ? options.time_unit : unit),
+      order_(options.date_order),
+      zone_(options.time_zone),
+      decimal_mark_(options.decimal_mark) {
+  infer_date_order(samples);
+  std::map<Form, std::size_t> counts;
+  for (const Sample& sample : samples) {
+    ++counts[form_of(sample)];
+  }
+  // Strays, such as a row of units, do not cost the others their times. In a tie, `none` loses.
+  std::size_t most = 0;
+  for (const auto& [form, count] : counts) {
+    form_ = count >= most ? form : form_;
+    most = std::max(most, count);
+  }
+  const Sample& first =
+      *std::ranges::find(samples, form_, [&](const Sample& sample) { return form_of(sample); });
+  if (!has_times()) {
+    explain(column, first);
+  }
+  first_ = read({first.kind, first.text}, {Value::Kind::cell, first.date}).value_or(SortKey());
+  has_calendar_ = form_ == Form::date || form_ == Form::date_and_time ||
+                  (form_ == Form::number && first_.time >= earliest_calendar_time);
+}
+
+void LogClock::suggest(const std::string& column) {
+  has_suggestion_ = true;
+  advice_ = fmt::format(
+      "none of its columns has a usual name for the time; if `{0}` holds it, give `--time-column "
+      "{0}`",
+      column);
+}
+
+void LogClock::infer_date_order(std::span<const Sample> samples) {
+  if (order_ != DateOrder::unknown) {
+    return;
+  }
+  for (const Sample& sample : samples) {
+    const std::optional<Date> date =
+        parse_date(sample.date.empty() ? sample.text : sample.date, DateOrder::unknown);
+    if (!date || date->possible_order == DateOrder::unknown) {
+      continue;
+    }
+    if (order_ != DateOrder::unknown && order_ != date->possible_order) {
+      order_ = DateOrder::unknown;
+      return;
+    }
+    order_ = date->possible_order;
+  }
+}
+
+LogClock::Form LogClock::form_of(const Sample& sample) const {
+  const Value value = {sample.kind, sample.text};
+  if (to_number(value, 0, decimal_mark_)) {
+    return unit_ ? Form::number : Form::bare_number;
+  }
+  if (number_with_unit(value, decimal_mark_)) {
+    return Form::number;
+  }
+  std::optional<Date> date = parse_date(sample.text, order_, zone_);
+  if (!date || date->form != Date::Form::time_of_day) {
+    return date && date->form == Date::Form::whole ? Form::date : Form::none;
+  }
+  if (sample.date.empty()) {
+    return Form::time_of_day;
+  }
+  date = parse_date(joined(sample.date, sample.text), order_, zone_);
+  return date && date->form == Date::Form::whole ? Form::date_and_time : Form::none;
+}
+
+void LogClock::explain(const std::string& column, const Sample& sample) {
+  const std::string text = sample.date.empty() ? sample.text : joined(sample.date, sample.text);
+  const std::optional<Date> date = parse_date(text, order_, zone_);
+  std::string_view rest = "is no time that dtq reads; --time-column can name another";
+  if (form_ == Form::bare_number) {
+    rest = "has no unit; give it with `--time-unit s`, `ms`, `us` or `ns`";
+  } else if (date && date->form == Date::Form::needs_order) {
+    rest = "may have the day or the month first; say which with `--date-order dmy` or `mdy`";
+  } else if (date && date->form == Date::Form::needs_zone) {
+    rest = "does not settle its zone; give that as in `--time-zone America/Chicago`";
+  } else if (records::to_number({sample.kind, sample.text}, 0, '.')) {
+    rest = "may have thousands or a fraction; say which with `--decimal-mark .` or `,`";
+  }
+  advice_ = fmt::format("`{}` in the column `{}` {}", records::excerpt(text), column, rest);
+}
+
+std::optional<Time> LogClock::read_number(const Value& value) const {
+  std::optional<Number> number = unit_ ? to_number(value, *unit_, decimal_mark_) : std::nullopt;
+  if (!number) {
+    number = number_with_unit(value, decimal_mark_);
+  }
+  if (!number || number->value < 0 || !number->fits<std::int64_t>()) {
+    return std::nullopt;
+  }
+  return static_cast<Time>(number->value);
+}
+
+std::optional<Time> LogClock::read_date(std::string_view text) {
+  const std::optional<Date> date = dates_.read(text, order_, zone_);
+  if (!date) {
+    return std::nullopt;
+  }
+  has_assumed_utc_ |= !date->has_zone;
+  has_met_repeated_hour_ |= date->repeat != 0;
+  return date->nanoseconds;
+}
+
+// Each time is on the day that puts it nearest to the one before.
+std::optional<Time> LogClock::read_time_of_day(std::string_view text) {
+  constexpr Time day = nanoseconds_per_day;
+  const std::optional<Date> date = parse_date(text, order_);
+  if (!date || date->form != Date::Form::time_of_day) {
+    return std::nullopt;
+  }
+  Time time = date->nanoseconds;
+  if (previous_ && *previous_ + (day / 2) > time) {
+    time += (*previous_ + (day / 2) - time) / day * day;
+  }
+  has_passed_midnight_ |= time >= day;
+  previous_ = time;
+  return time;
+}
+
+std::optional<SortKey> LogClock::read(const Value& time, const Value& date) {
+  std::optional<Time> result;
+  switch (form_) {
+    case Form::none:
+      return SortKey();
+    case Form::bare_number:
+      return key_of(time, decimal_mark_);
+    case Form::number:
+      result = read_number(time);
+      break;
+    case Form::date:
+      result = read_date(time.text);
+      break;
+    case Form::date_and_time:
+      result = read_date(joined(date.text, time.text));
+      break;
+    case Form::time_of_day:
+      result = read_time_of_day(time.text);
+      break;
+  }
+  return result ? std::optional(SortKey{*result}) : std::nullopt;
+}
+
+}  // namespace dtq::logs

@@ -1,0 +1,132 @@
+#include "runtime/trace/formats/records/field_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/base/spelling.h"
+
+namespace dtq::records {
+namespace {
+
+constexpr std::size_t max_key_length = 256;
+
+// "time (µs)" must not become time_s.
+std::string without_micro_signs(std::string key) {
+  for (const std::string_view sign : {"\u00b5", "\u03bc"}) {
+    for (std::size_t at = key.find(sign); at != std::string::npos; at = key.find(sign)) {
+      key.replace(at, sign.size(), "u");
+    }
+  }
+  return key;
+}
+
+}  // namespace
+
+std::string path_of_key(std::string_view key) {
+  std::string path;
+  std::string gap;
+  for (const char c : without_micro_signs(std::string(key.substr(0, max_key_length)))) {
+    if (!is_word_character(c)) {
+      gap += c;
+      continue;
+    }
+    if (!gap.empty() && !path.empty()) {
+      path += gap == "." ? '.' : '_';
+    }
+    gap.clear();
+    if (is_digit(c) && (path.empty() || path.back() == '.')) {
+      path += '_';
+    }
+    path += c;
+  }
+  return path.empty() ? "field" : path;
+}
+
+std::string path_of_name(std::string_view name) {
+  constexpr std::string_view arguments = "args->";
+  name.remove_prefix(name.starts_with(arguments) ? arguments.size() : 0);
+  const bool is_path = std::ranges::all_of(
+      name, [](char c) { return is_word_character(c) || c == '.' || c == '[' || c == ']'; });
+  return is_path && name.find('[') != std::string_view::npos ? std::string(name)
+                                                             : path_of_key(name);
+}
+
+std::string loosened(std::string_view path) {
+  std::string loose = lower_case(path);
+  std::erase(loose, '_');
+  std::erase(loose, '-');
+  std::ranges::replace(loose, '>', '.');
+  return loose;
+}
+
+bool is_within(std::string_view path, std::string_view start) {
+  return path.starts_with(start) &&
+         (path.size() == start.size() || path[start.size()] == '.' || path[start.size()] == '[');
+}
+
+std::optional<FieldId> FieldTable::add(const std::string& path, bool is_excess) {
+  if (const auto found = ids_.find(path); found != ids_.end()) {
+    return found->second;
+  }
+  if ((is_excess || entries_.size() >= max_fields) &&
+      (sought_.empty() || !is_within(sought_, loosened(path)))) {
+    has_omissions_ = true;
+    return std::nullopt;
+  }
+  return insert(path);
+}
+
+std::optional<FieldId> FieldTable::find(const std::string& path) const {
+  if (const auto found = ids_.find(path); found != ids_.end()) {
+    return found->second;
+  }
+  const auto found = std::ranges::find(entries_, loosened(path),
+                                       [](const Entry& entry) { return loosened(entry.path); });
+  return found == entries_.end() ? std::nullopt : std::optional<FieldId>(found - entries_.begin());
+}
+
+FieldId FieldTable::insert(const std::string& path) {
+  if (const auto found = ids_.find(path); found != ids_.end()) {
+    return found->second;
+  }
+  std::optional<FieldId> parent;
+  if (const std::size_t last_step = path.find_last_of(".["); last_step != std::string::npos) {
+    parent = insert(path.substr(0, last_step));
+    entries_[*parent].has_members = true;
+  }
+  ids_.emplace(path, size());
+  entries_.push_back({path, parent});
+  slots_.emplace_back();
+  present_.emplace_back();
+  return size() - 1;
+}
+
+void FieldTable::report(std::string_view input_name, TraceReport& report) const {
+  if (has_omissions_) {
+    report.add_notice(Notice::remark(
+        "fields-left-out",
+        "{}: some fields are left out; the limits are {} fields, {} elements of an array and {} "
+        "levels",
+        input_name, max_fields, max_elements, max_depth));
+  }
+}
+
+void FieldTable::seek(std::string_view path) {
+  sought_ = loosened(path);
+  ++version_;
+}
+
+void FieldTable::want_only(std::span<const FieldId> fields) {
+  ++version_;
+  for (Slot& slot : slots_) {
+    slot.is_wanted = false;
+  }
+  for (const FieldId field : fields) {
+    for (std::optional<FieldId> step = field; step; step = entries_[*step].parent) {
+      slots_[*step].is_wanted = true;
+    }
+  }
+}
+
+}  // namespace dtq::records

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/trace_report.h"
+
+namespace dtq::records {
+
+using FieldId = std::uint32_t;
+
+// A key or a heading as D can spell it: "avg ms" is avg_ms and "@timestamp" is timestamp. Dots
+// between words stay, so a flattened "http.status" reads like a nested one.
+std::string path_of_key(std::string_view key);
+
+// The path for a field that a flag names as the file does, or as a script would.
+std::string path_of_name(std::string_view name);
+
+// What is left of a path to compare when letter case and underscores do not count.
+std::string loosened(std::string_view path);
+
+// Whether `path` is `start`, or something within it.
+bool is_within(std::string_view path, std::string_view start);
+
+// The fields met so far in a trace, by paths such as "user.roles[0]", and their values in the
+// record at hand. An object or an array has an entry too, but never a value.
+class FieldTable {
+ public:
+  // Keys can be data, so their number has no natural end.
+  static constexpr std::size_t max_fields = 4096;
+  static constexpr std::size_t max_elements = 64;
+  static constexpr std::size_t max_depth = 32;
+
+  // Past the limit, or if `is_excess`, only a field on the way to the sought one is added.
+  std::optional<FieldId> add(const std::string& path, bool is_excess = false);
+  // The field spelt just so, or else one that differs only in letter case and underscores.
+  std::optional<FieldId> find(const std::string& path) const;
+  void seek(std::string_view path);
+  // Whether the field is at or within the sought one.
+  bool is_sought(FieldId field) const { return is_within(loosened(path(field)), sought_); }
+  void note_omission() { has_omissions_ = true; }
+  bool has_omissions() const { return has_omissions_; }
+  // For a run that is to show every field. Empty if none was left out.
+  void report(std::string_view input_name, TraceReport& report) const;
+
+  FieldId size() const { return static_cast<FieldId>(entries_.size()); }
+  const std::string& path(FieldId field) const { return entries_[field].path; }
+  bool has_members(FieldId field) const { return entries_[field].has_members; }
+
+  // A reader need not set a field that is not wanted. A new field is wanted.
+  void want_only(std::span<const FieldId> fields);
+  bool is_wanted(FieldId field) const { return slots_[field].is_wanted; }
+  // Changes whenever a record that has been read might now be read otherwise.
+  std::uint64_t version() const { return version_; }
+
+  // Values last until the reader is next called.
+  void begin_record() {
+    for (const FieldId field : present()) {
+      slots_[field].kind = Value::Kind::none;
+      slots_[field].text = {};
+    }
+    present_count_ = 0;
+  }
+  void set(FieldId field, const Value& value) {
+    Slot& slot = slots_[field];
+    if (slot.kind == Value::Kind::none) {
+      present_[present_count_++] = field;
+    }
+    slot.text = value.text;
+    slot.kind = value.kind;
+  }
+  Value operator[](FieldId field) const { return {slots_[field].kind, slots_[field].text}; }
+  std::span<const FieldId> present() const { return {present_.data(), present_count_}; }
+
+ private:
+  struct Entry {
+    std::string path;
+    std::optional<FieldId> parent;
+    bool has_members = false;
+  };
+
+  // A Value is taken apart, since a copy of its padding would stall the processor.
+  struct Slot {
+    std::string_view text;
+    Value::Kind kind = Value::Kind::none;
+    bool is_wanted = true;
+  };
+
+  FieldId insert(const std::string& path);
+
+  std::vector<Entry> entries_;
+  std::vector<Slot> slots_;
+  std::unordered_map<std::string, FieldId> ids_;
+  // Has room for every field.
+  std::vector<FieldId> present_;
+  std::size_t present_count_ = 0;
+  std::string sought_;
+  bool has_omissions_ = false;
+  std::uint64_t version_ = 0;
+};
+
+}  // namespace dtq::records

@@ -1,0 +1,119 @@
+// Works out the types of fields from the values that they take, and keeps the probes' signatures in
+// step. Each kind of event has fields of its own: `status` may be a number in one and text in
+// another.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/catalogue.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/place.h"
+#include "runtime/trace/model/read_options.h"
+
+namespace dtq::records {
+
+class Schema {
+ public:
+  using Kind = std::uint32_t;
+
+  // How a script's field is read from a record.
+  struct Reading {
+    FieldId field;
+    bool is_unsigned;
+    FieldRule rule;
+  };
+
+  // The fields whose paths begin with `prefix` become args->REST, after those of `base`.
+  Schema(Catalogue& catalogue, FieldTable& table, const ReadOptions& options, Signature base,
+         std::string prefix = {});
+
+  // For the kinds of event past a limit, and those that appear only while the script runs.
+  static constexpr Kind shared_kind = 0;
+
+  Kind add_kind();
+  Kind kind_count() const { return static_cast<Kind>(kinds_.size()); }
+  const Signature* signature(Kind kind) const { return kinds_[kind].signature; }
+  // Only the kinds that the script names bear on what its fields are.
+  void mark_named(Kind kind) { kinds_[kind].is_named = true; }
+
+  // Learns from the table's record.
+  void note(Kind kind, const Place& place);
+  // Adds all that has been learnt to the signatures.
+  void publish();
+
+  // The table's path for "args->a.b"; nothing for a path that is no field of a record.
+  std::optional<std::string> table_path(std::string_view path) const;
+  // Whether the records so far tell what the path is.
+  bool is_known(std::string_view path) const;
+  // Whether it is text in some of the named kinds and a number in others.
+  bool is_disputed(std::string_view path) const;
+  // Whether the last record had a new sort of value for the field that the table seeks.
+  bool has_news() const { return has_news_; }
+  // Fixes the type of a path that a script reads. With `is_anywhere`, kinds that have not shown the
+  // field get it too. Throws Error if the user must choose the type.
+  void settle(std::string_view path, bool is_anywhere);
+
+  std::optional<Reading> reading(std::string_view path) const;
+  // The fields that flags name, but that no record so far has had.
+  std::vector<std::string> unknown_rule_fields() const;
+  char decimal_mark() const { return options_.decimal_mark; }
+
+ private:
+  static constexpr std::size_t shape_count = static_cast<std::size_t>(Shape::text) + 1;
+
+  // What one field has held in one kind of event.
+  struct Tally {
+    std::array<std::uint64_t, shape_count> counts = {};
+    // The first value of each shape that may have to be explained, with its place.
+    std::map<Shape, std::string> examples;
+    // In the signature.
+    std::optional<std::size_t> position;
+
+    std::uint64_t operator[](Shape shape) const { return counts[static_cast<std::size_t>(shape)]; }
+    std::uint64_t numbers() const;
+  };
+
+  struct KindEntry {
+    Signature* signature;
+    std::map<FieldId, Tally> tallies = {};
+    bool is_named = false;
+  };
+
+  // A field, and its name as the script would go on to spell it.
+  struct Match {
+    FieldId field;
+    std::string name;
+  };
+
+  std::string name_of(FieldId field) const;
+  std::vector<Match> matches(std::string_view path) const;
+  bool is_named_by(const FieldRule& rule, FieldId field) const;
+  FieldRule rule_for(FieldId field) const;
+  std::vector<const Tally*> named_tallies(FieldId field) const;
+  FieldType type_of(FieldId field, const Tally& tally) const;
+  bool is_unsigned(FieldId field) const;
+  bool is_agreed(FieldId field) const;
+  void require_clear_type(const Match& match) const;
+  void offer(const Match& match, bool is_anywhere);
+
+  Catalogue* catalogue_;
+  FieldTable* table_;
+  ReadOptions options_;
+  Signature base_;
+  std::string prefix_;
+  std::vector<KindEntry> kinds_;
+  // By field: a bit for each shape that it has had in any kind.
+  std::vector<std::uint8_t> shapes_;
+  std::map<std::string, FieldId, std::less<>> published_;
+  std::map<std::string, Reading, std::less<>> settled_;
+  bool has_news_ = false;
+  bool is_published_ = true;
+};
+
+}  // namespace dtq::records

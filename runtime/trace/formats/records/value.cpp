@@ -1,0 +1,197 @@
+#include "runtime/trace/formats/records/value.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "runtime/base/spelling.h"
+
+namespace dtq::records {
+namespace {
+
+// Takes a sign, and says whether it is a minus. Spreadsheets write U+2212.
+bool take_sign(std::string_view& text) {
+  return !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
+}
+
+template <typename Integer>
+std::optional<Integer> parse_all(std::string_view text, int base) {
+  Integer value = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Number> shift(Wide digits, int exponent, bool is_exact) {
+  if (digits == 0 || exponent < -max_digits) {
+    return Number{0, is_exact && digits == 0};
+  }
+  if (exponent < 0) {
+    const Wide divisor = powers_of_ten[-exponent];
+    return Number{(digits + (divisor / 2)) / divisor, is_exact && digits % divisor == 0};
+  }
+  if (exponent > max_digits || digits >= powers_of_ten[max_digits - exponent]) {
+    return std::nullopt;
+  }
+  return Number{digits * powers_of_ten[exponent], is_exact};
+}
+
+std::optional<int> parse_exponent(std::string_view text) {
+  if (text.empty()) {
+    return 0;
+  }
+  if (!take(text, "e") && !take(text, "E")) {
+    return std::nullopt;
+  }
+  const bool is_negative = take_sign(text);
+  const std::optional<std::uint16_t> size = parse_all<std::uint16_t>(text, 10);
+  return size ? std::optional(is_negative ? -*size : +*size) : std::nullopt;
+}
+
+std::optional<Number> parse_unsigned(std::string_view text, int scale) {
+  if (take(text, "0x") || take(text, "0X")) {
+    const std::optional<std::uint64_t> value = parse_all<std::uint64_t>(text, 16);
+    return value ? shift(*value, scale, true) : std::nullopt;
+  }
+  Wide digits = 0;
+  bool has_digit = false;
+  bool has_point = false;
+  bool is_exact = true;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (text[0] == '.' && !has_point) {
+      has_point = true;
+      continue;
+    }
+    if (!is_digit(text[0])) {
+      break;
+    }
+    has_digit = true;
+    if (digits < powers_of_ten[max_digits - 1]) {
+      digits = (digits * 10) + (text[0] - '0');
+    } else {
+      is_exact &= text[0] == '0';
+      ++scale;
+    }
+    scale -= has_point ? 1 : 0;
+  }
+  const std::optional<int> exponent = parse_exponent(text);
+  return has_digit && exponent ? shift(digits, scale + *exponent, is_exact) : std::nullopt;
+}
+
+std::optional<Number> parse_plain(std::string_view text, int scale) {
+  const bool is_negative = take_sign(text);
+  std::optional<Number> number = parse_unsigned(text, scale);
+  if (number && is_negative) {
+    number->value = -number->value;
+  }
+  return number;
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+// Reads 1,234.5, 1.234,5, 1 234,5 or 1'234.5, given which mark begins the fraction.
+std::optional<Number> parse_grouped(std::string_view text, int scale, char decimal_mark) {
+  std::string plain = take_sign(text) ? "-" : "";
+  const std::string_view first = take_digits(text);
+  plain += first;
+  const std::string_view other_mark = decimal_mark == ',' ? "." : ",";
+  while (take(text, other_mark) || take(text, "'") || take(text, "\u00a0") ||
+         take(text, "\u202f")) {
+    const std::string_view group = take_digits(text);
+    if (group.size() != 3 || first.empty() || first.size() > 3 || first[0] == '0') {
+      return std::nullopt;
+    }
+    plain += group;
+  }
+  if (take(text, {&decimal_mark, 1})) {
+    plain += '.';
+  }
+  return parse_plain(plain.append(text), scale);
+}
+
+std::optional<Number> parse_cell(std::string_view text, int scale, char decimal_mark) {
+  if (decimal_mark == either_mark) {
+    const std::optional<Number> with_point = parse_cell(text, scale, 0);
+    const std::optional<Number> with_comma = parse_grouped(text, scale, ',');
+    return with_point && with_comma && with_point->value != with_comma->value ? std::nullopt
+                                                                              : with_point;
+  }
+  if (decimal_mark != ',') {
+    if (const std::optional<Number> number = parse_plain(text, scale)) {
+      return number;
+    }
+  }
+  if (decimal_mark != 0) {
+    return parse_grouped(text, scale, decimal_mark);
+  }
+  const std::optional<Number> with_point = parse_grouped(text, scale, '.');
+  // Points alone are no sign of thousands: 192.168.100.200 is an address.
+  const std::optional<Number> with_comma =
+      text.find(',') == std::string_view::npos ? std::nullopt : parse_grouped(text, scale, ',');
+  if (with_point && with_comma && with_point->value != with_comma->value) {
+    return std::nullopt;
+  }
+  return with_point ? with_point : with_comma;
+}
+
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  constexpr std::size_t longest_word = 9;
+  return text.size() <= longest_word && std::ranges::count(words, lower_case(text)) != 0;
+}
+
+// Such digits are a code, which a number would not spell again.
+bool has_leading_zero(std::string_view text) {
+  return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
+}
+
+}  // namespace
+
+std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark) {
+  const std::string_view text = trimmed(value.text);
+  if (!text.empty() && is_letter(text[0])) {
+    return is_one_of(text, {"true", "false"})
+               ? shift(is_one_of(text, {"true"}) ? 1 : 0, scale, true)
+               : std::nullopt;
+  }
+  return value.kind == Value::Kind::cell ? parse_cell(text, scale, decimal_mark)
+                                         : parse_plain(text, scale);
+}
+
+Shape shape_of(const Value& value, char decimal_mark) {
+  if (value.kind == Value::Kind::quoted || has_leading_zero(value.text)) {
+    return Shape::text;
+  }
+  const std::optional<Number> number = to_number(value, 0, decimal_mark);
+  if (!number) {
+    if (is_one_of(value.text, {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "inf", "-inf",
+                               "infinity", "-infinity"})) {
+      return Shape::nothing;
+    }
+    return (decimal_mark == 0 || decimal_mark == either_mark) && to_number(value, 0, '.')
+               ? Shape::ambiguous
+               : Shape::text;
+  }
+  if (!number->is_exact) {
+    return Shape::fraction;
+  }
+  if (number->fits<std::int64_t>()) {
+    return number->value < 0 ? Shape::negative : Shape::natural;
+  }
+  return number->fits<std::uint64_t>() ? Shape::large : Shape::text;
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t size = 40;
+  if (text.size() <= size) {
+    return std::string(text);
+  }
+  while (size > 0 && (text[size] & 0xc0) == 0x80) {
+    --size;  // to the start of a UTF-8 character
+  }
+  return std::string(text.substr(0, size)) + "...";
+}
+
+}  // namespace dtq::records

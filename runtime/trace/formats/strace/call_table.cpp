@@ -1,0 +1,78 @@
+#include "runtime/trace/formats/strace/call_table.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "runtime/trace/arch/syscall_table.h"
+
+namespace dtq::strace {
+namespace {
+
+constexpr auto roles = std::to_array<std::pair<std::string_view, Role>>({
+    {"fork", Role::fork},
+    {"vfork", Role::fork},
+    {"clone", Role::clone},
+    {"clone3", Role::clone3},
+    {"execve", Role::execve},
+    {"execveat", Role::execveat},
+    {"prctl", Role::prctl},
+    {"kill", Role::kill},
+    {"tkill", Role::kill},
+    {"tgkill", Role::tgkill},
+    {"exit", Role::exit},
+    {"_exit", Role::exit},
+    {"exit_group", Role::exit},
+    {"getpid", Role::own_id},
+    {"gettid", Role::own_id},
+    {"set_tid_address", Role::own_id},
+    {"getppid", Role::parent_id},
+    {"futex", Role::futex},
+    {"futex_time64", Role::futex},
+    {"preadv2", Role::split_offset},
+    {"pwritev2", Role::split_offset},
+    {"write", Role::write},
+});
+
+// Old versions of strace use these for pread64, pwrite64, exit and prlimit64.
+constexpr std::array<std::string_view, 4> former_names = {"pread", "pwrite", "_exit", "prlimit"};
+
+const std::vector<std::string>& usual_names() {
+  static const std::vector<std::string> names = SyscallTable::usual_names();
+  return names;
+}
+
+}  // namespace
+
+bool is_usual_call(std::string_view name) {
+  return std::ranges::binary_search(usual_names(), name, std::less<>()) ||
+         std::ranges::find(former_names, name) != former_names.end();
+}
+
+void CallIndex::add(const Call& call) {
+  std::size_t slot = slot_of(key_of(call.name));
+  while (slots_[slot].call != nullptr) {
+    slot = (slot + 1) % slots_.size();
+  }
+  slots_[slot] = {key_of(call.name), &call};
+}
+
+CallTable::CallTable() {
+  for (const std::string& name : usual_names()) {
+    add(name);
+  }
+}
+
+const Call* CallTable::add(std::string_view name) {
+  if (calls_.size() == CallIndex::max_calls) {
+    return nullptr;
+  }
+  const auto* special = std::ranges::find(roles, name, [](const auto& role) { return role.first; });
+  calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
+                    special == roles.end() ? Role::plain : special->second});
+  index_.add(calls_.back());
+  return &calls_.back();
+}
+
+}  // namespace dtq::strace

@@ -1,0 +1,217 @@
+#include "runtime/trace/formats/strace/log_folder.h"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <tuple>
+#include <utility>
+
+#include "runtime/base/error.h"
+#include "runtime/trace/formats/strace/survey.h"
+
+namespace dtq::strace {
+namespace {
+
+using Part = LogFolder::Part;
+
+constexpr std::size_t read_size = std::size_t{16} << 10;
+
+std::vector<std::string> list_files(const std::string& folder) {
+  std::vector<std::string> paths;
+  try {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.is_regular_file()) {
+        paths.push_back(entry.path());
+      }
+    }
+  } catch (const std::filesystem::filesystem_error& failure) {
+    throw Error(fmt::format("cannot read {}: {}", folder, failure.code().message()));
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::optional<Leader> read_first_leader(Input& input) {
+  constexpr std::size_t max_head = std::size_t{1} << 20;
+  std::optional<Leader> leader = find_first_leader(input.window());
+  for (bool has_more = true; !leader && has_more && input.window().size() < max_head;) {
+    has_more = input.fill((2 * input.window().size()) + 1);
+    leader = find_first_leader(input.window());
+  }
+  return leader;
+}
+
+// What a folder holds.
+struct Inventory {
+  std::vector<Part> parts;
+  // Named like a part, but with no record.
+  std::vector<std::string> unreadable;
+  std::vector<std::string> unrelated;
+};
+
+Inventory take_inventory(const std::string& folder, const StopRequest& stop) {
+  Inventory inventory;
+  for (std::string& path : list_files(folder)) {
+    const std::int32_t id = id_in_file_name(path);
+    if (id == 0) {
+      inventory.unrelated.push_back(std::move(path));
+      continue;
+    }
+    Input input(path, stop);
+    input.set_read_size(read_size);
+    if (const std::optional<Leader> leader = read_first_leader(input)) {
+      inventory.parts.push_back({std::move(path), {leader->layout, id}, leader->stamp});
+    } else if (!input.was_stopped() && (!input.window().empty() || input.damage())) {
+      // An empty file is that of a thread whose calls were all filtered out.
+      inventory.unreadable.push_back(std::move(path));
+    }
+  }
+  return inventory;
+}
+
+// Ids break ties, which puts a parent before its children unless the ids wrapped around.
+void sort_by_start(std::vector<Part>& parts) {
+  std::ranges::sort(parts, {}, [](const Part& part) {
+    return std::tie(part.first_time, part.start.first_id, part.path);
+  });
+}
+
+// On the circle of the day, the run began after the longest stretch in which no thread began. The
+// parts that come before that by the clock are from the next day.
+void move_past_midnight(std::vector<Part>& parts) {
+  std::size_t first = 0;
+  Time longest_gap = parts.front().first_time + LogClock::one_day - parts.back().first_time;
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    const Time gap = parts[i].first_time - parts[i - 1].first_time;
+    if (gap > longest_gap) {
+      longest_gap = gap;
+      first = i;
+    }
+  }
+  for (std::size_t i = 0; i < first; ++i) {
+    parts[i].start.day_start = LogClock::one_day;
+    parts[i].first_time += LogClock::one_day;
+  }
+}
+
+// -r counts from the previous line in any of the files, and which one that was is lost.
+bool can_merge_by(Stamp stamp) {
+  return stamp == Stamp::time_of_day || stamp == Stamp::since_epoch;
+}
+
+void put_in_order(std::vector<Part>& parts) {
+  const Stamp stamp = parts.front().start.layout.stamp;
+  for (Part& part : parts) {
+    if (part.start.layout.stamp != stamp) {
+      throw Error(fmt::format(
+          "{} and {} have different kinds of timestamp, so they are not from one run of strace; "
+          "give each run a folder of its own",
+          parts.front().path, part.path));
+    }
+    part.first_time = can_merge_by(stamp) ? part.first_time : 0;
+  }
+  sort_by_start(parts);
+  if (stamp == Stamp::time_of_day) {
+    move_past_midnight(parts);
+    sort_by_start(parts);
+  }
+}
+
+void report_on(const Inventory& inventory, const std::string& folder, TraceReport& report) {
+  for (const std::string& path : inventory.unreadable) {
+    report.add_loss(Loss::records_damaged, path, "line 1", "the file holds no strace record", 0);
+  }
+  if (!inventory.unrelated.empty()) {
+    report.add_notice(Notice::remark(
+        "files-left-out", "{}: files not named NAME.PID were left out: {} in all, first {}", folder,
+        inventory.unrelated.size(), inventory.unrelated.front()));
+  }
+  if (inventory.parts.size() > 1 && !can_merge_by(inventory.parts.front().start.layout.stamp)) {
+    report.add_notice(Notice::remark(
+        "no-common-clock",
+        "{}: the logs have no common clock, so they are read one after another; record with "
+        "`strace -ff -ttt` to have them merged",
+        folder));
+  }
+}
+
+// A program can have more threads at once than the usual soft limit of 1,024 descriptors.
+void allow_many_open_files() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<LogFolder> LogFolder::open(const std::string& path, CallTable& calls,
+                                           const SourceContext& context) {
+  Inventory inventory = take_inventory(path, context.stop);
+  if (inventory.parts.empty()) {
+    return nullptr;
+  }
+  put_in_order(inventory.parts);
+  report_on(inventory, path, context.report);
+  if (inventory.parts.size() > 512) {
+    allow_many_open_files();
+  }
+  return std::make_unique<LogFolder>(std::move(inventory.parts), calls, context);
+}
+
+LogFolder::LogFolder(std::vector<Part> parts, CallTable& calls, const SourceContext& context)
+    : parts_(std::move(parts)), calls_(&calls), context_(context) {
+  const Stamp stamp = parts_.front().start.layout.stamp;
+  stamp_ = can_merge_by(stamp) ? stamp : Stamp::none;
+}
+
+ReadStatus LogFolder::next(Record& record) {
+  if (current_) {
+    advance(std::move(current_));
+  }
+  while (is_next_part_due()) {
+    open_next_part();
+  }
+  if (heap_.empty()) {
+    return ReadStatus::ended;
+  }
+  std::ranges::pop_heap(heap_, is_later);
+  current_ = std::move(heap_.back());
+  heap_.pop_back();
+  record = current_->record;
+  return ReadStatus::ready;
+}
+
+bool LogFolder::is_later(const std::unique_ptr<Cursor>& a, const std::unique_ptr<Cursor>& b) {
+  return std::pair(a->record.time, a->part) > std::pair(b->record.time, b->part);
+}
+
+bool LogFolder::is_next_part_due() const {
+  return opened_ < parts_.size() && !context_.stop.is_raised() &&
+         (heap_.empty() || parts_[opened_].first_time < heap_.front()->record.time);
+}
+
+void LogFolder::open_next_part() {
+  const Part& part = parts_[opened_];
+  Input input(part.path, context_.stop);
+  input.set_read_size(read_size);
+  auto file = std::make_unique<LogFile>(std::move(input), part.start, *calls_, context_.report);
+  advance(std::make_unique<Cursor>(Cursor{std::move(file), opened_++}));
+}
+
+// A part is a regular file, so it is never pending.
+void LogFolder::advance(std::unique_ptr<Cursor> cursor) {
+  if (cursor->file->next(cursor->record) != ReadStatus::ready) {
+    return;
+  }
+  if (stamp_ == Stamp::none) {
+    cursor->record.time = 0;
+  }
+  heap_.push_back(std::move(cursor));
+  std::ranges::push_heap(heap_, is_later);
+}
+
+}  // namespace dtq::strace

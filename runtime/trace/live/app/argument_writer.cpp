@@ -1,0 +1,161 @@
+#include "runtime/trace/live/app/argument_writer.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <utility>
+
+#include "runtime/trace/formats/records/value.h"
+
+namespace dtq::live::app {
+namespace {
+
+// The shortest that reads back as the same number, so 0.1 times 10 is exactly 1.
+std::string text_of_number(ValueType type, Word word) {
+  switch (type) {
+    case ValueType::integer:
+      return fmt::format("{}", word);
+    case ValueType::single:
+      return fmt::format("{}", static_cast<float>(std::bit_cast<double>(word)));
+    case ValueType::real:
+      return fmt::format("{}", std::bit_cast<double>(word));
+    default:
+      return fmt::format("{}", static_cast<std::uint64_t>(word));
+  }
+}
+
+}  // namespace
+
+std::string_view Firing::text(std::size_t index) const {
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < index; ++i) {
+    start += description.arguments[i].type == ValueType::string ? word(i) : 0;
+  }
+  return event.part(text_part).value_or("").substr(start, word(index));
+}
+
+FieldRule rule_for(const std::string& name, const ReadOptions& options) {
+  FieldRule merged = {name};
+  for (const FieldRule& rule : options.field_rules) {
+    if (rule.field == name) {
+      merged.type = rule.type ? rule.type : merged.type;
+      merged.scale = rule.scale ? rule.scale : merged.scale;
+    }
+  }
+  return merged;
+}
+
+FieldType field_type_of(ValueType type, const FieldRule& rule) {
+  if (rule.type || rule.scale || type == ValueType::integer) {
+    return rule.type.value_or(FieldType::int64);
+  }
+  return type == ValueType::natural || type == ValueType::pointer ? FieldType::uint64
+                                                                  : FieldType::string;
+}
+
+ArgumentWriter::ArgumentWriter(std::size_t index, Column raw, Column column, FieldType field,
+                               FieldRule rule, TraceReport& report)
+    : index_(index),
+      raw_(raw),
+      column_(column),
+      field_(field),
+      rule_(std::move(rule)),
+      report_(&report) {}
+
+void ArgumentWriter::write(const Firing& firing, Batch& batch) {
+  const Argument& argument = firing.description.arguments[index_];
+  if (argument.type == ValueType::string) {
+    return write_string(firing, batch);
+  }
+  if (argument.has_fractions()) {
+    return write_fraction(firing, batch);
+  }
+  const Word word = firing.word(index_);
+  batch.set(raw_, word);
+  if (field_ != FieldType::string && !rule_.scale) {
+    batch.set(column_, word);
+  } else if (column_) {
+    write_field(firing, text_of_number(argument.type, word), batch);
+  }
+}
+
+// argN is an address at which copyinstr() finds the text.
+void ArgumentWriter::write_string(const Firing& firing, Batch& batch) {
+  const bool is_null = (firing.header.null_strings >> index_ & 1) != 0;
+  const bool is_cut = (firing.header.cut_strings >> index_ & 1) != 0;
+  const std::string_view whole = is_null ? "<null>" : firing.text(index_);
+  const std::string_view text = whole.substr(0, whole.find('\0'));
+  if (is_cut || text.size() < whole.size()) {
+    tell(firing, has_told_of_cut_,
+         is_cut ? Notice::remark("argument-cut", "is cut to {} bytes at times", text.size())
+                : Notice::remark("argument-has-nul", "is cut at a NUL at times"));
+  }
+  if (raw_ && !is_null) {
+    const std::uint64_t address =
+        stand_in_address((++strings_written_ * probe::most_arguments) + index_);
+    batch.set(raw_, static_cast<Word>(address));
+    batch.add_memory(address, std::string(text) + '\0');
+  } else {
+    batch.set(raw_, 0);
+  }
+  if (column_) {
+    write_field(firing, text, batch);
+  }
+}
+
+// argN has no name for a rule to go by, so it is only ever a fault.
+void ArgumentWriter::write_fraction(const Firing& firing, Batch& batch) {
+  batch.set_missing(raw_);
+  if (column_) {
+    write_field(firing,
+                text_of_number(firing.description.arguments[index_].type, firing.word(index_)),
+                batch);
+  }
+}
+
+void ArgumentWriter::write_field(const Firing& firing, std::string_view text, Batch& batch) {
+  if (field_ == FieldType::string) {
+    batch.set_string(column_, text);
+  } else if (const std::optional<Word> integer = integer_for(firing, text)) {
+    batch.set(column_, *integer);
+  } else {
+    batch.set_missing(column_);
+  }
+}
+
+std::optional<Word> ArgumentWriter::integer_for(const Firing& firing, std::string_view text) {
+  const std::optional<records::Number> number =
+      records::to_number({records::Value::Kind::bare, text}, rule_.scale.value_or(0));
+  const bool is_string = firing.description.arguments[index_].type == ValueType::string;
+  const bool is_meant = number && (!is_string || rule_.type || rule_.scale);
+  const bool fits = is_meant && (field_ == FieldType::uint64 ? number->fits<std::uint64_t>()
+                                                             : number->fits<std::int64_t>());
+  if (!fits || (!number->is_exact && !rule_.scale)) {
+    if (!has_told_of_misfit_) {
+      tell(firing, has_told_of_misfit_,
+           Notice::remark("field-misfit", "is `{}`, which is a fault to read without `--{} {}={}`",
+                          records::excerpt(text), fits ? "scale" : "field-type", rule_.field,
+                          fits ? "1000" : "string"));
+    }
+    return std::nullopt;
+  }
+  if (!number->is_exact && !has_told_of_rounding_) {
+    tell(firing, has_told_of_rounding_,
+         Notice::remark(
+             "field-rounded",
+             "is {}, which has more digits than its --scale keeps; such values are rounded",
+             records::excerpt(text)));
+  }
+  return static_cast<Word>(number->value);
+}
+
+void ArgumentWriter::tell(const Firing& firing, bool& has_told, Notice notice) {
+  if (!std::exchange(has_told, true)) {
+    notice.wording.insert(0, "`args->{}` of `{}` ");
+    notice.figures.insert(notice.figures.begin(),
+                          {std::string(rule_.field), firing.description.probe().text()});
+    report_->add_notice(std::move(notice));
+  }
+}
+
+}  // namespace dtq::live::app

@@ -1,0 +1,156 @@
+// A program that starts during the run joins the invitation by itself, and so do its children.
+// Those that were there before have areas of their own, which are adopted.
+#include "runtime/trace/live/app/collector.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/base/clock.h"
+#include "runtime/base/error.h"
+#include "runtime/trace/live/app/expected_sites.h"
+#include "runtime/trace/live/perf/process_tree.h"
+
+namespace dtq::live::app {
+namespace {
+
+constexpr Time search_period = 100'000'000;
+
+std::uint32_t blocks_for(std::uint64_t buffer_size) {
+  constexpr std::uint64_t fewest = 4;
+  return buffer_size == 0 ? std::uint64_t{probe::usual_blocks}
+                          : std::clamp<std::uint64_t>(buffer_size / probe::block_size, fewest,
+                                                      probe::most_blocks);
+}
+
+}  // namespace
+
+Collector::Collector(const Target& target, const Settings& settings, SiteList& sites,
+                     EventQueue& queue)
+    : pid_(*target.pid),
+      threads_(pid_, settings.tells_of_lives, queue),
+      run_{sites, threads_, queue} {
+  if (target.command == nullptr) {
+    require_reachable(pid_);
+  }
+  const auto user = static_cast<std::uint32_t>(TaskStatus(pid_).number("Uid", 1));
+  const SharedArea& invitation =
+      readers_.emplace_back(SharedArea::invite(user, blocks_for(settings.buffer_size)), true, run_)
+          .area();
+  // Only now that it has its rules may a program join.
+  shared(invitation->root) = pid_;
+  if (target.command != nullptr) {
+    target.command->set_variable(AREA_VARIABLE, std::to_string(invitation.id()));
+    return;
+  }
+  adopt_areas_of_tree(list_areas());
+  if (segments_of(pid_) == std::vector<int>() && !loaded_sites(pid_).empty()) {
+    queue.report().add_notice(Notice::gap("no-probe-area", "{}", explain_lack_of_area(pid_)));
+  }
+}
+
+void Collector::adopt_areas_of_tree(const std::vector<AreaFacts>& areas) {
+  known_areas_.insert(readers_.front().area().id());
+  for (const TaskId& task : list_process_tree(pid_)) {
+    if (task.pid != task.tid || !threads_.is_traced(task.pid)) {
+      continue;
+    }
+    for (const int id : segments_of(task.pid).value_or(std::vector<int>())) {
+      const auto facts = std::ranges::find(areas, id, &AreaFacts::id);
+      if (facts == areas.end() || !known_areas_.insert(id).second) {
+        continue;
+      }
+      try {
+        adopt(*facts, !facts->is_invitation && threads_.is_traced(facts->creator));
+      } catch (const Error& error) {
+        if (task.pid == pid_) {
+          throw Error(fmt::format("process {}: {}", pid_, error.what()));
+        }
+        tell_of_unread(task.pid, error.what());
+      }
+    }
+  }
+}
+
+// A program cannot join if it runs as another user.
+void Collector::adopt_uninvited() {
+  std::set<int> ids;
+  for (const AreaFacts& facts : list_areas()) {
+    ids.insert(facts.id);
+    if (known_areas_.contains(facts.id) || facts.is_invitation ||
+        !threads_.is_traced(facts.creator)) {
+      continue;
+    }
+    try {
+      adopt(facts, true);
+      tell_of_unread(facts.creator, "its probes were switched on only after it had started");
+    } catch (const Error& error) {
+      tell_of_unread(facts.creator, error.what());
+    }
+  }
+  known_areas_ = std::move(ids);
+}
+
+void Collector::adopt(const AreaFacts& facts, bool is_all_traced) {
+  if (std::optional<SharedArea> area = SharedArea::attach(facts.id)) {
+    readers_.emplace_back(std::move(*area), is_all_traced, run_);
+  }
+}
+
+void Collector::tell_of_unread(std::int32_t pid, std::string_view reason) {
+  run_.queue.report().add_loss(Loss::events_lost, "app probes", fmt::format("process {}", pid),
+                               reason, 0);
+}
+
+Time Collector::drain(bool is_last) {
+  const Time now = read_clock(CLOCK_MONOTONIC);
+  if (now < next_search_ || is_last) {
+    return read_areas(now, is_last);
+  }
+  next_search_ = now + search_period;
+  // One that nobody has any more is let go after one more read.
+  std::set<int> finished;
+  for (auto reader = std::next(readers_.begin()); reader != readers_.end(); ++reader) {
+    if (!reader->area().is_in_use()) {
+      finished.insert(reader->area().id());
+    }
+  }
+  const Time complete_until = read_areas(now, false);
+  std::erase_if(readers_,
+                [&](const AreaReader& one) { return finished.contains(one.area().id()); });
+  adopt_uninvited();
+  return complete_until;
+}
+
+Time Collector::read_areas(Time now, bool is_last) {
+  threads_.check(now, is_last || std::ranges::any_of(readers_, [](const AreaReader& reader) {
+                        return shared(reader.area()->is_full) != 0;
+                      }));
+  Time complete_until = now;
+  is_busy_ = false;
+  for (AreaReader& reader : readers_) {
+    const std::uint64_t count = reader.event_count();
+    complete_until = std::min(complete_until, reader.drain(now));
+    is_busy_ |= reader.event_count() != count;
+  }
+  threads_.forget_ended(read_clock(CLOCK_MONOTONIC));
+  return complete_until;
+}
+
+bool Collector::has_writers() const {
+  return std::ranges::any_of(readers_, [](const AreaReader& reader) {
+    return reader.is_all_traced() && reader.area().is_in_use();
+  });
+}
+
+std::optional<Time> Collector::earliest_kept() const {
+  std::optional<Time> earliest;
+  for (const AreaReader& reader : readers_) {
+    if (const std::optional<Time> time = reader.earliest_kept()) {
+      earliest = std::min(earliest.value_or(*time), *time);
+    }
+  }
+  return earliest;
+}
+
+}  // namespace dtq::live::app

@@ -1,0 +1,373 @@
+#include "runtime/trace/live/bpf/bpf_backend.h"
+
+#include <bpf/bpf.h>
+#include <bpf/libbpf.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <bit>
+#include <csignal>
+#include <cstring>
+#include <set>
+#include <thread>
+
+#include "runtime/base/error.h"
+#include "runtime/trace/live/bpf/attachments.h"
+#include "runtime/trace/live/bpf/priority.h"
+#include "runtime/trace/live/bpf/record_reader.h"
+#include "runtime/trace/live/perf/perf_events.h"
+
+namespace dtq::live::bpf {
+namespace {
+
+constexpr std::size_t megabyte = 1 << 20;
+constexpr std::size_t doorbell_size = 4096;
+
+template <typename Number>
+Number read_shared(Number& number) {
+  return std::atomic_ref(number).load();
+}
+
+bool wants_any(const std::vector<Wish>& wishes) {
+  return std::ranges::any_of(wishes, &Wish::has_value);
+}
+
+bool has_user_probes(const Request& request) {
+  return !request.user_sites.empty() || !request.linker_sites.empty();
+}
+
+// A CPU can write some hundred megabytes a second, and dtq may have to wait its turn.
+std::size_t ring_size_for(const Request& request) {
+  if (request.buffer_size != 0) {
+    return std::bit_ceil(std::max<std::size_t>(request.buffer_size, 64 << 10));
+  }
+  const bool is_busy = wants_any(request.call_entries) || wants_any(request.call_returns) ||
+                       request.switches || request.wakeups || !request.tracepoints.empty() ||
+                       has_user_probes(request);
+  const std::size_t share = 256 * megabyte / libbpf_num_possible_cpus();
+  return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
+}
+
+class BpfBackend final : public Backend {
+ public:
+  explicit BpfBackend(const Target& target) : target_(target) {}
+  ~BpfBackend() override;
+
+  void attach(const Request& request, EventQueue& queue) override;
+  void release_command() override;
+  Time drain() override;
+  void finish() override { reader_->stop_waiting(); }
+  int doorbell() const override { return doorbells_.get(); }
+  bool has_ended() const override {
+    return target_.pid && read_shared(programs_->shared().living_tasks) <= 0;
+  }
+
+ private:
+  Settings make_settings();
+  void choose_hooks(const Settings& settings);
+  void load(const Settings& settings);
+  void make_rings();
+  void listen_to(int descriptor);
+  void serve_linkers();
+  void tell_of_losses();
+  void signal_living(int signal) const;
+
+  Target target_;
+  KernelFeatures features_ = KernelFeatures::of_running_kernel();
+  const Request* request_ = nullptr;
+  EventQueue* queue_ = nullptr;
+  RecipeBook recipes_;
+  std::vector<std::uint16_t> tracepoint_recipes_;
+  // The programs that are attached by their sections' names, in that order.
+  std::vector<std::string> hooks_;
+  std::optional<Programs> programs_;
+  std::optional<RecordReader> reader_;
+  std::optional<Ring> doorbell_;
+  std::optional<PerfEvents> perf_events_;
+  FileDescriptor doorbells_{epoll_create1(EPOLL_CLOEXEC)};
+  std::optional<RaisedPriority> priority_;
+  std::uint64_t skipped_runs_ = 0;
+};
+
+BpfBackend::~BpfBackend() {
+  if (!priority_ || target_.command == nullptr) {
+    return;
+  }
+  using namespace std::chrono_literals;
+  std::atomic_ref(programs_->shared().linker_stops_done) += 1U << 30;
+  signal_living(SIGTERM);
+  // A process may fork as it is killed, hence the repeats.
+  for (int turn = 0; turn < 1100 && !has_ended(); ++turn) {
+    std::this_thread::sleep_for(1ms);
+    if (turn >= 1000) {
+      signal_living(SIGKILL);
+    }
+  }
+}
+
+void BpfBackend::signal_living(int signal) const {
+  const int tasks = programs_->map("tasks");
+  std::set<pid_t> processes;
+  std::uint64_t key = 0;
+  for (int status = bpf_map_get_next_key(tasks, nullptr, &key); status == 0;
+       status = bpf_map_get_next_key(tasks, &key, &key)) {
+    Task task = {};
+    if (bpf_map_lookup_elem(tasks, &key, &task) == 0 && task.is_living != 0 && task.pid > 0) {
+      processes.insert(task.pid);
+    }
+  }
+  for (const pid_t pid : processes) {
+    kill(pid, signal);
+  }
+}
+
+Settings BpfBackend::make_settings() {
+  const Request& request = *request_;
+  Settings settings = {};
+  settings.target = target_.pid.value_or(0);
+  settings.is_command = target_.command != nullptr;
+  settings.call_arguments = request.call_arguments;
+  settings.copy_size = request.copy_size;
+  settings.user_stack_size = request.user_stack_size;
+  settings.doorbell_bytes = std::min(ring_size_for(request) / 8, megabyte);
+  settings.credentials = request.credentials;
+  settings.next_threads = request.next_threads;
+
+  const std::array arguments = {call_argument_places(false), call_argument_places(true)};
+  const std::vector<Place> result = call_result_places();
+  for (std::size_t number = 0; number < request.call_entries.size(); ++number) {
+    const Wish& entry = request.call_entries[number];
+    settings.call_entries[number] = recipes_.add(entry, arguments[number / narrow_calls]);
+    settings.call_returns[number] = recipes_.add(request.call_returns[number], result);
+    settings.has_entry_reads |= entry && !entry->reads.empty();
+  }
+  settings.forks = recipes_.add(request.forks);
+  settings.execs = recipes_.add(request.execs);
+  settings.exits = recipes_.add(request.exits);
+  settings.signals_sent = recipes_.add(request.signals_sent);
+  settings.signals_handled = recipes_.add(request.signals_handled);
+  settings.switches = recipes_.add(request.switches);
+  settings.wakeups = recipes_.add(request.wakeups);
+  if (request.tracepoints.size() > most_tracepoints) {
+    throw Error(fmt::format("at most {} tracepoints can be traced at once", +most_tracepoints));
+  }
+  for (const TracepointRequest& tracepoint : request.tracepoints) {
+    tracepoint_recipes_.push_back(
+        recipes_.add(tracepoint.capture, field_places(*tracepoint.format)));
+  }
+  // Sites that are yet to be found may need anything.
+  settings.has_steps = recipes_.has_steps() || has_user_probes(request);
+  settings.has_stacks = recipes_.has_stacks() || has_user_probes(request);
+  return settings;
+}
+
+// What ends a thing is attached before what begins it.
+void BpfBackend::choose_hooks(const Settings& settings) {
+  const Request& request = *request_;
+  const auto add_if = [&](bool is_needed, std::initializer_list<const char*> names) {
+    if (is_needed) {
+      hooks_.insert(hooks_.end(), names.begin(), names.end());
+    }
+  };
+  const bool reads = settings.has_entry_reads != 0;
+  add_if(true, {"on_free", "on_exit", "on_exec", "on_rename", "on_fork"});
+  // Each makes up for what the kernel does not tell the other.
+  const bool has_calls = wants_any(request.call_entries) || wants_any(request.call_returns);
+  add_if(has_calls, {"on_call_return"});
+  add_if(reads && features_.prepare_exec, {"on_prepare_exec"});
+  add_if(reads && features_.may_sleep_in_calls, {"touch_call_memory"});
+  add_if(has_calls, {"on_call_entry"});
+  add_if(request.signals_sent.has_value(), {"on_signal_sent"});
+  add_if(request.signals_handled.has_value(), {"on_signal_handled"});
+  add_if(request.switches.has_value(), {"on_switch"});
+  add_if(request.wakeups.has_value(), {"on_waking", "on_wakeup", "on_first_wakeup"});
+  // For the tests: as if the kernel always skipped this program.
+  if (const char* skipped = std::getenv("DTQ_BPF_WITHOUT")) {
+    std::erase(hooks_, skipped);
+  }
+}
+
+void BpfBackend::load(const Settings& settings) {
+  std::vector<std::string> names = hooks_;
+  names.emplace_back("find_tasks");
+  if (!request_->tracepoints.empty()) {
+    names.emplace_back("on_tracepoint");
+  }
+  if (has_user_probes(*request_)) {
+    names.insert(names.end(), {"on_user_probe", "on_linker_stop"});
+  }
+  try {
+    programs_.emplace(settings, names, features_);
+  } catch (const Error&) {
+    // The only way to learn whether the kernel allows it is to try.
+    if (std::erase(hooks_, "touch_call_memory") == 0) {
+      throw;
+    }
+    load(settings);
+  }
+}
+
+void BpfBackend::make_rings() {
+  reader_.emplace(*request_, *queue_);
+  const std::size_t size = ring_size_for(*request_);
+  std::vector<std::uint32_t> cpus;
+  std::vector<int> rings;
+  for (int cpu = 0; cpu < libbpf_num_possible_cpus(); ++cpu) {
+    // A virtual machine may have room for hundreds of CPUs that it does not have.
+    if (access(fmt::format("/sys/devices/system/cpu/cpu{}", cpu).c_str(), F_OK) == 0) {
+      cpus.push_back(cpu);
+      rings.push_back(reader_->add_ring(size));
+    }
+  }
+  // Each update waits for the kernel's readers, so one for all is much quicker.
+  auto count = static_cast<__u32>(cpus.size());
+  if (bpf_map_update_batch(programs_->map("rings"), cpus.data(), rings.data(), &count, nullptr) !=
+      0) {
+    for (std::size_t i = 0; i < cpus.size(); ++i) {
+      if (bpf_map_update_elem(programs_->map("rings"), &cpus[i], &rings[i], BPF_ANY) != 0) {
+        fail("give the BPF programs their buffers");
+      }
+    }
+  }
+  doorbell_.emplace(FileDescriptor(fcntl(programs_->map("doorbell"), F_DUPFD_CLOEXEC, 0)),
+                    doorbell_size);
+  listen_to(doorbell_->descriptor());
+}
+
+void BpfBackend::listen_to(int descriptor) {
+  epoll_event event = {.events = EPOLLIN, .data = {}};
+  if (descriptor >= 0 && epoll_ctl(doorbells_.get(), EPOLL_CTL_ADD, descriptor, &event) != 0) {
+    fail("wait for events");
+  }
+}
+
+void BpfBackend::attach(const Request& request, EventQueue& queue) {
+  request_ = &request;
+  queue_ = &queue;
+  // Each tracepoint takes a descriptor, and on older kernels so does each site.
+  rlimit descriptors = {};
+  getrlimit(RLIMIT_NOFILE, &descriptors);
+  descriptors.rlim_cur = descriptors.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &descriptors);
+
+  const Settings settings = make_settings();
+  choose_hooks(settings);
+  load(settings);
+  make_rings();
+  recipes_.publish(programs_->shared());
+  for (const std::string& hook : hooks_) {
+    programs_->attach(hook);
+  }
+  if (request.tracepoints.size() > 100) {
+    queue.report().add_notice(Notice::remark(
+        "slow-detach",
+        "the kernel will take about {} s to let go of these {} tracepoints at the end",
+        request.tracepoints.size() / 15, request.tracepoints.size()));
+  }
+  for (std::size_t i = 0; i < request.tracepoints.size(); ++i) {
+    attach_tracepoint(*programs_, request.tracepoints[i], i, tracepoint_recipes_[i]);
+  }
+  attach_user_sites(*programs_, "on_linker_stop", request.linker_sites, recipes_, features_,
+                    queue.report());
+  attach_user_sites(*programs_, "on_user_probe", request.user_sites, recipes_, features_,
+                    queue.report());
+  perf_events_.emplace(target_, request, queue, /*with_switches=*/false);
+  listen_to(perf_events_->doorbell());
+
+  // Events begin here. A task that forks during the first pass may have a child that it misses.
+  programs_->run_over_tasks("find_tasks");
+  programs_->run_over_tasks("find_tasks");
+  priority_.emplace();
+}
+
+void BpfBackend::release_command() {
+  if (target_.command != nullptr) {
+    target_.command->release();
+  }
+}
+
+Time BpfBackend::drain() {
+  doorbell_->read([](std::string_view /*nothing*/) {});
+  serve_linkers();
+  const Time complete_until = std::min(reader_->drain(), perf_events_->drain());
+  std::atomic_ref(programs_->shared().has_rung) = 0;
+  tell_of_losses();
+  return complete_until;
+}
+
+void BpfBackend::serve_linkers() {
+  Shared& shared = programs_->shared();
+  const std::uint32_t stops = read_shared(shared.linker_stops);
+  if (stops != shared.linker_stops_done) {
+    const std::vector<UserSite> sites = request_->find_new_sites();
+    const RealTimePriority priority;
+    attach_user_sites(*programs_, "on_user_probe", sites, recipes_, features_, queue_->report());
+    std::atomic_ref(shared.linker_stops_done) = stops;
+  }
+}
+
+// The script may exit at any event, so these cannot wait for the end.
+void BpfBackend::tell_of_losses() {
+  Shared& shared = programs_->shared();
+  const auto take = [](auto& counter) { return std::atomic_ref(counter).exchange(0); };
+  if (const std::uint64_t lost = take(shared.lost_events); lost > 0) {
+    queue_->report_lost(
+        lost, "events came faster than the script took them (raise -b, or name fewer probes)");
+  }
+  if (take(shared.untracked_tasks) > 0) {
+    queue_->report_lost(
+        0, fmt::format("more than {} threads cannot be followed at once", +most_tasks));
+  }
+  if (take(shared.linker_timeouts) > 0) {
+    queue_->report_lost(0,
+                        "a library was loaded while dtq was too busy to put probes in it at once");
+  }
+  std::uint64_t skipped =
+      request_->tracepoints.empty() ? 0 : programs_->count_skipped_runs("on_tracepoint");
+  for (const std::string& hook : hooks_) {
+    skipped += hook == "touch_call_memory" ? 0 : programs_->count_skipped_runs(hook);
+  }
+  if (skipped > skipped_runs_) {
+    queue_->report_lost(
+        skipped - skipped_runs_,
+        "the kernel skips an event, of any task, that interrupts the capture of another");
+    skipped_runs_ = skipped;
+  }
+}
+
+}  // namespace
+}  // namespace dtq::live::bpf
+
+namespace dtq::live {
+
+std::optional<std::string> bpf_obstacle() {
+#ifndef __x86_64__
+  return "an x86-64 machine";
+#endif
+  if (!bpf::KernelFeatures::of_running_kernel().is_recent_enough) {
+    return "Linux 6.1 or later";
+  }
+  // A user namespace's root has capabilities that do not count, so only trying tells.
+  const std::array<bpf_insn, 2> nothing = {
+      {{BPF_ALU64 | BPF_MOV | BPF_K, 0, 0, 0, 0}, {BPF_JMP | BPF_EXIT, 0, 0, 0, 0}}};
+  const FileDescriptor program(bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, "dtq_trial", "GPL",
+                                             nothing.data(), nothing.size(), nullptr));
+  if (!program) {
+    return errno == EPERM || errno == EACCES
+               ? "root, or the capabilities CAP_BPF and CAP_PERFMON"
+               : fmt::format("a kernel with CONFIG_BPF_EVENTS ({})", std::strerror(errno));
+  }
+  if (access("/sys/kernel/btf/vmlinux", R_OK) != 0) {
+    return "a kernel with CONFIG_DEBUG_INFO_BTF";
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Backend> make_bpf_backend(const Target& target) {
+  return std::make_unique<bpf::BpfBackend>(target);
+}
+
+}  // namespace dtq::live

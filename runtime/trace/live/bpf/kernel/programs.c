@@ -1,0 +1,549 @@
+// The programs that dtq attaches to the kernel. They decide nothing that a script does: they copy
+// what the Settings and the Recipes name into the rings. event.h gives each event's words.
+#include "runtime/trace/live/bpf/kernel/captures.h"
+#include "runtime/trace/live/bpf/kernel/tasks.h"
+
+// The kernel offers its tracing helpers only to programs that may be used under the GPL.
+char terms[] SEC("license") = "Dual MIT/GPL";
+
+#define TASK_ARGUMENT(index) ((struct task_struct*)arguments[index])
+
+// Tasks.
+
+// The command is on a CPU already when it comes into view.
+static __always_inline void open_gate(Task* task, struct task_struct* current) {
+  if (!task || !task->is_gated) {
+    return;
+  }
+  task->is_gated = 0;
+  Scene scene = {};
+  Record* record =
+      settings.switches == no_recipe ? nullptr : begin_record(&scene, task, switched_in, 1);
+  if (record) {
+    record->words[0] = current->prio;
+    end_record(&scene, record);
+  }
+}
+
+// dtq runs this over all tasks, once the programs below are attached.
+SEC("iter/task")
+int find_tasks(struct bpf_iter__task* context) {
+  struct task_struct* task = context->task;
+  if (shared.namespace_address == 0) {
+    struct task_struct* own = bpf_get_current_task_btf();
+    struct pid* pid = BPF_CORE_READ(own, thread_pid);
+    const __u64 level = BPF_CORE_READ(pid, level);
+    struct upid* number =
+        (struct upid*)((__u64)&pid->numbers[0] + level * bpf_core_type_size(struct upid));
+    shared.own_process = own->tgid;
+    shared.namespace_level = level;
+    shared.namespace_address = (__u64)BPF_CORE_READ(number, ns);
+  }
+  if (!task || (task->flags & flag_exiting) || find_task(task)) {
+    return 0;
+  }
+  const int is_own = task->tgid == shared.own_process;
+  if (settings.target != 0 && (is_own || !descends_from_target(task))) {
+    return 0;
+  }
+  Task state = {.pid = pid_of(task),
+                .tid = tid_of(task),
+                .is_living = 1,
+                .is_gated = settings.is_command,
+                .is_own = is_own};
+  Scene scene = {};
+  Record* record = begin_record(&scene, &state, task_found, 1);
+  if (record) {
+    record->words[0] = pid_of(task->real_parent);
+    add_name(&scene, task->comm);
+    end_record(&scene, record);
+  }
+  if (settings.credentials) {
+    tell_credentials(&state, task->real_cred->uid.val, task->real_cred->gid.val);
+  }
+  Task* added = add_task(task, &state);
+  if (added && (BPF_CORE_READ(task, flags) & flag_exiting)) {
+    end_life(added);
+  }
+  return 0;
+}
+
+SEC("tp_btf/task_newtask")
+int on_fork(__u64* arguments) {
+  struct task_struct* child = TASK_ARGUMENT(0);
+  // If on_free missed a task that had this address, a stranger would be traced in its place.
+  forget_task(child);
+  Task* parent = traced(bpf_get_current_task_btf());
+  if (!parent && (settings.target != 0 || shared.namespace_address == 0)) {
+    return 0;
+  }
+  const Task state = {.pid = pid_of(child),
+                      .tid = tid_of(child),
+                      .uid = parent ? parent->uid : -1,
+                      .gid = parent ? parent->gid : -1,
+                      .is_living = 1,
+                      .is_own = child->tgid == shared.own_process};
+  if (state.tid == 0) {
+    return 0;
+  }
+  Scene scene = {};
+  // A task may enter the namespace from outside.
+  Record* record =
+      begin_record(&scene, parent ? parent : &state, parent ? task_forked : task_found, 2);
+  if (record) {
+    record->words[0] = parent ? state.pid : 0;
+    record->words[1] = state.tid;
+    if (parent) {
+      capture(arguments, &scene, parent, settings.forks);
+    } else {
+      add_name(&scene, child->comm);
+    }
+    end_record(&scene, record);
+  }
+  add_task(child, &state);
+  return 0;
+}
+
+SEC("tp_btf/task_rename")
+int on_rename(__u64* arguments) {
+  struct task_struct* task = TASK_ARGUMENT(0);
+  const Task* state = find_task(task);
+  Scene scene = {};
+  Record* record = state ? begin_record(&scene, state, task_renamed, 3) : nullptr;
+  if (record) {
+    record->words[0] = state->pid;
+    record->words[1] = state->tid;
+    record->words[2] = BPF_CORE_READ_BITFIELD_PROBED(task, in_execve);
+    add_name(&scene, (const char*)arguments[1]);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+SEC("tp_btf/sched_process_exec")
+int on_exec(__u64* arguments) {
+  struct task_struct* task = TASK_ARGUMENT(0);
+  Task* state = find_task(task);
+  if (!state) {
+    return 0;
+  }
+  const __s32 former_tid = state->tid;
+  state->tid = state->pid;
+  open_gate(state, task);
+  state->retry_recipe = no_recipe;
+  Scene scene = {};
+  Record* record = begin_record(&scene, state, task_executed, 1);
+  if (record) {
+    record->words[0] = former_tid;
+    add_name(&scene, task->comm);
+    capture(arguments, &scene, state, settings.execs);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+SEC("tp_btf/sched_process_exit")
+int on_exit(__u64* arguments) {
+  struct task_struct* task = TASK_ARGUMENT(0);
+  Task* state = find_task(task);
+  if (!state) {
+    return 0;
+  }
+  Scene scene = {};
+  Record* record = begin_record(&scene, state, task_exited, 1);
+  if (record) {
+    const int is_group_exit = (task->signal->flags & flag_group_exit) != 0;
+    record->words[0] = is_group_exit ? task->signal->group_exit_code : task->exit_code;
+    capture(arguments, &scene, state, settings.exits);
+    end_record(&scene, record);
+  }
+  end_life(state);
+  return 0;
+}
+
+// A task runs on after its exit, until it has left its CPU for the last time.
+SEC("tp_btf/sched_process_free")
+int on_free(__u64* arguments) {
+  struct task_struct* task = TASK_ARGUMENT(0);
+  Task* state = find_task(task);
+  if (state) {
+    end_life(state);
+    forget_task(task);
+  }
+  return 0;
+}
+
+// System calls.
+
+enum {
+  sigreturn_call = 15,
+  execve_call = 59,
+  execveat_call = 322,
+  narrow_execve_call = narrow_calls + 11,
+  narrow_sigreturn_call = narrow_calls + 119,
+  narrow_rt_sigreturn_call = narrow_calls + 173,
+  narrow_execveat_call = narrow_calls + 358,
+};
+
+// A sigreturn replaces the register that holds its number with -1, and an exec that succeeds puts
+// there that of the new program's execve.
+static __always_inline int may_be_renumbered(__u32 number) {
+  return number == sigreturn_call || number == execve_call || number == execveat_call ||
+         number == narrow_execve_call || number == narrow_sigreturn_call ||
+         number == narrow_rt_sigreturn_call || number == narrow_execveat_call ||
+         number % narrow_calls == unknown_call;
+}
+
+static __always_inline int has_seccomp(struct task_struct* task) {
+  return bpf_core_field_exists(task->seccomp.mode) && task->seccomp.mode != 0;
+}
+
+static __always_inline __u32 call_number(struct task_struct* current, __u64 number) {
+  number = number < narrow_calls ? number : unknown_call;
+  number += current->thread_info.status & status_narrow_call ? narrow_calls : 0;
+  barrier_var(number);
+  return number & (call_numbers - 1);
+}
+
+static __always_inline void set_arguments(Record* record, const void* from, int is_narrow) {
+  const int wide[] = {register_di,  register_si, register_dx,
+                      register_r10, register_r8, register_r9};
+  const int narrow[] = {register_bx, register_cx, register_dx,
+                        register_si, register_di, register_bp};
+  __u64 registers[register_di + 1];
+  bpf_probe_read_kernel(registers, sizeof registers, from);
+#pragma unroll
+  for (__u32 i = 0; i < 6; ++i) {
+    if (i < settings.call_arguments) {
+      record->words[i] = (__s64)(is_narrow ? (__u32)registers[narrow[i]] : registers[wide[i]]);
+    }
+  }
+}
+
+// Runs before on_call_entry, where the kernel lets such a program sleep. It is a program of its own
+// because, while it sleeps, the kernel skips it for the CPU's other threads.
+SEC("tp_btf/sys_enter")
+int touch_call_memory(__u64* arguments) {
+  struct task_struct* current = bpf_get_current_task_btf();
+  const __u32 recipe = settings.call_entries[call_number(current, arguments[1])];
+  if (recipe > plain_recipe && recipe_at(recipe)->steps > 0) {
+    touch_pages(find_task(current), address_of((void*)arguments[0]), recipe);
+  }
+  return 0;
+}
+
+static __always_inline int tell_of_entry(__u64* arguments, struct task_struct* current,
+                                         __u32 number) {
+  const __u32 recipe = settings.call_entries[number];
+  Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 0);
+  Scene scene = {.source = arguments[0]};
+  Record* record = task ? begin_record(&scene, task, call_entry, settings.call_arguments) : nullptr;
+  if (!record) {
+    return 0;
+  }
+  record->header.number = number;
+  if (settings.call_arguments > 0) {
+    set_arguments(record, (const void*)arguments[0], number >= narrow_calls);
+  }
+  capture(arguments, &scene, task, recipe);
+  Piece* mark =
+      settings.has_entry_reads && scene.has_unread_memory ? begin_piece(&scene, 0) : nullptr;
+  if (mark) {
+    end_piece(&scene, mark, (PartHeader){.kind = retry_piece});
+    task->retry_recipe = recipe;
+    task->retry_time = scene.time;
+  }
+  end_record(&scene, record);
+  return 0;
+}
+
+SEC("tp_btf/sys_enter")
+int on_call_entry(__u64* arguments) {
+  struct task_struct* current = bpf_get_current_task_btf();
+  const __u32 number = call_number(current, arguments[1]);
+  const int is_filtered = settings.call_entries[number] != no_recipe && has_seccomp(current);
+  Task* task = is_filtered || may_be_renumbered(number) ? find_task(current) : nullptr;
+  if (task) {
+    task->renumbered_call = number + 1;
+    task->is_between_calls = 0;
+    if (settings.is_command && number == execve_call) {
+      open_gate(task, current);
+    }
+  }
+  return tell_of_entry(arguments, current, number);
+}
+
+// By now the call itself has brought in the pages that it needed, and the arguments are still in
+// their registers.
+static __always_inline void retry_reads(struct task_struct* current) {
+  Task* task = find_task(current);
+  if (!task || task->retry_recipe == no_recipe) {
+    return;
+  }
+  Scene scene = {.source = (__u64)bpf_task_pt_regs(current)};
+  Record* record = begin_record(&scene, task, late_memory_record, 1);
+  if (record) {
+    record->words[0] = (__s64)task->retry_time;
+    take_steps(&scene, task, task->retry_recipe);
+    end_record(&scene, record);
+  }
+  task->retry_recipe = no_recipe;
+}
+
+// The last moment at which a process that calls execve has its memory.
+SEC("tp_btf/sched_prepare_exec")
+int on_prepare_exec(__u64* arguments) {
+  retry_reads(TASK_ARGUMENT(0));
+  return 0;
+}
+
+SEC("tp_btf/sys_exit")
+int on_call_return(__u64* arguments) {
+  struct task_struct* current = bpf_get_current_task_btf();
+  if (settings.has_entry_reads) {
+    retry_reads(current);
+  }
+  __u32 number = call_number(current, ((struct pt_regs*)arguments[0])->orig_ax);
+  Task* state = has_seccomp(current) || may_be_renumbered(number) ? find_task(current) : nullptr;
+  if (state) {
+    // seccomp refuses a call before the kernel tells of its entry.
+    const int is_refused = state->is_between_calls;
+    state->is_between_calls = has_seccomp(current);
+    if (is_refused) {
+      tell_of_entry(arguments, current, number);
+    } else if (may_be_renumbered(number) && state->renumbered_call != 0) {
+      number = state->renumbered_call - 1;
+      barrier_var(number);
+      number &= call_numbers - 1;
+    }
+  }
+  const __u32 recipe = settings.call_returns[number];
+  Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 1);
+  Scene scene = {.source = arguments[0]};
+  Record* record = task ? begin_record(&scene, task, call_return, 1) : nullptr;
+  if (record) {
+    record->header.number = number;
+    record->words[0] = (__s64)arguments[1];
+    capture(arguments, &scene, task, recipe);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+// Signals.
+
+SEC("tp_btf/signal_generate")
+int on_signal_sent(__u64* arguments) {
+  Task* sender = traced(bpf_get_current_task_btf());
+  Scene scene = {};
+  Record* record = sender ? begin_record(&scene, sender, signal_sent, 3) : nullptr;
+  if (record) {
+    describe(&scene, record->words, TASK_ARGUMENT(2));
+    record->words[2] = (int)arguments[0];
+    capture(arguments, &scene, sender, settings.signals_sent);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+SEC("tp_btf/signal_deliver")
+int on_signal_handled(__u64* arguments) {
+  // That is also how exit_group ends the other threads.
+  Task* task = (int)arguments[0] == signal_kill ? nullptr : traced(bpf_get_current_task_btf());
+  Scene scene = {};
+  Record* record = task ? begin_record(&scene, task, signal_handled, 1) : nullptr;
+  if (record) {
+    record->words[0] = (int)arguments[0];
+    capture(arguments, &scene, task, settings.signals_handled);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+// The scheduler.
+
+SEC("tp_btf/sched_switch")
+int on_switch(__u64* arguments) {
+  struct task_struct* previous = TASK_ARGUMENT(1);
+  struct task_struct* next = TASK_ARGUMENT(2);
+  Task* leaving = traced(previous);
+  Scene scene = {};
+  Record* record = leaving
+                       ? begin_record(&scene, leaving, switched_out, settings.next_threads ? 5 : 2)
+                       : nullptr;
+  if (record) {
+    const __u32 state = (__u8)arguments[0] ? 0 : arguments[3];
+    record->words[0] =
+        state == 0 ? departure_preempted : (state & state_dead ? departure_dead : departure_asleep);
+    record->words[1] = previous->prio;
+    if (settings.next_threads) {
+      describe(&scene, record->words + 2, next);
+    }
+    capture(arguments, &scene, leaving, settings.switches);
+    end_record(&scene, record);
+  }
+
+  const Task* arriving = traced(next);
+  Scene next_scene = {};
+  record = arriving ? begin_record(&next_scene, arriving, switched_in, 1) : nullptr;
+  if (record) {
+    record->words[0] = next->prio;
+    end_record(&next_scene, record);
+  }
+  return 0;
+}
+
+// A wakeup matters if either thread is traced.
+static __always_inline int tell_of_wakeup(__u64* arguments, const __u8 kind) {
+  struct task_struct* sleeper = TASK_ARGUMENT(0);
+  Task* waker = traced(bpf_get_current_task_btf());
+  if (!traced(sleeper) && (!waker || kind == task_enqueued)) {
+    return 0;
+  }
+  const Task stranger = {.pid = unknown_id, .tid = unknown_id};
+  Scene scene = {};
+  Record* record = begin_record(&scene, waker ? waker : &stranger, kind, 4);
+  if (record) {
+    describe(&scene, record->words, sleeper);
+    record->words[3] = sleeper->thread_info.cpu;
+    if (waker) {
+      capture(arguments, &scene, waker, settings.wakeups);
+    }
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+SEC("tp_btf/sched_waking")
+int on_waking(__u64* arguments) {
+  return tell_of_wakeup(arguments, task_woken);
+}
+
+SEC("tp_btf/sched_wakeup")
+int on_wakeup(__u64* arguments) {
+  return tell_of_wakeup(arguments, task_enqueued);
+}
+
+SEC("tp_btf/sched_wakeup_new")
+int on_first_wakeup(__u64* arguments) {
+  return tell_of_wakeup(arguments, task_enqueued);
+}
+
+// Any tracepoint. The cookie is its place in the Request.
+
+__noinline int payload_size(__u64 payload, __u32 index) {
+  const TracepointRecipe* tracepoint = &shared.tracepoints[index & (most_tracepoints - 1)];
+  __u32 size = tracepoint->fixed_size;
+  for (int i = 0; i < most_located_fields && tracepoint->located[i] != 0; ++i) {
+    __u32 location = 0;
+    bpf_probe_read_kernel(&location, sizeof location,
+                          (const void*)(payload + tracepoint->located[i]));
+    const __u32 end = tracepoint->located_from[i] + (location & 0xffff) + (location >> 16);
+    size = end > size ? end : size;
+  }
+  return (int)size;
+}
+
+// It returns 1, or the tracepoint's other users would get nothing.
+SEC("tracepoint")
+int on_tracepoint(void* payload) {
+  const __u32 index = bpf_get_attach_cookie(payload) & (most_tracepoints - 1);
+  const TracepointRecipe* tracepoint = &shared.tracepoints[index];
+  Task* task = traced(bpf_get_current_task_btf());
+  task = task && task->is_own ? nullptr : task;
+  if (!task && !tracepoint->in_any_task) {
+    return 1;
+  }
+  const Task stranger = {.pid = unknown_id};
+  Scene scene = {.source = address_of(payload)};
+  Record* record = begin_record(&scene, task ? task : &stranger, tracepoint_hit, 0);
+  if (record) {
+    record->header.number = index;
+    const PieceOrder order = {scene.source,      0, payload_size(scene.source, index), payload_part,
+                              copy_kernel_bytes, 0};
+    scene.is_lost |= add_piece(&scene, &order) < 0;
+    if (task) {
+      capture(payload, &scene, task, tracepoint->recipe);
+    }
+    end_record(&scene, record);
+  }
+  return 1;
+}
+
+// Instructions of a process. The cookie has the recipe in its high half and the site in its low.
+
+SEC("uprobe")
+int on_user_probe(void* registers) {
+  Task* task = traced(bpf_get_current_task_btf());
+  if (!task) {
+    return 0;
+  }
+  const __u64 cookie = bpf_get_attach_cookie(registers);
+  const __u32 recipe = cookie >> 32;
+  Scene scene = {.source = address_of(registers)};
+  if (recipe > plain_recipe) {
+    touch_pages(task, scene.source, recipe);
+  }
+  Record* record = begin_record(&scene, task, user_probe_hit, 1 + register_count);
+  if (record) {
+    record->words[0] = (__u32)cookie;
+    bpf_probe_read_kernel(record->words + 1, register_count * sizeof(__u64), registers);
+    capture(registers, &scene, task, recipe);
+    end_record(&scene, record);
+  }
+  return 0;
+}
+
+typedef struct Wait {
+  __u64 deadline;
+  __u32 stop;
+  __u32 progress;
+  __u64 next_read;
+} Wait;
+
+enum { patience = 2000000000, most_turns = 1 << 23 };
+
+static __always_inline int is_done(const Wait* wait) {
+  return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
+}
+
+static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
+  const __u64 now = bpf_ktime_get_ns();
+  // Attaching a probe waits until each CPU has been through the scheduler. Where the kernel is not
+  // preemptible, this read takes ours there. It is rare, since it holds a lock that attaching
+  // needs.
+  if (now > wait->next_read) {
+    struct task_struct* current = bpf_get_current_task_btf();
+    char byte = 0;
+    bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
+    wait->next_read = bpf_ktime_get_ns() + 500000;
+  }
+  if (wait->progress != shared.linker_progress) {
+    wait->progress = shared.linker_progress;
+    wait->deadline = now + patience;
+  }
+  return is_done(wait) || now > wait->deadline;
+}
+
+// One bpf_loop() ends too soon. A plain loop around it is more than Linux 6.18's verifier can
+// follow.
+static long wait_longer([[maybe_unused]] __u32 turn, Wait* outer) {
+  Wait wait = *outer;
+  const long turns = bpf_loop(most_turns, wait_briefly, &wait, 0);
+  *outer = wait;
+  return turns < most_turns;
+}
+
+// Holds the thread until dtq has put probes in its new libraries. It spins, since a signal would
+// show to the process's parent, and would leave it stopped if dtq were killed.
+SEC("uprobe")
+int on_linker_stop([[maybe_unused]] void* registers) {
+  Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1,
+               shared.linker_progress, 0};
+  ring_doorbell();
+  bpf_loop(most_turns, wait_longer, &wait, 0);
+  if (!is_done(&wait)) {
+    __sync_fetch_and_add(&shared.linker_timeouts, 1);
+  }
+  return 0;
+}

@@ -1,0 +1,179 @@
+// What dtq and its BPF programs both see. It is C, and C++.
+//
+// Each CPU has a ring. A record is an event without its parts. Those follow it as pieces, which are
+// complete by the time that the event is, though other threads' records may lie between them.
+#pragma once
+
+#include "runtime/trace/live/event.h"
+
+#ifdef __cplusplus
+namespace dtq::live::bpf {
+#endif
+
+// NOLINTBEGIN(performance-enum-size, modernize-use-using)
+
+// Beside those of EventKind.
+enum RecordKind {
+  // The time and tid of its event, then a PartHeader and bytes.
+  piece_record = 128,
+  // At a call's return, the memory that could not be read at its entry: the time of that entry.
+  late_memory_record,
+};
+
+// Beside those of PartKind.
+enum PieceKind {
+  // Goes on where the piece before it ends.
+  continued_piece = 128,
+  // A return probe has replaced a return address on the stack: the original, for `address`.
+  return_address_piece,
+  // No bytes: a late_memory_record will follow.
+  retry_piece,
+};
+
+// Places in x86-64's `pt_regs` and `user_regs_struct`, which begin alike.
+enum Register {
+  register_bp = 4,
+  register_bx = 5,
+  register_r10 = 7,
+  register_r9 = 8,
+  register_r8 = 9,
+  register_ax = 10,
+  register_cx = 11,
+  register_dx = 12,
+  register_si = 13,
+  register_di = 14,
+  register_original_ax = 15,
+  register_ip = 16,
+  register_sp = 19,
+  register_count = 21,
+  // With the segment registers.
+  user_register_count = 27,
+};
+
+enum {
+  most_loads = 3,
+  most_steps_in_recipe = 128,
+  most_steps = 2048,
+  most_recipes = 1024,
+  most_tracepoints = 4096,
+  most_located_fields = 8,
+  most_tasks = 1 << 17,
+  saved_slots = 8,
+  // The recipes for an event that is not wanted, and for one that needs nothing but its words.
+  no_recipe = 0,
+  plain_recipe = 1,
+};
+
+enum OperandBase { zero_base, event_base, saved_base };
+
+// As EventValue. An `event_base` is as Place.
+typedef struct Operand {
+  __u8 base;
+  __u8 size;
+  __u16 place;
+  __u16 index_place;
+  __u8 scale;
+  __u8 load_count;
+  __s64 offset;
+  __s64 loads[most_loads];
+} Operand;
+
+enum StepKind { save_step, read_step, read_string_step };
+
+typedef struct Step {
+  __u32 kind;
+  __u32 slot;
+  Operand address;
+  Operand size;
+} Step;
+
+// As Capture.
+typedef struct Recipe {
+  __u16 first_step;
+  __u16 steps;
+  __u8 kernel_stack;
+  __u8 user_stack;
+} Recipe;
+
+typedef struct TracepointRecipe {
+  __u16 recipe;
+  __u16 fixed_size;
+  __u16 in_any_task;
+  // Where the __data_loc fields are, and what their offsets count from. 0 ends the list.
+  __u16 located[most_located_fields];
+  __u16 located_from[most_located_fields];
+} TracepointRecipe;
+
+// Fixed before the programs are loaded, so the verifier drops the code that they turn off.
+typedef struct Settings {
+  // 0 for the whole system.
+  __s32 target;
+  __u32 call_arguments;
+  __u32 copy_size;
+  __u32 user_stack_size;
+  __u32 doorbell_bytes;
+  __u8 is_command;
+  __u8 has_steps;
+  __u8 has_stacks;
+  __u8 has_entry_reads;
+  __u8 credentials;
+  __u8 next_threads;
+  // Recipes.
+  __u16 forks;
+  __u16 execs;
+  __u16 exits;
+  __u16 signals_sent;
+  __u16 signals_handled;
+  __u16 switches;
+  __u16 wakeups;
+  __u16 call_entries[call_numbers];
+  __u16 call_returns[call_numbers];
+} Settings;
+
+typedef struct Shared {
+  __u64 lost_events;
+  __u64 untracked_tasks;
+  __s64 living_tasks;
+  // dtq's pid namespace, how deep that lies, and dtq's pid in the first one.
+  __u64 namespace_address;
+  __u32 namespace_level;
+  __s32 own_process;
+  // Set with the doorbell, and cleared by dtq.
+  __u32 has_rung;
+  // How often a dynamic linker has stopped, how many of those stops dtq has dealt with, and how
+  // many threads gave up waiting for that.
+  __u32 linker_stops;
+  __u32 linker_stops_done;
+  __u32 linker_timeouts;
+  // While dtq keeps changing this, those threads wait on.
+  __u32 linker_progress;
+  Recipe recipes[most_recipes];
+  Step steps[most_steps];
+  TracepointRecipe tracepoints[most_tracepoints];
+} Shared;
+
+// A traced thread. The key is the address of its task_struct, which outlasts its ids.
+typedef struct Task {
+  __s32 pid;
+  __s32 tid;
+  __u32 uid;
+  __u32 gid;
+  __u32 is_living;
+  // The command before its execve.
+  __u8 is_gated;
+  // One of dtq's own, whose calls would feed on each other.
+  __u8 is_own;
+  __u16 retry_recipe;
+  // The last call that it entered of those which may return under another number, plus 1.
+  __u16 renumbered_call;
+  // Kept while it has a seccomp filter: it has returned from a call, and entered none since.
+  __u8 is_between_calls;
+  __u64 retry_time;
+  __u64 saved[saved_slots];
+} Task;
+
+// NOLINTEND(performance-enum-size, modernize-use-using)
+
+#ifdef __cplusplus
+}  // namespace dtq::live::bpf
+#endif

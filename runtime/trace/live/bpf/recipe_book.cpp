@@ -1,0 +1,125 @@
+#include "runtime/trace/live/bpf/recipe_book.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/base/error.h"
+
+namespace dtq::live::bpf {
+namespace {
+
+static_assert(saved_slots == SavedValue::slots);
+
+std::vector<Place> places_of(std::initializer_list<int> registers, std::uint8_t size) {
+  std::vector<Place> places;
+  for (const int index : registers) {
+    places.push_back({static_cast<std::uint16_t>(index * sizeof(Word)), size});
+  }
+  return places;
+}
+
+Operand operand_of(const EventValue& value, std::span<const Place> arguments) {
+  Operand operand = {};
+  if (value.base == EventValue::Base::saved) {
+    operand.base = saved_base;
+    operand.place = static_cast<__u16>(value.index);
+  } else if (value.base == EventValue::Base::argument) {
+    operand.base = event_base;
+    operand.place = arguments[value.index].offset;
+    operand.size = arguments[value.index].size;
+    operand.scale = arguments[value.index].scale;
+    operand.index_place = arguments[value.index].index_offset;
+  }
+  if (value.loads.size() > most_loads) {
+    throw Error(fmt::format("live, an address can lie behind at most {} pointers", +most_loads));
+  }
+  operand.offset = value.offset;
+  operand.load_count = static_cast<__u8>(value.loads.size());
+  std::ranges::copy(value.loads, operand.loads);
+  return operand;
+}
+
+std::vector<Step> steps_of(const Capture& capture, std::span<const Place> arguments) {
+  std::vector<Step> steps;
+  steps.reserve(capture.saves.size() + capture.reads.size());
+  for (const SavedValue& save : capture.saves) {
+    steps.push_back(
+        {save_step, static_cast<__u32>(save.slot), operand_of(save.value, arguments), {}});
+  }
+  for (const MemoryRead& read : capture.reads) {
+    steps.push_back({read.is_string ? read_string_step : read_step, 0,
+                     operand_of(read.address, arguments), operand_of(read.size, arguments)});
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::vector<Place> call_argument_places(bool is_narrow) {
+  return is_narrow
+             ? places_of(
+                   {register_bx, register_cx, register_dx, register_si, register_di, register_bp},
+                   4)
+             : places_of(
+                   {register_di, register_si, register_dx, register_r10, register_r8, register_r9},
+                   8);
+}
+
+std::vector<Place> call_result_places() {
+  return places_of({register_ax}, 8);
+}
+
+std::vector<Place> field_places(const TracepointFormat& format) {
+  std::vector<Place> places;
+  places.reserve(format.fields.size());
+  for (const PayloadField& field : format.fields) {
+    places.push_back(
+        {static_cast<std::uint16_t>(field.offset), static_cast<std::uint8_t>(field.size)});
+  }
+  return places;
+}
+
+std::uint16_t RecipeBook::add(const Wish& wish, std::span<const Place> arguments) {
+  if (!wish) {
+    return no_recipe;
+  }
+  const std::vector<Step> steps = steps_of(*wish, arguments);
+  const auto is_same = [&](const Recipe& recipe) {
+    static_assert(std::has_unique_object_representations_v<Step>);
+    return recipe.steps == steps.size() && (recipe.kernel_stack != 0) == wish->kernel_stack &&
+           (recipe.user_stack != 0) == wish->user_stack &&
+           (steps.empty() || std::memcmp(&steps_[recipe.first_step], steps.data(),
+                                         steps.size() * sizeof(Step)) == 0);
+  };
+  const std::size_t number =
+      std::find_if(recipes_.begin() + plain_recipe, recipes_.end(), is_same) - recipes_.begin();
+  if (number < recipes_.size()) {
+    return static_cast<std::uint16_t>(number);
+  }
+  if (steps.size() > most_steps_in_recipe || steps_.size() + steps.size() > most_steps ||
+      number == most_recipes) {
+    throw Error(
+        fmt::format("the script copies memory in too many ways: at most {} for a probe, "
+                    "and {} in all",
+                    +most_steps_in_recipe, +most_steps));
+  }
+  recipes_.push_back({static_cast<__u16>(steps_.size()), static_cast<__u16>(steps.size()),
+                      wish->kernel_stack, wish->user_stack});
+  steps_.insert(steps_.end(), steps.begin(), steps.end());
+  return static_cast<std::uint16_t>(number);
+}
+
+bool RecipeBook::has_stacks() const {
+  return std::ranges::any_of(recipes_, [](const Recipe& recipe) {
+    return recipe.kernel_stack != 0 || recipe.user_stack != 0;
+  });
+}
+
+void RecipeBook::publish(Shared& shared) const {
+  std::ranges::copy(steps_, shared.steps);
+  std::ranges::copy(recipes_, shared.recipes);
+}
+
+}  // namespace dtq::live::bpf

@@ -1,0 +1,116 @@
+// Reads the kernel's BPF ring buffers; layout.h says what is in them.
+//
+// libbpf has a reader too, but it hands over one record at a time and does not tell of an
+// unfinished one. We must look ahead for an event's pieces, and know up to what time a ring is
+// complete.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/base/file_descriptor.h"
+#include "runtime/base/word.h"
+
+namespace dtq::live::bpf {
+
+// Throws Error: "cannot `what`", and errno's text.
+[[noreturn]] void fail(std::string_view what);
+
+class SharedMemory {
+ public:
+  SharedMemory(int fd, std::size_t offset, std::size_t size, bool is_writable);
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory();
+
+  template <typename Object>
+  Object& as() const {
+    return *static_cast<Object*>(start_);
+  }
+
+ private:
+  void* start_;
+  std::size_t size_;
+};
+
+class Ring {
+ public:
+  // `size` is a power of two, and at least a page.
+  explicit Ring(std::size_t size);
+  Ring(FileDescriptor map, std::size_t size);
+
+  int descriptor() const { return map_.get(); }
+
+  // Calls `take(record)` with each finished record, up to the first that is not. Says whether that
+  // was all of them.
+  template <typename Take>
+  bool read(Take&& take) {
+    const std::uint64_t end = producer();
+    const std::atomic_ref<std::uint64_t> consumer(consumer_page_.as<std::uint64_t>());
+    std::uint64_t handed_back = next_;
+    while (next_ < end) {
+      const std::uint32_t length = length_at(next_);
+      if ((length & unfinished) != 0) {
+        break;
+      }
+      const std::string_view record = record_at(next_, length);
+      next_ += stride_of(length);
+      if ((length & discarded) == 0) {
+        take(record);
+      }
+      // Each store takes a cache line from the CPU that is writing.
+      if (next_ - handed_back > 64 << 10) {
+        consumer.store(handed_back = next_, std::memory_order_release);
+      }
+    }
+    consumer.store(next_, std::memory_order_release);
+    return next_ == end;
+  }
+
+  // From within read(): calls `visit` with the finished records after the one that is being taken,
+  // until it returns false.
+  template <typename Visit>
+  void look_ahead(Visit&& visit) const {
+    for (std::uint64_t at = next_, end = producer(); at < end;) {
+      const std::uint32_t length = length_at(at);
+      if ((length & (unfinished | discarded)) == 0 && !visit(record_at(at, length))) {
+        return;
+      }
+      at += stride_of(length);
+    }
+  }
+
+ private:
+  static constexpr std::size_t page_size = 4096;
+  static constexpr std::size_t header_size = 8;
+  static constexpr std::uint32_t unfinished = 1U << 31;
+  static constexpr std::uint32_t discarded = 1U << 30;
+
+  static std::size_t stride_of(std::uint32_t length) {
+    return header_size + (words_for(length & (discarded - 1)) * sizeof(Word));
+  }
+
+  // The kernel maps the data twice in a row, so no record wraps.
+  char* bytes_at(std::uint64_t position) const {
+    return &producer_pages_.as<char>() + page_size + (position & (size_ - 1));
+  }
+  std::string_view record_at(std::uint64_t position, std::uint32_t length) const {
+    return {bytes_at(position) + header_size, length & (discarded - 1)};
+  }
+  std::uint32_t length_at(std::uint64_t position) const {
+    return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(bytes_at(position)))
+        .load(std::memory_order_acquire);
+  }
+  std::uint64_t producer() const {
+    return std::atomic_ref(producer_pages_.as<std::uint64_t>()).load(std::memory_order_acquire);
+  }
+
+  FileDescriptor map_;
+  std::size_t size_;
+  SharedMemory consumer_page_;
+  SharedMemory producer_pages_;
+  std::uint64_t next_ = 0;
+};
+
+}  // namespace dtq::live::bpf

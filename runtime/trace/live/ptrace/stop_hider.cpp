@@ -1,0 +1,180 @@
+#include "runtime/trace/live/ptrace/stop_hider.h"
+
+#include <array>
+#include <utility>
+
+namespace dtq::live {
+namespace {
+
+// If a thread does not run for this long after its stop, the switch has probably been lost.
+constexpr Time max_hold = 200'000'000;
+
+}  // namespace
+
+Time StopHider::advance(Time time) {
+  input_.sorter().complete_until(time);
+  input_.sorter().release([&](Time /*time*/, std::string_view bytes) {
+    take(bytes);
+    return true;
+  });
+  Time complete = time;
+  awaits_horizon_ = false;
+  for (auto& [tid, thread] : threads_) {
+    if (thread.marked_at + max_hold < time) {
+      release_overdue(thread);
+    }
+    if (thread.departing) {
+      complete = std::min<Time>(complete, thread.departing->header.time);
+      awaits_horizon_ = true;
+    }
+  }
+  promised_ = std::max(promised_, complete);
+  return complete;
+}
+
+void StopHider::finish() {
+  input_.sorter().finish();
+  advance(0);
+  for (auto& [tid, thread] : threads_) {
+    release_overdue(thread);
+    release_departure(thread);
+  }
+}
+
+void StopHider::take(std::string_view bytes) {
+  const Event event(bytes);
+  const EventHeader& header = event.header;
+  if (header.kind == stop_marker) {
+    on_marker(event, bytes);
+    return;
+  }
+  if (header.kind == horizon_marker) {
+    on_horizon(event.word(0));
+    return;
+  }
+  if (header.kind == task_found) {
+    threads_.try_emplace(header.tid);
+  }
+  const auto found = threads_.find(header.tid);
+  if (found == threads_.end()) {
+    if (header.kind != switched_in && header.kind != switched_out &&
+        header.kind != counter_sampled) {
+      output_->add(bytes);
+    }
+    return;
+  }
+  Thread& thread = found->second;
+  if (header.kind == switched_in) {
+    on_switch_in(thread, header);
+  } else if (header.kind == switched_out) {
+    release_overdue(thread);
+    release_departure(thread);
+    thread.departing = {header, event.word(0)};
+    thread.cpu = header.cpu;
+  } else {
+    on_traced_event(thread, event, bytes);
+  }
+}
+
+void StopHider::on_marker(const Event& marker, std::string_view bytes) {
+  const auto [entry, is_new] = threads_.try_emplace(marker.header.tid);
+  Thread& thread = entry->second;
+  if (is_new) {
+    thread.place = Place::off_cpu;
+  }
+  release_overdue(thread);
+  thread.marker = bytes;
+  thread.marked_at = marker.header.time;
+  thread.stopped_at = thread.departing ? thread.departing->header.time : marker.header.time;
+  thread.departing.reset();
+  thread.is_stopped = true;
+}
+
+void StopHider::on_horizon(Time horizon) {
+  for (auto& [tid, thread] : threads_) {
+    if (thread.departing && thread.departing->header.time < horizon) {
+      release_departure(thread);
+    }
+  }
+}
+
+void StopHider::on_switch_in(Thread& thread, const EventHeader& header) {
+  release_departure(thread);
+  thread.cpu = header.cpu;
+  if (std::exchange(thread.place, Place::on_cpu) != Place::on_cpu) {
+    output_->add(header, {});
+  } else if (thread.is_stopped) {
+    EventHeader end = header;
+    end.kind = stop_ended;
+    output_->add(end,
+                 std::array{static_cast<Word>(thread.stopped_at), Event(thread.marker).word(1)});
+  }
+  thread.is_stopped = false;
+  release_held(thread, header.time);
+}
+
+void StopHider::on_traced_event(Thread& thread, const Event& event, std::string_view bytes) {
+  EventHeader header = event.header;
+  thread.cpu = thread.cpu == unknown_cpu ? header.cpu : thread.cpu;
+  const bool is_of_stop = header.time == thread.marked_at;
+  if (is_of_stop && static_cast<Side>(Event(thread.marker).word(0)) == Side::after) {
+    thread.held += bytes;
+    return;
+  }
+  header.time = is_of_stop ? thread.stopped_at : header.time;
+  header.cpu = header.cpu == unknown_cpu ? thread.cpu : header.cpu;
+  if (header.kind == task_exited) {
+    release_overdue(thread);
+    release_departure(thread);
+  }
+  emit(bytes, header.time, header.cpu);
+
+  if (header.kind == task_executed && event.word(0) != header.tid) {
+    // It has taken over the tid of its process's first thread.
+    thread.place = Place::on_cpu;
+    threads_.erase(static_cast<std::int32_t>(event.word(0)));
+  } else if (header.kind == task_exited) {
+    // Its perf events end before its last switch.
+    if (thread.place != Place::off_cpu) {
+      header.kind = switched_out;
+      output_->add(header, std::array<Word, 1>{departure_dead});
+    }
+    threads_.erase(header.tid);
+  }
+}
+
+void StopHider::release_departure(Thread& thread) {
+  const std::optional<Departing> departing = std::exchange(thread.departing, std::nullopt);
+  if (!departing) {
+    return;
+  }
+  parts_.clear();
+  if (!thread.marker.empty()) {
+    Event(thread.marker).for_each_part([&](const Part& part) { parts_.push_back(part); });
+  }
+  output_->add(departing->header, {&departing->departure, 1}, parts_);
+  thread.place = Place::off_cpu;
+}
+
+void StopHider::release_held(Thread& thread, Time time) {
+  for (std::string_view rest = thread.held; !rest.empty();) {
+    emit(take_event(rest), time, thread.cpu);
+  }
+  thread.held.clear();
+}
+
+// The switch that ends the stop has been lost, or came before a command's perf events began.
+void StopHider::release_overdue(Thread& thread) {
+  release_held(thread, std::max(thread.marked_at, promised_));
+}
+
+void StopHider::emit(std::string_view bytes, Time time, std::uint16_t cpu) {
+  EventHeader header = Event(bytes).header;
+  header.time = time;
+  header.cpu = cpu;
+  buffer_ = bytes;
+  std::memcpy(buffer_.data(), &header, sizeof header);
+  output_->add(buffer_);
+}
+
+}  // namespace dtq::live

@@ -1,0 +1,124 @@
+// What a back end is to capture: the script's plan, in the kernel's terms.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/abi/capture_plan.h"
+#include "runtime/trace/providers/tracepoint_format.h"
+
+namespace dtq::live {
+
+// What goes with each event of one kind.
+//
+// An `argument` in a save or a read is a place among the event's words, and there is no `field`.
+// At a call's return, word 0 counts as -1 if the call failed. A size is a signed number: below 1
+// nothing is read, and above `Request::copy_size` it is cut to that, unless it is a constant. Each
+// pointer that a read loads on its way is captured too. Saved values are each thread's own.
+struct Capture {
+  bool kernel_stack = false;
+  bool user_stack = false;
+  std::vector<SavedValue> saves = {};
+  std::vector<MemoryRead> reads = {};
+};
+
+// Nothing means that the event is not wanted.
+using Wish = std::optional<Capture>;
+
+// An event of perf_event_open(2) that is sampled.
+struct Sampler {
+  // For messages: "profile-997".
+  std::string name;
+  std::uint32_t type;
+  std::uint64_t config;
+  // Nanoseconds for a clock, else events.
+  std::uint64_t period;
+  bool in_user_mode = true;
+  bool in_kernel_mode = true;
+  // It has no saves and no reads.
+  Capture capture = {};
+};
+
+struct TracepointRequest {
+  const TracepointFormat* format;
+  // Whether it is wanted even where it fires in a task that is not traced, as the end of an I/O
+  // does. Such an event has the pid -1, the tid 0, and no capture.
+  bool in_any_task = false;
+  // An `argument` is a place among the format's fields.
+  Capture capture = {};
+};
+
+// `size` bytes at `offset` in an event's registers or payload, plus `scale` times the register at
+// `index_offset`.
+struct Place {
+  std::uint16_t offset;
+  std::uint8_t size = sizeof(Word);
+  std::uint8_t scale = 0;
+  std::uint16_t index_offset = 0;
+};
+
+// An instruction in a program or a library.
+struct UserSite {
+  // For messages.
+  std::string name;
+  std::int32_t pid;
+  // As dtq can open it.
+  std::string path;
+  // In the file. The semaphore, if there is one, is counted up while the site is attached.
+  std::uint64_t offset;
+  std::uint64_t semaphore_offset = 0;
+  // Whether it fires when the function that begins there returns.
+  bool is_return = false;
+  std::uint32_t id = 0;
+  // An `argument` is one of `places`, in `user_regs_struct`.
+  Capture capture = {};
+  std::vector<Place> places = {};
+  // The semaphore's address, if the kernel is going to count up another in its place; else 0.
+  std::uint64_t mistaken_semaphore = 0;
+};
+
+struct Request {
+  // By `number`.
+  std::vector<Wish> call_entries;
+  std::vector<Wish> call_returns;
+  // How many of a call's arguments are read.
+  std::size_t call_arguments = 0;
+
+  // These events always come, as do task_found and task_renamed.
+  Capture forks;
+  Capture execs;
+  Capture exits;
+
+  Wish signals_sent;
+  Wish signals_handled;
+  // Both directions. The capture is of the thread that leaves.
+  Wish switches;
+  // Whether anything about the next thread is read at a switch.
+  bool next_threads = false;
+  // task_woken, and task_enqueued.
+  Wish wakeups;
+  std::vector<Sampler> samplers;
+  std::vector<TracepointRequest> tracepoints;
+
+  std::vector<UserSite> user_sites;
+  // Where a process's dynamic linker says that its libraries have changed. The thread waits there
+  // until the sites that `find_new_sites` gives are attached.
+  std::vector<UserSite> linker_sites;
+  std::function<std::vector<UserSite>()> find_new_sites;
+
+  // Whether the CPU of each event is read.
+  bool cpus = false;
+  bool credentials = false;
+  // For code that is mapped during the run. The source itself looks up what was there before.
+  bool mappings = false;
+
+  // From the options.
+  std::uint64_t buffer_size = 0;
+  std::uint64_t copy_size = 0;
+  std::uint64_t user_stack_size = 0;
+};
+
+}  // namespace dtq::live

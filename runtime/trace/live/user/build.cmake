@@ -1,0 +1,2 @@
+find_library(zydis Zydis REQUIRED)
+target_link_libraries(dtq_live PRIVATE ${zydis})

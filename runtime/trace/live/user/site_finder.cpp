@@ -1,0 +1,136 @@
+#include "runtime/trace/live/user/site_finder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/base/glob.h"
+
+namespace dtq::live::user {
+namespace {
+
+using symbols::ElfFunction;
+
+// A return probe replaces the return address. These have none, or read it, or return twice.
+constexpr auto unsafe_returns = std::to_array<const char*>(
+    {"_start", "*setjmp*", "*vfork", "*[gs]etcontext", "*swapcontext", "*clone", "*clone3",
+     "dlopen", "dlmopen", "dlsym", "dlvsym", "_dl_runtime_resolve*", "_dl_start_user", "__restore*",
+     "_Unwind_*", "__cxa_*throw*", "*mcount*", "__fentry__"});
+
+class FunctionSites {
+ public:
+  FunctionSites(const ProbeName& pattern, const std::string& module, ProgramFile& file,
+                TraceReport& report)
+      : pattern_(pattern), module_(module), file_(file), report_(report) {}
+
+  // Of the names for one function, the first that matches stands for it.
+  std::vector<Site> find() {
+    std::optional<std::uint64_t> last_offset;
+    for (const ElfFunction& function : file_.functions()) {
+      const std::string name =
+          pattern_.function.starts_with("_Z") ? function.name : probe_function_of(function);
+      // The compiler's cold part of a function is jumped to, not called.
+      if (function.file_offset != last_offset && glob_matches(pattern_.function, name) &&
+          function.name.find(".cold") == std::string::npos) {
+        last_offset = function.file_offset;
+        add(function, name);
+      }
+    }
+    return std::move(sites_);
+  }
+
+ private:
+  void add(const ElfFunction& function, const std::string& name) {
+    std::optional<std::uint64_t> offset = function.file_offset;
+    if (function.is_indirect) {
+      // A glob finds the variants under their own names, if they have any.
+      offset = is_literal(pattern_.function) ? file_.resolve_indirect(function.name) : std::nullopt;
+    }
+    if (!offset) {
+      leave_out("indirect functions, whose code is chosen as the program starts");
+      return;
+    }
+    if (glob_matches(pattern_.name, "entry")) {
+      sites_.push_back(
+          {{pattern_.provider, module_, name, "entry"}, *offset, 0, false, entry_arguments_});
+    }
+    if (glob_matches(pattern_.name, "return")) {
+      add_return(function, name, *offset);
+    }
+  }
+
+  void add_return(const ElfFunction& function, const std::string& name, std::uint64_t offset) {
+    const auto is_it = [&](const char* glob) {
+      return function.name == name && glob_matches(glob, name);
+    };
+    if (!allows_returns_ || std::ranges::any_of(unsafe_returns, is_it)) {
+      leave_out(
+          allows_returns_
+              ? "the returns of functions that need their return address, such as setjmp and dlopen"
+              : "returns, which a Go program does not survive");
+      return;
+    }
+    sites_.push_back(
+        {{pattern_.provider, module_, name, "return"}, offset, 0, true, return_arguments_});
+  }
+
+  void leave_out(std::string_view what) {
+    report_.add_notice(Notice::remark("functions-left-out", "in {}, `{}` leaves out {}", module_,
+                                      pattern_.text(), what));
+  }
+
+  const ProbeName& pattern_;
+  const std::string& module_;
+  ProgramFile& file_;
+  TraceReport& report_;
+  bool allows_returns_ = file_.allows_return_probes();
+  Arguments entry_arguments_ = entry_arguments(file_.is_narrow());
+  Arguments return_arguments_ = return_arguments(file_.is_narrow());
+  std::vector<Site> sites_;
+};
+
+// C has no dash in a name, so two underscores stand for one.
+std::string with_dashes(std::string name) {
+  for (std::size_t at = 0; (at = name.find("__", at)) != std::string::npos;) {
+    name.replace(at, 2, "-");
+  }
+  return name;
+}
+
+// A marker that is near the description is given too, so that the compiler can suggest it.
+std::vector<Site> marker_sites(const ProbeName& pattern, std::int32_t pid,
+                               const std::string& module, ProgramFile& file) {
+  std::vector<Site> sites;
+  for (Marker& marker : file.markers()) {
+    const std::string provider = marker.provider + std::to_string(pid);
+    if (glob_matches(pattern.provider, provider) || pattern.provider == marker.provider) {
+      const bool keeps_spelling = pattern.name.find("__") != std::string::npos;
+      sites.push_back({{provider, module, file.function_at(marker.offset),
+                        keeps_spelling ? marker.name : with_dashes(marker.name)},
+                       marker.offset,
+                       marker.semaphore_offset,
+                       false,
+                       std::move(marker.arguments)});
+    }
+  }
+  return sites;
+}
+
+}  // namespace
+
+bool is_pid_provider(const std::string& provider, std::int32_t pid) {
+  return provider == "pid" + std::to_string(pid);
+}
+
+std::vector<Site> find_sites(const ProbeName& pattern, std::int32_t pid, const std::string& module,
+                             ProgramFile& file, TraceReport& report) {
+  if (!pattern_matches({"", pattern.module, "", ""}, {"", module, "", ""})) {
+    return {};
+  }
+  return is_pid_provider(pattern.provider, pid)
+             ? FunctionSites(pattern, module, file, report).find()
+             : marker_sites(pattern, pid, module, file);
+}
+
+}  // namespace dtq::live::user

@@ -1,0 +1,66 @@
+// What the user can say about a trace whose content leaves it open, such as which column is which.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/abi/catalogue.h"
+
+namespace dtq {
+
+// What a column of a log can mean, beyond being a field.
+enum class Role : std::uint8_t { time, name, pid, tid, cpu, comm };
+inline constexpr std::size_t role_count = 6;
+
+enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
+
+// How to read one field. Each flag that names a field makes one of these.
+struct FieldRule {
+  std::string field;
+  std::optional<FieldType> type = {};
+  // Values are multiplied by ten to this power.
+  std::optional<int> scale = {};
+  // For the events that lack the field.
+  std::optional<std::string> fallback = {};
+};
+
+struct ReadOptions {
+  // By Role. An empty name says that no column has the role.
+  std::array<std::optional<std::string>, role_count> columns = {};
+  // As the power of ten that turns it into nanoseconds.
+  std::optional<int> time_unit = {};
+  DateOrder date_order = DateOrder::unknown;
+  // Of the dates that name none. Empty if it was not given.
+  std::string time_zone = {};
+  // '.', ',' or 0 for unknown.
+  char decimal_mark = 0;
+  std::vector<FieldRule> field_rules = {};
+  // As `uname -m` gives it; empty if it was not given.
+  std::string machine = {};
+  std::size_t sort_memory = std::size_t{64} << 20;
+};
+
+// The options of a SourceContext, which may have none.
+ReadOptions or_defaults(const ReadOptions* options);
+
+// The power of ten that turns "ms", "usec" or "seconds" into nanoseconds.
+std::optional<int> parse_time_unit(std::string_view name);
+
+// Each is a flag of the command line: `--NAME VALUE`.
+struct ReadFlag {
+  const char* name;
+  std::string_view value_name;
+  std::string_view doc;
+  // Throws Error, saying what is wrong with the value.
+  void (*set)(ReadOptions& options, std::string_view value);
+};
+
+std::span<const ReadFlag> read_flags();
+
+}  // namespace dtq

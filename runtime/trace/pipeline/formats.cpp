@@ -1,0 +1,133 @@
+#include "runtime/trace/pipeline/formats.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include "runtime/base/error.h"
+#include "runtime/base/input/line_reader.h"
+#include "runtime/trace/formats/chrome_json/chrome_json_format.h"
+#include "runtime/trace/formats/csv/csv_format.h"
+#include "runtime/trace/formats/ctf/ctf_format.h"
+#include "runtime/trace/formats/ftrace/ftrace_format.h"
+#include "runtime/trace/formats/json_lines/json_lines_format.h"
+#include "runtime/trace/formats/perf_data/perf_data.h"
+#include "runtime/trace/formats/perf_script/perf_script_format.h"
+#include "runtime/trace/formats/recording/recording_format.h"
+#include "runtime/trace/formats/records/json_stream.h"
+#include "runtime/trace/formats/strace/strace_format.h"
+#include "runtime/trace/formats/trace_dat/trace_dat_format.h"
+
+namespace dtq {
+namespace {
+
+// Formats with a magic number come first, and the one that takes nearly any text comes last.
+std::vector<Format> formats() {
+  return {
+      recording_format(),   perf_data_format(),  trace_dat_format(), ctf_format(),
+      chrome_json_format(), json_lines_format(), ftrace_format(),    perf_script_format(),
+      strace_format(),      csv_format(),
+  };
+}
+
+// A log may begin with a good deal of the traced program's own output.
+constexpr std::size_t max_head = std::size_t{1} << 20;
+
+std::string format_names() {
+  std::vector<std::string_view> names;
+  for (const Format& format : formats()) {
+    names.push_back(format.name);
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext& context) {
+  for (const Format& format : formats()) {
+    if (format.open_folder == nullptr) {
+      continue;
+    }
+    if (std::unique_ptr<Source> source = format.open_folder(path, context)) {
+      return source;
+    }
+  }
+  throw Error(fmt::format(
+      "{} is a folder, but holds neither a CTF trace nor the logs of `strace -ff -o`", path));
+}
+
+// A wrapping that dtq does not undo, known by the bytes at an offset.
+struct Wrapping {
+  std::size_t offset;
+  std::string_view magic;
+  std::string_view complaint;
+};
+
+constexpr std::array wrappings = std::to_array<Wrapping>({
+    {0, "PK\x03\x04", "is a zip archive or a workbook; unpack it, or save it as CSV"},
+    {257, {"ustar\0", 6}, "is a tar archive; unpack it"},
+    {257, {"ustar  \0", 8}, "is a tar archive; unpack it"},
+});
+
+// Comes before the formats, since an archive may show enough of a text to pass for it.
+void refuse_if_wrapped(const Input& input) {
+  const std::string_view head = input.window();
+  for (const Wrapping& wrapping : wrappings) {
+    if (head.substr(std::min(wrapping.offset, head.size())).starts_with(wrapping.magic)) {
+      throw Error(fmt::format("{} {}", input.name(), wrapping.complaint));
+    }
+  }
+}
+
+// Only the end of a long JSON object shows whether it is a record or holds a whole trace.
+bool read_more_head(Input& input) {
+  const std::string_view head = input.window();
+  if (head.size() < max_head) {
+    return input.read_more();
+  }
+  const std::string_view text = trimmed(head);
+  return head.size() <= LineReader::max_length && text.starts_with('{') &&
+         !records::json_length(text) && input.fill(2 * head.size());
+}
+
+[[noreturn]] void refuse(const Input& input) {
+  if (input.was_stopped()) {
+    throw Error(fmt::format("stopped before {} gave any event", input.name()));
+  }
+  if (input.damage()) {
+    throw Error(fmt::format("cannot read {}: {}", input.name(), *input.damage()));
+  }
+  if (input.window().empty()) {
+    throw Error(fmt::format("{} is empty", input.name()));
+  }
+  throw Error(fmt::format(
+      "{} is in no format that dtq reads ({}); text must be UTF-8 or have a byte-order mark",
+      input.name(), format_names()));
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext& context) {
+  std::error_code ignored;
+  if (path != "-" && std::filesystem::is_directory(path, ignored)) {
+    return open_folder(path, context);
+  }
+  Input input(path, context.stop);
+  bool is_whole = false;
+  while (true) {
+    refuse_if_wrapped(input);
+    for (const Format& format : formats()) {
+      if (format.recognises(input.window(), is_whole)) {
+        return format.open(std::move(input), context);
+      }
+    }
+    if (is_whole) {
+      refuse(input);
+    }
+    is_whole = !read_more_head(input);
+  }
+}
+
+}  // namespace dtq

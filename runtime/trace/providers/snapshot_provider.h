@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/trace/providers/provider.h"
+
+namespace dtq {
+
+// snapshot:::process and snapshot:::file — what a process had when a live run began: its arguments,
+// its directories and its open files. The libraries follow system calls from there on.
+class SnapshotProvider {
+ public:
+  SnapshotProvider(Catalogue& catalogue, const Signature& context);
+
+  void start(ProbeFilter& filter);
+
+  // Fires the enabled probes for the moment's process, from what /proc shows now. `is_dtq` is also
+  // for a command before its execve. dtq's own arguments and files are kept out of every trace.
+  void found(const Moment& moment, bool is_dtq, Batch& batch) const;
+
+ private:
+  void set_process(const std::string& folder, bool is_dtq, Batch& batch) const;
+  void fire_files(const std::string& folder, bool is_dtq, const Moment& moment, Batch& batch) const;
+
+  ProbeId process_;
+  ProbeId file_;
+  std::optional<RowWriter> writer_;
+};
+
+}  // namespace dtq

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/trace/symbols/call_frames.h"
+#include "runtime/trace/symbols/function_table.h"
+#include "runtime/trace/symbols/symbolizer.h"
+
+namespace dtq::symbols {
+
+// Where a stack's frame is: after a call, or at the instruction that was about to run.
+enum class Position : std::uint8_t { exact, after_call };
+
+// A program or a library, shared by the processes that map it. It is read when it is first asked
+// about, on behalf of the process `pid`. Addresses are offsets in the file.
+class Binary {
+ public:
+  struct Frame {
+    // With its newline.
+    std::string line;
+    // Whether the file could be read.
+    bool is_in_elf;
+    std::optional<FrameRule> rule = {};
+    // It has no rule, but is known to have pushed nothing.
+    bool is_frameless = false;
+    bool has_sought_rule = false;
+  };
+
+  // `mapping` is the first of it, and `time` is 0 if it is not known when that was made.
+  Binary(Mapping mapping, Time time, Processes processes, TraceReport& report);
+
+  // Whether a new mapping of the same path and inode may be of something else than was read.
+  bool is_stale() const;
+
+  Symbol symbol_at(std::int32_t pid, std::uint64_t offset, Position position);
+  // The variable that lies `distance` bytes after the code at `offset`, once the file is loaded.
+  std::optional<Symbol> variable_at(std::int32_t pid, std::uint64_t offset, std::uint64_t distance);
+  // These references last until the next call of either.
+  const Frame& named_frame(std::int32_t pid, std::uint64_t offset, Position position);
+  const Frame& frame_with_rule(std::int32_t pid, std::uint64_t offset, Position position);
+
+ private:
+  struct Opened {
+    ElfFile file;
+    std::optional<ElfFile> debug_file;
+  };
+  // Tells one content of a file from another.
+  struct Version {
+    std::uint64_t inode = 0;
+    std::int64_t modified = 0;
+
+    bool operator==(const Version&) const = default;
+  };
+
+  static Version version_of(const ElfFile& file);
+  std::vector<std::string> candidates(std::int32_t pid) const;
+  bool accepts(const ElfFile& file);
+  bool fits(const ElfFile& file) const;
+  std::optional<Opened> open(std::int32_t pid);
+  void tell_of_missing(bool is_another);
+  void find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame);
+  void load(std::int32_t pid, bool for_unwinding);
+  Frame& frame_at(std::int32_t pid, std::uint64_t offset, Position position);
+
+  Mapping mapping_;
+  Time mapped_at_;
+  Processes processes_;
+  TraceReport& report_;
+  std::string module_;
+
+  bool has_sought_functions_ = false;
+  bool has_sought_call_frames_ = false;
+  // Set once the file has been found.
+  std::optional<Version> version_;
+  std::vector<Segment> segments_;
+  FunctionTable functions_;
+  std::optional<FunctionTable> variables_;
+  std::unique_ptr<CallFrames> call_frames_;
+  boost::unordered_flat_map<std::uint64_t, Frame> frames_;
+};
+
+}  // namespace dtq::symbols

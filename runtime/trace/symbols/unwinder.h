@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "runtime/trace/symbols/frame_rule.h"
+#include "runtime/trace/symbols/symbolizer.h"
+
+namespace dtq::symbols {
+
+// Walks a copy of a stack, from a function to its caller.
+class Unwinder {
+ public:
+  enum class Step : std::uint8_t {
+    to_caller,
+    // This was the thread's first function.
+    complete,
+    // The caller lies beyond the copy.
+    truncated,
+    lost,
+  };
+
+  Unwinder(const Registers& registers, const StackCopy& stack);
+
+  std::uint64_t program_counter() const { return registers_.values[registers_.program_counter()]; }
+  // The return address, if the function has pushed nothing.
+  std::optional<std::uint64_t> top_of_stack() const { return read(stack_pointer()); }
+
+  // Whether the frame pointer could be one, as far as the copy shows.
+  bool has_frame_pointer() const {
+    return read(registers_.values[registers_.frame_pointer()]).has_value();
+  }
+
+  Step follow(const FrameRule& rule);
+  Step follow_top_of_stack();
+  Step follow_frame_pointer();
+
+ private:
+  std::uint64_t stack_pointer() const { return registers_.values[registers_.stack_pointer()]; }
+  std::optional<std::uint64_t> read(std::uint64_t address) const;
+  std::optional<std::uint64_t> evaluate(const Formula& formula, std::uint64_t frame_address);
+  std::optional<std::uint64_t> run(std::span<const DwarfOperation> operations,
+                                   std::uint64_t frame_address);
+  Step failure_at(std::uint64_t address) const;
+
+  Registers registers_;
+  StackCopy stack_;
+  std::uint64_t base_;
+  // The last address that an expression could not read.
+  std::uint64_t missed_ = 0;
+};
+
+}  // namespace dtq::symbols

@@ -1,0 +1,114 @@
+// One program, traced in every way, gives one answer to each script.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "tests/support/back_ends.h"
+
+namespace dtq::test {
+namespace {
+
+// What some traces lack.
+enum class Fact : std::uint8_t { none, strings, return_in_child };
+
+struct Question {
+  std::string_view script;
+  std::string_view answer;
+  Fact needs = Fact::none;
+};
+
+constexpr std::array questions = std::to_array<Question>({
+    {R"(syscall::lseek:entry { printf("%d %d %d", arg0, arg1, arg2); }
+        syscall::lseek:return { printf(" = %d %d\n", arg0, errno); })",
+     "3 78187493530 0 = 78187493530 0\n3 -4294967296 1 = 73892526234 0\n3 -1 0 = -1 22\n"},
+    {R"(syscall::kill:entry /arg1 == 0/ { printf("%d", arg0); self->asked = 1; }
+        syscall::kill:return /self->asked/ { printf(" %d\n", errno == ESRCH); self->asked = 0; })",
+     "-2147483632 1\n"},
+    {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2); })",
+     "-100 65536\n"},
+    {R"(syscall::fsync:entry { self->fd = arg0; }
+        syscall::fsync:return { @[execname, self->fd, errno, pid == $target, tid == pid] = count(); }
+        END { printa("%s %d %d %d %d: %@d\n", @); })",
+     "known_calls 3 0 0 1: 1\nworker -7 9 1 0: 3\n"},
+    {R"(syscall::fsync:entry { self->began = timestamp; }
+        syscall::fsync:return { @[timestamp >= self->began, self->began > 0] = count(); }
+        END { printa("%d %d %@d\n", @); })",
+     "1 1 4\n"},
+    {R"(proc:::create { printf("create %d\n", args[0]->pr_ppid == $target); }
+        proc:::lwp-create { printf("thread %d\n", args[1]->pr_pid == $target); }
+        proc:::exec-success /pid != $target/ { printf("exec %s %d\n", execname, ppid == $target); }
+        proc:::exit { printf("exit %d %d\n", pid == $target, progenyof($target)); })",
+     "thread 1\ncreate 1\nthread 0\nexec known_calls 1\nexit 0 1\nexit 1 1\n"},
+    {R"(proc:::signal-send /args[2] == SIGUSR1/ { printf("send %d\n", args[1]->pr_pid == pid); }
+        proc:::signal-handle /args[0] == SIGUSR1/ { printf("handle %d\n", pid == $target); }
+        syscall::rt_sigreturn: { printf("%s\n", probename); })",
+     "send 1\nhandle 1\nentry\nreturn\n"},
+    {R"(syscall::fork:return, syscall::clone:return, syscall::clone3:return /errno == 0/ {
+          @[arg0 == 0] = count();
+        }
+        END { printa("%d %@d\n", @); })",
+     "0 2\n1 2\n", Fact::return_in_child},
+    {R"(syscall::openat:entry { self->path = arg1; }
+        syscall::openat:return /index(copyinstr(self->path), " ") > 0/ {
+          printf("%s %d\n", copyinstr(self->path), errno);
+        })",
+     "absent file 2\nmade \"here\" 0\n", Fact::strings},
+    {R"(syscall::fsync:entry /arg0 == 3/ {
+          printf("%s: %s %d\n", curpsinfo->pr_psargs, fds[3].fi_name, fds[3].fi_offset);
+        })",
+     "./known_calls again: made \"here\" 73892526234\n", Fact::strings},
+});
+
+void check_trace(const Stage& stage, const std::string& command, std::optional<Fact> lacked = {}) {
+  const Outcome made = stage.run(command + " && dtq record -r trace -o converted");
+  REQUIRE_MESSAGE(made.status == 0, made.err);
+  for (const Question& question : questions) {
+    for (const std::string_view file : {"trace", "converted"}) {
+      const Outcome outcome =
+          stage.run(fmt::format("dtq -q -r {} -n {}", file, shell_quoted(question.script)));
+      INFO(file, ": ", question.script, "\n", outcome.err);
+      if (question.needs != lacked) {
+        CHECK(outcome.out == fmt::format("{}\n", question.answer));
+      } else if (lacked == Fact::strings) {
+        CHECK(outcome.status == 1);
+      } else {
+        CHECK(outcome.out == "0 2\n\n");
+      }
+    }
+  }
+}
+
+TEST_CASE("same answer: live") {
+  for_each_back_end(Stage({"known_calls"}), [](const BackEnd& back_end) {
+    for (const Question& question : questions) {
+      const Outcome outcome = back_end.trace(question.script, "./known_calls");
+      INFO(question.script, "\n", outcome.err);
+      CHECK(outcome.out == question.answer);
+    }
+  });
+}
+
+TEST_CASE("same answer: recorded, and then converted") {
+  const Stage stage({"known_calls"});
+  const std::string perf =
+      "unshare -m perf record -q -N -e 'raw_syscalls:*,signal:*,sched:sched_process_exec' ";
+  SUBCASE("by dtq with BPF") {
+    SKIP_IF(bpf_obstacle());
+    check_trace(stage, "dtq record -x backend=bpf -o trace -c ./known_calls");
+  }
+  SUBCASE("by dtq with ptrace") {
+    SKIP_IF(ptrace_obstacle());
+    check_trace(stage, "dtq record -x backend=ptrace -o trace -c ./known_calls");
+  }
+  SUBCASE("by strace") {
+    SKIP_IF(obstacle_unless("strace -o /dev/null true"));
+    check_trace(stage, "strace -f -ttt -T -o trace ./known_calls", Fact::return_in_child);
+  }
+  SUBCASE("by perf") {
+    SKIP_IF(obstacle_unless(perf + "-o - true"));
+    check_trace(stage, perf + "-o trace ./known_calls", Fact::strings);
+  }
+}
+
+}  // namespace
+}  // namespace dtq::test
