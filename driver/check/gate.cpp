@@ -23,6 +23,7 @@ class Gate {
   Gate(const Terms& terms, const Channels& channels) : terms_(terms), channels_(channels) {}
 
   Verdict check(EventOrigin origin, const ScriptReader& read_scripts) {
+    const auto start = std::chrono::steady_clock::now();
     // A file that cannot be written must not hide what has been found.
     attempt([&] {
       CompileRequest request = read_scripts();
@@ -33,6 +34,8 @@ class Gate {
     });
     attempt([&] { keep_recording(); });
     attempt([&] { end_output(); });
+    verdict_.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return std::move(verdict_);
   }
 

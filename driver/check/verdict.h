@@ -1,8 +1,9 @@
 // What a check has found, in the one form from which every report is written.
 #pragma once
 
+#include <dtq/check.h>
+
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,23 +13,10 @@
 
 namespace dtq::check {
 
-// One thing that was checked. Its texts may hold any bytes of a trace.
-struct Finding {
-  enum class Kind : std::uint8_t { assertion, baseline, trust, command, exit, error };
-  enum class Outcome : std::uint8_t { passed, allowed, failed };
+struct Finding : CheckFinding {
+  Finding(Kind its_kind, std::string its_name, std::string its_file = {}, std::size_t its_line = 0)
+      : CheckFinding{its_kind, std::move(its_name), std::move(its_file), its_line} {}
 
-  Kind kind;
-  // Tells it from the others of its file, and does not depend on the outcome.
-  std::string name;
-  // The script or the baseline, if it is about one.
-  std::string file = {};
-  std::size_t line = 0;
-
-  Outcome outcome = Outcome::passed;
-  // What it makes the exit status, if it has failed.
-  int status = 0;
-  std::string summary = {};
-  std::vector<std::string> details = {};
   // For a baseline: the changes that are beyond the tolerance.
   Difference difference = {};
 

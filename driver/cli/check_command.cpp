@@ -57,12 +57,9 @@ class CheckCommand final : public Subcommand {
         require_writable(path);
       }
     }
-    const auto start = std::chrono::steady_clock::now();
     OutputFile output = open_output(output_.path, console, output_.format);
     tell_runner(pause_.begin);
-    Verdict verdict = reach_verdict(output, console);
-    verdict.seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const Verdict verdict = reach_verdict(output, console);
     console.tell(Severity::diagnostic, check::text_report(verdict));
     return publish(verdict, output, console) || verdict.status() != 0 ? verdict.status()
                                                                       : status::error;

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "compiler/check/tree.h"
 #include "driver/cli/console_session.h"
 #include "driver/cli/event_choice.h"
 #include "driver/cli/extras_flags.h"
 #include "driver/cli/subcommand.h"
-#include "driver/record/default_recording.h"
-#include "driver/record/open_plan.h"
+#include "driver/record/recording_run.h"
 
 namespace dtq {
 namespace {
@@ -42,46 +40,25 @@ class RecordCommand final : public Subcommand {
     if (has_any(extras_) && !is_default_recording()) {
       throw UsageError(
           "--stacks, --samples and --probes add to the default recording of running processes; a "
-          "script "
-          "records what it needs, and -r all that there is");
+          "script records what it needs, and -r all that there is");
     }
   }
 
   int run(Console& console) override {
     scripts_.protect({}, recording_.path);
     const CompileRequest request = scripts_.request();
-    ConsoleSession session(origin(), console);
+    ConsoleSession session(recorded(events_.origin, recording_, !request.scripts.empty()), console);
     int status = 0;
     if (request.scripts.empty()) {
-      record_all(*session, request);
+      record_without_script(*session, request, extras_);
     } else {
-      compile(*session, request);
+      compile_for_recording(*session, request);
       status = run_script(session);
     }
     return std::max(status, session->trace().was_stopped() ? status::untrusted : 0);
   }
 
  private:
-  // A description without a clause stands for its probes with all that they carry.
-  static void compile(Session& session, CompileRequest request) {
-    std::vector<ProbeName> bare;
-    request.silences_bare_clauses = true;
-    request.review = [&](const tree::Script& script, CapturePlan& /*plan*/) {
-      for (const tree::Clause& clause : script.clauses) {
-        if (clause.is_bare) {
-          std::ranges::transform(clause.descriptions, std::back_inserter(bare),
-                                 &tree::Description::pattern);
-        }
-      }
-    };
-    session.compile(request);
-    if (!bare.empty()) {
-      request.review = [widen = plan_whole_probes(session, request.options, bare)](
-                           const tree::Script& /*script*/, CapturePlan& plan) { widen(plan); };
-      session.compile(request);
-    }
-  }
-
   int run_script(ConsoleSession& session) const {
     const OutputFile output =
         recording_.path == "-"
@@ -96,33 +73,6 @@ class RecordCommand final : public Subcommand {
 
   bool is_default_recording() const {
     return scripts_.scripts.empty() && events_.origin.traces.empty();
-  }
-
-  EventOrigin origin() const {
-    EventOrigin origin = events_.origin;
-    origin.recording = recording_;
-    if (recording_.path == "-") {
-      origin.live.command_output = STDERR_FILENO;
-    }
-    if (!scripts_.scripts.empty()) {
-      origin.recording->advice = {
-          {"", "it has only what its script needed; record again with a script that uses this"}};
-    } else if (is_default_recording()) {
-      origin.recording->advice = default_recording_advice();
-    }
-    return origin;
-  }
-
-  void record_all(Session& session, const CompileRequest& request) const {
-    Trace& trace = session.trace();
-    if (trace.info().is_live) {
-      trace.start(plan_default_recording(session, request, extras_));
-    } else {
-      trace.discover_all(request.options);
-      trace.start(make_open_plan(trace.catalogue(), {{}}));
-    }
-    trace.read([](const Batch& /*batch*/) {});
-    trace.finish();
   }
 
   ScriptChoice scripts_;

@@ -2,16 +2,18 @@
 
 #include <utility>
 
+#include "driver/check/gate.h"
+#include "driver/check/junit_report.h"
+#include "driver/check/markdown_report.h"
+#include "driver/check/text_report.h"
 #include "driver/formats/result_writer.h"
 #include "driver/library/query_state.h"
+#include "driver/record/recording_run.h"
+#include "runtime/base/output/whole_file.h"
 #include "runtime/trace/live/bpf/bpf_backend.h"
 
 namespace dtq {
 namespace {
-
-Events events_from(Events::Origin origin) {
-  return Events(std::make_shared<const Events::Origin>(std::move(origin)));
-}
 
 OutputFile output_for(const Reporting& reporting, const std::string& name) {
   if (reporting.descriptor < 0) {
@@ -32,36 +34,27 @@ bool is_compiled(const Query::State& state) {
   return state.opened && state.opened->program().handler != nullptr;
 }
 
+check::Terms terms_of(const CheckTerms& given) {
+  require(!given.baseline.empty() || (!given.updates_baseline && given.tolerances.empty()),
+          "updates_baseline and tolerances need a baseline");
+  check::Terms terms = {.timeout = given.timeout,
+                        .baseline_path = given.baseline,
+                        .updates_baseline = given.updates_baseline,
+                        .recording_path = given.recording};
+  for (const std::string& concern : given.allowed) {
+    terms.allowances.add(concern);
+  }
+  for (const std::string& tolerance : given.tolerances) {
+    terms.tolerances.add(tolerance);
+  }
+  return terms;
+}
+
 }  // namespace
 
 Script Script::load(const std::string& name) {
   ScriptText found = find_script(name);
   return {std::move(found.text), std::move(found.name)};
-}
-
-Events Events::files(std::vector<std::string> paths) {
-  require(!paths.empty(), "Events::files() needs at least one path");
-  return events_from({{.traces = std::move(paths)}});
-}
-
-Events Events::command(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    line += '\'';
-    for (const char next : word) {
-      line += next == '\'' ? std::string_view(R"('\'')") : std::string_view(&next, 1);
-    }
-    line += "' ";
-  }
-  return events_from({{.live = {.command = line}}});
-}
-
-Events Events::process(std::int32_t pid) {
-  return events_from({{.live = {.pid = pid}}});
-}
-
-Events Events::pushed(std::vector<PushedProbe> probes) {
-  return events_from({.pushed = std::move(probes)});
 }
 
 Query::State::State(const Events& events, Reporting given)
@@ -74,13 +67,34 @@ Query::State::State(const Events& events, Reporting given)
 
 Session& Query::State::session() {
   if (!opened) {
-    opened.emplace(origin, stop, [this](Severity severity, std::string_view text) {
-      if (reporting.on_message) {
-        reporting.on_message(severity, text);
-      }
-    });
+    opened.emplace(origin, stop, messenger());
   }
   return *opened;
+}
+
+Messenger Query::State::messenger() const {
+  return [this](Severity severity, std::string_view text) {
+    if (reporting.on_message) {
+      reporting.on_message(severity, text);
+    }
+  };
+}
+
+CompileRequest Query::State::request_for(const std::vector<Script>& scripts) const {
+  CompileRequest request;
+  // The back end for app probes alone takes every child of this process for the command's.
+  if (origin.live.command && live::bpf_obstacle()) {
+    request.options.emplace_back("backend=ptrace");
+  }
+  for (const Script& script : scripts) {
+    request.scripts.push_back({script.name, script.text});
+    std::ranges::copy(script.arguments, std::back_inserter(request.macro_arguments));
+    std::ranges::copy(script.options, std::back_inserter(request.options));
+  }
+  if (pushed) {
+    request.options.emplace_back("jobs=1");
+  }
+  return request;
 }
 
 Result Query::State::run() {
@@ -101,19 +115,21 @@ Query::State& Query::state() {
   return *state_;
 }
 
+void Query::record(const RecordingFile& file) {
+  require(!state().opened && !state_->has_run, "record() comes before compile() and run()");
+  require(file.compression >= 0 && file.compression <= 19, "compression goes from 0 to 19");
+  state_->recording = {
+      .path = file.path, .may_overwrite = file.may_overwrite, .compression = file.compression};
+}
+
 void Query::compile(const Script& script) {
-  require(!state().opened, "a query is compiled only once; make another");
-  CompileRequest request = {.scripts = {{script.name, script.text}},
-                            .macro_arguments = script.arguments,
-                            .options = script.options};
-  if (state_->pushed) {
-    request.options.emplace_back("jobs=1");
+  require(!state().opened && !state_->has_run, "a query is compiled only once; make another");
+  if (state_->recording) {
+    state_->origin = recorded(state_->origin, *state_->recording, true);
+    compile_for_recording(state_->session(), state_->request_for({script}));
+  } else {
+    state_->session().compile(state_->request_for({script}));
   }
-  // The back end for app probes alone takes every child of this process for the command's.
-  if (state_->origin.live.command && live::bpf_obstacle()) {
-    request.options.insert(request.options.begin(), "backend=ptrace");
-  }
-  state_->session().compile(std::move(request));
 }
 
 void Query::push(PushedEvent event) {
@@ -123,9 +139,38 @@ void Query::push(PushedEvent event) {
 }
 
 Result Query::run() {
-  require(is_compiled(state()), "run() comes after compile()");
+  const bool only_records = state().recording && !state_->opened && !state_->pushed;
+  require(only_records || is_compiled(*state_) || state_->has_run, "run() comes after compile()");
   require(!std::exchange(state_->has_run, true), "a query runs only once; make another");
+  if (only_records) {
+    state_->origin = recorded(state_->origin, *state_->recording, false);
+    Session& session = state_->session();
+    record_without_script(session, state_->request_for({}), {});
+    Result result;
+    result.doubts = session.doubts_about_trace();
+    result.command = session.command_end();
+    return result;
+  }
   return state_->pushed ? state_->pushed->finish() : state_->run();
+}
+
+CheckResult Query::check(const std::vector<Script>& scripts, const CheckTerms& terms) {
+  require(!state().opened && !state_->recording && !state_->pushed && !scripts.empty(),
+          "check() takes one script or more, on a new query of files or processes");
+  const check::Terms parsed = terms_of(terms);
+  require(!std::exchange(state_->has_run, true), "a query runs only once; make another");
+  if (!terms.recording.empty()) {
+    refuse_to_overwrite(state_->origin.traces, terms.recording);
+  }
+  OutputFile output = output_for(state_->reporting, state_->output_name);
+  const check::Verdict verdict =
+      check::run_check(state_->origin, [&] { return state_->request_for(scripts); }, parsed,
+                       {state_->stop, state_->messenger(), output, state_->reporting.format});
+  return {verdict.status(),
+          {verdict.findings.begin(), verdict.findings.end()},
+          text_report(verdict),
+          junit_report(verdict),
+          markdown_report(verdict)};
 }
 
 void Query::stop() {

@@ -1,5 +1,5 @@
 // What lies behind <dtq/dtq.h>. The command line reaches in here for all that the library does not
-// offer, such as recording.
+// offer, such as listing probes.
 #pragma once
 
 #include <dtq/dtq.h>
@@ -23,8 +23,11 @@ struct Query::State {
   // The first call opens the events.
   Session& session();
   Result run();
+  Messenger messenger() const;
+  CompileRequest request_for(const std::vector<Script>& scripts) const;
 
   EventOrigin origin;
+  std::optional<RecordingOptions> recording;
   Reporting reporting;
   // For messages about `reporting.descriptor`.
   std::string output_name = "the output";

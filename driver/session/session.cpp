@@ -76,11 +76,17 @@ Result Session::run(const RunRequest& request) {
   if (machine.exit()) {
     result.exit_status = machine.exit()->status;
   }
-  if (const std::optional<int> status = trace_.report().command_status()) {
-    result.command = WIFSIGNALED(*status) ? CommandEnd{.signal = WTERMSIG(*status)}
-                                          : CommandEnd{.exit_status = WEXITSTATUS(*status)};
-  }
+  result.command = command_end();
   return result;
+}
+
+std::optional<CommandEnd> Session::command_end() const {
+  const std::optional<int> status = trace_.report().command_status();
+  if (!status) {
+    return std::nullopt;
+  }
+  return WIFSIGNALED(*status) ? CommandEnd{.signal = WTERMSIG(*status)}
+                              : CommandEnd{.exit_status = WEXITSTATUS(*status)};
 }
 
 std::vector<Doubt> Session::doubts_about_trace(bool has_events) {

@@ -36,6 +36,10 @@ class Session {
   // Runs the program once. Each failure and doubt has also gone to the messenger.
   Result run(const RunRequest& request);
 
+  // What the trace is known to lack, once it has been read.
+  std::vector<Doubt> doubts_about_trace(bool has_events = true);
+  std::optional<CommandEnd> command_end() const;
+
   Trace& trace() { return trace_; }
   const Catalogue& catalogue() const { return trace_.catalogue(); }
   const Program& program() const { return program_; }
@@ -48,7 +52,6 @@ class Session {
   // Says whether the script got any event.
   bool run_trace(Machine& machine, const RunRequest& request);
   void tell_of_silence();
-  std::vector<Doubt> doubts_about_trace(bool has_events);
 
   Trace trace_;
   Program program_;

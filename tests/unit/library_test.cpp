@@ -51,6 +51,87 @@ TEST_CASE("library: a file gives aggregations, failures and text") {
   CHECK(result.doubts.empty());
 }
 
+std::string printed(const Events& events, const std::string& script) {
+  std::string text;
+  Query query(events, {.on_output = [&](std::string_view more) { text += more; }});
+  query.compile({.text = script, .options = {"quiet"}});
+  query.run();
+  return text;
+}
+
+TEST_CASE("library: events have a window, flags for reading, and offsets") {
+  using namespace std::chrono_literals;
+  const TemporaryFolder folder;
+  const std::string path = folder.write("log", "ts,pid,n\n10,7,1\n20,7,2\n30,7,3\n");
+  const Events log = Events::files({path}).with("time-unit", "ms");
+  const std::string show = R"(event::: { printf("%d ", args->n); })";
+  CHECK(printed(log.within({.from = 10ms}), show) == "2 3 \n");
+  CHECK(printed(log.within({.from = 10ms, .to = 30ms, .is_on_trace_clock = true}), show) ==
+        "1 2 \n");
+  const Events twice = Events::files({path, path}).with("time-unit", "ms");
+  CHECK(printed(twice.with_clock_offset(1, 15ms), show) == "1 2 1 3 2 3 \n");
+  CHECK(printed(twice.with_shared_pids(), R"(event::: { printf("%d", pid); })") == "777777\n");
+
+  CHECK_THROWS_AS((void)log.with("time-unit", "fortnight"), Error);
+  CHECK_THROWS_AS((void)log.with("colour", "red"), Error);
+  CHECK_THROWS_AS((void)log.within({.from = 2ms, .to = 1ms}), Error);
+  CHECK_THROWS_AS((void)log.with_clock_offset(1, 0ms), Error);
+}
+
+TEST_CASE("library: a query records, with a script or without") {
+  const TemporaryFolder folder;
+  const std::string path = folder.path() / "run.dtq";
+  const std::string script = R"(syscall::write:entry { printf("%s %d\n", execname, arg2); })";
+  SUBCASE("all of a trace") {
+    Query query(shell_trace());
+    query.record({path});
+    CHECK(query.run().doubts.empty());
+    CHECK(printed(Events::files({path}), script) == printed(shell_trace(), script));
+    Query again(shell_trace());
+    again.record({path});
+    CHECK_THROWS_AS(again.run(), Error);
+  }
+  SUBCASE("a command") {
+    SKIP_IF(ptrace_obstacle());
+    Query query(Events::command({"sh", "-c", "echo four >/dev/null; exit 7"}));
+    query.record({path});
+    CHECK(query.run().command.value_or(CommandEnd()).exit_status == 7);
+    CHECK(printed(Events::files({path}), script) == "sh 5\n\n");
+  }
+  SUBCASE("pushed events") {
+    Query query(Events::pushed({{"request", {{"bytes", Type::int64}}}}));
+    query.record({path});
+    query.compile({"event:::request"});
+    query.push({.time = 5, .values = {42}});
+    query.run();
+    CHECK(printed(Events::files({path}), "event::: { trace(args->bytes); }") == "42\n");
+  }
+}
+
+TEST_CASE("library: a check gives the program's verdict") {
+  const TemporaryFolder folder;
+  const auto check = [](const std::string& text, const CheckTerms& terms = {}) {
+    return Query(shell_trace()).check({{text}, Script::load("no_network")}, terms);
+  };
+  CHECK(check("syscall::write:entry { assert(arg2 > 0); }").status == 0);
+  const CheckResult failed = check(R"(syscall::write:entry { assert(arg2 > 2, "tiny"); })");
+  CHECK(failed.status == 3);
+  CHECK(failed.findings.at(0).outcome == CheckFinding::Outcome::failed);
+  CHECK(failed.junit.find("<failure") != std::string::npos);
+  CHECK(check("syscall::fsync:entry { assert(0); }").status == 4);
+  CHECK(check("syscall::fsync:entry { assert(0); }", {.allowed = {"no-events"}}).status == 0);
+  CHECK(check("nonsense {").status == 1);
+
+  const std::string baseline = folder.path() / "baseline";
+  const std::string twice = "syscall::write:entry { @ = sum(2); }";
+  REQUIRE(check("syscall::write:entry { @ = sum(1); }",
+                {.baseline = baseline, .updates_baseline = true})
+              .status == 0);
+  CHECK(check(twice, {.baseline = baseline}).status == 3);
+  CHECK(check(twice, {.baseline = baseline, .tolerances = {"+100%"}}).status == 0);
+  CHECK_THROWS_AS(check(twice, {.tolerances = {"5"}}), Error);
+}
+
 TEST_CASE("library: what cannot be done throws") {
   CHECK_THROWS_AS(Events::files({}), Error);
   CHECK_THROWS_AS(Script::load("no_such_script"), Error);

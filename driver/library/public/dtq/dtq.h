@@ -8,13 +8,16 @@
 // nothing, so any number can run at once, each on a thread of its own.
 #pragma once
 
+#include <dtq/check.h>
 #include <dtq/error.h>
 #include <dtq/results.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -60,6 +63,14 @@ struct PushedEvent {
   std::string execname = {};
 };
 
+// A stretch of a trace, which includes its start and not its end.
+struct Window {
+  std::optional<std::chrono::nanoseconds> from = {};
+  std::optional<std::chrono::nanoseconds> to = {};
+  // Whether those are values of `timestamp`, and not times since the first event.
+  bool is_on_trace_clock = false;
+};
+
 // Where a query's events come from.
 class Events {
  public:
@@ -69,6 +80,15 @@ class Events {
   static Events command(const std::vector<std::string>& words);
   static Events process(std::int32_t pid);
   static Events pushed(std::vector<PushedProbe> probes);
+
+  // These give a copy with one thing changed.
+  [[nodiscard]] Events within(const Window& window) const;
+  // A flag for traces that leave something open, without its dashes: with("time-unit", "ms").
+  [[nodiscard]] Events with(std::string_view flag, std::string_view value) const;
+  // Adds to the times of one of the files, which is given by its place from 0.
+  [[nodiscard]] Events with_clock_offset(std::size_t file, std::chrono::nanoseconds offset) const;
+  // An id that is in several of the files is then one process.
+  [[nodiscard]] Events with_shared_pids() const;
 
   // For dtq's own use.
   struct Origin;
@@ -95,6 +115,14 @@ struct Reporting {
   bool wants_aggregations = true;
 };
 
+// A .dtq file to be made.
+struct RecordingFile {
+  std::string path;
+  bool may_overwrite = false;
+  // zstd's level, from 1 to 19, or 0 for none.
+  int compression = 3;
+};
+
 // One run of one script.
 class Query {
  public:
@@ -104,6 +132,10 @@ class Query {
   // Ends a command that is still running.
   ~Query();
 
+  // Makes run() write the events to a file. Call it first. If a script is then compiled, the file
+  // has what that needs. If none is, it has all of a trace, or a process's default recording.
+  void record(const RecordingFile& file);
+
   // Opens the events, and compiles the script against the probes that they have. Call it once.
   void compile(const Script& script);
 
@@ -112,6 +144,10 @@ class Query {
 
   // Runs to the end of the events, and fires END. Call it once.
   Result run();
+
+  // In place of compile() and run(): passes or fails the events, as `dtq check` does. A script
+  // that does not compile, or a file that cannot be read, is a finding too.
+  CheckResult check(const std::vector<Script>& scripts, const CheckTerms& terms = {});
 
   // Makes run() finish with the events so far. Safe from any thread, and in a signal handler.
   void stop();
