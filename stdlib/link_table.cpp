@@ -1,5 +1,6 @@
 #include "stdlib/link_table.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace dtq {
@@ -22,7 +23,8 @@ Link read_link(const std::string& path) {
 
 const Link& LinkTable::operator[](const std::string& path) {
   const auto [entry, is_new] = links_.try_emplace(path);
-  if (is_new) {
+  const auto holds_it = [&](const std::string& folder) { return path.starts_with(folder); };
+  if (is_new && std::ranges::none_of(surveyed_, holds_it)) {
     entry->second = read_link(path);
   }
   return entry->second;
@@ -59,8 +61,8 @@ void LinkTable::survey(const std::string& folder) {
   // Past this, a link is seen only if it is still there.
   constexpr int most_entries = 200'000;
   std::error_code error;
-  fs::recursive_directory_iterator entry(fs::canonical(folder, error),
-                                         fs::directory_options::skip_permission_denied, error);
+  const fs::path top = fs::canonical(folder, error);
+  fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, error);
   for (int count = 0; !error && entry != fs::end(entry) && count < most_entries; ++count) {
     if (std::error_code ignored; entry->is_symlink(ignored)) {
       (*this)[entry->path()];
@@ -68,6 +70,9 @@ void LinkTable::survey(const std::string& folder) {
       entry.disable_recursion_pending();
     }
     entry.increment(error);
+  }
+  if (!error && entry == fs::end(entry) && top.has_filename()) {
+    surveyed_.push_back(top / "");
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace dtq {
 
@@ -21,7 +22,8 @@ class LinkTable {
   void set(const std::string& path, Link link) { links_[path] = std::move(link); }
   void rename(const std::string& from, const std::string& to, bool exchanges);
 
-  // Takes note of the links below a folder now, since they may be gone when an event is handled.
+  // Takes note of the links below a folder now, since by the time that an event is handled some may
+  // be gone, and others made.
   void survey(const std::string& folder);
 
  private:
@@ -31,6 +33,8 @@ class LinkTable {
   Links take(const std::string& path);
 
   Links links_;
+  // Each with a slash at its end. Below these, all links are known.
+  std::vector<std::string> surveyed_;
 };
 
 }  // namespace dtq

@@ -38,7 +38,8 @@ dtq_precompile(dtq_test_support)
 target_link_libraries(dtq_test_support
   PUBLIC dtq_cli doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
 target_compile_definitions(dtq_test_support
-  PUBLIC DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  # So that what skips a subcase can be thrown from within a CHECK.
+  PUBLIC DOCTEST_CONFIG_NO_TRY_CATCH_IN_ASSERTS DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # `unit` calls the libraries, and `end_to_end` runs the program. `threads` is apart, so that little
 # need be built for ThreadSanitizer.

@@ -50,7 +50,7 @@ class CheckCommand final : public Subcommand {
   int run(Console& console) override {
     for (const std::string& path :
          {terms_.recording_path, junit_path_, markdown_path_, output_.path}) {
-      scripts_.protect(events_.origin.traces, path);
+      scripts_.protect(events_.origin.inputs(), path);
     }
     for (const std::string& path : {junit_path_, markdown_path_}) {
       if (!path.empty()) {

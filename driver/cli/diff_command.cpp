@@ -51,7 +51,7 @@ class DiffCommand final : public Subcommand {
   }
 
   int run(Console& console) override {
-    scripts_.protect(events_.origin.traces, output_path_);
+    scripts_.protect(events_.origin.inputs(), output_path_);
     const CompileRequest request = scripts_.request();
     StopRequest stop;
     const StopOnSignal signals(stop);

@@ -37,7 +37,7 @@ class DumpCommand final : public Subcommand {
     ConsoleSession session(events_.origin, console);
     session->trace().discover_all();
     slices_.patterns = patterns_of(*session, std::move(request));
-    scripts_.protect(events_.origin.traces, output_path_);
+    scripts_.protect(events_.origin.inputs(), output_path_);
     Trace& trace = session->trace();
     OutputFile output = open_output(
         output_path_, console, format_ == Format::chrome ? ResultFormat::json : ResultFormat::text);

@@ -42,7 +42,7 @@ class QueryCommand final : public Subcommand {
     if (parts_.is_chosen()) {
       return parts_.run(scripts_, events_, output_, console);
     }
-    scripts_.protect(events_.origin.traces, output_.path);
+    scripts_.protect(events_.origin.inputs(), output_.path);
     CompileRequest request = scripts_.request();
     ConsoleSession session(output_.shield(events_.origin), console);
     if (lists_) {
@@ -56,11 +56,9 @@ class QueryCommand final : public Subcommand {
     OutputFile output = open_output(output_.path, console, output_.format);
     const int status = status_of(session.run(output, output_.format));
     const bool is_document = output_.format != ResultFormat::text && !output_.path.empty();
-    if (is_document && session->trace().was_stopped() && events_.origin.is_stored()) {
-      return std::max(status, status::untrusted);
-    }
-    output.commit();
-    return status;
+    const bool is_unfinished = is_document && session->trace().was_stopped();
+    end_conversion(output, is_unfinished, events_.origin, console);
+    return is_unfinished ? std::max(status, status::untrusted) : status;
   }
 
  private:

@@ -84,6 +84,8 @@ void ScriptChoice::protect(std::vector<std::string> traces, const std::string& o
     if ((option.starts_with("libdir=") && output.ends_with(".d")) ||
         (option.starts_with("incdir=") && output.ends_with(".h"))) {
       traces.push_back(option.substr(option.find('=') + 1));
+    } else if (option == "cpp" && output.ends_with(".h")) {
+      traces.push_back(output);  // the script may include any header
     }
   }
   refuse_to_overwrite(traces, output);

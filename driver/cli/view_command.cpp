@@ -196,7 +196,7 @@ class ViewCommand final : public Subcommand {
 
   int run(Console& console) override {
     const CompileRequest request = scripts_.request();
-    scripts_.protect(events_.origin.traces, path_);
+    scripts_.protect(events_.origin.inputs(), path_);
     PageOutput output(path_);
     EventOrigin origin = events_.origin;
     if (path_ == "-") {

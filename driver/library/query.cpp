@@ -160,7 +160,7 @@ CheckResult Query::check(const std::vector<Script>& scripts, const CheckTerms& t
   const check::Terms parsed = terms_of(terms);
   require(!std::exchange(state_->has_run, true), "a query runs only once; make another");
   if (!terms.recording.empty()) {
-    refuse_to_overwrite(state_->origin.traces, terms.recording);
+    refuse_to_overwrite(state_->origin.inputs(), terms.recording);
   }
   OutputFile output = output_for(state_->reporting, state_->output_name);
   const check::Verdict verdict =

@@ -15,7 +15,8 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_NAME dtq)
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
   "One script gives the same answer live, on a recording, and in a CI job without root.")
 # These are loaded only when they are needed, so nothing else would find them.
-set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "libarchive13, libdw1, libtracecmd1, libbabeltrace2-0")
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
+  "libbz2-1.0, liblz4-1, liblzma5, libdw1, libtracecmd1, libbabeltrace2-0")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "cpp, tzdata")
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME dtq-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "Deals many traces out to the ranks of an MPI job.")

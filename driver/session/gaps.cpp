@@ -22,32 +22,36 @@ bool lacks_children(Trace& trace) {
 }
 
 // Only -Z lets these compile. A recording has a tracer unless it is a whole copy of another trace.
-void add_unrecorded(Trace& trace, std::vector<std::string>& gaps) {
+void add_unrecorded(Trace& trace, std::vector<Doubt>& gaps) {
   if (trace.info().recorded_from.empty() || !trace.info().tracer) {
     return;
   }
   for (const Enabling& enabling : trace.filter().plan().enablings) {
     const std::string gap = fmt::format("`{}` was not recorded", enabling.pattern.text());
     if (!enabling.is_library && enabling.matches_in(trace.catalogue()).empty() &&
-        !trace.source().discover(enabling.pattern) && std::ranges::count(gaps, gap) == 0) {
-      gaps.push_back(gap);
+        !trace.source().discover(enabling.pattern) &&
+        std::ranges::count(gaps, gap, &Doubt::text) == 0) {
+      gaps.push_back({Doubt::Kind::damaged_input, gap});
     }
   }
 }
 
 }  // namespace
 
-std::vector<std::string> find_gaps(Trace& trace) {
-  std::vector<std::string> gaps;
+std::vector<Doubt> find_gaps(Trace& trace) {
+  using enum Doubt::Kind;
+  std::vector<Doubt> gaps;
   for (const Notice& notice : trace.report().notices()) {
     if (hides_events(notice.bearing, trace.catalogue(), trace.filter())) {
-      gaps.push_back(describe(notice));
+      gaps.push_back({notice.bearing == Bearing::gap_in_switches ? lost_events : damaged_input,
+                      describe(notice)});
     }
   }
   if (lacks_children(trace)) {
-    gaps.emplace_back(
-        "the log shows processes or threads being made, and none of them running; record with "
-        "`strace -f`");
+    gaps.push_back(
+        {damaged_input,
+         "the log shows processes or threads being made, and none of them running; record with "
+         "`strace -f`"});
   }
   add_unrecorded(trace, gaps);
   return gaps;

@@ -8,6 +8,6 @@
 namespace dtq {
 
 // After a run: what an undamaged trace is known to have kept from the script.
-std::vector<std::string> find_gaps(Trace& trace);
+std::vector<Doubt> find_gaps(Trace& trace);
 
 }  // namespace dtq

@@ -54,7 +54,7 @@ void Session::compile(CompileRequest request) {
 Result Session::run(const RunRequest& request) {
   request.output.set_literals(program_.literals);
   std::vector<std::string> inputs = script_names_;
-  std::ranges::copy(trace_.origin().traces, std::back_inserter(inputs));
+  std::ranges::copy(trace_.origin().inputs(), std::back_inserter(inputs));
   request.output.protect(std::move(inputs));
   Machine machine(program_, trace_.catalogue(), trace_.strings(), request.output,
                   trace_.messenger());
@@ -97,9 +97,7 @@ std::vector<Doubt> Session::doubts_about_trace(bool has_events) {
         {loss.kind == Loss::events_lost ? lost_events : damaged_input, describe(loss)});
   }
   if (has_events) {
-    for (std::string& gap : find_gaps(trace_)) {
-      doubts.push_back({damaged_input, std::move(gap)});
-    }
+    std::ranges::move(find_gaps(trace_), std::back_inserter(doubts));
   } else {
     doubts.push_back({no_events, "no event matched the script's probes"});
   }

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "runtime/base/clock.h"
+#include "runtime/base/error.h"
 #include "runtime/base/output/whole_file.h"
+#include "runtime/trace/live/command.h"
 #include "runtime/trace/pipeline/formats.h"
 #include "runtime/trace/providers/derived_probes.h"
 
@@ -18,10 +20,22 @@ bool EventOrigin::is_stored() const {
   });
 }
 
+std::vector<std::string> EventOrigin::inputs() const {
+  if (!live.command) {
+    return traces;
+  }
+  try {
+    const std::string program = live::split_command(*live.command).front();
+    return program.find('/') != std::string::npos ? std::vector{program} : traces;
+  } catch (const Error&) {
+    return {};  // the run itself will say what is wrong with the command
+  }
+}
+
 Trace::Trace(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     : origin_(std::move(origin)), stop_(stop), messenger_(std::move(messenger)) {
   if (origin_.recording) {
-    refuse_to_overwrite(origin_.traces, origin_.recording->path);
+    refuse_to_overwrite(origin_.inputs(), origin_.recording->path);
     origin_.recording->can_be_repeated = origin_.is_stored();
   }
   const SourceContext context = {catalogue_, strings_, report_, stop, &origin_.read_options};

@@ -34,6 +34,8 @@ struct EventOrigin {
 
   // Whether the events are in files, and so can be read again.
   bool is_stored() const;
+  // The traces, or the command's program: what no output may replace.
+  std::vector<std::string> inputs() const;
 };
 
 // Open it, start it with a plan, read it, then finish it. Each step throws Error if it cannot be

@@ -77,8 +77,16 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
   const std::span<const Row> rows = batch.rows();
   std::size_t first = 0;
   refuse_leaps(batch, schedule);
-  constexpr std::size_t ticks_after_stop = 100'000;
-  for (std::size_t count = 0; count < ticks_after_stop; count += stop.is_raised() ? 1 : 0) {
+  // The events that have been read still count after a stop, unless their ticks take too long.
+  constexpr Time grace = 500'000'000;
+  for (Time end_of_grace = 0;;) {
+    if (stop.is_raised()) {
+      const Time now = read_clock(CLOCK_MONOTONIC);
+      end_of_grace = end_of_grace == 0 ? now + grace : end_of_grace;
+      if (now > end_of_grace) {
+        return;
+      }
+    }
     const Time due = schedule.next();
     if (due > batch.watermark || due == TickSchedule::never) {
       machine.handle(batch, first, rows.size());

@@ -52,10 +52,14 @@ TEST_CASE("evidence: a path is followed to the file that changes") {
 TEST_CASE("evidence: a link that was there before the run is followed") {
   const Stage stage;
   REQUIRE(stage.run("mkdir -m 777 in out && ln -s ../out in/link").status == 0);
-  for_each_back_end(stage, [](const BackEnd& back_end) {
+  for_each_back_end(stage, [&](const BackEnd& back_end) {
     const std::string script = read_file(DTQ_SOURCE_DIR "/scripts/no_writes_outside.d");
     CHECK(back_end.trace(script, "touch in/a", "folders=in").status == 0);
     CHECK(contains(back_end.trace(script, "touch in/link/a", "folders=in").err, "/out/a with"));
+    // By the time that the write is judged, its name is a link.
+    CHECK(back_end.trace(script, "sh -c ': > in/b; ln -sf ../out/b in/b'", "folders=in").status ==
+          0);
+    std::filesystem::remove(stage.path() / "in/b");
   });
 }
 
@@ -109,6 +113,13 @@ TEST_CASE("evidence: a log that strace filtered proves nothing") {
       CHECK(outcome.status == (calls == "all" ? 0 : 4));
     }
   }
+}
+
+TEST_CASE("evidence: a log that maps libraries without opening them was filtered") {
+  SKIP_IF(obstacle_unless("strace -o /dev/null true"));
+  CHECK(Stage()
+            .run("strace -f -e 'trace=!%file' -o log true && dtq check -s no_fd_leaks -r log")
+            .status == 4);
 }
 
 TEST_CASE("evidence: a log in which fork gives the ids of another namespace proves nothing") {

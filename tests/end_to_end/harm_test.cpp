@@ -33,6 +33,19 @@ TEST_CASE("no harm: an output that is an input is refused, by whatever name") {
   }
 }
 
+TEST_CASE("no harm: no output replaces the traced program, or a script's header") {
+  const Stage stage;
+  REQUIRE(stage.run("cp /bin/true app").status == 0);
+  const std::string header = stage.write("a.h", "#define A 1\n");
+  stage.write("s.d", "#include \"a.h\"\nBEGIN { exit(0); }");
+  for (const char* command : {"check -s no_network --junit app -c ./app",
+                              "record --force -o app -c ./app", "-C -s s.d --format csv -o a.h"}) {
+    CHECK(contains(stage.run(fmt::format("dtq {}", command)).err, "is being read"));
+  }
+  CHECK(stage.run("cmp /bin/true app").status == 0);
+  CHECK(read_file(header) == "#define A 1\n");
+}
+
 TEST_CASE("no harm: a document is replaced only by a whole one") {
   const Stage stage;
   stage.write("log", log);
@@ -53,7 +66,8 @@ TEST_CASE("no harm: a conversion that is stopped fails, and leaves the old file"
   stage.write("log", log);
   for (const std::string& command :
        {"record --force -o out -r"s, "view -o out"s, "dump --format chrome -o out"s,
-        fmt::format("{} --partial out -r", query)}) {
+        fmt::format("{} --partial out -r", query),
+        fmt::format("{} --format csv -o out -r", query)}) {
     CAPTURE(command);
     REQUIRE(stage.run(fmt::format("rm -f out .out.*; dtq {} log", command)).status == 0);
     const std::string old = read_file(stage.path() / "out");

@@ -170,10 +170,11 @@ static void strict(void) {
 }
 
 static void many_calls(void) {
+  const clock_t start = clock();
   for (int i = 0; i < 10000; i++) {
     getppid();
   }
-  printf("used %.1f ms\n", 1e3 * (double)clock() / CLOCKS_PER_SEC);
+  printf("used %.1f ms\n", 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC);
 }
 
 int main(int argc, char** argv) {

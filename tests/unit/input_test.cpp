@@ -75,6 +75,11 @@ TEST_CASE("input: xz, bzip2 and lz4 are undone too, and a cut in them is told") 
     CHECK(cut.bytes.size() > text.size() / 3);
     CHECK(text.starts_with(cut.bytes));
     CHECK(cut.damage);
+    for (const std::string& damaged : {packed.substr(0, packed.size() - 2), packed + packed[0]}) {
+      const Content all = read_all(damaged);
+      CHECK((all.bytes == text));
+      CHECK(all.damage);
+    }
     CHECK(read_all(run(program + " </dev/null").out).bytes == "");
   }
 }

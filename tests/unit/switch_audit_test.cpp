@@ -6,8 +6,6 @@ namespace dtq::live {
 namespace {
 
 TEST_CASE("switch audit: a wakeup or a switch that never came is counted as lost") {
-  TraceReport report;
-  EventQueue queue(report);
   SwitchAudit audit(/*expects_wakeups=*/true);
   const auto lacks = [&](std::uint8_t kind, Word first = 0) {
     const std::array<Word, 2> words = {first, 7};
@@ -16,7 +14,12 @@ TEST_CASE("switch audit: a wakeup or a switch that never came is counted as lost
     header.tid = kind == task_enqueued ? 1 : 7;
     header.kind = kind;
     encode(bytes, header, words, {});
-    return audit.lacks_switch_in(Event(bytes), queue);
+    return audit.lacks_switch_in(Event(bytes));
+  };
+  const auto lost = [&] {
+    TraceReport report;
+    audit.finish(report);
+    return report.notices().empty() ? 0 : std::stoi(report.notices()[0].figures.at(0));
   };
 
   CHECK(!lacks(switched_out, departure_asleep));
@@ -25,16 +28,16 @@ TEST_CASE("switch audit: a wakeup or a switch that never came is counted as lost
   CHECK(!lacks(switched_out, departure_preempted));
   CHECK(!lacks(switched_in));
   CHECK(!lacks(call_entry));
-  CHECK(report.total(Loss::events_lost) == 0);
+  CHECK(lost() == 0);
 
   CHECK(!lacks(switched_out, departure_preempted));
   CHECK(lacks(call_return));
   CHECK(!lacks(call_entry));
-  CHECK(report.total(Loss::events_lost) == 1);
+  CHECK(lost() == 1);
 
   CHECK(!lacks(switched_out, departure_asleep));
   CHECK(!lacks(switched_in));
-  CHECK(report.total(Loss::events_lost) == 2);
+  CHECK(lost() == 2);
 }
 
 }  // namespace

@@ -65,7 +65,9 @@ class FileStream : public ByteStream {
 // Each decoder reads `head`, the bytes already taken from `from`, and then the rest of `from`.
 std::unique_ptr<ByteStream> decode_gzip(std::string head, std::unique_ptr<ByteStream> from);
 std::unique_ptr<ByteStream> decode_zstd(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_archived(std::string head, std::unique_ptr<ByteStream> from);
+std::unique_ptr<ByteStream> decode_xz(std::string head, std::unique_ptr<ByteStream> from);
+std::unique_ptr<ByteStream> decode_bzip2(std::string head, std::unique_ptr<ByteStream> from);
+std::unique_ptr<ByteStream> decode_lz4(std::string head, std::unique_ptr<ByteStream> from);
 std::unique_ptr<ByteStream> decode_utf16(std::string head, std::unique_ptr<ByteStream> from);
 
 }  // namespace dtq

@@ -30,9 +30,14 @@ DecoderFactory decoder_for(std::string_view head) {
   if (head.starts_with("\x1f\x8b")) {
     return decode_gzip;
   }
-  const bool is_bzip2 = head.size() >= 4 && head.starts_with("BZh") && is_digit(head[3]);
-  if (is_bzip2 || head.starts_with("\3757zX") || head.starts_with("\x04\x22\x4d\x18")) {
-    return decode_archived;
+  if (head.starts_with("\3757zX")) {
+    return decode_xz;
+  }
+  if (head.size() >= 4 && head.starts_with("BZh") && is_digit(head[3])) {
+    return decode_bzip2;
+  }
+  if (head.starts_with("\x04\x22\x4d\x18")) {
+    return decode_lz4;
   }
   return has_utf16_mark(head) ? decode_utf16 : nullptr;
 }

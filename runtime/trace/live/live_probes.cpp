@@ -84,6 +84,9 @@ void LiveProbes::start(ProbeFilter& filter, Request& request) {
 
 void LiveProbes::finish() {
   tracepoints_.finish(*report_);
+  if (audit_) {
+    audit_->finish(*report_);
+  }
   user_probes_.finish();
   app_probes_.finish();
   preloaded_.finish();
@@ -98,7 +101,7 @@ void LiveProbes::fire_due(EventQueue& queue, Batch& batch, Time origin) {
     if (details_->is_needed()) {
       details_->set_event(event, bytes, calls_.argument_vector_of(event));
     }
-    if (audit_ && audit_->lacks_switch_in(event, queue)) [[unlikely]] {
+    if (audit_ && audit_->lacks_switch_in(event)) [[unlikely]] {
       // Late, but on-cpu and off-cpu then still alternate.
       tracker_.switched_in(tasks_.moment_of(event, batch), std::nullopt, batch);
     }

@@ -2,7 +2,7 @@
 
 namespace dtq::live {
 
-bool SwitchAudit::lacks_switch_in(const Event& event, EventQueue& queue) {
+bool SwitchAudit::lacks_switch_in(const Event& event) {
   const std::int32_t tid = event.header.tid;
   const std::uint8_t kind = event.header.kind;
   if (kind == task_forked) {
@@ -22,15 +22,21 @@ bool SwitchAudit::lacks_switch_in(const Event& event, EventQueue& queue) {
   const auto found = away_.find(tid);
   const bool lacks_switch = found != away_.end() && shows_running;
   if (found != away_.end()) {
-    if (const int lost = (lacks_switch ? 1 : 0) + (found->second ? 1 : 0); lost > 0) {
-      queue.report_lost(lost, "the kernel did not show a thread's wakeup or its return to a CPU");
-    }
+    lost_ += (lacks_switch ? 1 : 0) + (found->second ? 1 : 0);
     away_.erase(found);
   }
   if (kind == switched_out && event.word(0) != departure_dead) {
     away_[tid] = expects_wakeups_ && event.word(0) == departure_asleep;
   }
   return lacks_switch;
+}
+
+void SwitchAudit::finish(TraceReport& report) const {
+  if (lost_ > 0) {
+    report.add_notice(Notice::of(
+        Bearing::gap_in_switches, "switches-withheld",
+        "the kernel did not show {} of the threads' wakeups and returns to a CPU", lost_));
+  }
 }
 
 }  // namespace dtq::live

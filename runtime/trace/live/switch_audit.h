@@ -16,12 +16,13 @@ class SwitchAudit {
  public:
   explicit SwitchAudit(bool expects_wakeups) : expects_wakeups_(expects_wakeups) {}
 
-  // Reports any loss to the queue. True if the event's thread is running though it was last seen
-  // leaving its CPU.
-  bool lacks_switch_in(const Event& event, EventQueue& queue);
+  // True if the event's thread is running though it was last seen leaving its CPU.
+  bool lacks_switch_in(const Event& event);
+  void finish(TraceReport& report) const;
 
  private:
   bool expects_wakeups_;
+  std::uint64_t lost_ = 0;
   // The threads that are off their CPU, and whether each has yet to be woken.
   boost::unordered_flat_map<std::int32_t, bool> away_;
 };

@@ -34,6 +34,16 @@ bool hides_events(Bearing bearing, const Catalogue& catalogue, ProbeFilter& filt
       return may_name_filtered_call(enabling, catalogue, filter);
     });
   }
+  if (bearing == Bearing::gap_in_switches) {
+    const auto is_of_switches = [&](ProbeId probe) {
+      const std::string& provider = catalogue[probe].name.provider;
+      return provider == "sched" || provider == "sysinfo";
+    };
+    return filter.plan().integer_column("vtimestamp") ||
+           std::ranges::any_of(filter.plan().enablings, [&](const Enabling& enabling) {
+             return std::ranges::any_of(enabling.matches_in(catalogue), is_of_switches);
+           });
+  }
   return bearing == Bearing::gap ||
          (bearing == Bearing::gap_in_call_times && times_calls(filter.plan()));
 }

@@ -21,6 +21,8 @@ enum class Bearing : std::uint8_t {
   gap_in_call_times,
   // The traced command has failed.
   failed_command,
+  // A gap, but only for a script that follows threads on and off their CPUs.
+  gap_in_switches,
 };
 
 // A fact about a trace that is no damage. Programs go by its code and its bearing, and never by

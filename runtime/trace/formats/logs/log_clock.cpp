@@ -123,7 +123,8 @@ void LogClock::explain(const std::string& column, const Sample& sample) {
   } else if (date && date->form == Date::Form::needs_order) {
     rest = "may have the day or the month first; say which with `--date-order dmy` or `mdy`";
   } else if (date && date->form == Date::Form::needs_zone) {
-    rest = "does not settle its zone; give that as in `--time-zone America/Chicago`";
+    rest = zone_.empty() ? "does not settle its zone; give that as in `--time-zone America/Chicago`"
+                         : "names a zone that the one of --time-zone was not in on that day";
   } else if (records::to_number({sample.kind, sample.text}, 0, '.')) {
     rest = "may have thousands or a fraction; say which with `--decimal-mark .` or `,`";
   }

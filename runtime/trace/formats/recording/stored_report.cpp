@@ -27,7 +27,7 @@ void put_meaning(std::string& out, const Notice& notice) {
 
 Notice take_meaning(ByteReader& in) {
   const std::uint64_t bearing = in.number();
-  const bool is_known = bearing <= static_cast<std::uint64_t>(Bearing::failed_command);
+  const bool is_known = bearing <= static_cast<std::uint64_t>(Bearing::gap_in_switches);
   Notice notice = {is_known ? static_cast<Bearing>(bearing) : Bearing::gap,
                    std::string(in.string()),
                    std::string(in.string()),

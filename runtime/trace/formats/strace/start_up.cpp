@@ -8,6 +8,7 @@ namespace dtq::strace {
 
 void StartUp::look_at_call(const Record& record) {
   begins_with_exec_ |= calls_++ == 0 && replaces_program(record.call->role);
+  has_library_ |= contains(record.arguments, "MAP_DENYWRITE");
   has_loader_ |= contains(record.arguments, "\"/etc/ld.so.");
 }
 
@@ -21,7 +22,8 @@ bool StartUp::shows_filter(const std::function<std::uint64_t(std::string_view)>&
                             "sched_getaffinity", "getrlimit", "uname"});
   const bool has_heap = sets_up || has({"brk"});
   const std::uint64_t mappings = count("mmap") + count("mmap2");
-  if (has_loader_ && (!has_heap || !has({"close"}))) {
+  if ((has_loader_ && (!has_heap || !has({"close"}))) ||
+      (has_library_ && sets_up && !has({"open", "openat"}))) {
     return true;
   }
   if (!begins_with_exec_) {

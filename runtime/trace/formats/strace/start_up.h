@@ -28,6 +28,7 @@ class StartUp {
   int calls_ = 0;
   bool begins_with_exec_ = false;
   bool has_loader_ = false;
+  bool has_library_ = false;
 };
 
 }  // namespace dtq::strace

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <gelf.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -95,10 +96,14 @@ bool ProgramFile::handles_exceptions() const {
   return file_.has_section(".gcc_except_table");
 }
 
-std::string_view ProgramFile::bytes() const {
-  std::size_t size = 0;
-  const char* start = elf_rawfile(file_.handle(), &size);
-  return {start, size};
+// elf_rawfile() would make libelf leak the sections that it has read so far.
+std::string_view ProgramFile::bytes() {
+  if (struct stat status = {}; bytes_.empty() && fstat(file_.descriptor(), &status) == 0) {
+    if (const Elf_Data* all = elf_getdata_rawchunk(file_.handle(), 0, status.st_size, ELF_T_BYTE)) {
+      bytes_ = {static_cast<const char*>(all->d_buf), all->d_size};
+    }
+  }
+  return bytes_;
 }
 
 const symbols::ElfFunction* ProgramFile::function_around(std::uint64_t offset) {

@@ -42,7 +42,7 @@ class ProgramFile {
 
   // Whether it has code that catches exceptions.
   bool handles_exceptions() const;
-  std::string_view bytes() const;
+  std::string_view bytes();
 
   const std::vector<symbols::ElfFunction>& functions();
   // Null if no function is known there.
@@ -64,6 +64,7 @@ class ProgramFile {
 
   std::string path_;
   symbols::ElfFile file_;
+  std::string_view bytes_;
   bool is_narrow_;
   std::optional<std::vector<symbols::ElfFunction>> functions_;
 };
