@@ -46,8 +46,9 @@ const Token* unknown_cast(std::span<const Token> tokens, std::size_t at) {
   if (tokens[at].type != P::RIGHT_PAREN && tokens[at - 1].type == P::RIGHT_PAREN) {
     --end;
   }
-  std::size_t name = end;
-  while (name > 1 && tokens[--name].type == P::STAR) {
+  std::size_t name = end > 1 ? end - 1 : end;
+  while (name > 1 && tokens[name].type == P::STAR) {
+    --name;
   }
   const bool is_cast =
       tokens[end].type == P::RIGHT_PAREN && name > 1 && tokens[name].type == P::IDENTIFIER &&

@@ -69,7 +69,7 @@ class Judge {
   void judge_exit() {
     // Only the low byte of a status reaches the caller, and exit(256) must not pass.
     if (const int status = result_.exit_status.value_or(0); status != 0) {
-      findings_.push_back({Kind::exit, "the script exits with 0"});
+      findings_.emplace_back(Kind::exit, "the script exits with 0");
       findings_.back().fail((status & 0xff) != 0 ? status & 0xff : status::error,
                             fmt::format("the script called exit({})", status));
     }
@@ -89,7 +89,7 @@ class Judge {
     judge_conclusions();
     judge_ending();
     if (findings_.size() == before) {
-      findings_.push_back({Kind::trust, "the answer can be trusted"});
+      findings_.emplace_back(Kind::trust, "the answer can be trusted");
     }
   }
 
@@ -149,7 +149,7 @@ class Judge {
       raise(Concern::timeout, "the time was up before the trace ended");
     }
     if (!circumstances_.has_timed_out && !doubts(Doubt::Kind::stopped).empty()) {
-      findings_.push_back({Kind::trust, "interrupted"});
+      findings_.emplace_back(Kind::trust, "interrupted");
       findings_.back().fail(status::untrusted, "the run was interrupted");
     }
   }
@@ -161,7 +161,7 @@ class Judge {
     if (result_.command && result_.command->has_failed()) {
       raise(Concern::command_failure, describe_end(*result_.command));
     } else if (result_.command && !circumstances_.has_timed_out) {
-      findings_.push_back({Kind::command, "the command succeeds"});
+      findings_.emplace_back(Kind::command, "the command succeeds");
     } else if (!result_.command && !circumstances_.recorded_failure.empty()) {
       raise(Concern::command_failure, circumstances_.recorded_failure);
     }

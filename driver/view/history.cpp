@@ -74,7 +74,7 @@ void History::keep_peaks() {
 }
 
 void History::gather_further_keys(std::vector<Reading>& readings) const {
-  std::map<std::int64_t, Reading> buckets;
+  std::map<Wide, Reading> buckets;
   std::erase_if(readings, [&](const Reading& reading) {
     if (reading.key == most_keys_shown && is_histogram_) {
       const auto [bucket, is_new] = buckets.try_emplace(reading.low, reading);

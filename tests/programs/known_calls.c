@@ -26,7 +26,9 @@ int main(int argc, char** argv) {
     return 3;
   }
   close(3);
-  openat(AT_FDCWD, "absent file", O_RDONLY | O_DIRECTORY);
+  if (openat(AT_FDCWD, "absent file", O_RDONLY | O_DIRECTORY) >= 0) {
+    return 1;
+  }
   const int file = openat(AT_FDCWD, "made \"here\"", O_RDWR | O_CREAT, 0600);
   lseek(file, 0x123456789a, SEEK_SET);
   lseek(file, -0x100000000, SEEK_CUR);

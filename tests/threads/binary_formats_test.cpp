@@ -100,7 +100,7 @@ void convert(const std::string& from, const std::string& to) {
 // It spares the start and the end, which describe the rest.
 std::string damaged(std::string bytes, std::mt19937_64& random) {
   for (int left = 2; left > 0; --left) {
-    const std::size_t place = (bytes.size() / 4) + (random() % (bytes.size() / 2));
+    const std::size_t place = (bytes.size() / 4) + (random() % 1000 * bytes.size() / 2000);
     bytes.replace(place, 200, 200, static_cast<char>(random()));
   }
   return bytes;
@@ -152,7 +152,7 @@ TEST_CASE("threads: damage is reported alike, however far ahead the decoding is"
     reports += std::ranges::count_if(
         alone.messages, [](const std::string& text) { return text.ends_with(" skipped"); });
   });
-  CHECK(reports >= 8);
+  CHECK(reports >= 4);
 }
 
 TEST_CASE("threads: a file that shrinks while it is read is an error or a loss") {

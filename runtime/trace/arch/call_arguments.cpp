@@ -134,7 +134,7 @@ CallArguments::CallArguments(std::string_view call, bool is_narrow) {
   const std::string_view shape =
       is_narrow && (call == "select" || call == "mmap") ? "" : shape_of(call);
   // A `w` takes two registers there, and perhaps a third to align them.
-  for (std::size_t i = 0; i < shape.size() && !(is_narrow && shape[i] == 'w'); ++i) {
+  for (std::size_t i = 0; i < shape.size() && (!is_narrow || shape[i] != 'w'); ++i) {
     if (shape[i] == 'i' || (shape[i] == 'o' && is_narrow)) {
       widths_[i] = Width::signed_int;
     } else if (shape[i] == 'u' || shape[i] == 'd') {

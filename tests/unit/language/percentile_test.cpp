@@ -31,7 +31,7 @@ Word merged_result(const Aggregator& aggregator, const std::vector<Word>& sample
     RC_ASSERT(part.add_sample(part.table().insert(&sample), sample));
   }
   RC_ASSERT(parts[0].merge(parts[1]));
-  return parts[0].result(parts[0].table().value(0));
+  return static_cast<Word>(parts[0].result(parts[0].table().value(0)));
 }
 
 TEST_CASE("percentile: merged parts are within 1% of the sorted samples' value") {

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "runtime/base/clock.h"
