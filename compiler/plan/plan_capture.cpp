@@ -89,6 +89,7 @@ class ClausePlanner {
     const Column column = add_column(
         {node.name, node.type.is_string() ? FieldType::string : FieldType::int64}, node.location);
     numeric_columns_ |= is_numeric ? column.mask() : 0;
+    plan_.reads_cpu_time |= node.name == "vtimestamp";
   }
 
   Column add_column(const Field& field, const Location& where) {

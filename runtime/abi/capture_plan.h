@@ -104,6 +104,8 @@ struct CapturePlan {
   bool reads_execname = false;
   // Likewise for timestamp and walltimestamp.
   bool reads_timestamp = false;
+  // Whether the script itself reads vtimestamp, and not only a recording of its run.
+  bool reads_cpu_time = false;
   // Whether the script asks for the names of addresses; see Source::find_symbol.
   bool reads_symbols = false;
   EventOrder order = EventOrder::serial;

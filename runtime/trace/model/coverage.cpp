@@ -39,9 +39,10 @@ bool hides_events(Bearing bearing, const Catalogue& catalogue, ProbeFilter& filt
       const std::string& provider = catalogue[probe].name.provider;
       return provider == "sched" || provider == "sysinfo";
     };
-    return filter.plan().integer_column("vtimestamp") ||
+    return filter.plan().reads_cpu_time ||
            std::ranges::any_of(filter.plan().enablings, [&](const Enabling& enabling) {
-             return std::ranges::any_of(enabling.matches_in(catalogue), is_of_switches);
+             return !enabling.is_library &&
+                    std::ranges::any_of(enabling.matches_in(catalogue), is_of_switches);
            });
   }
   return bearing == Bearing::gap ||
