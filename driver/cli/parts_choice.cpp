@@ -182,12 +182,10 @@ int PartsChoice::run(const ScriptChoice& scripts, const EventChoice& events,
     throw Error(fmt::format("stopped, so {} was not written", partial_path));
   }
   const int status = finish(*state, job.script, joined);
-  if (is_stopped &&
-      (!partial_path.empty() || (!output.path.empty() && output.format != ResultFormat::text))) {
-    return std::max(status, status::untrusted);
-  }
-  file.commit();
-  return status;
+  const bool is_document = !output.path.empty() && output.format != ResultFormat::text;
+  const bool is_unfinished = is_stopped && (is_document || !partial_path.empty());
+  end_conversion(file, is_unfinished, {traces}, console);
+  return is_unfinished ? std::max(status, status::untrusted) : status;
 }
 
 }  // namespace dtq

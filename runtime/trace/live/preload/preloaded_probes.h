@@ -1,6 +1,5 @@
 // plockstat, libc and mpi: the probes of the libraries in runtime/inprocess/interpose/, which the
-// command of
-// `-c` is made to load.
+// command of `-c` is made to load.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
