@@ -79,7 +79,8 @@ void append_losses(std::string& out, const TraceReport& report) {
     append_fact(out, std::exchange(label, ""), describe(loss));
   }
   for (const Notice& notice : report.notices()) {
-    if (notice.bearing == Bearing::gap || notice.bearing == Bearing::gap_in_calls) {
+    if (notice.bearing == Bearing::gap || notice.bearing == Bearing::gap_in_calls ||
+        notice.bearing == Bearing::gap_in_switches) {
       append_fact(out, std::exchange(label, ""), describe(notice));
     }
   }

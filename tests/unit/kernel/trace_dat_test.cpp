@@ -78,6 +78,18 @@ TEST_CASE("trace.dat: another byte order or version is refused by name") {
   CHECK_THROWS_WITH_AS(read_content(content, "event"), doctest::Contains("version"), Error);
 }
 
+TEST_CASE("decoder: a notice keeps its bearing on the way from the library's process") {
+  const Notice notice = Notice::of(Bearing::gap_in_call_times, "odd-clock", "its clock is {}", 7);
+  TraceReport report;
+  const StopRequest stop;
+  kernel::EventStore store("x.dat", 4096, report);
+  const auto reader =
+      kernel::start_decoder("libx", [&](kernel::Sender& sender) { sender.notice(notice); }, stop);
+  while (reader->read(store) != ReadStatus::ended) {
+  }
+  CHECK(report.notices() == std::vector{notice.about("x.dat")});
+}
+
 TEST_CASE("decoder: a crash or a missing library is an error that says so") {
   TraceReport report;
   const StopRequest stop;

@@ -200,7 +200,8 @@ class Receiver::Parts {
   }
 
   Notice notice() {
-    Notice notice = {one_of(Bearing::gap), std::string(text()), std::string(text()), {}};
+    Notice notice = {
+        one_of(Bearing::gap_in_switches), std::string(text()), std::string(text()), {}};
     while (!empty()) {
       notice.figures.emplace_back(text());
     }
