@@ -9,7 +9,10 @@ target_include_directories(dtq_driver PUBLIC library/public)
 target_link_libraries(dtq_driver PUBLIC dtq_compiler dtq_stdlib dtq_pipeline)
 
 add_library(dtq_cli STATIC ${cli_files})
-target_link_libraries(dtq_cli PUBLIC dtq_driver)
+# Of the driver it can include only <dtq/dtq.h>, like any other client.
+dtq_expose(dtq_cli driver/cli)
+target_include_directories(dtq_cli PUBLIC library/public)
+target_link_libraries(dtq_cli PUBLIC $<LINK_ONLY:dtq_driver> dtq_compiler dtq_stdlib dtq_live)
 target_compile_definitions(dtq_cli PRIVATE DTQ_VERSION="${PROJECT_VERSION}")
 
 add_executable(dtq cli/main.cpp)

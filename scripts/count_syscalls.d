@@ -3,7 +3,7 @@
  *
  * After each interval of the trace, and once more for what is left at its end, prints the busiest
  * combinations of process, name and call, as calls per second. A log without timestamps gets one
- * table of plain counts.
+ * table of plain counts, and so do all the traces of --each together.
  *
  * Example: dtq -s count_syscalls -r perf.data interval=1s
  */
@@ -16,7 +16,8 @@
 #pragma D parameter call "*" "Only these calls: a name or a glob"
 
 inline int top = row_limit[$top];
-inline uint64_t now = recorded("timestamp") ? timestamp : 0;
+inline int has_rates = recorded("timestamp") && !in_parts;
+inline uint64_t now = has_rates ? timestamp : 0;
 
 BEGIN
 {
@@ -34,7 +35,7 @@ syscall::$call:entry
 }
 
 tick-$interval, END
-/recorded("timestamp") && busy && now > since/
+/has_rates && busy && now > since/
 {
 	trunc(@calls, top);
 	trunc(@rate, top);
@@ -50,14 +51,14 @@ tick-$interval, END
 }
 
 tick-$interval
-/recorded("timestamp")/
+/has_rates/
 {
 	since = now;
 }
 
 /* No time has passed, or none is known, so there is no rate. */
 END
-/busy/
+/agglen(@calls) > 0/
 {
 	trunc(@calls, top);
 	trunc(@rate);

@@ -5,7 +5,8 @@
  * event that the trace holds, which names the script to go on with, and ends with the kinds that it
  * does not hold.
  *
- * Live, it takes what your privileges allow, with samples at 97 Hz.
+ * Live, it takes what your privileges allow, with samples at 97 Hz. Under --each, it adds up the
+ * traces, and tells their number in place of the time.
  *
  * Example: dtq -s summary -r perf.data
  */
@@ -18,7 +19,7 @@
 inline int top = row_limit[$top];
 
 uint64_t start;
-int64_t created, executed, exited, preempted;
+int has_process[int], has_thread[int];
 self uint64_t entered, running;
 self int depth;
 self uint64_t opened[int], inner[int];
@@ -42,18 +43,21 @@ inline string function = arg0 != 0 ? stringof(func(arg0)) : stringof(ufunc(arg1)
 BEGIN
 {
 	start = now;
+	@traces = count();
 }
 
+/* Not distinct(), to which an id that is in two traces would be one. */
 syscall:::entry, sched:::off-cpu, proc:::create, proc:::exec-success, profile-*, span:::entry
-/tid > 0/
+/tid > 0 && !(has_process[pid] && has_thread[tid])/
 {
-	@processes = distinct(pid);
-	@threads = distinct(tid);
+	@processes = sum(!has_process[pid]);
+	@threads = sum(!has_thread[tid]);
+	has_process[pid] = has_thread[tid] = 1;
 }
 
-proc:::create { created++; }
-proc:::exec-success { executed++; }
-proc:::exit { exited++; }
+proc:::create { @created = count(); }
+proc:::exec-success { @executed = count(); }
+proc:::exit { @exited = count(); }
 
 syscall:::entry
 {
@@ -77,7 +81,7 @@ sched:::on-cpu
 sched:::preempt
 /tid != 0/
 {
-	preempted++;
+	@preempted = count();
 }
 
 /* Thread 0 is the idle loop. */
@@ -142,17 +146,23 @@ span:::return
 }
 
 END
+/!in_parts/
 {
 	printf("Time: %s\n", recorded("timestamp") ? format_duration(now - start) : "not recorded");
+}
+
+END
+{
+	if (in_parts) {
+		printf("Traces: %d\n", aggval(@traces));
+	}
 	if (aggval(@threads) > 0) {
 		printf("Seen: processes %d, threads %d\n", aggval(@processes), aggval(@threads));
 	}
-	trunc(@processes);
-	trunc(@threads);
 	if (has_processes) {
-		printf("Processes (process_tree): forks %d, execs %s, exits %s\n", created,
-		    recorded("proc:::exec-success") ? lltostr(executed) : "not recorded",
-		    recorded("proc:::exit") ? lltostr(exited) : "not recorded");
+		printf("Processes (process_tree): forks %d, execs %s, exits %s\n", aggval(@created),
+		    recorded("proc:::exec-success") ? lltostr(aggval(@executed)) : "not recorded",
+		    recorded("proc:::exit") ? lltostr(aggval(@exited)) : "not recorded");
 	}
 }
 
@@ -185,7 +195,7 @@ END
 /has_switches/
 {
 	printf("\nSwitches (cpu_report, runq_latency, offcpu): %d, of which involuntary: %d\n",
-	    aggsum(@switches), preempted);
+	    aggsum(@switches), aggval(@preempted));
 	printf("%10s %8s  %s\n", "SWITCHES", "ON CPU", "NAME");
 	this->rows = 0;
 	for (this->name : @cpu_time) {
@@ -253,6 +263,13 @@ END
 
 END
 {
+	trunc(@traces);
+	trunc(@processes);
+	trunc(@threads);
+	trunc(@created);
+	trunc(@executed);
+	trunc(@exited);
+	trunc(@preempted);
 	this->absent = strjoin(strjoin(
 	    strjoin(has_calls ? "" : ", system calls", has_processes ? "" : ", processes"),
 	    strjoin(has_switches ? "" : ", switches", has_samples ? "" : ", samples")),

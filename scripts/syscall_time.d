@@ -18,7 +18,6 @@
 inline int has_switches = recorded("sched:::on-cpu") && recorded("sched:::off-cpu");
 inline string if_switches[string text] = has_switches ? text : "-";
 
-int lost_switches;
 self string call;
 self uint64_t entered, since, off_cpu;
 self int waits, is_off, was_preempted;
@@ -36,7 +35,8 @@ syscall::$call:entry
 	self->call = probefunc;
 	self->entered = self->since = timestamp;
 	self->off_cpu = self->waits = self->is_off = 0;
-	entered++;
+	@entered = count();
+	@unswitched = sum(!has_switches);
 }
 
 sched:::preempt, sched:::sleep
@@ -48,7 +48,7 @@ sched:::preempt, sched:::sleep
 sched:::off-cpu
 /has_switches && self->call != NULL/
 {
-	lost_switches += self->is_off;
+	@lost_switches = sum(self->is_off);
 	@stretches["on the CPU"] = quantize(timestamp - self->since);
 	self->since = timestamp;
 	self->is_off = 1;
@@ -82,7 +82,7 @@ syscall::$call:return
 /self->call != NULL/
 {
 	this->total = timestamp - self->entered;
-	lost_switches += self->is_off;
+	@lost_switches = sum(self->is_off);
 	if (has_switches) {
 		@stretches["on the CPU"] = quantize(timestamp - self->since);
 	}
@@ -118,16 +118,20 @@ END
 		    if_switches[lltostr(aggval(@waits[this->call]))],
 		    format_duration(aggval(@longest[this->call])));
 	}
-	if (entered > aggsum(@calls)) {
+	if (aggval(@entered) > aggsum(@calls)) {
 		printf("Calls that did not return, and are not in the table: %d\n",
-		    entered - aggsum(@calls));
+		    aggval(@entered) - aggsum(@calls));
 	}
-	if (lost_switches) {
+	if (aggval(@lost_switches)) {
 		printf("Waits that count as time on the CPU, since the trace lacks their end: %d\n",
-		    lost_switches);
+		    aggval(@lost_switches));
 	}
 	if (!has_switches) {
 		printf("Not recorded: switches, so time on and off the CPU cannot be told apart.\n");
+	}
+	if (has_switches && aggval(@unswitched)) {
+		printf("Calls that count as time on the CPU, since their trace has no switches: %d\n",
+		    aggval(@unswitched));
 	}
 	if (has_switches && !recorded("stack", "sched:::off-cpu")) {
 		printf("Not recorded: kernel stacks.\n");
@@ -136,4 +140,7 @@ END
 		printf("Not recorded: user stacks.\n");
 	}
 	printa(@stretches);
+	trunc(@entered);
+	trunc(@unswitched);
+	trunc(@lost_switches);
 }

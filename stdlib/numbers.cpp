@@ -7,6 +7,7 @@
 #include <limits>
 #include <string>
 
+#include "runtime/base/output/units.h"
 #include "runtime/engine/machine.h"
 #include "stdlib/builtins.h"
 
@@ -17,21 +18,6 @@ __extension__ using Wide = __int128;
 
 // A word times 100 times ten to this power still fits in a Wide.
 constexpr Word most_decimals = 15;
-
-struct Unit {
-  const char* name;
-  Word size;
-};
-
-constexpr auto time_units =
-    std::to_array<Unit>({{"ns", 1}, {"us", 1'000}, {"ms", 1'000'000}, {"s", 1'000'000'000}});
-constexpr auto size_units = std::to_array<Unit>({{"B", 1},
-                                                 {"KiB", Word{1} << 10},
-                                                 {"MiB", Word{1} << 20},
-                                                 {"GiB", Word{1} << 30},
-                                                 {"TiB", Word{1} << 40},
-                                                 {"PiB", Word{1} << 50},
-                                                 {"EiB", Word{1} << 60}});
 
 Wide magnitude(Wide number) {
   return number < 0 ? -number : number;
@@ -55,8 +41,8 @@ std::string quotient_text(Wide dividend, Wide divisor, Word decimals) {
 }
 
 // With three digits, in the first unit that is large enough once they are rounded.
-std::string text_in_units(Word number, std::span<const Unit> units) {
-  const Unit* unit = units.data();
+std::string text_in_units(Word number, std::span<const ShownUnit> units) {
+  const ShownUnit* unit = units.data();
   while (unit != &units.back() &&
          scaled_quotient(number, unit->size, 0) * unit->size >= (unit + 1)->size) {
     ++unit;
@@ -90,11 +76,11 @@ Word format_percent(Machine& machine, Arguments arguments) {
 }
 
 Word format_duration(Machine& machine, Arguments arguments) {
-  return machine.make_string(text_in_units(arguments[0], time_units));
+  return machine.make_string(text_in_units(arguments[0], shown_time_units));
 }
 
 Word format_size(Machine& machine, Arguments arguments) {
-  return machine.make_string(text_in_units(arguments[0], size_units));
+  return machine.make_string(text_in_units(arguments[0], shown_size_units));
 }
 
 Word parse_decimal(Machine& machine, Arguments arguments) {

@@ -36,7 +36,7 @@ add_library(dtq_test_support STATIC ${support_files})
 dtq_expose(dtq_test_support tests/support)
 dtq_precompile(dtq_test_support)
 target_link_libraries(dtq_test_support
-  PUBLIC dtq_cli doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
+  PUBLIC dtq_cli dtq_driver doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
 target_compile_definitions(dtq_test_support
   # So that what skips a subcase can be thrown from within a CHECK.
   PUBLIC DOCTEST_CONFIG_NO_TRY_CATCH_IN_ASSERTS DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")

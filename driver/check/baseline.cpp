@@ -69,7 +69,9 @@ void compare_figures(const std::string& name, const Figures& before, const Figur
   if (changes.empty()) {
     return;
   }
-  sort_by_size(changes);
+  std::ranges::sort(changes, [](const Change& a, const Change& b) {
+    return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
+  });
   finding.fail(status::failed_check,
                fmt::format("@{} differs from the baseline: {}", name, tally(changes)));
   for (const Change& change : changes) {

@@ -44,7 +44,7 @@ class Parser {
  private:
   void parse_version() {
     expect(signature);
-    version_ = number<std::int64_t>();
+    version_ = number(try_number<std::int64_t>());
     if (version_ < 1 || version_ > version) {
       throw Error(fmt::format("{} is a baseline of version {}, and this dtq reads up to version {}",
                               name_, version_, version));
@@ -73,7 +73,7 @@ class Parser {
       }
     }
     expect("=");
-    require(figures->second.values.try_emplace(std::move(cell), wide()).second,
+    require(figures->second.values.try_emplace(std::move(cell), number(try_wide())).second,
             "an earlier line has the same keys");
   }
 
@@ -96,7 +96,7 @@ class Parser {
     if (const auto value = try_number<std::int64_t>()) {
       return *value;
     }
-    return number<std::uint64_t>();
+    return number(try_number<std::uint64_t>());
   }
 
   Stack stack() {
@@ -168,8 +168,7 @@ class Parser {
   }
 
   template <typename Number>
-  Number number() {
-    const std::optional<Number> value = try_number<Number>();
+  Number number(std::optional<Number> value) const {
     require(value.has_value(), "expected an integer of up to 64 bits");
     return *value;
   }
@@ -179,12 +178,6 @@ class Parser {
       return *value;
     }
     return try_number<std::uint64_t>();
-  }
-
-  Wide wide() {
-    const std::optional<Wide> value = try_wide();
-    require(value.has_value(), "expected an integer of up to 64 bits");
-    return *value;
   }
 
   void skip_blanks() {
@@ -203,21 +196,13 @@ class Parser {
     return is_there;
   }
 
-  void expect(std::string_view text) {
-    if (!take(text)) {
-      fail(fmt::format("expected `{}`", text));
-    }
-  }
+  void expect(std::string_view text) { require(take(text), fmt::format("expected `{}`", text)); }
 
   void require(bool condition, std::string_view cause) const {
     if (!condition) {
-      fail(cause);
+      throw Error(
+          fmt::format("{}:{}: {}; --update-baseline writes the file anew", name_, line_, cause));
     }
-  }
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw Error(
-        fmt::format("{}:{}: {}; --update-baseline writes the file anew", name_, line_, cause));
   }
 
   std::string_view name_;

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "driver/formats/csv_cells.h"
+#include "driver/formats/csv.h"
 
 namespace dtq::check {
 namespace {
@@ -102,13 +102,7 @@ void write_histogram(std::string& text, const Difference& difference, Changes bu
 
 void write_row(std::string& text, const Difference& difference, const Change& change,
                std::size_t key_count) {
-  append_csv_text(text, difference.name);
-  for (std::size_t i = 0; i < key_count; ++i) {
-    text += ',';
-    if (i < change.cell.keys.size()) {
-      append_csv_value(text, change.cell.keys[i]);
-    }
-  }
+  append_csv_cells(text, difference.name, change.cell.keys, key_count);
   // A cell that is in no histogram has no bounds either.
   using Limits = std::numeric_limits<std::int64_t>;
   const Range range = change.cell.bucket.value_or(Range{Limits::min(), Limits::max()});

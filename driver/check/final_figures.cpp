@@ -11,15 +11,9 @@ bool is_blank(const AggregationResult& aggregation) {
 
 }  // namespace
 
-FinalFigures::FinalFigures(const Survey& survey, Listener* next) : next_(next) {
+FinalFigures::FinalFigures(const Survey& survey, Listener& next) : next_(next) {
   for (const auto& [name, is_before_end] : survey.resets) {
     prints_[name].may_be_reset_before_end = is_before_end;
-  }
-}
-
-void FinalFigures::on_printout(const Printout& printout) {
-  if (next_ != nullptr) {
-    next_->on_printout(printout);
   }
 }
 
@@ -31,15 +25,7 @@ void FinalFigures::on_report(std::uint64_t time,
       prints->second.first = aggregation;
     }
   }
-  if (next_ != nullptr) {
-    next_->on_report(time, aggregations);
-  }
-}
-
-void FinalFigures::on_pause() {
-  if (next_ != nullptr) {
-    next_->on_pause();
-  }
+  next_.on_report(time, aggregations);
 }
 
 FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end) const {

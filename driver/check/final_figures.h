@@ -14,12 +14,12 @@ namespace dtq::check {
 // the script has printed it and then emptied it, as one that reports at intervals does.
 class FinalFigures final : public Listener {
  public:
-  // `next` hears all that this does, unless it is null.
-  FinalFigures(const Survey& survey, Listener* next);
+  // `next` hears all that this does.
+  FinalFigures(const Survey& survey, Listener& next);
 
-  void on_printout(const Printout& printout) override;
+  void on_printout(const Printout& printout) override { next_.on_printout(printout); }
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
-  void on_pause() override;
+  void on_pause() override { next_.on_pause(); }
 
   struct Totals {
     Snapshot snapshot;
@@ -36,7 +36,7 @@ class FinalFigures final : public Listener {
     AggregationResult first = {};
   };
 
-  Listener* next_;
+  Listener& next_;
   // Of the aggregations that the script clears or truncates.
   std::map<std::string, Prints> prints_;
 };

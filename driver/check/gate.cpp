@@ -6,13 +6,12 @@
 #include "driver/check/baseline.h"
 #include "driver/check/deadline.h"
 #include "driver/check/final_figures.h"
-#include "driver/check/json_report.h"
 #include "driver/check/judge.h"
 #include "driver/check/provisional_recording.h"
+#include "driver/check/reports.h"
 #include "driver/check/survey.h"
-#include "driver/formats/json_values.h"
 #include "driver/record/default_recording.h"
-#include "driver/record/plan_widening.h"
+#include "driver/record/open_plan.h"
 #include "driver/session/sightings.h"
 
 namespace dtq::check {
@@ -63,11 +62,11 @@ class Gate {
 
   // What is wrong with them shows before anything is started.
   void prepare_files() {
-    if (!terms_.baseline_path.empty()) {
-      baseline_.emplace(terms_.baseline_path, terms_.tolerances, terms_.updates_baseline);
+    if (!terms_.baseline.empty()) {
+      baseline_.emplace(terms_.baseline, terms_.margins, terms_.updates_baseline);
     }
-    if (!terms_.recording_path.empty()) {
-      recording_.emplace(terms_.recording_path);
+    if (!terms_.recording.empty()) {
+      recording_.emplace(terms_.recording);
     }
   }
 
@@ -83,8 +82,7 @@ class Gate {
       start_clock();  // opening a pipe can hang
     }
     if (recording_) {
-      origin = origin.traces.empty() ? recording_->attach_to(std::move(origin))
-                                     : recording_->take_in(std::move(origin), channels_.stop);
+      origin = recording_->take_in(std::move(origin), channels_.stop);
     }
     session_.emplace(std::move(origin), channels_.stop, channels_.messenger);
     session_->trace().watch(channels_.on_progress);
@@ -119,7 +117,8 @@ class Gate {
 
   void examine() {
     writer_ = make_result_writer(channels_.format, session_->program(), channels_.output);
-    FinalFigures figures(survey_, writer_.get());
+    Listener nobody;
+    FinalFigures figures(survey_, writer_ ? *writer_ : nobody);
     result_ = run(baseline_ ? static_cast<Listener*>(&figures) : writer_.get());
     if (baseline_) {
       circumstances_.other_source = baseline_->describe_other_source(session_->trace().info());
@@ -136,9 +135,8 @@ class Gate {
     Sightings sightings(session_->catalogue());
     OutputFile unused_text = OutputFile::nowhere();
     const bool wants_aggregations =
-        baseline_ || std::ranges::any_of(survey_.scripts, [&](const auto& script) {
-          return rests_on_tallies(script);
-        });
+        baseline_ ||
+        std::ranges::any_of(survey_.scripts, std::bind_front(&Gate::rests_on_tallies, this));
     Result result =
         session_->run({writer_ ? unused_text : channels_.output, listener, wants_aggregations,
                        std::bind_front(&Sightings::add, &sightings)});
@@ -214,16 +212,13 @@ class Gate {
     if (recording_ && result_ && verdict_.status() != 0) {
       recording_->keep();
       verdict_.notes.push_back(
-          fmt::format("the run is recorded in {}, for `dtq -r`", terms_.recording_path));
+          fmt::format("the run is recorded in {}, for `dtq -r`", terms_.recording));
     }
   }
 
   void end_output() {
     if (channels_.format == ResultFormat::json) {
-      if (!writer_) {
-        append_json_header(channels_.output.text());
-      }
-      append_json_verdict(channels_.output.text(), verdict_);
+      append_json_verdict(channels_.output.text(), verdict_, !writer_);
     }
     if (writer_ && result_) {
       writer_->finish(*result_);
@@ -246,6 +241,18 @@ class Gate {
 };
 
 }  // namespace
+
+Terms::Terms(const CheckTerms& given) : CheckTerms(given) {
+  for (const std::string& concern : allowed) {
+    allowances.add(concern);
+  }
+  for (const std::string& tolerance : tolerances) {
+    margins.add(tolerance);
+  }
+  if (baseline.empty() && (updates_baseline || !tolerances.empty())) {
+    throw UsageError("--update-baseline and --tolerance need --baseline FILE");
+  }
+}
 
 Verdict run_check(EventOrigin origin, const ScriptReader& read_scripts, const Terms& terms,
                   const Channels& channels) {

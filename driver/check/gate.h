@@ -6,21 +6,18 @@
 #include <optional>
 #include <string>
 
-#include "driver/check/allowances.h"
 #include "driver/check/tolerances.h"
 #include "driver/check/verdict.h"
 #include "driver/formats/result_writer.h"
 
 namespace dtq::check {
 
-struct Terms {
-  Allowances allowances = {};
-  std::optional<std::chrono::nanoseconds> timeout = {};
-  // Each path is empty if there is to be no such file.
-  std::string baseline_path = {};
-  bool updates_baseline = false;
-  Tolerances tolerances = {};
-  std::string recording_path = {};
+struct Terms : CheckTerms {
+  // Throws UsageError.
+  explicit Terms(const CheckTerms& given);
+
+  Allowances allowances;
+  Tolerances margins;
 };
 
 // How a run reaches the user while it goes on.

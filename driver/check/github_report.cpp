@@ -1,11 +1,9 @@
-#include "driver/check/github_report.h"
-
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <random>
 
+#include "driver/check/reports.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
@@ -60,14 +58,6 @@ std::string github_annotations(const Verdict& verdict) {
 std::string without_workflow_commands(std::string text) {
   boost::replace_all(text, "##[", R"(##\x5b)");
   return text;
-}
-
-CommandPause make_command_pause() {
-  std::random_device random;
-  const std::string token =
-      fmt::format("dtq-{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-  // What came last may have had no line end.
-  return {fmt::format("::stop-commands::{}\n", token), fmt::format("\n::{}::\n", token)};
 }
 
 }  // namespace dtq::check

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "driver/check/allowances.h"
 #include "driver/check/verdict.h"
 #include "runtime/abi/program.h"
 

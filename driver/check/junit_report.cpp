@@ -1,11 +1,10 @@
-#include "driver/check/junit_report.h"
-
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "driver/check/reports.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {

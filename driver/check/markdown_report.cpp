@@ -1,7 +1,6 @@
-#include "driver/check/markdown_report.h"
-
 #include <fmt/format.h>
 
+#include "driver/check/reports.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {

@@ -13,10 +13,8 @@ class ProvisionalRecording {
   // Only an earlier recording may be at `path`.
   explicit ProvisionalRecording(std::string path);
 
-  // For a live run: the origin that records it.
-  EventOrigin attach_to(EventOrigin origin) const;
-  // For traces, which may come from a pipe: records all that they hold, and gives the origin that
-  // reads it back.
+  // For a live run, gives the origin that records it. For traces, which may come from a pipe,
+  // records all that they hold, and gives the origin that reads it back.
   EventOrigin take_in(EventOrigin origin, const StopRequest& stop) const;
 
   void keep() const;

@@ -30,11 +30,9 @@ std::string key_text(std::integral auto number) {
 }
 
 std::string key_text(const std::string& text) {
-  std::string escaped;
-  for (const char byte : text) {
-    escaped += byte == '"' || byte == '\\' ? std::string{'\\', byte} : std::string{byte};
-  }
-  return '"' + visible(escaped) + '"';
+  std::string quoted;
+  append_quoted(quoted, text);
+  return quoted;
 }
 
 std::string key_text(const Stack& stack) {
@@ -104,12 +102,6 @@ std::vector<Change> pair_up(const Figures& before, const Figures& after) {
     }
   }
   return changes;
-}
-
-void sort_by_size(std::vector<Change>& changes) {
-  std::ranges::sort(changes, [](const Change& a, const Change& b) {
-    return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
-  });
 }
 
 std::string keys_text(std::span<const Value> keys) {

@@ -64,8 +64,6 @@ struct Change {
 
 // Every cell of either, in order.
 std::vector<Change> pair_up(const Figures& before, const Figures& after);
-// The greatest first, up or down.
-void sort_by_size(std::vector<Change>& changes);
 
 // `"cat", 3`. No two lists of keys have the same text, and it has no control character.
 std::string keys_text(std::span<const Value> keys);

@@ -1,8 +1,6 @@
-#include "driver/check/text_report.h"
-
 #include <fmt/core.h>
 
-#include "driver/check/github_report.h"
+#include "driver/check/reports.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {

@@ -1,5 +1,6 @@
 #include "driver/check/tolerances.h"
 
+#include <dtq/status.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <optional>
 
 #include "runtime/abi/options.h"
-#include "runtime/base/error.h"
 
 namespace dtq::check {
 namespace {
@@ -73,7 +73,7 @@ void Tolerances::add(std::string_view text) {
     amount.remove_prefix(equals + 1);
   }
   if (!add_amount(*tolerance, amount)) {
-    throw Error(
+    throw UsageError(
         fmt::format("`{}` is no tolerance; write one such as 5, 2ms, 10%, +10% or any, "
                     "perhaps after `@name=`",
                     text));

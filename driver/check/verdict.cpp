@@ -1,9 +1,12 @@
 #include "driver/check/verdict.h"
 
+#include <dtq/status.h>
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -11,6 +14,13 @@
 #include "runtime/base/spelling.h"
 
 namespace dtq::check {
+namespace {
+
+constexpr auto concern_names = std::to_array<std::string_view>(
+    {"lost-events", "damaged-input", "faults", "truncated-values", "no-events", "early-exit",
+     "timeout", "command-failure", "other-source"});
+
+}  // namespace
 
 void Finding::fail(int exit_status, std::string why) {
   outcome = Outcome::failed;
@@ -63,6 +73,25 @@ std::string_view name_of(Finding::Kind kind) {
 std::string_view name_of(Finding::Outcome outcome) {
   constexpr std::array names = {"passed", "allowed", "failed"};
   return names.at(static_cast<std::size_t>(outcome));
+}
+
+std::string_view name_of(Concern concern) {
+  return concern_names.at(static_cast<std::size_t>(concern));
+}
+
+void Allowances::add(std::string_view list) {
+  for (const auto part : std::views::split(list, ',')) {
+    const std::string_view item(part.begin(), part.end());
+    if (constexpr std::string_view start = "no-events="; item.starts_with(start) && item != start) {
+      allowed_.emplace(Concern::no_events, item.substr(start.size()));
+    } else if (const auto* name = std::ranges::find(concern_names, item);
+               name != concern_names.end()) {
+      allowed_.emplace(static_cast<Concern>(name - concern_names.begin()), "");
+    } else {
+      throw UsageError(
+          fmt::format("--allow takes {}, not `{}`", fmt::join(concern_names, ", "), item));
+    }
+  }
 }
 
 }  // namespace dtq::check

@@ -2,14 +2,17 @@
 #pragma once
 
 #include <dtq/check.h>
+#include <dtq/status.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "driver/check/difference.h"
-#include "driver/session/exit_status.h"
 
 namespace dtq::check {
 
@@ -44,5 +47,34 @@ struct Verdict {
 
 std::string_view name_of(Finding::Kind kind);
 std::string_view name_of(Finding::Outcome outcome);
+
+// What fails a check although no assertion has, unless --allow names it.
+enum class Concern : std::uint8_t {
+  lost_events,
+  damaged_input,
+  faults,
+  truncated_values,
+  no_events,
+  early_exit,
+  timeout,
+  command_failure,
+  other_source,
+};
+
+// As --allow spells it.
+std::string_view name_of(Concern concern);
+
+class Allowances {
+ public:
+  // Names with commas between them. "no-events=SCRIPT" is for that script alone. Throws UsageError.
+  void add(std::string_view list);
+
+  bool includes(Concern concern, const std::string& script = "") const {
+    return allowed_.contains({concern, ""}) || allowed_.contains({concern, script});
+  }
+
+ private:
+  std::set<std::pair<Concern, std::string>> allowed_;
+};
 
 }  // namespace dtq::check

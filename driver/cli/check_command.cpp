@@ -1,68 +1,30 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
+#include <random>
 
-#include "driver/check/gate.h"
-#include "driver/check/github_report.h"
-#include "driver/check/junit_report.h"
-#include "driver/check/markdown_report.h"
-#include "driver/check/text_report.h"
-#include "driver/cli/console_session.h"
-#include "driver/cli/event_choice.h"
-#include "driver/cli/output_choice.h"
-#include "driver/cli/subcommand.h"
+#include "driver/cli/choices.h"
 #include "runtime/base/duration.h"
-#include "runtime/base/output/visible_text.h"
-#include "runtime/base/output/whole_file.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 namespace {
 
-using check::Verdict;
-
-bool is_same_file(const std::string& one, const std::string& other) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  return !one.empty() && !other.empty() && !fs::is_other(one, ignored) &&
-         fs::weakly_canonical(fs::absolute(one, ignored), ignored) ==
-             fs::weakly_canonical(fs::absolute(other, ignored), ignored);
-}
-
-class CheckCommand final : public Subcommand {
+class CheckCommand final : public QueryingCommand {
  public:
   std::vector<FlagGroup> flags() override {
-    return {verdict_flags(),  report_flags(),  output_.flags(),
+    return {verdict_flags(),  report_flags(),  output_flags(),
             scripts_.flags(), events_.flags(), events_.reading_flags()};
   }
 
-  void add_word(const std::string& word) override { scripts_.macro_arguments.push_back(word); }
-
   void validate() const override {
     scripts_.require_script("dtq check -s no_network -c ./app");
-    events_.validate(scripts_);
-    if (terms_.baseline_path.empty() && (terms_.updates_baseline || has_tolerance_)) {
-      throw UsageError("--update-baseline and --tolerance need --baseline FILE");
-    }
-    require_separate_files();
+    QueryingCommand::validate();
   }
 
   int run(Console& console) override {
-    for (const std::string& path :
-         {terms_.recording_path, junit_path_, markdown_path_, output_.path}) {
-      scripts_.protect(events_.origin.inputs(), path);
-    }
-    for (const std::string& path : {junit_path_, markdown_path_}) {
-      if (!path.empty()) {
-        require_writable(path);
-      }
-    }
-    OutputFile output = open_output(output_.path, console, output_.format);
-    tell_runner(pause_.begin);
-    const Verdict verdict = reach_verdict(output, console);
-    console.tell(Severity::diagnostic, check::text_report(verdict));
-    return publish(verdict, output, console) || verdict.status() != 0 ? verdict.status()
-                                                                      : status::error;
+    const int status = QueryingCommand::run(console);
+    return add_to_summary(console) || status != 0 ? status : status::error;
   }
 
  private:
@@ -74,30 +36,27 @@ class CheckCommand final : public Subcommand {
               "what is expected, and fails no check: lost-events, damaged-input, faults, "
               "truncated-values, no-events, no-events=SCRIPT, early-exit, timeout, "
               "command-failure, other-source",
-              [this](Text value) { terms_.allowances.add(value); }},
+              adds(terms_.allowed)},
              {"--timeout", "TIME", "end the run, and the command, after a time such as 30s",
               [this](Text value) { set_timeout(value); }},
              {"--baseline", "FILE", "hold the aggregations to the numbers in a file",
-              sets_path(terms_.baseline_path)},
+              sets_path(terms_.baseline)},
              {"--update-baseline", "", "write that file, if the run can be trusted",
               sets(terms_.updates_baseline)},
              {"--tolerance", "AMOUNT",
               "how far they may be off: 5, 2ms, 10%, +10% for growth only, or any. @NAME=AMOUNT is "
               "for one aggregation",
-              [this](Text value) {
-                terms_.tolerances.add(value);
-                has_tolerance_ = true;
-              }}}};
+              adds(terms_.tolerances)}}};
   }
 
   FlagGroup report_flags() {
     return {"Reports",
-            {{"--junit", "FILE", "write the verdict as JUnit XML", sets_path(junit_path_)},
-             {"--markdown", "FILE", "write it as Markdown", sets_path(markdown_path_)},
+            {{"--junit", "FILE", "write the verdict as JUnit XML", sets_path(terms_.junit)},
+             {"--markdown", "FILE", "write it as Markdown", sets_path(terms_.markdown)},
              {"--github", "", "in GitHub Actions: annotate failures, and add to the job's summary",
               sets(is_for_github_)},
              {"--save", "FILE", "if the check fails, keep a recording of the run",
-              sets_path(terms_.recording_path)}}};
+              sets_path(terms_.recording)}}};
   }
 
   // An unset variable in `--baseline "$FILE"` must not turn the comparison off.
@@ -118,82 +77,53 @@ class CheckCommand final : public Subcommand {
     terms_.timeout = std::chrono::nanoseconds(*time);
   }
 
-  void require_separate_files() const {
-    std::vector<std::string> used = events_.origin.traces;
-    for (const ScriptChoice::Script& script : scripts_.scripts) {
-      used.push_back(script.last_part ? "" : script.argument);
+  // GitHub's runner obeys no command in the output until it sees a token, which a trace cannot
+  // know.
+  void ask(Query& query) override {
+    std::random_device random;
+    const std::string token =
+        fmt::format("dtq-{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+    // What comes last may have no line end.
+    const std::string resume = fmt::format("\n::{}::\n", token);
+    tell_runner(fmt::format("::stop-commands::{}\n", token));
+    try {
+      verdict_ = query.check(scripts_, terms_);
+    } catch (const Error&) {
+      tell_runner(resume);
+      throw;
     }
-    for (const std::string& path :
-         {terms_.baseline_path, terms_.recording_path, junit_path_, markdown_path_, output_.path}) {
-      if (std::ranges::any_of(used, [&](Text other) { return is_same_file(path, other); })) {
-        throw UsageError(fmt::format("{} is named twice, and would be overwritten", path));
-      }
-      used.push_back(path);
-    }
-  }
-
-  Verdict reach_verdict(OutputFile& output, Console& console) const {
-    StopRequest stop;
-    const StopOnSignal signals(stop);
-    // Failures are told at the end, together. Only the compiler's messages, which do not quote the
-    // trace, may have several lines.
-    const Messenger messenger = [&console](Severity severity, std::string_view text) {
-      if (severity != Severity::failure) {
-        console.tell(severity, check::without_workflow_commands(severity == Severity::diagnostic
-                                                                    ? std::string(text)
-                                                                    : visible(text)));
-      }
-    };
-    start_progress(events_.origin, console);
-    return check::run_check(output_.shield(events_.origin), [this] { return scripts_.request(); },
-                            terms_,
-                            {stop, messenger, output, output_.format,
-                             [&console](std::uint64_t events) { console.set_events(events); }});
+    tell_runner(resume + verdict_.github);
   }
 
   // GitHub's runner reads both streams. If it has gone, the run itself will find that out.
   void tell_runner(std::string_view commands) const {
     if (is_for_github_) {
-      const bool is_taken = output_.format != ResultFormat::text && output_.path.empty();
+      const bool is_taken = format_ != ResultFormat::text && output_path_.empty();
       std::FILE* stream = is_taken ? stderr : stdout;
       std::fwrite(commands.data(), 1, commands.size(), stream);
       std::fflush(stream);
     }
   }
 
-  // Whether all reports could be written. A reader that has gone does not change the status.
-  bool publish(const Verdict& verdict, OutputFile& output, Console& console) const {
-    bool is_whole = true;
-    const auto attempt = [&](bool is_wanted, const auto& write) {
-      try {
-        is_wanted ? write() : void();
-      } catch (const OutputClosed&) {
-        return;
-      } catch (const Error& error) {
-        console.tell(Severity::error, error.what());
-        is_whole = false;
+  // False if that fails. A reader that has gone does not change the status.
+  bool add_to_summary(Console& console) const {
+    try {
+      const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
+      if (is_for_github_ && summary != nullptr && *summary != '\0') {
+        print(verdict_.markdown, summary);
       }
-    };
-    const char* summary = std::getenv("GITHUB_STEP_SUMMARY");
-    attempt(true, [&] { output.commit(); });
-    attempt(!junit_path_.empty(), [&] { replace_file(junit_path_, junit_report(verdict)); });
-    attempt(!markdown_path_.empty(),
-            [&] { replace_file(markdown_path_, markdown_report(verdict)); });
-    attempt(is_for_github_ && summary != nullptr && *summary != '\0',
-            [&] { print(summary, console, markdown_report(verdict)); });
-    tell_runner(pause_.end + github_annotations(verdict));
-    return is_whole;
+    } catch (const OutputClosed&) {
+      return true;
+    } catch (const Error& error) {
+      console.tell(Severity::error, error.what());
+      return false;
+    }
+    return true;
   }
 
-  ScriptChoice scripts_;
-  EventChoice events_;
-  check::Terms terms_;
-  bool has_tolerance_ = false;
-  OutputChoice output_;
-  std::string junit_path_;
-  std::string markdown_path_;
+  CheckTerms terms_;
   bool is_for_github_ = false;
-  check::CommandPause pause_ = check::make_command_pause();
+  CheckResult verdict_;
 };
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include <sstream>
 #include <utility>
 
-#include "driver/cli/help.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {

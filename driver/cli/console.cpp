@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq {
@@ -18,11 +19,6 @@ constexpr auto quiet_time = 1s;
 constexpr auto repaint_time = 250ms;
 constexpr const char* erase_line = "\r\033[K";
 
-bool is_capable_terminal() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 bool is_in_background() {
   const pid_t foreground = tcgetpgrp(STDERR_FILENO);
   return foreground > 0 && foreground != getpgrp();
@@ -31,7 +27,7 @@ bool is_in_background() {
 }  // namespace
 
 Console::~Console() {
-  if (!shows_progress()) {
+  if (!painter_.joinable()) {
     return;
   }
   {
@@ -52,8 +48,14 @@ void Console::tell(Severity severity, std::string_view text) {
   std::fputs(line.c_str(), stderr);
 }
 
-void Console::start_progress() {
-  if (is_capable_terminal()) {
+bool Console::can_show_progress() {
+  const char* kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+void Console::show_progress(std::uint64_t events) {
+  events_ = events;
+  if (!painter_.joinable()) {
     hidden_until_ = Clock::now() + quiet_time;
     painter_ = std::thread([this] { paint(); });
   }
@@ -87,6 +89,30 @@ void Console::erase() {
     std::fputs(erase_line, stderr);
     is_shown_ = false;
   }
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view margin) {
+  std::vector<std::size_t> widths(rows.empty() ? 0 : rows[0].size() - 1);
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max(widths[i], row[i].size());
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    text += margin;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      append(text, "{:{}}  ", row[i], widths[i]);
+    }
+    text += row.back() + '\n';
+  }
+  return text;
+}
+
+void print(std::string text, const std::string& path) {
+  OutputFile output(path);
+  output.text() = std::move(text);
+  output.flush();
 }
 
 }  // namespace dtq

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dtq/results.h>
+
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -7,8 +9,7 @@
 #include <mutex>
 #include <string_view>
 #include <thread>
-
-#include "runtime/engine/incidents.h"
+#include <vector>
 
 namespace dtq {
 
@@ -23,10 +24,9 @@ class Console {
   // Control characters are escaped, since a message may quote a trace.
   void tell(Severity severity, std::string_view text);
 
+  static bool can_show_progress();
   // The line appears after a second. A thread draws it, since opening a trace can be most of a run.
-  void start_progress();
-  bool shows_progress() const { return painter_.joinable(); }
-  void set_events(std::uint64_t count) { events_ = count; }
+  void show_progress(std::uint64_t events);
   // Clears the line, and keeps it away for a while, because this text may go to the same terminal.
   void make_way_for(std::string_view text);
 
@@ -44,5 +44,12 @@ class Console {
   std::atomic<std::uint64_t> events_ = 0;
   std::thread painter_;
 };
+
+// A line for each row, after the margin, with the cells in columns.
+std::string aligned(const std::vector<std::vector<std::string>>& rows,
+                    std::string_view margin = "");
+
+// To standard output, or with a path to the end of that file. Throws Error or OutputClosed.
+void print(std::string text, const std::string& path = "");
 
 }  // namespace dtq

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <span>
-#include <utility>
 
 namespace dtq {
 
@@ -15,27 +13,15 @@ std::string Flag::name() const {
   return dashes == std::string::npos ? "" : spelling.substr(dashes + 2);
 }
 
-std::function<void(const std::string&)> sets(bool& variable) {
-  return [&variable](const std::string& /*value*/) { variable = true; };
-}
-
-std::function<void(const std::string&)> sets(std::string& variable) {
-  return [&variable](const std::string& value) { variable = value; };
-}
-
-Flag choice_flag(const std::string& spelling, std::vector<std::string> words, std::string doc,
-                 std::function<void(std::size_t)> choose) {
-  return {
-      spelling, fmt::to_string(fmt::join(words, "|")), std::move(doc),
-      [spelling, words = std::move(words), choose = std::move(choose)](const std::string& value) {
-        const auto found = std::ranges::find(words, value);
-        if (found == words.end()) {
-          throw Error(fmt::format("{} takes `{}` or `{}`, not `{}`", spelling,
-                                  fmt::join(std::span(words).first(words.size() - 1), "`, `"),
-                                  words.back(), value));
-        }
-        choose(found - words.begin());
-      }};
+std::size_t parse_choice(std::string_view flag, const std::vector<std::string>& words,
+                         const std::string& value) {
+  const auto found = std::ranges::find(words, value);
+  if (found == words.end()) {
+    throw Error(fmt::format("{} takes `{}` or `{}`, not `{}`", flag,
+                            fmt::join(words.begin(), words.end() - 1, "`, `"), words.back(),
+                            value));
+  }
+  return found - words.begin();
 }
 
 std::int32_t parse_number(std::string_view text, std::int32_t most, std::string_view complaint) {

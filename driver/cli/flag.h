@@ -1,6 +1,9 @@
 // Flags describe themselves: the help, the man page and the shells' completion are made from them.
 #pragma once
 
+#include <dtq/status.h>
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -8,14 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/base/error.h"
-
 namespace dtq {
-
-class UsageError : public Error {
- public:
-  using Error::Error;
-};
 
 struct Flag {
   // "-n", "--read", or both: "-r, --read".
@@ -38,11 +34,29 @@ struct FlagGroup {
 };
 
 // For Flag::apply. The variables outlive the flags.
-std::function<void(const std::string&)> sets(bool& variable);
-std::function<void(const std::string&)> sets(std::string& variable);
-// A flag whose value is one of some words. `choose` gets that word's place.
-Flag choice_flag(const std::string& spelling, std::vector<std::string> words, std::string doc,
-                 std::function<void(std::size_t)> choose);
+inline auto sets(bool& variable) {
+  return [&variable](const std::string& /*value*/) { variable = true; };
+}
+auto sets(auto& variable) {
+  return [&variable](const std::string& value) { variable = value; };
+}
+inline auto adds(std::vector<std::string>& list) {
+  return [&list](const std::string& value) { list.push_back(value); };
+}
+
+// The value's place among the words. Throws Error.
+std::size_t parse_choice(std::string_view flag, const std::vector<std::string>& words,
+                         const std::string& value);
+
+// A flag whose value is one of some words, which are in the order of the enumerators.
+template <typename Enum>
+Flag choice_flag(const std::string& spelling, const std::vector<std::string>& words,
+                 std::string doc, Enum& variable) {
+  return {spelling, fmt::to_string(fmt::join(words, "|")), std::move(doc),
+          [spelling, words, &variable](const std::string& value) {
+            variable = static_cast<Enum>(parse_choice(spelling, words, value));
+          }};
+}
 
 // Throws Error, which begins with `complaint`, unless the text is a number from 0 to `most`.
 std::int32_t parse_number(std::string_view text, std::int32_t most, std::string_view complaint);

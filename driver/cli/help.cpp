@@ -1,10 +1,9 @@
-#include "driver/cli/help.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <ranges>
+
+#include "driver/cli/command_line.h"
 
 namespace dtq {
 namespace {
@@ -48,18 +47,6 @@ std::string command_name(const SubcommandEntry& entry) {
                      entry.name);
 }
 
-std::span<const std::pair<std::string_view, std::string_view>> exit_statuses() {
-  static constexpr auto statuses = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"0", "it ran to the end; a script can give another with exit(n)"},
-      {"1", "the script does not compile, or the input cannot be read"},
-      {"2", "the command line is wrong"},
-      {"3", "an assertion or a comparison with a baseline failed"},
-      {"4", "dtq check: the answer cannot be trusted"},
-      {"5", "dtq check: the traced command failed"},
-  });
-  return statuses;
-}
-
 std::string help_text(CommandLine& line) {
   const SubcommandEntry& entry = line.entry;
   std::string text = fmt::format("{0}: {1}\n\nUsage: {0} {2}\n\n", command_name(entry),
@@ -77,8 +64,8 @@ std::string help_text(CommandLine& line) {
     }
   }
   text += "\nExit status\n";
-  for (const auto& [status, meaning] : exit_statuses()) {
-    text += definition(status, meaning, 4);
+  for (int status = 0; const std::string_view meaning : exit_statuses) {
+    text += definition(std::to_string(status++), meaning, 4);
   }
   return text;
 }

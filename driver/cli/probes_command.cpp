@@ -1,9 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "driver/cli/console_session.h"
 #include "driver/cli/subcommand.h"
 #include "runtime/trace/live/app/switchboard.h"
 
@@ -12,7 +10,7 @@ namespace {
 
 using live::app::Description;
 using live::app::Switchboard;
-using Line = std::array<std::string, 4>;
+using Line = std::vector<std::string>;
 
 Line line_for(const Switchboard::Switch& one) {
   const Description& probe = one.description;
@@ -29,18 +27,7 @@ Line line_for(const Switchboard::Switch& one) {
 std::string table_of(const Switchboard& board) {
   std::vector<Line> lines = {{"PROBE", "STATE", "KEYWORDS", "ARGUMENTS"}};
   std::ranges::transform(board.list(), std::back_inserter(lines), line_for);
-  std::array<std::size_t, 3> widths = {};
-  for (const Line& line : lines) {
-    for (std::size_t i = 0; i < widths.size(); ++i) {
-      widths[i] = std::max(widths[i], line[i].size());
-    }
-  }
-  std::string text;
-  for (const Line& line : lines) {
-    text += fmt::format("{:{}}  {:{}}  {:{}}  {}\n", line[0], widths[0], line[1], widths[1],
-                        line[2], widths[2], line[3]);
-  }
-  return text;
+  return aligned(lines);
 }
 
 class ProbesCommand final : public Subcommand {
@@ -73,7 +60,7 @@ class ProbesCommand final : public Subcommand {
   int run(Console& console) override {
     const Switchboard board(*pid_);
     const bool has_enabled = apply_changes(board);
-    print("", console, table_of(board));
+    print(table_of(board));
     if (has_enabled && !board.reader()) {
       console.tell(Severity::note,
                    fmt::format("the process keeps their events until `dtq -p {0}` or `dtq record "

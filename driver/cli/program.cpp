@@ -1,21 +1,30 @@
-#include "driver/cli/program.h"
-
 #include <fmt/core.h>
 
+#include <csignal>
 #include <new>
 
-#include "driver/cli/console_session.h"
-#include "driver/cli/help.h"
+#include "compiler/source/diagnostic.h"
+#include "driver/cli/command_line.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 namespace {
+
+// A closed pipe and a file size limit then show as errors of write(). Unlike ignoring the signals,
+// this does not carry over to the commands that dtq runs.
+void survive_failed_writes() {
+  for (const int signal : {SIGPIPE, SIGXFSZ}) {
+    struct sigaction action = {};
+    action.sa_handler = [](int) {};
+    sigaction(signal, &action, nullptr);
+  }
+}
 
 int carry_out(CommandLine line, Console& console) {
   if (line.task == CommandLine::Task::run) {
     return line.subcommand->run(console);
   }
-  print("", console,
-        line.task == CommandLine::Task::help ? help_text(line) : "dtq " DTQ_VERSION "\n");
+  print(line.task == CommandLine::Task::help ? help_text(line) : "dtq " DTQ_VERSION "\n");
   return 0;
 }
 
@@ -42,6 +51,25 @@ int run_program(const std::function<CommandLine()>& read_command_line) {
     console.tell(Severity::error, fmt::format("a bug in dtq: {}", error.what()));
   }
   return status::error;
+}
+
+// Each is in the file of its name.
+SubcommandEntry query_command();
+SubcommandEntry scripts_command();
+SubcommandEntry record_command();
+SubcommandEntry check_command();
+SubcommandEntry diff_command();
+SubcommandEntry info_command();
+SubcommandEntry dump_command();
+SubcommandEntry view_command();
+SubcommandEntry merge_command();
+SubcommandEntry probes_command();
+
+std::vector<SubcommandEntry> subcommands() {
+  return {
+      query_command(), scripts_command(), record_command(), check_command(), diff_command(),
+      info_command(),  dump_command(),    view_command(),   merge_command(), probes_command(),
+  };
 }
 
 }  // namespace dtq

@@ -1,17 +1,11 @@
-#include <fcntl.h>
 
-#include <algorithm>
 
-#include "driver/cli/console_session.h"
-#include "driver/cli/event_choice.h"
-#include "driver/cli/extras_flags.h"
-#include "driver/cli/subcommand.h"
-#include "driver/record/recording_run.h"
+#include "driver/cli/choices.h"
 
 namespace dtq {
 namespace {
 
-class RecordCommand final : public Subcommand {
+class RecordCommand final : public QueryingCommand {
  public:
   std::vector<FlagGroup> flags() override {
     return {{"Recording",
@@ -21,64 +15,31 @@ class RecordCommand final : public Subcommand {
                [this](const std::string& value) {
                  recording_.compression = parse_number(value, 19, "--compression takes 0 to 19");
                }}}},
-            extras_flags(extras_),
+            extras_flags(),
             events_.flags(),
             scripts_.flags(),
             events_.reading_flags()};
   }
 
-  void add_word(const std::string& word) override { scripts_.macro_arguments.push_back(word); }
-
   void validate() const override {
-    events_.validate(scripts_);
+    QueryingCommand::validate();
     if (recording_.path.empty()) {
       throw UsageError("`dtq record` needs -o FILE, or `-o -` for standard output");
     }
-    if (is_default_recording() && !events_.has_live_target()) {
+    if (scripts_.list.empty() && events_.traces.empty() && !events_.live) {
       throw UsageError("say what to record: -c COMMAND, -p PID, --all or -r TRACE");
     }
-    if (has_any(extras_) && !is_default_recording()) {
-      throw UsageError(
-          "--stacks, --samples and --probes add to the default recording of running processes; a "
-          "script records what it needs, and -r all that there is");
-    }
-  }
-
-  int run(Console& console) override {
-    scripts_.protect({}, recording_.path);
-    const CompileRequest request = scripts_.request();
-    ConsoleSession session(recorded(events_.origin, recording_, !request.scripts.empty()), console);
-    int status = 0;
-    if (request.scripts.empty()) {
-      record_without_script(*session, request, extras_);
-    } else {
-      compile_for_recording(*session, request);
-      status = run_script(session);
-    }
-    return std::max(status, session->trace().was_stopped() ? status::untrusted : 0);
   }
 
  private:
-  int run_script(ConsoleSession& session) const {
-    const OutputFile output =
-        recording_.path == "-"
-            ? OutputFile(FileDescriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)), "standard error")
-            : OutputFile("");
-    try {
-      return status_of(session.run(output, ResultFormat::text));
-    } catch (const OutputClosed&) {
-      return recording_.path == "-" || session->trace().info().is_live ? 0 : status::untrusted;
-    }
+  void ask(Query& query) override {
+    recording_.extras = extras_;
+    query.record(recording_);
+    query.compile(scripts_);
+    query.run();
   }
 
-  bool is_default_recording() const {
-    return scripts_.scripts.empty() && events_.origin.traces.empty();
-  }
-
-  ScriptChoice scripts_;
-  EventChoice events_;
-  RecordingOptions recording_;
-  RecordingExtras extras_;
+  RecordingFile recording_;
 };
 
 }  // namespace

@@ -1,26 +1,24 @@
-#include "driver/cli/script_choice.h"
-
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "driver/session/session.h"
-#include "runtime/base/output/whole_file.h"
+#include "driver/cli/choices.h"
+#include "runtime/abi/options.h"
 
 namespace dtq {
 
 FlagGroup ScriptChoice::naming_flags() {
-  const auto adds = [this](std::optional<LastPart> last_part) {
-    return [this, last_part](const std::string& value) { scripts.push_back({value, last_part}); };
+  using enum Script::Form;
+  const auto adds = [this](Script::Form form) {
+    return [this, form](const std::string& value) {
+      list.push_back({.text = value, .name = "<command line>", .form = form});
+    };
   };
-  return {
-      "Scripts",
-      {{"-n", "TEXT", "a script's text", adds(LastPart::name)},
-       {"-s", "SCRIPT", "a file, or the name of a bundled script", adds(std::nullopt)},
-       {"-f", "TEXT", "as -n, but descriptions end with the function", adds(LastPart::function)},
-       {"-m", "TEXT", "as -n, but descriptions end with the module", adds(LastPart::module)},
-       {"-P", "TEXT", "as -n, but descriptions are providers", adds(LastPart::provider)},
-       {"-i", "TEXT", "as -n, for probes' ids", adds(LastPart::name)}}};
+  return {"Scripts",
+          {{"-n", "TEXT", "a script's text", adds(text)},
+           {"-s", "SCRIPT", "a file, or the name of a bundled script", adds(file)},
+           {"-f", "TEXT", "as -n, but descriptions end with the function", adds(function)},
+           {"-m", "TEXT", "as -n, but descriptions end with the module", adds(module)},
+           {"-P", "TEXT", "as -n, but descriptions are providers", adds(provider)},
+           {"-i", "TEXT", "as -n, for probes' ids", adds(text)}}};
 }
 
 FlagGroup ScriptChoice::flags() {
@@ -53,53 +51,10 @@ FlagGroup ScriptChoice::flags() {
 }
 
 void ScriptChoice::require_script(std::string_view example) const {
-  if (scripts.empty()) {
+  if (list.empty()) {
     throw UsageError(
         fmt::format("no script was given: use -n 'TEXT' or -s FILE, as in `{}`", example));
   }
-}
-
-void ScriptChoice::validate() const {
-  if (scripts.empty() && !macro_arguments.empty()) {
-    throw UsageError(fmt::format(
-        "`{}` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'",
-        macro_arguments[0]));
-  }
-  if (std::ranges::count(scripts, "-", &Script::argument) > 1) {
-    throw UsageError("standard input can be read only once");
-  }
-}
-
-bool ScriptChoice::reads_standard_input() const {
-  return std::ranges::count(scripts, "-", &Script::argument) > 0;
-}
-
-void ScriptChoice::protect(std::vector<std::string> traces, const std::string& output) const {
-  for (const Script& script : scripts) {
-    if (!script.last_part) {
-      traces.push_back(script.argument);
-    }
-  }
-  for (const std::string& option : options) {
-    if ((option.starts_with("libdir=") && output.ends_with(".d")) ||
-        (option.starts_with("incdir=") && output.ends_with(".h"))) {
-      traces.push_back(option.substr(option.find('=') + 1));
-    } else if (option == "cpp" && output.ends_with(".h")) {
-      traces.push_back(output);  // the script may include any header
-    }
-  }
-  refuse_to_overwrite(traces, output);
-}
-
-CompileRequest ScriptChoice::request() const {
-  CompileRequest request = {
-      .macro_arguments = macro_arguments, .target = target, .options = options};
-  for (const Script& script : scripts) {
-    request.scripts.push_back(script.last_part
-                                  ? ScriptText{"<command line>", script.argument, *script.last_part}
-                                  : find_script(script.argument));
-  }
-  return request;
 }
 
 }  // namespace dtq

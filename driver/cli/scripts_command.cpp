@@ -1,45 +1,32 @@
+#include <dtq/dtq.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <optional>
 
-#include "driver/cli/console_session.h"
+#include "driver/cli/script_header.h"
 #include "driver/cli/subcommand.h"
-#include "driver/inspect/script_header.h"
 
 namespace dtq {
 namespace {
 
-using Rows = std::vector<std::pair<std::string, std::string>>;
-
-std::string in_two_columns(const Rows& rows, std::string_view margin) {
-  std::size_t width = 0;
-  for (const auto& row : rows) {
-    width = std::max(width, row.first.size());
-  }
-  std::string text;
-  for (const auto& [left, right] : rows) {
-    text += fmt::format("{}{:{}}  {}\n", margin, left, width, right);
-  }
-  return text;
-}
+using Rows = std::vector<std::vector<std::string>>;
 
 std::string list_scripts() {
   Rows rows;
   for (const ScriptHeader& header : bundled_script_headers()) {
-    rows.emplace_back(header.name, header.purpose);
+    rows.push_back({header.name, header.purpose});
   }
-  return in_two_columns(rows, "");
+  return aligned(rows);
 }
 
 std::string describe_script(const ScriptHeader& header) {
   std::string text = fmt::format("{}: {}.\n\n{}", header.name, header.purpose, header.description);
   Rows parameters;
   for (const ParameterDeclaration& parameter : header.parameters) {
-    parameters.emplace_back(default_assignment(parameter), parameter.doc);
+    parameters.push_back({default_assignment(parameter), parameter.doc});
   }
   if (!parameters.empty()) {
-    text += "\nParameters, with their defaults:\n" + in_two_columns(parameters, "  ");
+    text += "\nParameters, with their defaults:\n" + aligned(parameters, "  ");
   }
   if (!header.examples.empty()) {
     text += header.examples.size() > 1 ? "\nExamples:\n" : "\nExample:\n";
@@ -72,13 +59,13 @@ class ScriptsCommand final : public Subcommand {
     }
   }
 
-  int run(Console& console) override {
-    print("", console, name_ ? text_of(find_script(*name_)) : list_scripts());
+  int run(Console& /*console*/) override {
+    print(name_ ? text_of(Script::load(*name_)) : list_scripts());
     return 0;
   }
 
  private:
-  std::string text_of(const ScriptText& script) const {
+  std::string text_of(const Script& script) const {
     try {
       return is_raw_ ? script.text : describe_script(read_script_header(script.text));
     } catch (const Error& error) {

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "driver/cli/console.h"
 #include "driver/cli/flag.h"
-#include "driver/session/exit_status.h"
 
 namespace dtq {
 

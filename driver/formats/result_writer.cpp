@@ -1,8 +1,8 @@
 #include "driver/formats/result_writer.h"
 
-#include "driver/formats/csv_writer.h"
+#include "driver/formats/csv.h"
 #include "driver/formats/folded_writer.h"
-#include "driver/formats/json_writer.h"
+#include "driver/formats/json_lines.h"
 
 namespace dtq {
 
@@ -10,11 +10,11 @@ std::unique_ptr<ResultWriter> make_result_writer(ResultFormat format, const Prog
                                                  OutputFile& output) {
   switch (format) {
     case ResultFormat::json:
-      return std::make_unique<JsonWriter>(output);
+      return make_json_writer(output);
     case ResultFormat::csv:
-      return std::make_unique<CsvWriter>(output, program);
+      return make_csv_writer(output, program);
     case ResultFormat::folded:
-      return std::make_unique<FoldedWriter>(output, program);
+      return make_folded_writer(output, program);
     case ResultFormat::text:
       break;
   }

@@ -1,7 +1,5 @@
-#include "driver/inspect/event_dump.h"
-
 #include "driver/inspect/firings.h"
-#include "runtime/base/output/json_text.h"
+#include "driver/inspect/inspect.h"
 #include "runtime/base/output/time_text.h"
 #include "runtime/base/output/visible_text.h"
 
@@ -25,24 +23,22 @@ void append_text_line(std::string& out, const Trace& trace, const RawFiring& fir
 }
 
 void append_json_line(std::string& out, const Trace& trace, const RawFiring& firing) {
-  out += trace.info().has_timestamps ? fmt::format(R"({{"timestamp":{},"probe":)", firing.time)
-                                     : R"({"probe":)";
-  append_json_name(out, firing.name->text());
-  append(out, R"(,"pid":{},"tid":{},"execname":)", firing.thread.pid, firing.thread.tid);
-  append_json_text(out, firing.execname);
+  Json json(out);
+  json.begin({{"timestamp", firing.time, trace.info().has_timestamps},
+              {"probe", firing.name->text()},
+              {"pid", firing.thread.pid},
+              {"tid", firing.thread.tid},
+              {"execname", Json::Bytes{firing.execname}}});
   for (const auto& [name, value] : firing.fields) {
-    out += ',';
-    append_json_name(out, name);
-    out += ':';
-    append_value_json(out, value);
+    add_field(json, name, value);
   }
-  for (const char* lead = R"(,"memory":[)"; const auto& [region, bytes] : firing.memory) {
-    append(out, R"({}{{"address":{},"cut":{},"bytes":)", std::exchange(lead, ","), region.address,
-           region.is_cut);
-    append_json_text(out, bytes);
-    out += '}';
-  }
-  out += firing.memory.empty() ? "}\n" : "]}\n";
+  const auto memory = json.each(firing.memory, [&](const auto& copy) {
+    const auto& [region, bytes] = copy;
+    json.object(
+        {{"address", region.address}, {"cut", region.is_cut}, {"bytes", Json::Bytes{bytes}}});
+  });
+  json.add({{"memory", memory, !firing.memory.empty()}});
+  json.end_line();
 }
 
 }  // namespace

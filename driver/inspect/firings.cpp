@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "driver/record/open_plan.h"
-#include "runtime/base/output/json_text.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
 
@@ -112,17 +111,6 @@ class FiringMaker {
   RawFiring firing_;
 };
 
-void append_quoted(std::string& out, std::string_view text) {
-  out += '"';
-  for (std::size_t end = 0; (end = text.find_first_of("\"\\")) != std::string_view::npos;
-       text.remove_prefix(end + 1)) {
-    append_visible(out, text.substr(0, end));
-    out += {'\\', text[end]};
-  }
-  append_visible(out, text);
-  out += '"';
-}
-
 }  // namespace
 
 const FiringValue* RawFiring::find(std::string_view field) const {
@@ -166,13 +154,11 @@ std::string_view without_terminator(std::string_view bytes) {
   return bytes.substr(0, bytes.size() - (is_string ? 1 : 0));
 }
 
-void append_value_json(std::string& out, const FiringValue& value) {
+void add_field(Json& json, std::string_view name, const FiringValue& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
-    append_json_text(out, *text);
-  } else if (const auto* bits = std::get_if<std::uint64_t>(&value)) {
-    append(out, "{}", *bits);
+    json.add({{name, Json::Bytes{*text}}});
   } else {
-    append(out, "{}", std::get<Word>(value));
+    std::visit([&](const auto& number) { json.add({{name, number}}); }, value);
   }
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "driver/session/trace.h"
+#include "runtime/base/output/json.h"
 
 namespace dtq {
 
@@ -48,6 +49,7 @@ void read_firings(Trace& trace, const std::vector<ProbeName>& patterns,
 // As `dtq dump` shows them: strings are quoted, and what looks like an address is in hexadecimal.
 void append_value_text(std::string& out, std::string_view name, const FiringValue& value);
 
-void append_value_json(std::string& out, const FiringValue& value);
+// As a member of an object.
+void add_field(Json& json, std::string_view name, const FiringValue& value);
 
 }  // namespace dtq

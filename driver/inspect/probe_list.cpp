@@ -1,8 +1,7 @@
-#include "driver/inspect/probe_list.h"
-
 #include <array>
 #include <set>
 
+#include "driver/inspect/inspect.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
 
@@ -27,25 +26,20 @@ void append_details(std::string& out, const Signature& signature) {
 
 }  // namespace
 
-std::vector<ProbeId> matching_probes(const Catalogue& catalogue,
-                                     std::span<const Enabling> enablings) {
+std::string probe_list(const Catalogue& catalogue, std::span<const Enabling> enablings,
+                       bool with_fields) {
   std::set<ProbeId> probes;
   for (const Enabling& enabling : enablings) {
     const std::vector<ProbeId> matches = enabling.matches_in(catalogue);
     probes.insert(matches.begin(), matches.end());
   }
-  return {probes.begin(), probes.end()};
-}
-
-std::string list_probes(const Catalogue& catalogue, std::span<const ProbeId> probes,
-                        bool is_verbose) {
   constexpr const char* row = "{:>5} {:>10} {:>17} {:>33} {}\n";
   std::string out = fmt::format(row, "ID", "PROVIDER", "MODULE", "FUNCTION", "NAME");
   for (const ProbeId probe : probes) {
     const ProbeName& name = catalogue[probe].name;
     append(out, row, probe, visible(name.provider), visible(name.module), visible(name.function),
            visible(name.name));
-    if (is_verbose) {
+    if (with_fields) {
       append_details(out, *catalogue[probe].signature);
     }
   }

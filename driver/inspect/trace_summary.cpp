@@ -1,9 +1,8 @@
-#include "driver/inspect/trace_summary.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "driver/inspect/inspect.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/time_text.h"
 #include "runtime/base/output/visible_text.h"
@@ -24,6 +23,7 @@ struct Census {
   Time end = 0;
   std::map<std::int32_t, Process> processes;
   std::map<ProbeId, std::uint64_t> firings;
+  std::uint64_t all_firings = 0;
 
   void add(const Batch& batch, const StringPool& strings) {
     start = batch.origin;
@@ -31,6 +31,7 @@ struct Census {
     for (const Row& row : batch.rows()) {
       if (row.probe != thread_gone_probe) {
         ++firings[row.probe];
+        ++all_firings;
         add_firing(row.thread, strings);
       }
     }
@@ -135,11 +136,7 @@ std::string summarise_trace(Trace& trace) {
 
   std::string out;
   append_facts(out, trace.info(), census);
-  std::uint64_t firings = 0;
-  for (const auto& [probe, count] : census.firings) {
-    firings += count;
-  }
-  append_fact(out, "Firings", std::to_string(firings));
+  append_fact(out, "Firings", std::to_string(census.all_firings));
   append_losses(out, trace.report());
   if (trace.stop().is_raised()) {
     append_fact(out, "Stopped", "this is only of the events read so far");

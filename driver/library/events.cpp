@@ -4,24 +4,14 @@
 #include "driver/library/query_state.h"
 
 namespace dtq {
-namespace {
 
-Events events_from(Events::Origin origin) {
-  return Events(std::make_shared<const Events::Origin>(std::move(origin)));
-}
-
-Events changed(Events::Origin origin, const std::function<void(EventOrigin&)>& change) {
-  change(origin.events);
-  return events_from(std::move(origin));
-}
-
-}  // namespace
+Events::Events(Origin origin) : origin_(std::make_shared<const Origin>(std::move(origin))) {}
 
 Events Events::files(std::vector<std::string> paths) {
   if (paths.empty()) {
     throw Error("Events::files() needs at least one path");
   }
-  return events_from({{.traces = std::move(paths)}});
+  return Events(Origin{{.traces = std::move(paths)}});
 }
 
 Events Events::command(const std::vector<std::string>& words) {
@@ -33,30 +23,40 @@ Events Events::command(const std::vector<std::string>& words) {
     }
     line += "' ";
   }
-  return events_from({{.live = {.command = line}}});
+  return Events({.events = {.live = {.command = line}}, .has_other_children = true});
+}
+
+Events Events::command_line(std::string line) {
+  return Events({.events = {.live = {.command = std::move(line)}}});
+}
+
+Events Events::system() {
+  return Events(Origin());
 }
 
 Events Events::process(std::int32_t pid) {
-  return events_from({{.live = {.pid = pid}}});
+  return Events(Origin{{.live = {.pid = pid}}});
 }
 
 Events Events::pushed(std::vector<PushedProbe> probes) {
-  return events_from({.pushed = std::move(probes)});
+  return Events({.pushed = std::move(probes)});
 }
 
 Events Events::within(const Window& window) const {
-  const std::chrono::nanoseconds start = window.from.value_or(std::chrono::nanoseconds(0));
-  if (start.count() < 0 || (window.to && *window.to <= start)) {
-    throw Error("a window cannot begin before 0, and must end after it begins");
+  if (window.from && window.to && *window.to <= *window.from) {
+    throw UsageError("a window must end after it begins");
   }
-  const auto bound = [&](const auto& time) -> std::optional<TimeBound> {
-    return time ? std::optional(
-                      TimeBound{static_cast<Time>(time->count()), window.is_on_trace_clock})
-                : std::nullopt;
+  const auto bound = [&](std::chrono::nanoseconds time) {
+    if (time.count() < 0) {
+      throw UsageError("a window cannot reach before 0");
+    }
+    return TimeBound{static_cast<Time>(time.count()), window.is_on_trace_clock};
   };
-  return changed(origin(), [&](EventOrigin& events) {
-    events.window = {bound(window.from), bound(window.to)};
-  });
+  Origin changed = *origin_;
+  auto& [from, to] = changed.events.window;
+  from = window.from ? bound(*window.from) : from;
+  to = window.to ? bound(*window.to) : to;
+  return Events(std::move(changed));
 }
 
 Events Events::with(std::string_view flag, std::string_view value) const {
@@ -65,19 +65,24 @@ Events Events::with(std::string_view flag, std::string_view value) const {
   if (found == flags.end()) {
     throw Error(fmt::format("`{}` is no flag for reading a trace", flag));
   }
-  return changed(origin(), [&](EventOrigin& events) { found->set(events.read_options, value); });
+  Origin changed = *origin_;
+  found->set(changed.events.read_options, value);
+  return Events(std::move(changed));
 }
 
 Events Events::with_clock_offset(std::size_t file, std::chrono::nanoseconds offset) const {
-  if (file >= origin().events.traces.size()) {
+  if (file >= origin_->events.traces.size()) {
     throw Error(fmt::format("these events have no file number {}", file));
   }
-  return changed(origin(),
-                 [&](EventOrigin& events) { events.clock_offsets[file] = offset.count(); });
+  Origin changed = *origin_;
+  changed.events.clock_offsets[file] = offset.count();
+  return Events(std::move(changed));
 }
 
 Events Events::with_shared_pids() const {
-  return changed(origin(), [](EventOrigin& events) { events.pids = Pids::shared; });
+  Origin changed = *origin_;
+  changed.events.pids = Pids::shared;
+  return Events(std::move(changed));
 }
 
 }  // namespace dtq

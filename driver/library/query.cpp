@@ -1,53 +1,51 @@
-#include <fcntl.h>
-
+#include <algorithm>
 #include <utility>
 
-#include "driver/check/gate.h"
-#include "driver/check/junit_report.h"
-#include "driver/check/markdown_report.h"
-#include "driver/check/text_report.h"
-#include "driver/formats/result_writer.h"
+#include "driver/inspect/inspect.h"
 #include "driver/library/query_state.h"
-#include "driver/record/recording_run.h"
-#include "runtime/base/output/whole_file.h"
+#include "driver/record/default_recording.h"
+#include "driver/slices/slices.h"
 #include "runtime/trace/live/bpf/bpf_backend.h"
 
 namespace dtq {
 namespace {
 
-OutputFile output_for(const Reporting& reporting, const std::string& name) {
-  if (reporting.descriptor < 0) {
-    return OutputFile(reporting.on_output);
+using Stage = QueryState::Stage;
+
+Result run_recording(QueryState& state) {
+  Session& session = *state.session;
+  Result result;
+  if (state.scripts.list.empty()) {
+    record_without_script(session, state.request(), state.recording->extras);
+    result.doubts = session.doubts_about_trace();
+    result.command = session.command_end();
+    state.status = session.trace().was_stopped() ? status::untrusted : 0;
+    return result;
   }
-  OutputFile output(FileDescriptor(fcntl(reporting.descriptor, F_DUPFD_CLOEXEC, 0)), name);
-  output.watch(reporting.on_output);
-  return output;
+  try {
+    return state.run();
+  } catch (const OutputClosed& closed) {
+    const bool is_usual_end = state.recording->path == "-" || session.trace().info().is_live;
+    state.status = is_usual_end && !session.trace().was_stopped() ? 0 : status::untrusted;
+    result.doubts = {{Doubt::Kind::stopped, closed.what()}};
+    return result;
+  }
 }
 
-void require(bool condition, const char* message) {
-  if (!condition) {
-    throw Error(message);
+std::vector<ProbeName> patterns_of(Session& session, CompileRequest request) {
+  if (request.scripts.empty()) {
+    return {ProbeName()};
   }
-}
-
-bool is_compiled(const Query::State& state) {
-  return state.opened && state.opened->program().handler != nullptr;
-}
-
-check::Terms terms_of(const CheckTerms& given) {
-  require(!given.baseline.empty() || (!given.updates_baseline && given.tolerances.empty()),
-          "updates_baseline and tolerances need a baseline");
-  check::Terms terms = {.timeout = given.timeout,
-                        .baseline_path = given.baseline,
-                        .updates_baseline = given.updates_baseline,
-                        .recording_path = given.recording};
-  for (const std::string& concern : given.allowed) {
-    terms.allowances.add(concern);
+  for (const ScriptText& script : request.scripts) {
+    require(script.text.find_first_of("{/") == std::string::npos,
+            "`dtq dump` takes probe descriptions only, with no predicate or action");
   }
-  for (const std::string& tolerance : given.tolerances) {
-    terms.tolerances.add(tolerance);
-  }
-  return terms;
+  request.skips_code = true;
+  session.compile(std::move(request));
+  std::vector<ProbeName> patterns;
+  std::ranges::transform(session.program().plan.enablings, std::back_inserter(patterns),
+                         &Enabling::pattern);
+  return patterns;
 }
 
 }  // namespace
@@ -57,126 +55,147 @@ Script Script::load(const std::string& name) {
   return {std::move(found.text), std::move(found.name)};
 }
 
-Query::State::State(const Events& events, Reporting given)
-    : origin(events.origin().events), reporting(std::move(given)) {
-  if (const auto& probes = events.origin().pushed) {
-    pushed = std::make_unique<PushedEvents>(*probes, [this] { return run(); });
-    origin.open_source = [this](const SourceContext& context) { return pushed->open(context); };
+Query::Query(const Events& events, Reporting reporting) : state_(std::make_unique<QueryState>()) {
+  QueryState& state = *state_;
+  state.origin = events.origin_->events;
+  if (!reporting.on_message) {
+    reporting.on_message = [](Severity /*severity*/, std::string_view /*text*/) {};
   }
-}
-
-Session& Query::State::session() {
-  if (!opened) {
-    opened.emplace(origin, stop, messenger());
+  // A command's own output is kept out of a stream that a program is to read.
+  if (reporting.path && reporting.format != ResultFormat::text) {
+    state.origin.live.command_output = STDERR_FILENO;
   }
-  return *opened;
-}
-
-Messenger Query::State::messenger() const {
-  return [this](Severity severity, std::string_view text) {
-    if (reporting.on_message) {
-      reporting.on_message(severity, text);
-    }
-  };
-}
-
-CompileRequest Query::State::request_for(const std::vector<Script>& scripts) const {
-  CompileRequest request;
+  state.reporting = std::move(reporting);
   // The back end for app probes alone takes every child of this process for the command's.
-  if (origin.live.command && live::bpf_obstacle()) {
-    request.options.emplace_back("backend=ptrace");
+  if (events.origin_->has_other_children && live::bpf_obstacle()) {
+    state.options = {"backend=ptrace"};
   }
-  for (const Script& script : scripts) {
-    request.scripts.push_back({script.name, script.text});
-    std::ranges::copy(script.arguments, std::back_inserter(request.macro_arguments));
-    std::ranges::copy(script.options, std::back_inserter(request.options));
+  if (const auto& probes = events.origin_->pushed) {
+    state.pushed = std::make_unique<PushedEvents>(*probes, [&state] { return state.run(); });
+    state.origin.open_source = std::bind_front(&PushedEvents::open, state.pushed.get());
   }
-  if (pushed) {
-    request.options.emplace_back("jobs=1");
-  }
-  return request;
 }
-
-Result Query::State::run() {
-  OutputFile output = output_for(reporting, output_name);
-  return run_in_format(session(), reporting.format,
-                       {.output = output, .wants_aggregations = reporting.wants_aggregations});
-}
-
-Query::Query(const Events& events, Reporting reporting)
-    : state_(std::make_unique<State>(events, std::move(reporting))) {}
 
 Query::Query(Query&&) noexcept = default;
 Query& Query::operator=(Query&&) noexcept = default;
 Query::~Query() = default;
 
-Query::State& Query::state() {
-  require(state_ != nullptr, "this query has been moved from");
+QueryState& Query::begin(const Scripts& scripts) {
+  require(state_ && state_->stage == Stage::fresh, "a query is used only once; make another");
+  require(!state_->recording && !state_->pushed,
+          "record() and pushed events go only with compile() and run()");
+  state_->begin(scripts);
   return *state_;
 }
 
 void Query::record(const RecordingFile& file) {
-  require(!state().opened && !state_->has_run, "record() comes before compile() and run()");
+  require(state_ && state_->stage == Stage::fresh, "record() comes before compile() and run()");
   require(file.compression >= 0 && file.compression <= 19, "compression goes from 0 to 19");
-  state_->recording = {
-      .path = file.path, .may_overwrite = file.may_overwrite, .compression = file.compression};
+  require_valid(file.extras);
+  state_->recording = file;
+  state_->is_standard_output_taken = file.path == "-";
 }
 
 void Query::compile(const Script& script) {
-  require(!state().opened && !state_->has_run, "a query is compiled only once; make another");
-  if (state_->recording) {
-    state_->origin = recorded(state_->origin, *state_->recording, true);
-    compile_for_recording(state_->session(), state_->request_for({script}));
-  } else {
-    state_->session().compile(state_->request_for({script}));
+  compile(Scripts{.list = {script}});
+}
+
+void Query::compile(const Scripts& scripts) {
+  require(state_ && state_->stage == Stage::fresh, "a query is compiled only once; make another");
+  QueryState& state = *state_;
+  const bool has_script = !scripts.list.empty();
+  require(has_script || (state.recording && !state.pushed), "there is no script to run");
+  state.begin(scripts);
+  if (const std::optional<RecordingFile>& file = state.recording) {
+    require(!file->extras.has_any() || (!has_script && state.origin.traces.empty()),
+            "--stacks, --samples and --probes add to the default recording of running processes; a "
+            "script records what it needs, and -r all that there is");
+    state.protect({}, file->path);
+    state.origin = recorded(state.origin,
+                            {.path = file->path,
+                             .may_overwrite = file->may_overwrite,
+                             .compression = file->compression},
+                            has_script);
   }
+  CompileRequest request = state.request();
+  Session& session = state.open();
+  if (!state.recording) {
+    session.compile(std::move(request));
+  } else if (has_script) {
+    compile_for_recording(session, std::move(request));
+  }
+  state.stage = Stage::compiled;
 }
 
 void Query::push(PushedEvent event) {
-  require(state().pushed != nullptr, "push() goes with Events::pushed()");
-  require(is_compiled(*state_) && !state_->has_run, "push() comes between compile() and run()");
+  require(state_ && state_->pushed, "push() goes with Events::pushed()");
+  require(state_->stage == Stage::compiled, "push() comes between compile() and run()");
   state_->pushed->push(std::move(event));
 }
 
 Result Query::run() {
-  const bool only_records = state().recording && !state_->opened && !state_->pushed;
-  require(only_records || is_compiled(*state_) || state_->has_run, "run() comes after compile()");
-  require(!std::exchange(state_->has_run, true), "a query runs only once; make another");
-  if (only_records) {
-    state_->origin = recorded(state_->origin, *state_->recording, false);
-    Session& session = state_->session();
-    record_without_script(session, state_->request_for({}), {});
-    Result result;
-    result.doubts = session.doubts_about_trace();
-    result.command = session.command_end();
-    return result;
+  if (state_ && state_->stage == Stage::fresh && state_->recording) {
+    compile(Scripts());
   }
-  return state_->pushed ? state_->pushed->finish() : state_->run();
+  require(state_ && state_->stage == Stage::compiled, "run() comes once, after compile()");
+  state_->stage = Stage::used;
+  if (state_->pushed) {
+    return state_->pushed->finish();
+  }
+  return state_->recording ? run_recording(*state_) : state_->run();
 }
 
-CheckResult Query::check(const std::vector<Script>& scripts, const CheckTerms& terms) {
-  require(!state().opened && !state_->recording && !state_->pushed && !scripts.empty(),
-          "check() takes one script or more, on a new query of files or processes");
-  const check::Terms parsed = terms_of(terms);
-  require(!std::exchange(state_->has_run, true), "a query runs only once; make another");
-  if (!terms.recording.empty()) {
-    refuse_to_overwrite(state_->origin.inputs(), terms.recording);
+void Query::info() {
+  QueryState& state = begin({});
+  require(!state.origin.traces.empty(), "`dtq info` needs a trace");
+  state.print(summarise_trace(state.open().trace()));
+}
+
+void Query::list_probes(const Scripts& scripts, bool with_fields) {
+  QueryState& state = begin(scripts);
+  require(state.reporting.format == ResultFormat::text, "-l lists probes as text only");
+  CompileRequest request = state.request();
+  Session& session = state.open();
+  if (!scripts.list.empty() && !session.trace().info().is_live) {
+    session.trace().discover_all(request.options);  // a log looks no further than a script needs
   }
-  OutputFile output = output_for(state_->reporting, state_->output_name);
-  const check::Verdict verdict =
-      check::run_check(state_->origin, [&] { return state_->request_for(scripts); }, parsed,
-                       {state_->stop, state_->messenger(), output, state_->reporting.format});
-  return {verdict.status(),
-          {verdict.findings.begin(), verdict.findings.end()},
-          text_report(verdict),
-          junit_report(verdict),
-          markdown_report(verdict)};
+  request.skips_code = true;
+  session.compile(std::move(request));
+  state.print(probe_list(session.catalogue(),
+                         scripts.list.empty() ? std::vector<Enabling>(1) : session.own_enablings(),
+                         with_fields));
+}
+
+void Query::dump(const Scripts& scripts, DumpFormat format, const std::string& pair_by) {
+  QueryState& state = begin(scripts);
+  require(!state.origin.traces.empty(), "`dtq dump` needs a trace");
+  require(pair_by.empty() || format == DumpFormat::chrome,
+          "--pair-by goes with `--format chrome`, which has intervals");
+  CompileRequest request = state.request();
+  Trace& trace = state.open().trace();
+  trace.discover_all();
+  const std::vector<ProbeName> patterns = patterns_of(*state.session, std::move(request));
+  OutputFile output = state.open_output(format == DumpFormat::chrome);
+  if (format == DumpFormat::chrome) {
+    export_chrome_json(trace, {patterns, pair_field(pair_by)}, output);
+  } else {
+    dump_events(trace, patterns, format, output);
+  }
+  state.end_output(output, trace.was_stopped());
+}
+
+int Query::status() const {
+  return state_ ? state_->status : 0;
 }
 
 void Query::stop() {
   if (state_) {
-    state_->stop.raise();
+    state_->stop.load()->raise();
   }
+}
+
+bool Query::is_stopping() const {
+  return state_ && state_->stop.load()->is_raised();
 }
 
 }  // namespace dtq

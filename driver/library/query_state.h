@@ -1,11 +1,10 @@
-// What lies behind <dtq/dtq.h>. The command line reaches in here for all that the library does not
-// offer, such as listing probes.
+// What lies behind <dtq/dtq.h>: the steps that all of a Query's kinds of work share.
 #pragma once
 
 #include <dtq/dtq.h>
 
-#include <memory>
-#include <optional>
+#include <atomic>
+#include <list>
 
 #include "driver/library/pushed_source.h"
 #include "driver/session/session.h"
@@ -15,27 +14,59 @@ namespace dtq {
 struct Events::Origin {
   EventOrigin events = {};
   std::optional<std::vector<PushedProbe>> pushed = {};
+  bool has_other_children = false;
 };
 
-struct Query::State {
-  State(const Events& events, Reporting given);
+struct QueryState {
+  enum class Stage : std::uint8_t { fresh, compiled, used };
 
-  // The first call opens the events.
-  Session& session();
+  void begin(const Scripts& given);
+  // Reads the scripts' files.
+  CompileRequest request() const;
+  // Throws Error if writing to `output` would alter a script, a library or one of the inputs.
+  void protect(std::vector<std::string> inputs, const std::string& output) const;
+
+  // It lasts until the next is opened.
+  Session& open(EventOrigin events, Messenger messenger);
+  Session& open() { return open(origin, reporting.on_message); }
+  // Empty if the progress through these events is not to be told.
+  std::function<void(std::uint64_t)> watcher_for(const EventOrigin& events) const;
   Result run();
-  Messenger messenger() const;
-  CompileRequest request_for(const std::vector<Script>& scripts) const;
+
+  // A document replaces its file at OutputFile::commit(), and text is added to it.
+  OutputFile open_output(bool is_document) const;
+  OutputFile open_output() const { return open_output(reporting.format != ResultFormat::text); }
+  bool writes_document() const;
+  // A document that lacks the end of its trace replaces no other. If the trace cannot be read
+  // again, it is kept beside that one.
+  void end_output(OutputFile& output, bool is_unfinished);
+  void print(std::string text, bool is_document = false) const;
+  void tell(Severity severity, std::string_view text) const {
+    reporting.on_message(severity, text);
+  }
 
   EventOrigin origin;
-  std::optional<RecordingOptions> recording;
   Reporting reporting;
-  // For messages about `reporting.descriptor`.
-  std::string output_name = "the output";
-  StopRequest stop;
-  std::optional<Session> opened;
-  bool has_run = false;
+  // They come before the scripts' own.
+  std::vector<std::string> options;
+  Scripts scripts;
+  std::optional<RecordingFile> recording;
+  // By a recording or a saved state.
+  bool is_standard_output_taken = false;
+  Stage stage = Stage::fresh;
+  int status = 0;
+  // A request cannot be taken back, so work that goes on after one needs another.
+  std::list<StopRequest> stops = std::list<StopRequest>(1);
+  std::atomic<StopRequest*> stop = &stops.back();
+  std::optional<Session> session;
   // Last, since its thread uses all the rest.
   std::unique_ptr<PushedEvents> pushed;
 };
+
+// Throws UsageError.
+void require(bool condition, const char* message);
+
+// A plain query's exit status.
+int status_of(const Result& result);
 
 }  // namespace dtq

@@ -1,7 +1,6 @@
 pkg_check_modules(mpi QUIET IMPORTED_TARGET ompi-c)
 if(mpi_FOUND)
-  file(GLOB mpi_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
-  add_executable(dtq-mpi ${mpi_files})
+  add_executable(dtq-mpi ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
   target_link_libraries(dtq-mpi PRIVATE dtq_cli PkgConfig::mpi)
   target_compile_definitions(dtq-mpi PRIVATE OMPI_SKIP_MPICXX)
   set_target_properties(dtq-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,101 +1,103 @@
 // dtq-mpi: `dtq --each`, with the inputs dealt out to the ranks of an MPI job. Only rank 0 reads
-// the scripts and the list of inputs, and only it prints.
-#include <algorithm>
+// the scripts and the list of inputs, and only it prints. A failure of MPI ends them all.
+#include <mpi.h>
 
-#include "driver/cli/console_session.h"
-#include "driver/cli/parts_choice.h"
-#include "driver/cli/program.h"
-#include "driver/mpi/harvest.h"
-#include "driver/parts/partial_file.h"
+#include <thread>
+
+#include "driver/cli/choices.h"
+#include "driver/cli/command_line.h"
 
 namespace dtq::mpi {
 namespace {
 
-class MpiCommand final : public Subcommand {
+// MPI counts in ints. A shorter piece, which may be empty, ends a message.
+constexpr int piece_bytes = 1 << 30;
+
+// MPI's own wait spins, and would take a processor from a rank that still has work.
+MPI_Status wait_for_message(int from) {
+  MPI_Status status;
+  int has_come = 0;
+  while (MPI_Iprobe(from, 0, MPI_COMM_WORLD, &has_come, &status), has_come == 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return status;
+}
+
+void send(int to, std::string_view message) {
+  for (int size = piece_bytes; size == piece_bytes; message.remove_prefix(size)) {
+    size = static_cast<int>(message.substr(0, piece_bytes).size());
+    MPI_Send(message.data(), size, MPI_BYTE, to, 0, MPI_COMM_WORLD);
+  }
+}
+
+std::string receive(int from) {
+  std::string message;
+  for (int size = piece_bytes; size == piece_bytes;) {
+    const MPI_Status status = wait_for_message(from);
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    message.resize(message.size() + size);
+    MPI_Recv(message.data() + message.size() - size, size, MPI_BYTE, from, 0, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
+  }
+  return message;
+}
+
+// The processes of the job, while this exists.
+class Ranks : public Team {
  public:
+  Ranks() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &own);
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    receive = mpi::receive;
+    send = [this](int to, std::string_view message) {
+      has_sent_ = true;
+      mpi::send(to, message);
+    };
+  }
+  Ranks(const Ranks&) = delete;
+  Ranks& operator=(const Ranks&) = delete;
+
+  ~Ranks() {
+    for (int rank = 1; own == 0 && !has_sent_ && rank < count; ++rank) {
+      mpi::send(rank, "");  // there is nothing to do
+    }
+    MPI_Finalize();
+  }
+
+ private:
+  bool has_sent_ = false;
+};
+
+class MpiCommand final : public PartsCommand {
+ public:
+  MpiCommand() { takes_each_ = true; }
+
   std::vector<FlagGroup> flags() override {
-    return {scripts_.flags(), events_.trace_flags(), output_.flags(), parts_.flags(),
+    return {scripts_.flags(), events_.trace_flags(), output_flags(), parts_flags(),
             events_.reading_flags()};
   }
 
-  void add_word(const std::string& word) override { scripts_.macro_arguments.push_back(word); }
-
   void validate() const override {
     scripts_.require_script("mpirun -n 8 dtq-mpi -s calls.d traces/");
-    events_.validate(scripts_);
-    parts_.validate(scripts_, events_);
+    PartsCommand::validate();
   }
 
   int run(Console& console) override {
     const Ranks ranks;
-    if (ranks.own() != 0) {
-      follow(ranks);
-      return 0;
-    }
-    return lead(ranks, console);
+    team_ = ranks;
+    return PartsCommand::run(console);
   }
 
  private:
-  struct Orders {
-    parts::GatherRequest request;
-    std::vector<std::vector<std::string>> hands;
-    OutputFile file;
-  };
-
-  // An empty message tells a rank that there is nothing to do.
-  Orders give_orders(const Ranks& ranks, Console& console) const {
-    try {
-      Orders orders = {parts_.request(scripts_, events_, output_),
-                       deal(parts_.inputs(scripts_, events_), ranks.count()),
-                       parts_.open_output(output_, console)};
-      // The ranks are the parallelism, unless -j says otherwise.
-      orders.request.script.options.insert(orders.request.script.options.begin(), "jobs=1");
-      for (int rank = 1; rank < ranks.count(); ++rank) {
-        std::string message;
-        parts::put_request(message, orders.request.script);
-        parts::put_strings(message, orders.hands[rank]);
-        Ranks::send(rank, message);
-      }
-      return orders;
-    } catch (const Error&) {
-      for (int rank = 1; rank < ranks.count(); ++rank) {
-        Ranks::send(rank, "");
-      }
-      throw;
-    }
+  Events events() const override {
+    return team_.own == 0 ? PartsCommand::events() : events_.events(events_.traces);
   }
+  bool can_stop_early() const override { return false; }
+  void ask(Query& query) override { run_in_parts(query, team_); }
 
-  int lead(const Ranks& ranks, Console& console) const {
-    Orders orders = give_orders(ranks, console);
-    Harvest harvest = work_on(orders.request, orders.hands[0]);
-    reduce(ranks, harvest);
-    if (harvest.failure) {
-      console.tell(harvest.failure->first, harvest.failure->second);
-      return status::error;
-    }
-    parts::JoinedOutput output(orders.file, output_.format, messenger_of(console));
-    for (const parts::Transcript& transcript : harvest.transcripts) {
-      output.add(transcript);
-    }
-    return parts_.finish(*harvest.state, orders.request.script, output);
-  }
-
-  void follow(const Ranks& ranks) const {
-    const std::string message = Ranks::receive(0);
-    if (message.empty()) {
-      return;
-    }
-    recording::ByteReader in(message);
-    parts::GatherRequest request = {parts::take_request(in), events_.origin, output_.format};
-    request.script.target = scripts_.target;
-    Harvest harvest = work_on(request, parts::take_strings(in));
-    reduce(ranks, harvest);
-  }
-
-  ScriptChoice scripts_;
-  EventChoice events_;
-  OutputChoice output_;
-  PartsChoice parts_ = {true, "", ""};
+  Team team_;
 };
 
 SubcommandEntry mpi_command() {

@@ -3,6 +3,7 @@ set(here ${CMAKE_CURRENT_LIST_DIR})
 # The man page and the shells' completion are made from the program's own table of flags.
 file(GLOB manual_files CONFIGURE_DEPENDS ${here}/*.cpp)
 add_executable(dtq_manual ${manual_files})
+dtq_expose(dtq_manual driver/package PRIVATE)
 target_link_libraries(dtq_manual PRIVATE dtq_cli)
 target_compile_definitions(dtq_manual PRIVATE DTQ_VERSION="${PROJECT_VERSION}")
 set(manual ${CMAKE_CURRENT_BINARY_DIR}/manual)
@@ -33,7 +34,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${here}/copyright TYPE DOC)
 # What is linked in or embedded brings its own terms.
 foreach(package llvm-19-dev libantlr4-runtime-dev libiberty-dev libboost1.81-dev libxxhash-dev
-                libjs-chart.js)
+                libjs-chart.js rapidjson-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)
   install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
 endforeach()

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "driver/cli/help.h"
+#include "driver/cli/command_line.h"
 #include "driver/package/manual.h"
 #include "runtime/base/output/output_file.h"
 
@@ -81,8 +81,8 @@ lists the bundled scripts.
     out += page.entry.name.empty() ? ".SH COMMANDS\n" : "";
   }
   out += ".SH \"EXIT STATUS\"\n";
-  for (const auto& [status, meaning] : exit_statuses()) {
-    append(out, ".TP\n.B {}\n{}.\n", status, roff(meaning));
+  for (int status = 0; const std::string_view meaning : exit_statuses) {
+    append(out, ".TP\n.B {}\n{}.\n", status++, roff(meaning));
   }
   return out + R"(.SH "SEE ALSO"
 The manual in

@@ -1,9 +1,8 @@
-#include "driver/parts/conclude.h"
-
 #include <algorithm>
 #include <array>
 
 #include "driver/formats/result_writer.h"
+#include "driver/parts/parts.h"
 #include "driver/parts/separability.h"
 #include "runtime/engine/machine.h"
 
@@ -29,15 +28,15 @@ bool reaches_outside(std::string_view option) {
 
 }  // namespace
 
-Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& output) {
+Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& output,
+                bool wants_aggregations) {
   const StopRequest never;
   // The path only gives `inputname` a value for the clauses that will not fire.
   Session session(
       {.traces = {""}, .open_source = std::bind_front(&SeenProbes::open, &state.probes)}, never,
       std::bind_front(&JoinedOutput::tell, &output));
-  script.review = [](const tree::Script& tree, CapturePlan& /*plan*/) { require_separable(tree); };
-  script.options.emplace_back("jobs=1");
-  session.compile(std::move(script));
+  script.options.insert(script.options.end(), {"jobs=1", "zdefs"});
+  compile_for_parts(session, std::move(script));
 
   const auto give = [&](Machine& machine) {
     state.aggregations.give_to(machine, session.program());
@@ -46,9 +45,11 @@ Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& 
   };
   Result result;
   output.add_run([&](OutputFile& file) {
-    result = run_in_format(
-        session, output.format(),
-        {.output = file, .part = {RunPart::Stage::end, give}, .doubts = doubts_of(state)});
+    result = run_in_format(session, output.format(),
+                           {.output = file,
+                            .wants_aggregations = wants_aggregations,
+                            .part = {RunPart::Stage::end, give},
+                            .doubts = doubts_of(state)});
   });
   if (result.exit_status.value_or(0) == 0 && state.exit_status) {
     result.exit_status = state.exit_status;

@@ -1,11 +1,10 @@
-#include "driver/parts/gather.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "driver/formats/result_writer.h"
+#include "driver/parts/parts.h"
 #include "driver/parts/separability.h"
 #include "runtime/base/threads/job_count.h"
 #include "runtime/base/threads/ordered_work.h"
@@ -112,9 +111,7 @@ bool is_ctf_trace(const fs::path& folder) {
 std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const StopRequest& stop,
                                          OutputFile& output, const Messenger& messenger) {
   Session session(request.origin, stop, messenger);
-  CompileRequest script = request.script;
-  script.review = [](const tree::Script& tree, CapturePlan& /*plan*/) { require_separable(tree); };
-  session.compile(std::move(script));
+  compile_for_parts(session, request.script);
 
   auto state = std::make_unique<PartialState>();
   const auto take = [&](Machine& machine) {
@@ -124,7 +121,7 @@ std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const Sto
                               {.output = output, .part = {RunPart::Stage::events, take}}),
                 *state);
   state->request = request.script;
-  state->probes.add(session.catalogue(), session.trace().info(), session.program().target_pid);
+  state->probes = {session.catalogue(), session.trace().info(), session.program().target_pid};
   const std::vector<std::string>& traces = request.origin.traces;
   state->inputs = {traces.size() == 1 && traces[0] != "-"
                        ? fs::path(traces[0]).lexically_normal().string()
@@ -132,13 +129,12 @@ std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const Sto
   return state;
 }
 
-std::unique_ptr<PartialState> gather_each(const GatherRequest& request,
-                                          const std::vector<std::string>& inputs,
-                                          const StopRequest& stop,
-                                          const std::function<void(Transcript)>& report) {
+std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const StopRequest& stop,
+                                          const Reporter& report) {
+  GatherRequest each = request;
+  const std::vector<std::string> inputs = std::exchange(each.origin.traces, {});
   const std::size_t all_jobs = jobs_for(request.script);
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
-  GatherRequest each = request;
   each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
 
   auto all = std::make_unique<PartialState>();
@@ -149,7 +145,7 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request,
       work.vacant() = {inputs[next++], {}, {}, {}};
     }
     take_job(work.front(), *all);
-    report(std::move(work.front().transcript));
+    report(work.front().transcript);
   }
   all->request.options = request.script.options;
   if (const std::size_t unread = inputs.size() - all->inputs.size() - all->left_out.size();

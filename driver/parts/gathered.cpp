@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "driver/parts/stored.h"
 #include "runtime/base/error.h"
 #include "runtime/engine/machine.h"
 
@@ -69,28 +70,18 @@ bool transfer(const Shape& shape, const Aggregation& from, const StringPool& fro
 void put_shape(std::string& out, const Shape& shape) {
   const auto is_it = [&](const auto& row) { return row.first == shape.aggregator.function(); };
   put_number(out, std::ranges::find_if(functions, is_it) - functions.begin());
-  put_number(out, shape.aggregator.parameters().size());
-  for (const Word parameter : shape.aggregator.parameters()) {
-    put_signed(out, parameter);
-  }
-  put_number(out, shape.text_keys.size());
-  for (const bool is_text : shape.text_keys) {
-    put_number(out, is_text ? 1 : 0);
-  }
+  put(out, shape.aggregator.parameters(), shape.text_keys);
 }
 
 Shape take_shape(ByteReader& in) {
   const auto& [function, least_parameters] = functions[in.number_up_to(functions.size() - 1)];
-  std::vector<Word> parameters(in.count());
-  std::ranges::generate(parameters, [&] { return in.signed_number(); });
+  std::vector<Word> parameters;
+  std::vector<bool> text_keys;
+  take(in, parameters, text_keys);
   if (parameters.size() < least_parameters) {
     malformed("an aggregation lacks its parameters");
   }
-  Shape shape = {Aggregator(function, parameters), {}};
-  for (std::size_t left = in.count(); left > 0; --left) {
-    shape.text_keys.push_back(in.number_up_to(1) == 1);
-  }
-  return shape;
+  return {Aggregator(function, parameters), text_keys};
 }
 
 // Version 1 had one word for a sum or an extreme, two for a sum of squares, and a bucket less at

@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <filesystem>
-#include <fstream>
-
-#include "driver/parts/stored_findings.h"
+#include "driver/parts/stored.h"
 #include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
 #include "runtime/base/output/whole_file.h"
@@ -20,34 +17,32 @@ using namespace recording;
 constexpr std::string_view magic =
     "\x89"
     "DTQPRT\n";
+constexpr std::uint32_t partial_version = 2;
 constexpr std::size_t block_bytes = std::size_t{16} << 20;
 
 std::string content_of(const PartialState& state) {
   std::string out;
-  put_request(out, state.request);
+  put(out, state.request);
   state.probes.encode(out);
   state.aggregations.encode(out);
-  put_assertions(out, state.assertions);
-  put_doubts(out, state.doubts);
-  put_strings(out, state.inputs);
-  put_strings(out, state.left_out);
-  put_number(out, state.has_events ? 1 : 0);
-  put_signed(out, state.exit_status.value_or(0));
+  put(out, state.assertions, state.doubts, state.inputs, state.left_out, state.has_events,
+      state.exit_status.value_or(0));
   return out;
 }
 
 std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t version) {
   ByteReader in(content);
   auto state = std::make_unique<PartialState>();
-  state->request = take_request(in);
+  take(in, state->request);
   state->probes.decode(in);
   state->aggregations.decode(in, version);
-  state->assertions = take_assertions(in);
-  state->doubts = take_doubts(in, version);
-  state->inputs = take_strings(in);
-  state->left_out = take_strings(in);
-  state->has_events = in.number() != 0;
-  const auto status = static_cast<int>(in.signed_number());
+  take(in, state->assertions);
+  for (std::size_t left = in.count(); left > 0; --left) {
+    Doubt& doubt = state->doubts.emplace_back();
+    version == 1 ? take(in, doubt.kind, doubt.text) : take(in, doubt);
+  }
+  int status = 0;
+  take(in, state->inputs, state->left_out, state->has_events, status);
   state->exit_status = status != 0 ? std::optional(status) : std::nullopt;
   return state;
 }
@@ -75,46 +70,6 @@ std::string unpack_blocks(std::string_view rest) {
 }
 
 }  // namespace
-
-void put_strings(std::string& out, const std::vector<std::string>& strings) {
-  put_number(out, strings.size());
-  for (const std::string& text : strings) {
-    put_string(out, text);
-  }
-}
-
-std::vector<std::string> take_strings(ByteReader& in) {
-  std::vector<std::string> strings(in.count());
-  for (std::string& text : strings) {
-    text = in.string();
-  }
-  return strings;
-}
-
-void put_request(std::string& out, const CompileRequest& request) {
-  put_number(out, request.scripts.size());
-  for (const ScriptText& script : request.scripts) {
-    put_string(out, script.name);
-    put_string(out, script.text);
-    put_number(out, static_cast<std::uint64_t>(script.last_part));
-  }
-  put_strings(out, request.macro_arguments);
-  put_strings(out, request.options);
-}
-
-CompileRequest take_request(ByteReader& in) {
-  CompileRequest request;
-  request.scripts.resize(in.count());
-  for (ScriptText& script : request.scripts) {
-    script.name = in.string();
-    script.text = in.string();
-    script.last_part =
-        static_cast<LastPart>(in.number_up_to(static_cast<std::uint64_t>(LastPart::name)));
-  }
-  request.macro_arguments = take_strings(in);
-  request.options = take_strings(in);
-  return request;
-}
 
 std::string encode_partial(const PartialState& state) {
   const std::string content = content_of(state);
@@ -150,8 +105,9 @@ std::unique_ptr<PartialState> decode_partial(std::string_view bytes) {
   }
 }
 
-std::unique_ptr<PartialState> read_partial(const std::string& path, const StopRequest& stop) {
-  Input input(path, stop);
+std::unique_ptr<PartialState> read_partial(const std::string& path) {
+  const StopRequest never;
+  Input input(path, never);
   // What is no such file may be a huge trace.
   if (input.fill(magic.size()) && input.window().starts_with(magic)) {
     while (input.fill(2 * input.window().size())) {
@@ -161,22 +117,10 @@ std::unique_ptr<PartialState> read_partial(const std::string& path, const StopRe
 }
 
 void require_replaceable(const std::string& path) {
-  if (path == "-") {
-    if (isatty(STDOUT_FILENO) == 1) {
-      throw Error("standard output is a terminal; send the state to a file or a pipe");
-    }
-    return;
-  }
-  require_writable(path);
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored) ||
-      std::filesystem::is_empty(path, ignored)) {
-    return;
-  }
-  std::string start(magic.size(), '\0');
-  std::ifstream(path).read(start.data(), std::ssize(start));
-  if (start != magic) {
-    throw Error(fmt::format("{} exists and is no file of --partial, so it is not replaced", path));
+  if (path != "-") {
+    require_own_kind(path, magic, "file of --partial");
+  } else if (isatty(STDOUT_FILENO) == 1) {
+    throw Error("standard output is a terminal; send the state to a file or a pipe");
   }
 }
 

@@ -13,7 +13,12 @@ class EmptySource final : public Source {
  public:
   explicit EmptySource(TraceInfo info) : info_(std::move(info)) {}
 
-  bool discover(const ProbeName& /*pattern*/) override { return true; }
+  // An input may have let a script wait for a program's own probes, which then never came. For all
+  // others recorded() must tell the truth.
+  bool discover(const ProbeName& pattern) override {
+    return pattern.provider == "event" || pattern.provider == "app" ||
+           pattern.provider.find_first_of("0123456789") != std::string::npos;
+  }
   const TraceInfo& info() const override { return info_; }
   std::string advice(std::string_view /*missing*/) const override { return ""; }
   void start(ProbeFilter& /*filter*/) override {}
@@ -30,8 +35,11 @@ bool is_same(const Signature& left, const Signature& right) {
 
 }  // namespace
 
-void SeenProbes::add(const Catalogue& catalogue, const TraceInfo& info,
-                     std::optional<std::int32_t> target) {
+SeenProbes::SeenProbes(const Catalogue& catalogue, const TraceInfo& info,
+                       std::optional<std::int32_t> target)
+    : has_timestamps_(info.has_timestamps),
+      has_wall_clock_(info.wall_clock_offset),
+      first_target_(target) {
   ProbeTable table;
   std::map<const Signature*, std::uint32_t> numbers;
   for (ProbeId id = 0; id < catalogue.size(); ++id) {
@@ -44,9 +52,6 @@ void SeenProbes::add(const Catalogue& catalogue, const TraceInfo& info,
     }
   }
   add(table);
-  first_target_ = first_target_ ? first_target_ : target;
-  has_timestamps_ |= info.has_timestamps;
-  has_wall_clock_ |= info.wall_clock_offset.has_value();
 }
 
 void SeenProbes::add(const ProbeTable& table) {

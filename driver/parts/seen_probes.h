@@ -16,7 +16,8 @@ namespace dtq::parts {
 // the script must be compiled against these before its END can run.
 class SeenProbes {
  public:
-  void add(const Catalogue& catalogue, const TraceInfo& info, std::optional<std::int32_t> target);
+  SeenProbes() = default;
+  SeenProbes(const Catalogue& catalogue, const TraceInfo& info, std::optional<std::int32_t> target);
   void merge(const SeenProbes& other);
 
   // It has these probes and no event. This object outlives it.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/check/tree.h"
+
 namespace dtq::parts {
 namespace {
 
@@ -60,8 +62,9 @@ bool differs_by_input(const Node& node) {
          (node.op == Op::literal && text == "inputname") || text == "$target";
 }
 
+// A loop with a value of 1 goes over a stack or a string.
 bool reads_aggregation(const Node& node) {
-  return node.op == Op::loop ||
+  return (node.op == Op::loop && node.value == 0) ||
          (node.op == Op::call &&
           std::ranges::count(node.builtin->parameters, Takes::readable_aggregation,
                              &Parameter::takes) != 0);
@@ -206,8 +209,9 @@ class Examiner {
 
 }  // namespace
 
-void require_separable(const tree::Script& script) {
-  Examiner(script).examine();
+void compile_for_parts(Session& session, CompileRequest script) {
+  script.review = [](const tree::Script& tree, CapturePlan& /*plan*/) { Examiner(tree).examine(); };
+  session.compile(std::move(script), true);
 }
 
 }  // namespace dtq::parts

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compiler/check/tree.h"
-#include "compiler/source/diagnostic.h"
+#include "driver/session/session.h"
 
 namespace dtq::parts {
 
@@ -12,6 +11,6 @@ class Inseparable : public CompileError {
 
 // Only aggregations get from the inputs to END. Throws Inseparable, with the place and the reason,
 // if the script needs more than that, or if it uses an aggregation while that is still a part.
-void require_separable(const tree::Script& script);
+void compile_for_parts(Session& session, CompileRequest script);
 
 }  // namespace dtq::parts

@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "driver/record/plan_widening.h"
+#include "compiler/check/tree.h"
+#include "driver/record/open_plan.h"
 #include "runtime/base/error.h"
 
 namespace dtq {
@@ -193,30 +194,11 @@ void add_overlap(CapturePlan& plan, const Enabling& wanted, const ProbeName& pat
   }
 }
 
-}  // namespace
-
-CapturePlan plan_default_recording(Session& session, CompileRequest request,
-                                   const RecordingExtras& extras) {
-  request.options.insert(request.options.begin(), {"zdefs", "quiet"});
-  session.trace().configure(request.options);
-  request.scripts = {{"<dtq record>", default_script(session.trace().source(), extras)}};
-  request.skips_code = true;
-  session.compile(std::move(request));
-
-  CapturePlan plan = session.program().plan;
-  add_fields(plan, session.catalogue(), extras);
-  if (session.trace().info().target_pid) {
-    add_app_probes(plan);
-  }
-  plan.reads_ids = true;
-  plan.reads_execname = true;
-  plan.reads_timestamp = true;
-  plan.reads_symbols = extras.stacks || extras.sample_rate;
-  return plan;
-}
-
-PlanWidener plan_whole_probes(Session& session, const std::vector<std::string>& options,
-                              const std::vector<ProbeName>& patterns) {
+// Gives what adds to a plan all that those probes carry. The session's script must be compiled
+// again afterwards.
+std::function<void(CapturePlan&)> plan_whole_probes(Session& session,
+                                                    const std::vector<std::string>& options,
+                                                    const std::vector<ProbeName>& patterns) {
   if (!session.trace().info().is_live) {
     session.trace().discover_all(options);
     return [patterns](CapturePlan& plan) {
@@ -260,6 +242,91 @@ RecordingAdvice default_recording_advice() {
           {"plockstat", "record with `dtq record --probes plockstat:::`"},
           {"libc", "record with `dtq record --probes libc:::`"},
           {"mpi", "record with `dtq record --probes mpi:::`"}};
+}
+
+}  // namespace
+
+CapturePlan plan_default_recording(Session& session, CompileRequest request,
+                                   const RecordingExtras& extras) {
+  request.options.insert(request.options.begin(), {"zdefs", "quiet"});
+  session.trace().configure(request.options);
+  request.scripts = {{"<dtq record>", default_script(session.trace().source(), extras)}};
+  request.skips_code = true;
+  session.compile(std::move(request));
+
+  CapturePlan plan = session.program().plan;
+  add_fields(plan, session.catalogue(), extras);
+  if (session.trace().info().target_pid) {
+    add_app_probes(plan);
+  }
+  plan.reads_ids = true;
+  plan.reads_execname = true;
+  plan.reads_timestamp = true;
+  plan.reads_symbols = extras.stacks || extras.sample_rate;
+  return plan;
+}
+
+void require_valid(const RecordingExtras& extras) {
+  if (extras.sample_rate && !parse_interval(*extras.sample_rate)) {
+    throw UsageError(
+        fmt::format("--samples takes a rate such as 997, or a period such as 10ms, not `{}`",
+                    *extras.sample_rate));
+  }
+  for (const std::string& description : extras.probes) {
+    if (std::ranges::count(description, ':') != 3 ||
+        description.find_first_of(" \t\n,\"\\/{};") != std::string::npos) {
+      throw UsageError(
+          fmt::format("--probes takes one description with all its colons, such as plockstat::: or "
+                      "libc::malloc:entry, not `{}`",
+                      description));
+    }
+  }
+}
+
+EventOrigin recorded(EventOrigin origin, RecordingOptions recording, bool has_script) {
+  if (recording.path == "-") {
+    origin.live.command_output = STDERR_FILENO;
+  }
+  if (has_script) {
+    recording.advice = {
+        {"", "it has only what its script needed; record again with a script that uses this"}};
+  } else if (origin.traces.empty() && !origin.open_source) {
+    recording.advice = default_recording_advice();
+  }
+  origin.recording = std::move(recording);
+  return origin;
+}
+
+void compile_for_recording(Session& session, CompileRequest request) {
+  std::vector<ProbeName> bare;
+  request.silences_bare_clauses = true;
+  request.review = [&](const tree::Script& script, CapturePlan& /*plan*/) {
+    for (const tree::Clause& clause : script.clauses) {
+      if (clause.is_bare) {
+        std::ranges::transform(clause.descriptions, std::back_inserter(bare),
+                               &tree::Description::pattern);
+      }
+    }
+  };
+  session.compile(request);
+  if (!bare.empty()) {
+    request.review = [widen = plan_whole_probes(session, request.options, bare)](
+                         const tree::Script& /*script*/, CapturePlan& plan) { widen(plan); };
+    session.compile(request);
+  }
+}
+
+void record_without_script(Session& session, const CompileRequest& request,
+                           const RecordingExtras& extras) {
+  Trace& trace = session.trace();
+  if (trace.info().is_live) {
+    trace.start(plan_default_recording(session, request, extras));
+  } else {
+    trace.discover_all(request.options);
+    trace.start(make_open_plan(trace.catalogue(), {{}}));
+  }
+  trace.read([](const Batch& /*batch*/) {});
+  trace.finish();
 }
 
 }  // namespace dtq

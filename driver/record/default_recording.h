@@ -1,5 +1,7 @@
-// What `dtq record` captures of running processes when it is given no script.
+// The steps of a run that makes a recording, with a script or without one. Each throws Error.
 #pragma once
+
+#include <dtq/dtq.h>
 
 #include <optional>
 #include <string>
@@ -9,27 +11,22 @@
 
 namespace dtq {
 
-struct RecordingExtras {
-  bool stacks = false;
-  // The N of profile-N.
-  std::optional<std::string> sample_rate = {};
-  // Descriptions of further probes.
-  std::vector<std::string> probes = {};
-};
+// They become part of a script's text.
+void require_valid(const RecordingExtras& extras);
 
 // System calls with their paths, as much of proc and sched as the back end has, and a target's app
-// probes. `request` has options and no script. Throws Error.
+// probes. `request` has options and no script.
 CapturePlan plan_default_recording(Session& session, CompileRequest request,
                                    const RecordingExtras& extras);
 
-using PlanWidener = std::function<void(CapturePlan&)>;
+// `origin`, with the recording attached.
+EventOrigin recorded(EventOrigin origin, RecordingOptions recording, bool has_script);
 
-// Gives what adds to a plan all that those probes carry. The session's script must be compiled
-// again afterwards. Throws Error.
-PlanWidener plan_whole_probes(Session& session, const std::vector<std::string>& options,
-                              const std::vector<ProbeName>& patterns);
+// A description without a clause stands for its probes with all that they carry.
+void compile_for_recording(Session& session, CompileRequest request);
 
-// For RecordingOptions.
-RecordingAdvice default_recording_advice();
+// All of a trace, or the default recording of running processes. `request` has only options.
+void record_without_script(Session& session, const CompileRequest& request,
+                           const RecordingExtras& extras);
 
 }  // namespace dtq

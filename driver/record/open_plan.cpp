@@ -1,16 +1,18 @@
 #include "driver/record/open_plan.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
 #include <set>
 #include <string>
 
+#include "runtime/base/error.h"
+
 namespace dtq {
 namespace {
-
-// For integers, then for strings.
-using ColumnsByName = std::array<std::map<std::string, Column, std::less<>>, 2>;
 
 // A row is quicker with its own columns than with extra ones, so the providers' fields go first.
 std::vector<Field> known_fields(const Catalogue& catalogue) {
@@ -31,6 +33,61 @@ std::vector<Field> known_fields(const Catalogue& catalogue) {
   return fields;
 }
 
+// Renumbers one plan's columns and slots for another.
+class PlanMerger {
+ public:
+  PlanMerger(CapturePlan& plan, const CapturePlan& more) {
+    for (const Field& field : more.columns) {
+      columns_.push_back(add_column(plan, field));
+    }
+    for (const Enabling& enabling : plan.enablings) {
+      for (const SavedValue& save : enabling.saves) {
+        first_slot_ = std::max(first_slot_, save.slot + 1);
+      }
+    }
+  }
+
+  // The script's own pointers come first. Without a slot, a path is kept at the call's entry only.
+  Enabling renumbered(const Enabling& from) const {
+    Enabling to = {from.pattern, mask(from.columns), from.memory, mask(from.numeric_columns)};
+    to.is_library = true;
+    for (SavedValue save : from.saves) {
+      save.slot += first_slot_;
+      if (save.slot < SavedValue::slots && renumber(save.value)) {
+        to.saves.push_back(std::move(save));
+      }
+    }
+    for (MemoryRead read : from.reads) {
+      if (renumber(read.address) && renumber(read.size)) {
+        to.reads.push_back(std::move(read));
+      }
+    }
+    return to;
+  }
+
+ private:
+  ColumnMask mask(ColumnMask old) const {
+    ColumnMask result = old & Column(max_columns).mask();
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      result |= (old & Column(i).mask()) != 0 ? columns_[i].mask() : 0;
+    }
+    return result;
+  }
+
+  bool renumber(EventValue& value) const {
+    if (value.base == EventValue::Base::field) {
+      value.index = columns_[value.index].index();
+    } else if (value.base == EventValue::Base::saved) {
+      value.index += first_slot_;
+      return value.index < SavedValue::slots;
+    }
+    return true;
+  }
+
+  std::vector<Column> columns_;
+  std::size_t first_slot_ = 0;
+};
+
 }  // namespace
 
 CapturePlan make_open_plan(const Catalogue& catalogue, const std::vector<ProbeName>& patterns) {
@@ -41,24 +98,58 @@ CapturePlan make_open_plan(const Catalogue& catalogue, const std::vector<ProbeNa
   }
 
   // The last bit of a mask is left to the extra columns.
-  const auto columns = std::make_shared<ColumnsByName>();
   for (const Field& field : known_fields(catalogue)) {
-    auto& named = (*columns)[field.type == FieldType::string ? 1 : 0];
-    if (plan.columns.size() + 1 < max_columns &&
-        named.try_emplace(field.name, plan.columns.size()).second) {
-      plan.columns.push_back(field);
+    if (plan.columns.size() + 1 < max_columns) {
+      add_column(plan, field);
     }
   }
-  plan.open_column = [columns, own = plan.columns.size()](std::string_view name, bool is_string) {
-    auto& named = (*columns)[is_string ? 1 : 0];
+  open_plan_to(plan, "");
+  return plan;
+}
+
+Column add_column(CapturePlan& plan, const Field& field) {
+  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
+                                                        : plan.integer_column(field.name);
+  if (column) {
+    return column;
+  }
+  if (plan.columns.size() == max_columns) {
+    throw Error(fmt::format("a recording of running processes holds at most {} different fields",
+                            max_columns));
+  }
+  plan.columns.push_back(field);
+  return Column(plan.columns.size() - 1);
+}
+
+void open_plan_to(CapturePlan& plan, std::string_view prefix) {
+  // For integers, then for strings.
+  const auto known = std::make_shared<std::array<std::map<std::string, Column, std::less<>>, 2>>();
+  for (std::size_t i = 0; i < plan.columns.size(); ++i) {
+    (*known)[plan.columns[i].type == FieldType::string ? 1 : 0].emplace(plan.columns[i].name, i);
+  }
+  plan.open_column = [known, prefix, own = (*known)[0].size() + (*known)[1].size()](
+                         std::string_view name, bool is_string) {
+    auto& named = (*known)[is_string ? 1 : 0];
     if (const auto found = named.find(name); found != named.end()) {
       return found->second;
     }
-    const Column extra(max_columns + (*columns)[0].size() + (*columns)[1].size() - own);
-    named.emplace(name, extra);
-    return extra;
+    const Column extra(max_columns + (*known)[0].size() + (*known)[1].size() - own);
+    return name.starts_with(prefix) ? named.emplace(name, extra).first->second : Column();
   };
-  return plan;
+}
+
+void widen_plan(CapturePlan& plan, const CapturePlan& more) {
+  const PlanMerger merger(plan, more);
+  for (const Enabling& enabling : more.enablings) {
+    plan.enablings.push_back(merger.renumbered(enabling));
+  }
+  if (more.open_column) {
+    open_plan_to(plan, "args->");
+  }
+  plan.reads_ids |= more.reads_ids;
+  plan.reads_execname |= more.reads_execname;
+  plan.reads_timestamp |= more.reads_timestamp;
+  plan.reads_symbols |= more.reads_symbols;
 }
 
 }  // namespace dtq

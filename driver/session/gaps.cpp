@@ -1,9 +1,8 @@
-#include "driver/session/gaps.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "driver/session/silent_probes.h"
 #include "runtime/trace/model/coverage.h"
 
 namespace dtq {

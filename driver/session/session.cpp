@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "driver/session/gaps.h"
 #include "driver/session/sightings.h"
 #include "driver/session/silent_probes.h"
 #include "runtime/base/spelling.h"
@@ -20,7 +19,10 @@ namespace dtq {
 Session::Session(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     : trace_(std::move(origin), stop, std::move(messenger)) {}
 
-void Session::compile(CompileRequest request) {
+void Session::compile(CompileRequest request, bool is_in_parts) {
+  request.bundled_libraries.push_back(
+      {"<parts.d>",
+       fmt::format("/*\n * Provides: in_parts\n */\ninline int in_parts = {:d};", is_in_parts)});
   for (const BundledFile& library : bundled_libraries()) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
@@ -163,22 +165,12 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   trace_.finish();
   if (request.part.stage != RunPart::Stage::end && !machine.exit() &&
       (!trace_.stop().is_raised() || trace_.info().is_live)) {
-    tell_of_silence();
+    const bool tells_of_absent = !trace_.info().is_live && !program_.options.allow_unmatched_probes;
+    for (const std::string& message : explain_silence(trace_, tells_of_absent)) {
+      trace_.messenger()(Severity::note, message);
+    }
   }
-  return may_miss_events ? sightings.include(own_enablings())
-                         : has_any_fired(catalogue(), trace_.filter());
-}
-
-void Session::tell_of_silence() {
-  std::vector<std::string> messages =
-      explain_silent_probes(catalogue(), trace_.filter(), trace_.info().is_live);
-  if (!trace_.info().is_live && !program_.options.allow_unmatched_probes) {
-    std::ranges::move(explain_absent_probes(catalogue(), program_.plan),
-                      std::back_inserter(messages));
-  }
-  for (const std::string& message : messages) {
-    trace_.messenger()(Severity::note, message);
-  }
+  return may_miss_events ? sightings.include(own_enablings()) : has_any_fired(trace_);
 }
 
 ScriptText find_script(const std::string& name) {

@@ -30,8 +30,9 @@ class Session {
  public:
   Session(EventOrigin origin, const StopRequest& stop, Messenger messenger);
 
-  // Adds the bundled libraries, and the trace's own $target unless the request has one.
-  void compile(CompileRequest request);
+  // Adds the bundled libraries, and the trace's own $target unless the request has one. The script
+  // sees the flag as `in_parts`.
+  void compile(CompileRequest request, bool is_in_parts = false);
 
   // Runs the program once. Each failure and doubt has also gone to the messenger.
   Result run(const RunRequest& request);
@@ -51,7 +52,6 @@ class Session {
   bool needs_only_clock() const;
   // Says whether the script got any event.
   bool run_trace(Machine& machine, const RunRequest& request);
-  void tell_of_silence();
 
   Trace trace_;
   Program program_;

@@ -31,104 +31,76 @@ bool supersedes(std::string_view call, std::string_view older) {
          (older == "fork" && call.starts_with("clone"));
 }
 
-class SilenceFinder {
- public:
-  SilenceFinder(const Catalogue& catalogue, ProbeFilter& filter, bool is_live)
-      : catalogue_(catalogue), filter_(filter), is_live_(is_live) {}
+// By the script, and not merely by a library.
+bool is_named(Trace& trace, ProbeId probe) {
+  return std::ranges::any_of(trace.filter().plan().enablings, [&](const Enabling& enabling) {
+    return !enabling.is_library && enabling.matches(trace.catalogue()[probe]);
+  });
+}
 
-  // Whether the description matches some of the trace's probes, and none of them fired.
-  bool is_silent(const Enabling& enabling) {
-    bool has_match = false;
-    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
-      if (catalogue_[probe].signature != catalogue_.own_signature() &&
-          enabling.matches(catalogue_[probe])) {
-        if (filter_[probe].occurrences > 0) {
-          return false;
-        }
-        has_match = true;
+// Whether the description matches some of the trace's probes, and none of them fired.
+bool is_silent(Trace& trace, const Enabling& enabling) {
+  const Catalogue& catalogue = trace.catalogue();
+  bool has_match = false;
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (catalogue[probe].signature != catalogue.own_signature() &&
+        enabling.matches(catalogue[probe])) {
+      if (trace.filter()[probe].occurrences > 0) {
+        return false;
       }
+      has_match = true;
     }
-    return has_match;
   }
+  return has_match;
+}
 
-  // The functions that did fire, that the script does not ask for and that resemble the pattern's.
-  // Live, nothing else is seen to fire, so those are given that may have fired in its place.
-  std::vector<std::string> relatives(const ProbeName& pattern) {
-    ProbeName any_function = pattern;
-    any_function.function.clear();
-    std::vector<std::string> found;
-    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
-      const ProbeName& name = catalogue_[probe].name;
-      const bool is_likely =
-          is_live_ ? supersedes(name.function, pattern.function) : filter_[probe].occurrences > 0;
-      if (is_likely && !is_named(probe) && !name.function.empty() &&
-          pattern_matches(any_function, name) &&
-          stem_of(name.function) == stem_of(pattern.function) &&
-          std::ranges::count(found, name.function) == 0) {
-        found.push_back(name.function);
-      }
+// Names the functions that did fire, that the script does not ask for and that resemble the
+// pattern's. Live, nothing else is seen to fire, so it names those that may have fired in its
+// place.
+std::string hint_at_relatives(Trace& trace, const ProbeName& pattern) {
+  const bool is_live = trace.info().is_live;
+  ProbeName any_function = pattern;
+  any_function.function.clear();
+  std::vector<std::string> found;
+  for (ProbeId probe = 0; probe < trace.catalogue().size(); ++probe) {
+    const ProbeName& name = trace.catalogue()[probe].name;
+    const bool is_likely = is_live ? supersedes(name.function, pattern.function)
+                                   : trace.filter()[probe].occurrences > 0;
+    if (is_likely && !is_named(trace, probe) && !name.function.empty() &&
+        pattern_matches(any_function, name) &&
+        stem_of(name.function) == stem_of(pattern.function) &&
+        std::ranges::count(found, name.function) == 0) {
+      found.push_back(name.function);
     }
-    return found;
   }
-
-  bool has_any_fired() {
-    for (ProbeId probe = 0; probe < catalogue_.size(); ++probe) {
-      if (filter_[probe].occurrences > 0 && is_named(probe)) {
-        return true;
-      }
-    }
-    return false;
+  if (found.empty()) {
+    return "";
   }
-
- private:
-  // By the script, and not merely by a library.
-  bool is_named(ProbeId probe) const {
-    return std::ranges::any_of(filter_.plan().enablings, [&](const Enabling& enabling) {
-      return !enabling.is_library && enabling.matches(catalogue_[probe]);
-    });
-  }
-
-  const Catalogue& catalogue_;
-  ProbeFilter& filter_;
-  bool is_live_;
-};
+  return is_live ? fmt::format("; programs may call `{}` instead", fmt::join(found, "` or `"))
+                 : fmt::format(", but `{}` did", fmt::join(found, "` and `"));
+}
 
 }  // namespace
 
-bool has_any_fired(const Catalogue& catalogue, ProbeFilter& filter) {
-  return SilenceFinder(catalogue, filter, false).has_any_fired();
-}
-
-std::vector<std::string> explain_silent_probes(const Catalogue& catalogue, ProbeFilter& filter,
-                                               bool is_live) {
-  SilenceFinder finder(catalogue, filter, is_live);
-  std::vector<std::string> messages;
-  for (const Enabling& enabling : filter.plan().enablings) {
-    if (enabling.is_library || !finder.is_silent(enabling)) {
-      continue;
-    }
-    const std::vector<std::string> relatives = finder.relatives(enabling.pattern);
-    std::string message = fmt::format("`{}` never fired", enabling.pattern.text());
-    if (!relatives.empty()) {
-      message +=
-          is_live ? fmt::format("; programs may call `{}` instead", fmt::join(relatives, "` or `"))
-                  : fmt::format(", but `{}` did", fmt::join(relatives, "` and `"));
-    }
-    if ((!relatives.empty() || !finder.has_any_fired()) &&
-        std::ranges::count(messages, message) == 0) {
-      messages.push_back(message);
+bool has_any_fired(Trace& trace) {
+  for (ProbeId probe = 0; probe < trace.catalogue().size(); ++probe) {
+    if (trace.filter()[probe].occurrences > 0 && is_named(trace, probe)) {
+      return true;
     }
   }
-  return messages;
+  return false;
 }
 
-std::vector<std::string> explain_absent_probes(const Catalogue& catalogue,
-                                               const CapturePlan& plan) {
+std::vector<std::string> explain_silence(Trace& trace, bool tells_of_absent) {
   std::vector<std::string> messages;
-  for (const Enabling& enabling : plan.enablings) {
-    const std::string message = fmt::format("`{}` never fired", enabling.pattern.text());
-    if (!enabling.is_library && enabling.matches_in(catalogue).empty() &&
-        std::ranges::count(messages, message) == 0) {
+  for (const Enabling& enabling : trace.filter().plan().enablings) {
+    const bool is_quiet = !enabling.is_library && is_silent(trace, enabling);
+    const std::string hint = is_quiet ? hint_at_relatives(trace, enabling.pattern) : "";
+    const bool is_told = is_quiet ? !hint.empty() || !has_any_fired(trace)
+                                  : tells_of_absent && !enabling.is_library &&
+                                        enabling.matches_in(trace.catalogue()).empty();
+    const std::string message = fmt::format("`{}` never fired{}", enabling.pattern.text(), hint);
+    if (is_told && std::ranges::count(messages, message) == 0) {
       messages.push_back(message);
     }
   }

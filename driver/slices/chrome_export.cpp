@@ -1,11 +1,8 @@
 // The format's times are microseconds, which readers hold as doubles. Times since 1970 would lose
 // their nanoseconds there, and slices their nesting, so the first event is at 0.
-#include "driver/slices/chrome_export.h"
-
 #include <set>
 
-#include "driver/slices/slice_fields.h"
-#include "runtime/base/output/json_text.h"
+#include "driver/slices/slices.h"
 
 namespace dtq {
 namespace {
@@ -33,14 +30,15 @@ class ChromeWriter final : public SliceSink {
     }
   }
 
-  // Members of an object, each followed by a comma.
+  // Members of an object, without its braces.
   void describe(std::string& out, const RawFiring& firing) const override {
+    const std::size_t brace = out.size();
+    Json json(out);
+    json.begin();
     visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
-      append_json_name(out, name.substr(name.starts_with("args->") ? 6 : 0));
-      out += ':';
-      append_value_json(out, value);
-      out += ',';
+      add_field(json, name.substr(name.starts_with("args->") ? 6 : 0), value);
     });
+    out.erase(brace, 1);
   }
 
   void add(const Slice& slice) override {
@@ -51,7 +49,7 @@ class ChromeWriter final : public SliceSink {
     } else if (slice.is_async || slice.is_crossed || slice.kind->family == SliceFamily::running) {
       write_async(slice);
     } else {
-      begin_event('X', slice, slice.start);
+      begin_event("X", slice, slice.start);
       write_time("dur", slice.end - slice.start);
       end_event(slice);
     }
@@ -67,8 +65,8 @@ class ChromeWriter final : public SliceSink {
 
   void write_point(const Slice& slice) {
     const bool is_counter = slice.kind->family == SliceFamily::counter;
-    begin_event(is_counter ? 'C' : 'i', slice, slice.start);
-    output_.text() += is_counter ? "" : R"(,"s":"t")";
+    begin_event(is_counter ? "C" : "i", slice, slice.start);
+    json_->add({{"s", "t", !is_counter}});
     end_event(slice);
   }
 
@@ -80,9 +78,9 @@ class ChromeWriter final : public SliceSink {
     if (named_cpus_.insert(tid).second) {
       write_name("thread_name", cpus_pid, tid, fmt::format("CPU {}", *slice.cpu));
     }
-    begin_object('X', cpus_pid, tid,
+    begin_object("X", cpus_pid, tid,
                  fmt::format("{} {}", strings_[slice.thread.execname], slice.thread.tid));
-    output_.text() += R"(,"cat":"sched")";
+    json_->add({{"cat", "sched"}});
     write_time("ts", slice.start);
     write_time("dur", slice.end - slice.start);
     end_event(slice);
@@ -90,66 +88,67 @@ class ChromeWriter final : public SliceSink {
 
   // Readers drop an `X` event that crosses another of its thread.
   void write_async(const Slice& slice) {
-    ++last_id_;
-    begin_event('b', slice, slice.start);
-    append(output_.text(), R"(,"id":"{:#x}")", last_id_);
+    const std::string id = fmt::format("{:#x}", ++last_id_);
+    begin_event("b", slice, slice.start);
+    json_->add({{"id", id}});
     end_event(slice);
-    begin_event('e', slice, slice.end);
-    append(output_.text(), R"(,"id":"{:#x}"}})", last_id_);
+    begin_event("e", slice, slice.end);
+    json_->add({{"id", id}});
+    json_->end();
   }
 
   void write_name(std::string_view what, std::int32_t pid, std::int32_t tid,
                   std::string_view name) {
-    begin_object('M', pid, tid, what);
-    output_.text() += R"(,"args":{"name":)";
-    append_json_name(output_.text(), name);
-    output_.text() += "}}";
+    begin_object("M", pid, tid, what);
+    json_->add({{"args", [&] { json_->object({{"name", name}}); }}});
+    json_->end();
   }
 
-  void begin_object(char phase, std::int32_t pid, std::int32_t tid, std::string_view name) {
-    append(output_.text(), R"({}{{"ph":"{}","pid":{},"tid":{},"name":)",
-           std::exchange(separator_, ",\n"), phase, pid, tid);
-    append_json_name(output_.text(), name);
+  // Each has a line to itself.
+  void begin_object(const char* phase, std::int32_t pid, std::int32_t tid, std::string_view name) {
+    output_.text() += json_ ? ",\n" : "\n";
+    json_.emplace(output_.text());
+    json_->begin({{"ph", phase}, {"pid", pid}, {"tid", tid}, {"name", name}});
   }
 
-  void begin_event(char phase, const Slice& slice, Time time) {
+  void begin_event(const char* phase, const Slice& slice, Time time) {
     begin_object(phase, slice.thread.pid, slice.thread.tid, slice.kind->name);
-    output_.text() += R"(,"cat":)";
-    append_json_name(output_.text(), slice.kind->category);
+    json_->add({{"cat", slice.kind->category}});
     write_time("ts", time);
   }
 
   void write_time(std::string_view name, Time time) {
-    if (has_timestamps_) {
-      append(output_.text(), R"(,"{}":{}.{:03})", name, time / 1000, time % 1000);
-    } else {
-      append(output_.text(), R"(,"{}":{})", name, time);
-    }
+    json_->add({{name, Json::Raw{has_timestamps_ ? fmt::format("{}.{:03}", time / 1000, time % 1000)
+                                                 : fmt::to_string(time)}}});
   }
 
   void end_event(const Slice& slice) {
-    std::string& out = output_.text();
     closing_.clear();
     if (slice.closing != nullptr) {
       describe(closing_, *slice.closing);
     }
-    append(out, R"(,"args":{{{})", slice.opening);
+    json_->add({{"args", [&] { write_arguments(slice); }}});
+    json_->end();
+  }
+
+  void write_arguments(const Slice& slice) {
+    json_->begin();
+    json_->splice(slice.opening);
     if (slice.shape != SliceShape::interval) {
-      out += closing_;
+      json_->splice(closing_);
     } else if (!closing_.empty() && closing_ != slice.opening) {
-      closing_.pop_back();
-      append(out, R"("at end":{{{}}},)", closing_);
+      json_->add({{"at end", Json::Raw{'{' + closing_ + '}'}}});
     }
-    out += slice.shape == SliceShape::unfinished ? R"("unfinished":true,)" : "";
-    out += slice.shape == SliceShape::unopened ? R"("unopened":true,)" : "";
-    out.resize(out.size() - (out.back() == ',' ? 1 : 0));
-    out += "}}";
+    json_->add({{"unfinished", true, slice.shape == SliceShape::unfinished},
+                {"unopened", true, slice.shape == SliceShape::unopened}});
+    json_->end();
   }
 
   bool has_timestamps_;
   const StringPool& strings_;
   OutputFile& output_;
-  const char* separator_ = "\n";
+  // Of the latest event.
+  std::optional<Json> json_;
   // By slot.
   std::vector<NamedThread> names_;
   std::set<std::int32_t> named_processes_;
@@ -163,12 +162,12 @@ void append_trailer(std::string& out, const Trace& trace, const SlicedTrace& sli
   if (const std::optional<std::int64_t> offset = trace.info().wall_clock_offset) {
     append(out, R"("baseTimeNanoseconds":{},)", sliced.origin + static_cast<Time>(*offset));
   }
-  append(out, R"("otherData":{{"origin":"{}","losses":[)", sliced.origin);
-  for (const char* lead = ""; const TraceReport::Entry& loss : trace.report().losses()) {
-    out += std::exchange(lead, ",");
-    append_json_name(out, describe(loss));
-  }
-  out += "]}}\n";
+  out += R"("otherData":)";
+  Json json(out);
+  const auto losses =
+      json.each(trace.report().losses(), [&](const auto& loss) { json.write(describe(loss)); });
+  json.object({{"origin", fmt::to_string(sliced.origin)}, {"losses", losses}});
+  out += "}\n";
 }
 
 }  // namespace

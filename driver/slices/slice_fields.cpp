@@ -1,10 +1,10 @@
-#include "driver/slices/slice_fields.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <string>
+
+#include "driver/slices/slices.h"
 
 namespace dtq {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "driver/inspect/firings.h"
 #include "driver/slices/probe_roles.h"
+#include "runtime/base/output/output_file.h"
 
 namespace dtq {
 
@@ -58,6 +60,12 @@ struct SliceRequest {
   std::string pair_field = {};
 };
 
+// The field that the user means by a name.
+inline std::string pair_field(const std::string& name) {
+  const bool is_whole = name.starts_with("args") && name.find("->") != std::string::npos;
+  return is_whole || name.empty() ? name : "args->" + name;
+}
+
 struct SlicedTrace {
   // The time of the first event on the trace's clock, and the end of the last slice.
   Time origin = 0;
@@ -67,5 +75,17 @@ struct SlicedTrace {
 
 // Starts, reads and finishes the trace, in bounded memory.
 SlicedTrace read_slices(Trace& trace, const SliceRequest& request, SliceSink& sink);
+
+// Reads the trace, and writes it as it goes in the Trace Event Format, which Perfetto's UI opens.
+void export_chrome_json(Trace& trace, const SliceRequest& request, OutputFile& output);
+
+// The name that the program gave the thread, or else its execname.
+std::string_view thread_name(const RawFiring& firing);
+
+// Visits the named arguments, then the captured memory as text, then the other fields. Memory goes
+// by the argument that points to it, as `*arg1`. What only restates something else is left out.
+void visit_slice_fields(
+    const RawFiring& firing,
+    const std::function<void(std::string_view name, const FiringValue& value)>& visit);
 
 }  // namespace dtq

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "driver/formats/folded_writer.h"
 #include "driver/view/call_tree.h"
-#include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
-#include "runtime/base/output/json_text.h"
-#include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/plain_values.h"
 
@@ -19,40 +17,34 @@ using Row = AggregationResult::Row;
 constexpr std::size_t most_rows = 10'000;
 constexpr std::size_t bytes_per_frame = 100;
 
-bool is_stack(const Value& value) {
-  return std::holds_alternative<Stack>(value);
-}
-
 bool is_number(const Value& value) {
   return !is_stack(value) && !std::holds_alternative<std::string>(value);
 }
 
 // Numbers are strings here, since JavaScript's own lose digits past 2^53.
-void append_row(std::string& out, const Row& row) {
-  out += R"({"keys":)";
-  append_json_list(out, row.keys,
-                   [&](const Value& key) { append_json_name(out, value_text(key)); });
-  append(out, R"(,"value":"{}","bins":)", value_of(row));
-  append_json_list(out, row.bins, [&](const Bin& bin) {
-    append(out, "[{},{},{}]", low_of(bin), high_of(bin), bin.count);
-  });
-  out += '}';
+void write_row(Json& json, const Row& row) {
+  const auto write_bin = [&](const Bin& bin) {
+    json.tuple({low_of(bin), high_of(bin), bin.count});
+  };
+  json.object(
+      {{"keys", json.each(row.keys, [&](const Value& key) { json.write(value_text(key)); })},
+       {"value", fmt::to_string(value_of(row))},
+       {"bins", json.each(row.bins, write_bin)}});
 }
 
-void append_rows(std::string& out, const std::vector<Row>& rows, std::size_t budget) {
+void write_rows(Json& json, const std::vector<Row>& rows, std::size_t budget) {
   std::vector<std::pair<double, std::size_t>> order;
   order.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     order.emplace_back(-std::abs(static_cast<double>(value_of(rows[i]))), i);
   }
   std::ranges::sort(order);
-  const std::size_t limit = out.size() + budget;
-  out += '[';
-  for (std::size_t i = 0; i < std::min(rows.size(), most_rows) && out.size() < limit; ++i) {
-    out += i > 0 ? "," : "";
-    append_row(out, rows[order[i].second]);
-  }
-  out += ']';
+  order.resize(std::min(order.size(), most_rows));
+  json.write(json.each(order, [&, limit = json.size() + budget](const auto& place) {
+    if (json.size() < limit) {
+      write_row(json, rows[place.second]);
+    }
+  }));
 }
 
 // Only amounts that add up make a flame graph.
@@ -77,13 +69,13 @@ std::string stack_of(const Row& row) {
   return frames + outer;
 }
 
-void append_flame(std::string& out, const AggregationResult& aggregation, std::size_t budget) {
+CallTree flame_of(const AggregationResult& aggregation, std::size_t budget) {
   CallTree tree;
   for (const Row& row : aggregation.rows) {
     tree.add(stack_of(row), static_cast<std::uint64_t>(row.value));
   }
   tree.prune(budget / bytes_per_frame);
-  tree.append_json(out);
+  return tree;
 }
 
 }  // namespace
@@ -110,18 +102,16 @@ std::string key_text(const std::vector<Value>& keys) {
   return std::ranges::any_of(keys, is_stack) ? visible(text) : text;
 }
 
-void append_table_members(std::string& out, const AggregationResult& aggregation,
-                          std::size_t budget) {
-  append(out, R"("name":"@{}","function":"{}","histogram":{},"rowCount":{},"numericKeys":)",
-         aggregation.name, aggregation.function, aggregation.is_histogram, aggregation.rows.size());
-  append_json_list(out, aggregation.rows.empty() ? std::vector<Value>() : aggregation.rows[0].keys,
-                   [&](const Value& key) { append(out, "{}", is_number(key)); });
-  out += R"(,"rows":)";
-  append_rows(out, aggregation.rows, budget);
-  if (has_flame(aggregation)) {
-    out += R"(,"flame":)";
-    append_flame(out, aggregation, budget);
-  }
+void add_table_members(Json& json, const AggregationResult& aggregation, std::size_t budget) {
+  const std::vector<Row>& rows = aggregation.rows;
+  const std::vector<Value> keys = rows.empty() ? std::vector<Value>() : rows[0].keys;
+  json.add({{"name", '@' + aggregation.name},
+            {"function", aggregation.function},
+            {"histogram", aggregation.is_histogram},
+            {"rowCount", rows.size()},
+            {"numericKeys", json.each(keys, [&](const Value& key) { json.write(is_number(key)); })},
+            {"rows", [&] { write_rows(json, rows, budget); }},
+            {"flame", [&] { json.write(flame_of(aggregation, budget)); }, has_flame(aggregation)}});
 }
 
 }  // namespace dtq::view

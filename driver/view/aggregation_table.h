@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/output/json.h"
+
 namespace dtq::view {
 
 // As the page shows them. A stack has a line for each frame.
@@ -15,7 +17,6 @@ std::string key_text(const std::vector<Value>& keys);
 
 // The members of `Table` in page/data.d.ts that tell of the aggregation itself. If its rows do not
 // fit in the budget, those with the least values are left out.
-void append_table_members(std::string& out, const AggregationResult& aggregation,
-                          std::size_t budget);
+void add_table_members(Json& json, const AggregationResult& aggregation, std::size_t budget);
 
 }  // namespace dtq::view

@@ -2,21 +2,15 @@
 
 #include <algorithm>
 
-#include "driver/view/json_list.h"
+#include "driver/formats/folded_writer.h"
 #include "driver/view/shown_text.h"
 #include "runtime/abi/stack_text.h"
-#include "runtime/base/output/json_text.h"
-#include "runtime/base/output/output_file.h"
 
 namespace dtq::view {
 namespace {
 
 constexpr std::size_t most_frames_held = 60'000;
 constexpr std::size_t most_leaves_held = 250'000;
-
-std::string_view without_offset(std::string_view frame) {
-  return frame.substr(0, frame.rfind("+0x"));
-}
 
 }  // namespace
 
@@ -96,16 +90,12 @@ void CallTree::prune(std::size_t most_frames) {
   }
 }
 
-void CallTree::append_json(std::string& out) const {
+void CallTree::write_json(Json& json) const {
   const std::vector<std::uint64_t> width = widths();
-  append(out, R"({{"folded":{},"frames":)", std::min(folded_, total_));
-  std::size_t index = 0;
-  append_json_list(out, frames_, [&](const Frame& frame) {
-    append(out, "[{},", frame.caller);
-    append_json_name(out, frame.name);
-    append(out, ",{}]", width[index++]);
+  const auto frames = json.each(frames_, [&](const Frame& frame) {
+    json.tuple({frame.caller, frame.name, width[&frame - frames_.data()]});
   });
-  out += '}';
+  json.object({{"folded", std::min(folded_, total_)}, {"frames", frames}});
 }
 
 }  // namespace dtq::view

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/output/json.h"
+
 namespace dtq::view {
 
 // The data of a flame graph, in bounded memory. When it has too many frames the narrowest are
@@ -23,7 +25,7 @@ class CallTree {
 
   // {"folded":weight,"frames":[[caller,name,weight]...]}. A frame's weight includes its callees',
   // and it comes after its caller. The first frame is the root.
-  void append_json(std::string& out) const;
+  void write_json(Json& json) const;
 
  private:
   struct Frame {

@@ -4,9 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "driver/view/json_list.h"
-#include "runtime/base/output/output_file.h"
-
 namespace dtq::view {
 namespace {
 
@@ -47,23 +44,22 @@ int Durations::add(Time duration) {
   return step / steps_per_band;
 }
 
-void Durations::append_json(std::string& out) const {
+void Durations::write_json(Json& json) const {
   const Time min = std::min(min_, max_);
-  append(out, R"({{"count":{},"total":{},"min":{},"max":{},)", count_, total_, min, max_);
+  json.begin({{"count", count_}, {"total", total_}, {"min", min}, {"max", max_}});
   const std::map<int, std::uint64_t> steps(steps_.begin(), steps_.end());
   for (const std::uint64_t percent : {50, 90, 99}) {
-    append(out, R"("p{}":{:.0f},)", percent,
-           std::clamp(percentile(steps, count_, percent), static_cast<double>(min),
-                      static_cast<double>(max_)));
+    const double value = std::clamp(percentile(steps, count_, percent), static_cast<double>(min),
+                                    static_cast<double>(max_));
+    json.add({{fmt::format("p{}", percent), std::nearbyint(value)}});
   }
   std::map<int, std::uint64_t> bands;
   for (const auto& [step, members] : steps) {
     bands[step / steps_per_band] += members;
   }
-  out += R"("bands":)";
-  append_json_list(out, bands,
-                   [&](const auto& band) { append(out, "[{},{}]", band.first, band.second); });
-  out += '}';
+  const auto write_band = [&](const auto& band) { json.tuple({band.first, band.second}); };
+  json.add({{"bands", json.each(bands, write_band)}});
+  json.end();
 }
 
 }  // namespace dtq::view

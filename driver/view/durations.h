@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "runtime/base/output/json.h"
 #include "runtime/base/word.h"
 
 namespace dtq::view {
@@ -21,7 +22,7 @@ class Durations {
 
   // {"count","total","min","max","p50","p90","p99","bands":[[band,count]...]}. The percentiles
   // are within 1.1%.
-  void append_json(std::string& out) const;
+  void write_json(Json& json) const;
 
  private:
   std::uint64_t count_ = 0;

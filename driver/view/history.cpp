@@ -4,10 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "driver/view/json_list.h"
-#include "runtime/base/output/json_text.h"
-#include "runtime/base/output/output_file.h"
-
 namespace dtq::view {
 namespace {
 
@@ -113,22 +109,21 @@ std::vector<std::string> History::keep_heaviest_keys() {
   return names;
 }
 
-void History::append_json(std::string& out, Time origin, std::size_t most_readings) const {
+void History::write_json(Json& json, Time origin, std::size_t most_readings) const {
   History shown = *this;
-  append(out, R"({{"histogram":{},"keyCount":{},"moreKeys":{},"keys":)", is_histogram_,
-         keys_.size(), has_more_keys_);
-  append_json_list(out, shown.keep_heaviest_keys(),
-                   [&](const std::string& name) { append_json_name(out, name); });
+  const std::vector<std::string> names = shown.keep_heaviest_keys();
   shown.thin(most_readings);
-  append(out, R"(,"stride":{},"moments":)", shown.stride_);
-  append_json_list(out, shown.moments_, [&](const Moment& moment) {
-    append(out, "[{},", moment.time - std::min(moment.time, origin));
-    append_json_list(out, moment.readings, [&](const Reading& reading) {
-      append(out, "[{},{},{},{}]", reading.key, reading.value, reading.low, reading.high);
-    });
-    out += ']';
+  const auto write_reading = [&](const Reading& reading) {
+    json.tuple({reading.key, reading.value, reading.low, reading.high});
+  };
+  const auto moments = json.each(shown.moments_, [&](const Moment& moment) {
+    json.tuple(
+        {moment.time - std::min(moment.time, origin), json.each(moment.readings, write_reading)});
   });
-  out += '}';
+  json.begin(
+      {{"histogram", is_histogram_}, {"keyCount", keys_.size()}, {"moreKeys", has_more_keys_}});
+  json.add({{"keys", names}, {"stride", shown.stride_}, {"moments", moments}});
+  json.end();
 }
 
 }  // namespace dtq::view

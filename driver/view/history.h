@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/output/json.h"
 #include "runtime/base/word.h"
 
 namespace dtq::view {
@@ -31,7 +32,7 @@ class History {
   std::uint64_t moments() const { return moments_seen_; }
 
   // As `ValueHistory` in page/data.d.ts, with times from `origin`.
-  void append_json(std::string& out, Time origin, std::size_t most_readings) const;
+  void write_json(Json& json, Time origin, std::size_t most_readings) const;
 
  private:
   struct Moment {

@@ -2,16 +2,16 @@
 // page's code shows it through text nodes and canvases.
 #include "driver/view/page.h"
 
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 
-#include "driver/view/json_list.h"
-#include "driver/view/page_files.h"
 #include "driver/view/shown_text.h"
 #include "runtime/base/error.h"
-#include "runtime/base/output/json_text.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::view {
@@ -21,19 +21,10 @@ constexpr std::size_t most_messages = 200;
 constexpr std::size_t longest_message = 2'000;
 
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min<std::size_t>(3, bytes.size()))) {
-    std::uint32_t group = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      group = (group << 8) | (i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= bytes.size() ? digits[(group >> (18 - (6 * i))) & 63] : '=';
-    }
-  }
-  return text;
+  using namespace boost::archive::iterators;
+  using Digits = base64_from_binary<transform_width<const char*, 6, 8>>;
+  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return text.append((3 - (bytes.size() % 3)) % 3, '=');
 }
 
 // In zlib's format, which browsers call `deflate`.
@@ -60,25 +51,20 @@ std::string script_address(std::string_view text) {
 // The modules import one another by name, and this says where each is.
 std::string import_map() {
   std::string imports;
+  Json json(imports);
+  json.begin();
   for (const PageFile& file : page_files()) {
     if (file.name.ends_with(".js") && file.name != "chart.min.js") {
-      append(imports, R"({}"{}":"{}")", imports.empty() ? "" : ",\n", file.name,
-             script_address(file.text));
+      json.add({{file.name, script_address(file.text)}});
     }
   }
-  return fmt::format(R"({{"imports":{{{}}}}})", imports);
+  json.end();
+  return fmt::format(R"({{"imports":{}}})", imports);
 }
 
 std::string escaped_html(std::string_view text) {
-  std::string html;
-  for (const char letter : text) {
-    if (letter == '<' || letter == '&') {
-      append(html, "&#{};", static_cast<int>(letter));
-    } else {
-      html += letter;
-    }
-  }
-  return html;
+  return boost::replace_all_copy(boost::replace_all_copy(std::string(text), "&", "&#38;"), "<",
+                                 "&#60;");
 }
 
 std::string fill_template(const std::string& data) {
@@ -97,7 +83,7 @@ std::string fill_template(const std::string& data) {
 }
 
 // The gravest first, in case there are too many.
-void append_messages(std::string& out, const std::vector<PageMessage>& messages) {
+void write_messages(Json& json, const std::vector<PageMessage>& messages) {
   std::vector<PageMessage> shown;
   for (const bool is_note : {false, true}) {
     std::ranges::copy_if(messages, std::back_inserter(shown), [&](const PageMessage& message) {
@@ -110,28 +96,23 @@ void append_messages(std::string& out, const std::vector<PageMessage>& messages)
         {Severity::warning, fmt::format("{} further messages went only to standard error",
                                         messages.size() - most_messages)});
   }
-  append_json_list(out, shown, [&](const PageMessage& message) {
+  json.write(json.each(shown, [&](const PageMessage& message) {
     std::string text = visible(message.text, Layout::kept);
     cut_short(text, longest_message);
-    append(out, R"({{"grave":{},"text":)", message.severity != Severity::note);
-    append_json_name(out, text);
-    out += '}';
-  });
+    json.object({{"grave", message.severity != Severity::note}, {"text", text}});
+  }));
 }
 
 // As `PageData` in page/data.d.ts.
 std::string page_json(const PageContent& content, std::size_t budget) {
-  std::string json = R"({"title":)";
-  append_json_name(json, shown_name(content.title));
-  json += R"(,"messages":)";
-  append_messages(json, content.messages);
-  json += R"(,"trace":)";
-  content.trace.append_json(json, budget);
-  if (content.script != nullptr) {
-    json += R"(,"script":)";
-    content.script->append_json(json, content.trace.origin(), budget / 3);
-  }
-  return json + '}';
+  std::string out;
+  Json json(out);
+  const auto script = [&] { content.script->write_json(json, content.trace.origin(), budget / 3); };
+  json.object({{"title", shown_name(content.title)},
+               {"messages", [&] { write_messages(json, content.messages); }},
+               {"trace", [&] { content.trace.write_json(json, budget); }},
+               {"script", script, content.script != nullptr}});
+  return out;
 }
 
 }  // namespace

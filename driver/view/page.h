@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "driver/view/script_digest.h"
@@ -32,5 +34,13 @@ struct PageContent {
 
 // Thins the content further if it must. Throws Error.
 std::string make_page(const PageContent& content, std::size_t size_limit = largest_page);
+
+struct PageFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+// Those of page/, and Chart.js as `chart.min.js` and `chart.copyright`.
+std::span<const PageFile> page_files();
 
 }  // namespace dtq::view

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "driver/view/aggregation_table.h"
-#include "driver/view/json_list.h"
 #include "driver/view/shown_text.h"
 #include "driver/view/tick_line.h"
-#include "runtime/base/output/json_text.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/plain_values.h"
 
@@ -109,35 +107,31 @@ void ScriptDigest::add_to_history(const Printout& printout) {
   }
 }
 
-void ScriptDigest::append_json(std::string& out, Time origin, std::size_t budget) const {
-  append(out, R"({{"period":{},"moreSeries":{},"textLeftOut":{},"text":)", period_,
-         has_more_series_, text_left_out_);
-  append_json_name(out, visible(text_, Layout::kept));
-  out += R"(,"tables":)";
-  append_json_list(out, result_.aggregations, [&](const AggregationResult& named) {
+void ScriptDigest::write_json(Json& json, Time origin, std::size_t budget) const {
+  const auto tables = json.each(result_.aggregations, [&](const AggregationResult& named) {
     const Report& report = reports_.at(named.name);
-    append(out, R"({{"report":{},"time":{},)", report.serial,
-           report.time - std::min(report.time, origin));
-    append_table_members(out, report.aggregation, budget / 2 / reports_.size());
-    out += '}';
+    json.begin({{"report", report.serial}, {"time", report.time - std::min(report.time, origin)}});
+    add_table_members(json, report.aggregation, budget / 2 / reports_.size());
+    json.end();
   });
-  out += R"(,"series":)";
   std::vector<const Series*> moving;
   for (const Series& series : series_) {
     if (series.history.moments() > 1) {
       moving.push_back(&series);
     }
   }
-  append_json_list(out, moving, [&](const Series* series) {
-    out += R"({"title":)";
-    append_json_name(out, series->title);
-    out += R"(,"example":)";
-    append_json_name(out, series->example);
-    out += R"(,"history":)";
-    series->history.append_json(out, origin, budget / 2 / moving.size() / bytes_per_reading);
-    out += '}';
+  const auto charts = json.each(moving, [&](const Series* series) {
+    const std::size_t readings = budget / 2 / moving.size() / bytes_per_reading;
+    json.object({{"title", series->title},
+                 {"example", series->example},
+                 {"history", [&] { series->history.write_json(json, origin, readings); }}});
   });
-  out += '}';
+  json.object({{"period", period_},
+               {"moreSeries", has_more_series_},
+               {"textLeftOut", text_left_out_},
+               {"text", visible(text_, Layout::kept)},
+               {"tables", tables},
+               {"series", charts}});
 }
 
 }  // namespace dtq::view

@@ -20,7 +20,7 @@ class ScriptDigest final : public Listener {
   const Result& result() const { return result_; }
 
   // As `ScriptData` in page/data.d.ts, with times from `origin`, in about `budget` bytes.
-  void append_json(std::string& out, Time origin, std::size_t budget) const;
+  void write_json(Json& json, Time origin, std::size_t budget) const;
 
  private:
   struct Report {

@@ -13,6 +13,7 @@
 
 #include "driver/view/aggregation_table.h"
 #include "driver/view/shown_text.h"
+#include "runtime/base/output/units.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq::view {
@@ -23,20 +24,6 @@ struct Quantity {
   std::string_view unit = {};
 };
 
-constexpr std::array suffixes = std::to_array<std::pair<std::string_view, Quantity>>({
-    {"", {1}},
-    {"%", {1, "%"}},
-    {"ns", {1, "ns"}},
-    {"us", {1e3, "ns"}},
-    {"ms", {1e6, "ns"}},
-    {"s", {1e9, "ns"}},
-    {"B", {1, "bytes"}},
-    {"KiB", {0x1p10, "bytes"}},
-    {"MiB", {0x1p20, "bytes"}},
-    {"GiB", {0x1p30, "bytes"}},
-    {"TiB", {0x1p40, "bytes"}},
-});
-
 constexpr std::array<std::string_view, 6> id_titles = {"cpu", "fd", "pid", "ppid", "tid", "uid"};
 constexpr std::array<std::string_view, 2> clock_titles = {"seconds", "time"};
 
@@ -44,12 +31,18 @@ std::optional<Quantity> parse_quantity(std::string_view text) {
   const std::size_t length = std::min(text.find_first_not_of("-0123456789."), text.size());
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + length, value);
-  const auto* suffix =
-      std::ranges::find(suffixes, text.substr(length), [](const auto& pair) { return pair.first; });
-  if (error != std::errc() || end != text.data() + length || suffix == suffixes.end()) {
+  if (error != std::errc() || end != text.data() + length) {
     return std::nullopt;
   }
-  return Quantity{value * suffix->second.value, suffix->second.unit};
+  const std::string_view suffix = text.substr(length);
+  for (const auto& [units, name] :
+       {std::pair<std::span<const ShownUnit>, const char*>{shown_time_units, "ns"},
+        {shown_size_units, "bytes"}}) {
+    if (const auto unit = std::ranges::find(units, suffix, &ShownUnit::name); unit != units.end()) {
+      return Quantity{value * static_cast<double>(unit->size), name};
+    }
+  }
+  return suffix.empty() || suffix == "%" ? std::optional(Quantity{value, suffix}) : std::nullopt;
 }
 
 std::optional<Quantity> quantity_in(const Value& value) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/output/output_file.h"
-
 namespace dtq::view {
 
 void TimeBins::add(Time start, Time end) {
@@ -15,17 +13,14 @@ void TimeBins::add(Time start, Time end) {
   }
 }
 
-void TimeBins::cover(Time length) {
+TimeBins& TimeBins::cover(Time length) {
   for (; (length >> width_bits_) >= most_bins_; ++width_bits_) {
     for (std::size_t bin = 1; bin < counts_.size(); ++bin) {
       counts_[bin / 2] += std::exchange(counts_[bin], 0);
     }
     counts_.resize((counts_.size() + 1) / 2);
   }
-}
-
-void TimeBins::append_json(std::string& out) const {
-  append(out, R"({{"width":{},"counts":[{}]}})", Time{1} << width_bits_, fmt::join(counts_, ","));
+  return *this;
 }
 
 }  // namespace dtq::view

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/output/json.h"
 #include "runtime/base/word.h"
 
 namespace dtq::view {
@@ -17,10 +18,12 @@ class TimeBins {
   // Adds one to each bin that the interval touches.
   void add(Time start, Time end);
   // Widens the bins to what a trace of this length calls for.
-  void cover(Time length);
+  TimeBins& cover(Time length);
 
   // {"width":nanoseconds,"counts":[...]}
-  void append_json(std::string& out) const;
+  void write_json(Json& json) const {
+    json.object({{"width", Time{1} << width_bits_}, {"counts", counts_}});
+  }
 
  private:
   std::size_t most_bins_;

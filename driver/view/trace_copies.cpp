@@ -1,5 +1,6 @@
 #include "driver/view/trace_copies.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -63,10 +64,7 @@ std::string TraceCopies::adopt(FileDescriptor file, std::string name) {
 
 std::string TraceCopies::with_own_names(std::string message) const {
   for (const Copy& copy : copies_) {
-    for (std::size_t place = message.find(copy.path); place != std::string::npos;
-         place = message.find(copy.path, place + copy.name.size())) {
-      message.replace(place, copy.path.size(), copy.name);
-    }
+    boost::replace_all(message, copy.path, copy.name);
   }
   return message;
 }

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "driver/slices/slice_fields.h"
-#include "driver/view/json_list.h"
+#include "driver/slices/slices.h"
 #include "driver/view/shown_text.h"
 #include "runtime/abi/stack_text.h"
-#include "runtime/base/output/json_text.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/time_text.h"
 #include "runtime/base/output/visible_text.h"
@@ -53,13 +51,6 @@ std::string flame_title(const ProbeName& probe) {
   return shown_name(
       ProbeName{probe.provider, probe.module == "vmlinux" ? "" : probe.module, "", probe.name}
           .text());
-}
-
-void append_slice(std::string& out, const SampledSlice& slice) {
-  append(out, "[{},{},{},{},{},{},{},", slice.start, slice.duration, slice.kind, slice.track,
-         slice.cpu, static_cast<int>(slice.shape), slice.is_async ? 1 : 0);
-  append_json_name(out, slice.fields);
-  out += ']';
 }
 
 }  // namespace
@@ -199,80 +190,59 @@ void TraceDigest::count_left_out(const SampledSlice& slice) {
   }
 }
 
-void TraceDigest::append_json(std::string& out, std::size_t budget) {
-  out += R"({"slices":)";
-  append_json_list(out, sample_.finish(budget),
-                   [&](const SampledSlice& slice) { append_slice(out, slice); });
-  append_facts(out);
-  out += R"(,"kinds":)";
-  append_json_list(out, kinds_, [&](KindTotals& kind) { append_kind(out, kind); });
-  append_tracks(out);
-  append_flames(out, budget);
-  out += '}';
-}
-
-void TraceDigest::append_facts(std::string& out) const {
+void TraceDigest::write_json(Json& json, std::size_t budget) {
+  const auto slices = json.each(sample_.finish(budget), [&](const SampledSlice& slice) {
+    json.tuple({slice.start, slice.duration, slice.kind, slice.track, slice.cpu,
+                static_cast<int>(slice.shape), slice.is_async ? 1 : 0, slice.fields});
+  });
   const TraceInfo& info = trace_.info();
-  out += R"(,"format":)";
-  append_json_name(out, info.format);
-  append(out, R"(,"timed":{},"origin":"{}","length":{},"firings":{},"began":"{}")",
-         info.has_timestamps, extent_.origin, extent_.length, extent_.firings,
-         info.wall_clock_offset && extent_.firings > 0
-             ? date_text(extent_.origin + static_cast<Time>(*info.wall_clock_offset))
-             : "");
+  const std::optional<Time> offset = extent_.firings > 0 ? info.wall_clock_offset : std::nullopt;
+  json.begin({{"slices", slices},
+              {"format", info.format},
+              {"timed", info.has_timestamps},
+              {"origin", fmt::to_string(extent_.origin)},
+              {"length", extent_.length},
+              {"firings", extent_.firings},
+              {"began", offset ? date_text(extent_.origin + *offset) : ""},
+              {"kinds", json.each(kinds_, [&](KindTotals& kind) { write_kind(json, kind); })}});
+  add_tracks(json);
+  const auto flames = json.each(flames_, [&](auto& flame) {
+    flame.second.prune(budget / budget_per_frame / flames_.size());
+    json.object({{"title", flame.first}, {"tree", flame.second}});
+  });
+  json.add({{"flames", flames}});
+  json.end();
 }
 
-void TraceDigest::append_kind(std::string& out, KindTotals& kind) const {
-  append(out, R"({{"family":"{}","category":)",
-         family_names[static_cast<std::size_t>(kind.family)]);
-  append_json_name(out, kind.category);
-  out += R"(,"name":)";
-  append_json_name(out, kind.name);
-  append(out, R"(,"shared":{},"points":{},"unfinished":{},"unopened":{})", kind.is_shared,
-         kind.points, kind.unfinished, kind.unopened);
-  append(out, R"(,"leftOut":{},"longestLeftOut":{},"durations":)", kind.left_out,
-         kind.longest_left_out);
-  kind.durations.append_json(out);
-  out += R"(,"rate":)";
-  kind.rate.cover(extent_.length);
-  kind.rate.append_json(out);
-  out += '}';
+void TraceDigest::write_kind(Json& json, KindTotals& kind) const {
+  json.object({{"family", family_names[static_cast<std::size_t>(kind.family)]},
+               {"category", kind.category},
+               {"name", kind.name},
+               {"shared", kind.is_shared},
+               {"points", kind.points},
+               {"unfinished", kind.unfinished},
+               {"unopened", kind.unopened},
+               {"leftOut", kind.left_out},
+               {"longestLeftOut", kind.longest_left_out},
+               {"durations", kind.durations},
+               {"rate", kind.rate.cover(extent_.length)}});
 }
 
-void TraceDigest::append_tracks(std::string& out) {
-  const auto append_left_out = [&](TimeBins& bins) {
-    out += R"(,"leftOut":)";
-    bins.cover(extent_.length);
-    bins.append_json(out);
-    out += '}';
-  };
-  out += R"(,"tracks":)";
-  append_json_list(out, tracks_, [&](Track& track) {
-    append(out, R"({{"pid":{},"tid":{},"shared":{},"name":)", track.pid, track.tid,
-           track.is_shared);
-    append_json_name(out, shown_name(track.name));
-    append_left_out(track.left_out);
+void TraceDigest::add_tracks(Json& json) {
+  const auto tracks = json.each(tracks_, [&](Track& track) {
+    json.object({{"pid", track.pid},
+                 {"tid", track.tid},
+                 {"shared", track.is_shared},
+                 {"name", shown_name(track.name)},
+                 {"leftOut", track.left_out.cover(extent_.length)}});
   });
   const bool has_switches =
       std::ranges::count(kinds_, SliceFamily::running, &KindTotals::family) > 0;
-  out += R"(,"cpus":)";
-  append_json_list(out, cpus_, [&](auto& entry) {
-    append(out, R"({{"id":{})", entry.first);
-    append_left_out(has_switches ? entry.second.running_left_out : entry.second.events_left_out);
+  const auto cpus = json.each(cpus_, [&](auto& cpu) {
+    TimeBins& left_out = has_switches ? cpu.second.running_left_out : cpu.second.events_left_out;
+    json.object({{"id", cpu.first}, {"leftOut", left_out.cover(extent_.length)}});
   });
-}
-
-void TraceDigest::append_flames(std::string& out, std::size_t budget) {
-  out += R"(,"flames":)";
-  append_json_list(out, flames_, [&](auto& entry) {
-    auto& [title, tree] = entry;
-    tree.prune(budget / budget_per_frame / flames_.size());
-    out += R"({"title":)";
-    append_json_name(out, title);
-    out += R"(,"tree":)";
-    tree.append_json(out);
-    out += '}';
-  });
+  json.add({{"tracks", tracks}, {"cpus", cpus}});
 }
 
 }  // namespace dtq::view

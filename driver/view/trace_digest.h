@@ -27,7 +27,7 @@ class TraceDigest final : public SliceSink {
   TraceDigest& operator=(const TraceDigest&) = delete;
 
   // As `TraceData` in page/data.d.ts. What does not fit in the budget is dropped for good.
-  void append_json(std::string& out, std::size_t budget);
+  void write_json(Json& json, std::size_t budget);
 
   Time origin() const { return extent_.origin; }
   std::uint64_t slices() const { return slices_; }
@@ -78,10 +78,8 @@ class TraceDigest final : public SliceSink {
   std::string fields_of(const Slice& slice, const SampledSlice& sampled) const;
   void count_left_out(const SampledSlice& slice);
 
-  void append_facts(std::string& out) const;
-  void append_kind(std::string& out, KindTotals& kind) const;
-  void append_tracks(std::string& out);
-  void append_flames(std::string& out, std::size_t budget);
+  void write_kind(Json& json, KindTotals& kind) const;
+  void add_tracks(Json& json);
 
   Trace& trace_;
   std::vector<KindTotals> kinds_;

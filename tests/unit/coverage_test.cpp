@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include "driver/record/open_plan.h"
-#include "driver/record/plan_widening.h"
 #include "driver/session/session.h"
 #include "tests/support/files.h"
 

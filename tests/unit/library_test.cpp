@@ -5,6 +5,7 @@
 #include <map>
 
 #include "tests/support/live.h"
+#include "tests/support/read_text.h"
 
 namespace dtq::test {
 namespace {
@@ -130,6 +131,55 @@ TEST_CASE("library: a check gives the program's verdict") {
   CHECK(check(twice, {.baseline = baseline}).status == 3);
   CHECK(check(twice, {.baseline = baseline, .tolerances = {"+100%"}}).status == 0);
   CHECK_THROWS_AS(check(twice, {.tolerances = {"5"}}), Error);
+}
+
+std::string output_of(const Events& events, const std::function<void(Query&)>& use) {
+  std::string text;
+  Query query(events, {.on_output = [&](std::string_view more) { text += more; }});
+  use(query);
+  CHECK(query.status() == 0);
+  CHECK_THROWS_AS(use(query), UsageError);
+  return text;
+}
+
+TEST_CASE("library: each of the program's tools is a call") {
+  const TemporaryFolder folder;
+  const Events one = Events::files({folder.write("1.csv", "ts,name,n\n1,a,5\n")});
+  const Events two = Events::files({folder.write("2.csv", "ts,name,n\n1,a,5\n2,a,7\n")});
+  const Scripts sum = {.list = {{"event:::a { @n = sum(args->n); }"}}};
+  CHECK(contains(output_of(two, &Query::info), "Firings       2\n"));
+  CHECK(contains(output_of(two, [&](Query& query) { query.list_probes(sum, true); }),
+                 "args->n: int64_t"));
+  CHECK(contains(output_of(two, [](Query& query) { query.dump({}, DumpFormat::json); }),
+                 R"("args->n":7})"));
+  CHECK(contains(output_of(one, [&](Query& query) { query.diff(two, sum); }), "+140.0%"));
+  CHECK(contains(output_of(two, [&](Query& query) { query.view(sum); }), "</html>"));
+}
+
+TEST_CASE("library: runs in parts give merged aggregations") {
+  const TemporaryFolder folder;
+  const std::string log = folder.write("1.csv", "ts,name,n\n1,a,5\n");
+  const std::string other = folder.write("2.csv", "ts,name,n\n1,a,7\n");
+  const Scripts sum = {.list = {{"event:::a { @n = sum(args->n); }"}}};
+  CHECK(Query(Events::files({log, other})).run_in_parts(sum).find("n")->rows.at(0).value == 12);
+
+  const std::string part = folder.path() / "1.part";
+  Query(Events::files({log})).run_in_parts(sum, {.partial = part});
+  Query merging(Events::files({part, part, other}));
+  CHECK(merging.merge().find("n")->rows.at(0).value == 10);
+  CHECK(merging.status() == status::error);
+}
+
+TEST_CASE("library: output goes to a path, unless that is being read") {
+  const TemporaryFolder folder;
+  const std::string log = folder.write("1.csv", "ts,name,n\n1,a,5\n");
+  const std::string out = folder.write("out.csv", "earlier\n");
+  Query query(Events::files({log}), {.format = ResultFormat::csv, .path = out});
+  query.compile({"event:::a { @n = sum(args->n); assert(args->n == 0); }"});
+  query.run();
+  CHECK(read_file(out).starts_with("timestamp,name"));
+  CHECK(query.status() == status::failed_check);
+  CHECK_THROWS_AS(Query(Events::files({log}), {.path = log}).info(), Error);
 }
 
 TEST_CASE("library: what cannot be done throws") {

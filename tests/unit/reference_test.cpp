@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
-#include "driver/inspect/script_header.h"
+#include "driver/cli/script_header.h"
 #include "runtime/abi/options.h"
 #include "stdlib/builtins.h"
 #include "tests/support/files.h"

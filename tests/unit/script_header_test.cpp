@@ -1,4 +1,4 @@
-#include "driver/inspect/script_header.h"
+#include "driver/cli/script_header.h"
 
 #include <doctest/doctest.h>
 

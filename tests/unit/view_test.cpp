@@ -21,9 +21,10 @@ using test::contains;
 
 template <typename Part, typename... Arguments>
 std::string json_of(const Part& part, Arguments... arguments) {
-  std::string json;
-  part.append_json(json, arguments...);
-  return json;
+  std::string out;
+  Json json(out);
+  part.write_json(json, arguments...);
+  return out;
 }
 
 TEST_CASE("view: a sample keeps what is long, rare or in a quiet thread, and thins evenly") {

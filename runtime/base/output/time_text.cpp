@@ -1,10 +1,6 @@
 #include "runtime/base/output/time_text.h"
 
-#include <fmt/core.h>
-
-#include <array>
-#include <ctime>
-
+#include <fmt/chrono.h>
 namespace dtq {
 namespace {
 
@@ -17,11 +13,7 @@ std::string seconds_text(Time time) {
 }
 
 std::string date_text(Time time) {
-  const auto seconds = static_cast<std::time_t>(time / second);
-  std::tm parts = {};
-  gmtime_r(&seconds, &parts);
-  std::array<char, 32> text = {};
-  return {text.data(), std::strftime(text.data(), text.size(), "%F %T UTC", &parts)};
+  return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(time / second)));
 }
 
 }  // namespace dtq

@@ -37,6 +37,17 @@ void append_visible(std::string& out, std::string_view text, Layout layout) {
   }
 }
 
+void append_quoted(std::string& out, std::string_view text) {
+  out += '"';
+  for (std::size_t end = 0; (end = text.find_first_of("\"\\")) != std::string_view::npos;
+       text.remove_prefix(end + 1)) {
+    append_visible(out, text.substr(0, end));
+    out += {'\\', text[end]};
+  }
+  append_visible(out, text);
+  out += '"';
+}
+
 std::string visible(std::string_view text, Layout layout) {
   std::string out;
   append_visible(out, text, layout);

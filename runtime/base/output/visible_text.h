@@ -12,5 +12,7 @@ enum class Layout : bool { escaped, kept };
 // Writes control characters, and bytes that are not UTF-8, as `\n`, `\t`, `\r` or `\x1b`.
 void append_visible(std::string& out, std::string_view text, Layout layout = Layout::escaped);
 std::string visible(std::string_view text, Layout layout = Layout::escaped);
+// The same in double quotes, with a backslash before each quote and each backslash of its own.
+void append_quoted(std::string& out, std::string_view text);
 
 }  // namespace dtq

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <random>
 
 #include "runtime/base/error.h"
@@ -94,6 +95,19 @@ void require_writable(const std::string& path) {
   }
   if (!is_stream(path)) {
     const Draft trial(path, S_IRUSR | S_IWUSR);
+  }
+}
+
+void require_own_kind(const std::string& path, std::string_view magic, std::string_view kind) {
+  require_writable(path);
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored)) {
+    return;
+  }
+  std::string start(magic.size(), '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  if (start != magic) {
+    throw Error(fmt::format("{} exists and is no {}, so it is not replaced", path, kind));
   }
 }
 

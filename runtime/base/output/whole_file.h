@@ -47,6 +47,9 @@ void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::stri
 // So that a mistyped path shows before a long run, and not after it.
 void require_writable(const std::string& path);
 
+// The same, and that a file which is there is empty or begins with `magic`, as each `kind` does.
+void require_own_kind(const std::string& path, std::string_view magic, std::string_view kind);
+
 // Writes a file beside `path`, and renames it once it is whole and on the disk. A symbolic link is
 // followed, and a device or a pipe is simply written to. A new file gets `mode`, less the umask.
 void replace_file(const std::string& path, mode_t mode,

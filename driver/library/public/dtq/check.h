@@ -21,6 +21,9 @@ struct CheckTerms {
   std::vector<std::string> tolerances = {};
   // Where a recording of the run is kept if the check fails, or empty for nowhere.
   std::string recording = {};
+  // Files for CheckResult's reports of those names, or empty for none.
+  std::string junit = {};
+  std::string markdown = {};
 };
 
 // One thing that was checked. Its texts may hold any bytes of a trace.
@@ -46,10 +49,11 @@ struct CheckResult {
   // The exit status of `dtq check`: 0 if it has passed.
   int status = 0;
   std::vector<CheckFinding> findings = {};
-  // The verdict as the program shows it, and as its flags --junit and --markdown write it.
+  // The verdict as the program shows it, and as its flags of these names write it.
   std::string text = {};
   std::string junit = {};
   std::string markdown = {};
+  std::string github = {};
 };
 
 }  // namespace dtq

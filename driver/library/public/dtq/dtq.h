@@ -11,6 +11,7 @@
 #include <dtq/check.h>
 #include <dtq/error.h>
 #include <dtq/results.h>
+#include <dtq/status.h>
 
 #include <chrono>
 #include <cstddef>
@@ -28,6 +29,10 @@
 namespace dtq {
 
 struct Script {
+  // A `file` has for its text a name, as for load(), and is read when it is needed. With the first
+  // three, as with -P, -m and -f, a short description ends with that part of a probe's name.
+  enum class Form : std::uint8_t { provider, module, function, text, file };
+
   std::string text;
   // For messages.
   std::string name = "<script>";
@@ -35,9 +40,20 @@ struct Script {
   std::vector<std::string> arguments = {};
   // "name" or "name=value", as for -x.
   std::vector<std::string> options = {};
+  Form form = Form::text;
 
   // A file, or else the bundled script of that name.
   static Script load(const std::string& name);
+};
+
+// Any number of scripts. They make one program, and share its variables.
+struct Scripts {
+  // The value of $target, in place of the command's process.
+  std::optional<std::int32_t> target = {};
+  std::vector<Script> list = {};
+  // These come after the scripts' own. Options apply even where there is no script.
+  std::vector<std::string> arguments = {};
+  std::vector<std::string> options = {};
 };
 
 // A probe for events that the caller pushes.
@@ -78,10 +94,13 @@ class Events {
   static Events files(std::vector<std::string> paths);
   // A program and its arguments, with its descendants. It shares the caller's standard streams.
   static Events command(const std::vector<std::string>& words);
+  // The same, quoted as for -c. Without root it may wait for any child, so start no other.
+  static Events command_line(std::string line);
   static Events process(std::int32_t pid);
+  static Events system();
   static Events pushed(std::vector<PushedProbe> probes);
 
-  // These give a copy with one thing changed.
+  // These give a copy with one thing changed. A bound that the window leaves out stays as it was.
   [[nodiscard]] Events within(const Window& window) const;
   // A flag for traces that leave something open, without its dashes: with("time-unit", "ms").
   [[nodiscard]] Events with(std::string_view flag, std::string_view value) const;
@@ -90,12 +109,12 @@ class Events {
   // An id that is in several of the files is then one process.
   [[nodiscard]] Events with_shared_pids() const;
 
-  // For dtq's own use.
-  struct Origin;
-  explicit Events(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
-  const Origin& origin() const { return *origin_; }
-
  private:
+  friend class Query;
+  struct Origin;
+
+  explicit Events(Origin origin);
+
   std::shared_ptr<const Origin> origin_;
 };
 
@@ -113,6 +132,22 @@ struct Reporting {
   int descriptor = -1;
   // Whether Result::aggregations is filled in, which takes a copy of them all.
   bool wants_aggregations = true;
+  // In place of `descriptor`, a file as for -o, or "" for standard output. Text is added to it, and
+  // any other format replaces it once it is whole. It cannot be a script or a trace of the query.
+  std::optional<std::string> path = {};
+  // Hears how many events have been read, unless a command or a pipe may be using the terminal.
+  std::function<void(std::uint64_t)> on_progress = {};
+};
+
+// Additions to the default recording of running processes.
+struct RecordingExtras {
+  bool stacks = false;
+  // The N of profile-N.
+  std::optional<std::string> sample_rate = {};
+  // Descriptions of further probes.
+  std::vector<std::string> probes = {};
+
+  bool has_any() const { return stacks || sample_rate || !probes.empty(); }
 };
 
 // A .dtq file to be made.
@@ -121,9 +156,33 @@ struct RecordingFile {
   bool may_overwrite = false;
   // zstd's level, from 1 to 19, or 0 for none.
   int compression = 3;
+  RecordingExtras extras = {};
 };
 
-// One run of one script.
+enum class DumpFormat : std::uint8_t { text, json, chrome };
+
+// Processes that share a run in parts, as the ranks of an MPI job do. Each makes the same call, but
+// only number 0 reads the scripts, chooses the traces and reports.
+struct Team {
+  int own = 0;
+  int count = 1;
+  // Messages between two keep their order. If number 0 fails before it has sent another anything,
+  // an empty message releases that one.
+  std::function<void(int to, std::string_view message)> send = {};
+  std::function<std::string(int from)> receive = {};
+};
+
+struct PartsTerms {
+  // Whether the script runs on each file by itself. A folder stands for what is in it.
+  bool takes_each = true;
+  // Unless it is empty, the state is saved there for merge(), in place of running END.
+  std::string partial = {};
+  std::optional<Team> team = {};
+};
+
+struct QueryState;
+
+// One piece of work on some events.
 class Query {
  public:
   explicit Query(const Events& events, Reporting reporting = {});
@@ -138,6 +197,7 @@ class Query {
 
   // Opens the events, and compiles the script against the probes that they have. Call it once.
   void compile(const Script& script);
+  void compile(const Scripts& scripts);
 
   // For Events::pushed(), between compile() and run(). Clauses run on a thousand events at a time.
   void push(PushedEvent event);
@@ -145,19 +205,37 @@ class Query {
   // Runs to the end of the events, and fires END. Call it once.
   Result run();
 
-  // In place of compile() and run(): passes or fails the events, as `dtq check` does. A script
-  // that does not compile, or a file that cannot be read, is a finding too.
+  // Each of the following takes the place of compile() and run(), and does what the program's
+  // command of its name does. What that would print is the output.
+
+  // A script that does not compile, or a file that cannot be read, is a finding too.
   CheckResult check(const std::vector<Script>& scripts, const CheckTerms& terms = {});
+  CheckResult check(const Scripts& scripts, const CheckTerms& terms = {});
+  void diff(const Events& newer, const Scripts& scripts, bool only_changed = false);
+  void info();
+  // -l, and -lv.
+  void list_probes(const Scripts& scripts = {}, bool with_fields = false);
+  // The scripts are bare descriptions. `pair_by` is as for --pair-by.
+  void dump(const Scripts& scripts, DumpFormat format, const std::string& pair_by = "");
+  // It reads the events several times, and stop() ends only the present reading.
+  void view(const Scripts& scripts = {}, const RecordingExtras& extras = {},
+            const std::string& pair_by = "");
+  // --each and --partial.
+  Result run_in_parts(const Scripts& scripts, const PartsTerms& terms = {});
+  // The events are files of `PartsTerms::partial`. They hold their script, so none need be given.
+  Result merge(const Scripts& scripts = {}, const std::string& partial = "");
 
-  // Makes run() finish with the events so far. Safe from any thread, and in a signal handler.
+  // The program's exit status, had it done what this query has.
+  int status() const;
+
+  // Makes the work finish with the events so far. Safe from any thread, and in a signal handler.
   void stop();
-
-  // For dtq's own use.
-  struct State;
-  State& state();
+  bool is_stopping() const;
 
  private:
-  std::unique_ptr<State> state_;
+  QueryState& begin(const Scripts& scripts);
+
+  std::unique_ptr<QueryState> state_;
 };
 
 }  // namespace dtq

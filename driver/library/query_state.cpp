@@ -1,0 +1,163 @@
+#include "driver/library/query_state.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "driver/formats/result_writer.h"
+#include "runtime/base/output/whole_file.h"
+#include "runtime/base/spelling.h"
+
+namespace dtq {
+namespace {
+
+// A traced command, or the other end of a pipe, may be using the terminal itself.
+bool has_terminal_to_itself(const EventOrigin& origin) {
+  if (origin.traces.empty()) {
+    return origin.recording && !origin.live.command;
+  }
+  return std::ranges::count(origin.traces, "-") == 0 &&
+         !(origin.recording && origin.recording->path == "-");
+}
+
+OutputFile output_for(const Reporting& reporting, bool is_document, bool is_standard_taken) {
+  const auto copy_of = [](int file) { return FileDescriptor(fcntl(file, F_DUPFD_CLOEXEC, 0)); };
+  if (!reporting.path) {
+    return reporting.descriptor < 0 ? OutputFile::nowhere()
+                                    : OutputFile(copy_of(reporting.descriptor), "the output");
+  }
+  if (reporting.path->empty() && is_standard_taken) {
+    return {copy_of(STDERR_FILENO), "standard error"};
+  }
+  return is_document ? OutputFile::replacing(*reporting.path) : OutputFile(*reporting.path);
+}
+
+// As in DTrace, a probe counts once for each description that matches it.
+std::size_t count_matches(const Session& session) {
+  std::size_t matches = 0;
+  for (const Enabling& enabling : session.own_enablings()) {
+    matches += enabling.matches_in(session.catalogue()).size();
+  }
+  return matches;
+}
+
+}  // namespace
+
+void require(bool condition, const char* message) {
+  if (!condition) {
+    throw UsageError(message);
+  }
+}
+
+int status_of(const Result& result) {
+  if (result.has_failures()) {
+    return status::failed_check;
+  }
+  const int own = result.exit_status.value_or(0);
+  return own == 0 && std::ranges::any_of(result.doubts, &Doubt::is_limit) ? status::untrusted : own;
+}
+
+void QueryState::begin(const Scripts& given) {
+  stage = Stage::used;
+  scripts = given;
+  if (reporting.path) {
+    protect(origin.inputs(), *reporting.path);
+  }
+}
+
+CompileRequest QueryState::request() const {
+  static_assert(static_cast<LastPart>(Script::Form::text) == LastPart::name);
+  CompileRequest request = {.target = scripts.target, .options = options};
+  const auto add_settings = [&](const auto& from) {
+    std::ranges::copy(from.arguments, std::back_inserter(request.macro_arguments));
+    std::ranges::copy(from.options, std::back_inserter(request.options));
+  };
+  for (const Script& script : scripts.list) {
+    request.scripts.push_back(
+        script.form == Script::Form::file
+            ? find_script(script.text)
+            : ScriptText{script.name, script.text, static_cast<LastPart>(script.form)});
+    add_settings(script);
+  }
+  add_settings(scripts);
+  if (pushed) {
+    request.options.emplace_back("jobs=1");
+  }
+  return request;
+}
+
+void QueryState::protect(std::vector<std::string> inputs, const std::string& output) const {
+  std::vector<std::string> all_options = scripts.options;
+  for (const Script& script : scripts.list) {
+    inputs.push_back(script.form == Script::Form::file ? script.text : "");
+    std::ranges::copy(script.options, std::back_inserter(all_options));
+  }
+  for (const std::string& option : all_options) {
+    if ((option.starts_with("libdir=") && output.ends_with(".d")) ||
+        (option.starts_with("incdir=") && output.ends_with(".h"))) {
+      inputs.push_back(option.substr(option.find('=') + 1));
+    } else if (option == "cpp" && output.ends_with(".h")) {
+      inputs.push_back(output);  // the script may include any header
+    }
+  }
+  refuse_to_overwrite(inputs, output);
+}
+
+std::function<void(std::uint64_t)> QueryState::watcher_for(const EventOrigin& events) const {
+  if (!reporting.on_progress || !has_terminal_to_itself(events)) {
+    return {};
+  }
+  reporting.on_progress(0);  // opening a trace can be most of a run
+  return reporting.on_progress;
+}
+
+Session& QueryState::open(EventOrigin events, Messenger messenger) {
+  auto watcher = watcher_for(events);
+  session.emplace(std::move(events), *stop, std::move(messenger));
+  session->trace().watch(std::move(watcher));
+  return *session;
+}
+
+Result QueryState::run() {
+  OutputFile output = open_output();
+  if (!session->program().options.quiet) {
+    tell(Severity::note, "the script matched " + counted(count_matches(*session), "probe"));
+  }
+  Result result =
+      run_in_format(*session, reporting.format,
+                    {.output = output, .wants_aggregations = reporting.wants_aggregations});
+  status = status_of(result);
+  end_output(output, (writes_document() || recording) && session->trace().was_stopped());
+  return result;
+}
+
+OutputFile QueryState::open_output(bool is_document) const {
+  OutputFile output = output_for(reporting, is_document, is_standard_output_taken);
+  output.watch(reporting.on_output);
+  return output;
+}
+
+bool QueryState::writes_document() const {
+  return reporting.format != ResultFormat::text && !reporting.path.value_or("").empty();
+}
+
+void QueryState::end_output(OutputFile& output, bool is_unfinished) {
+  if (!is_unfinished) {
+    output.commit();
+    return;
+  }
+  status = std::max(status, status::untrusted);
+  if (origin.is_stored()) {
+    output.flush();
+  } else if (const std::optional<std::string> whereabouts = output.set_aside()) {
+    tell(Severity::note, *whereabouts);
+  }
+}
+
+void QueryState::print(std::string text, bool is_document) const {
+  OutputFile output = open_output(is_document);
+  output.text() = std::move(text);
+  output.commit();
+}
+
+}  // namespace dtq
