@@ -26,7 +26,7 @@ class Json {
    public:
     template <typename Type>
     Any(const Type& value)
-        : value_(&value), write_([](Json& json, const void* held) {
+        : value_(static_cast<const void*>(&value)), write_([](Json& json, const void* held) {
             json.write(*static_cast<const Type*>(held));
           }) {}
 
