@@ -1,4 +1,4 @@
-// Stacks, and the names of addresses. Both are text by the time that they get here: the checker
+// Stacks, and the names of addresses. Both are interned by the time that they get here: the checker
 // passes a stack's field as the first argument, and has an address named before func() sees it.
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/output/visible_text.h"
@@ -13,41 +13,46 @@ Word make_name(Machine& machine, std::string_view name) {
   return machine.strings().intern(visible(name));
 }
 
-Word innermost_frames(Machine& machine, Arguments arguments) {
-  const std::string_view whole = machine.text(arguments[0]);
-  const std::string_view kept = first_frames(whole, arguments[1]);
-  if (kept.ends_with(truncated_frame)) {
+// Notes if the script has come to where the stack was cut short.
+std::string_view text_of(Machine& machine, StringId frame) {
+  const std::string_view line = machine.text(frame);
+  if (line == truncated_frame) {
     machine.note_truncated_stack();
   }
-  return kept.size() == whole.size() ? arguments[0] : machine.strings().intern(kept);
+  return line.substr(0, line.size() - 1);
+}
+
+Word innermost_frames(Machine& machine, Arguments arguments) {
+  const auto stack = static_cast<StringId>(arguments[0]);
+  const std::span<const StringId> whole = machine.strings().frames(stack);
+  const auto kept = whole.first(std::min<std::size_t>(whole.size(), arguments[1]));
+  if (!kept.empty()) {
+    text_of(machine, kept.back());
+  }
+  return kept.size() == whole.size() ? stack : machine.strings().intern_frames(kept);
 }
 
 Word depth(Machine& machine, Arguments arguments) {
-  std::string_view stack = machine.text(arguments[0]);
-  if (stack.ends_with(truncated_frame)) {
-    machine.note_truncated_stack();
-  }
-  Word frames = 0;
-  while (!stack.empty()) {
-    frames += is_marker(take_frame(stack)) ? 0 : 1;
-  }
-  return frames;
+  const auto stack = static_cast<StringId>(arguments[0]);
+  return std::ranges::count_if(machine.strings().frames(stack),
+                               [&](StringId frame) { return !is_marker(text_of(machine, frame)); });
 }
 
 Word caller(Machine& machine, Arguments arguments) {
-  std::string_view stack = machine.text(arguments[0]);
-  take_frame(stack);
-  if (stack == truncated_frame) {
-    machine.note_truncated_stack();
-  }
-  return make_name(machine, stack.empty() ? "0x0" : take_frame(stack));
+  const auto stack = static_cast<StringId>(arguments[0]);
+  const std::span<const StringId> frames = machine.strings().frames(stack);
+  return make_name(machine, frames.size() < 2 ? "0x0" : text_of(machine, frames[1]));
 }
 
 // NULL past the last.
 Word frame_at(Machine& machine, Arguments arguments) {
-  std::string_view stack = machine.text(arguments[0]);
-  stack.remove_prefix(first_frames(stack, arguments[1]).size());
-  return stack.empty() ? null_string : make_name(machine, take_frame(stack));
+  const auto stack = static_cast<StringId>(arguments[0]);
+  const std::span<const StringId> frames = machine.strings().frames(stack);
+  if (static_cast<std::size_t>(arguments[1]) >= frames.size()) {
+    return null_string;
+  }
+  std::string_view line = machine.text(frames[arguments[1]]);
+  return make_name(machine, take_frame(line));
 }
 
 template <AddressSpace Space>

@@ -122,6 +122,9 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
   if (found == builtin_variables().end()) {
     return nullptr;
   }
+  if (name.text == "vtimestamp") {
+    discover_field(name.text, name.location);
+  }
   return &make({.op = found->context ? Op::context : Op::field,
                 .type = (*types_)[found->type],
                 .location = name.location,

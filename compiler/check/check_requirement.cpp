@@ -138,7 +138,7 @@ bool Checker::has_fact(const syntax::Name& fact, std::span<const Signature* cons
   if (name == "walltimestamp") {
     return !trace || trace->wall_clock_offset.has_value();
   }
-  if (name.starts_with("args") && !signatures.empty()) {
+  if (!signatures.empty()) {
     discover_field(name, fact.location);
   }
   return std::ranges::all_of(signatures, [&](const Signature* signature) {

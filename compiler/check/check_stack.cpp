@@ -67,6 +67,7 @@ const tree::Node& Checker::stack_field(const std::string& field, bool is_printed
     clause_.has_empty_stack = true;
     return wrap(Op::retype, stack, literal("", where));
   }
+  discover_field(field, where);
   const auto has_it = [&](const Signature* signature) { return signature->find(field) != nullptr; };
   if (is_printed && !std::ranges::all_of(traced, has_it)) {
     if (!clause_.is_dead) {

@@ -2,6 +2,7 @@
 // makes it serial, so a new construct is slow at worst.
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "compiler/plan/plan.h"
 
@@ -12,8 +13,11 @@ using tree::Node;
 using tree::Op;
 using tree::Scope;
 
-// The orders are declared from the strictest on.
-EventOrder stricter(EventOrder a, EventOrder b) {
+// As EventOrder, from the strictest on. `one_machine` needs only each thread's order, but also what
+// no other machine has: its strings, or its source.
+enum class Need : std::uint8_t { serial, one_machine, per_thread, any };
+
+Need stricter(Need a, Need b) {
   return std::min(a, b);
 }
 
@@ -22,8 +26,8 @@ class OrderFinder {
  public:
   explicit OrderFinder(const tree::Script& script) : script_(script) {}
 
-  EventOrder order_of(const Node& node) const {
-    EventOrder order = own_order(node);
+  Need order_of(const Node& node) const {
+    Need order = own_order(node);
     for (const Node* operand : node.operands) {
       order = stricter(order, order_of(*operand));
     }
@@ -31,25 +35,25 @@ class OrderFinder {
   }
 
  private:
-  EventOrder own_order(const Node& node) const {
+  Need own_order(const Node& node) const {
     switch (node.op) {
       case Op::variable:
       case Op::element:
         return order_of_reading(node);
       case Op::assign:
       case Op::update:
-        return is_private(node[0]) ? EventOrder::any : EventOrder::serial;
+        return is_private(node[0]) ? Need::any : Need::serial;
       case Op::call:
         return order_of_call(*node.builtin);
       // A thread's CPU time is summed as its events go by, and its address holds its slot.
       case Op::field:
-        return node.name == "vtimestamp" ? EventOrder::per_thread : EventOrder::any;
+        return node.name == "vtimestamp" ? Need::per_thread : Need::any;
       case Op::context:
         return static_cast<tree::Context>(node.index) == tree::Context::thread_address
-                   ? EventOrder::per_thread
-                   : EventOrder::any;
+                   ? Need::per_thread
+                   : Need::any;
       default:
-        return is_stateless(node.op) ? EventOrder::any : EventOrder::serial;
+        return is_stateless(node.op) ? Need::any : Need::serial;
     }
   }
 
@@ -65,12 +69,15 @@ class OrderFinder {
 
   // No event writes a global, so it is a constant. But only an integer means the same to a thread
   // that has strings of its own.
-  EventOrder order_of_reading(const Node& node) const {
+  Need order_of_reading(const Node& node) const {
     const tree::Variable& variable = script_.variables[node.index];
     const bool is_constant_integer =
         variable.scope == Scope::global && variable.keys.empty() && variable.type.is_integer();
     const bool is_local = variable.scope == Scope::local && variable.keys.empty();
-    return is_local || is_constant_integer ? EventOrder::any : EventOrder::per_thread;
+    if (variable.scope == Scope::thread) {
+      return Need::per_thread;
+    }
+    return is_local || is_constant_integer ? Need::any : Need::one_machine;
   }
 
   // Whether a place is the firing's or the thread's own.
@@ -85,14 +92,14 @@ class OrderFinder {
     return scope == Scope::thread || (scope == Scope::local && place.op == Op::variable);
   }
 
-  static EventOrder order_of_call(const Builtin& builtin) {
+  static Need order_of_call(const Builtin& builtin) {
     const bool writes_memory =
         std::ranges::count(builtin.parameters, Takes::destination, &Parameter::takes) > 0;
     if (!builtin.is_stateless || builtin.perform != nullptr || writes_memory) {
-      return EventOrder::serial;
+      return Need::serial;
     }
     // Only the source can name an address, and it needs the row's true time.
-    return builtin.effect == Effect::reads_symbols ? EventOrder::per_thread : EventOrder::any;
+    return builtin.effect == Effect::reads_symbols ? Need::one_machine : Need::any;
   }
 
   const tree::Script& script_;
@@ -117,20 +124,27 @@ bool exposes_string_ids(const tree::Script& script) {
 }  // namespace
 
 void plan_order(const tree::Script& script, Plan& plan) {
-  EventOrder order = exposes_string_ids(script) ? EventOrder::per_thread : EventOrder::any;
+  Need order = exposes_string_ids(script) ? Need::one_machine : Need::any;
   const OrderFinder finder(script);
   for (std::size_t i = 0; i < script.clauses.size(); ++i) {
     const tree::Clause& clause = script.clauses[i];
     if (plan.heat[i] == Heat::never || runs_before_or_after_events(clause)) {
       continue;
     }
-    order = stricter(
-        order, clause.has_default_action ? EventOrder::serial : finder.order_of(*clause.body));
+    order =
+        stricter(order, clause.has_default_action ? Need::serial : finder.order_of(*clause.body));
     if (clause.predicate != nullptr) {
       order = stricter(order, finder.order_of(*clause.predicate));
     }
   }
-  plan.program.plan.order = plan.program.ticks.empty() ? order : EventOrder::serial;
+  constexpr auto outcomes = std::to_array<std::pair<EventOrder, Sharing>>({
+      {EventOrder::serial, Sharing::none},
+      {EventOrder::per_thread, Sharing::none},
+      {EventOrder::per_thread, Sharing::by_thread},
+      {EventOrder::any, Sharing::by_batch},
+  });
+  std::tie(plan.program.plan.order, plan.program.sharing) =
+      outcomes.at(static_cast<std::size_t>(plan.program.ticks.empty() ? order : Need::serial));
 }
 
 }  // namespace dtq

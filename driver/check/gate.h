@@ -1,10 +1,7 @@
 // One run of `dtq check`, from its scripts to its verdict.
 #pragma once
 
-#include <chrono>
 #include <functional>
-#include <optional>
-#include <string>
 
 #include "driver/check/tolerances.h"
 #include "driver/check/verdict.h"

@@ -3,7 +3,6 @@
 
 #include <dtq/results.h>
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>

@@ -1,6 +1,5 @@
 #include "driver/check/verdict.h"
 
-#include <dtq/status.h>
 #include <fmt/core.h>
 #include <fmt/format.h>
 
@@ -8,7 +7,6 @@
 #include <array>
 #include <ranges>
 #include <span>
-#include <utility>
 
 #include "runtime/base/output/visible_text.h"
 #include "runtime/base/spelling.h"

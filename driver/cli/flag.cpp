@@ -1,7 +1,5 @@
 #include "driver/cli/flag.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <limits>

@@ -5,7 +5,7 @@
 #include "driver/library/query_state.h"
 #include "driver/record/default_recording.h"
 #include "driver/slices/slices.h"
-#include "runtime/trace/live/bpf/bpf_backend.h"
+#include "runtime/trace/live/backend.h"
 
 namespace dtq {
 namespace {

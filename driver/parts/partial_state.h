@@ -2,7 +2,6 @@
 
 #include <dtq/results.h>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -3,10 +3,6 @@
 
 #include <dtq/dtq.h>
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "driver/session/session.h"
 
 namespace dtq {

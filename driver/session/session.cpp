@@ -142,8 +142,7 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   const bool may_miss_events = program_.plan.order == EventOrder::serial ||
                                trace_.origin().window.from || trace_.origin().window.to;
   Sightings sightings(catalogue());
-  const auto after_batch = [&](const Batch& batch) {
-    trace_.after_batch();
+  const auto see_rows = [&](const Batch& batch) {
     const auto exit_time = machine.exit() ? std::optional(machine.exit()->time) : std::nullopt;
     if (may_miss_events) {
       sightings.add(batch, exit_time);
@@ -154,7 +153,8 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   };
   trace_.start(program_.plan);
   try {
-    run_on_trace(machine, program_, trace_.source(), trace_.stop(), after_batch);
+    run_on_trace(machine, program_, trace_.source(), trace_.stop(),
+                 {see_rows, [&] { return trace_.has_news(); }, [&] { trace_.after_batch(); }});
   } catch (const OutputClosed&) {
     if (trace_.is_recorded() && !trace_.origin().is_stored()) {
       trace_.finish();

@@ -1,7 +1,5 @@
 #include "driver/session/trace.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

@@ -11,8 +11,8 @@
 
 #include "runtime/engine/incidents.h"
 #include "runtime/trace/formats/recording/recorder.h"
-#include "runtime/trace/live/live_source.h"
 #include "runtime/trace/model/read_options.h"
+#include "runtime/trace/pipeline/live_source.h"
 #include "runtime/trace/pipeline/merged_source.h"
 #include "runtime/trace/pipeline/time_window.h"
 
@@ -54,6 +54,8 @@ class Trace {
   // Reads to the end. Whoever reads the source itself calls after_batch().
   void read(const std::function<void(const Batch&)>& visit);
   void after_batch();
+  // Whether that has a notice to tell.
+  bool has_news() const { return notices_told_ < report_.notices().size(); }
   // Ends the recording, and tells of all that was lost.
   void finish();
   void tell_losses() const;

@@ -5,8 +5,6 @@
 #include <map>
 #include <ranges>
 
-#include "runtime/base/output/output_file.h"
-
 namespace dtq {
 namespace {
 

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <limits>
-#include <string>
 
 #include "runtime/base/output/json.h"
 #include "runtime/base/word.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "driver/slices/slices.h"
 #include "driver/view/shown_text.h"
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/output/output_file.h"

@@ -1,7 +1,5 @@
 #include "runtime/abi/batch.h"
 
-#include <algorithm>
-
 namespace dtq {
 
 Batch::Batch(const CapturePlan& plan) : width_(plan.columns.size()) {
@@ -22,17 +20,16 @@ void Batch::grow() {
 }
 
 // A string column holds the text's offset in the high half and its length in the low half.
-void Batch::set_string(Column column, std::string_view text) {
-  if (!column) {
-    return;
-  }
+Word Batch::keep_text(std::string_view text) {
   const auto value = static_cast<Word>((bytes_.size() << 32) | text.size());
-  if (column.is_extra()) {
-    set_extra(column, value, true);
-  } else {
-    set(column, value);
-  }
   bytes_ += text;
+  return value;
+}
+
+void Batch::set_string(Column column, std::string_view text) {
+  if (column) {
+    set_text(column, keep_text(text));
+  }
 }
 
 void Batch::set_extra(Column column, Word value, bool is_string) {

@@ -104,6 +104,24 @@ class Batch {
     size_ += count;
   }
 
+  // The same for one thread's rows. `fill(row)` sets the probe and time of each, and says whether
+  // there is another. It may be stopped before that.
+  template <typename Fill>
+  void append_while(const ThreadIdentity& thread, Fill fill) {
+    if (size_ == capacity_) [[unlikely]] {
+      grow();
+    }
+    highest_slot_ = std::max(highest_slot_, thread.slot);
+    const Row blank = {0, initially_missing_, thread, 0, region_count_};
+    Row* row = rows_.data() + size_;
+    Row* const end = rows_.data() + std::min(capacity_, std::max(target_rows, size_ + 1));
+    for (bool has_more = true; has_more && row != end; ++row) {
+      *row = blank;
+      has_more = fill(*row);
+    }
+    size_ = row - rows_.data();
+  }
+
   void set(Column column, Word value) {
     if (!column) {
       return;
@@ -117,6 +135,15 @@ class Batch {
   }
 
   void set_string(Column column, std::string_view text);
+  // For a text that several rows share: the first gives what the second takes.
+  Word keep_text(std::string_view text);
+  void set_text(Column column, Word text) {
+    if (column.is_extra()) [[unlikely]] {
+      set_extra(column, text, true);
+    } else {
+      set(column, text);
+    }
+  }
 
   // For an argN that exists but whose value the trace does not show.
   void set_missing(Column column) {
@@ -143,6 +170,7 @@ class Batch {
   std::size_t size() const { return size_; }
   std::uint32_t highest_slot() const { return highest_slot_; }
   std::span<const Row> rows() const { return {rows_.data(), size_}; }
+  std::span<Row> rows() { return {rows_.data(), size_}; }
   const Word* values(std::size_t row) const { return values_.data() + (row * width_); }
   // In the order in which they were set.
   std::span<const ExtraValue> extras(std::size_t row) const;

@@ -1,7 +1,6 @@
 #include "runtime/abi/catalogue.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace dtq {
 namespace {

@@ -21,7 +21,8 @@ class Discovery {
   // that it matches may yet appear during the run, so that it is no error if none does now.
   virtual bool discover(const ProbeName& /*pattern*/) { return false; }
 
-  // Called with each path that a clause reads, such as "args->user.id", and each step of it.
+  // Called with each path that a clause reads, such as "args->user.id", and each step of it. Also
+  // with the facts that it needs and that a trace may show late, such as "stack" or "vtimestamp".
   virtual void discover_field(std::string_view /*path*/) {}
 };
 

@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <limits>
-#include <utility>
 
 #include "runtime/base/error.h"
 #include "runtime/base/spelling.h"

@@ -88,11 +88,15 @@ struct Tick {
   Time period;
 };
 
+// How the rows can be shared among machines whose aggregations are added up at the end.
+enum class Sharing : std::uint8_t { none, by_thread, by_batch };
+
 struct Program {
   Options options;
   CapturePlan plan;
   std::vector<ClauseSpec> clauses;
   std::vector<Tick> ticks;
+  Sharing sharing = Sharing::none;
   // $target, if there is one.
   std::optional<std::int32_t> target_pid;
 

@@ -1,7 +1,6 @@
 // The text of a stack; see symbol.h.
 #pragma once
 
-#include <cstddef>
 #include <string_view>
 
 namespace dtq {
@@ -10,9 +9,6 @@ namespace dtq {
 // too little of the stack was copied, or because a caller could not be found.
 inline constexpr std::string_view truncated_frame = "[truncated]\n";
 inline constexpr std::string_view unknown_frame = "[unknown]\n";
-
-// The innermost frames.
-std::string_view first_frames(std::string_view stack, std::size_t count);
 
 // Removes the innermost frame, and returns it without its newline.
 std::string_view take_frame(std::string_view& stack);

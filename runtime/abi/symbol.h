@@ -1,8 +1,8 @@
 // Addresses of code, by name.
 //
-// A stack travels as text: one frame for each line, innermost first, each line ending in a newline.
-// So equal stacks are one interned string whichever process they came from, and a recording needs
-// no binaries to show them.
+// A source gives a stack as text: one frame for each line, innermost first, each line ending in a
+// newline. So equal stacks are equal whichever process they came from, and a recording needs no
+// binaries to show them. A script holds a stack as a list of frame ids; see StringPool.
 #pragma once
 
 #include <cstdint>

@@ -31,6 +31,11 @@ class Incidents {
   // For doubt(). Only the first few that differ are kept.
   void add_doubt(std::string_view reason);
   void add_drop(std::size_t site) { ++drops_[site]; }
+  void add_drops_of(const Incidents& other) {
+    for (const auto& [site, count] : other.drops_) {
+      drops_[site] += count;
+    }
+  }
 
   // Tells of all that was only counted.
   void summarise() const;

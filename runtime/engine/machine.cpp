@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <ctime>
-#include <utility>
 
 #include "runtime/abi/event_feed.h"
 #include "runtime/base/clock.h"
-#include "runtime/base/error.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {
@@ -83,6 +81,7 @@ void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
   frame_.probes = dispatch_.entries();
   variables_.admit(batch.highest_slot());
   memory_.set_batch(batch);
+  ++turn_;
   program_.handler(&frame_, rows.data(), batch.values(first), rows.size());
   if (failure_) {
     std::rethrow_exception(failure_);
@@ -140,7 +139,11 @@ void Machine::report_fault(std::size_t site) {
       is_library_clause(program_, program_.sites[site].clause)) {
     return;
   }
-  incidents_.add_fault(site, catalogue_[frame_.row->probe].name, fault);
+  if (fault_sink_) {
+    fault_sink_(*frame_.row, site, fault);
+  } else {
+    tell_of_fault(site, frame_.row->probe, fault);
+  }
   const bool has_error_clause = *frame_.probes[error_probe].clauses != end_of_clauses;
   if (has_error_clause && frame_.row->probe != error_probe) {
     fire_error(program_.sites[site], fault);
@@ -174,6 +177,7 @@ void Machine::fire_error(const Site& site, const Fault& fault) {
 
   std::ranges::copy(locals, frame_.locals);
   memory_.set_batch(interrupted);
+  ++turn_;
   frame_.row = row;
   frame_.tokens_left = tokens_left;
   frame_.scratch_used = scratch_used;
@@ -186,6 +190,13 @@ void Machine::report_drop(std::size_t site) {
   if (std::has_single_bit(++drops_)) {
     next_reclaim_ = 0;
   }
+}
+
+void Machine::add_counts_of(const Machine& other) {
+  incidents_.add_drops_of(other.incidents_);
+  memory_.add_cut_strings(other.memory_.cut_strings());
+  shortened_strings_ += other.shortened_strings_;
+  truncated_stacks_ += other.truncated_stacks_;
 }
 
 void Machine::abort(std::exception_ptr failure) {
@@ -203,10 +214,19 @@ Word Machine::make_string(std::string_view text) {
   return strings_.intern(text.substr(0, options_.longest_string()));
 }
 
-void Machine::reclaim() {
-  if (strings_.memory_bytes() + budget_.table_bytes < next_reclaim_) {
-    return;
+// A recording may have been made by anything, and so may lack the last newline.
+StringId Machine::intern_stack(Word value) {
+  KnownStack& known = known_stacks_[static_cast<std::uint64_t>(value) % 251];
+  if (known.turn != turn_ || known.value != value) {
+    const std::string_view text = memory_.batch().text(value);
+    known = {turn_, value,
+             text.empty() || text.ends_with('\n') ? strings_.intern(text)
+                                                  : strings_.intern(std::string(text) + '\n')};
   }
+  return known.id;
+}
+
+void Machine::sweep() {
   const auto mark = [&](std::span<const Word> words) {
     for (const Word word : words) {
       strings_.mark(word);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <array>
 #include <deque>
 #include <exception>
 #include <optional>
@@ -51,7 +52,12 @@ class Machine {
   // Fires BEGIN, END or a tick, in dtq's own thread.
   void fire(ProbeId probe, Time time);
   // Frees strings and elements that nothing holds, if enough may have piled up.
-  void reclaim();
+  void reclaim() {
+    if (strings_.memory_bytes() + budget_.table_bytes >= next_reclaim_) {
+      sweep();
+    }
+  }
+  void sweep();
   // Fires END, prints the aggregations that the script has not, and tells of drops.
   void finish(Time time);
 
@@ -65,6 +71,18 @@ class Machine {
   // All that cast doubt on the answer within the script itself.
   std::vector<Doubt> doubts() const;
   std::vector<AggregationResult> plain_aggregations() const;
+
+  // For sharing the work with other machines.
+
+  const Catalogue& catalogue() const { return catalogue_; }
+  using FaultSink = std::function<void(const Row& row, std::size_t site, const Fault& fault)>;
+  void divert_faults(FaultSink sink) { fault_sink_ = std::move(sink); }
+  void tell_of_fault(std::size_t site, ProbeId probe, const Fault& fault) {
+    incidents_.add_fault(site, catalogue_[probe].name, fault);
+  }
+  std::size_t memory_used() const { return budget_.used(); }
+  // Its drops, and the values that it has cut short.
+  void add_counts_of(const Machine& other);
 
   // For built-in functions.
 
@@ -88,6 +106,8 @@ class Machine {
   bool is_live() const;
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
+  // For the value of a column of the present batch.
+  StringId intern_stack(Word value);
   void note_shortened_string() { ++shortened_strings_; }
   // In the thread of the present row.
   Symbol find_symbol(AddressSpace space, std::uint64_t address);
@@ -154,6 +174,7 @@ class Machine {
   std::uint64_t drops_ = 0;
 
   Incidents incidents_;
+  FaultSink fault_sink_;
   Assertions assertions_;
   Loops loops_;
   Listener* listener_ = nullptr;
@@ -165,6 +186,15 @@ class Machine {
   std::uint64_t shortened_strings_ = 0;
   std::uint64_t truncated_stacks_ = 0;
   std::pair<const Row*, Time> last_truncated_ = {};
+  // Many rows of a batch share a few stacks. These are some of the columns' values, with their ids.
+  struct KnownStack {
+    std::uint64_t turn;
+    Word value;
+    StringId id;
+  };
+  std::array<KnownStack, 256> known_stacks_ = {};
+  // Goes up with each batch.
+  std::uint64_t turn_ = 0;
   std::string fault_detail_;
   Word speculation_ = 0;
   std::vector<Record> to_replay_;

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <vector>
 
+#include "runtime/abi/batch.h"
+#include "runtime/abi/catalogue.h"
 #include "runtime/abi/crew.h"
+#include "runtime/abi/program.h"
+#include "runtime/engine/hand.h"
 #include "runtime/engine/machine.h"
 
 namespace dtq {
@@ -12,8 +17,7 @@ namespace dtq {
 // Gives each thread a machine of its own, with its own strings and aggregations.
 class MachineCrew final : public Crew {
  public:
-  // The chief has fired BEGIN. The program's order is `any`, so its variables and options stay as
-  // they are now until END.
+  // The chief has fired BEGIN. The program's order is `any`. This must go before END fires.
   MachineCrew(Machine& chief, const Program& program);
   ~MachineCrew() override;
 
@@ -21,18 +25,18 @@ class MachineCrew final : public Crew {
   Handover handle(Part& part, std::size_t worker) override;
 
  private:
-  struct Hand;
+  struct Worker : Hand {
+    Worker(Machine& chief, const Program& program, const Catalogue& catalogue)
+        : Hand(chief, program, catalogue), batch(program.plan) {}
 
-  std::unique_ptr<Hand> hire() const;
+    Batch batch;
+  };
 
   Machine& chief_;
   const Program& program_;
   const Catalogue* catalogue_ = nullptr;
-  Options options_;
-  std::vector<Word> globals_;
-  Word wall_clock_offset_;
   // By worker, each made when it is first needed.
-  std::vector<std::unique_ptr<Hand>> hands_;
+  std::vector<std::unique_ptr<Worker>> workers_;
   std::function<void()> stop_;
 };
 

@@ -1,12 +1,25 @@
 #include "runtime/engine/run.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
+#include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/error.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/word.h"
 #include "runtime/engine/machine_crew.h"
+#include "runtime/engine/shared_run.h"
 
 namespace dtq {
 namespace {
@@ -109,7 +122,7 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
 }  // namespace
 
 void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
-                  const StopRequest& stop, const std::function<void(const Batch&)>& after_batch) {
+                  const StopRequest& stop, const RunHooks& hooks) {
   machine.set_source(source);
   machine.set_wall_clock_offset(source.info().wall_clock_offset.value_or(0));
   // BEGIN has the time of the first event, so that must be read first.
@@ -126,17 +139,28 @@ void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
     source.employ(crew.emplace(machine, program));
   }
 
+  SharedRun shared(machine, program);
   while (!machine.exit()) {
-    handle_batch(machine, batch, schedule, stop);
+    // A script whose work is shared neither prints nor exits before END.
+    const bool is_shared = shared.is_on();
+    if (!is_shared) {
+      handle_batch(machine, batch, schedule, stop);
+    }
     machine.reclaim();
     machine.flush();
-    after_batch(batch);
+    hooks.see_rows(batch);
+    if (is_shared) {
+      shared.take(batch, hooks.has_news());
+    }
+    hooks.tell();
     if (!has_more || machine.exit()) {
       break;
     }
     batch.clear();
     has_more = source.read(batch);
   }
+  crew.reset();
+  shared.finish();
   machine.finish(machine.exit() ? machine.exit()->time : std::max(start, batch.watermark));
 }
 

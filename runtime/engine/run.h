@@ -9,10 +9,18 @@
 
 namespace dtq {
 
-// Over a started source, on the trace's clock. `after_batch` gets each batch once it is handled and
-// the output so far has been written.
+struct RunHooks {
+  // Gets each batch once the output for it has been written.
+  std::function<void(const Batch&)> see_rows;
+  // Whether the source has something to tell the user. That comes after the faults of all its rows
+  // so far.
+  std::function<bool()> has_news;
+  std::function<void()> tell;
+};
+
+// Over a started source, on the trace's clock.
 void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
-                  const StopRequest& stop, const std::function<void(const Batch&)>& after_batch);
+                  const StopRequest& stop, const RunHooks& hooks);
 
 // With no trace, on the system's clock, until the script exits or a stop is requested.
 void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop);

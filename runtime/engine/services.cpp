@@ -137,7 +137,7 @@ Word intern_field(Machine& machine, Word value) {
 }
 
 Word intern_stack(Machine& machine, Word value) {
-  return machine.strings().intern(machine.memory().batch().text(value));
+  return machine.intern_stack(value);
 }
 
 Word shorten_string(Machine& machine, Word string) {

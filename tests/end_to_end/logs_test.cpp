@@ -52,8 +52,33 @@ TEST_CASE("logs: a pipe that is still being written is answered as it goes") {
   process.write("5,late\n30,third\n");
   const Outcome outcome = process.finish();
   CHECK(outcome.out == "first 10\nsecond 20\nlate 20\nthird 30\n\n");
-  CHECK(contains(outcome.err, "line 4: out of order"));
+  CHECK(contains(outcome.err, "out of order in a pipe"));
   CHECK(contains(outcome.err, "1 event fired late"));
+}
+
+TEST_CASE("logs: an object that is still being written does not hold up those before it") {
+  Process process(R"(dtq -r - -qn 'event::: { printf("%s\n", probename); }')");
+  process.write(R"([{"name":"first"},{"name":"sec)");
+  process.wait_for_output("first");
+  process.write(R"(ond"}])");
+  CHECK(process.finish().out == "first\nsecond\n\n");
+}
+
+TEST_CASE("logs: threads that are names, and records without a time, are the same for any -j") {
+  const TemporaryFolder folder;
+  std::string log;
+  for (int i = 0; i < 60'000; ++i) {
+    const std::string time = i % 3 == 1 ? "" : fmt::format(R"("ts_ns":{},)", i);
+    log += fmt::format("{{{}\"thread\":\"request-{}\",\"name\":\"step\"}}\n", time, i / 5);
+  }
+  folder.write("log", log);
+  const auto output_with = [&](int jobs) {
+    constexpr std::string_view script = R"(event::: { printf("%d %d\n", timestamp, tid); })";
+    return run(fmt::format("dtq -j {} -r log -qn '{}'", jobs, script), folder.path()).out;
+  };
+  const std::string alone = output_with(1);
+  CHECK(alone.ends_with("59997 1000011999\n59997 1000011999\n59999 1000011999\n\n"));
+  CHECK((output_with(3) == alone));
 }
 
 TEST_CASE("logs: times as tools export them are read exactly, or refused") {

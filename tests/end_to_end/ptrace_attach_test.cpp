@@ -40,7 +40,7 @@ struct Standby {
   }
 
   void wait_until_asleep() const {
-    for (const live::TaskId& task : live::list_process_tree(pid)) {
+    for (const TaskId& task : live::list_process_tree(pid)) {
       REQUIRE(reaches_state(task.tid, 'S'));
     }
   }

@@ -7,8 +7,7 @@
 #include "compiler/compile.h"
 #include "runtime/engine/machine.h"
 #include "runtime/engine/services.h"
-#include "runtime/trace/providers/proc_provider.h"
-#include "runtime/trace/providers/syscall_provider.h"
+#include "runtime/trace/providers/router.h"
 #include "stdlib/builtins.h"
 #include "stdlib/bundled.h"
 
@@ -28,10 +27,13 @@ void fire_every_probe(const Program& program, const Catalogue& catalogue) {
 
 void compile_bytes(const std::string& text) {
   Catalogue catalogue;
-  SyscallProvider(catalogue, {.fields = RowWriter::context(true).fields, .has_memory = true})
-      .offer("read");
-  ProcProvider(catalogue, RowWriter::context(false))
-      .offer({ProcProvider::Event::create, ProcProvider::Event::exec});
+  StringPool strings;
+  TraceReport report;
+  static const StopRequest stop;
+  Contents contents = {
+      .calls = {.has_memory = true}, .tasks = {.forks = true, .exec_paths = true}, .has_cpu = true};
+  contents.calls.name("read", {true, true});
+  const Router router(contents, {catalogue, strings, report, stop});
   const Environment environment = {catalogue, TraceInfo{.format = "trace", .has_timestamps = true},
                                    [](std::string_view) { return std::string(); }, builtins(),
                                    engine_services()};

@@ -1,6 +1,5 @@
-// Any bytes that a format recognises must either be read to the end, in time order, or be refused
-// with an Error. The build makes one program from this for each format: DTQ_FORMAT names its
-// function.
+// Any bytes must either be read to the end, in time order, or be refused with an Error. The seeds
+// decide which format is tried.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -13,8 +12,6 @@
 #include "runtime/trace/pipeline/formats.h"
 
 namespace dtq {
-
-Format DTQ_FORMAT();
 
 namespace {
 
@@ -68,21 +65,16 @@ void read_to_end(Source& source, const Catalogue& catalogue) {
 void read_bytes(std::string_view bytes) {
   const FileDescriptor file(memfd_create("trace", 0));
   require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
-  const Format format = DTQ_FORMAT();
   Catalogue catalogue;
   StringPool strings;
   TraceReport report;
   const StopRequest stop;
   try {
-    Input input("/proc/self/fd/" + std::to_string(file.get()), stop);
-    input.fill(bytes.size());
-    if (format.recognises(input.window(), false) || format.recognises(input.window(), true)) {
-      const std::unique_ptr<Source> source =
-          format.open(std::move(input), {catalogue, strings, report, stop});
-      source->configure({});
-      source->discover({});
-      read_to_end(*source, catalogue);
-    }
+    const std::unique_ptr<Source> source = open_trace("/proc/self/fd/" + std::to_string(file.get()),
+                                                      {catalogue, strings, report, stop});
+    source->configure({});
+    source->discover({});
+    read_to_end(*source, catalogue);
   } catch (const Error&) {
     return;
   }

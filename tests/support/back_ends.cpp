@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/trace/live/bpf/bpf_backend.h"
+#include "runtime/trace/live/backend.h"
 #include "tests/support/read_text.h"
 
 namespace dtq::test {

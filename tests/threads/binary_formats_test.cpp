@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <filesystem>
@@ -54,6 +55,20 @@ constexpr std::array scripts = {
     Script{EventOrder::per_thread, R"(
       self uint64_t last;
       syscall::: { @[execname, probefunc] = max(timestamp - self->last); self->last = timestamp; })"},
+    // These two cost enough to be shared among threads, and have faults and cut strings all along.
+    Script{EventOrder::any, R"(
+      #pragma D option strsize=70
+      syscall:::entry {
+        @[toupper(strjoin(lltostr(arg2 % 7, 2), execname)), tolower(lltostr(timestamp % 11))] = sum(1000 / (arg2 % 97));
+        @cut[strjoin(lltostr(-arg0, 2), execname)] = count();
+      }
+      ERROR { @faults[execname] = sum(1 / (tid % 2)); })"},
+    Script{EventOrder::per_thread, R"(
+      self string path;
+      syscall::: {
+        self->path = substr(strjoin(strjoin(lltostr(timestamp), probefunc), self->path != NULL ? self->path : execname), 0, 60);
+        @[tid, toupper(substr(self->path, 10, 3))] = sum(1000 / (index(self->path, "7") + 1));
+      })"},
     Script{EventOrder::serial, R"(
       int64_t hash;
       syscall::write: { hash = hash * 31 + tid + arg0; }
@@ -119,7 +134,7 @@ TEST_CASE("threads: neither their number nor a looser order changes an answer") 
     convert(original, converted);
     std::mt19937_64 random(seed);
     for (const Script& script : scripts) {
-      CAPTURE(script.text);
+      CAPTURE(std::string(script.text));
       // This clause has every record read by itself, and handled in time order on one thread.
       const Run plain = run(original, std::string(script.text) + " event::: { seen++; }", 1);
       REQUIRE(plain.order == EventOrder::serial);
@@ -129,7 +144,10 @@ TEST_CASE("threads: neither their number nor a looser order changes an answer") 
         const Run alone = run(path, script.text, 1);
         CHECK(alone.order == script.order);
         CHECK((script.has_drops || alone.output == plain.output));
-        CHECK((run(path, script.text, 2 + (random() % 6)) == alone));
+        const Run shared = run(path, script.text, 2 + (random() % 6));
+        CHECK((shared.output == alone.output));
+        CHECK(fmt::to_string(fmt::join(shared.messages, "\n")) ==
+              fmt::to_string(fmt::join(alone.messages, "\n")));
       }
     }
   });

@@ -8,7 +8,10 @@ namespace {
 TEST_CASE("a Linux constant has the value that a system call sees") {
   CHECK(find_linux_constant("ENOENT") == 2);
   CHECK(find_linux_constant("ERESTARTSYS") == 512);
+  CHECK(find_linux_constant("EHWPOISON") == 133);
+  CHECK(find_linux_constant("EWOULDBLOCK") == 11);
   CHECK(find_linux_constant("SIGKILL") == 9);
+  CHECK(find_linux_constant("SIGIO") == 29);
   CHECK(find_linux_constant("O_RDONLY") == 0);
   CHECK(find_linux_constant("O_LARGEFILE").value_or(0) != 0);
   CHECK(find_linux_constant("AT_FDCWD") == -100);

@@ -30,7 +30,7 @@ std::optional<Word> value_of(std::string_view operand) {
   };
   const std::optional<user::Argument> argument =
       user::parse_arguments(operand, find_variable).at(0);
-  return argument ? argument->value_in(Event(bytes)) : std::nullopt;
+  return argument ? argument->value_in(Event(bytes.data())) : std::nullopt;
 }
 
 TEST_CASE("USDT: an operand gives its value, at its size and with its sign") {

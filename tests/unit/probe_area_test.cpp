@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <random>
+#include <utility>
 
 #include "runtime/base/clock.h"
 #include "runtime/base/error.h"
@@ -14,60 +15,69 @@ namespace {
 
 constexpr Time second = 1'000'000'000;
 
-struct Listener final : BlockReader::Listener {
-  bool begin_block(const probe::BlockOwner& /*owner*/) override { return has_ended; }
-  bool take(const probe::Record& record, std::string_view /*body*/) override {
-    times.push_back(record.time);
-    return true;
-  }
-  void found_damage() override { ++damages; }
-
-  std::vector<Time> times;
-  int damages = 0;
-  bool has_ended = false;
-};
-
+// Its times count from `start`.
 struct Fixture {
+  Fixture() { sites.want({}); }
+
   // In block 0.
   void write(const std::vector<Time>& times, std::uint64_t flags) const {
+    constexpr std::string_view text = "shop:opened::";
+    const auto entry = static_cast<std::uint16_t>(
+        probe::dtq_area_intern(area.operator->(), 0, text.data(), text.size()));
     probe::Block& block = area.blocks()[0];
+    block.owner = owner;
     for (std::size_t i = 0; i < times.size(); ++i) {
-      const probe::Record record = {times[i], sizeof record, 0, 0, 0, 0};
+      const probe::Record record = {start + times[i], sizeof record, entry, 0, 0, 0};
       std::memcpy(block.records + (i * sizeof record), &record, sizeof record);
     }
     area->taken[0] = 1;
     block.state = (times.size() * sizeof(probe::Record)) | probe::block_is_ready | flags;
   }
 
-  SharedArea area = SharedArea::invite(geteuid(), 4);
-  BlockReader reader{area};
-  Listener listener;
+  Time read(Time now) { return reader.drain(start + now) - start; }
+
+  std::vector<Time> times_read() {
+    std::vector<Time> times;
+    for (std::string_view rest = queue.block().events(); !rest.empty();) {
+      times.push_back(take_event(rest).header.time - start);
+    }
+    return times;
+  }
+
+  TraceReport report;
+  EventQueue queue{report};
+  SiteList sites;
+  WriterThreads threads{getpid(), false, queue};
+  AreaReader reader{SharedArea::invite(geteuid(), 4), true, {sites, threads, queue}};
+  const SharedArea& area = reader.area();
+  probe::BlockOwner owner = {getpid(), gettid(), 0, 0, ""};
+  Time start = read_clock(CLOCK_MONOTONIC);
 };
 
 TEST_CASE_FIXTURE(Fixture, "probe area: a record under way holds time back, but not for ever") {
-  write({10 * second}, 0);
-  CHECK(reader.read(11 * second, listener) > 11 * second - 1'000'000);
-  write({10 * second}, probe::block_is_busy);
-  CHECK(reader.read(12 * second, listener) <= 11 * second);
-  CHECK(reader.read(13 * second, listener) <= 11 * second);
-  CHECK(reader.read(15 * second, listener) > 14 * second);
-  CHECK(listener.times == std::vector<Time>{10 * second});
+  write({10}, 0);
+  CHECK(read(11 * second) > 11 * second - 1'000'000);
+  write({10}, probe::block_is_busy);
+  CHECK(read(12 * second) <= 11 * second);
+  CHECK(read(13 * second) <= 11 * second);
+  CHECK(read(15 * second) > 14 * second);
+  CHECK(times_read() == std::vector<Time>{10});
 }
 
 TEST_CASE_FIXTURE(Fixture,
                   "probe area: a block is freed when it is closed or its thread has ended") {
   write({1}, 0);
-  reader.read(second, listener);
+  read(second);
   CHECK(area->taken[0] == 1);
   write({1, 2}, probe::block_is_closed);
-  reader.read(second, listener);
+  read(second);
   CHECK(area->taken[0] == 0);
 
   write({3}, probe::block_is_busy);
-  listener.has_ended = true;
-  reader.read(second, listener);
+  threads.find(owner).has_ended = true;
+  read(second);
   CHECK(area->taken[0] == 0);
-  CHECK(listener.times == std::vector<Time>{1, 2, 3});
+  CHECK(times_read() == std::vector<Time>{1, 2, 3});
 }
 
 TEST_CASE_FIXTURE(Fixture, "probe area: a size that leads out of a block is damage, told once") {
@@ -78,10 +88,11 @@ TEST_CASE_FIXTURE(Fixture, "probe area: a size that leads out of a block is dama
   SUBCASE("a record's") {
     area.blocks()[0].records[offsetof(probe::Record, size)] = 200;
   }
-  reader.read(second, listener);
-  reader.read(second, listener);
-  CHECK(listener.times.empty());
-  CHECK(listener.damages == 1);
+  read(second);
+  CHECK(std::exchange(report, {}).losses().at(0).kind == Loss::records_damaged);
+  read(second);
+  CHECK(report.losses().empty());
+  CHECK(times_read().empty());
 }
 
 TEST_CASE_FIXTURE(Fixture, "probe area: a new probe begins as the rules say") {
@@ -119,15 +130,9 @@ TEST_CASE("probe area: a description must agree with its types") {
   CHECK(!parse_description(0, "shop:\x1b[2J"));
 }
 
-TEST_CASE("probe area: whatever its records hold, an event's strings lie within it") {
+TEST_CASE_FIXTURE(Fixture,
+                  "probe area: whatever its records hold, an event's strings lie within it") {
   std::mt19937 random(1);
-  TraceReport report;
-  EventQueue queue(report);
-  SiteList sites;
-  sites.want({});
-  WriterThreads threads(getpid(), false, queue);
-  AreaReader reader(SharedArea::invite(geteuid(), 4), true, {sites, threads, queue});
-  const SharedArea& area = reader.area();
   constexpr std::string_view text = "shop:order::first,second,";
   const int entry = probe::dtq_area_intern(area.operator->(), 0x44, text.data(), text.size());
 
@@ -149,16 +154,14 @@ TEST_CASE("probe area: whatever its records hold, an event's strings lie within 
   }
 
   int events = 0;
-  queue.sorter().finish();
-  queue.sorter().release([&](Time /*time*/, std::string_view bytes) {
-    const Event event(bytes);
+  for (std::string_view rest = queue.block().events(); !rest.empty();) {
+    const Event event = take_event(rest);
     if (event.header.kind == app_probe_hit) {
       REQUIRE(static_cast<std::size_t>(event.word(1) + event.word(2)) ==
               event.part(text_part).value_or("").size());
       ++events;
     }
-    return true;
-  });
+  }
   CHECK(events > 500);
   CHECK(report.losses().at(0).kind == Loss::records_damaged);
 }

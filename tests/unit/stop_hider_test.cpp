@@ -27,10 +27,12 @@ struct Timeline {
     constexpr std::array names = {"found", "entry", "return", "", "",    "",
                                   "exit",  "",      "",       "", "out", "in"};
     complete = hider.advance(time);
-    output.sorter().complete_until(complete);
+    CHECK(sorter.add(output.block()) == 0);
+    output.block().clear();
+    sorter.complete_until(key_of(complete));
     std::string shown;
-    output.sorter().release([&](Time at, std::string_view bytes) {
-      const Event event(bytes);
+    sorter.release([&](const Event& event) {
+      const Time at = event.header.time;
       if (event.header.kind == stop_ended) {
         shown += fmt::format("stop@{}-{} ", event.word(0), at);
         return true;
@@ -45,6 +47,7 @@ struct Timeline {
 
   TraceReport report;
   EventQueue output{report};
+  Sorter sorter{{}};
   StopHider hider{output};
   Time complete = 0;
 };

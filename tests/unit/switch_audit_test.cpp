@@ -14,7 +14,7 @@ TEST_CASE("switch audit: a wakeup or a switch that never came is counted as lost
     header.tid = kind == task_enqueued ? 1 : 7;
     header.kind = kind;
     encode(bytes, header, words, {});
-    return audit.lacks_switch_in(Event(bytes));
+    return audit.lacks_switch_in(Event(bytes.data()));
   };
   const auto lost = [&] {
     TraceReport report;

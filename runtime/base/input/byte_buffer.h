@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include "runtime/base/output/output_file.h"
+
 namespace dtq {
 
 // Bytes that are put together a few at a time. A std::string makes a call for each piece.
@@ -24,6 +26,16 @@ class ByteBuffer {
   void append_plain(const Plain& value) {
     std::memcpy(extend(sizeof value), &value, sizeof value);
   }
+  // Gives the room that it has added.
+  char* extend(std::size_t count) {
+    if (size_ + count > capacity_) [[unlikely]] {
+      reserve(2 * (size_ + count));
+    }
+    return data_.get() + std::exchange(size_, size_ + count);
+  }
+
+  char* data() { return data_.get(); }
+  void shrink(std::size_t size) { size_ = size; }
   void clear() { size_ = 0; }
 
   [[gnu::noinline]] void reserve(std::size_t capacity) {
@@ -36,13 +48,6 @@ class ByteBuffer {
   }
 
  private:
-  char* extend(std::size_t count) {
-    if (size_ + count > capacity_) [[unlikely]] {
-      reserve(2 * (size_ + count));
-    }
-    return data_.get() + std::exchange(size_, size_ + count);
-  }
-
   std::unique_ptr<char[]> data_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;

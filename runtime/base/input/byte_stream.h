@@ -1,6 +1,7 @@
 // The stages behind an Input: a file, and the decoders stacked on it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -47,8 +48,10 @@ class FileStream : public ByteStream {
   bool is_regular() const { return is_regular_; }
   bool was_stopped() const { return was_stopped_; }
 
- private:
+  // Only for a regular file.
   std::uint64_t length() const;
+
+ private:
   std::size_t read_fully(std::uint64_t offset, std::span<char> into) const;
 
   FileDescriptor fd_;
@@ -62,12 +65,8 @@ class FileStream : public ByteStream {
   std::size_t left_to_drain_ = 0;
 };
 
-// Each decoder reads `head`, the bytes already taken from `from`, and then the rest of `from`.
-std::unique_ptr<ByteStream> decode_gzip(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_zstd(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_xz(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_bzip2(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_lz4(std::string head, std::unique_ptr<ByteStream> from);
-std::unique_ptr<ByteStream> decode_utf16(std::string head, std::unique_ptr<ByteStream> from);
+// Stacks on `stream` the decoder that its first bytes call for, and says whether they call for any.
+// `head` is what has been taken from it already.
+bool add_decoder(std::unique_ptr<ByteStream>& stream, std::string_view head);
 
 }  // namespace dtq

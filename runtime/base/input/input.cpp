@@ -9,40 +9,31 @@
 #include <utility>
 
 #include "runtime/base/error.h"
+#include "runtime/base/file_descriptor.h"
 #include "runtime/base/input/byte_stream.h"
-#include "runtime/base/input/scanning.h"
 #include "runtime/base/input/spill_file.h"
 #include "runtime/base/input/text_block.h"
 #include "runtime/base/unicode.h"
 
 namespace dtq {
-namespace {
 
-using DecoderFactory = std::unique_ptr<ByteStream> (*)(std::string, std::unique_ptr<ByteStream>);
-
-DecoderFactory decoder_for(std::string_view head) {
-  // pzstd begins with a skippable frame, whose magic number is 0x184d2a5?.
-  const bool is_skippable_frame =
-      head.size() >= 4 && (head[0] & 0xf0) == 0x50 && head.substr(1, 3) == "\x2a\x4d\x18";
-  if (head.starts_with("\x28\xb5\x2f\xfd") || is_skippable_frame) {
-    return decode_zstd;
+// The text begins as far into a cache line as it does in the page cache. On Zen 3 the kernel copies
+// five times slower to a place just a few bytes further into a page, which is where malloc's are.
+void TextBlock::place_at(std::uint64_t offset) {
+  constexpr std::size_t cache_line = 64;
+  if (!buffer_) {
+    buffer_ = std::make_unique<char[]>(headroom + cache_line + capacity + Input::padding);
   }
-  if (head.starts_with("\x1f\x8b")) {
-    return decode_gzip;
-  }
-  if (head.starts_with("\3757zX")) {
-    return decode_xz;
-  }
-  if (head.size() >= 4 && head.starts_with("BZh") && is_digit(head[3])) {
-    return decode_bzip2;
-  }
-  if (head.starts_with("\x04\x22\x4d\x18")) {
-    return decode_lz4;
-  }
-  return has_utf16_mark(head) ? decode_utf16 : nullptr;
+  char* const earliest = buffer_.get() + headroom;
+  start_ = earliest + ((offset - reinterpret_cast<std::uintptr_t>(earliest)) % cache_line);
+  offset_ = offset;
 }
 
-}  // namespace
+void TextBlock::load() {
+  if (file_ != nullptr) {
+    file_->read_skipped(offset_, {start_, size_});
+  }
+}
 
 Input::Input(const std::string& path, const StopRequest& stop)
     : name_(path == "-" ? "standard input" : path), stop_(&stop) {
@@ -55,6 +46,21 @@ Input::Input(const std::string& path, const StopRequest& stop)
   add_decoders();
 }
 
+Input::Input(std::string name, const StopRequest* stop) : name_(std::move(name)), stop_(stop) {}
+
+Input Input::stand_in_for(const Input& whole) {
+  Input input(whole.name_, whole.stop_);
+  input.has_ended_ = true;
+  return input;
+}
+
+void Input::show(std::string_view bytes, std::uint64_t offset) {
+  begin_ = const_cast<char*>(bytes.data());
+  end_ = begin_ + bytes.size();
+  end_offset_ = offset + bytes.size();
+  lines_ = 0;
+}
+
 Input::Input(Input&&) noexcept = default;
 Input& Input::operator=(Input&&) noexcept = default;
 Input::~Input() = default;
@@ -64,12 +70,7 @@ void Input::add_decoders() {
   constexpr int max_layers = 3;
   const std::size_t usual_read_size = std::exchange(read_size_, 4096);
   fill(4);
-  for (int layer = 0; layer < max_layers && !damage_; ++layer) {
-    const DecoderFactory decoder = decoder_for(window());
-    if (decoder == nullptr) {
-      break;
-    }
-    stream_ = decoder(std::string(window()), std::move(stream_));
+  for (int layer = 0; layer < max_layers && !damage_ && add_decoder(stream_, window()); ++layer) {
     begin_ = end_;
     end_offset_ = read_offset_ = 0;
     is_seekable_ = false;
@@ -148,6 +149,14 @@ bool Input::read_more() {
   end_ += count;
   end_offset_ += count;
   return count > 0;
+}
+
+ReadStatus Input::await_more() {
+  if (file_ == nullptr || (!std::exchange(has_said_pending_, false) && would_block())) {
+    has_said_pending_ = true;
+    return ReadStatus::pending;
+  }
+  return read_more() ? ReadStatus::ready : ReadStatus::ended;
 }
 
 void Input::read_through(BlockQueue* queue) {
@@ -235,11 +244,15 @@ bool Input::wait(std::chrono::nanoseconds limit) const {
 }
 
 bool Input::is_stream() const {
-  return !file_->is_regular();
+  return file_ == nullptr || !file_->is_regular();
+}
+
+std::optional<std::uint64_t> Input::plain_size() const {
+  return is_seekable_ ? std::optional(file_->length()) : std::nullopt;
 }
 
 bool Input::was_stopped() const {
-  return file_->was_stopped();
+  return file_ != nullptr && file_->was_stopped();
 }
 
 void Input::restart(std::unique_ptr<FileStream> file) {
@@ -265,6 +278,7 @@ void Input::mark() {
 }
 
 void Input::rewind() {
+  lines_ = 0;
   if (copy_) {
     begin_ = end_;
     end_offset_ = read_offset_ = mark_;

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "runtime/base/input/stop_request.h"
+#include "runtime/base/output/whole_file.h"
 
 namespace dtq {
 
@@ -21,11 +22,23 @@ class FileStream;
 class SpillFile;
 class TextBlock;
 
+enum class ReadStatus : std::uint8_t {
+  ready,
+  // A pipe has no more for now. Asking again waits for its writer.
+  pending,
+  ended,
+};
+
 // A sliding window over the content. Offsets count decoded bytes. Failures to read throw Error.
 class Input {
  public:
   // "-" is standard input.
   Input(const std::string& path, const StopRequest& stop);
+  // Stands for `whole` on another thread. It has only the bytes that show() gives it, and is then
+  // like a pipe that stays silent.
+  static Input stand_in_for(const Input& whole);
+  void show(std::string_view bytes, std::uint64_t offset);
+
   Input(Input&&) noexcept;
   Input& operator=(Input&&) noexcept;
   ~Input();
@@ -45,6 +58,10 @@ class Input {
   bool fill(std::size_t size) { return window().size() >= size || fill_slowly(size); }
   // Makes the window longer by whatever one read gives; false at the end of the content.
   bool read_more();
+  // The same, but it says `pending` once before each wait, so that the caller can first hand over
+  // what it has.
+  ReadStatus await_more();
+
   // Passes over `count` bytes, in the window or beyond; false if the content ends first.
   bool skip(std::uint64_t count);
 
@@ -55,6 +72,9 @@ class Input {
   bool wait(std::chrono::nanoseconds limit) const;
   // Whether the content comes from a pipe or a terminal, and so may be slow to arrive.
   bool is_stream() const;
+
+  // Nothing unless the content is a plain file's own bytes.
+  std::optional<std::uint64_t> plain_size() const;
 
   // For reading ahead: rewind() comes back to where the window began at mark(), as often as need
   // be. A file is read again. What comes from a pipe is copied aside until unmark().
@@ -76,6 +96,10 @@ class Input {
   // Where the window begins.
   std::uint64_t offset() const { return end_offset_ - window().size(); }
   const std::string& name() const { return name_; }
+
+  // A reader of text counts the lines that it has consumed.
+  std::uint64_t lines() const { return lines_; }
+  std::uint64_t count_lines(std::uint64_t more) { return lines_ += more; }
   // Whether the content ended because a stop was requested. A partial record is then no damage.
   bool was_stopped() const;
   // Why the content ended early, if compressed data was cut off or corrupt.
@@ -85,6 +109,7 @@ class Input {
   void set_read_size(std::size_t size) { read_size_ = size; }
 
  private:
+  Input(std::string name, const StopRequest* stop);
   bool fill_slowly(std::size_t size);
   void reserve(std::size_t room);
   bool take_block();
@@ -107,6 +132,8 @@ class Input {
   char* begin_ = nullptr;
   char* end_ = nullptr;
   std::uint64_t end_offset_ = 0;
+  std::uint64_t lines_ = 0;
+  bool has_said_pending_ = false;
   // Beyond `end_offset_` by what the queue holds.
   std::uint64_t read_offset_ = 0;
   BlockQueue* queue_ = nullptr;

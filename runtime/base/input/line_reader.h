@@ -1,19 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 #include "runtime/base/input/input.h"
+#include "runtime/base/input/scanning.h"
 
 namespace dtq {
-
-enum class ReadStatus : std::uint8_t {
-  ready,
-  // A pipe has no more for now. Asking again waits for its writer.
-  pending,
-  ended,
-};
 
 struct Line {
   // Without the line end, which is LF or CRLF.
@@ -33,30 +28,26 @@ class LineReader {
 
   explicit LineReader(Input& input) : input_(&input) {}
 
-  // The line's text lasts until the next call. Says `pending` once before each wait, so that the
-  // caller can first hand over what it has.
+  // The line's text lasts until the next call. Says `pending` as Input::await_more() does.
   ReadStatus next(Line& line) {
-    const std::size_t end = input_->window().find('\n', searched_);
-    if (end > max_length || searched_ != 0 || is_skipping_) [[unlikely]] {
+    const std::size_t end = input_->window().find('\n', searched());
+    if (end > max_length || is_skipping_) [[unlikely]] {
       return next_slowly(line);
     }
     take(end, true, line);
     return ReadStatus::ready;
   }
 
-  // For a caller who knows that the window begins with a whole line of this length.
-  void take_known(std::size_t length, Line& line) { take(length, true, line); }
-  // The same, where only the line's number is of use.
-  std::uint64_t skip_known(std::size_t length) {
-    input_->consume(length + 1);
-    return ++count_;
-  }
-
  private:
   ReadStatus next_slowly(Line& line);
 
+  // This much of the window is known to hold no line end.
+  std::size_t searched() const {
+    return searched_until_ - std::min(searched_until_, input_->offset());
+  }
+
   void take(std::size_t length, bool is_terminated, Line& line) {
-    line = {input_->window().substr(0, length), ++count_, is_terminated};
+    line = {input_->window().substr(0, length), input_->count_lines(1), is_terminated};
     if (line.text.ends_with('\r')) {
       line.text.remove_suffix(1);
     }
@@ -64,12 +55,9 @@ class LineReader {
   }
 
   Input* input_;
-  std::uint64_t count_ = 0;
-  // This much of the window is known to hold no line end.
-  std::size_t searched_ = 0;
+  std::uint64_t searched_until_ = 0;
   // The start of the current line has been dropped for its length.
   bool is_skipping_ = false;
-  bool has_said_pending_ = false;
 };
 
 }  // namespace dtq

@@ -5,10 +5,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string_view>
+
+#include "runtime/base/word.h"
 
 namespace dtq {
 
@@ -130,13 +134,31 @@ constexpr std::string_view take_last_word(std::string_view& text) {
   return text;
 }
 
+// Nothing unless all of the text is a number that fits.
+template <typename Integer>
+std::optional<Integer> parse_as(std::string_view text, int base = 10) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+// Signed or unsigned, of up to 64 bits. "0x" overrides the base.
+inline std::optional<Word> parse_word(std::string_view text, int base = 10) {
+  if (text.starts_with('-')) {
+    return parse_as<Word>(text, base);
+  }
+  base = take(text, "0x") ? 16 : base;
+  return parse_as<std::uint64_t>(text, base);
+}
+
 struct Digits {
   std::uint64_t value;
   std::size_t count;
 };
 
 // The digits at the start of eight characters, all converted at once.
-inline Digits read_eight_digits(const char* text) {
+[[gnu::always_inline]] inline Digits read_eight_digits(const char* text) {
   static_assert(std::endian::native == std::endian::little);
   constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
   std::uint64_t word = 0;

@@ -43,6 +43,7 @@ class GuestMemory {
 
   // How many strings were read that the trace holds only the beginning of.
   std::uint64_t cut_strings() const { return cut_strings_; }
+  void add_cut_strings(std::uint64_t count) { cut_strings_ += count; }
 
  private:
   // The bytes from an address to the end of the object that it is in.

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <bit>
-#include <memory>
 #include <utility>
 
 namespace dtq {

@@ -1,15 +1,14 @@
 #include "runtime/trace/arch/architecture_constants.h"
 
-#include <algorithm>
 #include <span>
+#include <utility>
+
+#include "runtime/base/look_up.h"
 
 namespace dtq {
 namespace {
 
-struct Constant {
-  std::string_view name;
-  Word value;
-};
+using Constant = std::pair<std::string_view, Word>;
 
 // From the headers of Linux 6.1. RISC-V has x86-64's values.
 // clang-format off
@@ -98,9 +97,7 @@ std::span<const Constant> constants_of(std::string_view machine) {
 }  // namespace
 
 std::optional<Word> find_architecture_constant(std::string_view name, std::string_view machine) {
-  const std::span<const Constant> constants = constants_of(machine);
-  const auto found = std::ranges::find(constants, name, &Constant::name);
-  return found == constants.end() ? std::nullopt : std::optional(found->value);
+  return look_up(constants_of(machine), name);
 }
 
 }  // namespace dtq

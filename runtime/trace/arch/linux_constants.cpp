@@ -4,6 +4,7 @@
 // system call sees: on a 64-bit machine its O_LARGEFILE is 0.
 #include <asm/ioctls.h>
 #include <asm/termbits.h>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <linux/bpf.h>
 #include <linux/btrfs.h>
 #include <linux/capability.h>
@@ -58,9 +59,10 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <ctime>
-#include <unordered_map>
 
+#include "runtime/base/text_hash.h"
 #include "runtime/trace/arch/architecture_constants.h"
 
 #ifdef __x86_64__
@@ -70,49 +72,16 @@
 namespace dtq {
 namespace {
 
-struct Constant {
-  const char* name;
-  Word value;
-};
-
 #define NAMED(name) {#name, static_cast<Word>(name)}
 
 // clang-format off
-constexpr Constant constants[] = {
-    // Errors
-    NAMED(EPERM), NAMED(ENOENT), NAMED(ESRCH), NAMED(EINTR), NAMED(EIO), NAMED(ENXIO), NAMED(E2BIG),
-    NAMED(ENOEXEC), NAMED(EBADF), NAMED(ECHILD), NAMED(EAGAIN), NAMED(ENOMEM), NAMED(EACCES),
-    NAMED(EFAULT), NAMED(ENOTBLK), NAMED(EBUSY), NAMED(EEXIST), NAMED(EXDEV), NAMED(ENODEV),
-    NAMED(ENOTDIR), NAMED(EISDIR), NAMED(EINVAL), NAMED(ENFILE), NAMED(EMFILE), NAMED(ENOTTY),
-    NAMED(ETXTBSY), NAMED(EFBIG), NAMED(ENOSPC), NAMED(ESPIPE), NAMED(EROFS), NAMED(EMLINK),
-    NAMED(EPIPE), NAMED(EDOM), NAMED(ERANGE), NAMED(EDEADLK), NAMED(ENAMETOOLONG), NAMED(ENOLCK),
-    NAMED(ENOSYS), NAMED(ENOTEMPTY), NAMED(ELOOP), NAMED(EWOULDBLOCK), NAMED(ENOMSG), NAMED(EIDRM),
-    NAMED(ECHRNG), NAMED(EL2NSYNC), NAMED(EL3HLT), NAMED(EL3RST), NAMED(ELNRNG), NAMED(EUNATCH),
-    NAMED(ENOCSI), NAMED(EL2HLT), NAMED(EBADE), NAMED(EBADR), NAMED(EXFULL), NAMED(ENOANO),
-    NAMED(EBADRQC), NAMED(EBADSLT), NAMED(EDEADLOCK), NAMED(EBFONT), NAMED(ENOSTR), NAMED(ENODATA),
-    NAMED(ETIME), NAMED(ENOSR), NAMED(ENONET), NAMED(ENOPKG), NAMED(EREMOTE), NAMED(ENOLINK),
-    NAMED(EADV), NAMED(ESRMNT), NAMED(ECOMM), NAMED(EPROTO), NAMED(EMULTIHOP), NAMED(EDOTDOT),
-    NAMED(EBADMSG), NAMED(EOVERFLOW), NAMED(ENOTUNIQ), NAMED(EBADFD), NAMED(EREMCHG),
-    NAMED(ELIBACC), NAMED(ELIBBAD), NAMED(ELIBSCN), NAMED(ELIBMAX), NAMED(ELIBEXEC), NAMED(EILSEQ),
-    NAMED(ERESTART), NAMED(ESTRPIPE), NAMED(EUSERS), NAMED(ENOTSOCK), NAMED(EDESTADDRREQ),
-    NAMED(EMSGSIZE), NAMED(EPROTOTYPE), NAMED(ENOPROTOOPT), NAMED(EPROTONOSUPPORT),
-    NAMED(ESOCKTNOSUPPORT), NAMED(EOPNOTSUPP), NAMED(EPFNOSUPPORT), NAMED(EAFNOSUPPORT),
-    NAMED(EADDRINUSE), NAMED(EADDRNOTAVAIL), NAMED(ENETDOWN), NAMED(ENETUNREACH), NAMED(ENETRESET),
-    NAMED(ECONNABORTED), NAMED(ECONNRESET), NAMED(ENOBUFS), NAMED(EISCONN), NAMED(ENOTCONN),
-    NAMED(ESHUTDOWN), NAMED(ETOOMANYREFS), NAMED(ETIMEDOUT), NAMED(ECONNREFUSED), NAMED(EHOSTDOWN),
-    NAMED(EHOSTUNREACH), NAMED(EALREADY), NAMED(EINPROGRESS), NAMED(ESTALE), NAMED(EUCLEAN),
-    NAMED(ENOTNAM), NAMED(ENAVAIL), NAMED(EISNAM), NAMED(EREMOTEIO), NAMED(EDQUOT),
-    NAMED(ENOMEDIUM), NAMED(EMEDIUMTYPE), NAMED(ECANCELED), NAMED(ENOKEY), NAMED(EKEYEXPIRED),
-    NAMED(EKEYREVOKED), NAMED(EKEYREJECTED), NAMED(EOWNERDEAD), NAMED(ENOTRECOVERABLE),
-    NAMED(ERFKILL), NAMED(EHWPOISON), NAMED(ENOTSUP),
+constexpr std::pair<const char*, Word> constants[] = {
+    // Errors that have two names. The C library lists the others, and the signals.
+    NAMED(EAGAIN), NAMED(EWOULDBLOCK), NAMED(EDEADLK), NAMED(EDEADLOCK), NAMED(EOPNOTSUPP),
+    NAMED(ENOTSUP),
 
     // Signals
-    NAMED(SIGHUP), NAMED(SIGINT), NAMED(SIGQUIT), NAMED(SIGILL), NAMED(SIGTRAP), NAMED(SIGABRT),
-    NAMED(SIGIOT), NAMED(SIGBUS), NAMED(SIGFPE), NAMED(SIGKILL), NAMED(SIGUSR1), NAMED(SIGSEGV),
-    NAMED(SIGUSR2), NAMED(SIGPIPE), NAMED(SIGALRM), NAMED(SIGTERM), NAMED(SIGSTKFLT),
-    NAMED(SIGCHLD), NAMED(SIGCONT), NAMED(SIGSTOP), NAMED(SIGTSTP), NAMED(SIGTTIN), NAMED(SIGTTOU),
-    NAMED(SIGURG), NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM), NAMED(SIGPROF),
-    NAMED(SIGWINCH), NAMED(SIGIO), NAMED(SIGPOLL), NAMED(SIGPWR), NAMED(SIGSYS), NAMED(SIG_BLOCK),
+    NAMED(SIGABRT), NAMED(SIGIOT), NAMED(SIGIO), NAMED(SIGPOLL), NAMED(SIG_BLOCK),
     NAMED(SIG_UNBLOCK), NAMED(SIG_SETMASK), NAMED(CLD_EXITED), NAMED(CLD_KILLED), NAMED(CLD_DUMPED),
     NAMED(CLD_TRAPPED), NAMED(CLD_STOPPED), NAMED(CLD_CONTINUED), NAMED(SFD_CLOEXEC),
     NAMED(SFD_NONBLOCK),
@@ -547,10 +516,16 @@ constexpr Constant constants[] = {
 };
 // clang-format on
 
-std::unordered_map<std::string_view, Word> index_constants() {
-  std::unordered_map<std::string_view, Word> values(std::size(constants));
-  for (const Constant& constant : constants) {
-    values.emplace(constant.name, constant.value);
+auto index_constants() {
+  boost::unordered_flat_map<std::string, Word, TextHash, std::equal_to<>> values(
+      std::begin(constants), std::end(constants));
+  for (int number = 1; number <= EHWPOISON; ++number) {
+    if (const char* error = strerrorname_np(number)) {
+      values.emplace(error, number);
+    }
+    if (const char* signal = sigabbrev_np(number)) {
+      values.emplace(std::string("SIG") + signal, number);
+    }
   }
   return values;
 }
@@ -562,7 +537,7 @@ std::optional<Word> find_linux_constant(std::string_view name, std::string_view 
           machine.empty() ? std::nullopt : find_architecture_constant(name, machine)) {
     return value;
   }
-  static const std::unordered_map<std::string_view, Word> values = index_constants();
+  static const auto values = index_constants();
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }

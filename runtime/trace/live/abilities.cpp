@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/live/bpf/bpf_backend.h"
+#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/perf/perf_events.h"
 
 namespace dtq::live {

@@ -1,6 +1,14 @@
 #include "runtime/trace/live/captures.h"
 
 #include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/base/word.h"
+#include "runtime/trace/model/call_tracepoint.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
 namespace {
@@ -30,6 +38,59 @@ std::optional<EventValue> located(const EventValue& value, const Locate& locate)
   return result;
 }
 
+// As in DTrace, arg0 and arg1 are both the result.
+std::optional<EventValue> locate_result(EventValue::Base base, std::size_t index) {
+  return first_words(1)(base, index == 1 ? 0 : index);
+}
+
+std::size_t count_arguments(const Capture& capture) {
+  std::size_t count = 0;
+  const auto note = [&](const EventValue& value) {
+    count = value.base == EventValue::Base::argument ? std::max(count, value.index + 1) : count;
+  };
+  for (const SavedValue& save : capture.saves) {
+    note(save.value);
+  }
+  for (const MemoryRead& read : capture.reads) {
+    note(read.address);
+    note(read.size);
+  }
+  return count;
+}
+
+void request_call(std::uint32_t number, Router& router, const Captures& captures,
+                  Request& request) {
+  const std::string name = router.calls().name_of(number);
+  // These are how the kernel runs probes in a process, and none of the process's doing.
+  if (name == "uprobe" || name == "uretprobe") {
+    return;
+  }
+  const auto probe = [&](const char* side) {
+    return Probe{{"syscall", "vmlinux", name, side}, &router.rows().context()};
+  };
+  Wish& entry = request.call_entries[number];
+  entry = captures.wish_for(probe("entry"), first_words(max_call_arguments));
+  request.call_returns[number] = captures.wish_for(probe("return"), locate_result);
+  if (const std::optional<std::size_t> path = router.calls().path_argument(number)) {
+    if (Wish exec = captures.wish_for("proc", {"exec"})) {
+      exec->reads.push_back({{EventValue::Base::argument, *path}, {.offset = PATH_MAX}, true});
+      merge(entry, exec);
+    }
+    merge(request.call_returns[number], captures.wish_for("proc", {"exec-failure"}));
+  }
+  if (entry) {
+    request.call_arguments = std::max(request.call_arguments, count_arguments(*entry));
+  }
+}
+
+bool reads_arguments(RowWriter& rows, ProbeId probe) {
+  return std::ranges::any_of(
+      rows.source().catalogue[probe].signature->fields, [&](const Field& field) {
+        return field.name.starts_with("args") &&
+               (rows.column(field.name, field.type).mask() & rows.filter()[probe].columns) != 0;
+      });
+}
+
 }  // namespace
 
 Locate first_words(std::size_t count) {
@@ -50,7 +111,8 @@ void merge(Wish& into, const Wish& more) {
   add_new(into->reads, more->reads);
 }
 
-void Captures::add(const Probe& probe, const Locate& locate, Wish& wish) const {
+Wish Captures::wish_for(const Probe& probe, const Locate& locate) const {
+  Wish wish;
   for (const Enabling& enabling : plan_->enablings) {
     if (!enabling.matches(probe)) {
       continue;
@@ -72,18 +134,13 @@ void Captures::add(const Probe& probe, const Locate& locate, Wish& wish) const {
     }
     merge(wish, capture);
   }
-}
-
-Wish Captures::wish_for(const Probe& probe, const Locate& locate) const {
-  Wish wish;
-  add(probe, locate, wish);
   return wish;
 }
 
 Wish Captures::wish_for(std::span<const ProbeId> probes, const Locate& locate) const {
   Wish wish;
   for (const ProbeId probe : probes) {
-    add((*catalogue_)[probe], locate, wish);
+    merge(wish, wish_for((*catalogue_)[probe], locate));
   }
   return wish;
 }
@@ -96,6 +153,37 @@ Wish Captures::wish_for(const char* provider, std::initializer_list<const char*>
     }
   }
   return wish_for(probes);
+}
+
+void request_calls(Router& router, const Captures& captures, Request& request) {
+  request.call_entries.resize(call_numbers);
+  request.call_returns.resize(call_numbers);
+  for (std::size_t index = 0; index < max_call_arguments; ++index) {
+    request.call_arguments = router.rows().argument(index) ? index + 1 : request.call_arguments;
+  }
+  for (std::uint32_t number = 0; number < call_numbers; ++number) {
+    request_call(number, router, captures, request);
+  }
+}
+
+void request_tasks(RowWriter& rows, const Captures& captures, Request& request) {
+  const auto capture_for = [&](std::initializer_list<const char*> names) {
+    return captures.wish_for("proc", names).value_or(Capture());
+  };
+  request.forks = capture_for({"create", "lwp-create", "start", "lwp-start"});
+  request.execs = capture_for({"exec-success"});
+  request.exits = capture_for({"lwp-exit", "exit"});
+  request.signals_sent = captures.wish_for("proc", {"signal-send"});
+  request.signals_handled = captures.wish_for("proc", {"signal-handle"});
+  request.wakeups = captures.wish_for("sched", {"wakeup", "enqueue"});
+  request.switches =
+      captures.wish_for("sched", {"on-cpu", "off-cpu", "sleep", "preempt", "enqueue", "dequeue"});
+  if (rows.column("vtimestamp")) {
+    merge(request.switches, Capture());
+  }
+  const std::optional<ProbeId> off_cpu =
+      rows.source().catalogue.find({"sched", "vmlinux", "", "off-cpu"});
+  request.next_threads = off_cpu && reads_arguments(rows, *off_cpu);
 }
 
 }  // namespace dtq::live

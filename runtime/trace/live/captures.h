@@ -5,7 +5,10 @@
 #include <optional>
 #include <span>
 
+#include "runtime/trace/live/captures.h"
 #include "runtime/trace/live/request.h"
+#include "runtime/trace/providers/router.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq::live {
 
@@ -21,7 +24,6 @@ class Captures {
   Captures(const Catalogue& catalogue, const CapturePlan& plan)
       : catalogue_(&catalogue), plan_(&plan) {}
 
-  const Catalogue& catalogue() const { return *catalogue_; }
   const CapturePlan& plan() const { return *plan_; }
 
   // For an event that fires these probes. Nothing if the script has a use for none of them.
@@ -32,13 +34,15 @@ class Captures {
   Wish wish_for(const char* provider, std::initializer_list<const char*> names) const;
 
  private:
-  void add(const Probe& probe, const Locate& locate, Wish& wish) const;
-
   const Catalogue* catalogue_;
   const CapturePlan* plan_;
 };
 
 // Makes one wish serve another's needs too.
 void merge(Wish& into, const Wish& more);
+
+// What is needed of system calls and tasks, for syscall:::, proc::: and sched:::.
+void request_calls(Router& router, const Captures& captures, Request& request);
+void request_tasks(RowWriter& rows, const Captures& captures, Request& request);
 
 }  // namespace dtq::live

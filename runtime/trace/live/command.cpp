@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/seccomp.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -15,7 +14,6 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <optional>
 #include <sstream>
 
 #include "runtime/base/error.h"
@@ -24,12 +22,6 @@ namespace dtq::live {
 namespace {
 
 constexpr std::size_t most_variables = 64;
-
-// What the process gets through its gate.
-struct Release {
-  std::size_t length;
-  std::array<sock_filter, BPF_MAXINSNS> filter;
-};
 
 std::string find_program(const std::string& name) {
   std::vector<std::string> paths = {name};
@@ -65,8 +57,7 @@ void restore_signals() {
 }
 
 // An unprivileged process may have a filter only if it gives up gaining privileges.
-bool install(Release& release) {
-  const sock_fprog program = {static_cast<unsigned short>(release.length), release.filter.data()};
+bool install(const sock_fprog& program) {
   // Otherwise the kernel may turn on a costly mitigation for the process.
   constexpr unsigned flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
   return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) == 0 ||
@@ -94,6 +85,8 @@ struct Command::Shared {
   std::array<char, 64 << 10> variables;
   std::size_t variables_size;
   std::size_t variable_count;
+  std::array<sock_filter, BPF_MAXINSNS> filter;
+  unsigned short filter_length;
 };
 
 std::vector<std::string> split_command(std::string_view text) {
@@ -133,15 +126,11 @@ std::vector<std::string> split_command(std::string_view text) {
 }
 
 Command::Command(std::string_view text, int output)
-    : words_(split_command(text)), path_(find_program(words_[0])) {
-  void* page =
-      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    : words_(split_command(text)), path_(find_program(words_[0])), shared_(map_shared<Shared>(-1)) {
   std::array<int, 2> ends = {};
-  if (page == MAP_FAILED ||
-      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error(fmt::format("cannot start `{}`: {}", path_, std::strerror(errno)));
+  if (!shared_ || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail(fmt::format("start `{}`", path_));
   }
-  shared_ = static_cast<Shared*>(page);
   gate_ = FileDescriptor(ends[0]);
   const FileDescriptor child_end(ends[1]);
 
@@ -158,7 +147,7 @@ Command::Command(std::string_view text, int output)
   environment.reserve(environment.size() + most_variables + 1);
   pid_ = fork();
   if (pid_ < 0) {
-    throw Error(fmt::format("cannot start `{}`: {}", path_, std::strerror(errno)));
+    fail(fmt::format("start `{}`", path_));
   }
   if (pid_ == 0) {
     run_child(argv.data(), environment, child_end.get(), output);
@@ -179,8 +168,7 @@ void Command::run_child(char* const* argv, std::vector<char*>& environment, int 
   // Its execve is the command's first event, and must not count as dtq's.
   prctl(PR_SET_NAME, path_.c_str() + path_.rfind('/') + 1);
 
-  Release release;
-  if (write(gate, "", 1) != 1 || read(gate, &release, sizeof release) <= 0) {
+  if (char go = 0; write(gate, "", 1) != 1 || read(gate, &go, 1) <= 0) {
     _exit(1);  // dtq has gone, or the script did not compile
   }
   for (std::size_t at = 0; at < shared_->variables_size;
@@ -188,7 +176,7 @@ void Command::run_child(char* const* argv, std::vector<char*>& environment, int 
     put_variable(environment, &shared_->variables[at]);
   }
   environment.push_back(nullptr);
-  if (release.length > 0 && !install(release)) {
+  if (shared_->filter_length > 0 && !install({shared_->filter_length, shared_->filter.data()})) {
     shared_->failure = {errno, true};
   } else {
     execve(path_.c_str(), argv, environment.data());
@@ -204,7 +192,6 @@ Command::~Command() {
     siginfo_t ignored;
     waitid(P_PIDFD, handle_.get(), &ignored, WEXITED);
   }
-  munmap(shared_, sizeof(Shared));
 }
 
 void Command::set_variable(const std::string& name, const std::string& value) {
@@ -218,10 +205,13 @@ void Command::set_variable(const std::string& name, const std::string& value) {
   ++shared_->variable_count;
 }
 
-void Command::release(std::span<const sock_filter> filter) {
-  Release message = {filter.size(), {}};
-  std::ranges::copy(filter, message.filter.begin());
-  send(gate_.get(), &message, sizeof message.length + filter.size_bytes(), MSG_NOSIGNAL);
+void Command::set_filter(std::span<const sock_filter> filter) {
+  std::ranges::copy(filter, shared_->filter.begin());
+  shared_->filter_length = static_cast<unsigned short>(filter.size());
+}
+
+void Command::release() {
+  send(gate_.get(), "", 1, MSG_NOSIGNAL);
 }
 
 void Command::check() const {

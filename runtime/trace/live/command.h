@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/base/file_descriptor.h"
+#include "runtime/trace/live/resources.h"
 
 namespace dtq::live {
 
@@ -34,9 +35,9 @@ class Command {
   // Before release(): adds to the command's environment, or replaces what is there. Throws Error.
   void set_variable(const std::string& name, const std::string& value);
 
-  // The process installs the seccomp filter, if there is one, and its next call is execve. May be
-  // called from any thread.
-  void release(std::span<const sock_filter> filter = {});
+  // Before release(): a seccomp filter for the process to install as its last act before execve.
+  void set_filter(std::span<const sock_filter> filter);
+  void release();
 
   // Throws Error if the process has ended without getting to run the command.
   void check() const;
@@ -52,8 +53,7 @@ class Command {
   std::int32_t pid_ = 0;
   FileDescriptor handle_;
   FileDescriptor gate_;
-  // Shared with the process.
-  Shared* shared_ = nullptr;
+  SharedMemory<Shared> shared_;
 };
 
 }  // namespace dtq::live

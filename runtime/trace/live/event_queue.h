@@ -1,98 +1,51 @@
-// Where back ends put events, in any order, for the source to take in time order.
+// Where back ends put events, in any order. It belongs to the thread that reads the source.
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
-#include "runtime/base/ordering/sorter.h"
-#include "runtime/trace/live/event.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_block.h"
 #include "runtime/trace/model/trace_report.h"
 
 namespace dtq::live {
 
-struct Part {
-  PartKind kind;
-  std::string_view bytes;
-  std::uint64_t address = 0;
-  bool is_cut = false;
-};
-
-// Appends an event to a buffer, and sets the header's counts. Parts are cut to what the queue
-// takes.
-void encode(std::string& buffer, EventHeader header, std::span<const Word> words,
-            std::span<const Part> parts = {});
-
-// Takes the first of the events that encode() has put in a buffer.
-std::string_view take_event(std::string_view& buffer);
-
-// An encoded event, taken apart.
-class Event {
- public:
-  explicit Event(std::string_view bytes) : bytes_(bytes) {
-    std::memcpy(&header, bytes.data(), sizeof header);
-  }
-
-  // 0 if the event has no such word.
-  Word word(std::size_t index) const {
-    Word value = 0;
-    if (index < header.words) {
-      std::memcpy(&value, bytes_.data() + sizeof header + (index * sizeof value), sizeof value);
-    }
-    return value;
-  }
-
-  // Calls `visit` with each part, and returns how many bytes the event takes.
-  template <typename Visit>
-  std::size_t for_each_part(Visit&& visit) const {
-    std::size_t at = sizeof header + (header.words * sizeof(Word));
-    for (int i = 0; i < header.parts; ++i) {
-      PartHeader part;
-      std::memcpy(&part, bytes_.data() + at, sizeof part);
-      visit(Part{static_cast<PartKind>(part.kind), bytes_.substr(at + sizeof part, part.size),
-                 part.address, part.is_cut != 0});
-      at += sizeof part + (words_for(part.size) * sizeof(Word));
-    }
-    return at;
-  }
-
-  // The first of its kind.
-  std::optional<std::string_view> part(PartKind kind) const;
-
-  EventHeader header;
-
- private:
-  std::string_view bytes_;
-};
-
-// It belongs to the thread that reads the source.
 class EventQueue {
  public:
+  static constexpr const char* input_name = "live tracing";
+  static constexpr std::string_view late_cause = "the kernel handed them over after later ones";
+
   explicit EventQueue(TraceReport& report) : report_(&report) {}
 
   // Events of equal time keep the order in which they were added.
-  void add(std::string_view encoded) {
-    Time time = 0;
-    std::memcpy(&time, encoded.data(), sizeof time);
-    if (time < sorter_.watermark()) [[unlikely]] {
-      report_late();
-    }
-    std::memcpy(sorter_.add(time, encoded.size()), encoded.data(), encoded.size());
-  }
+  void add(const Event& event) { block_.add(event); }
   void add(const EventHeader& header, std::span<const Word> words,
-           std::span<const Part> parts = {});
+           std::span<const Part> parts = {}) {
+    block_.add(header, words);
+    for (const Part& part : parts) {
+      block_.add_part(part);
+    }
+  }
+
+  // They go to the event that was added last.
+  void add_parts_of(const Event& other) {
+    other.for_each_part([&](const Part& part) { block_.add_part(part); });
+  }
 
   // `cause` names the cure too, if there is one.
-  void report_lost(std::uint64_t count, std::string_view cause);
+  void report_lost(std::uint64_t count, std::string_view cause) {
+    report_->add_loss(Loss::events_lost, input_name, "", cause, count);
+  }
   TraceReport& report() { return *report_; }
-  Sorter& sorter() { return sorter_; }
+
+  // What has been added. Whoever takes it clears it.
+  EventBlock& block() { return block_; }
 
  private:
-  void report_late();
-
   TraceReport* report_;
-  Sorter sorter_{std::size_t{512} << 20};
-  std::string buffer_;
+  EventBlock block_;
 };
 
 }  // namespace dtq::live

@@ -1,61 +1,76 @@
-// All the probes of running processes: offers them, says what they need, and fires them.
+// All the probes of running processes: offers them, says what they need, and fires those that no
+// recording has.
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/live/abilities.h"
 #include "runtime/trace/live/app/app_probes.h"
-#include "runtime/trace/live/event_details.h"
-#include "runtime/trace/live/live_calls.h"
+#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/live_samples.h"
-#include "runtime/trace/live/live_tasks.h"
 #include "runtime/trace/live/live_tracepoints.h"
 #include "runtime/trace/live/preload/preloaded_probes.h"
+#include "runtime/trace/live/request.h"
 #include "runtime/trace/live/switch_audit.h"
 #include "runtime/trace/live/user/user_probes.h"
-#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/providers/router.h"
+#include "runtime/trace/providers/snapshot_provider.h"
 
 namespace dtq::live {
 
+// What a live trace holds, apart from what descriptions ask for.
+void describe_live_trace(const Abilities& abilities, const Target& target, Contents& contents);
+
 class LiveProbes {
  public:
-  // Adds syscall, proc and sched to the catalogue. The others wait for discover().
-  LiveProbes(const SourceContext& context, Abilities abilities, const Target& target);
+  LiveProbes(Router& router, Contents& contents, Abilities abilities, const Target& target,
+             const Options& options);
 
   const Abilities& abilities() const { return abilities_; }
-  const LiveTasks& tasks() const { return tasks_; }
-  symbols::Symbolizer& symbolizer() { return symbolizer_; }
-
   AppProbes& app_probes() { return app_probes_; }
 
   // As in Source.
   std::string advice(std::string_view missing) const;
+
   // As in Discovery.
   bool discover(const ProbeName& pattern);
-  void start(ProbeFilter& filter, Request& request);
 
-  // Fires the queue's events that are due, until the batch is full. Those that came while
-  // the back end was attaching count as of `origin`.
-  void fire_due(EventQueue& queue, Batch& batch, Time origin);
+  // After the router has started.
+  void start(Request& request);
+
+  // As in Router.
+  [[gnu::always_inline]] void fire(const Event& event, Time time) {
+    if ((event.header.kind == call_entry || event.header.kind == call_return) && !audit_)
+        [[likely]] {
+      router_->fire(event, time);
+    } else {
+      fire_other(event, time);
+    }
+  }
+
   void finish();
 
  private:
-  void fire(const Event& event, Batch& batch);
+  void fire_other(const Event& event, Time time);
+  void fire_found(const Event& event, Time time);
 
-  Catalogue* catalogue_;
-  TraceReport* report_;
+  Router* router_;
+  Contents* contents_;
   Abilities abilities_;
-  Signature context_;
-  symbols::Symbolizer symbolizer_;
-  TaskTracker tracker_;
-  LiveCalls calls_;
+  Target target_;
   SnapshotProvider snapshots_;
-  LiveTasks tasks_;
   LiveSamples samples_;
   LiveTracepoints tracepoints_;
   UserProbes user_probes_;
   AppProbes app_probes_;
   PreloadedProbes preloaded_;
-  std::optional<EventDetails> details_;
   std::optional<SwitchAudit> audit_;
 };
 

@@ -1,15 +1,14 @@
 #include "runtime/trace/live/live_samples.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/perf_event.h>
 
-#include <algorithm>
-#include <array>
-#include <utility>
+#include <optional>
 
 #include "runtime/abi/options.h"
 #include "runtime/base/error.h"
 #include "runtime/base/glob.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/live/perf/perf_events.h"
 
 namespace dtq::live {
@@ -18,23 +17,22 @@ namespace {
 // As in DTrace, nothing fires more often than 5,000 times a second.
 constexpr Time shortest_period = 200'000;
 
-Signature without_memory(Signature signature) {
-  signature.has_memory = false;
-  return signature;
-}
-
 }  // namespace
 
-LiveSamples::LiveSamples(Catalogue& catalogue, Signature context, const Abilities& abilities)
-    : catalogue_(&catalogue),
-      signature_(catalogue.add_signature(without_memory(std::move(context)))),
+LiveSamples::LiveSamples(Contents& contents, SampleProvider& provider, const Abilities& abilities)
+    : contents_(&contents),
+      provider_(&provider),
       is_possible_(!abilities.lacks_perf_events),
-      sees_kernel_(abilities.has_bpf()),
-      counters_(catalogue, *signature_),
-      faults_(catalogue, *signature_) {
-  if (is_possible_) {
-    offer_faults();
-  }
+      sees_kernel_(abilities.has_bpf()) {
+  const auto offer = [&](PageFault fault, const char* name, std::uint64_t config) {
+    if (is_possible_) {
+      provider.add_fault(add(name, {PERF_TYPE_SOFTWARE, config, true, true, 1}), fault);
+    }
+  };
+  offer(PageFault::any, "as_fault", PERF_COUNT_SW_PAGE_FAULTS);
+  offer(PageFault::major, "maj_fault", PERF_COUNT_SW_PAGE_FAULTS_MAJ);
+  offer(PageFault::done, "as_fault_done", PERF_COUNT_SW_PAGE_FAULTS_MIN);
+  offer(PageFault::done, "as_fault_done", PERF_COUNT_SW_PAGE_FAULTS_MAJ);
 }
 
 void LiveSamples::discover(const ProbeName& pattern) {
@@ -48,9 +46,7 @@ void LiveSamples::discover(const ProbeName& pattern) {
   }
   if (pattern.provider == "cpc" && is_literal(pattern.name)) {
     offer_counter(pattern.name);
-    return;
-  }
-  if (pattern.provider == "cpc") {
+  } else if (pattern.provider == "cpc") {
     offer_counters(pattern.name);
   }
 }
@@ -85,8 +81,8 @@ void LiveSamples::offer_profile(const std::string& name) {
   if (*period < shortest_period) {
     throw Error("the highest rate is 5000 Hz");
   }
-  add({catalogue_->add({{"profile", "", "", name}, signature_}),
-       {name, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, *period}});
+  provider_->add_profile(
+      add(name, {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, true, true, *period}), name);
 }
 
 void LiveSamples::offer_counter(const std::string& name) {
@@ -95,50 +91,29 @@ void LiveSamples::offer_counter(const std::string& name) {
           PerfEvents::obstacle(spec.type, spec.config, spec.in_kernel_mode)) {
     throw Error(fmt::format("`{}` needs {}", name, *obstacle));
   }
-  add({counters_.offer(name),
-       {name, spec.type, spec.config, spec.period, spec.in_user_mode, spec.in_kernel_mode}});
+  provider_->add_counter(add(name, spec), name, spec);
 }
 
-void LiveSamples::offer_faults() {
-  using Kind = FaultProvider::Kind;
-  constexpr auto counters = std::to_array<std::pair<Kind, std::uint64_t>>({
-      {Kind::any, PERF_COUNT_SW_PAGE_FAULTS},
-      {Kind::major, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
-      {Kind::done, PERF_COUNT_SW_PAGE_FAULTS_MIN},
-      {Kind::done, PERF_COUNT_SW_PAGE_FAULTS_MAJ},
-  });
-  for (const auto& [kind, config] : counters) {
-    const ProbeId probe = faults_.offer(kind);
-    offers_.push_back(
-        {probe, {(*catalogue_)[probe].name.name, PERF_TYPE_SOFTWARE, config, 1}, kind});
+std::uint32_t LiveSamples::add(const std::string& name, const CounterSpec& spec) {
+  for (const Sampler& sampler : samplers_) {
+    if (sampler.name == name && sampler.config == spec.config) {
+      return sampler.number;
+    }
   }
+  samplers_.push_back({name, spec.type, spec.config, spec.period, spec.in_user_mode,
+                       spec.in_kernel_mode, static_cast<std::uint32_t>(contents_->types.size())});
+  contents_->types.push_back({.role = EventType::Role::sample,
+                              .measures = {{"addr", measure_addr}},
+                              .fires_event = false,
+                              .counter = spec});
+  return samplers_.back().number;
 }
 
-void LiveSamples::add(Offer offer) {
-  if (std::ranges::count(offers_, offer.probe, &Offer::probe) == 0) {
-    offers_.push_back(std::move(offer));
-  }
-}
-
-void LiveSamples::start(ProbeFilter& filter, const Captures& captures, Request& request) {
-  counters_.start(filter);
-  faults_.start(filter);
-  std::erase_if(offers_, [&](const Offer& offer) { return !filter[offer.probe].is_enabled; });
-  for (const Offer& offer : offers_) {
-    const Capture capture = captures.wish_for({&offer.probe, 1}).value_or(Capture());
-    request.samplers.push_back(offer.sampler);
-    request.samplers.back().capture = {capture.kernel_stack, capture.user_stack};
-  }
-}
-
-// profile-N has the arguments of a counter.
-void LiveSamples::fire(const Event& event, const Moment& moment, Batch& batch) {
-  const Offer& offer = offers_[event.header.number];
-  if (offer.fault) {
-    faults_.faulted(*offer.fault, moment, event.word(2), batch);
-  } else {
-    counters_.sampled(offer.probe, moment, event.word(0), event.word(1) != 0,
-                      static_cast<Word>(offer.sampler.period), batch);
+void LiveSamples::start(const Captures& captures, Request& request) const {
+  for (const Sampler& sampler : samplers_) {
+    if (const Wish wish = captures.wish_for(provider_->probes_of(sampler.number))) {
+      request.samplers.emplace_back(sampler).capture = {wish->kernel_stack, wish->user_stack};
+    }
   }
 }
 

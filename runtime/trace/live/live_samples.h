@@ -1,47 +1,42 @@
-// The probes that fire on perf's samples: profile-N, cpc:::, and vminfo's page faults.
+// Adds samplers to a live trace as descriptions ask for them: profile-N, cpc:::, and vminfo's page
+// faults.
 #pragma once
 
-#include <optional>
+#include <cstdint>
+#include <string>
 #include <vector>
 
+#include "runtime/abi/probe.h"
 #include "runtime/trace/live/abilities.h"
 #include "runtime/trace/live/captures.h"
-#include "runtime/trace/live/event_queue.h"
-#include "runtime/trace/providers/cpc_provider.h"
-#include "runtime/trace/providers/fault_provider.h"
+#include "runtime/trace/live/request.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/counters.h"
+#include "runtime/trace/providers/sample_provider.h"
 
 namespace dtq::live {
 
 class LiveSamples {
  public:
-  LiveSamples(Catalogue& catalogue, Signature context, const Abilities& abilities);
+  LiveSamples(Contents& contents, SampleProvider& provider, const Abilities& abilities);
 
   // Throws Error for a rate or a counter that cannot be had.
   void discover(const ProbeName& pattern);
-  void start(ProbeFilter& filter, const Captures& captures, Request& request);
-  void fire(const Event& event, const Moment& moment, Batch& batch);
+
+  void start(const Captures& captures, Request& request) const;
 
  private:
-  struct Offer {
-    ProbeId probe;
-    Sampler sampler;
-    std::optional<FaultProvider::Kind> fault = {};
-  };
-
   void offer_profile(const std::string& name);
   void offer_counter(const std::string& name);
   void offer_counters(const std::string& pattern);
-  void offer_faults();
-  void add(Offer offer);
+  // Gives the number of its type.
+  std::uint32_t add(const std::string& name, const CounterSpec& spec);
 
-  Catalogue* catalogue_;
-  const Signature* signature_;
+  Contents* contents_;
+  SampleProvider* provider_;
   bool is_possible_;
   bool sees_kernel_;
-  CpcProvider counters_;
-  FaultProvider faults_;
-  // Once started, only those that the request has, in its order.
-  std::vector<Offer> offers_;
+  std::vector<Sampler> samplers_;
 };
 
 }  // namespace dtq::live

@@ -1,14 +1,45 @@
 #include "runtime/trace/live/live_tracepoints.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mount.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstddef>
+#include <cstring>
+#include <sstream>
+#include <string>
+#include <utility>
 
+#include "runtime/abi/capture_plan.h"
 #include "runtime/base/error.h"
-#include "runtime/base/spelling.h"
+#include "runtime/trace/model/known_tracepoints.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::live {
 namespace {
+
+// Where tracefs is not mounted, dtq mounts one that is attached nowhere, so that no other process
+// sees it and it goes with dtq.
+FileDescriptor open_tracefs() {
+  FileDescriptor root(open("/sys/kernel/tracing", O_PATH | O_CLOEXEC));
+  if (root && faccessat(root.get(), "available_events", R_OK, AT_EACCESS) == 0) {
+    return root;
+  }
+  const FileDescriptor context(fsopen("tracefs", FSOPEN_CLOEXEC));
+  if (context && fsconfig(context.get(), FSCONFIG_CMD_CREATE, nullptr, nullptr, 0) == 0) {
+    root = FileDescriptor(fsmount(context.get(), FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY));
+    if (root) {
+      return root;
+    }
+  }
+  throw Error(
+      fmt::format("tracepoints need a readable tracefs at /sys/kernel/tracing, or "
+                  "CAP_SYS_ADMIN to mount one: {}",
+                  std::strerror(errno)));
+}
 
 // argN is the Nth field.
 Locate locate_in(const TracepointFormat& format, const CapturePlan& plan) {
@@ -28,121 +59,97 @@ Locate locate_in(const TracepointFormat& format, const CapturePlan& plan) {
 
 }  // namespace
 
-bool LiveTracepoints::discover(const ProbeName& pattern) {
+std::string LiveTracepoints::read(const std::string& path) const {
+  const FileDescriptor file(openat(tracefs_.get(), path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text;
+  std::array<char, 16 << 10> buffer;
+  for (ssize_t size = 0; file && (size = ::read(file.get(), buffer.data(), buffer.size())) > 0;) {
+    text.append(buffer.data(), size);
+  }
+  return text;
+}
+
+const std::set<LiveTracepoints::Name>& LiveTracepoints::names() {
+  if (names_.empty()) {
+    std::istringstream lines(read("available_events"));
+    for (Name name; std::getline(lines, name.first, ':') && std::getline(lines, name.second);) {
+      names_.insert(name);
+    }
+  }
+  return names_;
+}
+
+void LiveTracepoints::discover(const ProbeName& pattern) {
   const bool names_events = pattern.provider == "sdt" || (glob_matches(pattern.provider, "event") &&
                                                           glob_matches(pattern.function, ""));
   const bool names_providers =
-      std::ranges::any_of(SystemTracepoints::candidates(), [&](const TracepointName& candidate) {
-        return glob_matches(pattern.provider, std::string(candidate.provider));
+      std::ranges::any_of(known_tracepoints(), [&](const KnownTracepoint& known) {
+        return glob_matches(pattern.provider, std::string(known.provider));
       });
-  if (!names_events && !names_providers) {
-    return false;
-  }
   try {
-    if (!tracefs_) {
-      tracefs_.emplace();
+    if (!tracefs_ && (names_events || names_providers)) {
+      tracefs_ = open_tracefs();
     }
   } catch (const Error&) {
     // `read:entry` may well mean no tracepoint, and vminfo's faults need none.
     if (pattern.provider.empty() || pattern.provider == "vminfo") {
-      return false;
+      return;
     }
     throw;
   }
   if (names_events) {
-    offer_events(pattern);
+    const Enabling enabling = {pattern};
+    for (const Name& name : names()) {
+      if (enabling.matches({{"event", name.first, "", name.second}})) {
+        use(name, &EventType::fires_event);
+      }
+    }
   }
-  if (names_providers && !system_) {
-    offer_providers();
-  }
-  return system_ && !pattern.provider.empty() && system_->may_yet_offer(pattern);
-}
-
-void LiveTracepoints::offer_events(const ProbeName& pattern) {
-  const Enabling enabling = {pattern};
-  for (const Tracefs::Name& name : tracefs_->names()) {
-    const Probe probe = {{"event", name.first, "", name.second}};
-    const TracepointFormat* format =
-        enabling.matches(probe) && !catalogue_->find(probe.name) ? tracefs_->format(name) : nullptr;
-    if (format != nullptr) {
-      events_[offer_event(*catalogue_, name.first, name.second, all_fields(*format), *context_)] =
-          format;
+  if (names_providers) {
+    for (const KnownTracepoint& known : known_tracepoints()) {
+      use({std::string(known.group), known.name}, &EventType::feeds_providers);
     }
   }
 }
 
-void LiveTracepoints::offer_providers() {
-  std::vector<const TracepointFormat*> formats;
-  for (const TracepointName& candidate : SystemTracepoints::candidates()) {
-    const TracepointFormat* format =
-        tracefs_->format({std::string(candidate.group), std::string(candidate.name)});
-    if (format != nullptr && std::ranges::count(formats, format) == 0) {
-      formats.push_back(format);
+void LiveTracepoints::use(const Name& name, bool EventType::* purpose) {
+  if (!types_.contains(name)) {
+    const auto& [group, event] = name;
+    std::optional<TracepointFormat> format = TracepointFormat::parse(
+        group, read(fmt::format("events/{}/{}/format", group, event)), sizeof(long));
+    if (!format) {
+      return;
     }
-  }
-  system_.emplace(*catalogue_, formats, facts_, *context_);
-}
-
-LiveTracepoints::Route& LiveTracepoints::route_for(const TracepointFormat& format,
-                                                   Request& request) {
-  const std::size_t index =
-      std::ranges::find(request.tracepoints, &format, &TracepointRequest::format) -
-      request.tracepoints.begin();
-  if (index == routes_.size()) {
-    request.tracepoints.push_back({&format});
-    routes_.emplace_back();
-  }
-  return routes_[index];
-}
-
-void LiveTracepoints::start(ProbeFilter& filter, const Captures& captures, Request& request) {
-  writer_.emplace(filter);
-  const auto add_wish = [&](const Route& route, const Wish& more, bool in_any_task) {
-    TracepointRequest& tracepoint = request.tracepoints[&route - routes_.data()];
-    Wish wish = tracepoint.capture;
-    merge(wish, more);
-    tracepoint.capture = *wish;
-    tracepoint.in_any_task |= in_any_task;
-  };
-  for (const auto& [probe, format] : events_) {
-    if (filter[probe].is_enabled) {
-      Route& route = route_for(*format, request);
-      route.event_probe = probe;
-      route.columns.bind_names(all_fields(*format), filter, probe);
-      route.columns.bind_positions(format->fields, filter, probe);
-      add_wish(route, captures.wish_for({&probe, 1}, locate_in(*format, filter.plan())), false);
+    if (group == "syscalls") {
+      // The kernel does not copy these strings for a BPF program.
+      std::erase_if(format->fields, std::mem_fn(&PayloadField::is_text));
     }
+    types_[name] = contents_->types.size();
+    contents_->types.push_back({.name = {"event", group, "", event},
+                                .format = std::move(*format),
+                                .fires_event = false,
+                                .feeds_providers = false});
   }
-  if (!system_) {
-    return;
-  }
-  system_->start(filter);
-  for (const SystemTracepoints::Tracepoint& tracepoint : system_->chosen()) {
-    if (tracepoint.is_needed) {
-      Route& route = route_for(*tracepoint.format, request);
-      route.system = &tracepoint;
-      add_wish(route, captures.wish_for(tracepoint.probes), tracepoint.in_any_task);
+  contents_->version += std::exchange(contents_->types[types_[name]].*purpose, true) ? 0 : 1;
+}
+
+void LiveTracepoints::start(Router& router, const Captures& captures, Request& request) const {
+  for (const auto& [name, number] : types_) {
+    const EventType& type = contents_->types[number];
+    const Router::Route& route = router.route(number);
+    Wish wish;
+    if (route.event) {
+      wish =
+          captures.wish_for(std::array{route.event->id()}, locate_in(type.format, captures.plan()));
     }
-  }
-}
-
-void LiveTracepoints::finish(TraceReport& report) const {
-  if (const std::size_t count = system_ ? system_->unfinished_io() : 0; count > 0) {
-    report.add_notice(Notice::remark(
-        "io-unfinished", "the kernel did not show the end of {}, which may still be under way",
-        counted(count, "I/O")));
-  }
-}
-
-void LiveTracepoints::fire(const Event& event, const Moment& moment, Batch& batch) {
-  const Route& route = routes_[event.header.number];
-  const std::string_view payload = event.part(payload_part).value_or("");
-  const bool is_traced = event.header.pid >= 0;
-  if (route.event_probe && is_traced && writer_->fire(*route.event_probe, moment, batch)) {
-    route.columns.set(payload, batch);
-  }
-  if (route.system != nullptr) {
-    SystemTracepoints::fire(*route.system, payload, moment, batch);
+    if (route.tracepoint != nullptr) {
+      merge(wish, captures.wish_for(route.tracepoint->probes));
+    }
+    if (type.want.is_wanted) {
+      request.tracepoints.push_back({&type.format, number,
+                                     route.tracepoint != nullptr && route.tracepoint->in_any_task,
+                                     wish.value_or(Capture())});
+    }
   }
 }
 

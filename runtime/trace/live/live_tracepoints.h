@@ -1,50 +1,42 @@
-// event:::, and the providers that are made from tracepoints: io, vminfo, sysinfo, intr and
-// lockstat.
+// Adds the running kernel's tracepoints to a live trace as descriptions ask for them: for event:::,
+// and for the providers that are made of them.
 #pragma once
 
+#include <cstdint>
 #include <map>
-#include <optional>
-#include <vector>
+#include <set>
 
+#include "runtime/abi/probe.h"
+#include "runtime/base/file_descriptor.h"
 #include "runtime/trace/live/captures.h"
-#include "runtime/trace/live/event_queue.h"
-#include "runtime/trace/live/tracefs.h"
-#include "runtime/trace/providers/event_provider.h"
-#include "runtime/trace/providers/system_tracepoints.h"
+#include "runtime/trace/live/request.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/providers/router.h"
 
 namespace dtq::live {
 
 class LiveTracepoints {
  public:
-  LiveTracepoints(Catalogue& catalogue, const Signature& context, const SystemFacts& facts)
-      : catalogue_(&catalogue), context_(&context), facts_(facts) {}
+  explicit LiveTracepoints(Contents& contents) : contents_(&contents) {}
 
-  // As Discovery::discover. Only a description that names one of these providers needs tracefs.
-  bool discover(const ProbeName& pattern);
-  void start(ProbeFilter& filter, const Captures& captures, Request& request);
-  void fire(const Event& event, const Moment& moment, Batch& batch);
-  void finish(TraceReport& report) const;
+  // Only a description that names one of these providers needs tracefs.
+  void discover(const ProbeName& pattern);
+
+  void start(Router& router, const Captures& captures, Request& request) const;
 
  private:
-  struct Route {
-    std::optional<ProbeId> event_probe;
-    PayloadColumns columns;
-    const SystemTracepoints::Tracepoint* system = nullptr;
-  };
+  // A group and a name.
+  using Name = std::pair<std::string, std::string>;
 
-  void offer_events(const ProbeName& pattern);
-  void offer_providers();
-  Route& route_for(const TracepointFormat& format, Request& request);
+  std::string read(const std::string& path) const;
+  const std::set<Name>& names();
+  // Sets that flag of its type, if the kernel has the tracepoint.
+  void use(const Name& name, bool EventType::* purpose);
 
-  Catalogue* catalogue_;
-  const Signature* context_;
-  SystemFacts facts_;
-  std::optional<Tracefs> tracefs_;
-  std::map<ProbeId, const TracepointFormat*> events_;
-  std::optional<SystemTracepoints> system_;
-  std::optional<RowWriter> writer_;
-  // As the request's tracepoints.
-  std::vector<Route> routes_;
+  Contents* contents_;
+  FileDescriptor tracefs_;
+  std::set<Name> names_;
+  std::map<Name, std::uint32_t> types_;
 };
 
 }  // namespace dtq::live

@@ -1,6 +1,7 @@
 // What a back end is to capture: the script's plan, in the kernel's terms.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -8,7 +9,9 @@
 #include <vector>
 
 #include "runtime/abi/capture_plan.h"
-#include "runtime/trace/providers/tracepoint_format.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::live {
 
@@ -38,12 +41,16 @@ struct Sampler {
   std::uint64_t period;
   bool in_user_mode = true;
   bool in_kernel_mode = true;
+  // Of its EventType.
+  std::uint32_t number = 0;
   // It has no saves and no reads.
   Capture capture = {};
 };
 
 struct TracepointRequest {
   const TracepointFormat* format;
+  // Of its EventType.
+  std::uint32_t number;
   // Whether it is wanted even where it fires in a task that is not traced, as the end of an I/O
   // does. Such an event has the pid -1, the tid 0, and no capture.
   bool in_any_task = false;

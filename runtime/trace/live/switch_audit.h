@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "runtime/trace/live/event.h"
-#include "runtime/trace/live/event_queue.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::live {
 

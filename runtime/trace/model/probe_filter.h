@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
 
 namespace dtq {
 
@@ -27,6 +29,9 @@ class ProbeFilter {
 
   const CapturePlan& plan() const { return *plan_; }
 
+  // The probe need not be in the catalogue.
+  Wanted wanted_of(const Probe& probe) const;
+
   // The reference lasts until the next call.
   const Wanted& operator[](ProbeId probe) { return entry(probe); }
 
@@ -36,6 +41,9 @@ class ProbeFilter {
     wanted.occurrences += times;
     return wanted.is_enabled;
   }
+
+  // By probe, as far as they have been asked for.
+  std::span<Wanted> all() { return probes_; }
 
  private:
   Wanted& entry(ProbeId probe) {

@@ -2,7 +2,6 @@
 // script is then compiled against that catalogue, and the source is started with the script's plan.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "runtime/abi/batch.h"
+#include "runtime/abi/frame.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/model/cpu_clock.h"
 
 namespace dtq {
@@ -19,7 +21,7 @@ struct Thread : ThreadIdentity {
   mutable CpuClock cpu_clock = {};
 };
 
-// The threads that exist at the point a source has reached. The source updates it in time order.
+// The threads that exist at the point that a trace has reached.
 // A reference stays valid until that thread is retired.
 class ThreadTable {
  public:

@@ -1,6 +1,7 @@
 #include "runtime/trace/model/trace_report.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -21,6 +22,21 @@ void TraceReport::add_loss(Loss kind, std::string_view input, std::string_view p
 void TraceReport::add_notice(Notice notice) {
   if (std::ranges::find(notices_, notice) == notices_.end()) {
     notices_.push_back(std::move(notice));
+  }
+}
+
+bool TraceReport::knows_all_of(const TraceReport& other) const {
+  TraceReport both = *this;
+  both.absorb(other);
+  return both.losses_.size() == losses_.size() && both.notices_.size() == notices_.size();
+}
+
+void TraceReport::absorb(const TraceReport& other) {
+  for (const Entry& loss : other.losses_) {
+    add_loss(loss.kind, loss.input, loss.first_place, loss.cause, loss.count);
+  }
+  for (const Notice& notice : other.notices_) {
+    add_notice(notice);
   }
 }
 

@@ -42,6 +42,10 @@ class TraceReport {
   // Saying the same again has no effect.
   void add_notice(Notice notice);
 
+  // Whether absorb() would only add to counts, so that no place is wanted of `other`.
+  bool knows_all_of(const TraceReport& other) const;
+  void absorb(const TraceReport& other);
+
   // As wait() gives it, for a traced command that has ended by itself.
   void set_command_status(int status) { command_status_ = status; }
   std::optional<int> command_status() const { return command_status_; }

@@ -1,15 +1,20 @@
 #include "runtime/trace/pipeline/formats.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <filesystem>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/input.h"
 #include "runtime/base/input/line_reader.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/chrome_json/chrome_json_format.h"
 #include "runtime/trace/formats/csv/csv_format.h"
 #include "runtime/trace/formats/ctf/ctf_format.h"
@@ -21,6 +26,8 @@
 #include "runtime/trace/formats/records/json_stream.h"
 #include "runtime/trace/formats/strace/strace_format.h"
 #include "runtime/trace/formats/trace_dat/trace_dat_format.h"
+#include "runtime/trace/model/reader.h"
+#include "runtime/trace/pipeline/reader_source.h"
 
 namespace dtq {
 namespace {
@@ -28,9 +35,9 @@ namespace {
 // Formats with a magic number come first, and the one that takes nearly any text comes last.
 std::vector<Format> formats() {
   return {
-      recording_format(),   perf_data_format(),  trace_dat_format(), ctf_format(),
-      chrome_json_format(), json_lines_format(), ftrace_format(),    perf_script_format(),
-      strace_format(),      csv_format(),
+      perf_data_format(),   trace_dat_format(),  ctf_format(),
+      chrome_json_format(), json_lines_format(), ftrace_format(),
+      perf_script_format(), strace_format(),     csv_format(),
   };
 }
 
@@ -38,7 +45,7 @@ std::vector<Format> formats() {
 constexpr std::size_t max_head = std::size_t{1} << 20;
 
 std::string format_names() {
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names = {"dtq recording"};
   for (const Format& format : formats()) {
     names.push_back(format.name);
   }
@@ -50,8 +57,8 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
     if (format.open_folder == nullptr) {
       continue;
     }
-    if (std::unique_ptr<Source> source = format.open_folder(path, context)) {
-      return source;
+    if (std::unique_ptr<Reader> reader = format.open_folder(path, context)) {
+      return make_source(std::move(reader), context);
     }
   }
   throw Error(fmt::format(
@@ -118,9 +125,13 @@ std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext&
   bool is_whole = false;
   while (true) {
     refuse_if_wrapped(input);
+    // It holds rows, which have been through the pipeline already.
+    if (is_recording(input.window())) {
+      return open_recording(std::move(input), context);
+    }
     for (const Format& format : formats()) {
       if (format.recognises(input.window(), is_whole)) {
-        return format.open(std::move(input), context);
+        return make_source(format.open(std::move(input), context), context);
       }
     }
     if (is_whole) {

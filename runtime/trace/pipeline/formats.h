@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "runtime/trace/model/format.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq {
 

@@ -1,13 +1,14 @@
 #include "runtime/trace/pipeline/merged_source.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "runtime/base/error.h"
 #include "runtime/base/threads/job_count.h"
-#include "runtime/trace/pipeline/process_ids.h"
 
 namespace dtq {
 namespace {
@@ -36,8 +37,7 @@ void require_comparable_clocks(const MergeInput& first_input, const MergeInput& 
     throw Error(fmt::format(
         "traces are merged by time, but {} and {} may have different clocks; line them up with "
         "--clock-offset (0 if they share a clock), or tie each to the calendar, as `strace -ttt` "
-        "and `perf record -k "
-        "monotonic` do",
+        "and `perf record -k monotonic` do",
         first_input.name, other_input.name));
   }
 }
@@ -82,6 +82,51 @@ std::vector<Column> id_columns(const CapturePlan& plan) {
   }
   return columns;
 }
+
+// Keeps the processes and threads of several traces apart, as merged_source.h tells.
+class ProcessIds {
+ public:
+  struct Change {
+    std::size_t trace;
+    std::int32_t from;
+    std::int32_t to;
+  };
+
+  // The idle thread's 0, and negative ids, stay as they are.
+  std::int32_t shown(std::size_t trace, std::int32_t id) {
+    if (id <= 0) {
+      return id;
+    }
+    const auto [entry, is_new] = shown_.try_emplace({trace, id}, id);
+    if (!is_new) {
+      return entry->second;
+    }
+    // The modulus is prime, so the search tries every id.
+    constexpr std::uint64_t modulus = std::numeric_limits<std::int32_t>::max();
+    const std::uint64_t step = 10'000'000 * std::max<std::uint64_t>(trace, 1);
+    std::int32_t& candidate = entry->second;
+    while (candidate == 0 || !originals_.try_emplace(candidate, id).second) {
+      candidate =
+          static_cast<std::int32_t>((static_cast<std::uint64_t>(candidate) + step) % modulus);
+    }
+    if (candidate != id && !first_change_) {
+      first_change_ = {trace, id, candidate};
+    }
+    return candidate;
+  }
+
+  std::int32_t original(std::int32_t shown) const {
+    const auto found = originals_.find(shown);
+    return found == originals_.end() ? shown : found->second;
+  }
+
+  const std::optional<Change>& first_change() const { return first_change_; }
+
+ private:
+  boost::unordered_flat_map<std::pair<std::size_t, std::int32_t>, std::int32_t> shown_;
+  boost::unordered_flat_map<std::int32_t, std::int32_t> originals_;
+  std::optional<Change> first_change_;
+};
 
 class MergedSource final : public Source {
  public:

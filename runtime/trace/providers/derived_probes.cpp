@@ -1,17 +1,33 @@
 #include "runtime/trace/providers/derived_probes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <exception>
 #include <optional>
 #include <set>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "runtime/abi/batch.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/crew.h"
+#include "runtime/abi/options.h"
+#include "runtime/abi/probe.h"
+#include "runtime/abi/symbol.h"
 #include "runtime/base/error.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/probe_filter.h"
+#include "runtime/trace/model/trace_report.h"
 #include "runtime/trace/providers/buffer_flags.h"
-#include "runtime/trace/providers/provider.h"
 
 namespace dtq {
 namespace {
@@ -316,7 +332,11 @@ class DerivingSource final : public Source {
     for (const Column column : arguments_) {
       batch.set(column, 0);
     }
-    set_or_miss(arguments_[0], is_known ? amount : std::nullopt, batch);
+    if (is_known && amount) {
+      batch.set(arguments_[0], *amount);
+    } else {
+      batch.set_missing(arguments_[0]);
+    }
     batch.set_missing(arguments_[1]);  // in DTrace, the kernel address of the statistic
   }
 

@@ -1,7 +1,12 @@
 #include "runtime/trace/providers/event_provider.h"
 
 #include <algorithm>
-#include <utility>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/base/word.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq {
 namespace {
@@ -9,69 +14,75 @@ namespace {
 constexpr std::size_t max_positions = 10;
 
 Field field_of(const PayloadField& field) {
-  FieldType type = FieldType::int64;
-  if (field.is_text()) {
-    type = FieldType::string;
-  } else if (!field.is_signed && field.size == sizeof(Word)) {
-    type = FieldType::uint64;
-  }
-  return {"args->" + field.name, type};
+  const bool is_unsigned = !field.is_signed && field.size == sizeof(Word);
+  const FieldType integer = is_unsigned ? FieldType::uint64 : FieldType::int64;
+  return {"args->" + field.name, field.is_text() ? FieldType::string : integer};
 }
 
 }  // namespace
 
-std::vector<PayloadField> all_fields(const TracepointFormat& format) {
-  std::vector<PayloadField> fields = format.fields;
-  fields.insert(fields.end(), format.common_fields.begin(), format.common_fields.end());
-  return fields;
-}
+EventProbe::EventProbe(RowWriter& rows, const EventType& type)
+    : rows_(&rows),
+      type_(&type),
+      signature_(rows.add_signature()),
+      id_(rows.offer(type.name, signature_)) {}
 
-ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
-                    std::span<const PayloadField> fields, const Signature& context) {
-  Signature signature = context;
-  for (const PayloadField& field : fields) {
-    signature.fields.push_back(field_of(field));
-  }
-  return catalogue.add({.name = {"event", std::move(group), "", std::move(name)},
-                        .signature = catalogue.add_signature(std::move(signature))});
-}
-
-void PayloadColumns::bind_names(std::span<const PayloadField> fields, ProbeFilter& filter,
-                                ProbeId probe) {
-  for (const PayloadField& field : fields) {
-    const std::string name = field_of(field).name;
-    const Column column =
-        field.is_text() ? filter.plan().string_column(name) : filter.plan().integer_column(name);
-    bind({field, column, field.is_text()}, filter[probe].columns);
-  }
-}
-
-void PayloadColumns::bind_positions(std::span<const PayloadField> fields, ProbeFilter& filter,
-                                    ProbeId probe) {
-  for (std::size_t i = 0; i < std::min(fields.size(), max_positions); ++i) {
-    const Column column = filter.plan().argument_column(static_cast<int>(i));
-    bind({fields[i], column, false}, filter[probe].columns);
-  }
-}
-
-void PayloadColumns::bind(const Binding& binding, ColumnMask wanted) {
-  if ((binding.column.mask() & wanted) != 0) {
-    bindings_.push_back(binding);
-  }
-}
-
-void PayloadColumns::set(std::string_view payload, Batch& batch) const {
-  for (const auto& [field, column, is_string_column] : bindings_) {
-    batch.set_missing(column);
-    if (is_string_column) {
-      if (const std::optional<std::string_view> text = field.text(payload)) {
-        batch.set_string(column, *text);
-      }
-    } else if (!field.is_text()) {
-      if (const std::optional<Word> value = field.integer(payload)) {
-        batch.set(column, *value);
-      }
+void EventProbe::refresh() {
+  const TracepointFormat& format = type_->format;
+  signature_->fields = rows_->context().fields;
+  fields_.clear();
+  measures_.clear();
+  for (const std::vector<PayloadField>* fields : {&format.fields, &format.common_fields}) {
+    for (const PayloadField& field : *fields) {
+      signature_->fields.push_back(field_of(field));
+      bind(field);
     }
+  }
+  for (const auto& [name, word] : type_->measures) {
+    signature_->fields.push_back({"args->" + name, FieldType::uint64});
+    if (const Column column = rows_->column("args->" + name); is_read(column)) {
+      measures_.emplace_back(word, column);
+    }
+  }
+  for (std::size_t i = 0; i < std::min(format.fields.size(), max_positions); ++i) {
+    bind({format.fields[i], rows_->argument(i), false});
+  }
+}
+
+// A field whose type was learnt may have turned into text since the script was compiled.
+void EventProbe::bind(const PayloadField& field) {
+  if (rows_->is_enabled(id_)) {
+    const std::string name = field_of(field).name;
+    const Column text = field.is_text() ? rows_->plan().string_column(name) : Column();
+    const bool is_text = text || (field.is_text() && !field.is_slot());
+    PayloadField as_read = field;
+    as_read.kind = field.is_slot() && !is_text ? PayloadField::Kind::slot_integer : field.kind;
+    bind({as_read, is_text ? text : rows_->plan().integer_column(name), is_text});
+  }
+}
+
+bool EventProbe::is_read(Column column) const {
+  return column && (column.mask() & rows_->filter()[id_].columns) != 0;
+}
+
+void EventProbe::bind(const Binding& binding) {
+  if (is_read(binding.column)) {
+    fields_.push_back(binding);
+  }
+}
+
+// Text has no address, so its argN is missing.
+void EventProbe::set(const Event& event) const {
+  const std::string_view payload = fields_.empty() ? "" : event.text(payload_part);
+  for (const auto& [field, column, is_string_column] : fields_) {
+    if (is_string_column) {
+      rows_->set_string(column, field.text(payload));
+    } else {
+      rows_->set(column, field.is_text() ? std::nullopt : field.integer(payload));
+    }
+  }
+  for (const auto& [word, column] : measures_) {
+    rows_->set(column, event.find_word(word));
   }
 }
 

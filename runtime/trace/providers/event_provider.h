@@ -1,33 +1,34 @@
-// event:GROUP::NAME — the raw layer: each event under its own name, with its own fields.
+// event:GROUP::NAME — the raw layer: each tracepoint and sample under its own name, with its own
+// fields as args->NAME, and a tracepoint's first ones also as arg0 to arg9.
 #pragma once
 
-#include <span>
-#include <string>
-#include <string_view>
+#include <cstddef>
+#include <utility>
 #include <vector>
 
-#include "runtime/trace/providers/provider.h"
-#include "runtime/trace/providers/tracepoint_format.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/tracepoint_format.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq {
 
-// Those of a tracepoint that are its own, and then those that every tracepoint has.
-std::vector<PayloadField> all_fields(const TracepointFormat& format);
-
-// Adds the probe, with each of the fields as args->NAME.
-ProbeId offer_event(Catalogue& catalogue, std::string group, std::string name,
-                    std::span<const PayloadField> fields, const Signature& context);
-
-// Copies fields from a payload to the last row: those that the script reads at one probe.
-class PayloadColumns {
+class EventProbe {
  public:
-  // As args->NAME.
-  void bind_names(std::span<const PayloadField> fields, ProbeFilter& filter, ProbeId probe);
-  // As arg0 to arg9. Text has no address, so its argN is missing.
-  void bind_positions(std::span<const PayloadField> fields, ProbeFilter& filter, ProbeId probe);
+  EventProbe(RowWriter& rows, const EventType& type);
 
-  bool empty() const { return bindings_.empty(); }
-  void set(std::string_view payload, Batch& batch) const;
+  ProbeId id() const { return id_; }
+
+  // It is called again when the type has changed, and when the plan is known.
+  void refresh();
+  bool reads_payload() const { return !fields_.empty(); }
+  bool reads_measures() const { return !measures_.empty(); }
+
+  // Sets the planned fields of the last row.
+  void set(const Event& event) const;
 
  private:
   struct Binding {
@@ -36,9 +37,17 @@ class PayloadColumns {
     bool is_string_column;
   };
 
-  void bind(const Binding& binding, ColumnMask wanted);
+  bool is_read(Column column) const;
+  void bind(const PayloadField& field);
+  void bind(const Binding& binding);
 
-  std::vector<Binding> bindings_;
+  RowWriter* rows_;
+  const EventType* type_;
+  Signature* signature_;
+  ProbeId id_;
+  std::vector<Binding> fields_;
+  // By their words.
+  std::vector<std::pair<std::size_t, Column>> measures_;
 };
 
 }  // namespace dtq

@@ -1,15 +1,22 @@
 #include "runtime/trace/providers/interrupt_provider.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <filesystem>
 #include <fstream>
-#include <string_view>
+#include <iterator>
+#include <set>
+
+#include "runtime/abi/capture_plan.h"
+#include "runtime/trace/model/known_tracepoints.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq {
 namespace {
 
 // For a handler that was running when the trace began, and a number that has no name.
 constexpr const char* unknown_handler = "unknown";
+
 // A damaged trace could otherwise make a probe of every event.
 constexpr std::size_t max_handlers = 4096;
 
@@ -18,126 +25,98 @@ constexpr std::array soft_names = {"HI",      "TIMER",    "NET_TX",       "NET_R
                                    "BLOCK",   "IRQ_POLL", "TASKLET",      "SCHED",
                                    "HRTIMER", "RCU",      unknown_handler};
 
-// x86's.
-constexpr std::array vector_tracepoints = {
-    "local_timer_entry",
-    "local_timer_exit",
-    "reschedule_entry",
-    "reschedule_exit",
-    "call_function_entry",
-    "call_function_exit",
-    "call_function_single_entry",
-    "call_function_single_exit",
-    "irq_work_entry",
-    "irq_work_exit",
-    "x86_platform_ipi_entry",
-    "x86_platform_ipi_exit",
-    "spurious_apic_entry",
-    "spurious_apic_exit",
-    "error_apic_entry",
-    "error_apic_exit",
-    "thermal_apic_entry",
-    "thermal_apic_exit",
-    "threshold_apic_entry",
-    "threshold_apic_exit",
-    "deferred_error_apic_entry",
-    "deferred_error_apic_exit",
-};
-
-}  // namespace
-
-std::vector<TracepointName> InterruptProvider::candidates() {
-  std::vector<TracepointName> names;
-  for (const char* name :
-       {"irq_handler_entry", "irq_handler_exit", "softirq_entry", "softirq_exit"}) {
-    names.push_back({"intr", "irq", name});
-  }
-  for (const char* name : vector_tracepoints) {
-    names.push_back({"intr", "irq_vectors", name});
-  }
-  return names;
-}
-
-InterruptProvider::InterruptProvider(Catalogue& catalogue, TracepointChoice& choice,
-                                     const SystemFacts& facts, const Signature& context)
-    : catalogue_(&catalogue), context_(context) {
-  choose_hard(choice);
-  if (hard_entry_ != nullptr && facts.is_live) {
-    offer_present_handlers();
-  }
-  choose_soft(choice, true);
-  choose_soft(choice, false);
-  choose_vectors(choice);
-}
-
-ProbeId InterruptProvider::offer(const char* kind, std::string handler, bool is_entry) {
-  if (signature_ == nullptr) {
-    signature_ = catalogue_->add_signature(context_);
-  }
-  return catalogue_->add(
-      {{"intr", kind, std::move(handler), is_entry ? "entry" : "return"}, signature_});
-}
-
-const InterruptProvider::Probes& InterruptProvider::offer_hard(std::string_view handler) {
-  if (const auto known = hard_probes_.find(handler); known != hard_probes_.end()) {
-    return known->second;
-  }
-  if (hard_probes_.size() == max_handlers) {
-    return hard_probes_.at(unknown_handler);
-  }
-  // A description can hold neither of these: "ehci_hcd:usb1", "PCIe PME".
-  std::string name(handler);
-  std::ranges::replace_if(name, [](char c) { return c == ':' || c == ' '; }, '_');
-  Probes probes = {offer("hard", name, true)};
-  hard_entry_->probes.push_back(probes.entry);
-  if (hard_exit_ != nullptr) {
-    probes.exit = offer("hard", name, false);
-    hard_exit_->probes.push_back(probes.exit);
-    hard_entry_->informs.push_back(probes.exit);
-  }
-  return hard_probes_.emplace(handler, probes).first->second;
-}
-
-void InterruptProvider::offer_present_handlers() {
+std::set<std::string> present_handlers() {
   std::error_code ignored;
-  std::vector<std::string> names;
+  std::set<std::string> names;
   for (const auto& line : std::filesystem::directory_iterator("/sys/kernel/irq", ignored)) {
     std::ifstream actions(line.path() / "actions");
     for (std::string name; std::getline(actions, name, ',');) {
-      names.push_back(name.substr(0, name.find('\n')));
+      names.insert(name.substr(0, name.find('\n')));
     }
   }
-  std::erase(names, "");
-  std::ranges::sort(names);
-  for (const std::string& name : names) {
-    offer_hard(name);
+  names.erase("");
+  return names;
+}
+
+}  // namespace
+
+void InterruptProvider::choose(TracepointChoice& choice) {
+  choose_hard(choice);
+  choose_soft(choice, true);
+  choose_soft(choice, false);
+  for (const auto& [provider, group, name] : known_tracepoints()) {
+    if (const TracepointFormat* format =
+            group == "irq_vectors" ? choice.find(group, name, {"vector"}) : nullptr) {
+      const ProbeId probe =
+          offer("vector", name.substr(0, name.rfind('_')), name.ends_with("_entry"));
+      const auto handler = [this, probe, field = format->find("vector")](std::string_view payload,
+                                                                         const Moment& moment) {
+        fire(probe, field->number(payload), moment);
+      };
+      choice.take({format, handler, {probe}});
+    }
   }
+}
+
+ProbeId InterruptProvider::offer(const char* kind, std::string handler, bool is_entry) {
+  // A description can hold neither of these: "ehci_hcd:usb1", "PCIe PME".
+  std::ranges::replace_if(handler, [](char c) { return c == ':' || c == ' '; }, '_');
+  return rows_->offer({"intr", kind, std::move(handler), is_entry ? "entry" : "return"});
+}
+
+ProbeId InterruptProvider::offer_hard(std::string_view handler, bool is_entry) {
+  auto known = hard_probes_.find(handler);
+  if (known == hard_probes_.end()) {
+    const bool has_room = !handler.empty() && hard_probes_.size() < max_handlers;
+    known = hard_probes_.try_emplace(std::string(has_room ? handler : unknown_handler)).first;
+  }
+  ProbeId& probe = known->second[is_entry ? 0 : 1];
+  return probe = probe != 0 ? probe : offer("hard", known->first, is_entry);
+}
+
+std::vector<ProbeId> InterruptProvider::offer_known_handlers(bool is_entry) {
+  std::vector<ProbeId> probes = {offer_hard(unknown_handler, is_entry)};
+  for (const std::string& name :
+       rows_->contents().info.is_live ? present_handlers() : std::set<std::string>()) {
+    probes.push_back(offer_hard(name, is_entry));
+  }
+  return probes;
 }
 
 void InterruptProvider::choose_hard(TracepointChoice& choice) {
   const TracepointFormat* entry = choice.find("irq", "irq_handler_entry", {"irq"});
-  if (entry == nullptr || entry->find("name") == nullptr) {
+  const TracepointFormat* exit = choice.find("irq", "irq_handler_exit", {"irq", "ret"});
+  has_hard_entries_ = entry != nullptr && entry->find("name") != nullptr;
+  has_hard_returns_ = has_hard_entries_ && exit != nullptr;
+  if (!has_hard_entries_) {
     return;
   }
+  const bool is_needed =
+      rows_->is_started() &&
+      std::ranges::any_of(rows_->plan().enablings, [&](const Enabling& enabling) {
+        return may_yet_offer(enabling.pattern);
+      });
   const auto on_entry = [this, line = entry->find("irq"), name = entry->find("name")](
-                            std::string_view payload, const Moment& moment, Batch& batch) {
+                            std::string_view payload, const Moment& moment) {
     const std::string_view handler = name->text(payload).value_or("");
-    const Probes& probes = offer_hard(handler.empty() ? unknown_handler : handler);
-    running_[{moment.cpu.value_or(0), *line->integer(payload)}] = probes.exit;
-    fire(probes.entry, *line->integer(payload), moment, batch);
+    fire(offer_hard(handler, true), line->number(payload), moment);
+    if (has_hard_returns_) {
+      running_[{moment.cpu, line->number(payload)}] = offer_hard(handler, false);
+    }
   };
-  hard_entry_ = &choice.take({entry, on_entry});
-
-  if (const TracepointFormat* exit = choice.find("irq", "irq_handler_exit", {"irq", "ret"})) {
+  const std::vector<ProbeId> entries = offer_known_handlers(true);
+  const std::vector<ProbeId> returns =
+      has_hard_returns_ ? offer_known_handlers(false) : std::vector<ProbeId>();
+  choice.take({entry, on_entry, entries, returns, false, is_needed});
+  if (has_hard_returns_) {
     const auto on_exit = [this, line = exit->find("irq"), result = exit->find("ret")](
-                             std::string_view payload, const Moment& moment, Batch& batch) {
-      const auto found = running_.find({moment.cpu.value_or(0), *line->integer(payload)});
-      fire(found != running_.end() ? found->second : offer_hard(unknown_handler).exit,
-           *line->integer(payload), moment, batch, result->integer(payload));
+                             std::string_view payload, const Moment& moment) {
+      const auto found = running_.find({moment.cpu, line->number(payload)});
+      fire(found != running_.end() ? found->second : offer_hard(unknown_handler, false),
+           line->number(payload), moment, result->integer(payload));
     };
-    hard_exit_ = &choice.take({exit, on_exit});
+    choice.take({exit, on_exit, returns, {}, false, is_needed});
   }
-  offer_hard(unknown_handler);
 }
 
 void InterruptProvider::choose_soft(TracepointChoice& choice, bool is_entry) {
@@ -147,33 +126,14 @@ void InterruptProvider::choose_soft(TracepointChoice& choice, bool is_entry) {
     return;
   }
   std::vector<ProbeId> probes;
-  probes.reserve(soft_names.size());
-  for (const char* name : soft_names) {
-    probes.push_back(offer("soft", name, is_entry));
-  }
-  const auto handler = [this, probes, field = format->find("vec")](
-                           std::string_view payload, const Moment& moment, Batch& batch) {
-    const Word number = *field->integer(payload);
-    fire(probes[std::min(static_cast<std::size_t>(number), probes.size() - 1)], number, moment,
-         batch);
+  std::ranges::transform(soft_names, std::back_inserter(probes),
+                         [&](const char* name) { return offer("soft", name, is_entry); });
+  const auto handler = [this, probes, field = format->find("vec")](std::string_view payload,
+                                                                   const Moment& moment) {
+    const Word number = field->number(payload);
+    fire(probes[std::min(static_cast<std::size_t>(number), probes.size() - 1)], number, moment);
   };
   choice.take({format, handler, probes});
-}
-
-void InterruptProvider::choose_vectors(TracepointChoice& choice) {
-  for (const std::string_view name : vector_tracepoints) {
-    const TracepointFormat* format = choice.find("irq_vectors", name, {"vector"});
-    if (format == nullptr) {
-      continue;
-    }
-    const ProbeId probe =
-        offer("vector", std::string(name.substr(0, name.rfind('_'))), name.ends_with("_entry"));
-    const auto handler = [this, probe, field = format->find("vector")](
-                             std::string_view payload, const Moment& moment, Batch& batch) {
-      fire(probe, *field->integer(payload), moment, batch);
-    };
-    choice.take({format, handler, {probe}});
-  }
 }
 
 bool InterruptProvider::may_yet_offer(const ProbeName& pattern) const {
@@ -182,28 +142,15 @@ bool InterruptProvider::may_yet_offer(const ProbeName& pattern) const {
                            {"intr", "hard", "", name});
   };
   // A description with no provider, such as `read:entry`, is not taken to mean a device.
-  return !pattern.provider.empty() && ((hard_entry_ != nullptr && may_match("entry")) ||
-                                       (hard_exit_ != nullptr && may_match("return")));
+  return !pattern.provider.empty() &&
+         ((has_hard_entries_ && may_match("entry")) || (has_hard_returns_ && may_match("return")));
 }
 
-void InterruptProvider::start(ProbeFilter& filter) {
-  writer_.emplace(filter);
-  number_ = filter.plan().argument_column(0);
-  result_ = filter.plan().argument_column(1);
-  for (const Enabling& enabling : filter.plan().enablings) {
-    for (ChosenTracepoint* tracepoint : {hard_entry_, hard_exit_}) {
-      if (tracepoint != nullptr && may_yet_offer(enabling.pattern)) {
-        tracepoint->is_needed = true;
-      }
-    }
-  }
-}
-
-void InterruptProvider::fire(ProbeId probe, Word number, const Moment& moment, Batch& batch,
+void InterruptProvider::fire(ProbeId probe, Word number, const Moment& moment,
                              std::optional<Word> result) const {
-  if (writer_->fire(probe, moment, batch)) {
-    batch.set(number_, number);
-    set_or_miss(result_, result, batch);
+  if (rows_->fire(probe, moment)) {
+    rows_->set_argument(0, number);
+    rows_->set_argument(1, result);
   }
 }
 

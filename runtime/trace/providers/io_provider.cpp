@@ -1,17 +1,59 @@
 #include "runtime/trace/providers/io_provider.h"
 
-#include <cstdlib>
-#include <string_view>
+#include <fmt/core.h>
 
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string_view>
+#include <utility>
+
+#include "runtime/abi/batch.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/tracepoint_format.h"
 #include "runtime/trace/providers/buffer_flags.h"
 
 namespace dtq {
 namespace {
 
 using Operation = BlockRange::Operation;
-using Device = BlockDevices::Device;
+using Device = BlockDevice;
 
 constexpr Word sector_size = 512;
+
+void look_up_driver(Device& device) {
+  std::ifstream file("/proc/devices");
+  bool is_block = false;
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream words(line);
+    std::uint32_t number = 0;
+    if (is_block && words >> number && number == device.major_number) {
+      words >> device.driver;
+    }
+    is_block = is_block || line == "Block devices:";
+  }
+}
+
+// Tracepoints give a device only by number, as the kernel keeps it. The numbers in a recording say
+// nothing about this machine's devices.
+Device describe_device(std::uint32_t number, bool is_live) {
+  constexpr int minor_bits = 20;
+  Device device = {number >> minor_bits, number & ((1U << minor_bits) - 1), "<unknown>", "", ""};
+  device.name = fmt::format("{}:{}", device.major_number, device.minor_number);
+  device.path = "/dev/block/" + device.name;
+  if (is_live) {
+    look_up_driver(device);
+    std::error_code error;
+    const auto target = std::filesystem::read_symlink("/sys/dev/block/" + device.name, error);
+    if (!error) {
+      device.name = target.filename();
+      device.path = "/dev/" + device.name;
+    }
+  }
+  return device;
+}
 
 // One of the two functions is set.
 struct Member {
@@ -64,15 +106,6 @@ constexpr auto members = std::to_array<Member>({
     {"args[2]->fi_offset", [](const BlockIo&, const Device&) -> Word { return -1; }},
 });
 
-Signature signature_of(Signature signature) {
-  signature.argument_types = {"bufinfo_t *", "devinfo_t *", "fileinfo_t *"};
-  for (const Member& member : members) {
-    signature.fields.push_back(
-        {member.name, member.text != nullptr ? FieldType::string : FieldType::int64});
-  }
-  return signature;
-}
-
 // The fields that the block tracepoints share.
 class BlockFields {
  public:
@@ -94,14 +127,13 @@ class BlockFields {
   // Nothing for a command that is no I/O, or a range that no disk has.
   std::optional<BlockIo> read(std::string_view payload) const {
     BlockIo io;
-    io.range.device = static_cast<std::uint32_t>(*device_->integer(payload));
+    io.range.device = static_cast<std::uint32_t>(device_->number(payload));
     // A flush has no sector, which some kernels write as -1.
-    const Word first = *sector_->integer(payload);
+    const Word first = sector_->number(payload);
     io.range.sector = first == -1 ? 0 : static_cast<std::uint64_t>(first);
     io.range.count = static_cast<std::uint32_t>(
-        count_ != nullptr
-            ? static_cast<std::uint64_t>(*count_->integer(payload))
-            : static_cast<std::uint64_t>(*split_->integer(payload)) - io.range.sector);
+        count_ != nullptr ? static_cast<std::uint64_t>(count_->number(payload))
+                          : static_cast<std::uint64_t>(split_->number(payload)) - io.range.sector);
     if (error_ != nullptr) {
       io.error = std::abs(static_cast<std::int16_t>(error_->integer(payload).value_or(0)));
     }
@@ -146,158 +178,109 @@ class BlockFields {
 
 }  // namespace
 
-IoProvider::IoProvider(Catalogue& catalogue, TracepointChoice& choice, const SystemFacts& facts,
-                       const Signature& context)
-    : is_system_wide_(facts.is_system_wide), devices_(facts.is_live) {
+ProbeId IoProvider::offer(const char* name) {
+  if (signature_ == nullptr) {
+    Signature own = {.argument_types = {"bufinfo_t *", "devinfo_t *", "fileinfo_t *"}};
+    for (const Member& member : members) {
+      own.fields.push_back(
+          {member.name, member.text != nullptr ? FieldType::string : FieldType::int64});
+      columns_.push_back(&rows_->column(member.name, own.fields.back().type));
+    }
+    signature_ = rows_->add_signature(own);
+  }
+  return rows_->offer({"io", "vmlinux", "", name}, signature_);
+}
+
+void IoProvider::choose(TracepointChoice& choice) {
   const TracepointFormat* queue = BlockFields::find(choice, "block_bio_queue");
   const TracepointFormat* begin =
       queue != nullptr ? queue : BlockFields::find(choice, "block_rq_issue");
   const TracepointFormat* request_end = BlockFields::find(choice, "block_rq_complete");
   const TracepointFormat* bio_end =
       begin == queue ? BlockFields::find(choice, "block_bio_complete") : nullptr;
-  const bool has_end = request_end != nullptr || bio_end != nullptr;
-  if (begin == nullptr && !(has_end && is_system_wide_)) {
-    return;
+  std::vector<ProbeId> starts;
+  std::vector<ProbeId> ends;
+  if (begin != nullptr) {
+    starts = {start_probe_.emplace(offer("start"))};
   }
+  if ((request_end != nullptr || bio_end != nullptr) &&
+      (begin != nullptr || rows_->contents().tasks.is_system_wide)) {
+    ends = {done_probe_.emplace(offer("done"))};
+  }
+  std::vector<ProbeId> both = starts;
+  both.insert(both.end(), ends.begin(), ends.end());
 
-  const Signature* signature = catalogue.add_signature(signature_of(context));
-  if (begin != nullptr) {
-    start_probe_ = catalogue.add({{"io", "vmlinux", "", "start"}, signature});
-  }
-  if (has_end) {
-    done_probe_ = catalogue.add({{"io", "vmlinux", "", "done"}, signature});
-  }
-  if (begin != nullptr) {
-    choose_start(choice, *begin);
-  }
+  const auto take = [&](ChosenTracepoint tracepoint, auto handle) {
+    if (tracepoint.format != nullptr && !both.empty()) {
+      tracepoint.handler = [handle, fields = BlockFields(*tracepoint.format)](
+                               std::string_view payload, const Moment& moment) {
+        if (const std::optional<BlockIo> io = fields.read(payload)) {
+          handle(*io, moment);
+        }
+      };
+      choice.take(std::move(tracepoint));
+    }
+  };
+  take({begin, {}, starts, ends}, std::bind_front(&IoProvider::on_start, this));
   if (queue != nullptr) {
-    choose_split(choice);
+    take({BlockFields::find(choice, "block_split", "new_sector"), {}, {}, ends},
+         [this](const BlockIo& front, const Moment&) { pending_.split(front.range); });
   } else if (begin != nullptr) {
-    choose_requeue(choice);
+    take({BlockFields::find(choice, "block_rq_requeue"), {}, {}, both, true},
+         [this](const BlockIo& io, const Moment&) { requeued_.insert(io.range); });
   }
-  choose_completion(choice, request_end, false);
-  choose_completion(choice, bio_end, true);
-}
-
-void IoProvider::choose_start(TracepointChoice& choice, const TracepointFormat& format) {
-  const auto handler = [this, fields = BlockFields(format)](std::string_view payload,
-                                                            const Moment& moment, Batch& batch) {
-    if (const std::optional<BlockIo> io = fields.read(payload)) {
-      on_start(*io, moment, batch);
-    }
-  };
-  ChosenTracepoint& tracepoint = choice.take({&format, handler, {*start_probe_}});
-  if (done_probe_) {
-    tracepoint.informs = {*done_probe_};
+  for (const TracepointFormat* end : {request_end, bio_end}) {
+    take({end, {}, ends, {}, true},
+         [this, is_of_bio = end == bio_end](const BlockIo& io, const Moment& moment) {
+           on_completion(io, is_of_bio, moment);
+         });
   }
 }
 
-void IoProvider::choose_requeue(TracepointChoice& choice) {
-  const TracepointFormat* format = BlockFields::find(choice, "block_rq_requeue");
-  if (format == nullptr) {
-    return;
-  }
-  const auto handler = [this, fields = BlockFields(*format)](std::string_view payload,
-                                                             const Moment&, Batch&) {
-    if (const std::optional<BlockIo> io = fields.read(payload)) {
-      requeued_.insert(io->range);
-    }
-  };
-  ChosenTracepoint& tracepoint = choice.take(
-      {.format = format, .handler = handler, .informs = {*start_probe_}, .in_any_task = true});
-  if (done_probe_) {
-    tracepoint.informs.push_back(*done_probe_);
-  }
-}
-
-void IoProvider::choose_split(TracepointChoice& choice) {
-  const TracepointFormat* format = BlockFields::find(choice, "block_split", "new_sector");
-  if (format == nullptr || !done_probe_) {
-    return;
-  }
-  const auto handler = [this, fields = BlockFields(*format)](std::string_view payload,
-                                                             const Moment&, Batch&) {
-    if (const std::optional<BlockIo> front = fields.read(payload)) {
-      pending_.split(front->range);
-    }
-  };
-  choice.take({.format = format, .handler = handler, .informs = {*done_probe_}});
-}
-
-void IoProvider::choose_completion(TracepointChoice& choice, const TracepointFormat* format,
-                                   bool is_of_bio) {
-  if (format == nullptr) {
-    return;
-  }
-  const auto handler = [this, is_of_bio, fields = BlockFields(*format)](
-                           std::string_view payload, const Moment& moment, Batch& batch) {
-    if (const std::optional<BlockIo> io = fields.read(payload)) {
-      on_completion({io->range, io->error, io->is_durable, is_of_bio}, io->flags, moment, batch);
-    }
-  };
-  choice.take(
-      {.format = format, .handler = handler, .probes = {*done_probe_}, .in_any_task = true});
-}
-
-void IoProvider::start(ProbeFilter& filter) {
-  writer_.emplace(filter);
-  follows_ = done_probe_ && filter[*done_probe_].is_enabled;
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    arguments_[i] = filter.plan().argument_column(static_cast<int>(i));
-  }
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const Column column = members[i].text != nullptr
-                              ? filter.plan().string_column(members[i].name)
-                              : filter.plan().integer_column(members[i].name);
-    if (column) {
-      planned_.emplace_back(column, i);
-    }
-  }
-}
-
-void IoProvider::on_start(BlockIo io, const Moment& moment, Batch& batch) {
+void IoProvider::on_start(BlockIo io, const Moment& moment) {
   if (requeued_.extract(io.range) || pending_.take_rest(io.range, moment.thread.tid)) {
     return;
   }
   io.serial = ++serial_;
   io.tid = moment.thread.tid;
-  if (follows_) {
+  if (done_probe_ && rows_->is_enabled(*done_probe_)) {
     pending_.add(io);
   }
   io.flags |= b_busy;
-  fire(*start_probe_, io, moment, batch);
+  fire(*start_probe_, io, moment);
 }
 
-void IoProvider::on_completion(const BlockCompletion& completion, int flags, const Moment& moment,
-                               Batch& batch) {
+void IoProvider::on_completion(const BlockIo& told, bool is_of_bio, const Moment& moment) {
   done_.clear();
-  if (!pending_.complete(completion, done_) && is_system_wide_ && completion.range.count > 0) {
+  if (!pending_.complete({told.range, told.error, told.is_durable, is_of_bio}, done_) &&
+      rows_->contents().tasks.is_system_wide && told.range.count > 0) {
     // It began before the trace did.
-    done_.push_back({.range = completion.range,
-                     .serial = ++serial_,
-                     .flags = flags,
-                     .error = completion.error,
-                     .failed_sectors = completion.error != 0 ? completion.range.count : 0});
+    done_.push_back(told);
+    done_.back().serial = ++serial_;
+    done_.back().failed_sectors = told.error != 0 ? told.range.count : 0;
   }
   for (BlockIo& io : done_) {
     io.flags |= b_done | (io.error != 0 ? b_error : 0);
-    fire(*done_probe_, io, moment, batch);
+    fire(*done_probe_, io, moment);
   }
 }
 
-void IoProvider::fire(ProbeId probe, const BlockIo& io, const Moment& moment, Batch& batch) {
-  if (!writer_->fire(probe, moment, batch)) {
+void IoProvider::fire(ProbeId probe, const BlockIo& io, const Moment& moment) {
+  if (!rows_->fire(probe, moment)) {
     return;
   }
-  const Device& device = devices_[io.range.device];
-  batch.set(arguments_[0], identity(io, device));
-  batch.set_missing(arguments_[1]);
-  batch.set_missing(arguments_[2]);
-  for (const auto& [column, index] : planned_) {
+  Device& device = devices_[io.range.device];
+  if (device.name.empty()) {
+    device = describe_device(io.range.device, rows_->contents().info.is_live);
+  }
+  rows_->set_argument(0, identity(io, device));
+  rows_->set_argument(1, std::nullopt);
+  rows_->set_argument(2, std::nullopt);
+  for (std::size_t index = 0; index < members.size(); ++index) {
     if (members[index].text != nullptr) {
-      batch.set_string(column, members[index].text(device));
+      rows_->set_string(*columns_[index], members[index].text(device));
     } else {
-      batch.set(column, members[index].integer(io, device));
+      rows_->set(*columns_[index], members[index].integer(io, device));
     }
   }
 }

@@ -1,5 +1,12 @@
 #include "runtime/trace/providers/lockstat_provider.h"
 
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/tracepoint_format.h"
+
 namespace dtq {
 namespace {
 
@@ -20,34 +27,26 @@ constexpr Word rw_reader = 1;
 
 }  // namespace
 
-LockstatProvider::LockstatProvider(Catalogue& catalogue, TracepointChoice& choice,
-                                   const Signature& context) {
+void LockstatProvider::choose(TracepointChoice& choice) {
   const TracepointFormat* begin = choice.find("lock", "contention_begin", {"lock_addr", "flags"});
   const TracepointFormat* end = choice.find("lock", "contention_end", {"lock_addr"});
   if (begin == nullptr || end == nullptr) {
     return;
   }
-  const Signature* signature = catalogue.add_signature(context);
+  probes_.clear();
   for (const char* name : probe_names) {
-    probes_.push_back(catalogue.add({{"lockstat", "vmlinux", "", name}, signature}));
+    probes_.push_back(rows_->offer({"lockstat", "vmlinux", "", name}));
   }
   const auto on_begin = [this, lock = begin->find("lock_addr"), flags = begin->find("flags")](
-                            std::string_view payload, const Moment& moment, Batch&) {
-    began(*lock->integer(payload), *flags->integer(payload), moment);
+                            std::string_view payload, const Moment& moment) {
+    began(lock->number(payload), flags->number(payload), moment);
   };
   const auto on_end = [this, lock = end->find("lock_addr")](std::string_view payload,
-                                                            const Moment& moment, Batch& batch) {
-    ended(*lock->integer(payload), moment, batch);
+                                                            const Moment& moment) {
+    ended(lock->number(payload), moment);
   };
   choice.take({.format = begin, .handler = on_begin, .informs = probes_});
   choice.take({end, on_end, probes_});
-}
-
-void LockstatProvider::start(ProbeFilter& filter) {
-  writer_.emplace(filter);
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    arguments_[i] = filter.plan().argument_column(static_cast<int>(i));
-  }
 }
 
 void LockstatProvider::Wait::end_turn(Time now) {
@@ -78,7 +77,7 @@ void LockstatProvider::began(Word lock, Word flags, const Moment& moment) {
 }
 
 // A wait that began before the trace has no known length or kind, and fires nothing.
-void LockstatProvider::ended(Word lock, const Moment& moment, Batch& batch) {
+void LockstatProvider::ended(Word lock, const Moment& moment) {
   const auto entry = waits_.extract({moment.thread.slot, moment.thread.tid, lock});
   if (entry.empty()) {
     return;
@@ -86,25 +85,25 @@ void LockstatProvider::ended(Word lock, const Moment& moment, Batch& batch) {
   Wait& wait = entry.mapped();
   wait.end_turn(moment.time);
   if (wait.spun) {
-    fire(event_of(wait.flags, true), lock, *wait.spun, wait.flags, moment, batch);
+    fire(event_of(wait.flags, true), lock, *wait.spun, wait.flags, moment);
   }
   if (wait.blocked) {
-    fire(event_of(wait.flags, false), lock, *wait.blocked, wait.flags, moment, batch);
+    fire(event_of(wait.flags, false), lock, *wait.blocked, wait.flags, moment);
   }
 }
 
-void LockstatProvider::fire(Event event, Word lock, Time duration, Word flags, const Moment& moment,
-                            Batch& batch) const {
-  if (!writer_->fire(probes_[static_cast<std::size_t>(event)], moment, batch)) {
+void LockstatProvider::fire(Event event, Word lock, Time duration, Word flags,
+                            const Moment& moment) const {
+  if (!rows_->fire(probes_[static_cast<std::size_t>(event)], moment)) {
     return;
   }
-  batch.set(arguments_[0], lock);
-  batch.set(arguments_[1], static_cast<Word>(duration));
+  rows_->set_argument(0, lock);
+  rows_->set_argument(1, duration);
   if (event == Event::rw_spin || event == Event::rw_block) {
-    batch.set(arguments_[2], (flags & write_flag) != 0 ? rw_writer : rw_reader);
+    rows_->set_argument(2, (flags & write_flag) != 0 ? rw_writer : rw_reader);
     // In DTrace these tell who held the lock.
-    batch.set_missing(arguments_[3]);
-    batch.set_missing(arguments_[4]);
+    rows_->set_argument(3, std::nullopt);
+    rows_->set_argument(4, std::nullopt);
   }
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <tuple>
+#include <vector>
 
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/providers/row_writer.h"
 #include "runtime/trace/providers/tracepoint_choice.h"
 
 namespace dtq {
@@ -13,16 +16,9 @@ namespace dtq {
 // lockstat::: — waits for the kernel's locks. Each probe fires when the wait ends.
 class LockstatProvider {
  public:
-  static constexpr std::array<TracepointName, 2> candidates = {{
-      {"lockstat", "lock", "contention_begin"},
-      {"lockstat", "lock", "contention_end"},
-  }};
+  explicit LockstatProvider(RowWriter& rows) : rows_(&rows) {}
 
-  LockstatProvider(Catalogue& catalogue, TracepointChoice& choice, const Signature& context);
-  LockstatProvider(const LockstatProvider&) = delete;
-  LockstatProvider& operator=(const LockstatProvider&) = delete;
-
-  void start(ProbeFilter& filter);
+  void choose(TracepointChoice& choice);
 
  private:
   enum class Event : std::uint8_t {
@@ -50,14 +46,12 @@ class LockstatProvider {
 
   static Event event_of(Word flags, bool is_spin);
   void began(Word lock, Word flags, const Moment& moment);
-  void ended(Word lock, const Moment& moment, Batch& batch);
-  void fire(Event event, Word lock, Time duration, Word flags, const Moment& moment,
-            Batch& batch) const;
+  void ended(Word lock, const Moment& moment);
+  void fire(Event event, Word lock, Time duration, Word flags, const Moment& moment) const;
 
+  RowWriter* rows_;
   std::vector<ProbeId> probes_;
   std::map<Waiter, Wait> waits_;
-  std::optional<RowWriter> writer_;
-  std::array<Column, 5> arguments_;
 };
 
 }  // namespace dtq

@@ -101,7 +101,7 @@ bool PendingIo::complete(const BlockCompletion& completion, std::vector<BlockIo>
       // These sectors are of a task that is not traced, or from before the trace.
       const auto next = entries_.upper_bound(key_of(rest));
       if (next != entries_.end() && next->first < Key{rest.device, rest.operation, rest.end()}) {
-        step = next->first.sector - rest.sector;
+        step = next->second.io.range.sector - rest.sector;
       }
     } else {
       is_known = true;

@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <tuple>
 #include <vector>
 
 namespace dtq {
@@ -60,13 +61,8 @@ class PendingIo {
   bool complete(const BlockCompletion& completion, std::vector<BlockIo>& done);
 
  private:
-  struct Key {
-    std::uint32_t device;
-    BlockRange::Operation operation;
-    std::uint64_t sector;
-
-    auto operator<=>(const Key&) const = default;
-  };
+  // The device, the operation and the first sector.
+  using Key = std::tuple<std::uint32_t, BlockRange::Operation, std::uint64_t>;
 
   struct Entry {
     BlockIo io;

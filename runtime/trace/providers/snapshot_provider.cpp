@@ -3,23 +3,26 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 #include <vector>
 
-#include "runtime/trace/symbols/process_folder.h"
+#include "runtime/abi/batch.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq {
 namespace {
 
 constexpr std::size_t max_arguments_size = 4096;
 
-ProbeId offer(Catalogue& catalogue, const char* name, Signature signature,
-              std::initializer_list<Field> fields) {
-  std::ranges::copy(fields, std::back_inserter(signature.fields));
-  return catalogue.add({{"snapshot", "", "", name}, catalogue.add_signature(std::move(signature))});
+ProbeId offer(RowWriter& rows, const char* name, std::vector<Field> fields) {
+  return rows.offer({"snapshot", "", "", name}, rows.add_signature({std::move(fields)}));
 }
 
 // The field stays missing if the process is not ours to look into, or has gone.
@@ -47,32 +50,30 @@ std::vector<int> list_descriptors(const std::string& folder) {
 
 }  // namespace
 
-SnapshotProvider::SnapshotProvider(Catalogue& catalogue, const Signature& context)
-    : process_(offer(catalogue, "process", context,
+SnapshotProvider::SnapshotProvider(RowWriter& rows)
+    : rows_(&rows),
+      process_(offer(rows, "process",
                      {{"args->arguments", FieldType::string},
                       {"args->argc"},
                       {"args->cwd", FieldType::string},
                       {"args->root", FieldType::string}})),
       file_(offer(
-          catalogue, "file", context,
+          rows, "file",
           {{"args->fd"}, {"args->path", FieldType::string}, {"args->flags"}, {"args->offset"}})) {}
 
-void SnapshotProvider::start(ProbeFilter& filter) {
-  writer_.emplace(filter);
-}
-
-void SnapshotProvider::found(const Moment& moment, bool is_dtq, Batch& batch) const {
+void SnapshotProvider::found(const Moment& moment, bool is_dtq) const {
   const std::string folder = symbols::process_folder(moment.thread.pid);
-  if (writer_->fire(process_, moment, batch)) {
-    set_process(folder, is_dtq, batch);
+  if (rows_->fire(process_, moment)) {
+    set_process(folder, is_dtq);
   }
-  if (writer_->filter()[file_].is_enabled) {
-    fire_files(folder, is_dtq, moment, batch);
+  if (rows_->is_enabled(file_)) {
+    fire_files(folder, is_dtq, moment);
   }
 }
 
-void SnapshotProvider::set_process(const std::string& folder, bool is_dtq, Batch& batch) const {
-  const CapturePlan& plan = writer_->filter().plan();
+void SnapshotProvider::set_process(const std::string& folder, bool is_dtq) const {
+  const CapturePlan& plan = rows_->plan();
+  Batch& batch = rows_->batch();
   set_link(plan.string_column("args->cwd"), folder + "/cwd", batch);
   set_link(plan.string_column("args->root"), folder + "/root", batch);
 
@@ -100,9 +101,10 @@ void SnapshotProvider::set_process(const std::string& folder, bool is_dtq, Batch
   }
 }
 
-void SnapshotProvider::fire_files(const std::string& folder, bool is_dtq, const Moment& moment,
-                                  Batch& batch) const {
-  const CapturePlan& plan = writer_->filter().plan();
+void SnapshotProvider::fire_files(const std::string& folder, bool is_dtq,
+                                  const Moment& moment) const {
+  const CapturePlan& plan = rows_->plan();
+  Batch& batch = rows_->batch();
   for (const int number : list_descriptors(folder + "/fd")) {
     // "pos:\t0\nflags:\t0100002\n"
     std::ifstream details(folder + "/fdinfo/" + std::to_string(number));
@@ -115,7 +117,7 @@ void SnapshotProvider::fire_files(const std::string& folder, bool is_dtq, const 
     if (is_dtq && (flags & O_CLOEXEC) != 0) {
       continue;
     }
-    writer_->fire(file_, moment, batch);
+    rows_->fire(file_, moment);
     batch.set(plan.integer_column("args->fd"), number);
     batch.set(plan.integer_column("args->flags"), flags);
     batch.set(plan.integer_column("args->offset"), offset);

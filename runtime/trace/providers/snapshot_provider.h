@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "runtime/trace/providers/provider.h"
+#include "runtime/abi/probe.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq {
 
@@ -11,21 +11,19 @@ namespace dtq {
 // its directories and its open files. The libraries follow system calls from there on.
 class SnapshotProvider {
  public:
-  SnapshotProvider(Catalogue& catalogue, const Signature& context);
-
-  void start(ProbeFilter& filter);
+  explicit SnapshotProvider(RowWriter& rows);
 
   // Fires the enabled probes for the moment's process, from what /proc shows now. `is_dtq` is also
   // for a command before its execve. dtq's own arguments and files are kept out of every trace.
-  void found(const Moment& moment, bool is_dtq, Batch& batch) const;
+  void found(const Moment& moment, bool is_dtq) const;
 
  private:
-  void set_process(const std::string& folder, bool is_dtq, Batch& batch) const;
-  void fire_files(const std::string& folder, bool is_dtq, const Moment& moment, Batch& batch) const;
+  void set_process(const std::string& folder, bool is_dtq) const;
+  void fire_files(const std::string& folder, bool is_dtq, const Moment& moment) const;
 
+  RowWriter* rows_;
   ProbeId process_;
   ProbeId file_;
-  std::optional<RowWriter> writer_;
 };
 
 }  // namespace dtq

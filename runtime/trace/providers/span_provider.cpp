@@ -1,60 +1,33 @@
 #include "runtime/trace/providers/span_provider.h"
 
-#include <array>
-#include <utility>
+#include "runtime/abi/catalogue.h"
+#include "runtime/trace/model/span_step.h"
 
 namespace dtq {
-namespace {
 
-constexpr std::array probe_names = {"entry", "return", "begin", "end", "instant", "counter"};
-
-constexpr const char* duration_field = "args[0]->duration";
-constexpr const char* serial_field = "args[0]->serial";
-constexpr const char* id_field = "args[0]->id";
-constexpr const char* process_field = "args[0]->process";
-constexpr const char* thread_field = "args[0]->thread";
-
-}  // namespace
-
-Signature SpanProvider::signature() {
-  return {.fields = {{duration_field},
-                     {serial_field},
-                     {id_field, FieldType::string},
-                     {process_field, FieldType::string},
-                     {thread_field, FieldType::string}},
-          .argument_types = {"spaninfo_t *"}};
+SpanProvider::SpanProvider(RowWriter& rows) : rows_(&rows) {
+  for (const Field& field : span_signature().fields) {
+    columns_.push_back(&rows.column(field.name, field.type));
+  }
 }
 
-ProbeId SpanProvider::offer(Catalogue& catalogue, std::string category, std::string name,
-                            Event event, const Signature* signature) {
-  return catalogue.add({.name = {"span", std::move(category), std::move(name),
-                                 probe_names[static_cast<std::size_t>(event)]},
-                        .signature = signature});
+SpanProvider::Probes SpanProvider::offer(const EventType& type) {
+  const auto [opening, closing] = span_probes(type);
+  return {rows_->offer(opening, type.signature), rows_->offer(closing, type.signature)};
 }
 
-SpanProvider::SpanProvider(ProbeFilter& filter)
-    : filter_(&filter),
-      raw_(filter.plan().argument_column(0)),
-      duration_(filter.plan().integer_column(duration_field)),
-      serial_(filter.plan().integer_column(serial_field)),
-      id_(filter.plan().string_column(id_field)),
-      process_(filter.plan().string_column(process_field)),
-      thread_(filter.plan().string_column(thread_field)) {}
-
-bool SpanProvider::fire(ProbeId probe, Time time, const ThreadIdentity& thread, const Span& span,
-                        Batch& batch) const {
-  if (!filter_->occurs(probe)) {
+bool SpanProvider::fire(ProbeId probe, Time time, const ThreadIdentity& thread,
+                        const Span& span) const {
+  if (!rows_->filter().occurs(probe)) {
     return false;
   }
-  batch.append(probe, time, thread);
-  batch.set_missing(raw_);  // args[0] has no address
-  if (span.duration) {
-    batch.set(duration_, static_cast<Word>(*span.duration));
-  }
-  batch.set(serial_, static_cast<Word>(span.serial));
-  batch.set_string(id_, span.id);
-  batch.set_string(process_, span.process);
-  batch.set_string(thread_, span.thread);
+  rows_->batch().append(probe, time, thread);
+  rows_->set_argument(0, std::nullopt);  // args[0] has no address
+  rows_->set(*columns_[0], span.duration);
+  rows_->set(*columns_[1], span.serial);
+  rows_->set_string(*columns_[2], span.id);
+  rows_->set_string(*columns_[3], span.process);
+  rows_->set_string(*columns_[4], span.thread);
   return true;
 }
 

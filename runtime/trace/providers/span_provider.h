@@ -1,24 +1,27 @@
+// span:CATEGORY:NAME: — stretches and points of time that a program has named itself.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
-#include "runtime/trace/providers/provider.h"
+#include "runtime/abi/batch.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/frame.h"
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq {
 
-// span:CATEGORY:NAME: — stretches and points of time that a program has named itself.
 class SpanProvider {
  public:
-  enum class Event : std::uint8_t {
-    entry,  // a slice begins; the slices of a thread nest
-    leave,  // it ends; the probe is called `return`
-    begin,  // an asynchronous span begins; it may overlap others, and end in another thread
-    end,
-    instant,
-    counter,
+  // Those that fire at a span's start and at its end. An instant and a counter have one for both.
+  struct Probes {
+    ProbeId opening;
+    ProbeId closing;
   };
 
   // args[0] of every probe, as far as the trace tells.
@@ -32,25 +35,17 @@ class SpanProvider {
     std::string_view thread = {};
   };
 
-  // A source adds the span's own arguments to this, as args->NAME.
-  static Signature signature();
-  static ProbeId offer(Catalogue& catalogue, std::string category, std::string name, Event event,
-                       const Signature* signature);
+  explicit SpanProvider(RowWriter& rows);
 
-  explicit SpanProvider(ProbeFilter& filter);
+  Probes offer(const EventType& type);
 
   // Counts the event. If the script wants it, appends its row and returns true.
-  bool fire(ProbeId probe, Time time, const ThreadIdentity& thread, const Span& span,
-            Batch& batch) const;
+  bool fire(ProbeId probe, Time time, const ThreadIdentity& thread, const Span& span) const;
 
  private:
-  ProbeFilter* filter_;
-  Column raw_;
-  Column duration_;
-  Column serial_;
-  Column id_;
-  Column process_;
-  Column thread_;
+  RowWriter* rows_;
+  // Those of span_signature(), in its order.
+  std::vector<const Column*> columns_;
 };
 
 }  // namespace dtq

@@ -1,76 +1,121 @@
+// syscall::NAME:entry and return; and proc:::exec and exec-failure, where they come of execve.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "runtime/trace/providers/provider.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/frame.h"
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/arch/call_arguments.h"
+#include "runtime/trace/arch/syscall_table.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/providers/row_writer.h"
+#include "runtime/trace/providers/task_probes.h"
 
 namespace dtq {
 
-// syscall::NAME:entry and syscall::NAME:return.
 class SyscallProvider {
  public:
-  static constexpr int max_arguments = 6;
+  SyscallProvider(RowWriter& rows, Contents& contents, TaskProbes& tasks);
 
-  struct Probes {
-    ProbeId entry;
-    ProbeId exit;
-  };
+  // Chooses among the trace's tracepoints, so that each call is told once.
+  void choose_tracepoints();
+  // Offers the calls that are new, and says what is wanted of them once the plan is known.
+  void catch_up();
+  // Tells if the calls' names may not be right.
+  void explain() const;
 
-  SyscallProvider(Catalogue& catalogue, const Signature& context)
-      : catalogue_(&catalogue), signature_(catalogue.add_signature(context)) {}
+  // For one of the kernel's numbers. A call that the architecture does not name is "syscall_N".
+  std::string name_of(std::uint32_t number) const;
+  // For a call that runs a program, the argument that is its path.
+  std::optional<std::size_t> path_argument(std::uint32_t number) const {
+    return number < calls_.size() ? calls_[number].path_argument : std::nullopt;
+  }
 
-  // May be called at any time, and again for the same name. A call whose number has no name is
-  // "syscall_N". Where a trace holds only entries or only returns, offer only those.
-  ProbeId offer_entry(const std::string& name) { return offer(name, "entry"); }
-  ProbeId offer_return(const std::string& name) { return offer(name, "return"); }
-  Probes offer(const std::string& name) { return {offer_entry(name), offer_return(name)}; }
+  // `index` is as in Calls.
+  void count(std::uint32_t index, std::uint64_t times);
 
-  void start(ProbeFilter& filter) {
-    writer_.emplace(filter);
-    for (int i = 0; i < max_arguments; ++i) {
-      arguments_[i] = filter.plan().argument_column(i);
+  // `is_narrow` is for a 32-bit process whose calls do not show that.
+  [[gnu::always_inline]] void fire(const Event& event, const Moment& moment, bool is_narrow) {
+    const std::uint32_t number = event.header.number;
+    const bool is_return = event.header.kind == call_return;
+    if (number >= calls_.size() || is_narrow || !calls_[number].sides[is_return].is_ordinary)
+        [[unlikely]] {
+      fire_unusual(event, moment, is_narrow);
+    } else if (rows_->fire(calls_[number].sides[is_return].probe, moment) &&
+               event.header.words > 0) {
+      set_values(event, number);
     }
-    errno_ = filter.plan().integer_column("errno");
   }
 
-  Column argument_column(int index) const { return arguments_[index]; }
-  Column errno_column() const { return errno_; }
-
-  // Says whether a row was added. If so, the caller sets the planned arguments.
-  [[gnu::always_inline]] bool entered(ProbeId probe, const Moment& moment, Batch& batch) const {
-    return writer_->fire(probe, moment, batch);
+  // For an event that only needs a row of that probe, with no fields. Otherwise 0.
+  ProbeId bare_probe(const EventHeader& header) const {
+    const unsigned side = header.kind - call_entry;
+    return side < 2 && header.size == sizeof header && header.number < call_numbers
+               ? bare_probes_[header.number][side]
+               : 0;
   }
 
-  // Says whether a row was added. `error` is 0 on success. As in DTrace, arg0 and arg1 are both
-  // what the C library would return.
-  [[gnu::always_inline]] bool returned(ProbeId probe, const Moment& moment, Word result, int error,
-                                       Batch& batch) const {
-    if (!writer_->fire(probe, moment, batch)) {
-      return false;
-    }
-    set_result(result, error, batch);
-    return true;
-  }
-
-  bool wants_result() const { return arguments_[0] || arguments_[1] || errno_; }
-  [[gnu::always_inline]] void set_result(Word result, int error, Batch& batch) const {
-    batch.set(arguments_[0], error != 0 ? -1 : result);
-    batch.set(arguments_[1], error != 0 ? -1 : result);
-    batch.set(errno_, error);
-  }
+  // Takes the next event, which is such a one, and those of its thread that follow it.
+  void fire_bare(Stretch& stretch, const Thread& thread);
 
  private:
-  ProbeId offer(const std::string& call, const char* name) {
-    return catalogue_->add({.name = {"syscall", "vmlinux", call, name}, .signature = signature_});
-  }
+  // The entry or the return of one call.
+  struct Side {
+    // 0 until it is offered.
+    ProbeId probe = 0;
+    // Whether firing the probe is all that there is to do.
+    bool is_ordinary = false;
+  };
 
-  Catalogue* catalogue_;
-  const Signature* signature_;
-  std::optional<RowWriter> writer_;
-  std::array<Column, max_arguments> arguments_;
-  Column errno_;
+  struct Call {
+    std::array<Side, 2> sides = {};
+    CallArguments arguments = {};
+    // Whether it may return without its number; see recall_number().
+    bool loses_number = false;
+    // For raw_syscalls: whether the call's own tracepoint tells of that side instead.
+    Calls::Sides is_shadowed = {};
+    std::optional<std::size_t> path_argument = {};
+    std::string name = {};
+  };
+
+  void number_calls(const std::string& machine, std::uint32_t first_number);
+  void name_call(std::uint32_t number, std::string name);
+  void offer(std::uint32_t number, bool is_return);
+  void plan(std::uint32_t number, bool is_return);
+  std::uint32_t place_of(std::uint32_t number, bool is_narrow);
+  std::uint32_t recall_number(const Moment& moment, std::uint32_t number, bool is_return);
+  void fire_unusual(const Event& event, const Moment& moment, bool is_narrow);
+  void set_values(const Event& event, std::uint32_t number);
+  std::optional<Word> error_of(const Event& event, std::uint32_t number) const;
+
+  RowWriter* rows_;
+  Contents* contents_;
+  TaskProbes* tasks_;
+  Signature* signature_;
+  const Column* errno_;
+  std::optional<SyscallTable> table_;
+  // By number.
+  std::vector<Call> calls_;
+  std::array<std::array<ProbeId, 2>, call_numbers> bare_probes_ = {};
+  // How many of those have been offered and planned.
+  std::uint32_t caught_up_ = 0;
+  bool has_narrow_names_ = false;
+  // The places of the calls whose own numbers lie too far out.
+  boost::unordered_flat_map<std::uint32_t, std::uint32_t> far_numbers_;
+  // By tid: the call in progress, if it is one that may lose its number.
+  boost::unordered_flat_map<std::int32_t, std::uint32_t> entered_;
 };
 
 }  // namespace dtq

@@ -1,69 +1,49 @@
 // Follows the kernel's tasks through a trace, and fires proc::: and sched::: for what they do.
 //
-// It does not care what form a fact came in. A trace may tell one fact in several forms; the source
-// chooses one of them, so that each fact arrives here once.
+// It does not care what form a fact came in. Where a trace tells one fact in several forms, one of
+// them is chosen, so that each fact arrives here once.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/providers/proc_provider.h"
-#include "runtime/trace/providers/sched_provider.h"
+#include "runtime/abi/frame.h"
+#include "runtime/abi/string_pool.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/thread_table.h"
+#include "runtime/trace/providers/row_writer.h"
+#include "runtime/trace/providers/task_probes.h"
 
 namespace dtq {
 
-// What a trace tells about its tasks. It decides which probes exist.
-struct TaskFacts {
-  bool forks = false;
-  bool names = false;
-  bool exec_paths = false;
-  bool execs = false;
-  bool exec_failures = false;
-  bool exits = false;
-  bool signals_sent = false;
-  bool signals_handled = false;
-  bool switches_out = false;
-  bool switches_in = false;
-  bool wakeups = false;
-  // Whether it covers all that ran on its CPUs. Otherwise it follows chosen tasks, and loses sight
-  // of each a little before its end.
-  bool is_system_wide = false;
-};
-
-// The kernel gives this for the pid and tid of a task that is past its exit. We also use it for the
-// process of a thread that the trace has only mentioned.
-inline constexpr std::int32_t unknown_id = -1;
-
-struct TaskId {
-  std::int32_t pid = unknown_id;
-  std::int32_t tid = unknown_id;
-};
-
 class TaskTracker {
  public:
-  enum class Departure : std::uint8_t { preempted, asleep, dead };
+  explicit TaskTracker(RowWriter& rows)
+      : rows_(&rows), strings_(&rows.source().strings), probes_(rows) {}
 
-  TaskTracker(Catalogue& catalogue, StringPool& strings, const Signature& context);
-
-  void offer(const TaskFacts& facts);
-  void start(ProbeFilter& filter);
-  // Each moment from here on has these.
-  void set_circumstances(Circumstances* circumstances) { circumstances_ = circumstances; }
+  // Adds the probes that the facts allow. It is called again when they change, and at the start.
+  void set_facts(const TaskFacts& facts);
+  const TaskFacts& facts() const { return facts_; }
+  TaskProbes& probes() { return probes_; }
 
   // The moment of an event in that task. A task that is new here is named ":TID", as by perf. The
   // moment is good for one of the calls below.
-  Moment moment(Time time, TaskId id, std::optional<std::int32_t> cpu, Batch& batch) {
+  [[gnu::always_inline]] Moment moment(Time time, TaskId id, std::int32_t cpu) {
     const Thread* thread = threads_.find(id.tid);
-    if (thread == nullptr || thread->pid != id.pid) [[unlikely]] {
-      thread = &meet(time, id, cpu, batch);
+    if (thread == nullptr || (thread->pid != id.pid && id.pid != unknown_id)) [[unlikely]] {
+      thread = &meet(time, id, cpu);
     }
-    return {time, *thread, cpu, circumstances_};
+    return {time, *thread, cpu};
   }
 
   // The thread with that tid, under `name` if the trace has not named it otherwise.
@@ -74,29 +54,26 @@ class TaskTracker {
   void named(const Moment& moment, std::string_view name);
   // Names the task unless it has a name.
   void mentioned(const Moment& moment, std::string_view name);
+  void forked(const Moment& parent, TaskId child, bool is_sibling = false, bool is_known = false);
+  void started(const Moment& moment);
 
-  void forked(const Moment& parent, TaskId child, Batch& batch);
-  // The task is past the point at which an exec can fail, and still has its old name.
-  void exec_began(const Moment& moment, std::optional<std::string_view> path, Batch& batch);
-  // The task has its new name. `path` is for a trace that has not told exec_began().
-  void exec_ended(const Moment& moment, std::optional<std::string_view> path, Batch& batch);
+  // The task has its new name. `path` is for a trace that has not told of the exec's start.
+  void exec_ended(const Moment& moment, std::optional<std::string_view> path = {});
   // A thread that calls execve takes over the tid of its process's first thread, which has exited.
-  void claim_first_tid(std::int32_t pid, Time time, Batch& batch);
-  void exec_failed(const Moment& moment, int error, Batch& batch);
-  // `reason` is CLD_EXITED, CLD_KILLED or CLD_DUMPED.
-  void exited(const Moment& moment, Batch& batch, std::optional<int> reason = {});
+  void claim_first_tid(std::int32_t pid, Time time);
+  // The same, where the first thread's exit has not been told.
+  void superseded(const Moment& first, std::int32_t successor);
 
-  void signal_sent(const Moment& moment, const Subject& receiver, int signal, Batch& batch);
-  void signal_handled(const Moment& moment, int signal, Batch& batch);
+  // `reason` is CLD_EXITED, CLD_KILLED or CLD_DUMPED. Says whether the process has ended too.
+  bool exited(const Moment& moment, std::optional<int> reason = {});
+  std::size_t process_count() const { return processes_.size(); }
 
   void switched_out(const Moment& moment, Departure departure, std::optional<std::int32_t> priority,
-                    const std::optional<Subject>& next, Batch& batch);
-  void switched_in(const Moment& moment, std::optional<std::int32_t> priority, Batch& batch);
-  void woke(const Moment& waker, const Subject& sleeper, Batch& batch);
-  void enqueued(const Moment& moment, const Subject& subject, std::optional<std::int32_t> cpu,
-                Batch& batch);
-  // As far as the switches told so far show.
-  bool is_running(std::int32_t tid);
+                    const std::optional<Subject>& next);
+  void switched_in(const Moment& moment, std::optional<std::int32_t> priority);
+  // A task may be woken before it has left its CPU, and then never does.
+  void enqueued_unless_running(const Moment& moment, const Subject& subject,
+                               std::optional<Word> cpu);
 
  private:
   struct State {
@@ -112,19 +89,20 @@ class TaskTracker {
     std::uint64_t serial;
   };
 
-  Thread& meet(Time time, TaskId id, std::optional<std::int32_t> cpu, Batch& batch);
-  Thread& add(TaskId id, Time time, Batch& batch);
+  bool is_idle(std::int32_t tid) const { return tid == 0 && !facts_.is_tracer_log; }
+  Thread& meet(Time time, TaskId id, std::int32_t cpu);
+  Thread& add(TaskId id, Time time);
   State& state(const Thread& thread);
+  TaskArguments waiting(const Moment& moment, std::optional<std::int32_t> priority);
   bool leave_process(const Thread& thread);
-  void forget_variables(const Thread& thread, Time time, Batch& batch);
-  void forget_oldest_exit(Time time, Batch& batch);
+  void forget_variables(const Thread& thread, Time time);
+  void remember_exit(const Thread& thread, Time time);
 
+  RowWriter* rows_;
   StringPool* strings_;
-  ProcProvider proc_;
-  SchedProvider sched_;
+  TaskProbes probes_;
   TaskFacts facts_;
   bool keeps_cpu_clocks_ = false;
-  Circumstances* circumstances_ = nullptr;
   ThreadTable threads_;
   // By slot.
   std::vector<State> states_;

@@ -63,9 +63,6 @@ const CodeRange* look_up(Image& image, Time time, std::uint64_t address) {
 
 }  // namespace
 
-AddressSpaces::AddressSpaces(Processes processes, TraceReport& report)
-    : processes_(processes), report_(report) {}
-
 CodeRange AddressSpaces::range_of(const Mapping& mapping, Time time) {
   CodeRange range = {mapping.start, mapping.start + mapping.size, mapping.offset, nullptr, time};
   if (is_anonymous(mapping.path)) {
@@ -122,10 +119,6 @@ void AddressSpaces::fork(std::int32_t parent, std::int32_t child, Time time) {
   }
   std::vector<CodeRange> ranges = original.ranges;
   begin_image(child, time).ranges = std::move(ranges);
-}
-
-void AddressSpaces::exec(std::int32_t pid, Time time) {
-  begin_image(pid, time);
 }
 
 void AddressSpaces::exit(std::int32_t pid, Time time) {

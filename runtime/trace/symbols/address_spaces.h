@@ -48,11 +48,12 @@ struct Image {
 
 class AddressSpaces {
  public:
-  AddressSpaces(Processes processes, TraceReport& report);
+  AddressSpaces(Processes processes, TraceReport& report)
+      : processes_(processes), report_(report) {}
 
   void map(std::int32_t pid, Time time, const Mapping& mapping);
   void fork(std::int32_t parent, std::int32_t child, Time time);
-  void exec(std::int32_t pid, Time time);
+  Image& begin_image(std::int32_t pid, Time time);
   void exit(std::int32_t pid, Time time);
   void read_mappings(Image& image);
   void forget_before(Time time);
@@ -74,7 +75,6 @@ class AddressSpaces {
     std::int32_t pid;
   };
 
-  Image& begin_image(std::int32_t pid, Time time);
   CodeRange range_of(const Mapping& mapping, Time time);
   void drop_idle_binaries();
 

@@ -11,7 +11,7 @@
 #include "runtime/base/output/visible_text.h"
 #include "runtime/trace/symbols/debug_files.h"
 #include "runtime/trace/symbols/names.h"
-#include "runtime/trace/symbols/process_folder.h"
+#include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq::symbols {
 namespace {
@@ -46,10 +46,6 @@ std::vector<std::string> own_descriptors(const std::string& path) {
     }
   }
   return found;
-}
-
-std::uint64_t instruction_of(std::uint64_t offset, Position position) {
-  return offset - (position == Position::after_call ? 1 : 0);
 }
 
 }  // namespace
@@ -250,7 +246,7 @@ std::optional<Symbol> Binary::variable_at(std::int32_t pid, std::uint64_t offset
                 address - variable->address};
 }
 
-Binary::Frame& Binary::frame_at(std::int32_t pid, std::uint64_t offset, Position position) {
+Binary::Frame& Binary::named_frame(std::int32_t pid, std::uint64_t offset, Position position) {
   const std::uint64_t key = (offset << 1) | static_cast<std::uint64_t>(position);
   if (const auto found = frames_.find(key); found != frames_.end()) [[likely]] {
     return found->second;
@@ -260,11 +256,6 @@ Binary::Frame& Binary::frame_at(std::int32_t pid, std::uint64_t offset, Position
     frames_.clear();
   }
   return frames_[key] = {symbol_at(pid, offset, position).text() + '\n', version_.has_value()};
-}
-
-const Binary::Frame& Binary::named_frame(std::int32_t pid, std::uint64_t offset,
-                                         Position position) {
-  return frame_at(pid, offset, position);
 }
 
 void Binary::find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame) {
@@ -290,7 +281,7 @@ const Binary::Frame& Binary::frame_with_rule(std::int32_t pid, std::uint64_t off
   if (!has_sought_call_frames_) [[unlikely]] {
     load(pid, true);
   }
-  Frame& frame = frame_at(pid, offset, position);
+  Frame& frame = named_frame(pid, offset, position);
   if (!std::exchange(frame.has_sought_rule, true) && call_frames_) [[unlikely]] {
     find_rule(pid, offset, position, frame);
   }

@@ -17,6 +17,11 @@ namespace dtq::symbols {
 // Where a stack's frame is: after a call, or at the instruction that was about to run.
 enum class Position : std::uint8_t { exact, after_call };
 
+// An address within the instruction that the frame is at.
+constexpr std::uint64_t instruction_of(std::uint64_t address, Position position) {
+  return address - (position == Position::after_call ? 1 : 0);
+}
+
 // A program or a library, shared by the processes that map it. It is read when it is first asked
 // about, on behalf of the process `pid`. Addresses are offsets in the file.
 class Binary {
@@ -42,7 +47,7 @@ class Binary {
   // The variable that lies `distance` bytes after the code at `offset`, once the file is loaded.
   std::optional<Symbol> variable_at(std::int32_t pid, std::uint64_t offset, std::uint64_t distance);
   // These references last until the next call of either.
-  const Frame& named_frame(std::int32_t pid, std::uint64_t offset, Position position);
+  Frame& named_frame(std::int32_t pid, std::uint64_t offset, Position position);
   const Frame& frame_with_rule(std::int32_t pid, std::uint64_t offset, Position position);
 
  private:
@@ -66,7 +71,6 @@ class Binary {
   void tell_of_missing(bool is_another);
   void find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame);
   void load(std::int32_t pid, bool for_unwinding);
-  Frame& frame_at(std::int32_t pid, std::uint64_t offset, Position position);
 
   Mapping mapping_;
   Time mapped_at_;

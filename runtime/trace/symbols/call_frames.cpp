@@ -2,7 +2,6 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <fmt/core.h>
 
 #include <array>
 #include <cstdlib>
@@ -99,32 +98,25 @@ Dwarf* open_debug_frame(const ElfFile& file) {
 
 }  // namespace
 
-struct CallFrames::Tables {
-  std::unique_ptr<Dwarf_CFI, decltype(&dwarf_cfi_end)> eh_frame = {nullptr, libdw().dwarf_cfi_end};
-  std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf = {nullptr, libdw().dwarf_end};
-};
-
 CallFrames::CallFrames(ElfFile file, std::optional<ElfFile> debug_file)
-    : file_(std::move(file)), tables_(std::make_unique<Tables>()) {
-  tables_->eh_frame.reset(libdw().dwarf_getcfi_elf(file_.handle()));
-  tables_->dwarf.reset(open_debug_frame(file_));
+    : file_(std::move(file)),
+      eh_frame_(libdw().dwarf_getcfi_elf(file_.handle()), libdw().dwarf_cfi_end),
+      dwarf_(open_debug_frame(file_), libdw().dwarf_end) {
   file_.close_descriptor();
-  if (!tables_->dwarf && debug_file) {
-    tables_->dwarf.reset(open_debug_frame(*debug_file));
-    if (tables_->dwarf) {
+  if (!dwarf_ && debug_file) {
+    dwarf_.reset(open_debug_frame(*debug_file));
+    if (dwarf_) {
       debug_file->close_descriptor();
       debug_file_ = std::move(debug_file);
     }
   }
 }
 
-CallFrames::~CallFrames() = default;
-
 std::optional<FrameRule> CallFrames::rule_at(std::uint64_t address) const {
-  if (std::optional<FrameRule> rule = rule_in(tables_->eh_frame.get(), address)) {
+  if (std::optional<FrameRule> rule = rule_in(eh_frame_.get(), address)) {
     return rule;
   }
-  return rule_in(libdw().dwarf_getcfi(tables_->dwarf.get()), address);
+  return rule_in(libdw().dwarf_getcfi(dwarf_.get()), address);
 }
 
 }  // namespace dtq::symbols

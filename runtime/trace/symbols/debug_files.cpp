@@ -5,8 +5,9 @@
 
 #include <array>
 #include <cstdlib>
-#include <cstring>
 #include <vector>
+
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::symbols {
 namespace {
@@ -21,13 +22,10 @@ struct DebugLink {
 
 DebugLink debug_link_of(const ElfFile& file) {
   const std::string_view bytes = file.section_bytes(".gnu_debuglink");
-  DebugLink link;
-  if (bytes.size() > sizeof(link.checksum)) {
-    link.name = bytes.substr(0, bytes.find('\0'));
-    std::memcpy(&link.checksum, &bytes[bytes.size() - sizeof(link.checksum)],
-                sizeof(link.checksum));
+  if (bytes.size() <= 4) {
+    return {};
   }
-  return link;
+  return {std::string(until_nul(bytes)), load<std::uint32_t>(bytes, bytes.size() - 4)};
 }
 
 std::uint32_t checksum_of(const ElfFile& file) {

@@ -1,15 +1,15 @@
 #include "runtime/trace/symbols/elf_file.h"
 
-#include <fcntl.h>
+#include <fmt/format.h>
 #include <gelf.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <utility>
 
+#include "runtime/base/input/cursor.h"
 #include "runtime/trace/symbols/text_file.h"
 
 namespace dtq::symbols {
@@ -64,35 +64,34 @@ std::optional<ElfSymbol::Kind> kind_of(const GElf_Sym& symbol) {
       return ElfSymbol::Kind::indirect_function;
     case STT_NOTYPE:
       return ElfSymbol::Kind::label;
+    case STT_OBJECT:
+      return ElfSymbol::Kind::variable;
     default:
       return std::nullopt;
   }
 }
 
-void visit_table(Elf* elf, std::span<const Section> sections, const Section& table,
-                 const ElfFile::Visitor& visit) {
-  Elf_Data* data = elf_getdata(table.handle, nullptr);
-  GElf_Sym symbol = {};
-  for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-    const std::optional<ElfSymbol::Kind> kind = kind_of(symbol);
-    if (!kind || symbol.st_shndx >= sections.size()) {
+// Each symbol of .symtab and .dynsym that is of a known kind, and the index of its section.
+template <typename Visit>
+void visit_tables(Elf* elf, const Visit& visit) {
+  for (const Section& table : sections_of(elf)) {
+    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) {
       continue;
     }
-    const GElf_Shdr& home = sections[symbol.st_shndx].header;
-    const std::uint64_t place = symbol.st_value - home.sh_addr;
-    const std::string_view name = string_at(elf, table.header.sh_link, symbol.st_name);
-    // Arm marks code and data with "$x" and "$d", and annobin leaves labels such as ".annobin_f".
-    const bool is_marker = kind == ElfSymbol::Kind::label && name.find_first_of("$.") == 0;
-    if ((home.sh_flags & SHF_EXECINSTR) == 0 || place >= home.sh_size || name.empty() ||
-        is_marker) {
-      continue;
+    Elf_Data* data = elf_getdata(table.handle, nullptr);
+    GElf_Sym symbol = {};
+    for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if (const std::optional<ElfSymbol::Kind> kind = kind_of(symbol)) {
+        const std::string_view name = string_at(elf, table.header.sh_link, symbol.st_name);
+        visit({.name = name.substr(0, name.find('@')),
+               .address = symbol.st_value,
+               .size = symbol.st_size,
+               .kind = *kind,
+               .is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
+               .has_size = symbol.st_size != 0},
+              symbol.st_shndx);
+      }
     }
-    visit({.name = name.substr(0, name.find('@')),
-           .address = symbol.st_value,
-           .size = symbol.st_size != 0 ? symbol.st_size : home.sh_size - place,
-           .kind = *kind,
-           .is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
-           .has_size = symbol.st_size != 0});
   }
 }
 
@@ -128,9 +127,7 @@ std::optional<std::uint64_t> slot_of_stub(std::string_view code, std::uint64_t a
   if (code.size() < at + jump_size || !code.substr(at).starts_with("\xff\x25")) {
     return std::nullopt;
   }
-  std::int32_t distance = 0;
-  std::memcpy(&distance, code.data() + at + 2, sizeof(distance));
-  return address + at + jump_size + static_cast<std::uint64_t>(std::int64_t{distance});
+  return address + at + jump_size + static_cast<std::uint64_t>(load<std::int32_t>(code, at + 2));
 }
 
 }  // namespace
@@ -153,21 +150,15 @@ std::optional<std::uint64_t> offset_of(std::span<const Segment> segments, std::u
   return std::nullopt;
 }
 
-void ElfFile::Closer::operator()(Elf* elf) const {
-  elf_end(elf);
-}
+ElfFile::ElfFile(FileDescriptor file)
+    : file_(std::move(file)), elf_(elf_begin(file_.get(), ELF_C_READ, nullptr), elf_end) {}
 
 std::optional<ElfFile> ElfFile::adopt(FileDescriptor file) {
   if (!file || elf_version(EV_CURRENT) == EV_NONE) {
     return std::nullopt;
   }
-  ElfFile opened;
-  opened.elf_.reset(elf_begin(file.get(), ELF_C_READ, nullptr));
-  opened.file_ = std::move(file);
-  if (elf_kind(opened.handle()) != ELF_K_ELF) {
-    return std::nullopt;
-  }
-  return opened;
+  ElfFile opened(std::move(file));
+  return elf_kind(opened.handle()) == ELF_K_ELF ? std::optional(std::move(opened)) : std::nullopt;
 }
 
 std::optional<ElfFile> ElfFile::open(const std::string& path) {
@@ -230,34 +221,28 @@ std::string_view ElfFile::section_bytes(std::string_view name) const {
 
 void ElfFile::visit_symbols(const Visitor& visit) const {
   const std::vector<Section> sections = sections_of(handle());
-  for (const Section& section : sections) {
-    if (section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM) {
-      visit_table(handle(), sections, section, visit);
+  visit_tables(handle(), [&](ElfSymbol symbol, std::size_t section) {
+    // Arm marks code and data with "$x" and "$d", and annobin leaves labels such as ".annobin_f".
+    const bool is_marker =
+        symbol.kind == ElfSymbol::Kind::label && symbol.name.find_first_of("$.") == 0;
+    if (symbol.kind == ElfSymbol::Kind::variable || is_marker || section >= sections.size()) {
+      return;
     }
-  }
+    const GElf_Shdr& home = sections[section].header;
+    const std::uint64_t place = symbol.address - home.sh_addr;
+    if ((home.sh_flags & SHF_EXECINSTR) != 0 && place < home.sh_size && !symbol.name.empty()) {
+      symbol.size = symbol.has_size ? symbol.size : home.sh_size - place;
+      visit(symbol);
+    }
+  });
 }
 
 void ElfFile::visit_variables(const Visitor& visit) const {
-  for (const Section& table : sections_of(handle())) {
-    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) {
-      continue;
+  visit_tables(handle(), [&](const ElfSymbol& symbol, std::size_t section) {
+    if (symbol.kind == ElfSymbol::Kind::variable && symbol.has_size && section != SHN_UNDEF) {
+      visit(symbol);
     }
-    Elf_Data* data = elf_getdata(table.handle, nullptr);
-    GElf_Sym symbol = {};
-    for (int i = 1; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-      if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0 ||
-          symbol.st_shndx == SHN_UNDEF) {
-        continue;
-      }
-      const std::string_view name = string_at(handle(), table.header.sh_link, symbol.st_name);
-      visit({.name = name.substr(0, name.find('@')),
-             .address = symbol.st_value,
-             .size = symbol.st_size,
-             .kind = ElfSymbol::Kind::variable,
-             .is_local = GELF_ST_BIND(symbol.st_info) == STB_LOCAL,
-             .has_size = true});
-    }
-  }
+  });
 }
 
 void ElfFile::visit_stubs(const Visitor& visit) const {
@@ -291,31 +276,20 @@ void ElfFile::close_descriptor() {
 
 std::string build_id_in_notes(std::string_view notes) {
   const auto padded = [](std::size_t size) { return (size + 3) / 4 * 4; };
-  Elf64_Nhdr header = {};
-  while (notes.size() >= sizeof(header)) {
-    std::memcpy(&header, notes.data(), sizeof(header));
-    notes.remove_prefix(sizeof(header));
-    if (padded(header.n_namesz) + header.n_descsz > notes.size()) {
-      break;
+  for (Cursor in(notes); !in.rest().empty();) {
+    const auto header = in.read<Elf64_Nhdr>();
+    const std::string_view owner = in.take(padded(header.n_namesz)).substr(0, header.n_namesz);
+    const std::string_view content = in.take(header.n_descsz);
+    if (owner == std::string_view("GNU\0", 4) && header.n_type == NT_GNU_BUILD_ID) {
+      return hexadecimal(content);
     }
-    const bool is_gnu = notes.substr(0, header.n_namesz) == std::string_view("GNU\0", 4);
-    notes.remove_prefix(padded(header.n_namesz));
-    if (is_gnu && header.n_type == NT_GNU_BUILD_ID) {
-      return hexadecimal(notes.substr(0, header.n_descsz));
-    }
-    notes.remove_prefix(std::min(padded(header.n_descsz), notes.size()));
+    in.take(padded(content.size()) - content.size());
   }
   return {};
 }
 
 std::string hexadecimal(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    text += digits[byte >> 4];
-    text += digits[byte & 15];
-  }
-  return text;
+  return fmt::format("{:02x}", fmt::join(std::as_bytes(std::span(bytes)), ""));
 }
 
 bool is_same_build(std::string_view left, std::string_view right) {

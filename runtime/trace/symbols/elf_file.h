@@ -67,14 +67,11 @@ class ElfFile {
   void close_descriptor();
 
  private:
-  struct Closer {
-    void operator()(Elf* elf) const;
-  };
-
+  explicit ElfFile(FileDescriptor file);
   static std::optional<ElfFile> adopt(FileDescriptor file);
 
   FileDescriptor file_;
-  std::unique_ptr<Elf, Closer> elf_;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf_;
 };
 
 // The GNU build id among ELF notes, in hexadecimal; or nothing.

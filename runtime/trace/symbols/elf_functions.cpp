@@ -18,14 +18,6 @@ struct Candidate {
   bool is_local;
 };
 
-ElfFile require_elf(const std::string& path) {
-  std::optional<ElfFile> file = ElfFile::open(path);
-  if (!file) {
-    throw Error(fmt::format("{}: cannot be read as a program or a library", path));
-  }
-  return std::move(*file);
-}
-
 // The part of "/proc/12/root/usr/bin/dd" that leads to the process's root folder.
 std::string root_in(const std::string& path) {
   const std::size_t end = path.starts_with("/proc/") ? path.find("/root/") : std::string::npos;
@@ -33,8 +25,11 @@ std::string root_in(const std::string& path) {
 }
 
 std::vector<Candidate> candidates_in(const std::string& path) {
-  const ElfFile file = require_elf(path);
-  const std::vector<Segment> segments = file.segments();
+  const std::optional<ElfFile> file = ElfFile::open(path);
+  if (!file) {
+    throw Error(fmt::format("{}: cannot be read as a program or a library", path));
+  }
+  const std::vector<Segment> segments = file->segments();
   std::vector<Candidate> candidates;
   const auto add = [&](const ElfSymbol& symbol) {
     const std::optional<std::uint64_t> offset = offset_of(segments, symbol.address);
@@ -47,9 +42,9 @@ std::vector<Candidate> candidates_in(const std::string& path) {
                             symbol.is_local});
     }
   };
-  file.visit_symbols(add);
+  file->visit_symbols(add);
   const std::string root = root_in(path);
-  if (const std::optional<ElfFile> debug = find_debug_file(file, root, path.substr(root.size()))) {
+  if (const std::optional<ElfFile> debug = find_debug_file(*file, root, path.substr(root.size()))) {
     debug->visit_symbols(add);
   }
   return candidates;
@@ -68,9 +63,7 @@ std::vector<ElfFunction> list_functions(const std::string& path) {
   std::vector<ElfFunction> functions;
   std::set<std::string> names_here;
   for (auto& [function, is_local] : candidates) {
-    function.is_preferred =
-        functions.empty() || functions.back().file_offset != function.file_offset;
-    if (function.is_preferred) {
+    if (!functions.empty() && functions.back().file_offset != function.file_offset) {
       names_here.clear();
     }
     if (names_here.insert(function.name).second) {
@@ -78,10 +71,6 @@ std::vector<ElfFunction> list_functions(const std::string& path) {
     }
   }
   return functions;
-}
-
-std::optional<std::uint64_t> file_offset_of(const std::string& path, std::uint64_t address) {
-  return offset_of(require_elf(path).segments(), address);
 }
 
 }  // namespace dtq::symbols

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,15 +15,10 @@ struct ElfFunction {
   std::uint64_t size = 0;
   // An IFUNC: the code here only chooses the function that is called.
   bool is_indirect = false;
-  // Of the names for this offset, the one that stacks show.
-  bool is_preferred = false;
 };
 
 // Each name of each function, in the order of their offsets, from the file's symbol tables and its
 // separate debug file's. Throws Error if the file cannot be read as ELF.
 std::vector<ElfFunction> list_functions(const std::string& path);
-
-// Where the byte that is linked at an address lies in the file. Throws likewise.
-std::optional<std::uint64_t> file_offset_of(const std::string& path, std::uint64_t address);
 
 }  // namespace dtq::symbols

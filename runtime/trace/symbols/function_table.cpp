@@ -53,4 +53,13 @@ const FunctionTable::Function* FunctionTable::find(std::uint64_t address) const 
   return address - function.address < function.size ? &function : nullptr;
 }
 
+const Extents::value_type* extent_at(const Extents& extents, std::uint64_t address) {
+  const auto after = extents.upper_bound(address);
+  if (after == extents.begin()) {
+    return nullptr;
+  }
+  const auto& extent = *std::prev(after);
+  return address - extent.first < extent.second.size ? &extent : nullptr;
+}
+
 }  // namespace dtq::symbols

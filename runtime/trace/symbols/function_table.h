@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,5 +36,15 @@ class FunctionTable {
   // Each ends with a NUL.
   std::string names_;
 };
+
+// Stretches of code that are told of one at a time, by their start.
+struct Extent {
+  std::uint64_t size;
+  std::string name;
+};
+using Extents = std::map<std::uint64_t, Extent>;
+
+// Null if the address is in none.
+const Extents::value_type* extent_at(const Extents& extents, std::uint64_t address);
 
 }  // namespace dtq::symbols

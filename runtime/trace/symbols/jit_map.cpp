@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "runtime/base/clock.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
-#include "runtime/trace/symbols/process_folder.h"
+#include "runtime/trace/symbols/process_maps.h"
 #include "runtime/trace/symbols/text_file.h"
 
 namespace dtq::symbols {
@@ -18,8 +19,15 @@ std::string own_pid_of(std::int32_t pid) {
   const std::string status = read_text_file(fmt::format("/proc/{}/status", pid));
   std::string_view rest = status;
   rest.remove_prefix(std::min(rest.find("NSpid:"), rest.size()));
-  const std::string_view line = take_line(rest);
-  return line.empty() ? std::to_string(pid) : std::string(line.substr(line.rfind('\t') + 1));
+  std::string_view line = take_until(rest, "\n");
+  return line.empty() ? std::to_string(pid) : std::string(take_last_word(line));
+}
+
+std::optional<std::uint64_t> take_hexadecimal(std::string_view& line) {
+  std::string_view word = take_word(line);
+  take_while(line, is_blank);
+  take(word, "0x");
+  return parse_as<std::uint64_t>(word, 16);
 }
 
 }  // namespace
@@ -41,9 +49,9 @@ void JitMap::read_more() {
   }
   bytes_read_ += rest.size();
   while (!rest.empty()) {
-    std::string_view line = take_line(rest);
-    const std::optional<std::uint64_t> start = parse_number(take_word(line), 16);
-    const std::optional<std::uint64_t> size = parse_number(take_word(line), 16);
+    std::string_view line = take_until(rest, "\n");
+    const std::optional<std::uint64_t> start = take_hexadecimal(line);
+    const std::optional<std::uint64_t> size = take_hexadecimal(line);
     if (start && size && !line.empty()) {
       add(*start, {*size, visible(line)});
     }
@@ -51,7 +59,7 @@ void JitMap::read_more() {
 }
 
 // A function replaces those whose memory it takes.
-void JitMap::add(std::uint64_t start, Function function) {
+void JitMap::add(std::uint64_t start, Extent function) {
   auto next = functions_.lower_bound(start);
   while (next != functions_.end() && next->first - start < function.size) {
     next = functions_.erase(next);
@@ -63,15 +71,10 @@ std::optional<Symbol> JitMap::find(Time time, std::uint64_t address) {
   if (!read_at_ || (processes_ == Processes::live && time > *read_at_)) {
     read_more();
   }
-  const auto after = functions_.upper_bound(address);
-  if (after == functions_.begin()) {
-    return std::nullopt;
+  if (const auto* function = extent_at(functions_, address)) {
+    return Symbol{"[jit]", function->second.name, address - function->first};
   }
-  const auto& [start, function] = *std::prev(after);
-  if (address - start >= function.size) {
-    return std::nullopt;
-  }
-  return Symbol{"[jit]", function.name, address - start};
+  return std::nullopt;
 }
 
 }  // namespace dtq::symbols

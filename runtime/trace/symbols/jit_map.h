@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
+#include "runtime/trace/symbols/function_table.h"
 #include "runtime/trace/symbols/symbolizer.h"
 
 namespace dtq::symbols {
@@ -17,13 +17,8 @@ class JitMap {
   std::optional<Symbol> find(Time time, std::uint64_t address);
 
  private:
-  struct Function {
-    std::uint64_t size;
-    std::string name;
-  };
-
   void read_more();
-  void add(std::uint64_t start, Function function);
+  void add(std::uint64_t start, Extent function);
 
   Processes processes_;
   // Through the process's own root folder, and from here.
@@ -31,7 +26,7 @@ class JitMap {
   std::string outer_path_;
   std::optional<Time> read_at_;
   std::uint64_t bytes_read_ = 0;
-  std::map<std::uint64_t, Function> functions_;
+  Extents functions_;
 };
 
 }  // namespace dtq::symbols

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/trace/symbols/debug_files.h"
 #include "runtime/trace/symbols/names.h"
@@ -37,21 +38,7 @@ std::string module_name(std::string_view path) {
   return visible(name);
 }
 
-template <typename Extents>
-const std::ranges::range_value_t<Extents>* extent_at(const Extents& extents,
-                                                     std::uint64_t address) {
-  const auto after = extents.upper_bound(address);
-  if (after == extents.begin()) {
-    return nullptr;
-  }
-  const auto& extent = *std::prev(after);
-  return address - extent.first < extent.second.size ? &extent : nullptr;
-}
-
 }  // namespace
-
-KernelSymbols::KernelSymbols(Processes processes, TraceReport& report)
-    : processes_(processes), report_(report) {}
 
 void KernelSymbols::map_module(const Mapping& mapping) {
   modules_[mapping.start] = {mapping.size, module_name(mapping.path)};
@@ -101,14 +88,14 @@ void KernelSymbols::load() {
 void KernelSymbols::parse(std::string text) {
   text_ = std::move(text);
   for (std::string_view rest = text_; !rest.empty();) {
-    std::string_view line = take_line(rest);
-    const std::uint64_t address = parse_number(take_word(line), 16).value_or(0);
+    std::string_view line = take_until(rest, "\n");
+    const std::uint64_t address = parse_as<std::uint64_t>(take_word(line), 16).value_or(0);
     const std::string_view type = take_word(line);
     const std::string_view name = take_word(line);
     // Offsets of per-CPU variables are listed too, as small numbers.
     constexpr std::uint64_t lowest_address = 1 << 24;
     if (address >= lowest_address && !name.empty() && type != "A" && type != "a") {
-      entries_.push_back({address, name, line, type >= "a"});
+      entries_.push_back({address, name, trimmed(line), type >= "a"});
     }
   }
   std::ranges::sort(entries_, [](const Entry& left, const Entry& right) {
@@ -158,7 +145,7 @@ Symbol KernelSymbols::symbol_at(std::uint64_t address, Position position) {
   if (!is_loaded_) {
     load();
   }
-  const std::uint64_t instruction = address - (position == Position::after_call ? 1 : 0);
+  const std::uint64_t instruction = instruction_of(address, position);
   if (const auto* made = extent_at(made_functions_, instruction)) {
     const std::string& name = made->second.name;
     return {std::string(name.starts_with("bpf_") ? "bpf" : core_module), name,

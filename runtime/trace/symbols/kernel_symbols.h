@@ -3,7 +3,6 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -22,7 +21,8 @@ class KernelSymbols {
     bool is_tracing;
   };
 
-  KernelSymbols(Processes processes, TraceReport& report);
+  KernelSymbols(Processes processes, TraceReport& report)
+      : processes_(processes), report_(report) {}
 
   void set_kernel(const RecordedKernel& kernel) { recorded_ = kernel; }
   void map_module(const Mapping& mapping);
@@ -40,11 +40,6 @@ class KernelSymbols {
     std::string_view module;
     bool is_local;
   };
-  struct Extent {
-    std::uint64_t size;
-    std::string name;
-  };
-
   void load();
   bool is_running_kernel() const;
   void parse(std::string text);
@@ -57,9 +52,8 @@ class KernelSymbols {
   bool is_loaded_ = false;
   std::string text_;
   std::vector<Entry> entries_;
-  // By start.
-  std::map<std::uint64_t, Extent> modules_;
-  std::map<std::uint64_t, Extent> made_functions_;
+  Extents modules_;
+  Extents made_functions_;
   boost::unordered_flat_map<std::uint64_t, Frame> frames_;
 };
 

@@ -1,7 +1,8 @@
 #include "runtime/trace/symbols/registers.h"
 
 #include <bit>
-#include <cstring>
+
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::symbols {
 namespace {
@@ -15,8 +16,7 @@ constexpr Places wide_in_perf = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21,
 constexpr Places narrow_in_perf = {0, 2, 3, 1, 7, 6, 4, 5, 8};
 
 std::uint64_t word_at(std::string_view bytes, std::size_t index, std::size_t size) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes.data() + (index * sizeof(word)), sizeof(word));
+  const auto word = load<std::uint64_t>(bytes, index * 8);
   return size == sizeof(word) ? word : word & 0xffff'ffff;
 }
 

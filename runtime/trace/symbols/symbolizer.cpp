@@ -13,10 +13,6 @@ namespace {
 
 using Step = Unwinder::Step;
 
-Position position_of(std::size_t depth) {
-  return depth == 0 ? Position::exact : Position::after_call;
-}
-
 // One process's code at one time.
 class CodeView {
  public:
@@ -24,7 +20,7 @@ class CodeView {
       : spaces_(spaces), image_(spaces.image_at(pid, time)), time_(time) {}
 
   const CodeRange* find(std::uint64_t address, Position position) {
-    return spaces_.find(image_, time_, address - (position == Position::after_call ? 1 : 0));
+    return spaces_.find(image_, time_, instruction_of(address, position));
   }
 
   // A compiler may keep its code in a file of its own, which then has no symbols.
@@ -44,29 +40,32 @@ class CodeView {
     return symbol;
   }
 
-  // Null unless the address is in a file that could be read.
-  const Binary::Frame* frame_at(const CodeRange* range, std::uint64_t address, Position position,
-                                bool needs_rule) const {
-    if (range == nullptr || !range->binary) {
-      return nullptr;
-    }
-    const std::uint64_t offset = range->offset_of(address);
-    const Binary::Frame& frame = needs_rule
-                                     ? range->binary->frame_with_rule(image_.pid, offset, position)
-                                     : range->binary->named_frame(image_.pid, offset, position);
-    return frame.is_in_elf ? &frame : nullptr;
-  }
-
-  // Returns what frame_at() does.
+  // Gives null unless the address is in a file that could be read.
   const Binary::Frame* append_frame(std::string& text, const CodeRange* range,
                                     std::uint64_t address, Position position, bool needs_rule) {
-    const Binary::Frame* frame = frame_at(range, address, position, needs_rule);
-    if (frame != nullptr) [[likely]] {
-      text += frame->line;
-    } else {
-      text += symbol_at(range, address, position).text() + '\n';
+    if (range != nullptr && range->binary) [[likely]] {
+      const std::uint64_t offset = range->offset_of(address);
+      const Binary::Frame& frame =
+          needs_rule ? range->binary->frame_with_rule(image_.pid, offset, position)
+                     : range->binary->named_frame(image_.pid, offset, position);
+      if (frame.is_in_elf) [[likely]] {
+        text += frame.line;
+        return &frame;
+      }
     }
-    return frame;
+    text += symbol_at(range, address, position).text() + '\n';
+    return nullptr;
+  }
+
+  // All addresses but the first are return addresses.
+  std::string_view write_stack(std::string& text, std::span<const std::uint64_t> addresses,
+                               Position position) {
+    text.clear();
+    for (const std::uint64_t address : addresses) {
+      append_frame(text, find(address, position), address, position, false);
+      position = Position::after_call;
+    }
+    return text;
   }
 
   // For the innermost function, if it has no rule. A stale return address can lie on top of a
@@ -105,7 +104,7 @@ void Symbolizer::fork(std::int32_t parent, std::int32_t child, Time time) {
 
 void Symbolizer::exec(std::int32_t pid, Time time) {
   ++changes_;
-  spaces_->exec(pid, time);
+  spaces_->begin_image(pid, time);
 }
 
 void Symbolizer::exit(std::int32_t pid, Time time) {
@@ -169,7 +168,8 @@ std::string_view Symbolizer::kernel_stack(std::span<const std::uint64_t> address
   // A BPF program may have no name, but the function that ran it has.
   bool may_be_tracer = taken_by == TakenBy::tracepoint;
   for (std::size_t i = 0; i < addresses.size(); ++i) {
-    const KernelSymbols::Frame& frame = kernel_->frame_at(addresses[i], position_of(i));
+    const KernelSymbols::Frame& frame =
+        kernel_->frame_at(addresses[i], i == 0 ? Position::exact : Position::after_call);
     if (may_be_tracer && frame.is_tracing) {
       kernel_text_.clear();
     } else {
@@ -182,24 +182,12 @@ std::string_view Symbolizer::kernel_stack(std::span<const std::uint64_t> address
 
 std::string_view Symbolizer::user_stack(std::int32_t pid, Time time,
                                         std::span<const std::uint64_t> addresses) {
-  user_text_.clear();
-  CodeView code(*spaces_, pid, time);
-  for (std::size_t i = 0; i < addresses.size(); ++i) {
-    const CodeRange* range = code.find(addresses[i], position_of(i));
-    code.append_frame(user_text_, range, addresses[i], position_of(i), false);
-  }
-  return user_text_;
+  return CodeView(*spaces_, pid, time).write_stack(user_text_, addresses, Position::exact);
 }
 
 std::string_view Symbolizer::user_callers(std::int32_t pid, Time time,
                                           std::span<const std::uint64_t> addresses) {
-  user_text_.clear();
-  CodeView code(*spaces_, pid, time);
-  for (const std::uint64_t address : addresses) {
-    const CodeRange* range = code.find(address, Position::after_call);
-    code.append_frame(user_text_, range, address, Position::after_call, false);
-  }
-  return user_text_;
+  return CodeView(*spaces_, pid, time).write_stack(user_text_, addresses, Position::after_call);
 }
 
 std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers& registers,

@@ -11,7 +11,7 @@
 #include "runtime/abi/symbol.h"
 #include "runtime/base/word.h"
 #include "runtime/trace/model/trace_report.h"
-#include "runtime/trace/symbols/mapping.h"
+#include "runtime/trace/symbols/process_maps.h"
 #include "runtime/trace/symbols/registers.h"
 
 namespace dtq::symbols {

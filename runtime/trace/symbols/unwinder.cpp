@@ -2,8 +2,9 @@
 
 #include <dwarf.h>
 
-#include <cstring>
 #include <vector>
+
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::symbols {
 namespace {
@@ -66,11 +67,8 @@ Value Unwinder::read(std::uint64_t address) const {
   if (offset >= stack_.bytes.size() || stack_.bytes.size() - offset < registers_.word_size()) {
     return std::nullopt;
   }
-  const auto load = [&](auto word) {
-    std::memcpy(&word, stack_.bytes.data() + offset, sizeof(word));
-    return std::uint64_t{word};
-  };
-  return registers_.is_narrow ? load(std::uint32_t{}) : load(std::uint64_t{});
+  return registers_.is_narrow ? load<std::uint32_t>(stack_.bytes, offset)
+                              : load<std::uint64_t>(stack_.bytes, offset);
 }
 
 Value Unwinder::evaluate(const Formula& formula, std::uint64_t frame_address) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/trace/symbols/frame_rule.h"
+#include "runtime/trace/symbols/call_frames.h"
 #include "runtime/trace/symbols/symbolizer.h"
 
 namespace dtq::symbols {

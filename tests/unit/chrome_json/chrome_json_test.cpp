@@ -209,6 +209,14 @@ TEST_CASE("chrome: an asynchronous end has its begin's arguments") {
   CHECK(values_of(trace, "args->n") == "2 1 1 2");
 }
 
+TEST_CASE("chrome: a default never displaces what a begin has said") {
+  const ReadTrace trace =
+      read_text('[' + event('b', "a", 0, R"(,"id":0,"args":{"n":1})") +
+                    event('e', "a", 1, R"(,"id":0)") + event('e', "a", 2, R"(,"id":9)"),
+                {{"args->n"}}, {{"default", "n=7"}});
+  CHECK(values_of(trace, "args->n") == "1 1 7");
+}
+
 TEST_CASE("chrome: the events may follow much metadata") {
   const std::string notes(3 << 20, 'x');
   CHECK(outline(read_text(R"({"metadata":{"notes":")" + notes + R"("},"traceEvents":[)" +

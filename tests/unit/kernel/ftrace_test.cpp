@@ -191,6 +191,22 @@ TEST_CASE("ftrace: lines are sorted by time, also past the memory limit") {
   CHECK(losses_of(trace).empty());
 }
 
+TEST_CASE("ftrace: a long file is sorted whole if it is out of order, and else shows its end too") {
+  constexpr int count = 120'000;
+  std::array<std::string, 2> halves;
+  for (int i = 0; i < count; ++i) {
+    halves[2 * i / count] += line(fmt::format("e: n={} {:100}.", i, ""), i);
+  }
+  const ReadTrace swapped = read_content(halves[1] + halves[0], "event");
+  CHECK(swapped.firings.size() == count);
+  CHECK(losses_of(swapped).empty());
+
+  const std::string text = halves[0] + halves[1] + line("last: m=1", count);
+  CHECK(firings_of(read_content(text, "event:last", {"args->m"})) == "last app 7/7 m=1\n");
+  CHECK(read_content(text, "event").firings.size() == count + 1);
+  CHECK(losses_of(read_content(text + line("e: n=0"), "event")).ends_with("1 event fired late\n"));
+}
+
 TEST_CASE("ftrace: every loss is reported") {
   const ReadTrace trace = read_content(
       "# tracer: nop\n# entries-in-buffer/entries-written: 10/25   #P:2\n" + line("e: x") +

@@ -78,27 +78,32 @@ TEST_CASE("trace.dat: another byte order or version is refused by name") {
   CHECK_THROWS_WITH_AS(read_content(content, "event"), doctest::Contains("version"), Error);
 }
 
-TEST_CASE("decoder: a notice keeps its bearing on the way from the library's process") {
-  const Notice notice = Notice::of(Bearing::gap_in_call_times, "odd-clock", "its clock is {}", 7);
+TraceReport run(const std::function<void(kernel::Sender&)>& decode) {
+  Catalogue catalogue;
+  StringPool strings;
   TraceReport report;
   const StopRequest stop;
-  kernel::EventStore store("x.dat", 4096, report);
-  const auto reader =
-      kernel::start_decoder("libx", [&](kernel::Sender& sender) { sender.notice(notice); }, stop);
-  while (reader->read(store) != ReadStatus::ended) {
+  const auto reader = kernel::start_decoder("libx", kernel::learned_contents("x.dat", "test", {}),
+                                            decode, {catalogue, strings, report, stop});
+  for (EventBlock events; reader->decoder().decode(events, 0) != ReadStatus::ended;) {
   }
+  return report;
+}
+
+TEST_CASE("decoder: a notice keeps its bearing on the way from the library's process") {
+  const Notice notice = Notice::of(Bearing::gap_in_call_times, "odd-clock", "its clock is {}", 7);
+  const TraceReport report = run([&](kernel::Sender& sender) { sender.writer().notice(notice); });
   CHECK(report.notices() == std::vector{notice.about("x.dat")});
 }
 
+TEST_CASE("decoder: an event that makes no sense is refused") {
+  for (const EventKind kind : {tracepoint_hit, call_entry}) {
+    CHECK_THROWS_WITH_AS(run([&](kernel::Sender& sender) { sender.writer().add(kind, {}); }),
+                         doctest::Contains("upsets its decoder"), Error);
+  }
+}
+
 TEST_CASE("decoder: a crash or a missing library is an error that says so") {
-  TraceReport report;
-  const StopRequest stop;
-  const auto run = [&](const std::function<void(kernel::Sender&)>& decode) {
-    kernel::EventStore store("x.dat", 4096, report);
-    const auto reader = kernel::start_decoder("libx", decode, stop);
-    while (reader->read(store) != ReadStatus::ended) {
-    }
-  };
   CHECK_THROWS_WITH_AS(run([](kernel::Sender&) { std::raise(SIGSEGV); }),
                        "cannot read x.dat: it is damaged, and libx crashes on it", Error);
   CHECK_THROWS_WITH_AS(run([](kernel::Sender&) { SharedLibrary("libnone.so.1", "libnone1"); }),

@@ -138,6 +138,21 @@ TEST_CASE("json lines: a thread keeps its name, however many others come between
 }
 
 TEST_CASE(
+    "json lines: a record without a name has the same one, whether or not the log is sorted") {
+  const std::string log = R"({"ts":"2024-01-01T00:00:03Z","tid":1}
+{"ts":"2024-01-01T00:00:01Z","tid":1,"comm":"x"}
+{"ts":"2024-01-01T00:00:05Z","tid":1,"comm":"y"}
+{"ts":"2024-01-01T00:00:02Z","tid":1}
+)";
+  for (const std::string predicate : {"", "/timestamp/"}) {
+    const ScriptRun run = run_script(
+        "event::: " + predicate + R"({ @[execname] = count(); } END { printa("%s %@d\n", @); })",
+        log);
+    CHECK(run.output == "<unknown> 1\nx 1\ny 2\n\n");
+  }
+}
+
+TEST_CASE(
     "json lines: a script that needs no order still has the times of the first and last event") {
   const std::string log = "{\"ts_ns\":5}\n{\"ts_ns\":9}\n{\"ts_ns\":-1}\n{\"ts_ns\":2}\n";
   const std::string count = R"(event::: { @ = count(); } END { printa("%@d", @); })";

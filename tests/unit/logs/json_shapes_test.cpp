@@ -70,7 +70,9 @@ TEST_CASE("json shapes: a record that is like an earlier one is read as the pars
     by_shape.want_some_fields();
     by_parser.want_some_fields();
     std::ranges::for_each(sound_records(), compare);
-    RC_ASSERT(by_shape.parser.shapes()->size() > 10U);
+    const std::string known = sound_records()[0] + std::string(Input::padding, ',');
+    RC_ASSERT(by_shape.parser.match({known.data(), sound_records()[0].size() + 1}) ==
+              sound_records()[0].size());
 
     // A damaged record may add a shape too, and is then damaged further.
     constexpr std::string_view bytes = "\"\\{}[],: \t\x01\xc3\xa9n7-";

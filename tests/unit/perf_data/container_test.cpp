@@ -135,11 +135,14 @@ TEST_CASE("perf.data: an event that comes too late fires at the watermark, and i
   recording.sample(clock, {.time = 50});
   recording.end_round();
   recording.sample(clock, {.time = 900'000'000});
-  recording.end_round();
+  // Enough to fill the block that is sorted as one.
+  for (int i = 0; i < 100'000; ++i) {
+    recording.end_round();
+  }
   recording.sample(clock, {.time = 20, .pid = 7});
   const ReadTrace trace = read_bytes(recording.file(), {all("event")});
   CHECK(lines_of(trace) ==
-        Lines{"50 :100/100 cpu-clock", "50 :7/7 cpu-clock", "900000000 :100/100 cpu-clock"});
+        Lines{"50 :100/100 cpu-clock", "880000000 :7/7 cpu-clock", "900000000 :100/100 cpu-clock"});
   CHECK(trace.report.total(Loss::events_out_of_order) == 1);
 }
 

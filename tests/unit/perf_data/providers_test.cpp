@@ -1,6 +1,6 @@
 #include "recording.h"
 #include "runtime/base/error.h"
-#include "runtime/trace/providers/cpc_provider.h"
+#include "runtime/trace/model/counters.h"
 #include "tests/support/run_script.h"
 
 namespace dtq::test {

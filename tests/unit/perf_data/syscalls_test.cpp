@@ -68,6 +68,17 @@ TEST_CASE("perf.data: a return without a number belongs to the call that was ent
               "9 :100/100 rt_sigreturn:return"});
 }
 
+TEST_CASE("perf.data: a large number is not taken for a negative one, or for a call's") {
+  Calls calls;
+  for (const Word number : {Word{1}, Word{0x4000'0001}, Word{-7}, Word{1}, Word{0x1'0000'0001}}) {
+    calls.enter(number);
+  }
+  CHECK(fire(calls, {{"syscall", "", "", "entry"}}) ==
+        Lines{"1 :100/100 write:entry", "2 :100/100 syscall_1073741825:entry",
+              "3 :100/100 syscall_-7:entry", "4 :100/100 write:entry",
+              "5 :100/100 syscall_unknown:entry"});
+}
+
 TEST_CASE("perf.data: on a 32-bit kernel, a high address is no error") {
   Recording recording;
   recording.machine = "i686";

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "made_trace.h"
-#include "runtime/trace/formats/recording/coverage.h"
+#include "runtime/trace/formats/recording/stored_catalogue.h"
 #include "runtime/trace/formats/recording/track.h"
 #include "tests/support/files.h"
 #include "tests/support/property.h"

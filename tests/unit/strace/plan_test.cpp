@@ -81,6 +81,19 @@ TEST_CASE("strace: a blocked call does not hold up a pipe, and its buffer is rea
   CHECK(exit.bytes(exit.regions(0)[0]) == "hi");
 }
 
+TEST_CASE("strace: a child that a pipe shows long before its creation stays the same thread") {
+  PipedLog log("7 vfork( <unfinished ...>\n8 sync() = 0\n",
+               {.enablings = {{.pattern = {"syscall", "", "sync", "entry"}},
+                              {.pattern = {"proc", "", "", "create"}}}});
+  const std::uint32_t slot = log.read().rows()[0].thread.slot;
+
+  log.add("7 <... vfork resumed>) = 8\n8 sync() = 0\n");
+  const Batch& later = log.read();
+  REQUIRE(later.size() == 2);
+  CHECK(later.rows()[0].thread.tid == 7);
+  CHECK(later.rows()[1].thread.slot == slot);
+}
+
 TEST_CASE("strace: a notice is given only if the script reads what the log lacks") {
   const auto notices = [](CapturePlan plan, ColumnMask numeric = 0) {
     plan.enablings = {{.pattern = calls, .columns = 1, .numeric_columns = numeric}};

@@ -78,12 +78,11 @@ TEST_CASE("symbols: a running process is looked up in /proc, and libc has its pu
   for (const auto& [alias, name] :
        {std::pair{"__write", "write"}, {"open64", "open"}, {"__libc_malloc", "malloc"}}) {
     const ElfFunction function = function_in(libc->path, alias);
-    CHECK(!function.is_preferred);
     CHECK(symbolizer.user_symbol(getpid(), 1, libc->start - libc->offset + function.file_offset) ==
           Symbol{"libc.so.6", name, 0});
   }
   CHECK(function_in(libc->path, "strlen").is_indirect);
-  CHECK(function_in(libc->path, "write").is_preferred);
+
   CHECK(symbolizer.user_symbol(getpid(), 1, 8).text() == "0x8");
 }
 
@@ -214,15 +213,16 @@ TEST_CASE("symbols: an address as linked has a place in the file") {
   ElfFile::open(program)->visit_symbols([&](const ElfSymbol& symbol) {
     address = symbol.name == "outer" ? symbol.address : address;
   });
-  CHECK(file_offset_of(program, address) == function_in(program, "outer").file_offset);
-  CHECK(!file_offset_of(program, std::uint64_t{1} << 40));
+  const std::vector<Segment> segments = ElfFile::open(program)->segments();
+  CHECK(offset_of(segments, address) == function_in(program, "outer").file_offset);
+  CHECK(!offset_of(segments, std::uint64_t{1} << 40));
 }
 
 TEST_CASE("symbols: the running kernel's addresses have names, wherever it was at the recording") {
   const std::string list = read_text_file("/proc/kallsyms");
   const auto address_of = [&](const std::string& name) {
     const std::size_t end = list.find(" T " + name + '\n');
-    return end == std::string::npos ? 0 : parse_number(list.substr(end - 16, 16), 16).value_or(0);
+    return end == std::string::npos ? 0 : std::stoull(list.substr(end - 16, 16), nullptr, 16);
   };
   const std::uint64_t schedule = address_of("schedule");
   const std::uint64_t text = address_of("_text");

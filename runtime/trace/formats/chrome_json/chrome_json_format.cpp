@@ -1,48 +1,75 @@
-// Chrome's Trace Event Format. Its events come in any order, and the names of threads and the tie
-// to the calendar often come last. So the file is read twice: when it is opened, for its probes,
-// fields and names, and when the plan is known, into a sorter.
 #include "runtime/trace/formats/chrome_json/chrome_json_format.h"
 
-#include <fmt/core.h>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <limits>
 #include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/probe.h"
 #include "runtime/base/error.h"
-#include "runtime/base/ordering/spilling_sorter.h"
+#include "runtime/base/input/input.h"
 #include "runtime/base/spelling.h"
-#include "runtime/trace/formats/chrome_json/pairing.h"
-#include "runtime/trace/formats/chrome_json/span_kinds.h"
-#include "runtime/trace/formats/chrome_json/timeline.h"
+#include "runtime/base/text_hash.h"
+#include "runtime/trace/formats/chrome_json/trace_event.h"
 #include "runtime/trace/formats/chrome_json/trace_file.h"
+#include "runtime/trace/formats/records/field_columns.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/schema.h"
+#include "runtime/trace/formats/records/task_numbers.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event_block.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/span_step.h"
+#include "runtime/trace/model/trace_report.h"
 
+// Chrome's Trace Event Format. Its events come in any order, and the names of threads and the tie
+// to the calendar often come last. So the file is read twice: when it is opened, for its probes,
+// fields and names, and when the plan is known, for its events.
 namespace dtq::chrome {
 namespace {
 
-// 2001-09-09. No clock that counts from a start of its own gets this far.
-constexpr std::int64_t earliest_calendar_time = 1'000'000'000'000'000'000;
-
-bool fires_probe(Phase phase) {
-  return phase != Phase::metadata && phase != Phase::other;
+EventType::Role role_of(SpanPhase phase) {
+  using enum EventType::Role;
+  if (phase == SpanPhase::async_begin || phase == SpanPhase::async_end) {
+    return async_span;
+  }
+  return phase == SpanPhase::instant ? instant : (phase == SpanPhase::counter ? counter : slice);
 }
 
-class ChromeSource final : public Source {
+class ChromeReader final : public Reader, public EventDecoder {
  public:
-  ChromeSource(Input input, const SourceContext& context)
-      : context_(context),
+  ChromeReader(Input input, const SourceContext& context)
+      : EventDecoder(&input_),
+        report_(context.report),
         input_(std::move(input)),
         event_(table_),
-        schema_(context.catalogue, table_, or_defaults(context.read_options),
-                SpanProvider::signature(), std::string(TraceEvent::arguments)),
-        kinds_(context.catalogue, schema_),
-        unpaired_(or_defaults(context.read_options).sort_memory),
-        sorter_(or_defaults(context.read_options).sort_memory) {
+        schema_(context.catalogue, table_, or_defaults(context.read_options), span_signature(),
+                std::string(TraceEvent::arguments)) {
+    contents.name = input_.name();
+    contents.info = {.format = "Chrome JSON trace", .has_timestamps = true};
+    contents.has_unpaired_spans = true;
     input_.mark();
-    set_clock(survey(context.report));
+    set_clock(survey(report_));
   }
 
-  const TraceInfo& info() const override { return info_; }
+  EventDecoder& decoder() override { return *this; }
 
   std::string advice(std::string_view missing) const override {
     if (missing == "walltimestamp") {
@@ -54,13 +81,18 @@ class ChromeSource final : public Source {
   }
 
   bool discover(const ProbeName& pattern) override {
-    kinds_.mark_named(pattern);
+    for (const auto& [key, type] : types_) {
+      const auto [opening, closing] = span_probes(contents.types[type.number]);
+      if (pattern_matches(pattern, opening) || pattern_matches(pattern, closing)) {
+        schema_.mark_named(type.kind);
+      }
+    }
     if (pattern == ProbeName()) {
-      table_.report(input_.name(), context_.report);
+      table_.report(input_.name(), report_);
       if (unmapped_ > 0) {
-        context_.report.add_notice(
-            Notice::remark("phases-unread", "{}: {} of other phases, such as flows, fired no probe",
-                           input_.name(), counted(unmapped_, "event")));
+        contents.notice(report_, Notice::remark("phases-unread",
+                                                "{} of other phases, such as flows, fired no probe",
+                                                counted(unmapped_, "event")));
       }
     }
     return false;
@@ -73,47 +105,39 @@ class ChromeSource final : public Source {
     }
     // It may be among those that were left out for their number.
     if (table_.has_omissions() && !schema_.is_known(path)) {
-      TraceReport told_already;
       table_.seek(*table_path);
       input_.rewind();
-      survey(told_already);
+      survey(told_already_);
     }
     schema_.settle(path, false);
   }
 
-  void start(ProbeFilter& filter) override {
-    columns_.emplace(schema_, filter, context_.report, input_.name());
-    timeline_.emplace(tracks_, *columns_, filter, context_.strings);
+  void start(const CapturePlan& plan) override {
+    schema_.close();
+    columns_.emplace(schema_, plan, report_, input_.name());
     std::vector<records::FieldId> fields = columns_->fields();
     std::ranges::copy(event_.fields(), std::back_inserter(fields));
     table_.want_only(fields);
-    if (filter.plan().reads_ids) {
-      tracks_.numbers().report(input_.name(), context_.report);
+    if (plan.reads_ids) {
+      numbers_.report(input_.name(), report_);
     }
+    input_.rewind();
+    input_.unmark();
+    file_.emplace(input_, table_, told_already_);
   }
 
-  bool read(Batch& batch) override {
-    if (!std::exchange(is_sorted_, true)) {
-      sort_events();
-      next_ = sorter_.take();
-      batch.origin = next_ ? std::optional(next_->key.time) : std::nullopt;
-    }
-    while (!batch.is_full()) {
-      const Time end = timeline_->next_end();
-      if (!next_ && end == never) {
-        timeline_->report(input_.name(), context_.report);
-        return false;
+  // What a program has added to the file since the survey is left out.
+  ReadStatus decode(EventBlock& events, std::uint64_t until) override {
+    for (bool wants_more = true; wants_more; ++place_) {
+      if (place_ == event_count_ || !file_->next()) {
+        return ReadStatus::ended;
       }
-      if (!next_ || end <= next_->key.time) {
-        batch.watermark = end;
-        timeline_->fire_next_end(batch);
-      } else {
-        batch.watermark = next_->key.time;
-        timeline_->fire(batch.watermark, Step::unpack(next_->bytes), batch);
-        next_ = sorter_.take();
+      if (const std::optional<SpanPhase> phase = usable_phase(*file_, told_already_)) {
+        add_event(*phase, events);
       }
+      wants_more = input_.offset() < until;
     }
-    return true;
+    return ReadStatus::ready;
   }
 
  private:
@@ -124,15 +148,49 @@ class ChromeSource final : public Source {
     return event_.name().empty() ? 0 : std::hash<std::string_view>()(event_.name());
   }
 
-  // The phase of the event at hand, unless it is of no use.
-  std::optional<Phase> usable_phase(const TraceFile& file, TraceReport& report) const {
-    const std::optional<Phase> phase = event_.phase();
+  records::RecordType type_of(SpanPhase phase) {
+    const EventType::Role role = role_of(phase);
+    key_.assign(1, static_cast<char>(role));
+    key_.append(event_.category()).append(1, '\0').append(event_.name());
+    const auto [entry, is_new] = types_.try_emplace(key_);
+    if (is_new) {
+      entry->second = schema_.add_type(
+          contents, role, {"span", std::string(event_.category()), std::string(event_.name()), ""});
+    }
+    return entry->second;
+  }
+
+  // The place of the event's thread in Contents::tracks.
+  std::uint32_t find_track() {
+    const std::int32_t pid = event_.pid().text.empty() ? 0 : numbers_.number(event_.pid());
+    const std::int32_t tid = event_.tid().text.empty() ? pid : numbers_.number(event_.tid());
+    const auto [entry, is_new] = tracks_.try_emplace({pid, tid}, contents.tracks.size());
+    if (is_new) {
+      contents.tracks.push_back(
+          {pid, tid, std::string(numbers_.label(pid)), std::string(numbers_.label(tid))});
+    }
+    return entry->second;
+  }
+
+  // Metadata can come anywhere in the file, and holds for all of it.
+  void take_metadata(std::map<std::int32_t, std::string>& process_names) {
+    Contents::Track& track = contents.tracks[find_track()];
+    if (event_.name() == "process_name") {
+      process_names[track.pid] = event_.given_name();
+    } else if (event_.name() == "thread_name") {
+      track.thread = event_.given_name().empty() ? numbers_.label(track.tid) : event_.given_name();
+    }
+  }
+
+  // The phase of the event at hand, unless it fires no probe.
+  std::optional<SpanPhase> usable_phase(const TraceFile& file, TraceReport& report) const {
+    const std::optional<SpanPhase> phase = event_.phase();
     std::string_view cause;
-    if (!phase) {
+    if (event_.letter() == 0) {
       cause = event_.is_empty() ? "" : "an event without a phase";
-    } else if (fires_probe(*phase) && !event_.time()) {
+    } else if (phase && !event_.time()) {
       cause = "an event without a number for `ts`";
-    } else if (phase == Phase::complete && event_.has_duration() && !event_.duration()) {
+    } else if (phase == SpanPhase::complete && event_.has_duration() && !event_.duration()) {
       cause = "an event without a number for `dur`";
     } else {
       return phase;
@@ -147,17 +205,22 @@ class ChromeSource final : public Source {
   std::optional<std::int64_t> survey(TraceReport& report) {
     TraceFile file(input_, table_, report);
     // By track. An end event has no need of a name, so its arguments go with its begin event's.
-    std::map<TrackId, Begun> begun;
+    std::map<std::uint32_t, Begun> begun;
+    std::map<std::int32_t, std::string> process_names;
     unmapped_ = 0;
     for (event_count_ = 0; file.next(); ++event_count_) {
-      const std::optional<Phase> phase = usable_phase(file, report);
-      if (phase == Phase::metadata) {
-        tracks_.apply_metadata(event_);
-      } else if (phase == Phase::other) {
+      if (const std::optional<SpanPhase> phase = usable_phase(file, report)) {
+        earliest_ = std::min(*event_.time(), earliest_);
+        schema_.note(kind_of_fields(*phase, begun[find_track()]), file.place());
+      } else if (event_.letter() == 'M') {
+        take_metadata(process_names);
+      } else if (event_.letter() != 0 && !event_.phase()) {
         ++unmapped_;
-      } else if (phase) {
-        earliest_ = std::min(*event_.time(), earliest_.value_or(*event_.time()));
-        schema_.note(kind_of_fields(*phase, begun[tracks_.find(event_)]), file.place());
+      }
+    }
+    for (Contents::Track& track : contents.tracks) {
+      if (const auto found = process_names.find(track.pid); found != process_names.end()) {
+        track.process = found->second;
       }
     }
     if (!file.has_event_list() && !input_.was_stopped()) {
@@ -167,17 +230,16 @@ class ChromeSource final : public Source {
     return file.calendar_origin();
   }
 
-  records::Schema::Kind kind_of_fields(Phase phase, Begun& begun) {
-    if (phase != Phase::end) {
-      const records::Schema::Kind kind = kinds_.find(event_, phase).fields;
-      if (phase == Phase::begin) {
+  records::Schema::Kind kind_of_fields(SpanPhase phase, Begun& begun) {
+    if (phase != SpanPhase::end) {
+      const records::Schema::Kind kind = type_of(phase).kind;
+      if (phase == SpanPhase::begin) {
         begun.emplace_back(hash_of_name(), kind);
       }
       return kind;
     }
     if (begun.empty()) {
-      return event_.name().empty() ? records::Schema::shared_kind
-                                   : kinds_.find(event_, phase).fields;
+      return event_.name().empty() ? records::Schema::shared_kind : type_of(phase).kind;
     }
     constexpr std::ptrdiff_t max_search = 64;
     const auto last = begun.rbegin() + std::min(std::ssize(begun), max_search);
@@ -189,96 +251,70 @@ class ChromeSource final : public Source {
   }
 
   void set_clock(std::optional<std::int64_t> calendar_origin) {
-    shift_ = -std::min<std::int64_t>(earliest_.value_or(0), 0);
+    shift_ = -std::min<std::int64_t>(earliest_, 0);
     if (shift_ > 0) {
-      context_.report.add_notice(
-          Notice::remark("negative-times", "{}: it has negative times, so all are later by {} ns",
-                         input_.name(), shift_));
+      contents.notice(report_,
+                      Notice::remark("negative-times",
+                                     "it has negative times, so all are later by {} ns", shift_));
     }
-    if (earliest_ >= earliest_calendar_time) {
-      info_.wall_clock_offset = 0;
+    if (!contents.types.empty() && earliest_ >= records::earliest_calendar_time) {
+      contents.info.wall_clock_offset = 0;
     } else if (calendar_origin) {
-      info_.wall_clock_offset = *calendar_origin - shift_;
+      contents.info.wall_clock_offset = *calendar_origin - shift_;
     }
   }
 
-  // What a program has added to the file since the survey is left out.
-  void sort_events() {
-    TraceReport told_already;
-    input_.rewind();
-    input_.unmark();
-    TraceFile file(input_, table_, told_already);
-    for (std::uint64_t count = 0; count < event_count_ && file.next(); ++count) {
-      const std::optional<Phase> phase = usable_phase(file, told_already);
-      if (phase && fires_probe(*phase)) {
-        add_event(*phase, count, file.place());
-      }
-    }
-    pair_events(unpaired_, sorter_);
-  }
-
-  void add_event(Phase phase, std::uint64_t count, const records::Place& place) {
-    const std::int64_t duration = phase == Phase::complete ? event_.duration().value_or(-1) : -1;
-    const Step::Head head = {duration < 0 ? never : duration,
-                             count,
-                             hash_of_name(),
-                             phase == Phase::end ? SpanKind() : kinds_.find(event_, phase),
-                             tracks_.find(event_),
-                             phase};
-    const bool is_async = phase == Phase::async_begin || phase == Phase::async_end;
-    const std::string tree = is_async ? event_.async_tree() : "";
-    pack_values(head, place);
-    packed_.clear();
-    Step{head, event_.id(), tree, values_.bytes(), closing_values_.bytes()}.pack(packed_);
+  void add_event(SpanPhase phase, EventBlock& events) {
+    const auto time = static_cast<Time>(*event_.time() + shift_);
+    const std::int64_t duration =
+        phase == SpanPhase::complete ? event_.duration().value_or(-1) : -1;
+    const records::RecordType type =
+        phase == SpanPhase::end ? records::RecordType() : type_of(phase);
+    const SpanStep step = {duration < 0 ? SpanStep::endless : duration, place_, hash_of_name(),
+                           find_track(), phase};
+    events.observe(time);
+    events.observe(time + std::max<std::int64_t>(duration, 0));
     // Of slices that begin together, the longer is the outer. All else keeps the file's order.
-    (is_async || phase == Phase::begin || phase == Phase::end ? unpaired_ : sorter_)
-        .add({static_cast<Time>(*event_.time() + shift_),
-              head.duration == never ? count : never - head.duration},
-             packed_.bytes());
-  }
-
-  void pack_values(const Step::Head& head, const records::Place& place) {
-    const auto pack_for = [&](ProbeId probe, ByteBuffer& out) {
-      columns_->pack(table_, columns_->select(probe, head.kind.fields), place, out);
-    };
-    values_.clear();
-    closing_values_.clear();
-    if (head.phase != Phase::end) {
-      pack_for(head.phase == Phase::async_end ? head.kind.closing : head.kind.opening, values_);
+    const std::uint64_t rank = duration < 0 ? place_ : SpanStep::endless - duration;
+    events.add({.time = time, .number = type.number, .kind = span_stepped, .rank = rank},
+               step.words());
+    if (!event_.id().empty()) {
+      events.add_part({text_part, event_.id()});
     }
-    if (head.phase == Phase::end || head.phase == Phase::async_end) {
-      columns_->pack_supplement(table_, place, closing_values_);
-    } else if (head.kind.closing != head.kind.opening) {
-      pack_for(head.kind.closing, closing_values_);
+    columns_->add(table_, type, file_->place(), events);
+    if (step.is_async()) {
+      events.add_part({name_part, event_.async_tree()});
+    }
+    if (phase == SpanPhase::end || phase == SpanPhase::async_end) {
+      columns_->add_supplement(table_, file_->place(), events);
     }
   }
 
-  SourceContext context_;
+  TraceReport& report_;
+  // Damage is told by the first reading only.
+  TraceReport told_already_;
   Input input_;
-  TraceInfo info_ = {.format = "Chrome JSON trace", .has_timestamps = true};
   records::FieldTable table_;
   TraceEvent event_;
   records::Schema schema_;
-  SpanKinds kinds_;
-  Tracks tracks_;
+  // By role, category and name together.
+  boost::unordered_flat_map<std::string, records::RecordType, TextHash> types_;
+  std::string key_;
+  records::TaskNumbers numbers_;
+  // By pid and tid.
+  boost::unordered_flat_map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> tracks_;
   std::uint64_t event_count_ = 0;
   std::uint64_t unmapped_ = 0;
-  std::optional<std::int64_t> earliest_;
+  std::int64_t earliest_ = std::numeric_limits<std::int64_t>::max();
   std::int64_t shift_ = 0;
-
   std::optional<records::FieldColumns> columns_;
-  std::optional<Timeline> timeline_;
-  SpillingSorter unpaired_;
-  SpillingSorter sorter_;
-  bool is_sorted_ = false;
-  std::optional<SpillingSorter::Event> next_;
-  ByteBuffer values_;
-  ByteBuffer closing_values_;
-  ByteBuffer packed_;
+  std::optional<TraceFile> file_;
+  // Of the next event to be decoded.
+  std::uint64_t place_ = 0;
 };
 
-std::unique_ptr<Source> open(Input input, const SourceContext& context) {
-  return std::make_unique<ChromeSource>(std::move(input), context);
+std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
+  return std::make_unique<ChromeReader>(std::move(input), context);
 }
 
 }  // namespace

@@ -1,27 +1,21 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "runtime/base/look_up.h"
 #include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/span_step.h"
 
 namespace dtq::chrome {
-
-// What an event's `ph` stands for.
-enum class Phase : std::uint8_t {
-  complete,     // X
-  begin,        // B
-  end,          // E
-  async_begin,  // b, S
-  async_end,    // e, F
-  instant,      // i, I, the mark R, and the asynchronous n, T and p
-  counter,      // C
-  metadata,     // M
-  other,        // flows, objects, samples, memory dumps and so on
-};
 
 // The members of the event that is a table's record.
 class TraceEvent {
@@ -29,43 +23,90 @@ class TraceEvent {
   // Where the event's own arguments are in the table.
   static constexpr std::string_view arguments = "args.";
 
-  explicit TraceEvent(records::FieldTable& table);
+  explicit TraceEvent(records::FieldTable& table) : table_(table) {}
 
-  std::vector<records::FieldId> fields() const;
+  std::vector<records::FieldId> fields() const {
+    return {phase_,    category_, name_,     pid_,       tid_,  time_,
+            duration_, id_,       local_id_, global_id_, scope_};
+  }
 
   // `{}`, with which some programs end the array in order to need no care with commas.
-  bool is_empty() const { return table_->present().empty(); }
-  std::optional<Phase> phase() const;
-  std::string_view category() const { return (*table_)[category_].text; }
-  std::string_view name() const { return (*table_)[name_].text; }
-  records::Value pid() const { return (*table_)[pid_]; }
-  records::Value tid() const { return (*table_)[tid_]; }
+  bool is_empty() const { return table_.present().empty(); }
+  // The letter of `ph`, or 0.
+  char letter() const { return table_[phase_].text.size() == 1 ? table_[phase_].text[0] : '\0'; }
+
+  // Nothing for metadata, flows, objects, samples, memory dumps and so on.
+  std::optional<SpanPhase> phase() const {
+    using enum SpanPhase;
+    static constexpr auto phases = std::to_array<std::pair<char, SpanPhase>>({
+        {'X', complete},
+        {'B', begin},
+        {'E', end},
+        {'b', async_begin},
+        {'S', async_begin},
+        {'e', async_end},
+        {'F', async_end},
+        {'C', counter},
+        {'i', instant},
+        {'I', instant},
+        {'R', instant},
+        {'n', instant},
+        {'T', instant},
+        {'p', instant},
+    });
+    return look_up(phases, letter());
+  }
+
+  std::string_view category() const { return table_[category_].text; }
+  std::string_view name() const { return table_[name_].text; }
+  records::Value pid() const { return table_[pid_]; }
+  records::Value tid() const { return table_[tid_]; }
   // These are in nanoseconds. A slice that had not finished has no duration, or a negative one.
   std::optional<std::int64_t> time() const { return nanoseconds(time_); }
   std::optional<std::int64_t> duration() const { return nanoseconds(duration_); }
-  bool has_duration() const { return bool((*table_)[duration_]); }
-  std::string_view id() const;
-  // The same for the events of one tree of asynchronous spans.
-  std::string async_tree() const;
+  bool has_duration() const { return bool(table_[duration_]); }
   // What a metadata event calls its process or thread.
-  std::string_view given_name() const { return (*table_)[given_name_].text; }
+  std::string_view given_name() const { return table_[given_name_].text; }
+
+  std::string_view id() const {
+    for (const records::FieldId field : {id_, local_id_, global_id_}) {
+      if (table_[field]) {
+        return table_[field].text;
+      }
+    }
+    return {};
+  }
+
+  // The same for the events of one tree of asynchronous spans.
+  std::string async_tree() const {
+    const std::string_view process = table_[local_id_] ? pid().text : "";
+    return fmt::format("{}\n{}\n{}\n{}", category(), table_[scope_].text, process, id());
+  }
 
  private:
-  std::optional<std::int64_t> nanoseconds(records::FieldId field) const;
+  // The file counts microseconds. The limit leaves room to add two times and shift them.
+  std::optional<std::int64_t> nanoseconds(records::FieldId field) const {
+    constexpr Wide limit = Wide{1} << 62;
+    const std::optional<records::Number> number = to_number(table_[field], 3);
+    if (!number || number->value >= limit || number->value <= -limit) {
+      return std::nullopt;
+    }
+    return static_cast<std::int64_t>(number->value);
+  }
 
-  const records::FieldTable* table_;
-  records::FieldId phase_;
-  records::FieldId category_;
-  records::FieldId name_;
-  records::FieldId pid_;
-  records::FieldId tid_;
-  records::FieldId time_;
-  records::FieldId duration_;
-  records::FieldId id_;
-  records::FieldId local_id_;
-  records::FieldId global_id_;
-  records::FieldId scope_;
-  records::FieldId given_name_;
+  records::FieldTable& table_;
+  records::FieldId phase_ = *table_.add("ph");
+  records::FieldId category_ = *table_.add("cat");
+  records::FieldId name_ = *table_.add("name");
+  records::FieldId pid_ = *table_.add("pid");
+  records::FieldId tid_ = *table_.add("tid");
+  records::FieldId time_ = *table_.add("ts");
+  records::FieldId duration_ = *table_.add("dur");
+  records::FieldId id_ = *table_.add("id");
+  records::FieldId local_id_ = *table_.add("id2.local");
+  records::FieldId global_id_ = *table_.add("id2.global");
+  records::FieldId scope_ = *table_.add("scope");
+  records::FieldId given_name_ = *table_.add("args.name");
 };
 
 }  // namespace dtq::chrome

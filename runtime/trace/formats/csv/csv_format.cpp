@@ -1,116 +1,255 @@
 #include "runtime/trace/formats/csv/csv_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "runtime/base/input/lines_ahead.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/input/line_reader.h"
 #include "runtime/base/spelling.h"
-#include "runtime/trace/formats/csv/dialect.h"
-#include "runtime/trace/formats/csv/header.h"
 #include "runtime/trace/formats/csv/row_splitter.h"
-#include "runtime/trace/formats/logs/log_source.h"
-#include "runtime/trace/formats/records/record_block.h"
+#include "runtime/trace/formats/logs/dates.h"
+#include "runtime/trace/formats/logs/layout.h"
+#include "runtime/trace/formats/logs/log_reader.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq {
 namespace {
 
-using csv::Header;
 using csv::RowSplitter;
 
+constexpr std::size_t max_title_rows = 30;
+constexpr std::size_t max_rows = max_title_rows + 34;
+constexpr std::size_t max_heading_length = 200;
 constexpr std::size_t max_row_length = LineReader::max_length;
 
-// The window is the head that was recognised.
-csv::Dialect dialect_of(const Input& input) {
-  const std::optional<csv::Dialect> dialect = csv::find_dialect(input.window(), false);
-  return dialect ? *dialect : csv::find_dialect(input.window(), true).value();
-}
+// How one table is laid out.
+struct Dialect {
+  char delimiter;
+  std::vector<std::string> headings;
+  // The bytes and the lines up to the end of the header.
+  std::size_t header_end;
+  std::size_t header_lines;
+  // Rows of text above the header.
+  std::size_t title_rows;
+  // '.' or ',' if the first rows leave no doubt; else 0, or with semicolons records::either_mark.
+  char decimal_mark;
+};
 
-// The lines of a block that are each a whole record, should they prove to begin a row.
-struct PlainRows {
-  const Header* header = nullptr;
-  char delimiter = 0;
-  std::vector<Header::Column> columns;
-  records::RecordBlock records;
+struct Row {
+  std::vector<std::string> cells;
+  std::size_t filled_width;
+  std::size_t end;
+  std::size_t last_line;
+};
 
-  void decode(const WholeLines& lines) {
-    RowSplitter row(delimiter);
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-      const std::string_view text = lines.with_line_end(line);
-      const bool is_record =
-          row.split(text, false) == RowSplitter::Outcome::row && row.length() == text.size() &&
-          header->judge(row) == Header::Verdict::record &&
-          std::ranges::none_of(
-              columns, [&](const Header::Column& column) { return row.is_copy(column.index); });
-      if (is_record) {
-        header->set_fields(row, columns, records);
-      }
-      records.end_line(is_record);
+// The first rows that are not empty.
+std::vector<Row> first_rows(std::string_view head, char delimiter, bool is_whole) {
+  RowSplitter splitter(delimiter);
+  std::vector<Row> rows;
+  std::size_t lines = 0;
+  for (std::size_t at = 0; at < head.size() && rows.size() < max_rows;) {
+    if (splitter.split(head.substr(at), is_whole) == RowSplitter::Outcome::needs_more) {
+      break;
+    }
+    at += splitter.length();
+    lines += splitter.line_count();
+    const std::span<const std::string_view> cells = splitter.cells();
+    if (splitter.filled_width() > 0 && !cells[0].starts_with("```") &&
+        !cells[0].starts_with("sep=")) {
+      rows.push_back({{cells.begin(), cells.end()}, splitter.filled_width(), at, lines});
     }
   }
+  return rows;
+}
+
+bool is_data(const std::string& cell) {
+  return records::to_number({records::Value::Kind::cell, cell}, 0, '.') ||
+         records::to_number({records::Value::Kind::cell, cell}, 0, ',') ||
+         logs::parse_date(cell, DateOrder::unknown);
+}
+
+bool is_heading(const std::string& cell) {
+  const auto is_odd = [](unsigned char c) {
+    return (c < ' ' && c != '\n' && c != '\r') || c == '{' || c == '}' || c == '"';
+  };
+  return cell.size() <= max_heading_length && !is_data(cell) && std::ranges::none_of(cell, is_odd);
+}
+
+struct Candidate {
+  std::size_t row;
+  std::size_t headings = 0;
+  std::size_t usual_names = 0;
+
+  auto merit() const { return std::tuple(headings, usual_names); }
 };
+
+std::optional<Candidate> as_header(std::span<const Row> rows, std::size_t index) {
+  Candidate candidate = {index};
+  std::size_t others = 0;
+  for (const std::string& cell : rows[index].cells) {
+    candidate.headings += cell.empty() ? 0 : 1;
+    others += is_heading(cell) ? 0 : 1;
+    candidate.usual_names += logs::usual_name(records::path_of_key(cell)) ? 1 : 0;
+  }
+  // Beside usual names, a heading can be a number: a year, or a percentile.
+  const bool is_header = others == 0 || (index == 0 && candidate.usual_names >= 2);
+  return is_header && candidate.headings >= 2 ? std::optional(candidate) : std::nullopt;
+}
+
+// A later row of words may be data, so it takes usual names to displace a header that has some.
+bool outranks(const Candidate& later, const Candidate& earlier) {
+  return later.merit() > earlier.merit() && later.usual_names >= earlier.usual_names;
+}
+
+// The best of the rows above the data.
+std::optional<Candidate> find_header(std::span<const Row> rows) {
+  std::size_t widest = 0;
+  for (const Row& row : rows) {
+    widest = std::max(widest, row.filled_width);
+  }
+  std::optional<Candidate> best;
+  for (std::size_t i = 0; i < std::min(rows.size(), max_title_rows + 1); ++i) {
+    const std::optional<Candidate> candidate = as_header(rows, i);
+    if (candidate && (!best || outranks(*candidate, *best))) {
+      best = candidate;
+    }
+    const bool is_full_of_data = !candidate && (rows[i].filled_width > 2 || widest == 2) &&
+                                 std::ranges::any_of(rows[i].cells, is_data);
+    if (is_full_of_data && (best || rows[i].filled_width == widest)) {
+      break;
+    }
+  }
+  return best;
+}
+
+bool has_column_of_data(std::span<const Row* const> body, std::size_t width) {
+  for (std::size_t column = 0; column < width; ++column) {
+    const std::size_t count =
+        std::ranges::count_if(body, [&](const Row* row) { return is_data(row->cells[column]); });
+    if (count * 2 > body.size()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_table(std::span<const Row> rows, const Candidate& header, bool is_whole) {
+  const std::size_t width = rows[header.row].filled_width;
+  const std::span<const Row> below = rows.subspan(header.row + 1);
+  std::vector<const Row*> body;
+  for (const Row& row : below) {
+    // A program may have added a column since it wrote the header. The reader tells of such rows.
+    const bool may_be_wider =
+        !body.empty() && header.usual_names > 0 && header.row == 0 && is_whole;
+    if (row.cells.size() >= width &&
+        (may_be_wider || row.filled_width <= rows[header.row].cells.size())) {
+      body.push_back(&row);
+    }
+  }
+  const bool has_data = has_column_of_data(body, width);
+  if (!is_whole && rows.size() < max_rows) {
+    return header.usual_names > 0 && has_data && body.size() == below.size();
+  }
+  // The less there is to go by, the more regular the rows must be.
+  const auto fit = [&](std::size_t percent) { return body.size() * 100 >= below.size() * percent; };
+  if (header.usual_names > 0 && has_data) {
+    return fit(50);
+  }
+  if (header.usual_names > 0) {
+    return header.row == 0 && fit(75);
+  }
+  return has_data && fit(90) && (header.row == 0 || body.size() > header.row);
+}
+
+// Goes by the numbers that make sense with only one of the marks. Spreadsheets that write a decimal
+// comma part their cells with semicolons.
+char find_decimal_mark(std::span<const Row> body, char delimiter) {
+  bool needs_point = false;
+  bool needs_comma = false;
+  for (const Row& row : body) {
+    for (const std::string& cell : row.cells) {
+      const records::Value value = {records::Value::Kind::cell, cell};
+      const bool with_point = to_number(value, 0, '.').has_value();
+      const bool with_comma = to_number(value, 0, ',').has_value();
+      needs_point |= with_point && !with_comma;
+      needs_comma |= with_comma && !with_point && cell.find(',') != std::string::npos;
+    }
+  }
+  if (!needs_point && !needs_comma && delimiter == ';') {
+    return records::either_mark;
+  }
+  if (needs_point == needs_comma || (needs_comma && delimiter != ';')) {
+    return 0;
+  }
+  return needs_point ? '.' : ',';
+}
+
+// Finds the header of a table, if the text is one. Nearly any text can be cut at its commas, so
+// most rows must be as wide as the header, and it must name a usual column or one of numbers.
+std::optional<Dialect> find_dialect(std::string_view head, bool is_whole) {
+  std::optional<Dialect> dialect;
+  std::optional<Candidate> best;
+  for (const char delimiter : {',', '\t', ';', '|'}) {
+    std::vector<Row> rows = first_rows(head, delimiter, is_whole);
+    const std::optional<Candidate> header = find_header(rows);
+    if (header && (!best || header->merit() > best->merit()) && is_table(rows, *header, is_whole)) {
+      Row& row = rows[header->row];
+      best = header;
+      dialect = {
+          delimiter,   std::move(row.cells),
+          row.end,     row.last_line,
+          header->row, find_decimal_mark(std::span(rows).subspan(header->row + 1), delimiter)};
+    }
+  }
+  return dialect;
+}
+
+// The window is the head that was recognised.
+Dialect dialect_of(const Input& input) {
+  const std::optional<Dialect> dialect = find_dialect(input.window(), false);
+  return dialect ? *dialect : find_dialect(input.window(), true).value();
+}
 
 class CsvRecords final : public logs::RecordReader {
  public:
-  CsvRecords(Input& input, records::FieldTable& table, TraceReport& report,
-             const csv::Dialect& dialect)
-      : input_(input),
-        table_(table),
-        report_(report),
-        header_(dialect.headings, table),
-        delimiter_(dialect.delimiter),
-        splitter_(dialect.delimiter),
-        next_line_(dialect.header_lines + 1) {
-    input.skip(dialect.header_end);
-    if (dialect.title_rows > 0) {
-      report.add_notice(Notice::remark(
-          "header-line", "{}: the header is on line {}; what is above it was passed over",
-          input.name(), dialect.header_lines));
+  // The input stands after the header.
+  CsvRecords(Input& input, records::FieldTable& table, TraceReport& report, const Dialect& dialect)
+      : RecordReader(input, table, report), dialect_(dialect), splitter_(dialect.delimiter) {
+    for (const std::string& heading : dialect.headings) {
+      const std::string number = std::to_string(fields_.size() + 1);
+      fields_.push_back(table.add_member(
+          {}, number, heading.empty() ? "column_" + number : records::path_of_key(heading)));
+      least_width_ = heading.empty() ? least_width_ : fields_.size();
     }
   }
 
   ReadStatus next() override {
-    if (ahead_) {
-      const auto found = ahead_->find();
-      if (found && found.decoded->records.load(found.index, table_)) [[likely]] {
-        input_.consume(found.length + 1);
-        line_ = next_line_++;
-        last_ = '\n';
-        return ReadStatus::ready;
-      }
-    }
     ReadStatus status = next_row();
     while (status == ReadStatus::ready && !take_row()) {
       status = next_row();
     }
-    if (status == ReadStatus::ended && input_.damage()) {
-      report_.add_loss(Loss::input_truncated, input_.name(), "", *input_.damage(), 0);
-    }
     return status;
   }
 
-  records::Place place() const override { return {"line", line_}; }
-
-  void share_work(std::size_t jobs) override {
-    ahead_.emplace(input_, jobs, [this](PlainRows& rows) {
-      rows.header = &header_;
-      rows.delimiter = delimiter_;
-      rows.columns = wanted_columns();
-      rows.records.clear(table_.version());
-    });
-  }
+  records::Place place() const override { return {"line", dialect_.header_lines + line_}; }
 
  private:
-  const std::vector<Header::Column>& wanted_columns() {
-    if (std::exchange(columns_version_, table_.version()) != table_.version()) {
-      columns_ = header_.wanted_columns(table_);
-    }
-    return columns_;
-  }
-
   ReadStatus next_row() {
     while (!input_.window().empty() || !has_ended_) {
       const bool is_too_long = input_.window().size() > max_row_length;
@@ -129,15 +268,15 @@ class CsvRecords final : public logs::RecordReader {
 
   // False, once, in place of waiting for a pipe's writer.
   bool read_more() {
-    if (!std::exchange(has_said_pending_, false) && input_.would_block()) {
-      has_said_pending_ = true;
-      return false;
-    }
     // A row is split anew after each read, so a long one must not grow in small steps.
     constexpr std::size_t long_row = std::size_t{256} << 10;
     const std::size_t size = input_.window().size();
-    has_ended_ = !input_.fill(size < long_row ? size + 1 : std::min(2 * size, max_row_length + 1));
-    return true;
+    const ReadStatus status = input_.await_more();
+    if (status == ReadStatus::ready && size > long_row) {
+      input_.fill(std::min(2 * size, max_row_length + 1));
+    }
+    has_ended_ = status == ReadStatus::ended;
+    return status != ReadStatus::pending;
   }
 
   // Says whether the row is whole.
@@ -146,10 +285,11 @@ class CsvRecords final : public logs::RecordReader {
     const char last = input_.window()[length - 1];
     const bool is_terminated = last == '\n' || last == '\r';
     const bool is_rest_of_line = std::exchange(is_within_line_, !is_terminated);
-    const bool is_half_of_crlf = std::exchange(last_, last) == '\r' && length == 1 && last == '\n';
+    const bool is_half_of_crlf = input_.offset() == after_cr_ && length == 1 && last == '\n';
     input_.consume(length);
-    line_ = next_line_;
-    next_line_ += is_terminated && !is_half_of_crlf ? splitter_.line_count() : 0;
+    after_cr_ = last == '\r' ? input_.offset() : 0;
+    line_ = input_.lines() + 1;
+    input_.count_lines(is_terminated && !is_half_of_crlf ? splitter_.line_count() : 0);
     if (is_rest_of_line || (!is_terminated && (input_.was_stopped() || input_.damage()))) {
       return false;
     }
@@ -160,46 +300,58 @@ class CsvRecords final : public logs::RecordReader {
   }
 
   bool take_row() {
-    const Header::Verdict verdict = header_.judge(splitter_);
-    if (verdict != Header::Verdict::record) {
-      return verdict == Header::Verdict::misfit &&
-             skip(fmt::format("a row that does not have the header's {}",
-                              counted(header_.least_width(), "column")));
+    const std::span<const std::string_view> cells = splitter_.cells();
+    const std::size_t filled = splitter_.filled_width();
+    // A header comes again where files were joined.
+    if (filled == 0 || std::ranges::equal(cells, dialect_.headings)) {
+      return false;
+    }
+    if (cells.size() < least_width_ || filled > fields_.size()) {
+      const bool is_remark = cells[0].starts_with('#') || cells[0].starts_with("```");
+      return !is_remark && skip(fmt::format("a row that does not have the header's {}",
+                                            counted(least_width_, "column")));
     }
     table_.begin_record();
-    header_.set_fields(splitter_, wanted_columns(), table_);
+    for (std::size_t i = 0; i < std::min(cells.size(), fields_.size()); ++i) {
+      if (fields_[i] && table_.is_wanted(*fields_[i]) &&
+          !(cells[i].empty() && dialect_.headings[i].empty())) {
+        table_.set(*fields_[i], {records::Value::Kind::cell, cells[i]});
+      }
+    }
     return true;
   }
 
   bool skip(std::string_view cause) {
-    report_.add_loss(is_within_line_ && has_ended_ ? Loss::input_truncated : Loss::records_damaged,
-                     input_.name(), place().text(), cause);
+    report_loss(is_within_line_ && has_ended_ ? Loss::input_truncated : Loss::records_damaged,
+                cause);
     return false;
   }
 
-  Input& input_;
-  records::FieldTable& table_;
-  TraceReport& report_;
-  Header header_;
-  char delimiter_;
-  std::vector<Header::Column> columns_;
-  std::optional<std::uint64_t> columns_version_;
+  const Dialect& dialect_;
+  // By column.
+  std::vector<std::optional<records::FieldId>> fields_;
+  // Up to the last column that has a heading.
+  std::size_t least_width_ = 0;
   RowSplitter splitter_;
   std::uint64_t line_ = 0;
-  std::uint64_t next_line_;
-  char last_ = '\n';
+  // Where the last row ended, if it did with a CR.
+  std::uint64_t after_cr_ = 0;
   bool is_within_line_ = false;
   bool has_ended_ = false;
-  bool has_said_pending_ = false;
-  std::optional<LinesAhead<PlainRows>> ahead_;
 };
 
 bool recognises(std::string_view head, bool is_whole) {
-  return csv::find_dialect(head, is_whole).has_value();
+  return find_dialect(head, is_whole).has_value();
 }
 
-std::unique_ptr<Source> open(Input input, const SourceContext& context) {
-  const csv::Dialect dialect = dialect_of(input);
+std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
+  const Dialect dialect = dialect_of(input);
+  input.skip(dialect.header_end);
+  if (dialect.title_rows > 0) {
+    context.report.add_notice(Notice::remark(
+        "header-line", "{}: the header is on line {}; what is above it was passed over",
+        input.name(), dialect.header_lines));
+  }
   ReadOptions options = or_defaults(context.read_options);
   options.decimal_mark = options.decimal_mark != 0 ? options.decimal_mark : dialect.decimal_mark;
   const auto make_reader = [dialect](Input& from, records::FieldTable& table, TraceReport& report) {

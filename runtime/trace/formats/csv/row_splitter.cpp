@@ -27,13 +27,6 @@ std::size_t RowSplitter::filled_width() const {
   return width;
 }
 
-bool RowSplitter::is_copy_slowly(std::size_t cell) const {
-  return cell < cells_.size() &&
-         std::ranges::any_of(
-             unquoted_,
-             [&](const std::string& copy) { return copy.data() == cells_[cell].data(); });
-}
-
 void RowSplitter::skip_padding(std::string_view text) {
   while (at_ < text.size() && is_padding(text[at_])) {
     ++at_;

@@ -29,8 +29,6 @@ class RowSplitter {
 
   // These last until the next split.
   std::span<const std::string_view> cells() const { return cells_; }
-  // Whether a cell is no part of the text, since it had quotes to be undoubled.
-  bool is_copy(std::size_t cell) const { return !unquoted_.empty() && is_copy_slowly(cell); }
   // The cells up to the last that is not empty.
   std::size_t filled_width() const;
   // With the line end.
@@ -43,7 +41,6 @@ class RowSplitter {
   auto ends_cell(auto bytes) const {
     return bytes == static_cast<std::int8_t>(delimiter_) || bytes == '\n' || bytes == '\r';
   }
-  bool is_copy_slowly(std::size_t cell) const;
   void skip_padding(std::string_view text);
   void take_plain(std::string_view text);
   Outcome take_quoted(std::string_view text, bool is_all);

@@ -4,7 +4,6 @@
 #include <babeltrace2/babeltrace.h>
 
 #include "runtime/base/shared_library.h"
-#include "runtime/trace/formats/kernel/decoder_process.h"
 
 namespace dtq::ctf {
 

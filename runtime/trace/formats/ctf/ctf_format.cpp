@@ -1,18 +1,28 @@
 #include "runtime/trace/formats/ctf/ctf_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
+#include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/formats/ctf/trace_graph.h"
+#include "runtime/base/input/input.h"
+#include "runtime/trace/formats/ctf/trace_decoder.h"
+#include "runtime/trace/formats/kernel/decoder_channel.h"
 #include "runtime/trace/formats/kernel/decoder_process.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::ctf {
 namespace {
@@ -107,7 +117,7 @@ void allow_many_files() {
   }
 }
 
-std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext& context) {
+std::unique_ptr<Reader> open_folder(const std::string& path, const SourceContext& context) {
   std::vector<std::string> traces;
   std::vector<std::string> unreadable;
   find_traces(path, 0, traces, unreadable);
@@ -125,9 +135,8 @@ std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext
     allow_many_files();
     decode_traces(traces, sender);
   };
-  return kernel::open_source(path, {"CTF trace", advice},
-                             kernel::start_decoder("libbabeltrace2", decode, context.stop),
-                             context);
+  return kernel::start_decoder(
+      "libbabeltrace2", kernel::learned_contents(path, "CTF trace", advice), decode, context);
 }
 
 bool recognises(std::string_view head, bool) {
@@ -137,7 +146,7 @@ bool recognises(std::string_view head, bool) {
   return is_stream || (is_metadata(head) && head[0] != '\x1e');
 }
 
-[[noreturn]] std::unique_ptr<Source> refuse_file(Input input, const SourceContext&) {
+[[noreturn]] std::unique_ptr<Reader> refuse_file(Input input, const SourceContext&) {
   throw Error(fmt::format("{} is one file of a CTF trace; give the folder that holds them all",
                           input.name()));
 }

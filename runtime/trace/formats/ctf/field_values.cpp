@@ -1,8 +1,9 @@
 #include "runtime/trace/formats/ctf/field_values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 
 namespace dtq::ctf {
 namespace {

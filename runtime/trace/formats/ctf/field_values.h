@@ -4,10 +4,12 @@
 #include <deque>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/trace/formats/ctf/babeltrace.h"
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 
 namespace dtq::ctf {
 

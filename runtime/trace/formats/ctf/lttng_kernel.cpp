@@ -1,14 +1,18 @@
 #include "runtime/trace/formats/ctf/lttng_kernel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
-#include <utility>
+#include <cstddef>
 
+#include "runtime/abi/batch.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/look_up.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/kernel/event_text.h"
-#include "runtime/trace/formats/kernel/scanning.h"
 #include "runtime/trace/formats/kernel/syscall_text.h"
-#include "runtime/trace/providers/system_tracepoints.h"
+#include "runtime/trace/model/known_tracepoints.h"
 
 namespace dtq::ctf {
 namespace {
@@ -16,10 +20,7 @@ namespace {
 using namespace kernel;
 using Type = Value::Type;
 
-constexpr std::array<std::string_view, 6> argument_names = {"arg0", "arg1", "arg2",
-                                                            "arg3", "arg4", "arg5"};
-
-// sched_process_fork is not here: LTTng's tells the child's process, which makes it a TaskRecord.
+// sched_process_fork is not here: LTTng's tells the child's process, which makes it a task_forked.
 constexpr std::array<std::string_view, 8> task_events = {
     "sched_switch",       "sched_waking",       "sched_wakeup",    "sched_wakeup_new",
     "sched_process_exec", "sched_process_exit", "signal_generate", "signal_deliver",
@@ -137,7 +138,7 @@ std::optional<KernelName> kernel_name_of(std::string_view event) {
   }
   // Where a name does not begin with its group, LTTng puts that before it.
   take(event, "x86_");
-  for (const TracepointName& known : SystemTracepoints::candidates()) {
+  for (const KnownTracepoint& known : known_tracepoints()) {
     if (event == known.name || event == fmt::format("{}_{}", known.group, known.name)) {
       return KernelName{std::string(known.group), std::string(known.name)};
     }
@@ -160,9 +161,7 @@ void KernelFields::add_argument(const Value* value) {
 }
 
 void KernelFields::translate_entry(std::string_view call, std::span<const Value> values) {
-  const auto* irregular = std::ranges::find(irregular_calls, call,
-                                            &std::pair<std::string_view, std::string_view>::first);
-  std::string_view names = irregular != irregular_calls.end() ? irregular->second : "";
+  std::optional<std::string_view> names = look_up(irregular_calls, call);
   // The elements and lengths of arrays are no arguments, and nor is what follows them.
   const auto regular_count =
       std::ranges::find_if(values,
@@ -173,8 +172,8 @@ void KernelFields::translate_entry(std::string_view call, std::span<const Value>
       values.begin();
   strings_.clear();
   for (std::size_t i = 0; i < argument_names.size(); ++i) {
-    if (irregular != irregular_calls.end()) {
-      add_argument(find_value(values, take_word(names)));
+    if (names) {
+      add_argument(find_value(values, take_word(*names)));
     } else {
       add_argument(std::cmp_less(i, regular_count) ? &values[i] : nullptr);
     }

@@ -8,9 +8,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 
 namespace dtq::ctf {
 

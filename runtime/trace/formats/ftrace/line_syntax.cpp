@@ -1,6 +1,11 @@
 #include "runtime/trace/formats/ftrace/line_syntax.h"
 
-#include "runtime/trace/formats/kernel/scanning.h"
+#include <algorithm>
+#include <cstddef>
+
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/kernel/text_reader.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::ftrace {
 namespace {
@@ -12,13 +17,13 @@ constexpr std::size_t max_name_column = 256;
 constexpr std::size_t padded_name_width = 16;
 
 // "(   3979)" or "(-------)".
-bool take_process(std::string_view& text, TaskId& task) {
+bool take_process(std::string_view& text, Occurrence& event) {
   if (!take(text, "(")) {
     return true;
   }
   take_while(text, is_blank);
   if (take_while(text, [](char c) { return c == '-'; }).empty()) {
-    task.pid = parse_as<std::int32_t>(take_while(text, is_digit)).value_or(unknown_id);
+    event.pid = parse_as<std::int32_t>(take_while(text, is_digit)).value_or(unknown_id);
   }
   const bool is_closed = take(text, ")");
   take_while(text, is_blank);
@@ -26,10 +31,10 @@ bool take_process(std::string_view& text, TaskId& task) {
 }
 
 // "[001] d..2." or "1d..2.".
-bool take_cpu_and_flags(std::string_view& text, Event& event) {
+bool take_cpu_and_flags(std::string_view& text, Occurrence& event) {
   const bool has_brackets = take(text, "[");
-  event.cpu = parse_as<std::int32_t>(take_while(text, is_digit));
-  if (!event.cpu || (has_brackets && !take(text, "]"))) {
+  event.cpu = parse_as<std::int32_t>(take_while(text, is_digit)).value_or(unknown_cpu);
+  if (event.cpu == unknown_cpu || (has_brackets && !take(text, "]"))) {
     return false;
   }
   if (has_brackets) {
@@ -75,11 +80,11 @@ std::string_view name_in(std::string_view column) {
 std::optional<EventLine> parse_after_name(std::string_view text) {
   EventLine line;
   const std::optional<std::int32_t> tid = parse_as<std::int32_t>(take_while(text, is_digit));
-  if (!tid || take_while(text, is_blank).empty() || !take_process(text, line.event.task) ||
+  if (!tid || take_while(text, is_blank).empty() || !take_process(text, line.event) ||
       !take_cpu_and_flags(text, line.event) || !take_time(text, line)) {
     return std::nullopt;
   }
-  line.event.task.tid = *tid;
+  line.event.tid = *tid;
   take_while(text, is_blank);
   // trace-cmd report --ts-diff.
   if (text.starts_with("(+")) {

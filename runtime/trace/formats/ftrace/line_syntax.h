@@ -10,13 +10,14 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/abi/frame.h"
 #include "runtime/base/input/scanning.h"
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
 
 namespace dtq::ftrace {
 
 struct EventLine {
-  kernel::Event event;
+  kernel::Occurrence event;
   // The clock is one such as x86-tsc or counter, and `event.time` is in its ticks.
   bool is_in_ticks = false;
   std::string_view text;

@@ -1,14 +1,23 @@
 #include "runtime/trace/formats/json_lines/json_lines_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
+#include <cstddef>
+#include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 
-#include "runtime/base/input/lines_ahead.h"
-#include "runtime/trace/formats/logs/log_source.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/input/line_reader.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/logs/log_reader.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/json_parser.h"
 #include "runtime/trace/formats/records/json_stream.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq {
 namespace {
@@ -54,13 +63,13 @@ bool is_object_stream(std::string_view head) {
 bool is_json_lines(std::string_view head, bool is_whole) {
   std::size_t objects = 0;
   std::size_t others = 0;
-  while (!head.empty() && (is_whole || head.find('\n') != std::string_view::npos)) {
-    const std::size_t end = std::min(head.find('\n'), head.size());
-    const std::string_view line = record_in(head.substr(0, end));
-    const bool is_cut = end == head.size() && line.size() > (std::size_t{512} << 10);
+  while (!head.empty() && (is_whole || contains(head, "\n"))) {
+    const bool is_terminated = contains(head, "\n");
+    const std::string_view line = record_in(take_until(head, "\n"));
+    const bool is_cut = !is_terminated && line.size() > (std::size_t{512} << 10);
     if (begins_object(line) && (is_cut || records::json_length(line) == line.size())) {
       ++objects;
-    } else if (line.find(") = ") != std::string_view::npos) {
+    } else if (contains(line, ") = ")) {
       return false;
     } else if (!is_filler(line)) {
       ++others;
@@ -68,48 +77,15 @@ bool is_json_lines(std::string_view head, bool is_whole) {
     if (objects > 0 && others == 0) {
       return true;
     }
-    head.remove_prefix(std::min(end + 1, head.size()));
   }
   return objects > 0 && objects >= others;
 }
 
-// The lines of a block whose shapes the parser had met when the block was read.
-struct KnownLines {
-  std::shared_ptr<const records::JsonShapes> shapes;
-  records::RecordBlock records;
-
-  void decode(const WholeLines& lines) {
-    records.clear(shapes->version());
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-      records.end_line(shapes->match(record_in(lines[line]), records));
-    }
-  }
-};
-
 class LineRecords final : public logs::RecordReader {
  public:
-  LineRecords(Input& input, records::FieldTable& table, TraceReport& report)
-      : input_(input), table_(table), report_(report), lines_(input), parser_(table) {}
+  using RecordReader::RecordReader;
 
   ReadStatus next() override {
-    if (ahead_) {
-      const auto found = ahead_->find();
-      if (found && found.decoded->records.load(found.index, table_)) [[likely]] {
-        line_.number = lines_.skip_known(found.length);
-        return ReadStatus::ready;
-      }
-    }
-    return parse_next();
-  }
-
-  records::Place place() const override { return {"line", line_.number}; }
-
-  void share_work(std::size_t jobs) override {
-    ahead_.emplace(input_, jobs, [this](KnownLines& lines) { lines.shapes = parser_.shapes(); });
-  }
-
- private:
-  ReadStatus parse_next() {
     ReadStatus status = lines_.next(line_);
     for (; status == ReadStatus::ready; status = lines_.next(line_)) {
       const std::string_view text = record_in(line_.text);
@@ -119,48 +95,38 @@ class LineRecords final : public logs::RecordReader {
       skip(text);
     }
     if (status == ReadStatus::ended) {
-      records::report_end(input_, parser_, report_);
+      records::report_end(input_, table_, report_);
     }
     return status;
   }
 
+  records::Place place() const override { return {"line", line_.number}; }
+
+ private:
   void skip(std::string_view text) {
     if (line_.is_too_long) {
-      report(Loss::records_damaged,
-             fmt::format("a line of over {} MiB", LineReader::max_length >> 20));
+      report_loss(Loss::records_damaged,
+                  fmt::format("a line of over {} MiB", LineReader::max_length >> 20));
     } else if (is_filler(text)) {
       return;
     } else if (line_.is_terminated || !text.starts_with('{')) {
-      report(Loss::records_damaged, "not a JSON object");
+      report_loss(Loss::records_damaged, "not a JSON object");
     } else if (!input_.was_stopped()) {
-      report(Loss::input_truncated, "the file ends within a line");
+      report_loss(Loss::input_truncated, "the file ends within a line");
     }
   }
 
-  void report(Loss loss, std::string_view cause) {
-    report_.add_loss(loss, input_.name(), place().text(), cause);
-  }
-
-  Input& input_;
-  records::FieldTable& table_;
-  TraceReport& report_;
-  LineReader lines_;
-  records::JsonParser parser_;
+  LineReader lines_{input_};
+  records::JsonParser parser_{table_};
   Line line_;
-  std::optional<LinesAhead<KnownLines>> ahead_;
 };
 
 class StreamRecords final : public logs::RecordReader {
  public:
-  StreamRecords(Input& input, records::FieldTable& table, TraceReport& report)
-      : input_(input), report_(report), stream_(input, table, report) {}
+  using RecordReader::RecordReader;
 
   ReadStatus next() override {
-    while (true) {
-      if (!std::exchange(has_said_pending_, false) && stream_.would_block()) {
-        has_said_pending_ = true;
-        return ReadStatus::pending;
-      }
+    while (!stream_.is_pending()) {
       const std::optional<char> next = stream_.peek();
       if (!next) {
         end();
@@ -173,9 +139,11 @@ class StreamRecords final : public logs::RecordReader {
         return ReadStatus::ready;
       }
     }
+    return ReadStatus::pending;
   }
 
   records::Place place() const override { return stream_.place(); }
+  bool goes_by_lines() const override { return false; }
 
  private:
   void end() {
@@ -185,17 +153,14 @@ class StreamRecords final : public logs::RecordReader {
     stream_.report_end();
   }
 
-  Input& input_;
-  TraceReport& report_;
-  records::JsonStream stream_;
+  records::JsonStream stream_{input_, table_, report_};
   bool is_in_array_ = false;
-  bool has_said_pending_ = false;
 };
 
-template <typename Reader>
+template <typename Records>
 std::unique_ptr<logs::RecordReader> make_reader(Input& input, records::FieldTable& table,
                                                 TraceReport& report) {
-  return std::make_unique<Reader>(input, table, report);
+  return std::make_unique<Records>(input, table, report);
 }
 
 bool recognises(std::string_view head, bool is_whole) {
@@ -205,7 +170,7 @@ bool recognises(std::string_view head, bool is_whole) {
   return is_object_stream(head) || (!is_document && is_json_lines(head, is_whole));
 }
 
-std::unique_ptr<Source> open(Input input, const SourceContext& context) {
+std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
   const logs::ReaderFactory factory =
       is_object_stream(input.window()) ? make_reader<StreamRecords> : make_reader<LineRecords>;
   return logs::open_log(std::move(input), factory, "JSON log", or_defaults(context.read_options),

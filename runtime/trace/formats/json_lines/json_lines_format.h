@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/trace/model/format.h"
+#include "runtime/trace/model/reader.h"
 
 namespace dtq {
 

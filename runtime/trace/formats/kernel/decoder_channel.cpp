@@ -1,54 +1,41 @@
 #include "runtime/trace/formats/kernel/decoder_channel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <deque>
+#include <tuple>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
+#include "runtime/abi/catalogue.h"
 #include "runtime/base/error.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::kernel {
-
-enum class Sender::Type : std::uint8_t {
-  facts,
-  declaration,
-  name,
-  payload,
-  values,
-  task_record,
-  stacks,
-  address,
-  loss,
-  notice,
-  end,
-};
-
 namespace {
 
-using Length = std::uint32_t;
-
-constexpr std::size_t flush_size = std::size_t{32} << 10;
+// What follows a message's events: any number of these, each with its parts.
+enum class Item : std::uint8_t { facts, type, symbol, loss, notice, end };
 
 template <typename T>
   requires std::is_arithmetic_v<T> || std::is_enum_v<T>
 void put(std::string& bytes, T value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  bytes.append(bytes_of(value));
 }
 
 void put(std::string& bytes, std::string_view text) {
-  put(bytes, static_cast<Length>(text.size()));
+  put(bytes, text.size());
   bytes.append(text);
-}
-
-template <typename T>
-void put(std::string& bytes, const std::optional<T>& value) {
-  put(bytes, value.has_value());
-  if (value) {
-    put(bytes, *value);
-  }
 }
 
 template <typename... Parts>
@@ -56,20 +43,28 @@ void put_all(std::string& bytes, const Parts&... parts) {
   (put(bytes, parts), ...);
 }
 
-void put(std::string& bytes, const Event& event) {
-  put_all(bytes, event.time, event.task.pid, event.task.tid, event.cpu, event.task_name,
-          event.has_exact_name, event.stack, event.user_stack);
-}
-
-void put(std::string& bytes, std::span<const Value> values) {
-  for (const Value& value : values) {
-    put_all(bytes, value.name, value.type, value.number, value.text, value.is_common);
+void put_type(std::string& bytes, std::uint32_t number, const EventType& type) {
+  put_all(bytes, Item::type, number, type.format.group, type.format.name);
+  for (const std::vector<PayloadField>* fields :
+       {&type.format.common_fields, &type.format.fields}) {
+    put(bytes, fields->size());
+    for (const PayloadField& field : *fields) {
+      put_all(bytes, field.name, field.offset, field.size, field.is_signed, field.kind);
+    }
   }
+  put_all(bytes, type.fires_event, type.feeds_providers);
 }
 
-void put(std::string& bytes, std::span<const std::string> texts) {
-  for (const std::string_view text : texts) {
-    put(bytes, text);
+void put_report(std::string& bytes, const TraceReport& report) {
+  for (const TraceReport::Entry& loss : report.losses()) {
+    put_all(bytes, Item::loss, loss.kind, loss.first_place, loss.cause, loss.count);
+  }
+  for (const Notice& notice : report.notices()) {
+    put_all(bytes, Item::notice, notice.bearing, notice.code, notice.wording,
+            notice.figures.size());
+    for (const std::string& figure : notice.figures) {
+      put(bytes, figure);
+    }
   }
 }
 
@@ -79,252 +74,190 @@ void restart_watchdog() {
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
+// The sender's memory may have been overwritten, so nothing that it says is taken on trust. The
+// parts of a braced list are read in order, unlike the arguments of a call.
+class Message {
+ public:
+  Message(std::string_view bytes, Contents& contents) : cursor_(bytes), contents_(&contents) {}
+
+  std::string_view bytes() { return cursor_.take(cursor_.u64()); }
+
+  std::optional<std::string> take_items(TraceReport& report) {
+    while (!cursor_.rest().empty()) {
+      switch (one_of(Item::end)) {
+        case Item::facts:
+          take_facts();
+          break;
+        case Item::type:
+          take_type();
+          break;
+        case Item::symbol: {
+          const std::uint64_t address = cursor_.u64();
+          contents_->kernel_symbols[address] = {text(), text(), cursor_.u64()};
+          break;
+        }
+        case Item::loss: {
+          const auto [kind, place, cause] =
+              std::tuple{one_of(Loss::input_truncated), bytes(), bytes()};
+          report.add_loss(kind, contents_->name, place, cause, cursor_.u64());
+          break;
+        }
+        case Item::notice:
+          report.add_notice(take_notice());
+          break;
+        case Item::end:
+          return text();
+      }
+    }
+    require(true);
+    return std::nullopt;
+  }
+
+  void add_events(std::string_view encoded, EventBlock& events) const {
+    while (!encoded.empty()) {
+      require(begins_with_event(encoded));
+      const Event event = take_event(encoded);
+      const EventHeader& header = event.header;
+      require(header.kind == tracepoint_hit
+                  ? header.number < contents_->types.size()
+                  : header.kind == task_forked || header.kind == task_found);
+      event.for_each_part([&](const Part& part) {
+        require(part.kind == payload_part ||
+                (part.kind >= kernel_frames_part && part.kind <= name_part));
+      });
+      events.observe(header.time);
+      events.add(event);
+    }
+  }
+
+ private:
+  void require(bool condition) const {
+    if (!condition || !cursor_) {
+      throw Error(fmt::format("cannot read {}: it is damaged in a way that upsets its decoder",
+                              contents_->name));
+    }
+  }
+
+  template <typename Enum>
+  Enum one_of(Enum last) {
+    const auto value = cursor_.read<Enum>();
+    require(value <= last);
+    return value;
+  }
+
+  bool flag() { return cursor_.read<std::uint8_t>() != 0; }
+  std::string text() { return std::string(bytes()); }
+
+  std::vector<PayloadField> take_fields() {
+    std::vector<PayloadField> fields;
+    for (std::uint64_t count = cursor_.u64(); count > 0; --count) {
+      using enum PayloadField::Kind;
+      const PayloadField field = {text(), cursor_.u32(), cursor_.u32(), flag(), one_of(slot_text)};
+      const bool is_located = field.kind == located_text || field.kind == relative_text;
+      require(field.kind == inline_text ||
+              (field.size >= (is_located ? 4 : 1) && field.size <= sizeof(Word)));
+      fields.push_back(field);
+    }
+    return fields;
+  }
+
+  void take_facts() {
+    TraceInfo& info = contents_->info;
+    const auto [machine, has_timestamps, is_dated, offset] =
+        std::tuple{text(), flag(), flag(), cursor_.read<Word>()};
+    info.architecture = contents_->is_architecture_given ? info.architecture : machine;
+    info.has_timestamps = has_timestamps;
+    info.wall_clock_offset = is_dated ? std::optional(offset) : std::nullopt;
+  }
+
+  void take_type() {
+    std::deque<EventType>& types = contents_->types;
+    const std::uint32_t number = cursor_.u32();
+    EventType type = tracepoint_type({text(), text(), 0, take_fields(), take_fields()});
+    type.fires_event = flag();
+    type.feeds_providers = flag();
+    require(number <= types.size() && number < EventWriter::max_types);
+    if (number == types.size()) {
+      types.push_back(std::move(type));
+    } else {
+      types[number].format = std::move(type.format);
+    }
+    ++contents_->version;
+  }
+
+  Notice take_notice() {
+    Notice notice = {one_of(Bearing::gap_in_switches), text(), text(), {}};
+    for (std::uint64_t count = cursor_.u64(); count > 0 && cursor_; --count) {
+      notice.figures.push_back(text());
+    }
+    return notice;
+  }
+
+  Cursor cursor_;
+  Contents* contents_;
+};
+
 }  // namespace
 
-Sender::Sender(int fd) : fd_(fd) {
+Sender::Sender(int fd, Contents& contents)
+    : fd_(fd), contents_(&contents), writer_(contents, report_) {
+  writer_.aim(events_);
   restart_watchdog();
 }
 
-template <typename... Parts>
-void Sender::send(Type type, const Parts&... parts) {
-  const std::size_t start = buffer_.size();
-  put_all(buffer_, Length{0}, type);
-  (put(buffer_, parts), ...);
-  const auto length = static_cast<Length>(buffer_.size() - start - sizeof(Length));
-  std::memcpy(buffer_.data() + start, &length, sizeof length);
-  if (buffer_.size() >= flush_size) {
-    flush();
+void Sender::report_loss(Loss kind, std::string_view cause, std::uint64_t count) {
+  writer_.report_loss(kind, fmt::format("after event {}", events_sent_ + events_.size()), cause,
+                      count);
+}
+
+void Sender::end_record() {
+  constexpr std::size_t most_records = 1024;
+  constexpr std::size_t most_bytes = std::size_t{1} << 20;
+  if (++records_ % most_records == 0 || events_.events().size() >= most_bytes) {
+    send(std::nullopt);
   }
 }
 
-void Sender::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
+void Sender::send(std::optional<std::string_view> failure) {
+  const TraceInfo& info = contents_->info;
+  message_.clear();
+  put_all(message_, MessageLength{0}, events_.events(), Item::facts, info.architecture,
+          info.has_timestamps, info.wall_clock_offset.has_value(),
+          info.wall_clock_offset.value_or(0));
+  for (std::uint32_t type = 0; type < contents_->types.size(); ++type) {
+    if (writer_.version_of(type) > version_sent_) {
+      put_type(message_, type, contents_->types[type]);
+    }
+  }
+  for (const auto& [address, symbol] : std::exchange(contents_->kernel_symbols, {})) {
+    put_all(message_, Item::symbol, address, symbol.module, symbol.function, symbol.offset);
+  }
+  put_report(message_, std::exchange(report_, {}));
+  if (failure) {
+    put_all(message_, Item::end, *failure);
+  }
+  const MessageLength length = message_.size() - sizeof length;
+  std::memcpy(message_.data(), &length, sizeof length);
+  for (std::string_view rest = message_; !rest.empty();) {
     const ssize_t count = write(fd_, rest.data(), rest.size());
     if (count < 0 && errno != EINTR) {
       _exit(1);  // nobody is listening any more
     }
     rest.remove_prefix(count < 0 ? 0 : static_cast<std::size_t>(count));
   }
-  buffer_.clear();
+  version_sent_ = contents_->version;
+  events_sent_ += events_.size();
+  events_.clear();
   restart_watchdog();
 }
 
-void Sender::set_facts(std::string_view machine, std::optional<std::int64_t> wall_clock_offset,
-                       bool has_timestamps) {
-  send(Type::facts, machine, wall_clock_offset, has_timestamps);
-}
-
-void Sender::declare(std::uint32_t kind, std::string_view group, std::string_view text,
-                     int long_size) {
-  send(Type::declaration, kind, group, text, long_size);
-}
-
-void Sender::name_kind(std::uint32_t kind, std::string_view group, std::string_view name,
-                       Role role) {
-  send(Type::name, kind, group, name, role);
-}
-
-void Sender::add(std::uint32_t kind, const Event& event, std::string_view payload) {
-  send(Type::payload, kind, event, payload);
-}
-
-void Sender::add(std::uint32_t kind, const Event& event, std::span<const Value> values) {
-  send(Type::values, kind, event, values);
-}
-
-void Sender::add(const Event& event, const TaskRecord& record) {
-  send(Type::task_record, event, record.type, record.other.pid, record.other.tid);
-}
-
-void Sender::attach_stacks(const Event& entry) {
-  send(Type::stacks, entry);
-}
-
-void Sender::name_address(std::uint64_t address, const Symbol& symbol) {
-  send(Type::address, address, std::string_view(symbol.module), std::string_view(symbol.function),
-       symbol.offset);
-}
-
-void Sender::report_loss(Loss kind, std::string_view cause, std::uint64_t count) {
-  send(Type::loss, kind, cause, count);
-}
-
-void Sender::notice(const Notice& notice) {
-  send(Type::notice, notice.bearing, std::string_view(notice.code),
-       std::string_view(notice.wording), std::span(notice.figures));
-}
-
-void Sender::finish(std::string_view failure) {
-  send(Type::end, failure);
-  flush();
-}
-
-// The sender's memory may have been overwritten, so nothing that it says is taken on trust.
-class Receiver::Parts {
- public:
-  Parts(std::string_view bytes, const EventStore& store) : bytes_(bytes), store_(&store) {}
-
-  bool empty() const { return bytes_.empty(); }
-
-  void require(bool condition) const {
-    if (!condition) {
-      throw Error(fmt::format("cannot read {}: it is damaged in a way that upsets its decoder",
-                              store_->input()));
-    }
-  }
-
-  template <typename T>
-  T number() {
-    T value;
-    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
-    return value;
-  }
-
-  template <typename Enum>
-  Enum one_of(Enum last) {
-    const auto value = number<Enum>();
-    require(value <= last);
-    return value;
-  }
-
-  bool flag() { return number<std::uint8_t>() != 0; }
-  std::string_view text() { return take(number<Length>()); }
-
-  template <typename T>
-  std::optional<T> optional() {
-    return flag() ? std::optional(number<T>()) : std::nullopt;
-  }
-
-  std::optional<std::string_view> optional_text() {
-    return flag() ? std::optional(text()) : std::nullopt;
-  }
-
-  Notice notice() {
-    Notice notice = {
-        one_of(Bearing::gap_in_switches), std::string(text()), std::string(text()), {}};
-    while (!empty()) {
-      notice.figures.emplace_back(text());
-    }
-    return notice;
-  }
-
-  TaskId task() { return {number<std::int32_t>(), number<std::int32_t>()}; }
-
-  Event event() {
-    return {.time = number<Time>(),
-            .task = task(),
-            .cpu = optional<std::int32_t>(),
-            .task_name = text(),
-            .has_exact_name = flag(),
-            .stack = optional_text(),
-            .user_stack = optional_text()};
-  }
-
- private:
-  std::string_view take(std::size_t size) {
-    require(size <= bytes_.size());
-    const std::string_view taken = bytes_.substr(0, size);
-    bytes_.remove_prefix(size);
-    return taken;
-  }
-
-  std::string_view bytes_;
-  const EventStore* store_;
-};
-
-std::size_t Receiver::receive(std::string_view bytes, EventStore& store) {
-  std::string_view rest = bytes;
-  while (rest.size() >= sizeof(Length)) {
-    const std::size_t length = Parts(rest, store).number<Length>();
-    if (rest.size() - sizeof(Length) < length) {
-      break;
-    }
-    Parts parts(rest.substr(sizeof(Length), length), store);
-    act(parts, store);
-    rest.remove_prefix(sizeof(Length) + length);
-  }
-  return bytes.size() - rest.size();
-}
-
-void Receiver::declare(Parts& parts, EventStore& store) {
-  const auto kind = parts.number<std::uint32_t>();
-  const std::string_view group = parts.text();
-  const std::string_view text = parts.text();
-  std::optional<TracepointFormat> format =
-      TracepointFormat::parse(group, text, parts.number<int>());
-  kinds_[kind] = format ? &store.declare(std::move(*format)) : nullptr;
-}
-
-void Receiver::add(Parts& parts, bool has_values, EventStore& store) {
-  const auto found = kinds_.find(parts.number<std::uint32_t>());
-  if (found == kinds_.end() || found->second == nullptr) {
-    store.report_loss(Loss::records_damaged, "", "an event whose format is missing or damaged");
-    return;
-  }
-  Kind& kind = *found->second;
-  const Event event = parts.event();
-  parts.require(kind.learned.has_value() == has_values);
-  if (!has_values) {
-    store.add(kind, event, parts.text());
-    return;
-  }
-  values_.clear();
-  while (!parts.empty()) {
-    values_.push_back({parts.text(), parts.one_of(Value::Type::missing_text),
-                       parts.optional<Word>(), parts.text(), parts.flag()});
-  }
-  store.add(kind, event, values_);
-}
-
-// The parts of a braced list are read in order, unlike the arguments of a call.
-void Receiver::act(Parts& parts, EventStore& store) {
-  using Type = Sender::Type;
-  switch (const Type type = parts.one_of(Type::end)) {
-    case Type::facts:
-      store.facts().machine = parts.text();
-      store.facts().wall_clock_offset = parts.optional<std::int64_t>();
-      store.facts().has_timestamps = parts.flag();
-      break;
-    case Type::declaration:
-      declare(parts, store);
-      break;
-    case Type::name: {
-      const auto [kind, group, name] =
-          std::tuple{parts.number<std::uint32_t>(), parts.text(), parts.text()};
-      kinds_[kind] = &store.kind(group, name, parts.one_of(Role::provider_only));
-      break;
-    }
-    case Type::payload:
-    case Type::values:
-      add(parts, type == Type::values, store);
-      break;
-    case Type::task_record: {
-      const Event event = parts.event();
-      store.add(event, {parts.one_of(TaskRecord::Type::slept), parts.task()});
-      break;
-    }
-    case Type::stacks:
-      store.attach_stacks(parts.event());
-      break;
-    case Type::address: {
-      const auto address = parts.number<std::uint64_t>();
-      store.name_address(address, {std::string(parts.text()), std::string(parts.text()),
-                                   parts.number<std::uint64_t>()});
-      break;
-    }
-    case Type::loss: {
-      const auto [kind, cause] = std::pair{parts.one_of(Loss::input_truncated), parts.text()};
-      store.report_loss(kind, fmt::format("after event {}", store.event_count()), cause,
-                        parts.number<std::uint64_t>());
-      break;
-    }
-    case Type::notice:
-      store.notice(parts.notice());
-      break;
-    case Type::end:
-      failure_ = parts.text();
-      break;
-  }
+std::optional<std::string> receive(std::string_view message, Contents& contents,
+                                   TraceReport& report, EventBlock& events) {
+  Message parts(message, contents);
+  const std::string_view encoded = parts.bytes();
+  std::optional<std::string> failure = parts.take_items(report);
+  parts.add_events(encoded, events);
+  return failure;
 }
 
 }  // namespace dtq::kernel

@@ -8,17 +8,18 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "runtime/trace/formats/kernel/decoder_channel.h"
-#include "runtime/trace/formats/kernel/kernel_source.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/reader.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq::kernel {
 
 // `decode` runs in the new process, and may throw Error with a phrase that says what is wrong.
 // `library` names it in messages.
-std::unique_ptr<Reader> start_decoder(std::string library,
+std::unique_ptr<Reader> start_decoder(std::string library, Contents contents,
                                       const std::function<void(Sender&)>& decode,
-                                      const StopRequest& stop);
+                                      const SourceContext& context);
 
 }  // namespace dtq::kernel

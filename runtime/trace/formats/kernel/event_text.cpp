@@ -1,16 +1,17 @@
 #include "runtime/trace/formats/kernel/event_text.h"
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <utility>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/kernel/field_text.h"
-#include "runtime/trace/formats/kernel/scanning.h"
-#include "runtime/trace/providers/system_tracepoints.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/known_tracepoints.h"
 
 namespace dtq::kernel {
 namespace {
-
-using Style = EventSyntax::Style;
 
 // By how the names of their tracepoints begin. The first that fits counts.
 constexpr auto groups = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -76,19 +77,18 @@ std::string_view group_of(std::string_view name) {
       return group;
     }
   }
-  const std::vector<TracepointName> others = SystemTracepoints::candidates();
-  const auto found = std::ranges::find(others, name, &TracepointName::name);
-  return found != others.end() ? found->group : "";
+  const auto found = std::ranges::find(known_tracepoints(), name, &KnownTracepoint::name);
+  return found != known_tracepoints().end() ? found->group : "";
 }
 
-const EventSyntax& EventText::syntax_of(std::string_view full_name, EventStore& store) {
-  if (const auto found = syntaxes_.find(full_name); found != syntaxes_.end()) [[likely]] {
+std::uint32_t EventText::type_of(std::string_view full_name, EventWriter& writer) {
+  if (const auto found = types_.find(full_name); found != types_.end()) [[likely]] {
     return found->second;
   }
+  machine_ = writer.learn().info.architecture;
   std::string_view name = full_name;
   const std::string_view group = contains(name, ":") ? take_until(name, ":") : group_of(name);
-  EventSyntax syntax = {&store.kind(group, name, Role::tracepoint), Style::unknown,
-                        PrintFormat::of(group, name), hex_fields_of(name), store.facts().machine};
+  Syntax syntax = {Style::unknown, PrintFormat::of(group, name), hex_fields_of(name)};
   if (syntax.format) {
     syntax.style = Style::known;
   } else if (group == "syscalls") {
@@ -96,55 +96,52 @@ const EventSyntax& EventText::syntax_of(std::string_view full_name, EventStore& 
   } else if (group == "ftrace" && is_message(name)) {
     syntax.style = name == "tracing_mark_write" ? Style::bare_message : Style::message;
   }
-  return syntaxes_.emplace(full_name, std::move(syntax)).first->second;
+  const std::uint32_t type =
+      writer.add_type(tracepoint_type({std::string(group), std::string(name)}));
+  syntaxes_.resize(std::max<std::size_t>(syntaxes_.size(), type + 1));
+  syntaxes_[type] = std::move(syntax);
+  return types_[std::string(full_name)] = type;
 }
 
-bool EventSyntax::parse(std::string_view text, SyscallText& syscalls,
-                        std::vector<Value>& values) const {
-  values.clear();
-  values.push_back({"trace", Value::Type::text, {}, text, true});
+// False if the event lacks a field that a provider would read.
+bool EventText::parse(const Syntax& syntax, std::string_view text) {
+  values_.clear();
+  values_.push_back({"trace", Value::Type::text, {}, text, true});
   // libtraceevent then prints each field as NAME=VALUE.
   take(text, "[FAILED TO PARSE] ");
-  switch (style) {
+  switch (syntax.style) {
     case Style::known:
-      return format->parse(text, values);
+      return syntax.format->parse(text, values_);
     case Style::syscall_exit:
-      return syscalls.parse_exit(text, values);
+      return syscalls_.parse_exit(text, values_);
     case Style::syscall_entry:
-      syscalls.parse_entry(text, machine, values);
+      syscalls_.parse_entry(text, machine_, values_);
       break;
     case Style::message:
     case Style::bare_message:
       if (text.starts_with("ip=") && contains(text, " buf=")) {
         take_until(text, " buf=");
-      } else if (style == Style::message && contains(text, ": ")) {
+      } else if (syntax.style == Style::message && contains(text, ": ")) {
         take_until(text, ": ");
       }
-      values.push_back({"buf", Value::Type::text, {}, text});
+      values_.push_back({"buf", Value::Type::text, {}, text});
       break;
     case Style::unknown:
-      find_fields(text, values);
-      read_as_hex(hex_fields, values);
+      find_fields(text, values_);
+      read_as_hex(syntax.hex_fields, values_);
       break;
   }
   return true;
 }
 
-void EventText::add(std::string_view name, std::string_view text, Event event, EventStore& store) {
-  const EventSyntax& syntax = syntax_of(name, store);
-  event.is_whole = syntax.parse(text, syscalls_, values_);
-  store.add(*syntax.kind, event, values_);
-}
-
-bool EventText::add(const PackedEvent& packed, std::string_view payloads, Event event,
-                    EventStore& store) const {
-  if (packed.kind == nullptr || packed.kind->version != packed.kind_version ||
-      packed.habits != syscalls_.habits()) {
-    return false;
+void EventText::add(std::uint32_t type, std::string_view text, Occurrence event,
+                    EventWriter& writer) {
+  const SyscallText::Habits habits = syscalls_.habits();
+  event.flags |= parse(syntaxes_[type], text) ? 0 : lacks_fields;
+  if (syscalls_.habits() != habits) [[unlikely]] {
+    writer.note_lesson();
   }
-  event.is_whole = packed.is_whole;
-  store.add(*packed.kind, event, payloads.substr(packed.payload_start, packed.payload_size));
-  return true;
+  writer.add_tracepoint(type, event, values_);
 }
 
 }  // namespace dtq::kernel

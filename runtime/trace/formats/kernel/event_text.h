@@ -11,7 +11,8 @@
 #include <vector>
 
 #include "runtime/base/text_hash.h"
-#include "runtime/trace/formats/kernel/event_store.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 #include "runtime/trace/formats/kernel/print_format.h"
 #include "runtime/trace/formats/kernel/syscall_text.h"
 
@@ -20,8 +21,14 @@ namespace dtq::kernel {
 template <typename T>
 using ByName = boost::unordered_flat_map<std::string, T, TextHash, std::equal_to<>>;
 
-// How the text of one tracepoint is read.
-struct EventSyntax {
+class EventText {
+ public:
+  // `name` is GROUP:NAME, or NAME alone. An event of the type must follow.
+  std::uint32_t type_of(std::string_view name, EventWriter& writer);
+  // The whole of `text` is also the field `trace`.
+  void add(std::uint32_t type, std::string_view text, Occurrence event, EventWriter& writer);
+
+ private:
   enum class Style : std::uint8_t {
     unknown,
     known,
@@ -31,43 +38,20 @@ struct EventSyntax {
     bare_message
   };
 
-  Kind* kind;
-  Style style;
-  std::optional<PrintFormat> format;
-  std::string_view hex_fields;
+  // How the text of one tracepoint is read.
+  struct Syntax {
+    Style style = Style::unknown;
+    std::optional<PrintFormat> format;
+    std::string_view hex_fields;
+  };
+
+  bool parse(const Syntax& syntax, std::string_view text);
+
+  ByName<std::uint32_t> types_;
+  // By type.
+  std::vector<Syntax> syntaxes_;
   // As uname gives it, for the names of constants.
-  std::string machine;
-
-  // Replaces the values. The whole of `text` is the field `trace`. False if the event is not whole.
-  bool parse(std::string_view text, SyscallText& syscalls, std::vector<Value>& values) const;
-};
-
-// An event's payload, made on another thread by what was known of the trace a while ago.
-struct PackedEvent {
-  // Null if none was made.
-  Kind* kind = nullptr;
-  std::uint64_t kind_version = 0;
-  SyscallText::Habits habits = {};
-  bool is_whole = false;
-  std::uint32_t payload_start = 0;
-  std::uint32_t payload_size = 0;
-};
-
-class EventText {
- public:
-  // `name` is GROUP:NAME, or NAME alone.
-  void add(std::string_view name, std::string_view text, Event event, EventStore& store);
-  // Has the same effect, unless the payload is out of date: then it has none, and gives false.
-  bool add(const PackedEvent& packed, std::string_view payloads, Event event,
-           EventStore& store) const;
-
-  const ByName<EventSyntax>& syntaxes() const { return syntaxes_; }
-  SyscallText::Habits habits() const { return syscalls_.habits(); }
-
- private:
-  const EventSyntax& syntax_of(std::string_view name, EventStore& store);
-
-  ByName<EventSyntax> syntaxes_;
+  std::string machine_;
   SyscallText syscalls_;
   std::vector<Value> values_;
 };

@@ -1,9 +1,12 @@
 #include "runtime/trace/formats/kernel/field_text.h"
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <utility>
 
-#include "runtime/trace/formats/kernel/scanning.h"
+#include "runtime/base/input/scanning.h"
 
 namespace dtq::kernel {
 namespace {

@@ -1,10 +1,12 @@
 // Finds the fields in the text of an event whose print format is not known.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 
 namespace dtq::kernel {
 

@@ -1,51 +1,21 @@
 #include "runtime/trace/formats/kernel/learned_format.h"
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
+
+#include "runtime/base/input/scanning.h"
 
 namespace dtq::kernel {
 namespace {
 
 using Type = Value::Type;
-// As in __data_loc: a length in the high 16 bits, and an offset in the low 16.
-using Location = std::uint32_t;
+using Slot = PayloadField::Slot;
 
-// It points outside of any payload.
-constexpr Location absent = 0xffff'ffff;
-constexpr std::size_t header_size = sizeof(std::uint32_t);
-constexpr std::size_t slot_size = sizeof(Word) + sizeof(Location);
-constexpr std::size_t no_slot = std::string_view::npos;
-
-static_assert(header_size + (LearnedFormat::max_fields * slot_size) + LearnedFormat::max_text <
-              0xffff);
-
-constexpr std::size_t number_offset(std::size_t slot) {
-  return header_size + (slot * slot_size);
+constexpr std::uint32_t offset_of(std::size_t slot) {
+  return static_cast<std::uint32_t>(sizeof(std::uint32_t) + (slot * sizeof(Slot)));
 }
 
-constexpr std::size_t location_offset(std::size_t slot) {
-  return number_offset(slot) + sizeof(Word);
-}
-
-std::uint32_t load32(std::string_view payload, std::size_t offset) {
-  std::uint32_t value = 0;
-  std::memcpy(&value, payload.data() + offset, sizeof value);
-  return value;
-}
-
-template <typename T>
-void store(std::string& payload, std::size_t offset, T value) {
-  std::memcpy(payload.data() + offset, &value, sizeof value);
-}
-
-void clear_slots(std::string& payload, std::size_t count) {
-  payload.assign(number_offset(count), '\0');
-  store(payload, 0, static_cast<std::uint32_t>(count));
-  for (std::size_t slot = 0; slot < count; ++slot) {
-    store(payload, location_offset(slot), absent);
-  }
-}
+static_assert(offset_of(LearnedFormat::max_fields) + LearnedFormat::max_text < 0xffff);
 
 bool lies_within(std::string_view part, std::string_view whole) {
   return std::less_equal()(whole.data(), part.data()) &&
@@ -55,14 +25,14 @@ bool lies_within(std::string_view part, std::string_view whole) {
 // Appends text to a payload. Values are mostly parts of one line, which is then stored only once.
 class TextArea {
  public:
-  explicit TextArea(std::string& payload) : payload_(&payload), start_(payload.size()) {}
+  explicit TextArea(ByteBuffer& payload) : payload_(&payload), start_(payload.size()) {}
 
-  Location add(std::string_view text) {
+  std::uint32_t add(std::string_view text) {
     std::size_t offset = payload_->size();
     if (lies_within(text, longest_)) {
       offset = longest_offset_ + static_cast<std::size_t>(text.data() - longest_.data());
     } else if (offset - start_ + text.size() > LearnedFormat::max_text) {
-      return absent;
+      return Slot::no_text;
     } else {
       payload_->append(text);
     }
@@ -70,11 +40,11 @@ class TextArea {
       longest_ = text;
       longest_offset_ = offset;
     }
-    return static_cast<Location>((text.size() << 16) | offset);
+    return static_cast<std::uint32_t>((text.size() << 16) | offset);
   }
 
  private:
-  std::string* payload_;
+  ByteBuffer* payload_;
   std::size_t start_;
   std::string_view longest_;
   std::size_t longest_offset_ = 0;
@@ -82,102 +52,72 @@ class TextArea {
 
 }  // namespace
 
-std::size_t LearnedFormat::find_slot(std::string_view name, std::size_t likely) const {
-  if (likely < slots_.size() && slots_[likely].name == name) {
-    return likely;
+// `slot` comes as a guess. For a name that is not known it ends up just past the last.
+bool LearnedFormat::place(const Value& value, std::size_t& slot) const {
+  if (slot >= fields_.size() || !is_same_name(fields_[slot].name, value.name)) {
+    slot = std::ranges::find(fields_, value.name, &Known::name) - fields_.begin();
   }
-  const auto found = std::ranges::find(slots_, name, &Slot::name);
-  return found == slots_.end() ? no_slot : static_cast<std::size_t>(found - slots_.begin());
-}
-
-void LearnedFormat::add_slot(const Value& value, TracepointFormat& format) {
-  std::vector<PayloadField>& fields = value.is_common ? format.common_fields : format.fields;
-  const std::size_t index = slots_.size();
-  slots_.push_back({std::string(value.name), value.type, value.is_common, fields.size()});
-  fields.push_back({std::string(value.name), static_cast<std::uint32_t>(number_offset(index)),
-                    sizeof(Word), value.type != Type::unsigned_integer});
-  if (value.type == Type::text || value.type == Type::missing_text ||
-      (value.type == Type::guessed && !value.number)) {
-    make_text(index, format);
+  if (slot == fields_.size()) {
+    return slot == max_fields;
   }
+  return !fields_[slot].is_guessed || value.number || value.text.empty();
 }
 
-void LearnedFormat::make_text(std::size_t index, TracepointFormat& format) {
-  Slot& slot = slots_[index];
-  slot.type = Type::text;
-  (slot.is_common ? format.common_fields : format.fields)[slot.position] = {
-      slot.name, static_cast<std::uint32_t>(location_offset(index)), sizeof(Location), false,
-      PayloadField::Kind::located_text};
+bool LearnedFormat::place(std::span<const Value> values) {
+  slots_.resize(values.size());
+  bool is_known = true;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    is_known &= place(values[i], slots_[i]);
+  }
+  return is_known;
 }
 
-LearnedFormat::Outcome LearnedFormat::learn(std::span<const Value> values,
-                                            TracepointFormat& format) {
-  Outcome outcome;
-  indexes_.resize(values.size(), no_slot);
+void LearnedFormat::learn(std::span<const Value> values, TracepointFormat& format) {
+  using enum PayloadField::Kind;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Value& value = values[i];
-    std::size_t index = find_slot(value.name, indexes_[i]);
-    if (index == no_slot && slots_.size() == max_fields) {
-      outcome.is_partial = true;
-    } else if (index == no_slot) {
-      index = slots_.size();
-      add_slot(value, format);
-      outcome.has_changed = true;
-    } else if (slots_[index].type == Type::guessed && !value.number && !value.text.empty() &&
-               may_change_types_) {
-      make_text(index, format);
-      outcome.has_changed = true;
+    if (place(value, slots_[i])) {
+      continue;
     }
-    indexes_[i] = index;
+    const bool is_new = slots_[i] == fields_.size();
+    const bool is_common = is_new ? value.is_common : fields_[slots_[i]].is_common;
+    std::vector<PayloadField>& list = is_common ? format.common_fields : format.fields;
+    if (is_new) {
+      fields_.push_back(
+          {std::string(value.name), value.type == Type::guessed, is_common, list.size()});
+      list.push_back({std::string(value.name), offset_of(slots_[i]), sizeof(Word),
+                      value.type != Type::unsigned_integer, slot_integer});
+    }
+    Known& field = fields_[slots_[i]];
+    if (field.is_guessed ? !value.number : value.type >= Type::text) {
+      field.is_guessed = false;
+      list[field.position].kind = slot_text;
+    }
   }
-  return outcome;
 }
 
-LearnedFormat::Outcome LearnedFormat::pack(std::span<const Value> values, TracepointFormat& format,
-                                           std::string& payload) {
-  Outcome outcome = learn(values, format);
-  clear_slots(payload, slots_.size());
+bool LearnedFormat::pack(std::span<const Value> values, ByteBuffer& payload) const {
+  payload.clear();
+  payload.append_plain(offset_of(fields_.size()));
+  std::uninitialized_fill_n(reinterpret_cast<Slot*>(payload.extend(fields_.size() * sizeof(Slot))),
+                            fields_.size(), Slot());
   TextArea texts(payload);
+  bool is_whole = true;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Value& value = values[i];
-    const std::size_t index = indexes_[i];
-    if (index == no_slot || load32(payload, location_offset(index)) != absent) {
+    if (slots_[i] == max_fields) {
+      is_whole = false;
       continue;
     }
     const bool has_text = value.type == Type::text || value.type == Type::guessed;
-    if (slots_[index].type == Type::text ? !has_text : !value.number) {
-      continue;
+    const std::uint32_t location = has_text ? texts.add(value.text) : Slot::no_text;
+    is_whole &= !has_text || location != Slot::no_text;
+    Slot& slot = *reinterpret_cast<Slot*>(payload.data() + offset_of(slots_[i]));
+    if (!slot.has_number && slot.location == Slot::no_text) {
+      slot = {value.number.value_or(0), location, value.number.has_value()};
     }
-    const Location location = has_text ? texts.add(value.text) : 0;
-    outcome.is_partial |= location == absent;
-    store(payload, number_offset(index), value.number.value_or(0));
-    store(payload, location_offset(index), location);
   }
-  return outcome;
-}
-
-std::string_view LearnedFormat::widen(std::string_view payload, std::string& scratch) const {
-  const std::size_t count = load32(payload, 0);
-  if (count == slots_.size()) {
-    return payload;
-  }
-  clear_slots(scratch, slots_.size());
-  const auto shift = static_cast<Location>((slots_.size() - count) * slot_size);
-  for (std::size_t slot = 0; slot < count; ++slot) {
-    const Location location = load32(payload, location_offset(slot));
-    payload.copy(scratch.data() + number_offset(slot), sizeof(Word), number_offset(slot));
-    store(scratch, location_offset(slot), location == absent ? absent : location + shift);
-  }
-  scratch.append(payload.substr(number_offset(count)));
-  return scratch;
-}
-
-bool LearnedFormat::has(std::string_view payload, const PayloadField& field) {
-  return load32(payload, field.is_text() ? field.offset : field.end()) != absent;
-}
-
-void LearnedFormat::set_integer(std::string& payload, const PayloadField& field, Word number) {
-  store(payload, field.offset, number);
+  return is_whole;
 }
 
 }  // namespace dtq::kernel

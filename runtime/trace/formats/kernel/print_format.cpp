@@ -1,11 +1,15 @@
 #include "runtime/trace/formats/kernel/print_format.h"
 
+#include <algorithm>
 #include <array>
+#include <cstdint>
 #include <span>
 #include <utility>
 
+#include "runtime/abi/catalogue.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/kernel/field_text.h"
-#include "runtime/trace/formats/kernel/scanning.h"
 
 namespace dtq::kernel {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 
 namespace dtq::kernel {
 

@@ -1,18 +1,18 @@
 #include "runtime/trace/formats/kernel/syscall_text.h"
 
-#include <array>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/arch/linux_constants.h"
 #include "runtime/trace/formats/kernel/field_text.h"
-#include "runtime/trace/formats/kernel/scanning.h"
 
 namespace dtq::kernel {
 namespace {
 
 using Type = Value::Type;
-
-constexpr std::array<std::string_view, 6> unread_names = {"arg0", "arg1", "arg2",
-                                                          "arg3", "arg4", "arg5"};
 
 // As libtraceevent prints any event in the raw: "__syscall_nr=1 fd=1 count=3".
 bool is_raw(std::string_view text) {
@@ -146,8 +146,8 @@ void SyscallText::parse_entry(std::string_view text, std::string_view machine,
     is_understood = parse_argument(text, values);
   }
   // Some kernels print futex's arguments in a way of its own. The call is still known to be made.
-  for (std::size_t i = values.size() - first; !is_understood && i < unread_names.size(); ++i) {
-    values.push_back({unread_names[i], Type::unsigned_integer});
+  for (std::size_t i = values.size() - first; !is_understood && i < argument_names.size(); ++i) {
+    values.push_back({argument_names[i], Type::unsigned_integer});
   }
   values.insert(values.end(), memory_.begin(), memory_.end());
 }

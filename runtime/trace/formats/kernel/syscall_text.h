@@ -1,17 +1,22 @@
 // The text of the tracepoints in the group `syscalls`.
 #pragma once
 
+#include <array>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/kernel/learned_format.h"
 
 namespace dtq::kernel {
 
-// The first field of each. Text does not show it, so the router fills it in.
+// The first field of each. Text does not show it, so it has no value.
 inline constexpr std::string_view syscall_number_field = "__syscall_nr";
+// For arguments whose own names are not known.
+inline constexpr std::array argument_names = {"arg0", "arg1", "arg2", "arg3", "arg4", "arg5"};
 
 // One trace's calls, in order: how a number is to be read may show only in an earlier line.
 class SyscallText {
@@ -26,7 +31,6 @@ class SyscallText {
   };
 
   Habits habits() const { return habits_; }
-  void set_habits(Habits habits) { habits_ = habits; }
 
   // Each adds the fields, which last until the next call.
   // `fd: 3, buf: 0x7ffe0bab "text", count: 4`

@@ -1,59 +1,112 @@
 // What the readers of ftrace's and perf script's text share: lines, and those that are no event.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
+#include <utility>
 
-#include "runtime/trace/formats/kernel/kernel_source.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/input/line_reader.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/kernel/event_text.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event_block.h"
+#include "runtime/trace/model/reader.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::kernel {
 
-class TextReader : public Reader {
+class TextDecoder : public EventDecoder {
  public:
   // The kernel prints at most a page or two for an event, and perf a demangled name for a frame.
   static constexpr std::size_t max_line = std::size_t{32} << 10;
   static constexpr std::size_t max_stack = std::size_t{1} << 20;
 
   // Throws Error.
-  explicit TextReader(Input input);
+  TextDecoder(Input& input, Contents& contents, TraceReport& report);
+  TextDecoder(const TextDecoder& original, Input& input, TraceReport& report);
 
-  ReadStatus read(EventStore& store) final;
-  const Input* stream() const final { return input_.is_stream() ? &input_ : nullptr; }
+  ReadStatus decode(EventBlock& events, std::uint64_t until) final;
+  std::uint64_t lessons() const final { return writer_.lessons(); }
+  // From the first line that begins an event up to the last.
+  std::string_view find_records(std::string_view block) const final;
+  void end_record(EventBlock& events) final;
+  void rest(EventBlock& events, bool is_silent) final;
 
-  // What take_line() is given of a line, if it is given any.
-  static std::optional<std::string_view> text_of(std::string_view line);
+  // Tells how much sorting the events need. Nothing must have been decoded.
+  void judge_order(Contents& contents, const SourceContext& context) const;
 
  protected:
-  Input& input() { return input_; }
-  // Comes before each line. If another thread has decoded that, gives its length up to the LF.
-  virtual std::optional<std::size_t> find_decoded() = 0;
+  // Nothing unless the line begins an event, whatever comes before it.
+  virtual std::optional<Time> time_of_event(std::string_view line) const = 0;
   // The line has no blanks at its end. False if it is not understood.
-  virtual bool take_line(std::string_view line, EventStore& store) = 0;
+  virtual bool take_line(std::string_view line) = 0;
   // No more lines belong to the event that has begun.
-  virtual void end_event(EventStore& store) = 0;
+  virtual void end_event() = 0;
+  // Whether more of them are sure to come, however long that takes.
+  virtual bool awaits_lines() const { return false; }
   // Whether lines that are not understood are to be expected here, and mean nothing.
   virtual bool is_outside_trace() const { return false; }
 
-  void report_loss(Loss kind, std::string_view cause, EventStore& store,
-                   std::uint64_t count = 1) const;
-  std::uint64_t line_number() const { return line_number_; }
-  void skip_line(std::uint64_t number, EventStore& store);
+  EventWriter& writer() { return writer_; }
+  EventText& tracepoints() { return tracepoints_; }
+  void report_loss(Loss kind, std::string_view cause, std::uint64_t count = 1);
+  void skip_line(std::uint64_t number);
   // Lines before the first event are no damage: a title, a prompt, or the rest of a cut line.
-  void note_event() { has_seen_event_ = true; }
+  void note_event() { learn(has_seen_event_); }
+  bool has_seen_event() const { return has_seen_event_; }
+  void learn(bool& fact) {
+    if (!fact) [[unlikely]] {
+      writer_.note_lesson();
+      fact = true;
+    }
+  }
 
  private:
-  void account_for(const Line& line, EventStore& store);
-  void finish(EventStore& store);
+  bool seems_in_order(std::uint64_t size) const;
+  void account_for(const Line& line);
+  void finish();
 
-  Input input_;
   LineReader lines_;
-  std::uint64_t line_number_ = 0;
+  EventWriter writer_;
+  EventText tracepoints_;
   std::uint64_t first_stray_line_ = 0;
   std::uint64_t stray_lines_ = 0;
   bool has_seen_event_ = false;
 };
+
+template <typename Decoder>
+class TextReader : public Reader {
+ public:
+  TextReader(Input input, Contents known, const SourceContext& context)
+      : input_(std::move(input)), decoder_(input_, contents = std::move(known), context.report) {
+    decoder_.judge_order(contents, context);
+  }
+
+  Decoder& decoder() final { return decoder_; }
+
+ private:
+  Input input_;
+  Decoder decoder_;
+};
+
+// "1583.765274", with up to nine decimals.
+inline std::optional<Time> parse_seconds(std::string_view text) {
+  constexpr Time max_seconds = 9'000'000'000;
+  const std::optional<Time> seconds = parse_as<Time>(take_while(text, is_digit));
+  const std::optional<Time> fraction =
+      take(text, ".") ? records::parse_decimals(text) : std::nullopt;
+  if (!seconds || *seconds > max_seconds || !fraction) {
+    return std::nullopt;
+  }
+  return (*seconds * 1'000'000'000) + *fraction;
+}
 
 // Whether one of the first lines passes the test. An unfinished last line is left out unless
 // `is_whole`.

@@ -1,13 +1,18 @@
 #include "runtime/trace/formats/logs/dates.h"
 
+#include <cctz/time_zone.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <span>
 #include <utility>
 
+#include "runtime/base/clock.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
-#include "runtime/trace/formats/logs/zones.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/records/value.h"
 
 namespace dtq::logs {
@@ -32,7 +37,6 @@ int whole_year(int last_digits) {
 
 // "05" or "05.250", with up to nine decimals.
 std::optional<std::int64_t> parse_seconds(std::string_view text) {
-  constexpr std::size_t max_decimals = 9;
   const std::optional<std::uint64_t> whole =
       text.size() >= 2 ? records::plain_digits(text.substr(0, 2)) : std::nullopt;
   if (!whole || *whole > 60) {
@@ -43,13 +47,59 @@ std::optional<std::int64_t> parse_seconds(std::string_view text) {
     return *whole * second;
   }
   const bool has_mark = take(text, ".") || take(text, ",");
-  const std::optional<std::uint64_t> fraction = records::plain_digits(text);
-  if (!has_mark || !fraction || text.size() > max_decimals) {
+  const std::optional<Time> fraction = has_mark ? records::parse_decimals(text) : std::nullopt;
+  return fraction ? std::optional((*whole * second) + *fraction) : std::nullopt;
+}
+
+// Seconds ahead of UTC. They differ in the hour that comes twice when the clocks go back.
+struct ZoneOffsets {
+  std::int64_t first = 0;
+  std::int64_t second = 0;
+};
+
+// The zones whose abbreviations are taken to be theirs. CST, CDT and IST each have several
+// meanings, so only the user's own zone can settle those.
+constexpr std::array usual_zones = {"America/New_York", "America/Denver",   "America/Los_Angeles",
+                                    "America/Panama",   "America/Phoenix",  "Europe/Paris",
+                                    "Europe/London",    "Europe/Athens",    "Europe/Lisbon",
+                                    "Europe/Moscow",    "Asia/Tokyo",       "Asia/Seoul",
+                                    "Asia/Hong_Kong",   "Australia/Sydney", "Pacific/Auckland"};
+
+std::optional<ZoneOffsets> offsets_in(const std::string& name, std::string_view abbreviation,
+                                      std::int64_t local) {
+  cctz::time_zone zone;
+  if (name.empty() || !cctz::load_time_zone(name, &zone)) {
     return std::nullopt;
   }
-  const auto weight =
-      static_cast<std::uint64_t>(records::powers_of_ten[max_decimals - text.size()]);
-  return (*whole * second) + (*fraction * weight);
+  const cctz::time_zone::civil_lookup found = zone.lookup(cctz::civil_second() + local);
+  const auto offset_of = [&](auto time) { return local - time.time_since_epoch().count(); };
+  if (abbreviation.empty()) {
+    const bool is_repeated = found.kind == cctz::time_zone::civil_lookup::REPEATED;
+    return ZoneOffsets{offset_of(found.pre), offset_of(is_repeated ? found.post : found.pre)};
+  }
+  for (const auto time : {found.pre, found.post}) {
+    if (zone.lookup(time).abbr == abbreviation) {
+      return ZoneOffsets{offset_of(time), offset_of(time)};
+    }
+  }
+  return std::nullopt;
+}
+
+// `name` is one such as "Europe/Paris" or "CEST", or is empty for `own_zone`, which is the one that
+// the user gave, if any. `local` counts seconds from 1970 on the local clock.
+std::optional<ZoneOffsets> find_offsets(std::string_view name, const std::string& own_zone,
+                                        std::int64_t local) {
+  if (name.empty() && own_zone.empty()) {
+    return ZoneOffsets();
+  }
+  if (contains(name, "/")) {
+    return offsets_in(std::string(name), "", local);
+  }
+  std::optional<ZoneOffsets> offsets = offsets_in(own_zone, name, local);
+  for (const char* zone : usual_zones) {
+    offsets = offsets ? offsets : offsets_in(zone, name, local);
+  }
+  return offsets;
 }
 
 // Each read_ function takes what it reads, and says whether that was well formed.
@@ -77,9 +127,7 @@ class DateParser {
   }
 
   void skip(std::string_view any) {
-    while (!text_.empty() && std::ranges::count(any, text_[0]) != 0) {
-      text_.remove_prefix(1);
-    }
+    take_while(text_, [&](char c) { return std::ranges::count(any, c) != 0; });
   }
 
   Digits take_digits(int most) {
@@ -201,21 +249,12 @@ class DateParser {
     date_.nanoseconds = ((minute.value * 60) + seconds.value) * second;
     // A spreadsheet's 04:05.2 is minutes and seconds, and has lost its hour.
     if (has_seconds && (take('.') || take(','))) {
-      read_fraction();
+      const std::string_view decimals = take_while(text_, is_digit).substr(0, 9);
+      date_.nanoseconds += static_cast<std::int64_t>(records::parse_decimals(decimals).value_or(0));
     }
     date_.seconds = has_colons ? std::string_view(seconds_start, text_.data()) : "";
     return hour.count > 0 && minute.count == 2 && minute.value < 60 && seconds.count == 2 &&
            seconds.value <= 60 && add_hour(hour.value);
-  }
-
-  void read_fraction() {
-    Digits fraction = take_digits(9);
-    for (; fraction.count < 9; ++fraction.count) {
-      fraction.value *= 10;
-    }
-    date_.nanoseconds += fraction.value;
-    while (take_digits(1).count > 0) {
-    }
   }
 
   bool add_hour(int hour) {
@@ -250,11 +289,8 @@ class DateParser {
   bool read_zone_name() {
     const bool has_brackets = take('[');
     if (!text_.empty() && is_letter(text_[0])) {
-      const auto is_in_name = [](char c) {
-        return is_letter(c) || is_digit(c) || contains("/_+-", {&c, 1});
-      };
-      zone_name_ = {text_.begin(), std::ranges::find_if_not(text_, is_in_name)};
-      text_.remove_prefix(zone_name_.size());
+      zone_name_ = take_while(
+          text_, [](char c) { return is_word_character(c) || contains("/+-", {&c, 1}); });
     }
     return !has_brackets || take(']');
   }

@@ -1,13 +1,16 @@
 #include "runtime/trace/formats/logs/event_names.h"
 
+#include <string>
+#include <utility>
+
 #include "runtime/abi/capture_plan.h"
 
 namespace dtq::logs {
 
-bool EventNames::mark_if_named(const Event& event, const ProbeName& pattern) {
-  const bool is_named = Enabling{pattern}.matches((*catalogue_)[event.probe]);
+bool EventNames::mark_if_named(const Type& type, const ProbeName& pattern) {
+  const bool is_named = Enabling{pattern}.matches({contents_->types[type.number].name});
   if (is_named) {
-    schema_->mark_named(event.kind);
+    schema_->mark_named(type.kind);
   }
   return is_named;
 }
@@ -15,37 +18,38 @@ bool EventNames::mark_if_named(const Event& event, const ProbeName& pattern) {
 bool EventNames::watch(const ProbeName& pattern) {
   patterns_.push_back(pattern);
   has_match_ = false;
-  for (const auto& [name, event] : events_) {
-    has_match_ |= mark_if_named(event, pattern);
+  for (const auto& [name, type] : types_) {
+    has_match_ |= mark_if_named(type, pattern);
   }
   return has_match_;
 }
 
-EventNames::Event EventNames::find(std::string_view name, Recent& recent) {
-  const auto found = events_.find(name);
-  if (found == events_.end()) {
+EventNames::Type EventNames::find(std::string_view name, Recent& recent) {
+  const auto found = types_.find(name);
+  if (found == types_.end()) {
     return add(name);
   }
   recent = {found->first, found->second};
-  return recent.event;
+  return recent.type;
 }
 
-EventNames::Event EventNames::add(std::string_view name) {
-  if (name.size() > max_length || (events_.size() >= max_names && name != nameless)) {
-    has_overflowed_ = true;
+EventNames::Type EventNames::add(std::string_view name) {
+  if (name.size() > max_length || (types_.size() >= max_names && name != nameless)) {
+    lessons_ += std::exchange(has_overflowed_, true) ? 0 : 1;
     return (*this)[{}];
   }
-  const records::Schema::Kind kind =
-      is_closed_ ? records::Schema::shared_kind : schema_->add_kind();
-  const Event event = {catalogue_->add({.name = {"event", "", "", std::string(name)},
-                                        .signature = schema_->signature(kind)}),
-                       kind};
-  events_.emplace((*catalogue_)[event.probe].name.name, event);
+  ++lessons_;
+  if (contents_ == nullptr) {
+    return {};
+  }
+  const Type type =
+      schema_->add_type(*contents_, EventType::Role::record, {"event", "", "", std::string(name)});
+  types_.emplace(contents_->types.back().name.name, type);
   for (const ProbeName& pattern : patterns_) {
-    const bool is_named = mark_if_named(event, pattern);
+    const bool is_named = mark_if_named(type, pattern);
     has_match_ |= is_named && &pattern == &patterns_.back();
   }
-  return event;
+  return type;
 }
 
 }  // namespace dtq::logs

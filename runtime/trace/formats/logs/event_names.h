@@ -4,12 +4,15 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/records/schema.h"
+#include "runtime/trace/model/contents.h"
 
 namespace dtq::logs {
 
@@ -21,49 +24,47 @@ class EventNames {
   static constexpr std::size_t max_names = 65'536;
   static constexpr std::size_t max_length = 1024;
 
-  struct Event {
-    ProbeId probe;
-    records::Schema::Kind kind;
-  };
+  using Type = records::RecordType;
 
-  EventNames(Catalogue& catalogue, records::Schema& schema)
-      : catalogue_(&catalogue), schema_(&schema) {}
+  EventNames(Contents& contents, records::Schema& schema)
+      : contents_(&contents), schema_(&schema) {}
 
-  Event operator[](std::string_view name) {
+  Type operator[](std::string_view name) {
     if (name.empty()) {
       return (*this)[nameless];
     }
     Recent& recent = recent_[(name.size() + (name.front() * 8UL) + name.back()) % recent_.size()];
-    return is_same_name(recent.name, name) ? recent.event : find(name, recent);
+    return is_same_name(recent.name, name) ? recent.type : find(name, recent);
   }
 
   // Notes a description of the script's, and says whether some name so far matches it.
   bool watch(const ProbeName& pattern);
   // Whether one has matched the last description by now.
   bool has_match() const { return has_match_; }
-  // Later names are unknown to the compiler, and so get the signature that has all it reads.
-  void close() { is_closed_ = true; }
+  // For a copy on another thread: a new name is then only counted as a lesson.
+  void freeze() { contents_ = nullptr; }
+  std::uint64_t lessons() const { return lessons_; }
   bool has_overflowed() const { return has_overflowed_; }
 
  private:
   struct Recent {
     std::string_view name;
-    Event event;
+    Type type;
   };
 
-  Event find(std::string_view name, Recent& recent);
-  Event add(std::string_view name);
-  bool mark_if_named(const Event& event, const ProbeName& pattern);
+  Type find(std::string_view name, Recent& recent);
+  Type add(std::string_view name);
+  bool mark_if_named(const Type& type, const ProbeName& pattern);
 
-  Catalogue* catalogue_;
+  Contents* contents_;
   records::Schema* schema_;
-  // The keys are the catalogue's.
-  boost::unordered_flat_map<std::string_view, Event, TextHash> events_;
+  // The keys are the contents'.
+  boost::unordered_flat_map<std::string_view, Type, TextHash> types_;
   // Spares most records the hashing.
   std::array<Recent, 128> recent_ = {};
   std::vector<ProbeName> patterns_;
   bool has_match_ = false;
-  bool is_closed_ = false;
+  std::uint64_t lessons_ = 0;
   bool has_overflowed_ = false;
 };
 

@@ -1,14 +1,18 @@
 #include "runtime/trace/formats/logs/layout.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <span>
 #include <tuple>
 #include <utility>
 
 #include "runtime/base/error.h"
 #include "runtime/base/input/patience.h"
-#include "runtime/trace/formats/logs/roles.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/logs/dates.h"
 
 namespace dtq::logs {
 namespace {
@@ -22,6 +26,56 @@ constexpr std::size_t sample_length = 128;
 
 constexpr std::array<std::string_view, role_count> role_names = {"time", "name", "pid",
                                                                  "tid",  "cpu",  "comm"};
+
+constexpr std::array names = std::to_array<std::pair<Role, std::string_view>>({
+    {Role::time, "timestamp"}, {Role::time, "ts"},        {Role::time, "time"},
+    {Role::time, "datetime"},  {Role::time, "eventtime"}, {Role::time, "asctime"},
+    {Role::time, "t"},         {Role::time, "date"},      {Role::time, "timeofday"},
+    {Role::time, "t.date"},
+
+    {Role::name, "event"},     {Role::name, "eventname"}, {Role::name, "eventtype"},
+    {Role::name, "name"},      {Role::name, "probe"},     {Role::name, "op"},
+    {Role::name, "operation"}, {Role::name, "action"},    {Role::name, "type"},
+
+    {Role::pid, "pid"},        {Role::pid, "processid"},  {Role::pid, "tgid"},
+
+    {Role::tid, "tid"},        {Role::tid, "threadid"},   {Role::tid, "thread"},
+    {Role::tid, "lwp"},
+
+    {Role::cpu, "cpu"},        {Role::cpu, "cpuid"},
+
+    {Role::comm, "comm"},      {Role::comm, "execname"},  {Role::comm, "processname"},
+    {Role::comm, "procname"},  {Role::comm, "program"},
+});
+
+// A name and the last word of it, which follows an underscore or begins with a capital.
+std::pair<std::string_view, std::string_view> split_last_word(std::string_view path) {
+  std::size_t at = path.size();
+  while (at > 1) {
+    --at;
+    const bool is_hump = path[at] >= 'A' && path[at] <= 'Z' && path[at - 1] >= 'a';
+    if (is_hump || path[at - 1] == '_') {
+      return {path.substr(0, at), path.substr(at)};
+    }
+  }
+  return {path, {}};
+}
+
+std::optional<UsualName> find_name(std::string_view loose) {
+  const auto* found =
+      std::ranges::find_if(names, [&](const auto& name) { return name.second == loose; });
+  if (found == names.end()) {
+    return std::nullopt;
+  }
+  return UsualName{found->first, static_cast<std::size_t>(found - names.begin())};
+}
+
+// The unit in a name such as elapsed_ms or startTimeUnixNano.
+std::optional<int> unit_in_name(std::string_view path) {
+  // systemd's journal counts microseconds.
+  return path == "__REALTIME_TIMESTAMP" ? parse_time_unit("us")
+                                        : parse_time_unit(split_last_word(path).second);
+}
 
 std::string list_columns(const records::FieldTable& table) {
   constexpr std::size_t most_listed = 20;
@@ -42,6 +96,21 @@ bool are_cpu_numbers(std::span<const LogClock::Sample> samples) {
 }
 
 }  // namespace
+
+std::optional<UsualName> usual_name(std::string_view path) {
+  if (!unit_in_name(path)) {
+    return find_name(records::loosened(path));
+  }
+  std::string stem = records::loosened(split_last_word(path).first);
+  if (stem == "realtime" || stem == "timeunix" || stem == "unixtime" || stem == "epoch") {
+    stem = "time";
+  }
+  const std::optional<UsualName> name = find_name(stem);
+  // time_ms beside a plain `time` is most likely how long something took.
+  return name && name->role == Role::time
+             ? std::optional(UsualName{Role::time, names.size() + name->rank})
+             : std::nullopt;
+}
 
 Layout::Layout(Input& input, RecordReader& reader, records::FieldTable& table,
                const ReadOptions& options)
@@ -74,13 +143,11 @@ void Layout::choose_date_column() {
   const bool has_chosen = date_.has_value();
   for (const FieldId field : has_chosen ? std::span<const FieldId>() : table_->present()) {
     const std::string_view text = (*table_)[field].text;
-    if (text.size() < std::string_view("1.2.24").size() ||
-        text.find(':') != std::string_view::npos) {
+    if (text.size() < std::string_view("1.2.24").size() || contains(text, ":")) {
       continue;
     }
     const std::string name = records::loosened(table_->path(field));
-    const bool is_named =
-        name.find("dat") != std::string::npos || name.find("day") != std::string::npos;
+    const bool is_named = contains(name, "dat") || contains(name, "day");
     if (name == "date" || (!date_ && is_named && parse_date(text, DateOrder::unknown))) {
       date_ = field;
     }
@@ -95,7 +162,7 @@ void Layout::take_sample(Samples& samples) {
     const records::Value& value = (*table_)[field];
     if (!value.text.empty() && samples[field].size() < sample_records) {
       // Only a time of day goes with the date.
-      const bool has_date = value.text.substr(0, 3).find(':') != std::string_view::npos;
+      const bool has_date = contains(value.text.substr(0, 3), ":");
       samples[field].push_back({value.kind, std::string(value.text.substr(0, sample_length)),
                                 std::string(has_date ? date : "")});
     }

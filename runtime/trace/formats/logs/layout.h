@@ -1,13 +1,30 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
+#include "runtime/base/input/input.h"
 #include "runtime/trace/formats/logs/log_clock.h"
-#include "runtime/trace/formats/logs/record_reader.h"
+#include "runtime/trace/formats/logs/log_reader.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/read_options.h"
 
 namespace dtq::logs {
+
+// One of the usual names of a column.
+struct UsualName {
+  Role role;
+  // Of two columns for one role, the lower goes first.
+  std::size_t rank;
+};
+
+// Letter case and punctuation do not count.
+std::optional<UsualName> usual_name(std::string_view path);
 
 // Which of a log's columns has which role, and how its times are spelt.
 class Layout {
@@ -15,6 +32,9 @@ class Layout {
   // Reads the first records. Throws Error if a column that the options name is not in the log.
   Layout(Input& input, RecordReader& reader, records::FieldTable& table,
          const ReadOptions& options);
+
+  // For a copy, which goes with a copy of the table.
+  void read_from(records::FieldTable& table) { table_ = &table; }
 
   bool has(Role role) const { return columns_[static_cast<std::size_t>(role)].has_value(); }
   // In the table's record.

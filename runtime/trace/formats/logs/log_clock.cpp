@@ -1,18 +1,18 @@
 #include "runtime/trace/formats/logs/log_clock.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
+
+#include "runtime/base/input/scanning.h"
 
 namespace dtq::logs {
 namespace {
 
 using records::Number;
 using records::Value;
-
-// 2001-09-09. No clock that counts from a start of its own gets this far.
-constexpr Time earliest_calendar_time = 1'000'000'000'000'000'000;
 
 std::string joined(std::string_view date, std::string_view time) {
   return fmt::format("{} {}", date, time);
@@ -28,13 +28,9 @@ std::optional<Number> number_with_unit(const Value& value, char decimal_mark) {
 }
 
 // Keeps the order of any number, to nine places.
-std::optional<SortKey> key_of(const Value& value, char decimal_mark) {
+std::optional<EventKey> order_of(const Value& value, char decimal_mark) {
   const std::optional<Number> number = to_number(value, 9, decimal_mark);
-  if (!number) {
-    return std::nullopt;
-  }
-  const auto positive = static_cast<unsigned __int128>(number->value + (Wide{1} << 126));
-  return SortKey{static_cast<Time>(positive >> 64), static_cast<std::uint64_t>(positive)};
+  return number ? std::optional<EventKey>(number->value + (Wide{1} << 126)) : std::nullopt;
 }
 
 }  // namespace
@@ -64,9 +60,9 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
   if (!has_times()) {
     explain(column, first);
   }
-  first_ = read({first.kind, first.text}, {Value::Kind::cell, first.date}).value_or(SortKey());
+  first_ = read({first.kind, first.text}, {Value::Kind::cell, first.date}).value_or(0);
   has_calendar_ = form_ == Form::date || form_ == Form::date_and_time ||
-                  (form_ == Form::number && first_.time >= earliest_calendar_time);
+                  (form_ == Form::number && time_of(first_) >= records::earliest_calendar_time);
 }
 
 void LogClock::suggest(const std::string& column) {
@@ -168,13 +164,13 @@ std::optional<Time> LogClock::read_time_of_day(std::string_view text) {
   return time;
 }
 
-std::optional<SortKey> LogClock::read(const Value& time, const Value& date) {
+std::optional<EventKey> LogClock::read(const Value& time, const Value& date) {
   std::optional<Time> result;
   switch (form_) {
     case Form::none:
-      return SortKey();
+      return 0;
     case Form::bare_number:
-      return key_of(time, decimal_mark_);
+      return order_of(time, decimal_mark_);
     case Form::number:
       result = read_number(time);
       break;
@@ -188,7 +184,7 @@ std::optional<SortKey> LogClock::read(const Value& time, const Value& date) {
       result = read_time_of_day(time.text);
       break;
   }
-  return result ? std::optional(SortKey{*result}) : std::nullopt;
+  return result ? std::optional(key_of(*result)) : std::nullopt;
 }
 
 }  // namespace dtq::logs

@@ -7,9 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/base/ordering/spilling_sorter.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/logs/dates.h"
 #include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/event.h"
 #include "runtime/trace/model/read_options.h"
 
 namespace dtq::logs {
@@ -42,8 +43,8 @@ class LogClock {
   void suggest(const std::string& column);
   bool has_suggestion() const { return has_suggestion_; }
 
-  // The `time` is the event's only if has_times(). Nothing if the value is of another form.
-  std::optional<SortKey> read(const records::Value& time, const records::Value& date);
+  // The key's time is the event's only if has_times(). Nothing if the value is of another form.
+  std::optional<EventKey> read(const records::Value& time, const records::Value& date);
   // The same, quickly, if the time is plain digits in a known unit.
   [[gnu::always_inline]] std::optional<Time> read_count(std::string_view text) const {
     const std::optional<std::uint64_t> count =
@@ -56,7 +57,9 @@ class LogClock {
                                                             : std::nullopt;
   }
   // Of the first sample that can be read.
-  SortKey first() const { return first_; }
+  EventKey first() const { return first_; }
+  // Whether what a time means may depend on those before it.
+  bool needs_earlier_times() const { return form_ == Form::time_of_day || has_met_repeated_hour_; }
 
   bool has_assumed_utc() const { return has_assumed_utc_; }
   bool has_met_repeated_hour() const { return has_met_repeated_hour_; }
@@ -80,7 +83,7 @@ class LogClock {
   bool has_calendar_ = false;
   bool has_suggestion_ = false;
   std::string advice_;
-  SortKey first_;
+  EventKey first_ = 0;
   DateReader dates_;
   std::optional<Time> previous_;
   bool has_assumed_utc_ = false;

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cstring>
 #include <utility>
 
-#include "runtime/trace/formats/perf_data/cursor.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/symbols/elf_file.h"
 
 namespace dtq::perf {
 namespace {
-
-bool is_feature(std::uint64_t number, Feature feature) {
-  return number == static_cast<std::uint64_t>(feature);
-}
 
 bool read_formats(Cursor& cursor, std::string_view group, int long_size,
                   std::vector<TracepointFormat>& formats) {
@@ -55,7 +50,7 @@ bool read_tracing_data(Cursor cursor, std::vector<TracepointFormat>& formats) {
 }
 
 // The events are listed again, in the same order, each with its name.
-bool read_event_names(Cursor cursor, std::vector<Event>& events) {
+bool read_event_names(Cursor cursor, std::vector<OpenedEvent>& events) {
   const std::uint32_t count = cursor.u32();
   const std::uint32_t attr_size = cursor.u32();
   for (std::size_t i = 0; i < std::min<std::size_t>(count, events.size()) && cursor; ++i) {
@@ -77,6 +72,17 @@ std::optional<std::int64_t> read_wall_clock_offset(Cursor cursor) {
     return std::nullopt;
   }
   return static_cast<std::int64_t>(wall_time - trace_time);
+}
+
+// What follows "--" is the recorded command.
+bool names_filter(Cursor& cursor) {
+  bool has_filter = false;
+  std::string_view word;
+  for (std::uint32_t left = cursor.u32(); left > 0 && cursor && word != "--"; --left) {
+    word = cursor.counted_string();
+    has_filter |= word == "--filter" || word.starts_with("--filter=");
+  }
+  return has_filter;
 }
 
 bool read_build_ids(Cursor cursor, Description& description) {
@@ -103,21 +109,16 @@ bool read_chips(Cursor cursor, std::uint32_t cpu_count, CpuPlaces& chips) {
 
 // `list` reads "0-3,8,10-11".
 void add_node(std::int32_t node, std::string_view list, CpuPlaces& nodes) {
-  const char* end = list.data() + list.size();
-  for (const char* next = list.data(); next < end;) {
-    std::uint16_t first = 0;
-    next = std::from_chars(next, end, first).ptr;
-    std::uint16_t last = first;
-    if (next < end && *next == '-') {
-      next = std::from_chars(next + 1, end, last).ptr;
-    }
+  while (!list.empty()) {
+    std::string_view range = take_until(list, ",");
+    const std::uint16_t first = parse_as<std::uint16_t>(take_until(range, "-")).value_or(0);
+    const std::uint16_t last = parse_as<std::uint16_t>(range).value_or(first);
     // No CPU is in two nodes, which also bounds the work that damage can cause.
     for (std::int32_t cpu = first; cpu <= last; ++cpu) {
       if (!nodes.emplace(cpu, node).second) {
         return;
       }
     }
-    next += next < end ? 1 : 0;
   }
 }
 
@@ -132,8 +133,8 @@ bool read_nodes(Cursor cursor, CpuPlaces& nodes) {
 
 }  // namespace
 
-Event Event::parse(std::string_view attr, std::string_view ids) {
-  Event event;
+OpenedEvent OpenedEvent::parse(std::string_view attr, std::string_view ids) {
+  OpenedEvent event;
   attr.copy(reinterpret_cast<char*>(&event.attr), sizeof event.attr);
   for (Cursor cursor(ids); cursor.rest().size() >= sizeof(std::uint64_t);) {
     event.ids.push_back(cursor.u64());
@@ -141,49 +142,44 @@ Event Event::parse(std::string_view attr, std::string_view ids) {
   return event;
 }
 
-bool Description::is_wanted(std::uint64_t feature) {
-  return std::ranges::any_of(
-      std::array{Feature::tracing_data, Feature::build_ids, Feature::release, Feature::architecture,
-                 Feature::cpu_count, Feature::command_line, Feature::event_names,
-                 Feature::cpu_topology, Feature::numa_topology, Feature::clock_data},
-      [&](Feature wanted) { return is_feature(feature, wanted); });
+bool Description::is_wanted(Feature feature) {
+  using enum Feature;
+  constexpr std::array wanted = {tracing_data,  build_ids,    release,     architecture,
+                                 cpu_count,     command_line, event_names, cpu_topology,
+                                 numa_topology, clock_data};
+  return std::ranges::count(wanted, feature) > 0;
 }
 
-bool Description::add_feature(std::uint64_t feature, std::string_view bytes) {
+bool Description::add_feature(Feature feature, std::string_view bytes) {
   Cursor cursor(bytes);
-  if (is_feature(feature, Feature::tracing_data)) {
-    return read_tracing_data(cursor, formats);
-  }
-  if (is_feature(feature, Feature::event_names)) {
-    return read_event_names(cursor, events);
-  }
-  if (is_feature(feature, Feature::architecture)) {
-    machine = cursor.counted_string();
-    return !machine.empty();
-  }
-  if (is_feature(feature, Feature::clock_data)) {
-    wall_clock_offset = read_wall_clock_offset(cursor);
-    return wall_clock_offset.has_value();
-  }
-  if (is_feature(feature, Feature::build_ids)) {
-    return read_build_ids(cursor, *this);
-  }
-  if (is_feature(feature, Feature::cpu_topology)) {
-    return read_chips(cursor, cpu_count, cpu_chips);
-  }
-  if (is_feature(feature, Feature::numa_topology)) {
-    return read_nodes(cursor, cpu_nodes);
-  }
-  if (is_feature(feature, Feature::release)) {
-    release = cursor.counted_string();
-  } else if (is_feature(feature, Feature::cpu_count)) {
-    cpu_count = cursor.u32();
-  } else if (is_feature(feature, Feature::command_line)) {
-    std::string_view word;
-    for (std::uint32_t left = cursor.u32(); left > 0 && cursor && word != "--"; --left) {
-      word = cursor.counted_string();
-      has_filter |= word == "--filter" || word.starts_with("--filter=");
-    }
+  switch (feature) {
+    case Feature::tracing_data:
+      return read_tracing_data(cursor, formats);
+    case Feature::event_names:
+      return read_event_names(cursor, events);
+    case Feature::architecture:
+      machine = cursor.counted_string();
+      return !machine.empty();
+    case Feature::clock_data:
+      wall_clock_offset = read_wall_clock_offset(cursor);
+      return wall_clock_offset.has_value();
+    case Feature::build_ids:
+      return read_build_ids(cursor, *this);
+    case Feature::cpu_topology:
+      return read_chips(cursor, cpu_count, cpu_chips);
+    case Feature::numa_topology:
+      return read_nodes(cursor, cpu_nodes);
+    case Feature::release:
+      release = cursor.counted_string();
+      break;
+    case Feature::cpu_count:
+      cpu_count = cursor.u32();
+      break;
+    case Feature::command_line:
+      has_filter |= names_filter(cursor);
+      break;
+    default:
+      break;
   }
   return static_cast<bool>(cursor);
 }
@@ -205,7 +201,7 @@ void Description::add_build_id(std::uint16_t misc, std::string_view body) {
   }
 }
 
-const TracepointFormat* Description::format_of(const Event& event) const {
+const TracepointFormat* Description::format_of(const OpenedEvent& event) const {
   if (event.attr.type != PERF_TYPE_TRACEPOINT) {
     return nullptr;
   }

@@ -4,6 +4,7 @@
 
 #include <linux/perf_event.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,12 +12,12 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/providers/tracepoint_format.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::perf {
 
 // One of the events that perf opened.
-struct Event {
+struct OpenedEvent {
   perf_event_attr attr = {};
   // The kernel's ids for it, one for each CPU or thread on which it was opened.
   std::vector<std::uint64_t> ids = {};
@@ -24,7 +25,7 @@ struct Event {
   std::string name = {};
 
   // `attr` and `ids` are the bytes of each. A perf_event_attr only ever grows at its end.
-  static Event parse(std::string_view attr, std::string_view ids);
+  static OpenedEvent parse(std::string_view attr, std::string_view ids);
 
   // Whether it is only there to carry the records of tasks and mappings.
   bool is_dummy() const {
@@ -48,13 +49,14 @@ enum class Feature : std::uint8_t {
   clock_data = 29,
 };
 
+inline constexpr std::size_t feature_count = 256;
 inline constexpr std::size_t max_build_id_size = 20;
 
 // A number for each CPU.
 using CpuPlaces = std::map<std::int32_t, std::int32_t>;
 
 struct Description {
-  std::vector<Event> events;
+  std::vector<OpenedEvent> events;
   std::vector<TracepointFormat> formats;
   // As uname gives it. May be empty.
   std::string machine;
@@ -71,15 +73,15 @@ struct Description {
   CpuPlaces cpu_chips;
 
   // Whether add_feature() would do anything with it.
-  static bool is_wanted(std::uint64_t feature);
+  static bool is_wanted(Feature feature);
   // False if the bytes are damaged. What could be read of them is kept.
-  bool add_feature(std::uint64_t feature, std::string_view bytes);
+  bool add_feature(Feature feature, std::string_view bytes);
 
   // The flags and the body of one entry of the feature, or of a record that stands for one.
   void add_build_id(std::uint16_t misc, std::string_view body);
 
   // Null if the event is no tracepoint, or the recording lacks its format.
-  const TracepointFormat* format_of(const Event& event) const;
+  const TracepointFormat* format_of(const OpenedEvent& event) const;
 };
 
 }  // namespace dtq::perf

@@ -1,42 +1,29 @@
 #include "runtime/trace/formats/perf_data/event_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <linux/perf_event.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
-#include <string_view>
+#include <utility>
 
-#include "runtime/trace/providers/profile_provider.h"
+#include "runtime/base/look_up.h"
+#include "runtime/trace/model/counters.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::perf {
 namespace {
 
-// By `config`.
-constexpr std::array hardware_names = {
-    "cycles",
-    "instructions",
-    "cache-references",
-    "cache-misses",
-    "branches",
-    "branch-misses",
-    "bus-cycles",
-    "stalled-cycles-frontend",
-    "stalled-cycles-backend",
-    "ref-cycles",
-};
-constexpr std::array software_names = {
-    "cpu-clock",        "task-clock",   "page-faults",  "context-switches",
-    "cpu-migrations",   "minor-faults", "major-faults", "alignment-faults",
-    "emulation-faults", "dummy",        "bpf-output",   "cgroup-switches",
-};
+// The software events that no cpc probe counts.
+constexpr auto uncounted_names = std::to_array<std::pair<std::uint64_t, std::string_view>>({
+    {PERF_COUNT_SW_DUMMY, "dummy"},
+    {PERF_COUNT_SW_BPF_OUTPUT, "bpf-output"},
+    {PERF_COUNT_SW_CGROUP_SWITCHES, "cgroup-switches"},
+});
+
 // By `type`.
 constexpr std::array type_names = {"hardware", "software", "tracepoint",
                                    "cache",    "raw",      "breakpoint"};
-
-std::string_view look_up(std::span<const char* const> names, std::uint64_t index) {
-  return index < names.size() ? names[index] : "";
-}
 
 std::string_view up_to(std::string_view text, std::string_view stops) {
   return text.substr(0, text.find_first_of(stops));
@@ -49,16 +36,20 @@ std::uint64_t pmu_of(const perf_event_attr& attr) {
 
 // Empty unless the event is one of those that the kernel defines for all machines.
 std::string_view standard_name(const perf_event_attr& attr) {
-  if (attr.type == PERF_TYPE_HARDWARE) {
-    return look_up(hardware_names, attr.config & 0xffff'ffff);
+  if (attr.type != PERF_TYPE_HARDWARE && attr.type != PERF_TYPE_SOFTWARE) {
+    return "";
   }
-  return attr.type == PERF_TYPE_SOFTWARE ? look_up(software_names, attr.config) : "";
+  const bool is_software = attr.type == PERF_TYPE_SOFTWARE;
+  const std::uint64_t config = is_software ? attr.config : attr.config & 0xffff'ffff;
+  if (const CounterEvent* event = find_counter_event(attr.type, config)) {
+    return event->name;
+  }
+  return is_software ? look_up(uncounted_names, config).value_or("") : "";
 }
 
 // perf's names are NAME:MODIFIERS, NAME/TERMS/MODIFIERS and PMU/NAME,TERMS/MODIFIERS, where a term
 // is mostly KEY=VALUE.
 EventName split(std::string_view text, const perf_event_attr& attr) {
-  const std::string_view type = look_up(type_names, attr.type);
   const std::string_view head = up_to(text, "/");
   const std::string_view terms = up_to(text.substr(std::min(head.size() + 1, text.size())), "/");
   const std::string_view first_term = up_to(terms, ",:");
@@ -70,11 +61,12 @@ EventName split(std::string_view text, const perf_event_attr& attr) {
   if (!terms.empty() && !is_generic) {
     return {std::string(head), std::string(terms)};
   }
-  return {std::string(type.empty() ? "pmu" : type), std::string(up_to(head, ":"))};
+  return {attr.type < type_names.size() ? type_names[attr.type] : "pmu",
+          std::string(up_to(head, ":"))};
 }
 
 // Higher is better; 0 means that the event does not measure time.
-int fitness_of(const Event& event, const Description& description) {
+int fitness_of(const OpenedEvent& event, const Description& description) {
   if (event.attr.sample_period == 0) {
     return 0;  // a member of a group that only its leader samples
   }
@@ -102,7 +94,14 @@ std::uint64_t rate_of(const perf_event_attr& attr) {
 
 }  // namespace
 
-EventName name_of(const Event& event, const Description& description) {
+int fitness_as_clock(std::string_view name) {
+  if (name == "cpu-clock" || name == "task-clock") {
+    return name == "cpu-clock" ? 3 : 2;
+  }
+  return name == "cycles" || name == "cpu-cycles" || name == "cpu_cycles" ? 1 : 0;
+}
+
+EventName name_of(const OpenedEvent& event, const Description& description) {
   if (const TracepointFormat* format = description.format_of(event)) {
     return {format->group, format->name};
   }
@@ -121,7 +120,7 @@ EventName name_of(const Event& event, const Description& description) {
 }
 
 TimeEvents choose_time_events(const Description& description) {
-  const std::vector<Event>& events = description.events;
+  const std::vector<OpenedEvent>& events = description.events;
   TimeEvents chosen;
   int best_fitness = 0;
   for (std::size_t index = 0; index < events.size(); ++index) {

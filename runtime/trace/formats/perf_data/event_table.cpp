@@ -1,6 +1,7 @@
 #include "runtime/trace/formats/perf_data/event_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <linux/perf_event.h>
 
 #include <algorithm>
 
@@ -30,11 +31,11 @@ bool has_right_size(const Record& record) {
 
 }  // namespace
 
-EventTable::EventTable(std::span<const Event> events, std::string_view input) {
-  if (events.empty() || events.size() > max_events) {
+EventTable::EventTable(std::span<const OpenedEvent> events, std::string_view input) {
+  if (events.empty() || events.size() >= no_event) {
     throw Error(fmt::format("cannot read {}: its list of events is missing or damaged", input));
   }
-  for (const Event& event : events) {
+  for (const OpenedEvent& event : events) {
     layouts_.emplace_back(event.attr);
     const std::optional<std::size_t> offset = layouts_.back().id_offset();
     if (events.size() > 1 && (!offset || offset != layouts_.front().id_offset())) {
@@ -46,8 +47,8 @@ EventTable::EventTable(std::span<const Event> events, std::string_view input) {
   index_ids(events);
 }
 
-void EventTable::index_ids(std::span<const Event> events) {
-  for (const Event& event : events) {
+void EventTable::index_ids(std::span<const OpenedEvent> events) {
+  for (const OpenedEvent& event : events) {
     for (const std::uint64_t id : event.ids) {
       first_id_ = std::min(first_id_, id);
     }
@@ -66,20 +67,12 @@ void EventTable::index_ids(std::span<const Event> events) {
   }
 }
 
-EventTable::NearIds EventTable::near_ids() const {
-  if (layouts_.size() == 1) {
-    static constexpr EventIndex only_event = 0;
-    return {0, 0, 0, {&only_event, 1}};
-  }
-  return {record_header_size + id_offset_, ~std::uint64_t{0}, first_id_, near_ids_};
-}
-
 EventIndex EventTable::event_of_far_id(std::uint64_t id) const {
   const auto found = far_ids_.find(id);
   return found == far_ids_.end() ? no_event : found->second;
 }
 
-std::optional<Stamp> EventTable::stamp_of(const Record& record) const {
+std::optional<EventHeader> EventTable::stamp_of(const Record& record) const {
   const std::string_view body = record.body;
   const std::optional<std::size_t> from_end = layouts_.front().id_offset_from_end();
   EventIndex event = 0;

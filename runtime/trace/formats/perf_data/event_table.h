@@ -4,6 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -11,21 +12,22 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/input/cursor.h"
 #include "runtime/trace/formats/perf_data/description.h"
+#include "runtime/trace/formats/perf_data/record.h"
 #include "runtime/trace/formats/perf_data/sample_layout.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::perf {
 
 // A position in Description::events.
 using EventIndex = std::uint16_t;
 inline constexpr EventIndex no_event = std::numeric_limits<EventIndex>::max();
-// The indexes from here on are free to stand for other things.
-inline constexpr EventIndex max_events = no_event - 2;
 
 class EventTable {
  public:
   // Throws Error, naming `input`, if there are no events or they cannot be told apart.
-  EventTable(std::span<const Event> events, std::string_view input);
+  EventTable(std::span<const OpenedEvent> events, std::string_view input);
 
   const SampleLayout& layout(EventIndex event) const { return layouts_[event]; }
 
@@ -39,25 +41,15 @@ class EventTable {
                : no_event;
   }
 
-  // The same in bulk, for most samples: the word at `at` in the record, under the mask and less the
-  // first, is a place in `events`.
-  struct NearIds {
-    std::size_t at;
-    std::uint64_t mask;
-    std::uint64_t first;
-    std::span<const EventIndex> events;
-  };
-  NearIds near_ids() const;
-
   // For the kernel's other records. Nothing if the record is damaged.
-  std::optional<Stamp> stamp_of(const Record& record) const;
+  std::optional<EventHeader> stamp_of(const Record& record) const;
 
  private:
   EventIndex event_of_id(std::uint64_t id) const {
     return id - first_id_ < near_ids_.size() ? near_ids_[id - first_id_] : event_of_far_id(id);
   }
   EventIndex event_of_far_id(std::uint64_t id) const;
-  void index_ids(std::span<const Event> events);
+  void index_ids(std::span<const OpenedEvent> events);
 
   std::vector<SampleLayout> layouts_;
   std::size_t id_offset_ = 0;

@@ -1,16 +1,23 @@
 #include "runtime/trace/formats/perf_data/format_recovery.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <linux/perf_event.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
 #include <set>
-#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "runtime/trace/formats/perf_data/decompressor.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/perf_data/event_table.h"
+#include "runtime/trace/formats/perf_data/record.h"
+#include "runtime/trace/formats/perf_data/record_reader.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::perf {
 namespace {
@@ -34,78 +41,46 @@ struct Evidence {
   std::map<EventIndex, std::set<Word>> answers;
 };
 
-class Examiner {
- public:
-  Examiner(const std::vector<Event>& events, std::string_view input)
-      : table_(events, input), evidence_(events.size()) {}
+// By event. `bytes` are the first of the recording's records.
+std::vector<Evidence> examine(std::string_view bytes, const Input& whole,
+                              const std::vector<OpenedEvent>& events) {
+  const EventTable table(events, whole.name());
+  Input input = Input::stand_in_for(whole);
+  input.show(bytes, 0);
+  TraceReport ignored;
+  RecordReader records(input, bytes.size(), ignored);
 
-  // Returns how many of the bytes were whole records.
-  std::size_t examine(std::string_view bytes, bool is_unpacked);
-  const Evidence& evidence(std::size_t event) const { return evidence_[event]; }
-
- private:
-  void unpack(const Record& record);
-  void examine_sample(std::string_view sample);
-
-  EventTable table_;
-  std::vector<Evidence> evidence_;
+  std::vector<Evidence> all(events.size());
   // By tid: the event and the number of the last sample that may be an entry.
-  std::map<std::int32_t, std::pair<EventIndex, Word>> entries_;
-  Decompressor decompressor_;
-  std::size_t unpacked_bytes_ = 0;
-};
-
-std::size_t Examiner::examine(std::string_view bytes, bool is_unpacked) {
-  std::size_t used = 0;
-  while (bytes.size() - used >= record_header_size) {
-    const auto header = load<perf_event_header>(bytes, used);
-    if (!is_plausible(header) || header.size > bytes.size() - used) {
-      break;
+  std::map<std::int32_t, std::pair<EventIndex, Word>> entries;
+  std::size_t examined = 0;
+  for (Record record; examined < bytes_to_examine && records.find(record) == ReadStatus::ready;
+       records.pass()) {
+    examined += record_header_size + record.body.size();
+    const EventIndex event =
+        record.type == PERF_RECORD_SAMPLE ? table.event_of_sample(record.body) : no_event;
+    std::string_view payload;
+    if (event == no_event || !table.layout(event).check(record.body, payload)) {
+      continue;
     }
-    const Record record = {header.type, header.misc,
-                           bytes.substr(used, header.size).substr(record_header_size)};
-    if (record.type == PERF_RECORD_SAMPLE) {
-      examine_sample(record.body);
-    } else if (record.is_compressed() && !is_unpacked) {
-      unpack(record);
+    const Word number = payload.size() >= values_offset ? load<Word>(payload, number_offset) : 0;
+    const bool is_number = number >= -1 && number <= max_number;
+    Evidence& evidence = all[event];
+    evidence.may_be_entry &= is_number && payload.size() == entry_size;
+    evidence.may_be_exit &= is_number && payload.size() == exit_size;
+
+    const std::int32_t tid = table.layout(event).stamp(record.body).tid;
+    const auto entry = entries.find(tid);
+    if (evidence.may_be_entry) {
+      entries[tid] = {event, number};
+    } else if (evidence.may_be_exit && entry != entries.end() && entry->second.second == number) {
+      evidence.answers[entry->second.first].insert(number);
     }
-    used += header.size;
   }
-  return used;
+  return all;
 }
 
-void Examiner::unpack(const Record& record) {
-  decompressor_.feed(compressed_bytes_of(record));
-  while (unpacked_bytes_ < bytes_to_examine && decompressor_.window().size() < max_lookahead &&
-         decompressor_.fill(decompressor_.window().size() + 1)) {
-    const std::size_t used = examine(decompressor_.window(), true);
-    decompressor_.consume(used);
-    unpacked_bytes_ += used;
-  }
-}
-
-void Examiner::examine_sample(std::string_view sample) {
-  const EventIndex event = table_.event_of_sample(sample);
-  std::string_view payload;
-  if (event == no_event || !table_.layout(event).check(sample, payload)) {
-    return;
-  }
-  const Word number = payload.size() >= values_offset ? load<Word>(payload, number_offset) : 0;
-  const bool is_number = number >= -1 && number <= max_number;
-  Evidence& evidence = evidence_[event];
-  evidence.may_be_entry = evidence.may_be_entry && is_number && payload.size() == entry_size;
-  evidence.may_be_exit = evidence.may_be_exit && is_number && payload.size() == exit_size;
-
-  const std::int32_t tid = table_.layout(event).stamp(sample).task.tid;
-  const auto entry = entries_.find(tid);
-  if (evidence.may_be_entry) {
-    entries_[tid] = {event, number};
-  } else if (evidence.may_be_exit && entry != entries_.end() && entry->second.second == number) {
-    evidence.answers[entry->second.first].insert(number);
-  }
-}
-
-TracepointFormat format_for(const Event& event, bool is_entry) {
+TracepointFormat format_for(const OpenedEvent& event, bool is_entry) {
   TracepointFormat format = {"raw_syscalls", is_entry ? "sys_enter" : "sys_exit",
                              event.attr.config};
   format.fields.push_back({"id", number_offset, 8, true});
@@ -124,21 +99,20 @@ TracepointFormat format_for(const Event& event, bool is_entry) {
 // such as mmap, look the same, but have one number only.
 void recover_formats(Input& input, std::uint64_t data_offset, Description& description,
                      TraceReport& report) {
-  const std::vector<Event>& events = description.events;
-  const auto lacks_format = [&](const Event& event) {
+  const std::vector<OpenedEvent>& events = description.events;
+  const auto lacks_format = [&](const OpenedEvent& event) {
     return event.attr.type == PERF_TYPE_TRACEPOINT && description.format_of(event) == nullptr;
   };
   if (std::ranges::count_if(events, lacks_format) < 2) {
     return;
   }
-  Examiner examiner(events, input.name());
-  examiner.examine(input.read_at(data_offset, bytes_to_examine), false);
+  const std::vector<Evidence> evidence =
+      examine(input.read_at(data_offset, bytes_to_examine), input, events);
   for (std::size_t exit = 0; exit < events.size(); ++exit) {
-    for (const auto& [entry, numbers] : examiner.evidence(exit).answers) {
+    for (const auto& [entry, numbers] : evidence[exit].answers) {
       const auto [low, high] = std::minmax(events[entry].attr.config, events[exit].attr.config);
-      if (numbers.size() > 1 && high - low == 1 && examiner.evidence(entry).may_be_entry &&
-          examiner.evidence(exit).may_be_exit && lacks_format(events[entry]) &&
-          lacks_format(events[exit])) {
+      if (numbers.size() > 1 && high - low == 1 && evidence[entry].may_be_entry &&
+          evidence[exit].may_be_exit && lacks_format(events[entry]) && lacks_format(events[exit])) {
         description.formats.push_back(format_for(events[entry], true));
         description.formats.push_back(format_for(events[exit], false));
         report.add_notice(Notice::remark(

@@ -1,15 +1,11 @@
 // The recordings of `perf record`. docs/perf-data.md says which probes they give.
 //
-// When the source is opened, header.h and prelude.h read the recording's Description. Then:
-//
-//   RecordReader → EventTable, SampleLayout → Sorter → SampleRouter, TaskRecords → providers
-//
-// A sample that the script has no use for is counted and dropped before the sorter. Of the others,
-// only the bytes that the script reads go through it. The Sieve does those first steps in bulk, and
-// on other threads, for the samples that allow it.
+// When it is opened, its header and prelude.h give the recording's Description, and event_types.h
+// says what that holds. RecordReader then cuts the body into records, and RecordDecoder makes
+// events of them. A sample that the script has no use for is only counted.
 #pragma once
 
-#include "runtime/trace/model/format.h"
+#include "runtime/trace/model/reader.h"
 
 namespace dtq {
 

@@ -1,7 +1,5 @@
 #include "runtime/trace/formats/perf_data/record.h"
 
-#include "runtime/trace/formats/perf_data/cursor.h"
-
 namespace dtq::perf {
 namespace {
 

@@ -5,8 +5,12 @@
 
 #include <linux/perf_event.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
+
+#include "runtime/base/input/cursor.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::perf {
 
@@ -41,12 +45,24 @@ struct Record {
   }
 };
 
+// Where a record begins is known only once the one before has been loaded, so the CPU cannot run
+// ahead.
+inline void prefetch_after(const char* record) {
+  __builtin_prefetch(record + 1024);
+  __builtin_prefetch(record + 1024 + 64);
+}
+
 // Whether the type is known and such a record can have that size. The format has no checksum and no
 // marker between records, so this is all that tells a header from damage.
 bool is_plausible(const perf_event_header& header);
 
 // For one of the kernel's types, the shortest that its body can be without the trailer.
 std::size_t least_body_size(std::uint32_t type);
+
+// The name in the body of a COMM record.
+inline std::string_view name_in(std::string_view body) {
+  return until_nul(body.substr(sizeof(TaskId)));
+}
 
 // The file name in an MMAP or MMAP2 record, and all that follows it.
 std::string_view mapped_file_of(const Record& record);

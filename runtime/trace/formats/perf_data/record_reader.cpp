@@ -1,78 +1,110 @@
 #include "runtime/trace/formats/perf_data/record_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <linux/perf_event.h>
+#include <zstd.h>
 
-#include <algorithm>
-#include <utility>
+#include <cstring>
+#include <new>
+
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::perf {
 
-RecordReader::RecordReader(Input input, std::optional<std::uint64_t> end, TraceReport& report)
-    : input_(std::move(input)), end_(end), report_(&report) {
-  settle();
+void Decompressor::FreeContext::operator()(ZSTD_DCtx* context) const {
+  ZSTD_freeDCtx(context);
+}
+
+void Decompressor::feed(std::string_view compressed) {
+  if (!context_) {
+    context_.reset(ZSTD_createDCtx());
+  }
+  if (!context_) {
+    throw std::bad_alloc();
+  }
+  compressed_ = compressed;
+  compressed_used_ = 0;
+  is_broken_ = is_broken_ || compressed.empty();
+}
+
+bool Decompressor::fill(std::size_t size) {
+  while (window().size() < size) {
+    if (is_broken_ || !unpack_more()) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool Decompressor::unpack_more() {
+  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  end_ -= begin_;
+  begin_ = 0;
+  buffer_.resize(std::max(buffer_.size(), end_ + ZSTD_DStreamOutSize()));
+
+  ZSTD_inBuffer from = {compressed_.data(), compressed_.size(), compressed_used_};
+  ZSTD_outBuffer to = {buffer_.data(), buffer_.size(), end_};
+  is_broken_ = ZSTD_isError(ZSTD_decompressStream(context_.get(), &to, &from)) != 0;
+  const bool has_moved = from.pos > compressed_used_ || to.pos > end_;
+  compressed_used_ = from.pos;
+  end_ = to.pos;
+  return has_moved;
 }
 
 void RecordReader::report_loss(Loss kind, std::uint64_t offset, std::string_view cause,
-                               std::uint64_t count) const {
-  report_->add_loss(kind, name(), fmt::format("byte {}", offset), cause, count);
+                               std::uint64_t count) {
+  ++surprises_;
+  report_->add_loss(kind, input_->name(), fmt::format("byte {}", offset), cause, count);
 }
 
-// Consumes what lies before `position_`, and looks at what is there now.
-void RecordReader::settle() {
+void RecordReader::consume(std::size_t size) {
   if (is_unpacking_) {
-    decompressor_.consume(position_);
-    window_ = decompressor_.window();
+    decompressor_.consume(size);
   } else {
-    input_.consume(position_);
-    window_offset_ = input_.offset();
-    window_ = input_.window();
-    if (end_) {
-      window_ = window_.substr(0, *end_ - std::min(*end_, window_offset_));
-    }
+    input_->consume(size);
   }
-  position_ = 0;
-  record_size_ = 0;
 }
 
-bool RecordReader::fill(std::size_t size, bool may_block) {
-  settle();
+// Says `ended` if there is not so much.
+ReadStatus RecordReader::fill(std::size_t size) {
   if (is_unpacking_) {
-    decompressor_.fill(size);
-  } else {
-    const std::size_t wanted =
-        end_ ? std::min<std::uint64_t>(size, *end_ - std::min(*end_, window_offset_)) : size;
-    while (input_.window().size() < wanted && (may_block || !input_.would_block()) &&
-           input_.read_more()) {
-    }
+    return decompressor_.fill(size) ? ReadStatus::ready : ReadStatus::ended;
   }
-  settle();
-  return window_.size() >= size;
+  ReadStatus status = ReadStatus::ready;
+  while (status == ReadStatus::ready && window().size() < size) {
+    status = window().size() < left() ? input_->await_more() : ReadStatus::ended;
+  }
+  return status;
 }
 
-RecordReader::Status RecordReader::next_slowly(Record& record, bool may_block) {
+ReadStatus RecordReader::find(Record& record) {
   while (!has_ended_) {
-    const bool has_header = fill(record_header_size, may_block);
-    const auto header = has_header ? load<perf_event_header>(window_) : perf_event_header{};
-    if (has_header && !is_plausible(header)) {
+    ReadStatus status = fill(record_header_size);
+    const auto header = Cursor(window()).read<perf_event_header>();
+    if (status == ReadStatus::ready && !is_plausible(header)) {
       reject();
-    } else if (has_header && fill(header.size, may_block)) {
-      accept(header, record);
+      continue;
+    }
+    status = status == ReadStatus::ready ? fill(header.size) : status;
+    if (status == ReadStatus::ready) {
+      record = {header.type, header.misc,
+                window().substr(0, header.size).substr(record_header_size), offset()};
+      record_size_ = header.size;
       if (open_record(record)) {
-        return Status::record;
+        return status;
       }
-      position_ += record_size_;
+    } else if (status == ReadStatus::pending) {
+      return status;
     } else if (is_unpacking_) {
       end_unpacking();
-    } else if (!may_block && input_.is_stream()) {
-      return Status::would_block;
     } else {
       run_out();
     }
   }
-  return Status::ended;
+  return ReadStatus::ended;
 }
 
-// Says whether the record is one for the caller.
+// Says whether the record is one for the caller. If not, it has been passed.
 bool RecordReader::open_record(Record& record) {
   switch (record.type) {
     case compressed_record:
@@ -85,7 +117,11 @@ bool RecordReader::open_record(Record& record) {
       return take_payload(record, load<std::uint64_t>(record.body));
     case finished_round_record:
       // The round is not over while one of its records is only half unpacked.
-      return is_unpacking_ || decompressor_.window().empty();
+      if (!is_unpacking_ && !decompressor_.window().empty()) {
+        pass();
+        return false;
+      }
+      return true;
     default:
       return true;
   }
@@ -96,41 +132,36 @@ void RecordReader::begin_unpacking(const Record& record) {
     reject();
     return;
   }
+  ++surprises_;
   decompressor_.feed(compressed_bytes_of(record));
-  position_ += record_size_;
-  settle();
+  pass();
   is_unpacking_ = true;
-  window_offset_ = record.offset;
-  settle();
+  unpacked_offset_ = record.offset;
 }
 
 void RecordReader::end_unpacking() {
   if (decompressor_.is_broken()) {
     report_loss(Loss::records_damaged, offset(),
                 "compressed records, each of many events, cannot be unpacked after damage");
-    position_ = window_.size();
+    consume(window().size());
   }
-  settle();
   is_unpacking_ = false;
-  settle();
 }
 
 // The size in the header of such a record leaves out its payload.
 bool RecordReader::take_payload(Record& record, std::uint64_t size) {
   const bool is_kept = record.type == tracing_data_record;
-  const std::uint64_t start = record.offset + record_size_;
-  if (is_unpacking_ || (is_kept && size > max_section_size) || (end_ && size > *end_ - start)) {
+  if (is_unpacking_ || (is_kept && size > max_section_size) || size > left() - record_size_) {
     reject();
     return false;
   }
-  position_ += record_size_;
-  settle();
-  if (is_kept && input_.fill(size)) {
-    payload_ = input_.window().substr(0, size);
+  ++surprises_;
+  pass();
+  if (is_kept && input_->fill(size)) {
+    payload_ = input_->window().substr(0, size);
   }
   record.body = is_kept ? std::string_view(payload_) : std::string_view();
-  const bool is_whole = input_.skip(size);
-  settle();
+  const bool is_whole = input_->skip(size);
   if (!is_whole) {
     end(record.offset, 1);
   }
@@ -141,19 +172,16 @@ bool RecordReader::take_payload(Record& record, std::uint64_t size) {
 // Gives the number of bytes passed.
 std::uint64_t RecordReader::resynchronise() {
   std::uint64_t skipped = 0;
+  bool has_more = true;
   do {
-    ++position_;
+    consume(1);
     ++skipped;
-    if (window_.size() - position_ < max_lookahead && !fill(2 * max_lookahead)) {
-      // This is the last window, so there is no use in filling it again at each step.
-      while (position_ < window_.size() && !begins_with_records(window_.substr(position_))) {
-        ++position_;
-        ++skipped;
-      }
-      break;
+    if (has_more && window().size() < max_lookahead) {
+      has_more = is_unpacking_ ? decompressor_.fill(2 * max_lookahead)
+                               : input_->fill(std::min<std::uint64_t>(2 * max_lookahead, left())) &&
+                                     left() > max_lookahead;
     }
-  } while (!begins_with_records(window_.substr(position_)));
-  settle();
+  } while (!window().empty() && !begins_with_records(window()));
   return skipped;
 }
 
@@ -165,7 +193,7 @@ void RecordReader::reject() {
   report_damage(place, resynchronise());
 }
 
-void RecordReader::report_damage(std::uint64_t place, std::uint64_t bytes) const {
+void RecordReader::report_damage(std::uint64_t place, std::uint64_t bytes) {
   report_loss(Loss::records_damaged, place, "damaged data (the count is estimated from its length)",
               estimate_records(bytes));
 }
@@ -174,13 +202,13 @@ void RecordReader::report_damage(std::uint64_t place, std::uint64_t bytes) const
 // wrong and others follow.
 void RecordReader::run_out() {
   const std::uint64_t place = offset();
-  const bool is_cut = !end_ || place + window_.size() < *end_;
-  if (window_.empty() || input_.was_stopped()) {
+  const bool is_cut = !end_ || place + window().size() < *end_;
+  if (window().empty() || input_->was_stopped()) {
     end(place, 0);
     return;
   }
   const std::uint64_t skipped = resynchronise();
-  if (window_.empty() && is_cut) {
+  if (window().empty() && is_cut) {
     end(place, 1);
   } else {
     decompressor_.note_gap();
@@ -191,9 +219,8 @@ void RecordReader::run_out() {
 // `place` is the end of the last whole record, and `partial_records` were begun after it.
 void RecordReader::end(std::uint64_t place, std::uint64_t partial_records) {
   has_ended_ = true;
-  position_ = window_.size();
-  settle();
-  if (input_.was_stopped()) {
+  consume(window().size());
+  if (input_->was_stopped()) {
     return;
   }
   if (end_ && place < *end_) {
@@ -202,9 +229,6 @@ void RecordReader::end(std::uint64_t place, std::uint64_t partial_records) {
                 estimate_records(*end_ - place));
   } else if (partial_records > 0 || !decompressor_.window().empty()) {
     report_loss(Loss::input_truncated, place, "the recording ends in the middle of a record");
-  }
-  if (input_.damage()) {
-    report_loss(Loss::input_truncated, place, *input_.damage(), 0);
   }
 }
 

@@ -1,10 +1,11 @@
 #include "runtime/trace/formats/perf_data/sample_layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
-#include <cstddef>
+
+#include "runtime/trace/model/contents.h"
 
 namespace dtq::perf {
 namespace {
@@ -34,24 +35,19 @@ constexpr std::uint64_t growing_parts = ~known_parts | PERF_SAMPLE_BRANCH_STACK 
 
 constexpr std::uint64_t branch_counters = 1 << 19;
 
-struct MeasureField {
-  const char* name;
-  std::uint64_t parts;
-  std::uint32_t offset;
-};
-
-constexpr std::array<MeasureField, 10> all_measure_fields = {{
-    {"ip", PERF_SAMPLE_IP, offsetof(Measures, ip)},
-    {"addr", PERF_SAMPLE_ADDR, offsetof(Measures, addr)},
-    {"period", PERF_SAMPLE_PERIOD, offsetof(Measures, period)},
-    {"weight", weight_parts, offsetof(Measures, weight)},
-    {"data_src", PERF_SAMPLE_DATA_SRC, offsetof(Measures, data_src)},
-    {"transaction", PERF_SAMPLE_TRANSACTION, offsetof(Measures, transaction)},
-    {"phys_addr", PERF_SAMPLE_PHYS_ADDR, offsetof(Measures, phys_addr)},
-    {"cgroup", PERF_SAMPLE_CGROUP, offsetof(Measures, cgroup)},
-    {"data_page_size", PERF_SAMPLE_DATA_PAGE_SIZE, offsetof(Measures, data_page_size)},
-    {"code_page_size", PERF_SAMPLE_CODE_PAGE_SIZE, offsetof(Measures, code_page_size)},
-}};
+// In the order of Measures.
+constexpr auto measure_parts = std::to_array<std::pair<const char*, std::uint64_t>>({
+    {"ip", PERF_SAMPLE_IP},
+    {"addr", PERF_SAMPLE_ADDR},
+    {"period", PERF_SAMPLE_PERIOD},
+    {"weight", weight_parts},
+    {"data_src", PERF_SAMPLE_DATA_SRC},
+    {"transaction", PERF_SAMPLE_TRANSACTION},
+    {"phys_addr", PERF_SAMPLE_PHYS_ADDR},
+    {"cgroup", PERF_SAMPLE_CGROUP},
+    {"data_page_size", PERF_SAMPLE_DATA_PAGE_SIZE},
+    {"code_page_size", PERF_SAMPLE_CODE_PAGE_SIZE},
+});
 
 std::size_t words_in(std::uint64_t bits) {
   return static_cast<std::size_t>(std::popcount(bits));
@@ -114,23 +110,11 @@ std::optional<std::size_t> SampleLayout::id_offset_from_end() const {
   return trailer_size_ - offset_after(PERF_SAMPLE_TID | PERF_SAMPLE_TIME, PERF_SAMPLE_ID);
 }
 
-std::optional<TracepointShape> SampleLayout::tracepoint_shape() const {
-  if (!is_simple_ || !has(PERF_SAMPLE_TID) || !has(PERF_SAMPLE_TIME) || !has(PERF_SAMPLE_RAW)) {
-    return std::nullopt;
-  }
-  const auto in_record = [](std::size_t offset) {
-    return offset == absent ? 0 : static_cast<std::uint32_t>(record_header_size + offset);
-  };
-  return TracepointShape{in_record(in_sample_.task), in_record(in_sample_.time),
-                         in_record(in_sample_.cpu), in_record(fixed_size_),
-                         has(PERF_SAMPLE_CALLCHAIN)};
-}
-
-Stamp SampleLayout::trailer_stamp(std::string_view record) const {
+EventHeader SampleLayout::trailer_stamp(std::string_view record) const {
   return stamp_at(record.substr(record.size() - trailer_size_), in_trailer_);
 }
 
-bool SampleLayout::check_slowly(std::string_view sample, std::string_view& payload) const {
+bool SampleLayout::check(std::string_view sample, std::string_view& payload) const {
   Tail tail;
   const bool fits = read_tail(sample, tail);
   payload = tail.payload;
@@ -142,9 +126,13 @@ Word SampleLayout::read_if(std::uint64_t part, Cursor& cursor) const {
 }
 
 // The parts from the first one of varying length on.
-bool SampleLayout::read_tail(std::string_view sample, Tail& tail) const {
+[[gnu::always_inline]] inline bool SampleLayout::read_tail(std::string_view sample,
+                                                           Tail& tail) const {
   Cursor cursor(sample);
   cursor.take(fixed_size_);
+  if (!is_simple_) {
+    tail.measures.emplace();
+  }
   if (has(PERF_SAMPLE_READ)) {
     read_counters(cursor, tail);
   }
@@ -163,7 +151,9 @@ bool SampleLayout::read_tail(std::string_view sample, Tail& tail) const {
   if (has(PERF_SAMPLE_STACK_USER)) {
     read_user_stack(cursor, tail.stack);
   }
-  read_last_parts(cursor, tail.measures);
+  if (!is_simple_) {
+    read_last_parts(cursor, *tail.measures);
+  }
   return cursor && (cursor.rest().empty() || has(growing_parts));
 }
 
@@ -200,7 +190,7 @@ void SampleLayout::read_counters(Cursor& cursor, Tail& tail) const {
   const std::string_view counters = cursor.take(count, stride * word);
   tail.value_count = std::min(counters.size() / (stride * word), Measures::max_values);
   for (std::size_t i = 0; i < tail.value_count; ++i) {
-    tail.measures.values[i] = load<Word>(counters, i * stride * word);
+    tail.measures->values[i] = load<Word>(counters, i * stride * word);
   }
 }
 
@@ -215,21 +205,20 @@ void SampleLayout::skip_branches(Cursor& cursor) const {
   }
 }
 
-std::size_t SampleLayout::measure(const Record& sample, Measures& measures) const {
+std::span<const Word> SampleLayout::measure(std::string_view sample, Measures& measures) const {
   const auto fixed_part = [&](std::uint64_t earlier_parts, std::uint64_t part, Word otherwise) {
-    return has(part) ? load<Word>(sample.body, offset_after(earlier_parts, part)) : otherwise;
+    return has(part) ? load<Word>(sample, offset_after(earlier_parts, part)) : otherwise;
   };
   Tail tail;
   if (!is_simple_) {
-    read_tail(sample.body, tail);
+    read_tail(sample, tail);
+    measures = *tail.measures;
   }
-  measures = tail.measures;
   measures.ip = fixed_part(before_ip, PERF_SAMPLE_IP, 0);
   measures.addr = fixed_part(before_addr, PERF_SAMPLE_ADDR, 0);
   measures.period =
       fixed_part(before_period, PERF_SAMPLE_PERIOD, static_cast<Word>(attr_.sample_period));
-  (sample.is_in_user_mode() ? measures.user_pc : measures.kernel_pc) = measures.ip;
-  return offsetof(Measures, values) + (tail.value_count * word);
+  return {&measures.ip, is_simple_ ? measure_period + 1 : measure_parts.size() + tail.value_count};
 }
 
 StackParts SampleLayout::stack_parts(std::string_view sample) const {
@@ -241,22 +230,27 @@ StackParts SampleLayout::stack_parts(std::string_view sample) const {
   return tail.stack;
 }
 
-std::vector<PayloadField> SampleLayout::measure_fields(std::size_t group_size) const {
-  // A fixed period is the same for every sample, so perf may leave it out of them.
-  const std::uint64_t parts = attr_.sample_type | (attr_.freq == 0 ? PERF_SAMPLE_PERIOD : 0);
-  std::vector<PayloadField> fields;
-  for (const MeasureField& field : all_measure_fields) {
-    if ((parts & field.parts) != 0) {
-      fields.push_back({field.name, field.offset, word});
+// A fixed period is the same for every sample, so perf may leave it out of them.
+std::uint8_t SampleLayout::missing_measures() const {
+  return (has(PERF_SAMPLE_IP) ? 0 : 1 << measure_ip) |
+         (has(PERF_SAMPLE_ADDR) ? 0 : 1 << measure_addr) |
+         (has(PERF_SAMPLE_PERIOD) || attr_.freq == 0 ? 0 : 1 << measure_period);
+}
+
+std::vector<std::pair<std::string, std::size_t>> SampleLayout::measure_names(
+    std::size_t group_size) const {
+  std::vector<std::pair<std::string, std::size_t>> names;
+  for (std::size_t i = 0; i < measure_parts.size(); ++i) {
+    if (i <= measure_period ? (missing_measures() >> i & 1) == 0 : has(measure_parts[i].second)) {
+      names.emplace_back(measure_parts[i].first, i);
     }
   }
   const std::size_t counters = (attr_.read_format & PERF_FORMAT_GROUP) != 0 ? group_size : 1;
   for (std::size_t i = 0; has(PERF_SAMPLE_READ) && i < std::min(counters, Measures::max_values);
        ++i) {
-    const auto offset = static_cast<std::uint32_t>(offsetof(Measures, values) + (i * word));
-    fields.push_back({fmt::format("values[{}]", i), offset, word});
+    names.emplace_back(fmt::format("values[{}]", i), measure_parts.size() + i);
   }
-  return fields;
+  return names;
 }
 
 }  // namespace dtq::perf

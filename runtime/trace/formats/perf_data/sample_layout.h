@@ -6,34 +6,27 @@
 #include <linux/perf_event.h>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "runtime/trace/formats/perf_data/cursor.h"
-#include "runtime/trace/formats/perf_data/record.h"
-#include "runtime/trace/providers/task_tracker.h"
-#include "runtime/trace/providers/tracepoint_format.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::perf {
 
-inline constexpr std::int32_t unknown_cpu = -1;
-
-// Where and when the kernel wrote a record.
-struct Stamp {
-  TaskId task;
-  std::int32_t cpu = unknown_cpu;
-  // 0 if there is none, as in the records that perf makes up.
-  Time time = 0;
-};
-
-// The numbers in a sample, other than its stamp, in a layout that is the same for every event.
+// The numbers in a sample, other than its stamp. They are its event's words.
 struct Measures {
   static constexpr std::size_t max_values = 16;
 
-  Word ip, kernel_pc, user_pc, addr, period, weight, data_src, transaction, phys_addr, cgroup,
-      data_page_size, code_page_size;
+  Word ip, addr, period, weight, data_src, transaction, phys_addr, cgroup, data_page_size,
+      code_page_size;
   // The counters of the event's group.
   std::array<Word, max_values> values;
 };
@@ -48,21 +41,16 @@ struct StackParts {
   bool is_cut = false;
 };
 
-// Where the parts are in a tracepoint's sample, counted from the start of its header.
-struct TracepointShape {
-  std::uint32_t task_at = 0;
-  std::uint32_t time_at = 0;
-  // 0 if there is none.
-  std::uint32_t cpu_at = 0;
-  // The call chain, if there is one, and then the payload's size and the payload.
-  std::uint32_t tail_at = 0;
-  bool has_chain = false;
-
-  bool operator==(const TracepointShape&) const = default;
-};
-
 class SampleLayout {
  public:
+  static constexpr std::size_t absent = ~std::size_t{0};
+
+  struct StampOffsets {
+    std::size_t task = absent;
+    std::size_t time = absent;
+    std::size_t cpu = absent;
+  };
+
   explicit SampleLayout(const perf_event_attr& attr);
 
   bool has(std::uint64_t parts) const { return (attr_.sample_type & parts) != 0; }
@@ -72,67 +60,50 @@ class SampleLayout {
   std::optional<std::size_t> id_offset_from_end() const;
 
   // Gives the tracepoint payload, which may be empty. False if the sample does not fit the layout.
-  bool check(std::string_view sample, std::string_view& payload) const {
-    if (!is_simple_) {
-      return check_slowly(sample, payload);
-    }
-    std::size_t end = fixed_size_;
-    if (has(PERF_SAMPLE_CALLCHAIN)) {
-      if (sample.size() < end + word || load<std::uint64_t>(sample, end) > sample.size()) {
-        return false;
-      }
-      end += word + (load<std::uint64_t>(sample, end) * word);
-    }
-    if (!has(PERF_SAMPLE_RAW)) {
-      return sample.size() == end;
-    }
-    const std::size_t start = end + sizeof(std::uint32_t);
-    if (sample.size() < start) {
-      return false;
-    }
-    payload = {sample.data() + start, sample.size() - start};
-    return load<std::uint32_t>(sample, end) == payload.size();
+  bool check(std::string_view sample, std::string_view& payload) const;
+
+  // Whether the payload is at one offset in every sample, and ends it.
+  bool has_rigid_payload() const {
+    return is_simple_ && has(PERF_SAMPLE_RAW) && !has(PERF_SAMPLE_CALLCHAIN);
   }
 
-  // Nothing unless samples have a task, a time and a payload, and no part of which that cannot
-  // tell.
-  std::optional<TracepointShape> tracepoint_shape() const;
-
-  // These need a sample that has passed check().
-  Stamp stamp(std::string_view sample) const { return stamp_at(sample, in_sample_); }
-  // Returns how many bytes of `measures` it has filled.
-  std::size_t measure(const Record& sample, Measures& measures) const;
+  // Where and when the kernel wrote it. The time is 0 if there is none, as in the records that perf
+  // makes up. These need a sample that has passed check().
+  [[gnu::always_inline]] EventHeader stamp(std::string_view sample) const {
+    return stamp_at(sample, in_sample_);
+  }
+  StampOffsets stamp_offsets() const { return in_sample_; }
+  // Gives those of `measures` that it has filled.
+  std::span<const Word> measure(std::string_view sample, Measures& measures) const;
   StackParts stack_parts(std::string_view sample) const;
 
-  // The Measures that samples have, as fields. `group_size` bounds the number of counters.
-  std::vector<PayloadField> measure_fields(std::size_t group_size) const;
+  // The names of the Measures that samples have, and their words. `group_size` bounds the number of
+  // counters.
+  std::vector<std::pair<std::string, std::size_t>> measure_names(std::size_t group_size) const;
+  // As for EventHeader.
+  std::uint8_t missing_measures() const;
 
   std::size_t trailer_size() const { return trailer_size_; }
   // `record` must be at least that long.
-  Stamp trailer_stamp(std::string_view record) const;
+  EventHeader trailer_stamp(std::string_view record) const;
 
  private:
   static constexpr std::size_t word = sizeof(std::uint64_t);
-  static constexpr std::size_t absent = ~std::size_t{0};
-
-  struct StampOffsets {
-    std::size_t task = absent;
-    std::size_t time = absent;
-    std::size_t cpu = absent;
-  };
 
   struct Tail {
     std::string_view payload;
     StackParts stack;
-    Measures measures = {};
+    // Only if the layout is not simple.
+    std::optional<Measures> measures;
     std::size_t value_count = 0;
   };
 
-  static Stamp stamp_at(std::string_view bytes, const StampOffsets& offsets) {
-    Stamp stamp;
+  [[gnu::always_inline]] static EventHeader stamp_at(std::string_view bytes,
+                                                     const StampOffsets& offsets) {
+    EventHeader stamp;
     if (offsets.task != absent) {
-      stamp.task = {load<std::int32_t>(bytes, offsets.task),
-                    load<std::int32_t>(bytes, offsets.task + sizeof(std::int32_t))};
+      stamp.pid = load<std::int32_t>(bytes, offsets.task);
+      stamp.tid = load<std::int32_t>(bytes, offsets.task + sizeof stamp.pid);
     }
     if (offsets.cpu != absent) {
       stamp.cpu = load<std::int32_t>(bytes, offsets.cpu);
@@ -144,7 +115,6 @@ class SampleLayout {
   }
 
   std::size_t offset_after(std::uint64_t earlier_parts, std::uint64_t part) const;
-  bool check_slowly(std::string_view sample, std::string_view& payload) const;
   bool read_tail(std::string_view sample, Tail& tail) const;
   void read_last_parts(Cursor& cursor, Measures& measures) const;
   void read_counters(Cursor& cursor, Tail& tail) const;

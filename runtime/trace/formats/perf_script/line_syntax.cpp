@@ -1,6 +1,17 @@
 #include "runtime/trace/formats/perf_script/line_syntax.h"
 
-#include "runtime/trace/formats/kernel/scanning.h"
+#include <linux/perf_event.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/kernel/text_reader.h"
+#include "runtime/trace/formats/perf_data/description.h"
+#include "runtime/trace/formats/perf_data/event_names.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::perf_script {
 namespace {
@@ -59,13 +70,13 @@ void drop_misc_and_date(std::string_view& leader) {
 
 // From the right, since a name can hold anything. Says whether there are ids, a CPU or a name
 // that is padded as perf does it.
-bool parse_leader(std::string_view leader, Event& event) {
+bool parse_leader(std::string_view leader, Occurrence& event) {
   drop_misc_and_date(leader);
   std::string_view rest = leader;
-  event.cpu = parse_cpu(take_last_word(rest));
-  if (event.cpu) {
+  const std::optional<std::int32_t> cpu = parse_cpu(take_last_word(rest));
+  if (cpu) {
     leader = rest;
-    event.cpu = *event.cpu < 0 ? std::nullopt : event.cpu;
+    event.cpu = std::max(*cpu, unknown_cpu);
   }
   rest = leader;
   take_suffix_while(rest, is_blank);
@@ -75,10 +86,10 @@ bool parse_leader(std::string_view leader, Event& event) {
   if (is_name) {
     ids.reset();
   }
-  event.task = ids.value_or(TaskId());
+  event.set_task(ids.value_or(TaskId()));
   event.task_name = trimmed(ids ? rest : leader);
-  event.has_exact_name = true;
-  return ids || event.cpu || is_name;
+  event.flags |= has_exact_name;
+  return ids || event.cpu != unknown_cpu || is_name;
 }
 
 // As `-F comm,ip,sym` prints it. perf pads a tid to five columns or more, so a number in fewer is
@@ -176,6 +187,38 @@ std::size_t find_file(std::string_view text) {
   return text.ends_with(')') ? text.find(" (/") : none;
 }
 
+constexpr std::string_view modifiers = "ukhIGHpPSDWebR";
+
+// What perf would have opened for the name, as far as the group depends on it.
+perf_event_attr attributes_of(std::string_view name) {
+  constexpr std::array caches = {"L1-", "LLC-", "dTLB-", "iTLB-", "branch-load", "node-"};
+  constexpr std::uint64_t standard_events = 12;
+  perf::OpenedEvent event;
+  for (const std::uint32_t type : {PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE}) {
+    event.attr.type = type;
+    for (event.attr.config = 0; event.attr.config < standard_events; ++event.attr.config) {
+      if (perf::name_of(event, {}).name == name) {
+        return event.attr;
+      }
+    }
+  }
+  event.attr.config = 0;
+  event.attr.type = PERF_TYPE_MAX;
+  if (name == "cpu-cycles" || name == "branch-instructions") {
+    event.attr.type = PERF_TYPE_HARDWARE;
+  } else if (name == "faults" || name == "cs" || name == "migrations") {
+    event.attr.type = PERF_TYPE_SOFTWARE;
+  } else if (std::ranges::any_of(caches,
+                                 [&](const char* cache) { return name.starts_with(cache); })) {
+    event.attr.type = PERF_TYPE_HW_CACHE;
+  } else if (name == "mem") {
+    event.attr.type = PERF_TYPE_BREAKPOINT;
+  } else if (take(name, "r") && parse_word(name, 16)) {
+    event.attr.type = PERF_TYPE_RAW;
+  }
+  return event.attr;
+}
+
 }  // namespace
 
 std::optional<SampleLine> parse_sample_line(std::string_view line) {
@@ -188,11 +231,23 @@ std::optional<SampleLine> parse_bare_sample_line(std::string_view line) {
   sample.period = take_last_period(line);
   if (is_name_alone(line)) {
     sample.event.task_name = trimmed(line);
-    sample.event.has_exact_name = true;
+    sample.event.flags |= has_exact_name;
     return sample;
   }
   return line.size() < max_leader && parse_leader(line, sample.event) ? std::optional(sample)
                                                                       : std::nullopt;
+}
+
+EventName parse_event_name(std::string_view text) {
+  std::string_view rest = text.substr(0, text.find('/'));
+  const std::string_view first = take_until(rest, ":");
+  const std::string_view second = take_until(rest, ":");
+  if (second.find_first_not_of(modifiers) != std::string_view::npos && first != "mem") {
+    return {std::string(first), std::string(second), true};
+  }
+  perf::EventName name =
+      perf::name_of({.attr = attributes_of(first), .name = std::string(text)}, {});
+  return {std::move(name.group), std::move(name.name)};
 }
 
 bool Frame::is_in_kernel() const {

@@ -7,14 +7,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include "runtime/trace/formats/kernel/event.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
 
 namespace dtq::perf_script {
 
 struct SampleLine {
-  kernel::Event event;
+  kernel::Occurrence event;
   bool has_time = false;
   std::optional<Word> period;
   // As perf names it: "cycles:u", "sched:sched_switch". May be empty.
@@ -26,6 +28,15 @@ struct SampleLine {
 std::optional<SampleLine> parse_sample_line(std::string_view line);
 // For one with neither. Only the frames that follow show it to be a sample.
 std::optional<SampleLine> parse_bare_sample_line(std::string_view line);
+
+struct EventName {
+  std::string group;
+  std::string name;
+  bool is_tracepoint = false;
+};
+
+// The group and name that the event has in a perf.data file, from what perf calls it.
+EventName parse_event_name(std::string_view text);
 
 struct Frame {
   std::uint64_t address = 0;

@@ -1,11 +1,23 @@
 #include "runtime/trace/formats/perf_script/perf_script_format.h"
 
 #include <array>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
 #include <utility>
 
-#include "runtime/trace/formats/kernel/scanning.h"
-#include "runtime/trace/formats/perf_script/event_names.h"
+#include "runtime/abi/options.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/kernel/event_text.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/kernel/text_reader.h"
+#include "runtime/trace/formats/perf_script/line_syntax.h"
 #include "runtime/trace/formats/perf_script/script_reader.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq::perf_script {
 namespace {
@@ -36,7 +48,8 @@ bool is_surely_sample(std::string_view line) {
   if (!sample || line.starts_with('#') || !is_likely_task_name(sample->event.task_name)) {
     return false;
   }
-  const bool has_task = sample->event.task.tid != unknown_id || sample->event.cpu;
+  const bool has_cpu = sample->event.cpu != unknown_cpu;
+  const bool has_task = sample->event.tid != unknown_id || has_cpu;
   std::string_view rest = sample->rest;
   if (trimmed(rest).starts_with("PERF_RECORD_") || (sample->has_time && take_last_frame(rest))) {
     return true;
@@ -47,7 +60,7 @@ bool is_surely_sample(std::string_view line) {
   const EventName name = parse_event_name(sample->name);
   const bool is_known =
       name.is_tracepoint ? name.group == group_of(name.name) : name.group != "pmu";
-  const bool looks_right = name.is_tracepoint || sample->event.cpu || sample->period;
+  const bool looks_right = name.is_tracepoint || has_cpu || sample->period;
   return is_known || (sample->has_time && has_task && looks_right);
 }
 
@@ -64,10 +77,17 @@ bool recognises(std::string_view head, bool is_whole) {
   });
 }
 
-std::unique_ptr<Source> open(Input input, const SourceContext& context) {
-  std::string name = input.name();
-  return open_source(std::move(name), {"perf script text", advice},
-                     std::make_unique<ScriptReader>(std::move(input)), context);
+class ScriptReader final : public TextReader<ScriptDecoder> {
+ public:
+  using TextReader::TextReader;
+
+  void configure(const Options& /*options*/) override { decoder().choose_clock(); }
+};
+
+std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
+  Contents contents = learned_contents(input.name(), "perf script text", advice);
+  contents.tasks.is_system_wide = false;
+  return std::make_unique<ScriptReader>(std::move(input), std::move(contents), context);
 }
 
 }  // namespace

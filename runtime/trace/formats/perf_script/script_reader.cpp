@@ -1,13 +1,20 @@
 #include "runtime/trace/formats/perf_script/script_reader.h"
 
+#include <algorithm>
 #include <array>
-#include <utility>
+#include <cstddef>
+#include <deque>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/formats/kernel/frames.h"
-#include "runtime/trace/formats/kernel/scanning.h"
-#include "runtime/trace/formats/perf_script/event_names.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/perf_data/event_names.h"
 #include "runtime/trace/formats/perf_script/task_lines.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/counters.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::perf_script {
 namespace {
@@ -15,6 +22,8 @@ namespace {
 using namespace kernel;
 
 constexpr std::size_t max_inlined_frames = 1024;
+// So many samples show whether their times are only the gaps between them.
+constexpr std::uint64_t times_to_doubt = 1024;
 
 // Their period is in nanoseconds.
 bool is_clock(std::string_view name) {
@@ -60,76 +69,57 @@ std::string_view first_line(std::string_view text) {
 
 }  // namespace
 
-void ScriptReader::share_work(std::size_t jobs) {
-  ahead_.emplace(input(), jobs, [this](DecodedLines& lines) { lines.prepare(tracepoints_); });
+std::unique_ptr<EventDecoder> ScriptDecoder::copy(Input& input, TraceReport& report) const {
+  auto copy = std::make_unique<ScriptDecoder>(*this, input, report);
+  copy->habits_ = habits_;
+  return copy;
 }
 
-std::optional<std::size_t> ScriptReader::find_decoded() {
-  decoded_ = ahead_ ? ahead_->find() : Ahead::Found();
-  return decoded_ ? std::optional<std::size_t>(decoded_.length) : std::nullopt;
-}
-
-const DecodedLines::Sample* ScriptReader::decoded_sample() const {
-  return decoded_ ? decoded_.decoded->sample(decoded_.index) : nullptr;
-}
-
-// The sample's frames may go on into the next block.
-void ScriptReader::keep_decoded_payload() {
-  if (const DecodedLines::Sample* sample = decoded_sample()) {
-    packed_ = sample->packed;
-    payload_ = decoded_.decoded->payloads().substr(std::exchange(packed_.payload_start, 0),
-                                                   packed_.payload_size);
-  }
-}
-
-// Only for a frame that has nothing to settle but its own place.
-bool ScriptReader::take_decoded_frame() {
-  const auto frame = decoded_ ? decoded_.decoded->frame(decoded_.index) : std::nullopt;
-  if (!frame || !has_room_for_frame() || !bare_line_.empty() || !inlined_.empty()) {
-    return false;
-  }
-  has_seen_frames_ = true;
-  address_ = address_.value_or(frame->address);
-  stack_for(frame->is_in_kernel) += frame->text;
+bool ScriptDecoder::follow(const EventDecoder& copy, const EventBlock& /*events*/) {
+  last_time_ = static_cast<const ScriptDecoder&>(copy).last_time_;
   return true;
 }
 
-bool ScriptReader::take_line(std::string_view line, EventStore& store) {
-  if (!std::exchange(has_begun_, true)) {
-    store.facts().is_system_wide = false;
-  }
+std::optional<Time> ScriptDecoder::time_of_event(std::string_view line) const {
+  const bool may_be_other = line.starts_with('\t') || line.starts_with('#');
+  const std::optional<SampleLine> sample = may_be_other ? std::nullopt : parse_sample_line(line);
+  return sample ? std::optional(sample->event.time) : std::nullopt;
+}
+
+bool ScriptDecoder::take_line(std::string_view line) {
   if (line.empty()) {
-    end_event(store);
+    end_event();
     return true;
   }
-  if (line.starts_with('\t') && (take_decoded_frame() || take_frame(line, store))) {
+  if (line.starts_with('\t') && take_frame(line)) {
     return true;
   }
   if (line == "#" || line.starts_with("# ")) {
-    take_comment(line, store);
+    take_comment(line);
     return true;
   }
-  if (const DecodedLines::Sample* sample = decoded_sample()) {
-    return take_sample(sample->text, sample->line, store);
-  }
   if (const std::optional<SampleLine> sample = parse_sample_line(line)) {
-    return take_sample(line, *sample, store);
+    return take_sample(line, *sample);
   }
   // An editor may have turned a frame's tab into spaces.
-  return (is_blank(line[0]) && take_frame(line, store)) || take_other(line, store);
+  return (is_blank(line[0]) && take_frame(line)) || take_other(line);
 }
 
-void ScriptReader::take_comment(std::string_view line, EventStore& store) {
+void ScriptDecoder::take_comment(std::string_view line) {
   if (take(line, "# arch : ")) {
-    store.facts().machine = line;
+    Contents& contents = writer().learn();
+    if (!contents.is_architecture_given) {
+      contents.info.architecture = line;
+    }
   } else if (take(line, "# cmdline : ")) {
-    store.facts().is_system_wide |= records_all_tasks(line);
-  } else if (take(line, "# event : name = ") && rates_.size() < EventStore::max_kinds) {
+    note_system_wide(records_all_tasks(line));
+  } else if (take(line, "# event : name = ") && rates_.size() < EventWriter::max_types) {
+    writer().note_lesson();
     rates_[std::string(line.substr(0, line.find(", ")))] = rate_in_header(line);
   }
 }
 
-bool ScriptReader::take_other(std::string_view line, EventStore& store) {
+bool ScriptDecoder::take_other(std::string_view line) {
   // -F srcline puts a line of its own after each frame, and -F srccode one that begins with a bar.
   const bool is_source = line.starts_with('|') || (line.starts_with("  ") && line.size() > 2 &&
                                                    !is_blank(line[2]) && !contains(line, ": "));
@@ -139,74 +129,88 @@ bool ScriptReader::take_other(std::string_view line, EventStore& store) {
   }
   // perf says this on standard error, which may have been sent to the same file.
   if (line.starts_with("Processed ") && contains(line, " lost ")) {
-    report_loss(Loss::events_lost, "perf lost some of its buffers", store, 0);
+    report_loss(Loss::events_lost, "perf lost some of its buffers", 0);
     return true;
   }
-  end_event(store);
-  const bool may_be_bare = !has_seen_sample_ || !store.facts().has_timestamps;
+  end_event();
+  const bool may_be_bare = !has_seen_event() || !habits_.has_timestamps;
   if (!may_be_bare || !parse_bare_sample_line(line)) {
     return false;
   }
   bare_line_ = line;
-  bare_line_number_ = line_number();
+  bare_line_number_ = input()->lines();
   return true;
 }
 
-bool ScriptReader::take_sample(std::string_view line, const SampleLine& sample, EventStore& store) {
-  end_event(store);
+bool ScriptDecoder::take_sample(std::string_view line, const SampleLine& sample) {
+  end_event();
   std::string_view record = trimmed(sample.rest);
   if (!sample.name.empty() || !take(record, "PERF_RECORD_")) {
-    open(line, sample, store);
-    keep_decoded_payload();
+    open(line, sample);
     return true;
   }
-  note_sample(sample, store);
+  note_sample(sample);
   if (take(record, "LOST")) {
     const std::uint64_t count = parse_as<std::uint64_t>(take_last_word(record)).value_or(0);
-    report_loss(Loss::events_lost, "perf's buffer was full", store, count);
+    report_loss(Loss::events_lost, "perf's buffer was full", count);
     return true;
   }
+  note_system_wide(record.starts_with("SWITCH_CPU_WIDE"));
   SampleLine timed = sample;
   timed.event.time = last_time_;
-  return take_task_line(timed, record, store);
+  return take_task_line(timed, record, writer());
 }
 
-void ScriptReader::note_sample(const SampleLine& sample, EventStore& store) {
-  note_event();
-  if (!std::exchange(has_seen_sample_, true)) {
-    store.facts().has_timestamps = sample.has_time;
-    if (sample.event.task.tid == unknown_id && sample.event.task_name != ":-1") {
-      store.notice(Notice::remark(
-          "no-thread-ids",
-          "it has no thread ids, so all events share their self-> variables; print with `perf "
-          "script -F +tid`"));
-    }
+void ScriptDecoder::note_system_wide(bool is_so) {
+  if (is_so && !habits_.is_system_wide) {
+    writer().learn().tasks.is_system_wide = habits_.is_system_wide = true;
   }
-  if (sample.has_time && store.facts().has_timestamps) {
+}
+
+void ScriptDecoder::note_first_sample(const SampleLine& sample) {
+  note_event();
+  writer().learn().info.has_timestamps = habits_.has_timestamps = sample.has_time;
+  habits_.times_in_doubt = sample.event.time == 0 ? times_to_doubt : 0;
+  if (sample.event.tid == unknown_id && sample.event.task_name != ":-1") {
+    writer().notice(Notice::remark(
+        "no-thread-ids",
+        "it has no thread ids, so all events share their self-> variables; print with `perf "
+        "script -F +tid`"));
+  }
+}
+
+void ScriptDecoder::note_sample(const SampleLine& sample) {
+  if (!has_seen_event()) {
+    note_first_sample(sample);
+  }
+  if (sample.has_time && habits_.has_timestamps) {
     refuse_differences(sample.event.time);
     last_time_ = sample.event.time;
-  } else if (sample.has_time || store.facts().has_timestamps) {
-    store.notice(Notice::remark(
+  } else if (sample.has_time || habits_.has_timestamps) {
+    writer().note_lesson();
+    writer().notice(Notice::remark(
         "times-missing",
         "only some samples have a time; the others take that of the one before them"));
   }
 }
 
 // perf sorts what it prints. With --deltatime the first time is 0, and nearly half go back.
-void ScriptReader::refuse_differences(Time time) {
+void ScriptDecoder::refuse_differences(Time time) {
   constexpr std::uint64_t least_reversals = 8;
-  if (timed_samples_++ == 0) {
-    begins_at_zero_ = time == 0;
+  if (habits_.times_in_doubt == 0 || time == 0) {
+    return;
   }
+  writer().note_lesson();
+  const std::uint64_t seen = times_to_doubt - --habits_.times_in_doubt;
   reversals_ += time < last_time_ ? 1 : 0;
-  if (begins_at_zero_ && reversals_ >= least_reversals && reversals_ * 8 > timed_samples_) {
+  if (reversals_ >= least_reversals && reversals_ * 8 > seen) {
     throw Error("these times are the gaps between events; run `perf script` without --deltatime");
   }
 }
 
-void ScriptReader::open(std::string_view line, const SampleLine& sample, EventStore& store) {
-  note_sample(sample, store);
-  store.facts().is_system_wide |= sample.event.task.tid == 0;
+void ScriptDecoder::open(std::string_view line, const SampleLine& sample) {
+  note_sample(sample);
+  note_system_wide(sample.event.tid == 0);
   line_ = line;
   const auto move_view = [&](std::string_view& view) {
     view =
@@ -219,31 +223,27 @@ void ScriptReader::open(std::string_view line, const SampleLine& sample, EventSt
   sample_->event.time = last_time_;
 }
 
-bool ScriptReader::has_room_for_frame() const {
-  return sample_ && stack_.size() + user_stack_.size() <= max_stack &&
-         inlined_.size() < max_inlined_frames;
-}
-
 // Kernel frames come first.
-std::string& ScriptReader::stack_for(bool is_in_kernel) {
+std::string& ScriptDecoder::stack_for(bool is_in_kernel) {
   return is_in_kernel && user_stack_.empty() ? stack_ : user_stack_;
 }
 
-bool ScriptReader::take_frame(std::string_view line, EventStore& store) {
+bool ScriptDecoder::take_frame(std::string_view line) {
   const std::optional<Frame> frame = parse_frame(line);
   if (frame && !bare_line_.empty()) {
     const std::string bare_line = std::exchange(bare_line_, {});
-    open(bare_line, *parse_bare_sample_line(bare_line), store);
+    open(bare_line, *parse_bare_sample_line(bare_line));
   }
-  if (!frame || !has_room_for_frame()) {
+  if (!frame || !sample_ || stack_.size() + user_stack_.size() > max_stack ||
+      inlined_.size() >= max_inlined_frames) {
     return false;
   }
-  has_seen_frames_ = true;
+  learn(habits_.has_frames);
   add_frame(*frame);
   return true;
 }
 
-void ScriptReader::add_frame(const Frame& frame) {
+void ScriptDecoder::add_frame(const Frame& frame) {
   address_ = address_.value_or(frame.address);
   if (frame.is_inlined) {
     inlined_.emplace_back(frame.address, frame.symbol);
@@ -254,7 +254,7 @@ void ScriptReader::add_frame(const Frame& frame) {
 }
 
 // Inlined frames are in the file of the frame that follows them, if it has their address.
-void ScriptReader::place_inlined_frames(const Frame& outer) {
+void ScriptDecoder::place_inlined_frames(const Frame& outer) {
   for (const auto& [address, symbol] : inlined_) {
     const Frame frame = {address, symbol, address == outer.address ? outer.file : ""};
     append_frame(stack_for(frame.is_in_kernel()), frame.module(), symbol, address);
@@ -262,27 +262,59 @@ void ScriptReader::place_inlined_frames(const Frame& outer) {
   inlined_.clear();
 }
 
-const ScriptReader::Destination& ScriptReader::destination_of(std::string_view name,
-                                                              EventStore& store) {
-  if (const auto found = destinations_.find(name); found != destinations_.end()) [[likely]] {
+// A hybrid CPU has a `cycles` for each kind of core. Once a clock is chosen, only its like join it.
+void ScriptDecoder::choose_clock() {
+  is_choosing_clock_ = true;
+  std::deque<EventType>& types = writer().learn().types;
+  const auto fitness = [&](const auto& clock) {
+    return perf::fitness_as_clock(types[clock.first].name.name);
+  };
+  const auto best = std::ranges::max_element(clocks_, {}, [&](const auto& clock) {
+    return std::pair(types[clock.first].clock_rate.has_value(), fitness(clock));
+  });
+  for (const auto& clock : clocks_) {
+    if (fitness(clock) == fitness(*best)) {
+      types[clock.first].clock_rate = best->second;
+    }
+  }
+}
+
+// The text tells neither an event's modes nor whether its period is fixed.
+std::uint32_t ScriptDecoder::add_sample_type(const EventName& name, std::string_view spelling) {
+  EventType type = {.role = EventType::Role::sample, .name = {"event", name.group, "", name.name}};
+  const auto counter = std::ranges::find(
+      counter_events(), name.name == "faults" ? "page-faults" : name.name, &CounterEvent::name);
+  if (counter != counter_events().end()) {
+    type.counter = {counter->type, counter->config, true, true, 0};
+  }
+  const std::uint32_t number = writer().add_type(std::move(type));
+  if (perf::fitness_as_clock(name.name) > 0) {
+    const auto told = rates_.find(spelling);
+    const std::uint64_t own = is_clock(spelling) ? rate_of_period(sample_->period.value_or(0)) : 0;
+    clocks_.try_emplace(number, told != rates_.end() ? told->second : own);
+  }
+  if (is_choosing_clock_) {
+    choose_clock();
+  }
+  return number;
+}
+
+ScriptDecoder::Destination& ScriptDecoder::destination_of(std::string_view name) {
+  if (const auto found = habits_.destinations.find(name); found != habits_.destinations.end())
+      [[likely]] {
     return found->second;
   }
+  writer().note_lesson();
   // Where the samples do not name their event, the header may show that there is only one.
   const std::string_view known = name.empty() && rates_.size() == 1 ? rates_.begin()->first : name;
   const EventName parsed = known.empty() ? EventName{"", "sample"} : parse_event_name(known);
-  Destination destination = {nullptr, parsed.group + ':' + parsed.name};
-  if (!parsed.is_tracepoint) {
-    destination.sample = &store.kind(parsed.group, parsed.name, Role::sample);
-    if (const auto rate = rates_.find(known); rate != rates_.end()) {
-      destination.sample->rate = rate->second;
-    } else if (is_clock(known) && destination.sample->version == 0) {
-      destination.sample->rate = rate_of_period(sample_->period.value_or(0));
-    }
-  }
-  return destinations_.emplace(name, std::move(destination)).first->second;
+  const std::uint32_t type = parsed.is_tracepoint
+                                 ? tracepoints().type_of(parsed.group + ':' + parsed.name, writer())
+                                 : add_sample_type(parsed, known);
+  return habits_.destinations[std::string(name)] = {type, parsed.is_tracepoint};
 }
 
-void ScriptReader::add_sample(Kind& kind, EventStore& store) {
+void ScriptDecoder::add_sample(Destination& destination) {
   std::string_view rest = sample_->rest;
   if (!address_) {
     std::optional<Frame> frame = take_last_frame(rest);
@@ -294,26 +326,30 @@ void ScriptReader::add_sample(Kind& kind, EventStore& store) {
       place_inlined_frames({});
     }
   }
-  Event& event = sample_->event;
-  event.is_in_kernel = !stack_.empty();
-  event.sampled_frame = first_line(event.is_in_kernel ? stack_ : user_stack_);
-
-  std::array<Value, 3> values;
-  std::size_t count = 0;
-  const auto add_measure = [&](std::string_view name, std::optional<Word> number) {
-    if (number) {
-      values[count++] = {name, Value::Type::unsigned_integer, number, {}, true};
+  Occurrence& event = sample_->event;
+  event.number = destination.type;
+  event.flags |= stack_.empty() ? 0 : in_kernel_mode;
+  constexpr std::array names = {"ip", "addr", "period"};
+  const std::array<std::optional<Word>, 3> words = {address_, parse_word(take_word(rest), 16),
+                                                    sample_->period};
+  for (const Measure measure : {measure_ip, measure_addr, measure_period}) {
+    if (!words[measure]) {
+      event.missing |= 1U << measure;
+    } else if ((destination.missing >> measure & 1) != 0) {
+      EventType& type = writer().learn().types[destination.type];
+      type.measures.insert(type.measures.end(), type.has_measure(measure) ? 0 : 1,
+                           {names[measure], measure});
     }
-  };
-  add_measure("ip", address_);
-  add_measure("addr", parse_word(take_word(rest), 16));
-  add_measure("period", sample_->period);
-  store.add(kind, event, std::span(values).first(count));
+  }
+  destination.missing &= event.missing;
+  writer().add(counter_sampled, event,
+               {words[0].value_or(0), words[1].value_or(0), words[2].value_or(0)},
+               {{sampled_frame_part, first_line(stack_.empty() ? user_stack_ : stack_)}});
 }
 
-void ScriptReader::end_event(EventStore& store) {
+void ScriptDecoder::end_event() {
   if (!std::exchange(bare_line_, {}).empty()) {
-    skip_line(bare_line_number_, store);
+    skip_line(bare_line_number_);
   }
   if (!sample_) {
     return;
@@ -323,25 +359,15 @@ void ScriptReader::end_event(EventStore& store) {
     sample_->event.stack = stack_;
     sample_->event.user_stack = user_stack_;
   }
-  const Destination& destination = destination_of(sample_->name, store);
-  if (destination.sample != nullptr) {
-    add_sample(*destination.sample, store);
-  } else if (destination.tracepoint != sample_->name ||
-             !tracepoints_.add(packed_, payload_, sample_->event, store)) {
-    tracepoints_.add(destination.tracepoint, tracepoint_text(sample_->rest), sample_->event, store);
+  if (Destination& destination = destination_of(sample_->name); destination.is_tracepoint) {
+    tracepoints().add(destination.type, tracepoint_text(sample_->rest), sample_->event, writer());
+  } else {
+    add_sample(destination);
   }
-  packed_ = {};
   sample_.reset();
   address_.reset();
   stack_.clear();
   user_stack_.clear();
-}
-
-// A call chain ends with an empty line, so a sample that has one is not held up.
-void ScriptReader::rest(EventStore& store) {
-  if (!has_seen_frames_ && bare_line_.empty()) {
-    end_event(store);
-  }
 }
 
 }  // namespace dtq::perf_script

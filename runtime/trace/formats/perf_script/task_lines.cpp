@@ -1,12 +1,17 @@
 #include "runtime/trace/formats/perf_script/task_lines.h"
 
-#include "runtime/trace/formats/kernel/scanning.h"
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::perf_script {
 namespace {
 
 using namespace kernel;
-using Type = TaskRecord::Type;
 
 // "12", the separator, and "34".
 std::optional<TaskId> parse_task(std::string_view text, std::string_view separator) {
@@ -17,18 +22,13 @@ std::optional<TaskId> parse_task(std::string_view text, std::string_view separat
 }
 
 // perf makes up records with the time 0 for the tasks that it finds at the start.
-void add(const SampleLine& line, const Event& event, const TaskRecord& record, EventStore& store) {
-  if (line.has_time && event.time == 0) {
-    store.census().note_process(event.task);
-    store.census().note_process(record.other);
-  } else {
-    store.add(event, record);
-  }
+bool is_made_up(const SampleLine& line) {
+  return line.has_time && line.event.time == 0;
 }
 
 // "(PID:TID):(PPID:PTID)"
-bool take_fork_or_exit(const SampleLine& line, std::string_view text, Type type,
-                       EventStore& store) {
+bool take_fork_or_exit(const SampleLine& line, std::string_view text, EventKind kind,
+                       EventWriter& writer) {
   if (!take(text, "(") || !take_suffix(text, ")")) {
     return false;
   }
@@ -37,17 +37,24 @@ bool take_fork_or_exit(const SampleLine& line, std::string_view text, Type type,
   if (!task || !parent) {
     return false;
   }
-  Event event = line.event;
-  event.task = type == Type::forked ? *parent : *task;
-  if (event.task.tid != line.event.task.tid) {
+  Occurrence event = line.event;
+  event.set_task(kind == task_forked ? *parent : *task);
+  if (event.tid != line.event.tid) {
     event.task_name = {};
   }
-  add(line, event, {type, *task}, store);
+  if (is_made_up(line)) {
+    writer.mention(event.task());
+    writer.mention(*task);
+  } else if (kind == task_forked) {
+    writer.add(kind, event, {task->pid, task->tid});
+  } else {
+    writer.add(kind, event);
+  }
   return true;
 }
 
 // ": NAME:PID/TID" or " exec: NAME:PID/TID"
-bool take_name(const SampleLine& line, std::string_view text, EventStore& store) {
+bool take_name(const SampleLine& line, std::string_view text, EventWriter& writer) {
   const bool is_exec = take(text, " exec");
   const std::size_t colon = text.rfind(':');
   const std::optional<TaskId> task = parse_task(text.substr(colon + 1), "/");
@@ -55,39 +62,48 @@ bool take_name(const SampleLine& line, std::string_view text, EventStore& store)
   if (!task || !take(text, ": ")) {
     return false;
   }
-  Event event = line.event;
-  event.task = *task;
+  Occurrence event = line.event;
+  event.set_task(*task);
   event.task_name = text;
-  add(line, event, {is_exec ? Type::executed : Type::named}, store);
+  if (is_made_up(line)) {
+    writer.mention(*task);
+  } else if (is_exec) {
+    writer.add(task_executed, event);
+  } else {
+    writer.add(task_renamed, event, {task->pid, task->tid}, {{text_part, text}});
+  }
   return true;
 }
 
 // " IN", " OUT" or " OUT preempt"
-bool take_switch(const SampleLine& line, std::string_view text, EventStore& store) {
-  store.facts().is_system_wide |= take(text, "_CPU_WIDE");
+bool take_switch(const SampleLine& line, std::string_view text, EventWriter& writer) {
+  take(text, "_CPU_WIDE");
   const std::string_view direction = take_word(text);
-  if (direction == "IN") {
-    add(line, line.event, {Type::switched_in}, store);
+  if (is_made_up(line)) {
+    writer.mention(line.event.task());
+  } else if (direction == "IN") {
+    writer.add(switched_in, line.event);
   } else if (direction == "OUT") {
-    add(line, line.event, {take_word(text) == "preempt" ? Type::preempted : Type::slept}, store);
+    writer.add(switched_out, line.event,
+               {take_word(text) == "preempt" ? departure_preempted : departure_asleep});
   }
   return direction == "IN" || direction == "OUT";
 }
 
 }  // namespace
 
-bool take_task_line(const SampleLine& line, std::string_view record, EventStore& store) {
+bool take_task_line(const SampleLine& line, std::string_view record, EventWriter& writer) {
   if (take(record, "FORK")) {
-    return take_fork_or_exit(line, record, Type::forked, store);
+    return take_fork_or_exit(line, record, task_forked, writer);
   }
   if (take(record, "EXIT")) {
-    return take_fork_or_exit(line, record, Type::exited, store);
+    return take_fork_or_exit(line, record, task_exited, writer);
   }
   if (take(record, "COMM")) {
-    return take_name(line, record, store);
+    return take_name(line, record, writer);
   }
   // Mappings and the rest are of use only for finding symbols, which perf has done.
-  return !take(record, "SWITCH") || take_switch(line, record, store);
+  return !take(record, "SWITCH") || take_switch(line, record, writer);
 }
 
 }  // namespace dtq::perf_script

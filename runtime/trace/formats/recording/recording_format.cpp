@@ -3,18 +3,36 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 
+#include "runtime/abi/batch.h"
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/crew.h"
+#include "runtime/abi/options.h"
+#include "runtime/abi/probe.h"
+#include "runtime/abi/symbol.h"
 #include "runtime/base/error.h"
 #include "runtime/base/threads/job_count.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/recording/bytes.h"
 #include "runtime/trace/formats/recording/chunk_feed.h"
-#include "runtime/trace/formats/recording/coverage.h"
 #include "runtime/trace/formats/recording/facts.h"
+#include "runtime/trace/formats/recording/probe_table.h"
+#include "runtime/trace/formats/recording/recorder.h"
+#include "runtime/trace/formats/recording/section.h"
 #include "runtime/trace/formats/recording/section_reader.h"
 #include "runtime/trace/formats/recording/stored_catalogue.h"
 #include "runtime/trace/formats/recording/stored_report.h"
 #include "runtime/trace/formats/recording/stored_symbols.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/probe_filter.h"
 #include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::recording {
 namespace {
@@ -31,7 +49,7 @@ class RecordingSource final : public Source {
                          name()));
     }
     if (sections_.input().is_stream()) {
-      read_up_to_events();
+      waiting_ = next_chunk();
     } else {
       survey();
     }
@@ -71,8 +89,12 @@ class RecordingSource final : public Source {
     if (!chunks_->is_within_chunk() && (has_ended_ || is_stopped)) {
       return false;
     }
-    if (chunks_->empty() && !find_chunk()) {
-      return false;
+    if (chunks_->empty()) {
+      const std::optional<Section> section = waiting_ ? std::exchange(waiting_, {}) : next_chunk();
+      if (!section) {
+        return false;
+      }
+      chunks_->add(*section);
     }
     // Until there is an origin, skip_until() and employ() may be yet to come.
     if (batch.origin) {
@@ -114,17 +136,14 @@ class RecordingSource final : public Source {
     sections_.rewind();
   }
 
-  void read_up_to_events() {
-    waiting_ = next_chunk();
-    has_ended_ = !waiting_;
-  }
-
+  // Nothing at the end of the recording.
   std::optional<Section> next_chunk() {
     std::optional<Section> section = sections_.next(context_.report);
     while (section && section->kind != SectionKind::chunk) {
       take_in(*section, context_.report);
       section = sections_.next(context_.report);
     }
+    has_ended_ = !section;
     return section;
   }
 
@@ -204,16 +223,6 @@ class RecordingSource final : public Source {
     }
   }
 
-  // False at the end of the recording.
-  bool find_chunk() {
-    const std::optional<Section> section = waiting_ ? std::exchange(waiting_, {}) : next_chunk();
-    has_ended_ = !section;
-    if (section) {
-      chunks_->add(*section);
-    }
-    return !has_ended_;
-  }
-
   SourceContext context_;
   SectionReader sections_;
   std::optional<Facts> facts_;
@@ -236,14 +245,12 @@ class RecordingSource final : public Source {
 
 namespace dtq {
 
-Format recording_format() {
-  return {"dtq recording",
-          [](std::string_view head, bool /*is_whole*/) {
-            return head.starts_with(recording::file_magic);
-          },
-          [](Input input, const SourceContext& context) -> std::unique_ptr<Source> {
-            return std::make_unique<recording::RecordingSource>(std::move(input), context);
-          }};
+bool is_recording(std::string_view head) {
+  return head.starts_with(recording::file_magic);
+}
+
+std::unique_ptr<Source> open_recording(Input input, const SourceContext& context) {
+  return std::make_unique<recording::RecordingSource>(std::move(input), context);
 }
 
 }  // namespace dtq

@@ -1,9 +1,14 @@
 #pragma once
 
-#include "runtime/trace/model/format.h"
+#include <memory>
+#include <string_view>
+
+#include "runtime/base/input/input.h"
+#include "runtime/trace/model/source.h"
 
 namespace dtq {
 
-Format recording_format();
+bool is_recording(std::string_view head);
+std::unique_ptr<Source> open_recording(Input input, const SourceContext& context);
 
 }  // namespace dtq

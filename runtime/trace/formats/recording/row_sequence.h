@@ -4,11 +4,22 @@
 #include <span>
 #include <vector>
 
+#include "runtime/abi/batch.h"
 #include "runtime/trace/formats/recording/bytes.h"
 #include "runtime/trace/formats/recording/chunk_index.h"
-#include "runtime/trace/formats/recording/lane_request.h"
 
 namespace dtq::recording {
+
+// What a lane's rows are to become.
+struct LaneRequest {
+  bool is_wanted = false;
+  ProbeId probe = 0;
+  // Its name is filled in by whoever takes the rows.
+  ThreadIdentity thread = {};
+  ColumnMask columns = 0;
+  ColumnMask numeric_columns = 0;
+  bool memory = false;
+};
 
 // A chunk's wanted rows, in the order in which they are to be handled: the lane and time of each.
 // It is used for chunk after chunk, so that its memory is allocated once.

@@ -31,7 +31,7 @@ void put_section(std::string& out, BlockPacker& packer, SectionKind kind, bool i
 }
 
 std::optional<SectionHeader> parse_section_header(std::string_view bytes) {
-  if (!bytes.starts_with(section_marker)) {
+  if (bytes.size() < section_header_size || !bytes.starts_with(section_marker)) {
     return std::nullopt;
   }
   ByteReader in(bytes.substr(section_marker.size()));

@@ -41,7 +41,7 @@ std::string file_preamble();
 void put_section(std::string& out, BlockPacker& packer, SectionKind kind, bool is_essential,
                  std::string_view head, std::string_view tail = {});
 
-// Nothing if these `section_header_size` bytes are no header.
+// Nothing unless the bytes begin with a whole header.
 std::optional<SectionHeader> parse_section_header(std::string_view bytes);
 
 }  // namespace dtq::recording

@@ -64,9 +64,8 @@ bool SectionReader::is_whole(const SectionHeader& header) {
 }
 
 std::optional<Section> SectionReader::next_if_chunk() {
-  const std::string bytes = read(next_offset_, section_header_size);
   const std::optional<SectionHeader> header =
-      bytes.size() == section_header_size ? parse_section_header(bytes) : std::nullopt;
+      parse_section_header(read(next_offset_, section_header_size));
   if (!header || header->kind != SectionKind::chunk || !is_whole(*header)) {
     return std::nullopt;
   }
@@ -81,8 +80,7 @@ std::optional<Section> SectionReader::next(TraceReport& report) {
     find_marker();
     bytes = read(next_offset_, section_header_size);
   }
-  const std::optional<SectionHeader> header =
-      bytes.size() == section_header_size ? parse_section_header(bytes) : std::nullopt;
+  const std::optional<SectionHeader> header = parse_section_header(bytes);
   if (!header || !is_whole(*header)) {
     add_loss(report, Loss::input_truncated,
              "the recording has no end: its recorder was killed, ran out of room or still runs");
@@ -112,10 +110,6 @@ std::string SectionReader::stored_block(const Section& section, std::uint32_t of
   }
   const std::uint64_t tail = section.offset + section_header_size + section.head.stored_size;
   return read(tail + offset_in_tail, block.stored_size);
-}
-
-void SectionReader::rewind() {
-  next_offset_ = preamble_size;
 }
 
 }  // namespace dtq::recording

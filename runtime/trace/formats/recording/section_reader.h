@@ -35,7 +35,7 @@ class SectionReader {
                            const BlockInfo& block);
 
   // Not for a stream.
-  void rewind();
+  void rewind() { next_offset_ = preamble_size; }
   const Input& input() const { return input_; }
 
  private:

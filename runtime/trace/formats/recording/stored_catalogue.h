@@ -4,9 +4,9 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 #include "runtime/abi/capture_plan.h"
 #include "runtime/trace/formats/recording/probe_table.h"
@@ -49,5 +49,10 @@ class StoredCatalogue {
   std::unordered_map<ProbeId, Entry> probes_;
   std::set<std::string> providers_;
 };
+
+// Whether a recording that was made with these descriptions has all that `pattern` asks for.
+// `syscall:::entry` would otherwise count only the few calls that were recorded, and look whole.
+// The pattern's provider must be spelt out.
+bool is_covered(const ProbeName& pattern, std::span<const ProbeName> recorded);
 
 }  // namespace dtq::recording

@@ -1,22 +1,16 @@
 #include "runtime/trace/formats/records/field_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
+#include <string_view>
 #include <utility>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/formats/records/packing.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::records {
 namespace {
-
-// Comes before each packed value.
-struct Tag {
-  std::uint32_t binding : 31;
-  // Then nothing follows.
-  std::uint32_t is_misfit : 1;
-};
 
 bool is_string(const Field& field) {
   return field.type == FieldType::string;
@@ -24,12 +18,23 @@ bool is_string(const Field& field) {
 
 }  // namespace
 
-FieldColumns::FieldColumns(const Schema& schema, ProbeFilter& filter, TraceReport& report,
+// A field that is text at one probe and a number at another has a column for each.
+FieldColumns::FieldColumns(const Schema& schema, const CapturePlan& plan, TraceReport& report,
                            std::string input_name)
-    : schema_(&schema), filter_(&filter), report_(&report), input_name_(std::move(input_name)) {
+    : report_(&report),
+      input_name_(std::move(input_name)),
+      decimal_mark_(schema.decimal_mark()),
+      kinds_(schema.kind_count()) {
+  std::map<std::pair<std::string_view, bool>, std::optional<std::size_t>> indices;
   for (Schema::Kind kind = 0; kind < schema.kind_count(); ++kind) {
     for (const Field& field : schema.signature(kind)->fields) {
-      bind(field);
+      const auto [entry, is_new] = indices.try_emplace({field.name, is_string(field)});
+      if (auto reading = is_new ? schema.reading(field.name) : std::nullopt) {
+        entry->second = bind(plan, field, std::move(*reading));
+      }
+      if (entry->second) {
+        kinds_[kind].push_back(*entry->second);
+      }
     }
   }
   for (const std::string& field : schema.unknown_rule_fields()) {
@@ -39,27 +44,20 @@ FieldColumns::FieldColumns(const Schema& schema, ProbeFilter& filter, TraceRepor
   }
 }
 
-// A field that is text at one probe and a number at another has a column for each.
-void FieldColumns::bind(const Field& field) {
-  if (indices_.contains({field.name, is_string(field)})) {
-    return;
-  }
-  std::optional<Schema::Reading> reading = schema_->reading(field.name);
-  const CapturePlan& plan = filter_->plan();
-  Column column;
-  if (reading) {
-    column = is_string(field) ? plan.string_column(field.name) : plan.integer_column(field.name);
-  }
+std::optional<std::size_t> FieldColumns::bind(const CapturePlan& plan, const Field& field,
+                                              Schema::Reading reading) {
+  const Column column =
+      is_string(field) ? plan.string_column(field.name) : plan.integer_column(field.name);
   if (!column) {
-    return;
+    return std::nullopt;
   }
-  indices_[{field.name, is_string(field)}] = bindings_.size();
-  const Binding& binding = bindings_.emplace_back(Binding{column, field, std::move(*reading)});
+  const Binding& binding = bindings_.emplace_back(Binding{column, field, std::move(reading)});
   const std::optional<std::string>& fallback = binding.reading.rule.fallback;
   if (fallback && !is_string(field) && !number_for(binding, {Value::Kind::bare, *fallback})) {
     throw Error(
         fmt::format("`{}` is an integer, so its --default cannot be `{}`", field.name, *fallback));
   }
+  return bindings_.size() - 1;
 }
 
 std::vector<FieldId> FieldColumns::fields() const {
@@ -71,25 +69,9 @@ std::vector<FieldId> FieldColumns::fields() const {
   return fields;
 }
 
-const FieldColumns::Selection& FieldColumns::select_slowly(ProbeId probe, Schema::Kind kind) {
-  const ColumnMask wanted = (*filter_)[probe].columns;
-  const auto [entry, is_new] = selections_.try_emplace({kind, wanted});
-  if (is_new) {
-    for (const Field& field : schema_->signature(kind)->fields) {
-      const auto found = indices_.find({field.name, is_string(field)});
-      if (found != indices_.end() && (bindings_[found->second].column.mask() & wanted) != 0) {
-        entry->second.push_back(found->second);
-      }
-    }
-  }
-  selection_of_.resize(std::max<std::size_t>(selection_of_.size(), probe + 1));
-  selection_of_[probe] = &entry->second;
-  return entry->second;
-}
-
 std::optional<Number> FieldColumns::number_for(const Binding& binding, const Value& value) const {
   const std::optional<int> scale = binding.reading.rule.scale;
-  const std::optional<Number> number = to_number(value, scale.value_or(0), schema_->decimal_mark());
+  const std::optional<Number> number = to_number(value, scale.value_or(0), decimal_mark_);
   const bool fits =
       number && (number->is_exact || scale) &&
       (binding.reading.is_unsigned ? number->fits<std::uint64_t>() : number->fits<std::int64_t>());
@@ -100,65 +82,65 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
   if (is_string(binding.field)) {
     return value.text.empty() && value.kind != Value::Kind::quoted;
   }
-  return shape_of(value, schema_->decimal_mark()) == Shape::nothing;
+  return shape_of(value, decimal_mark_) == Shape::nothing;
 }
 
-bool FieldColumns::pack_value(std::uint32_t index, const Value& value, const Place& place,
-                              ByteBuffer& out) {
-  Binding& binding = bindings_[index];
+[[gnu::always_inline]] inline bool FieldColumns::add_value(Binding& binding, const Value& value,
+                                                           const Place& place, EventBlock& events) {
   if (is_string(binding.field)) {
-    records::pack(Tag{index, false}, out);
-    pack_text(value.text, out);
+    events.add_field(binding.column, value.text);
     return true;
   }
   const std::optional<Number> number = number_for(binding, value);
-  records::pack(Tag{index, !number}, out);
-  if (!number) {
-    return false;
-  }
-  records::pack(static_cast<Word>(number->value), out);
-  if (!number->is_exact && !std::exchange(binding.has_told_of_rounding, true)) {
+  events.add_field(binding.column,
+                   number ? std::optional(static_cast<Word>(number->value)) : std::nullopt);
+  if (number && !number->is_exact && !std::exchange(binding.has_told_of_rounding, true)) {
+    ++lessons_;
     report_->add_notice(
         Notice::remark("field-rounded",
                        "{}: {}: `{}` is `{}`, which has more digits than its --scale keeps; such "
                        "values are rounded",
                        input_name_, place.text(), binding.field.name, excerpt(value.text)));
   }
-  return true;
+  return number.has_value();
 }
 
-void FieldColumns::pack(const FieldTable& table, const Selection& selection, const Place& place,
-                        ByteBuffer& out) {
-  for (const std::uint32_t index : selection) {
+void FieldColumns::add(const FieldTable& table, const RecordType& type, const Place& place,
+                       EventBlock& events) {
+  for (const std::size_t index : kinds_[type.kind]) {
     Binding& binding = bindings_[index];
-    const Value& value = table[binding.reading.field];
-    const std::optional<std::string>& fallback = binding.reading.rule.fallback;
-    if (fallback && is_blank(binding, value)) {
-      pack_value(index, {Value::Kind::bare, *fallback}, place, out);
-    } else if (value && !pack_value(index, value, place, out) && !is_blank(binding, value) &&
-               !std::exchange(binding.has_told_of_misfit, true)) {
+    if ((binding.column.mask() & type.want->columns) == 0) {
+      continue;
+    }
+    Value value = table[binding.reading.field];
+    if (binding.reading.rule.fallback && is_blank(binding, value)) {
+      value = {Value::Kind::bare, *binding.reading.rule.fallback};
+    }
+    if (value && !add_value(binding, value, place, events) && !is_blank(binding, value) &&
+        !std::exchange(binding.has_told_of_misfit, true)) {
       tell_of_misfit(binding, value, place);
     }
   }
 }
 
-void FieldColumns::pack_supplement(const FieldTable& table, const Place& place, ByteBuffer& out) {
-  for (std::uint32_t index = 0; index < bindings_.size(); ++index) {
-    if (const Value& value = table[bindings_[index].reading.field]) {
-      pack_value(index, value, place, out);
+void FieldColumns::add_supplement(const FieldTable& table, const Place& place, EventBlock& events) {
+  for (Binding& binding : bindings_) {
+    if (const Value value = table[binding.reading.field]) {
+      add_value(binding, value, place, events);
     }
   }
 }
 
 void FieldColumns::tell_of_misfit(const Binding& binding, const Value& value, const Place& place) {
+  ++lessons_;
   const std::string& field = binding.reading.rule.field;
-  const std::optional<Number> number = to_number(value, 0, schema_->decimal_mark());
+  const std::optional<Number> number = to_number(value, 0, decimal_mark_);
   std::string fix = fmt::format("--field-type {}=string", field);
   if (number && !number->is_exact && !binding.reading.rule.scale) {
     fix = fmt::format("--scale {}=1000", field);
-  } else if (shape_of(value, schema_->decimal_mark()) == Shape::ambiguous) {
+  } else if (shape_of(value, decimal_mark_) == Shape::ambiguous) {
     fix = "--decimal-mark";
-  } else if (shape_of(value, schema_->decimal_mark()) == Shape::large) {
+  } else if (shape_of(value, decimal_mark_) == Shape::large) {
     fix = fmt::format("--field-type {}=uint", field);
   }
   report_->add_notice(Notice::remark(
@@ -166,34 +148,6 @@ void FieldColumns::tell_of_misfit(const Binding& binding, const Value& value, co
       "{}: {}: `{}` is `{}`, which its integer type cannot hold; such values are a fault to read "
       "without `{}`",
       input_name_, place.text(), binding.field.name, excerpt(value.text), fix));
-}
-
-void FieldColumns::unpack_value(std::string_view& bytes, const Selection* selection,
-                                Batch& batch) const {
-  const auto tag = records::unpack<Tag>(bytes);
-  const std::uint32_t index = tag.binding;
-  const bool is_selected = selection == nullptr || std::ranges::count(*selection, index) != 0;
-  const Column column = is_selected ? bindings_[index].column : Column();
-  if (tag.is_misfit) {
-    batch.set_missing(column);
-  } else if (is_string(bindings_[index].field)) {
-    batch.set_string(column, unpack_text(bytes));
-  } else {
-    batch.set(column, records::unpack<Word>(bytes));
-  }
-}
-
-void FieldColumns::unpack(std::string_view bytes, Batch& batch) const {
-  while (!bytes.empty()) {
-    unpack_value(bytes, nullptr, batch);
-  }
-}
-
-void FieldColumns::unpack_supplement(std::string_view bytes, const Selection& selection,
-                                     Batch& batch) const {
-  while (!bytes.empty()) {
-    unpack_value(bytes, &selection, batch);
-  }
 }
 
 }  // namespace dtq::records

@@ -1,32 +1,29 @@
 #include "runtime/trace/formats/records/field_table.h"
 
-#include <fmt/core.h>
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::records {
 namespace {
 
 constexpr std::size_t max_key_length = 256;
 
-// "time (µs)" must not become time_s.
-std::string without_micro_signs(std::string key) {
-  for (const std::string_view sign : {"\u00b5", "\u03bc"}) {
-    for (std::size_t at = key.find(sign); at != std::string::npos; at = key.find(sign)) {
-      key.replace(at, sign.size(), "u");
-    }
-  }
-  return key;
-}
-
 }  // namespace
 
 std::string path_of_key(std::string_view key) {
+  std::string text(key.substr(0, max_key_length));
+  // "time (µs)" must not become time_s.
+  boost::replace_all(text, "\u00b5", "u");
+  boost::replace_all(text, "\u03bc", "u");
   std::string path;
   std::string gap;
-  for (const char c : without_micro_signs(std::string(key.substr(0, max_key_length)))) {
+  for (const char c : text) {
     if (!is_word_character(c)) {
       gap += c;
       continue;
@@ -44,12 +41,10 @@ std::string path_of_key(std::string_view key) {
 }
 
 std::string path_of_name(std::string_view name) {
-  constexpr std::string_view arguments = "args->";
-  name.remove_prefix(name.starts_with(arguments) ? arguments.size() : 0);
+  take(name, "args->");
   const bool is_path = std::ranges::all_of(
       name, [](char c) { return is_word_character(c) || c == '.' || c == '[' || c == ']'; });
-  return is_path && name.find('[') != std::string_view::npos ? std::string(name)
-                                                             : path_of_key(name);
+  return is_path && contains(name, "[") ? std::string(name) : path_of_key(name);
 }
 
 std::string loosened(std::string_view path) {
@@ -75,6 +70,22 @@ std::optional<FieldId> FieldTable::add(const std::string& path, bool is_excess) 
     return std::nullopt;
   }
   return insert(path);
+}
+
+std::optional<FieldId> FieldTable::add_member(std::optional<FieldId> parent, std::string_view key,
+                                              const std::string& name) {
+  if (const auto found = members_.find({parent, std::string(key)}); found != members_.end()) {
+    return found->second;
+  }
+  const std::string whole = parent ? path(*parent) + '.' + name : name;
+  std::optional<FieldId> field = add(whole);
+  for (int twin = 2; field && !member_fields_.emplace(parent, *field).second; ++twin) {
+    field = add(fmt::format("{}_{}", whole, twin));
+  }
+  if (field) {
+    members_.emplace(std::pair(parent, key), *field);
+  }
+  return field;
 }
 
 std::optional<FieldId> FieldTable::find(const std::string& path) const {

@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/trace/formats/records/value.h"
@@ -15,6 +18,14 @@
 namespace dtq::records {
 
 using FieldId = std::uint32_t;
+
+// Where a record begins, for messages.
+struct Place {
+  const char* unit = "line";
+  std::uint64_t number = 0;
+
+  std::string text() const { return unit + (' ' + std::to_string(number)); }
+};
 
 // A key or a heading as D can spell it: "avg ms" is avg_ms and "@timestamp" is timestamp. Dots
 // between words stay, so a flattened "http.status" reads like a nested one.
@@ -40,6 +51,10 @@ class FieldTable {
 
   // Past the limit, or if `is_excess`, only a field on the way to the sought one is added.
   std::optional<FieldId> add(const std::string& path, bool is_excess = false);
+  // The field for a key, as it is written, of an object or of the record itself. Keys that would
+  // have one `name`, as "a b" and "a-b" do, are numbered in the order in which they were met.
+  std::optional<FieldId> add_member(std::optional<FieldId> parent, std::string_view key,
+                                    const std::string& name);
   // The field spelt just so, or else one that differs only in letter case and underscores.
   std::optional<FieldId> find(const std::string& path) const;
   void seek(std::string_view path);
@@ -49,6 +64,12 @@ class FieldTable {
   bool has_omissions() const { return has_omissions_; }
   // For a run that is to show every field. Empty if none was left out.
   void report(std::string_view input_name, TraceReport& report) const;
+
+  // Some string was not UTF-8, and so was read as Latin-1.
+  void note_other_encoding() { has_other_encoding_ = true; }
+  bool has_other_encoding() const { return has_other_encoding_; }
+  // As in EventDecoder.
+  std::uint64_t lessons() const { return size() + members_.size() + (has_other_encoding_ ? 1 : 0); }
 
   FieldId size() const { return static_cast<FieldId>(entries_.size()); }
   const std::string& path(FieldId field) const { return entries_[field].path; }
@@ -98,11 +119,15 @@ class FieldTable {
   std::vector<Entry> entries_;
   std::vector<Slot> slots_;
   std::unordered_map<std::string, FieldId> ids_;
+  // Both by parent.
+  std::map<std::pair<std::optional<FieldId>, std::string>, FieldId> members_;
+  std::set<std::pair<std::optional<FieldId>, FieldId>> member_fields_;
   // Has room for every field.
   std::vector<FieldId> present_;
   std::size_t present_count_ = 0;
   std::string sought_;
   bool has_omissions_ = false;
+  bool has_other_encoding_ = false;
   std::uint64_t version_ = 0;
 };
 

@@ -1,22 +1,25 @@
+#include "runtime/trace/formats/records/json_parser.h"
+
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/base/input/input.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/unicode.h"
+#include "runtime/trace/formats/records/value.h"
+
 // simdjson's On Demand interface finds the tokens, and leaves their text alone.
 //
 // The records of a trace mostly have the same keys in the same order. So each key remembers the one
 // that followed it, and finding a field takes one comparison.
-#include "runtime/trace/formats/records/json_parser.h"
-
-#include <fmt/core.h>
-#include <simdjson.h>
-
-#include <cstring>
-#include <deque>
-#include <string>
-#include <unordered_map>
-#include <unordered_set>
-#include <vector>
-
-#include "runtime/base/input/input.h"
-#include "runtime/base/unicode.h"
-
 namespace dtq::records {
 namespace {
 
@@ -39,7 +42,6 @@ struct Node {
   Node* first = nullptr;
   Node* next = nullptr;
   std::unordered_map<std::string_view, Node*> members = {};
-  std::unordered_set<FieldId> member_fields = {};
   std::unordered_map<std::size_t, Node*> elements = {};
 };
 
@@ -68,10 +70,10 @@ char surrogate_at(std::string_view text) {
   if (text.size() < unicode_length || (!text.starts_with("\\ud") && !text.starts_with("\\uD"))) {
     return 0;
   }
-  if (std::string_view("89abAB").find(text[3]) != std::string_view::npos) {
+  if (contains("89abAB", text.substr(3, 1))) {
     return 'h';
   }
-  return std::string_view("cdefCDEF").find(text[3]) != std::string_view::npos ? 'l' : 0;
+  return contains("cdefCDEF", text.substr(3, 1)) ? 'l' : 0;
 }
 
 // Programs that write JSON with printf let raw tabs and bytes of any encoding into its strings, and
@@ -115,12 +117,12 @@ class JsonParser::Walker {
       const std::size_t size = mended_.size();
       mended_.resize(size + Input::padding);
       error = walk_document({mended_.data(), size});
-      has_met_other_encoding_ |= error == simdjson::SUCCESS && !is_utf8(text);
+      if (error == simdjson::SUCCESS && !is_utf8(text)) {
+        table_.note_other_encoding();
+      }
     }
     return error == simdjson::SUCCESS;
   }
-
-  bool has_met_other_encoding() const { return has_met_other_encoding_; }
 
  private:
   simdjson::error_code walk_document(std::string_view text) {
@@ -205,9 +207,7 @@ class JsonParser::Walker {
     if (token.data() >= end_) [[unlikely]] {
       return simdjson::INCOMPLETE_ARRAY_OR_OBJECT;
     }
-    while (!token.empty() && is_space(token.back())) {
-      token.remove_suffix(1);
-    }
+    take_suffix_while(token, is_space);
     switch (token.empty() ? ',' : token[0]) {
       case '{':
       case '[':
@@ -256,13 +256,9 @@ class JsonParser::Walker {
     if (const auto found = parent.members.find(key); found != parent.members.end()) {
       return found->second;
     }
-    const std::string path = (&parent == &root_ ? "" : table_.path(parent.field) + '.') +
-                             path_of_key(without_escapes(key));
-    // "a b" and "a-b" would be one field.
-    std::optional<FieldId> field = table_.add(path);
-    for (int twin = 2; field && parent.member_fields.contains(*field); ++twin) {
-      field = table_.add(fmt::format("{}_{}", path, twin));
-    }
+    const std::optional<FieldId> field =
+        table_.add_member(&parent == &root_ ? std::nullopt : std::optional(parent.field), key,
+                          path_of_key(without_escapes(key)));
     if (!field) {
       return nullptr;
     }
@@ -270,7 +266,6 @@ class JsonParser::Walker {
     std::memcpy(&node.key_word, key.data(), std::min(key.size(), sizeof(Wide)));
     std::memset(&node.key_mask, 0xff, std::min(key.size(), sizeof(Wide)));
     parent.members.emplace(node.key, &node);
-    parent.member_fields.insert(*field);
     return &node;
   }
 
@@ -295,7 +290,6 @@ class JsonParser::Walker {
   bool has_escapes_ = false;
   bool has_bad_escape_ = false;
   std::string mended_;
-  bool has_met_other_encoding_ = false;
 };
 
 JsonParser::JsonParser(FieldTable& table)
@@ -303,23 +297,16 @@ JsonParser::JsonParser(FieldTable& table)
 
 JsonParser::~JsonParser() = default;
 
-bool JsonParser::parse(std::string_view text) {
+std::size_t JsonParser::match(std::string_view text) {
   if (shapes_.version() != table_->version()) [[unlikely]] {
     shapes_ = JsonShapes(table_->version());
   }
-  return shapes_.match(text, *table_) || walker_->parse(text, shapes_);
+  return shapes_.match(text, *table_);
 }
 
-std::shared_ptr<const JsonShapes> JsonParser::shapes() {
-  if (!shared_shapes_ || shared_shapes_->version() != shapes_.version() ||
-      shared_shapes_->size() != shapes_.size()) {
-    shared_shapes_ = std::make_shared<const JsonShapes>(shapes_);
-  }
-  return shared_shapes_;
-}
-
-bool JsonParser::has_met_other_encoding() const {
-  return walker_->has_met_other_encoding();
+bool JsonParser::parse(std::string_view text) {
+  const std::size_t length = match(text);
+  return (length > 0 && length == text.size()) || walker_->parse(text, shapes_);
 }
 
 }  // namespace dtq::records

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string_view>
 
@@ -17,11 +18,9 @@ class JsonParser {
   // False if the text is not one object. Input::padding bytes after it must be readable.
   bool parse(std::string_view text);
 
-  // Those of the records so far, for other threads to use.
-  std::shared_ptr<const JsonShapes> shapes();
-
-  // Whether some string was not UTF-8, and so was read as Latin-1.
-  bool has_met_other_encoding() const;
+  // The same for an object that only begins the text, if it is shaped like an earlier one. Gives
+  // its length, or 0.
+  std::size_t match(std::string_view text);
 
  private:
   class Walker;
@@ -29,7 +28,6 @@ class JsonParser {
   FieldTable* table_;
   std::unique_ptr<Walker> walker_;
   JsonShapes shapes_;
-  std::shared_ptr<const JsonShapes> shared_shapes_;
 };
 
 }  // namespace dtq::records

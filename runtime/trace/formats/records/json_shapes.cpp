@@ -3,6 +3,8 @@
 #include <simdjson.h>
 
 #include "runtime/base/input/byte_vector.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/records/value.h"
 
 namespace dtq::records {
 namespace {
@@ -54,19 +56,22 @@ ByteVector interrupts_string(ByteVector bytes) {
   return stop != start ? stop : nullptr;
 }
 
-// As the parser does with what is not wanted, this only counts brackets.
+// Of what is not wanted, only the brackets are checked.
 [[gnu::noinline]] const char* skip_container(const char* at, const char* end) {
-  for (std::size_t depth = 0; at != nullptr && at < end;) {
+  // After a leading 1, a bit for each open bracket that tells its kind.
+  for (std::uint32_t open = 1; at != nullptr && at < end && open >> 31 == 0;) {
     const char c = *at++;
     if (c == '"') {
       at = skip_string(at, end, true);
     } else if (c == '{' || c == '[') {
-      ++depth;
-    } else if (c == '}' || c == ']') {
-      if (--depth == 0) {
+      open = (2 * open) + (c == '[' ? 1 : 0);
+    } else if (c == (open % 2 == 0 ? '}' : ']')) {
+      open /= 2;
+      if (open == 1) {
         return at;
       }
-    } else if (c == '\\' || (static_cast<signed char>(c) < ' ' && !is_space(c))) {
+    } else if (c == '}' || c == ']' || c == '\\' ||
+               (static_cast<signed char>(c) < ' ' && !is_space(c))) {
       break;
     }
   }
@@ -87,9 +92,8 @@ ByteVector interrupts_string(ByteVector bytes) {
   return skip_bare(at, end);
 }
 
-template <typename Record>
 [[gnu::always_inline]] inline void set_field(FieldId field, std::string_view token,
-                                             Record& record) {
+                                             FieldTable& record) {
   if (token[0] == '"') {
     record.set(field, {Value::Kind::quoted, {token.data() + 1, token.size() - 2}});
   } else if (token != "null") {
@@ -113,8 +117,8 @@ inline bool JsonShapes::is_at(const Step& step, const char* at, const char* end)
   return first_match(load_vector(at) != load_vector(text_of(step).data())) >= step.text_size;
 }
 
-template <typename Record>
-bool JsonShapes::follow_steps(std::string_view text, Record& record) const {
+std::size_t JsonShapes::match(std::string_view text, FieldTable& table) const {
+  table.begin_record();
   const char* at = text.data();
   const char* const end = at + text.size();
   for (StepIndex index = steps_.empty() ? no_step : 0; index != no_step;) {
@@ -125,27 +129,17 @@ bool JsonShapes::follow_steps(std::string_view text, Record& record) const {
     }
     const char* value = at + step.text_size;
     if (step.is_last) {
-      if (value == end) {
-        return true;
-      }
-    } else if (const char* after = skip_value(value, end, step.field != unwanted)) {
+      return value <= end ? value - text.data() : 0;
+    }
+    if (const char* after = skip_value(value, end, step.field != unwanted)) {
       if (step.field != unwanted) {
-        set_field(step.field, {value, after}, record);
+        set_field(step.field, {value, after}, table);
       }
       at = after;
       index = step.next;
     }
   }
-  return false;
-}
-
-bool JsonShapes::match(std::string_view text, FieldTable& table) const {
-  table.begin_record();
-  return follow_steps(text, table);
-}
-
-bool JsonShapes::match(std::string_view text, RecordBlock& block) const {
-  return follow_steps(text, block);
+  return 0;
 }
 
 // Among the choices after `previous`, which is no_step at the start of a record.

@@ -16,7 +16,6 @@
 #include <vector>
 
 #include "runtime/trace/formats/records/field_table.h"
-#include "runtime/trace/formats/records/record_block.h"
 
 namespace dtq::records {
 
@@ -36,13 +35,9 @@ class JsonShapes {
 
   // Adds the shape of a record that the parser has accepted, as far as there is room.
   void learn(std::string_view text, std::span<const Gap> gaps);
-  // Grows with each new shape.
-  std::size_t size() const { return steps_.size(); }
-
-  // If the text has a known shape, sets its wanted fields. If not, it may have set some. In all of
-  // these, Input::padding bytes after the text must be readable.
-  bool match(std::string_view text, FieldTable& table) const;
-  bool match(std::string_view text, RecordBlock& block) const;
+  // If the text begins with a known shape, sets its wanted fields and gives its length. If not, it
+  // gives 0, and may have set some. Input::padding bytes after a text must be readable.
+  std::size_t match(std::string_view text, FieldTable& table) const;
 
  private:
   using StepIndex = std::uint16_t;
@@ -63,8 +58,6 @@ class JsonShapes {
     return {texts_.data() + step.text_start, step.text_size};
   }
   bool is_at(const Step& step, const char* at, const char* end) const;
-  template <typename Record>
-  bool follow_steps(std::string_view text, Record& record) const;
   StepIndex find_or_add(StepIndex previous, std::string_view text, FieldId field, bool is_last);
 
   std::uint64_t version_;

@@ -1,85 +1,15 @@
 #include "runtime/trace/formats/records/json_stream.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <bitset>
 #include <utility>
+
+#include "runtime/base/input/byte_vector.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::records {
 namespace {
-
-// Finds the end of a value that comes in pieces.
-class ValueScanner {
- public:
-  enum class State : std::uint8_t { unfinished, finished, broken, too_deep };
-
-  // Returns how much of the text belongs to the value.
-  std::size_t scan(std::string_view text) {
-    std::size_t at = 0;
-    while (at < text.size() && state_ == State::unfinished) {
-      at = is_in_string_ ? scan_string(text, at) : scan_structure(text, at);
-    }
-    return at;
-  }
-
-  State state() const { return state_; }
-
- private:
-  std::size_t scan_string(std::string_view text, std::size_t at) {
-    if (std::exchange(is_escaped_, false)) {
-      return at + 1;
-    }
-    while (at < text.size() && text[at] != '"' && text[at] != '\\' && text[at] != '\n') {
-      ++at;
-    }
-    if (at == text.size()) {
-      return at;
-    }
-    is_escaped_ = text[at] == '\\';
-    is_in_string_ = is_escaped_;
-    if (text[at] == '\n') {
-      state_ = State::broken;
-    } else if (!is_in_string_ && depth_ == 0) {
-      state_ = State::finished;
-    }
-    return at + 1;
-  }
-
-  std::size_t scan_structure(std::string_view text, std::size_t at) {
-    const char c = text[at];
-    if (c == '"') {
-      is_in_string_ = true;
-    } else if (c == '{' || c == '[') {
-      open(c == '[');
-    } else if (c == '}' || c == ']') {
-      close(c == ']');
-    }
-    return at + 1;
-  }
-
-  void open(bool is_array) {
-    if (depth_ == is_array_.size()) {
-      state_ = State::too_deep;
-    } else {
-      is_array_[depth_++] = is_array;
-    }
-  }
-
-  void close(bool is_array) {
-    if (depth_ == 0 || is_array_[depth_ - 1] != is_array) {
-      state_ = State::broken;
-    } else if (--depth_ == 0) {
-      state_ = State::finished;
-    }
-  }
-
-  State state_ = State::unfinished;
-  std::bitset<JsonStream::max_nesting> is_array_;
-  std::size_t depth_ = 0;
-  bool is_in_string_ = false;
-  bool is_escaped_ = false;
-};
 
 using State = ValueScanner::State;
 
@@ -97,24 +27,57 @@ std::size_t find_next_object(std::string_view text) {
 
 }  // namespace
 
+std::size_t ValueScanner::scan(std::string_view text) {
+  const auto is_notable = [](auto bytes) {
+    return bytes == '"' || bytes == '\\' || bytes == '\n' || (bytes | 0x20) == '{' ||
+           (bytes | 0x20) == '}';
+  };
+  std::size_t at = 0;
+  while (at < text.size() && state_ == State::unfinished) {
+    if (std::exchange(is_escaped_, false)) {
+      ++at;
+    } else if (at += length_before_first(text.substr(at), is_notable); at < text.size()) {
+      take(text[at++]);
+    }
+  }
+  return at;
+}
+
+void ValueScanner::take(char c) {
+  if (c == '"') {
+    is_in_string_ = !is_in_string_;
+    state_ = is_in_string_ || depth_ > 0 ? state_ : State::finished;
+  } else if (is_in_string_) {
+    is_escaped_ = c == '\\';
+    state_ = c == '\n' ? State::broken : state_;
+  } else if ((c == '{' || c == '[') && depth_ == max_nesting) {
+    state_ = State::too_deep;
+  } else if (c == '{' || c == '[') {
+    is_array_[depth_++] = c == '[';
+  } else if (c == '}' || c == ']') {
+    const bool is_match = depth_ > 0 && is_array_[--depth_] == (c == ']');
+    state_ = !is_match ? State::broken : (depth_ == 0 ? State::finished : state_);
+  }
+}
+
 std::optional<std::size_t> json_length(std::string_view text) {
   ValueScanner scanner;
   const std::size_t length = scanner.scan(text);
   return scanner.state() == State::finished ? std::optional(length) : std::nullopt;
 }
 
-void report_end(const Input& input, const JsonParser& parser, TraceReport& report) {
+void report_end(const Input& input, const FieldTable& table, TraceReport& report) {
   if (input.damage()) {
     report.add_loss(Loss::input_truncated, input.name(), "", *input.damage(), 0);
   }
-  if (parser.has_met_other_encoding()) {
+  if (table.has_other_encoding()) {
     report.add_notice(Notice::remark(
         "latin-1", "{}: some strings are not UTF-8, and were read as Latin-1", input.name()));
   }
 }
 
 JsonStream::JsonStream(Input& input, FieldTable& table, TraceReport& report)
-    : input_(&input), report_(&report), parser_(table) {}
+    : input_(&input), report_(&report), table_(&table), parser_(table) {}
 
 void JsonStream::skip_separators() {
   const std::string_view window = input_->window();
@@ -131,33 +94,40 @@ std::optional<char> JsonStream::peek() {
   return input_->window()[0];
 }
 
-bool JsonStream::would_block() {
-  skip_separators();
-  return input_->window().empty() && input_->would_block();
+// Says whether enough of it is there to judge it by.
+bool JsonStream::scan_object() {
+  scanned_ += scanner_.scan(input_->window().substr(scanned_));
+  return scanner_.state() != State::unfinished || scanned_ > max_object_size;
+}
+
+bool JsonStream::is_pending() {
+  ReadStatus status = ReadStatus::ready;
+  while (input_->is_stream() && status == ReadStatus::ready) {
+    skip_separators();
+    if (!input_->window().empty() && (input_->window()[0] != '{' || scan_object())) {
+      break;
+    }
+    status = input_->await_more();
+  }
+  return status == ReadStatus::pending;
 }
 
 bool JsonStream::read_object() {
   const bool is_object = peek() == '{';
   place_.number = input_->offset();
-  if (!is_object) {
-    skip_damage("not a JSON object");
-    return false;
+  const std::size_t matched = parser_.match(input_->window().substr(0, max_object_size));
+  while (is_object && matched == 0 && !scan_object() && input_->read_more()) {
   }
-  ValueScanner scanner;
-  std::size_t length = scanner.scan(input_->window());
-  while (scanner.state() == State::unfinished && length <= max_object_size) {
-    if (!input_->read_more()) {
-      skip_cut_off_object();
-      return false;
-    }
-    length += scanner.scan(input_->window().substr(length));
-  }
-  if (scanner.state() == State::too_deep) {
-    skip_damage(fmt::format("nested more than {} deep", max_nesting));
+  const State state = std::exchange(scanner_, {}).state();
+  const std::size_t length = std::max(matched, std::exchange(scanned_, 0));
+  if (state == State::too_deep) {
+    skip_damage(fmt::format("nested more than {} deep", ValueScanner::max_nesting));
   } else if (length > max_object_size) {
     skip_damage(fmt::format("an object of over {} MiB", max_object_size >> 20));
-  } else if (scanner.state() == State::broken ||
-             !parser_.parse(input_->window().substr(0, length))) {
+  } else if (is_object && matched == 0 && state == State::unfinished) {
+    skip_cut_off_object();
+  } else if (matched == 0 &&
+             (state != State::finished || !parser_.parse(input_->window().substr(0, length)))) {
     skip_damage("not a JSON object");
   } else {
     input_->consume(length);

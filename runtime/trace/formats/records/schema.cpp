@@ -1,11 +1,13 @@
 #include "runtime/trace/formats/records/schema.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/model/event_block.h"
 
 namespace dtq::records {
 namespace {
@@ -32,10 +34,6 @@ std::string_view rest_after(std::string_view path, std::size_t steps) {
   return path.substr(std::min(at, path.size()));
 }
 
-std::string_view without_arguments(std::string_view name) {
-  return name.substr(name.starts_with(arguments) ? arguments.size() : 0);
-}
-
 void add_field(Signature& signature, Field field) {
   if (signature.find(field.name) == nullptr) {
     signature.fields.push_back(std::move(field));
@@ -59,12 +57,14 @@ Schema::Schema(Catalogue& catalogue, FieldTable& table, const ReadOptions& optio
       prefix_(std::move(prefix)),
       kinds_({{catalogue.add_signature(base_)}}) {}
 
-Schema::Kind Schema::add_kind() {
-  if (kinds_.size() >= max_kinds) {
-    return shared_kind;
+RecordType Schema::add_type(Contents& contents, EventType::Role role, ProbeName name) {
+  const Kind kind = is_closed_ || kinds_.size() >= max_kinds ? shared_kind : kind_count();
+  if (kind != shared_kind) {
+    kinds_.push_back({catalogue_->add_signature(base_)});
   }
-  kinds_.push_back({catalogue_->add_signature(base_)});
-  return static_cast<Kind>(kinds_.size() - 1);
+  contents.types.push_back({.role = role, .name = std::move(name), .signature = signature(kind)});
+  contents.plan();
+  return {static_cast<std::uint32_t>(contents.types.size() - 1), kind, &contents.types.back().want};
 }
 
 void Schema::note(Kind kind, const Place& place) {
@@ -168,10 +168,7 @@ void Schema::publish() {
 }
 
 std::optional<std::string> Schema::table_path(std::string_view path) const {
-  if (!path.starts_with(arguments)) {
-    return std::nullopt;
-  }
-  return prefix_ + std::string(without_arguments(path));
+  return take(path, arguments) ? std::optional(prefix_ + std::string(path)) : std::nullopt;
 }
 
 // The fields at or within a path: those spelt just so, or else those that differ only in letter
@@ -188,7 +185,7 @@ std::vector<Schema::Match> Schema::matches(std::string_view path) const {
     if (is_within(name, path)) {
       exact.push_back({field, name});
     } else if (is_within(loosened(name), loose_path)) {
-      const std::string_view rest = rest_after(without_arguments(name), steps_in(loose_path) - 1);
+      const std::string_view rest = rest_after(name, steps_in(loose_path) - 1);
       loose.push_back({field, std::string(path).append(rest)});
     }
   }

@@ -4,7 +4,9 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,11 +14,22 @@
 #include <vector>
 
 #include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
 #include "runtime/trace/formats/records/field_table.h"
-#include "runtime/trace/formats/records/place.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/read_options.h"
 
 namespace dtq::records {
+
+inline constexpr Want nothing_wanted = {.is_wanted = false, .columns = 0};
+
+// One of Contents::types, with the kind that has its fields in a Schema.
+struct RecordType {
+  std::uint32_t number = 0;
+  std::uint32_t kind = 0;
+  const Want* want = &nothing_wanted;
+};
 
 class Schema {
  public:
@@ -36,7 +49,9 @@ class Schema {
   // For the kinds of event past a limit, and those that appear only while the script runs.
   static constexpr Kind shared_kind = 0;
 
-  Kind add_kind();
+  RecordType add_type(Contents& contents, EventType::Role role, ProbeName name);
+  // Later types are unknown to the compiler, and so get the signature that has all it reads.
+  void close() { is_closed_ = true; }
   Kind kind_count() const { return static_cast<Kind>(kinds_.size()); }
   const Signature* signature(Kind kind) const { return kinds_[kind].signature; }
   // Only the kinds that the script names bear on what its fields are.
@@ -112,6 +127,7 @@ class Schema {
   std::vector<std::uint8_t> shapes_;
   std::map<std::string, FieldId, std::less<>> published_;
   std::map<std::string, Reading, std::less<>> settled_;
+  bool is_closed_ = false;
   bool has_news_ = false;
   bool is_published_ = true;
 };

@@ -1,6 +1,9 @@
 #include "runtime/trace/formats/records/task_numbers.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <optional>
+
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::records {
 
@@ -20,6 +23,13 @@ std::int32_t TaskNumbers::stand_in(std::string_view label) {
   const std::int32_t number = first_stand_in + static_cast<std::int32_t>(labels_.size());
   numbers_.emplace(labels_.emplace_back(label), number);
   return number;
+}
+
+std::vector<std::int32_t> TaskNumbers::absorb(const TaskNumbers& other) {
+  std::vector<std::int32_t> numbers(other.labels_.size());
+  std::ranges::transform(other.labels_, numbers.begin(),
+                         std::bind_front(&TaskNumbers::stand_in, this));
+  return numbers;
 }
 
 std::string_view TaskNumbers::label(std::int32_t number) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/trace_report.h"
@@ -17,11 +18,13 @@ class TaskNumbers {
  public:
   static constexpr std::int32_t first_stand_in = 1'000'000'000;
 
-  std::int32_t number(const Value& value) {
+  [[gnu::always_inline]] std::int32_t number(const Value& value) {
     const std::uint64_t plain = plain_digits(value.text).value_or(first_stand_in);
     return plain < first_stand_in ? static_cast<std::int32_t>(plain) : number_slowly(value);
   }
 
+  // Gives the number that each of the other's stand-ins has here.
+  std::vector<std::int32_t> absorb(const TaskNumbers& other);
   // What a stand-in stands for; empty for any other number.
   std::string_view label(std::int32_t number) const;
   // Empty if there are no stand-ins.

@@ -1,7 +1,7 @@
 #include "runtime/trace/formats/records/value.h"
 
 #include <algorithm>
-#include <charconv>
+#include <initializer_list>
 
 #include "runtime/base/spelling.h"
 
@@ -11,14 +11,6 @@ namespace {
 // Takes a sign, and says whether it is a minus. Spreadsheets write U+2212.
 bool take_sign(std::string_view& text) {
   return !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
-}
-
-template <typename Integer>
-std::optional<Integer> parse_all(std::string_view text, int base) {
-  Integer value = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
 std::optional<Number> shift(Wide digits, int exponent, bool is_exact) {
@@ -43,38 +35,34 @@ std::optional<int> parse_exponent(std::string_view text) {
     return std::nullopt;
   }
   const bool is_negative = take_sign(text);
-  const std::optional<std::uint16_t> size = parse_all<std::uint16_t>(text, 10);
+  const std::optional<std::uint16_t> size = parse_as<std::uint16_t>(text);
   return size ? std::optional(is_negative ? -*size : +*size) : std::nullopt;
 }
 
 std::optional<Number> parse_unsigned(std::string_view text, int scale) {
   if (take(text, "0x") || take(text, "0X")) {
-    const std::optional<std::uint64_t> value = parse_all<std::uint64_t>(text, 16);
+    const std::optional<std::uint64_t> value = parse_as<std::uint64_t>(text, 16);
     return value ? shift(*value, scale, true) : std::nullopt;
   }
-  Wide digits = 0;
-  bool has_digit = false;
-  bool has_point = false;
-  bool is_exact = true;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (text[0] == '.' && !has_point) {
-      has_point = true;
-      continue;
-    }
-    if (!is_digit(text[0])) {
-      break;
-    }
-    has_digit = true;
-    if (digits < powers_of_ten[max_digits - 1]) {
-      digits = (digits * 10) + (text[0] - '0');
-    } else {
-      is_exact &= text[0] == '0';
-      ++scale;
-    }
-    scale -= has_point ? 1 : 0;
-  }
+  const std::string_view whole = take_while(text, is_digit);
+  const std::string_view fraction = take(text, ".") ? take_while(text, is_digit) : "";
   const std::optional<int> exponent = parse_exponent(text);
-  return has_digit && exponent ? shift(digits, scale + *exponent, is_exact) : std::nullopt;
+  if (!exponent || (whole.empty() && fraction.empty())) {
+    return std::nullopt;
+  }
+  Wide digits = 0;
+  bool is_exact = true;
+  for (const std::string_view part : {whole, fraction}) {
+    for (const char digit : part) {
+      if (digits < powers_of_ten[max_digits - 1]) {
+        digits = (digits * 10) + (digit - '0');
+      } else {
+        is_exact &= digit == '0';
+        ++scale;
+      }
+    }
+  }
+  return shift(digits, scale + *exponent - static_cast<int>(fraction.size()), is_exact);
 }
 
 std::optional<Number> parse_plain(std::string_view text, int scale) {
@@ -86,21 +74,15 @@ std::optional<Number> parse_plain(std::string_view text, int scale) {
   return number;
 }
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 // Reads 1,234.5, 1.234,5, 1 234,5 or 1'234.5, given which mark begins the fraction.
 std::optional<Number> parse_grouped(std::string_view text, int scale, char decimal_mark) {
   std::string plain = take_sign(text) ? "-" : "";
-  const std::string_view first = take_digits(text);
+  const std::string_view first = take_while(text, is_digit);
   plain += first;
   const std::string_view other_mark = decimal_mark == ',' ? "." : ",";
   while (take(text, other_mark) || take(text, "'") || take(text, "\u00a0") ||
          take(text, "\u202f")) {
-    const std::string_view group = take_digits(text);
+    const std::string_view group = take_while(text, is_digit);
     if (group.size() != 3 || first.empty() || first.size() > 3 || first[0] == '0') {
       return std::nullopt;
     }
@@ -113,24 +95,18 @@ std::optional<Number> parse_grouped(std::string_view text, int scale, char decim
 }
 
 std::optional<Number> parse_cell(std::string_view text, int scale, char decimal_mark) {
-  if (decimal_mark == either_mark) {
-    const std::optional<Number> with_point = parse_cell(text, scale, 0);
-    const std::optional<Number> with_comma = parse_grouped(text, scale, ',');
-    return with_point && with_comma && with_point->value != with_comma->value ? std::nullopt
-                                                                              : with_point;
+  const std::optional<Number> plain = decimal_mark != ',' ? parse_plain(text, scale) : std::nullopt;
+  if (plain && decimal_mark != either_mark) {
+    return plain;
   }
-  if (decimal_mark != ',') {
-    if (const std::optional<Number> number = parse_plain(text, scale)) {
-      return number;
-    }
-  }
-  if (decimal_mark != 0) {
+  if (decimal_mark == '.' || decimal_mark == ',') {
     return parse_grouped(text, scale, decimal_mark);
   }
-  const std::optional<Number> with_point = parse_grouped(text, scale, '.');
+  const std::optional<Number> with_point = plain ? plain : parse_grouped(text, scale, '.');
   // Points alone are no sign of thousands: 192.168.100.200 is an address.
+  const bool may_be_other = contains(text, ",") || (with_point && decimal_mark == either_mark);
   const std::optional<Number> with_comma =
-      text.find(',') == std::string_view::npos ? std::nullopt : parse_grouped(text, scale, ',');
+      may_be_other ? parse_grouped(text, scale, ',') : std::nullopt;
   if (with_point && with_comma && with_point->value != with_comma->value) {
     return std::nullopt;
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -72,6 +73,19 @@ inline constexpr std::array powers_of_ten = [] {
   }
   return value;
 }
+
+// The nanoseconds for which up to nine decimals of a second stand.
+inline std::optional<Time> parse_decimals(std::string_view text) {
+  constexpr std::size_t most = 9;
+  const std::optional<std::uint64_t> digits = plain_digits(text);
+  if (!digits || text.size() > most) {
+    return std::nullopt;
+  }
+  return *digits * static_cast<Time>(powers_of_ten[most - text.size()]);
+}
+
+// 2001-09-09. No clock that counts from a start of its own gets this far.
+inline constexpr std::int64_t earliest_calendar_time = 1'000'000'000'000'000'000;
 
 // For a `decimal_mark` that is unknown, where even a point alone may set thousands apart.
 inline constexpr char either_mark = '?';

@@ -1,10 +1,10 @@
 #include "runtime/trace/formats/strace/call_table.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
+#include "runtime/base/look_up.h"
 #include "runtime/trace/arch/syscall_table.h"
 
 namespace dtq::strace {
@@ -68,9 +68,8 @@ const Call* CallTable::add(std::string_view name) {
   if (calls_.size() == CallIndex::max_calls) {
     return nullptr;
   }
-  const auto* special = std::ranges::find(roles, name, [](const auto& role) { return role.first; });
   calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
-                    special == roles.end() ? Role::plain : special->second});
+                    look_up(roles, name).value_or(Role::plain)});
   index_.add(calls_.back());
   return &calls_.back();
 }

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/trace/model/event_kinds.h"
+
 namespace dtq::strace {
 
 // Why a call needs more than its two probes.
@@ -49,6 +51,9 @@ struct Call {
   // The position in the table.
   std::uint32_t index;
   Role role;
+
+  // By which events tell of it.
+  std::uint32_t number() const { return call_numbers + index; }
 };
 
 // Whether the name is a system call's on x86 or Arm, or was in an old strace.

@@ -1,8 +1,14 @@
 #include "runtime/trace/formats/strace/frames.h"
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
 #include "runtime/abi/stack_text.h"
 #include "runtime/abi/symbol.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/formats/strace/scanning.h"
 #include "runtime/trace/symbols/names.h"
 
@@ -45,40 +51,11 @@ std::optional<Symbol> parse_frame(std::string_view text) {
 
 }  // namespace
 
-bool has_frames(std::string_view text) {
-  for (std::size_t at = text.find("\n > "); at != npos; at = text.find("\n > ", at + 1)) {
-    const std::string_view rest = text.substr(at + 1);
-    if (contains(rest.substr(0, rest.find('\n')), " [0x")) {
-      return true;
-    }
-  }
-  return false;
-}
-
 // strace also says on such a line why it could go no further.
 std::string frame_text(std::string_view line) {
   take(line, " > ");
   const std::optional<Symbol> symbol = parse_frame(line);
   return symbol ? symbol->text() + '\n' : std::string(unknown_frame);
-}
-
-Signature StackColumn::context() const {
-  Signature signature = RowWriter::context(/*has_cpu=*/false);
-  if (is_logged_) {
-    signature.fields.push_back({"ustack", FieldType::string});
-  }
-  return signature;
-}
-
-void StackColumn::start(const CapturePlan& plan) {
-  column_ = is_logged_ ? plan.string_column("ustack") : Column();
-}
-
-void StackColumn::describe(const Moment& /*moment*/, const ProbeFilter::Wanted& wanted,
-                           Batch& batch) {
-  if ((wanted.columns & column_.mask()) != 0) {
-    batch.set_string(column_, stack_.empty() ? unknown_frame : stack_);
-  }
 }
 
 }  // namespace dtq::strace

@@ -1,59 +1,41 @@
+// The records of one file or pipe.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "runtime/base/input/lines_ahead.h"
-#include "runtime/trace/formats/strace/log_parser.h"
-#include "runtime/trace/formats/strace/plain_calls.h"
-#include "runtime/trace/formats/strace/prefix_resolver.h"
+#include "runtime/base/input/input.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/strace/call_table.h"
+#include "runtime/trace/formats/strace/leader.h"
+#include "runtime/trace/formats/strace/record.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::strace {
 
-// The records of one file or pipe.
-class LogFile final : public RecordStream {
+// The records of a log or of a folder of logs, each with its thread and time, and no messages.
+class RecordStream {
  public:
-  // What is known of the log before it is read.
-  struct Start {
-    Layout layout;
-    // The thread whose lines have no pid, or 0.
-    std::int32_t first_id = 0;
-    // The time of the midnight before the first line, in a log of times of day.
-    Time day_start = 0;
-  };
-
-  LogFile(Input input, const Start& start, CallTable& calls, TraceReport& report);
-  LogFile(const LogFile&) = delete;
-  LogFile& operator=(const LogFile&) = delete;
-
+  virtual ~RecordStream() = default;
   // Not to be called again once it has said `ended`.
-  ReadStatus next(Record& record) override;
-  bool would_block() const override { return input_.would_block(); }
-
-  void share_work(std::size_t jobs) override;
-
- private:
-  bool take_plain(Record& record);
-  [[gnu::noinline]] ReadStatus parse_next(Record& record);
-  bool complete(Record& record);
-  void finish();
-
-  Input input_;
-  LineReader lines_;
-  LogParser parser_;
-  PrefixResolver resolver_;
-  LogClock clock_;
-  TraceReport* report_;
-  Layout layout_;
-  const CallTable* calls_;
-  Line line_;
-  // Of the last record.
-  Time time_ = 0;
-  // The calls that were known when the work was first shared.
-  std::unique_ptr<const CallIndex> known_calls_;
-  std::optional<LinesAhead<PlainCalls>> ahead_;
+  virtual ReadStatus next(Record& record) = 0;
+  // The pipe that next() may wait for.
+  virtual const Input* pipe() const { return nullptr; }
+  // From here on, lines may be parsed on other threads.
+  virtual void share_work(std::size_t /*jobs*/) {}
 };
+
+// What is known of a log before it is read.
+struct LogStart {
+  Layout layout;
+  // The thread whose lines have no pid, or 0.
+  std::int32_t first_id = 0;
+  // The time of the midnight before the first line, in a log of times of day.
+  Time day_start = 0;
+};
+
+std::unique_ptr<RecordStream> read_log_file(Input input, const LogStart& start, CallTable& calls,
+                                            TraceReport& report);
 
 }  // namespace dtq::strace

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <queue>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "runtime/base/error.h"
 #include "runtime/trace/formats/strace/survey.h"
@@ -14,7 +17,11 @@
 namespace dtq::strace {
 namespace {
 
-using Part = LogFolder::Part;
+struct Part {
+  std::string path;
+  LogStart start;
+  Time first_time;
+};
 
 constexpr std::size_t read_size = std::size_t{16} << 10;
 
@@ -82,7 +89,7 @@ void sort_by_start(std::vector<Part>& parts) {
 // parts that come before that by the clock are from the next day.
 void move_past_midnight(std::vector<Part>& parts) {
   std::size_t first = 0;
-  Time longest_gap = parts.front().first_time + LogClock::one_day - parts.back().first_time;
+  Time longest_gap = parts.front().first_time + one_day - parts.back().first_time;
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const Time gap = parts[i].first_time - parts[i - 1].first_time;
     if (gap > longest_gap) {
@@ -91,8 +98,8 @@ void move_past_midnight(std::vector<Part>& parts) {
     }
   }
   for (std::size_t i = 0; i < first; ++i) {
-    parts[i].start.day_start = LogClock::one_day;
-    parts[i].first_time += LogClock::one_day;
+    parts[i].start.day_start = one_day;
+    parts[i].first_time += one_day;
   }
 }
 
@@ -146,72 +153,89 @@ void allow_many_open_files() {
   }
 }
 
+// A file is open only from the time of its first record to that of its last.
+class MergedLogs final : public RecordStream {
+ public:
+  // The parts are in the order in which they begin.
+  MergedLogs(std::vector<Part> parts, CallTable& calls, const SourceContext& context)
+      : parts_(std::move(parts)), calls_(&calls), context_(context) {}
+
+  ReadStatus next(Record& record) override {
+    if (current_) {
+      advance(*std::exchange(current_, std::nullopt));
+    }
+    while (is_next_part_due()) {
+      open_next_part();
+    }
+    if (queue_.empty()) {
+      return ReadStatus::ended;
+    }
+    current_ = queue_.top().second;
+    queue_.pop();
+    record = files_[*current_]->record;
+    return ReadStatus::ready;
+  }
+
+ private:
+  struct File {
+    std::unique_ptr<RecordStream> records;
+    Record record = {};
+  };
+  // The time of a file's next record, and the file.
+  using Turn = std::pair<Time, std::size_t>;
+
+  bool is_next_part_due() const {
+    return files_.size() < parts_.size() && !context_.stop.is_raised() &&
+           (queue_.empty() || parts_[files_.size()].first_time < queue_.top().first);
+  }
+
+  void open_next_part() {
+    const Part& part = parts_[files_.size()];
+    Input input(part.path, context_.stop);
+    input.set_read_size(read_size);
+    files_.push_back(std::make_unique<File>(
+        File{read_log_file(std::move(input), part.start, *calls_, context_.report)}));
+    advance(files_.size() - 1);
+  }
+
+  // A part is a regular file, so it is never pending.
+  void advance(std::size_t index) {
+    auto& [records, record] = *files_[index];
+    if (records->next(record) != ReadStatus::ready) {
+      files_[index].reset();
+      return;
+    }
+    record.time = can_merge_by(parts_[index].start.layout.stamp) ? record.time : 0;
+    queue_.emplace(record.time, index);
+  }
+
+  std::vector<Part> parts_;
+  CallTable* calls_;
+  SourceContext context_;
+  // Of the parts that have begun. Null once one has ended.
+  std::vector<std::unique_ptr<File>> files_;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> queue_;
+  // The file of the record last given out, which must not move on while that record is in use.
+  std::optional<std::size_t> current_;
+};
+
 }  // namespace
 
-std::unique_ptr<LogFolder> LogFolder::open(const std::string& path, CallTable& calls,
-                                           const SourceContext& context) {
+std::optional<LogFolder> read_log_folder(const std::string& path, CallTable& calls,
+                                         const SourceContext& context) {
   Inventory inventory = take_inventory(path, context.stop);
   if (inventory.parts.empty()) {
-    return nullptr;
+    return std::nullopt;
   }
   put_in_order(inventory.parts);
   report_on(inventory, path, context.report);
   if (inventory.parts.size() > 512) {
     allow_many_open_files();
   }
-  return std::make_unique<LogFolder>(std::move(inventory.parts), calls, context);
-}
-
-LogFolder::LogFolder(std::vector<Part> parts, CallTable& calls, const SourceContext& context)
-    : parts_(std::move(parts)), calls_(&calls), context_(context) {
-  const Stamp stamp = parts_.front().start.layout.stamp;
-  stamp_ = can_merge_by(stamp) ? stamp : Stamp::none;
-}
-
-ReadStatus LogFolder::next(Record& record) {
-  if (current_) {
-    advance(std::move(current_));
-  }
-  while (is_next_part_due()) {
-    open_next_part();
-  }
-  if (heap_.empty()) {
-    return ReadStatus::ended;
-  }
-  std::ranges::pop_heap(heap_, is_later);
-  current_ = std::move(heap_.back());
-  heap_.pop_back();
-  record = current_->record;
-  return ReadStatus::ready;
-}
-
-bool LogFolder::is_later(const std::unique_ptr<Cursor>& a, const std::unique_ptr<Cursor>& b) {
-  return std::pair(a->record.time, a->part) > std::pair(b->record.time, b->part);
-}
-
-bool LogFolder::is_next_part_due() const {
-  return opened_ < parts_.size() && !context_.stop.is_raised() &&
-         (heap_.empty() || parts_[opened_].first_time < heap_.front()->record.time);
-}
-
-void LogFolder::open_next_part() {
-  const Part& part = parts_[opened_];
-  Input input(part.path, context_.stop);
-  input.set_read_size(read_size);
-  auto file = std::make_unique<LogFile>(std::move(input), part.start, *calls_, context_.report);
-  advance(std::make_unique<Cursor>(Cursor{std::move(file), opened_++}));
-}
-
-// A part is a regular file, so it is never pending.
-void LogFolder::advance(std::unique_ptr<Cursor> cursor) {
-  if (cursor->file->next(cursor->record) != ReadStatus::ready) {
-    return;
-  }
-  if (stamp_ == Stamp::none) {
-    cursor->record.time = 0;
-  }
-  heap_.push_back(std::move(cursor));
-  std::ranges::push_heap(heap_, is_later);
+  const Part first = inventory.parts.front();
+  return LogFolder{std::make_unique<MergedLogs>(std::move(inventory.parts), calls, context),
+                   can_merge_by(first.start.layout.stamp) ? first.start.layout.stamp : Stamp::none,
+                   first.path, first.start.first_id};
 }
 
 }  // namespace dtq::strace

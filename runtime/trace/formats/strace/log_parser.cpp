@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/trace/formats/strace/leader_syntax.h"
 #include "runtime/trace/formats/strace/scanning.h"
 
 namespace dtq::strace {
@@ -81,7 +80,8 @@ bool LogParser::parse(const Line& line, Record& record) {
 }
 
 // Decides whether text that has the syntax of a whole record is one of this log's.
-inline bool LogParser::accept(std::string_view text, std::uint64_t line, Record& record) {
+[[gnu::always_inline]] inline bool LogParser::accept(std::string_view text, std::uint64_t line,
+                                                     Record& record) {
   if (record.leader.layout != layout_) {
     return false;
   }

@@ -11,12 +11,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "runtime/base/input/line_reader.h"
 #include "runtime/trace/formats/strace/arguments.h"
-#include "runtime/trace/formats/strace/record_syntax.h"
+#include "runtime/trace/formats/strace/record.h"
 #include "runtime/trace/model/trace_report.h"
 
 namespace dtq::strace {

@@ -1,23 +1,17 @@
-// The memory behind the arrays that strace prints: execve's arguments and pipe's descriptors.
+// The memory behind the arrays and structures that strace prints: execve's arguments, pipe's
+// descriptors, socket addresses, message headers, and the flags of openat2 and clone3.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <string_view>
 
-#include "runtime/abi/batch.h"
+#include "runtime/trace/model/event_block.h"
 
 namespace dtq::strace {
 
-template <typename Value>
-void append_bytes(Value value, std::string& bytes) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-// `text` is such as ["ls", "-l"]. Adds the pointers at `address`, and the strings further on.
-void add_string_vector(std::string_view text, std::uint64_t address, Batch& batch);
-
-// `text` is such as [3, 4].
-void add_descriptor_pair(std::string_view text, std::uint64_t address, Batch& batch);
+// `text` is an argument of `call`, such as [3, 4] or {sa_family=AF_INET, sin_port=htons(80), ...}.
+// Adds its bytes to the last event, as far as they are known.
+void add_pointee(std::string_view call, std::string_view text, bool has_returned,
+                 std::uint64_t address, EventBlock& events);
 
 }  // namespace dtq::strace

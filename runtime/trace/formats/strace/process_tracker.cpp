@@ -1,56 +1,62 @@
 #include "runtime/trace/formats/strace/process_tracker.h"
 
-#include <fmt/core.h>
 #include <linux/prctl.h>
 #include <linux/sched.h>
 
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <utility>
+#include <cstddef>
 
+#include "runtime/base/input/cursor.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/strace/arguments.h"
+#include "runtime/trace/formats/strace/frames.h"
 #include "runtime/trace/formats/strace/scanning.h"
 #include "runtime/trace/formats/strace/values.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::strace {
 namespace {
 
-constexpr std::size_t max_name_length = 15;
-
-Arguments arguments_of(const Event& event) {
-  return split_arguments(event.call->role, event.text->arguments, event.text->is_complete);
-}
-
-std::optional<LoggedString> string_of(const Argument& argument) {
+// Nothing if strace has cut it before `enough` bytes.
+std::optional<std::string> string_of(const Argument& argument, std::size_t enough = npos) {
   LoggedString string;
   std::string_view text = argument.text;
-  return take_string(text, string) ? std::optional(std::move(string)) : std::nullopt;
-}
-
-std::optional<std::string> program_of(const Event& event) {
-  const std::optional<LoggedString> path =
-      string_of(arguments_of(event)[event.call->role == Role::execveat ? 1 : 0]);
-  return path && !path->is_cut ? std::optional(path->bytes) : std::nullopt;
+  if (!take_string(text, string) || (string.is_cut && string.bytes.size() < enough)) {
+    return std::nullopt;
+  }
+  string.bytes.resize(until_nul(string.bytes).substr(0, enough).size());
+  return std::move(string.bytes);
 }
 
 // Goes flag by flag, so that one from a newer kernel does not hide the rest.
-Word clone_flags_of(const Event& event) {
-  if (event.call->role == Role::fork) {
-    return 0;
-  }
-  std::string_view text = event.text->arguments;
+Word clone_flags_in(std::string_view text) {
   if (const std::size_t label = text.find("flags="); label != npos) {
     text.remove_prefix(label);
     take_label(text);
   }
   text = take_value(text);
   Word flags = 0;
-  do {
-    flags |= evaluate(take_while(text, is_word_character)).value_or(0);
-    take_while(text, [](char c) { return c != '|'; });
-  } while (take(text, "|"));
+  while (!text.empty()) {
+    std::string_view flag = take_until(text, "|");
+    flags |= evaluate(take_while(flag, is_word_character)).value_or(0);
+  }
   return flags;
+}
+
+// The log does not say who is in a process group, so a signal to one has no event.
+void add_signal_sent(const LoggedCall& logged, EventBlock& events) {
+  const Arguments arguments = logged.split();
+  const auto id = [&](std::size_t index) {
+    return static_cast<std::int32_t>(arguments[index].number().value_or(0));
+  };
+  const std::size_t first = logged.call->role == Role::tgkill ? 1 : 0;
+  if (id(first) > 0 && id(first + 1) > 0) {
+    events.add(logged.end.as(signal_sent),
+               {logged.call->name == "tkill" ? unknown_id : id(0), id(first), id(first + 1)});
+    add_stack(logged.stack, events);
+  }
 }
 
 // What glibc, musl and Go begin with.
@@ -62,33 +68,18 @@ bool is_start_up_call(std::string_view name) {
 
 }  // namespace
 
-ProcessTracker::ProcessTracker(std::string input, FirstThread first, StackColumn& stacks,
-                               const SourceContext& context)
-    : input_(std::move(input)),
-      first_(first),
-      context_(context),
-      stacks_(&stacks),
-      proc_(context.catalogue, stacks.context()),
-      unknown_name_(context.strings.pin("<unknown>")) {
-  using enum ProcProvider::Event;
-  proc_.offer({create, lwp_create, start, lwp_start, exec, exec_success, exec_failure, lwp_exit,
-               exit, signal_send, signal_handle});
-}
-
-void ProcessTracker::start(ProbeFilter& filter) {
-  filter_ = &filter;
-  proc_.start(filter);
-  name_to_explain_ = filter.plan().reads_execname ? unknown_name_ : null_string;
-  are_ids_to_explain_ = filter.plan().reads_ids;
+void ProcessTracker::start(const CapturePlan& plan) {
+  are_names_to_explain_ = is_first_nameless_ = plan.reads_execname;
+  are_ids_to_explain_ = plan.reads_ids;
   if (first_.is_from_file_name && are_ids_to_explain_) {
     context_.report.add_notice(Notice::remark(
         "pid-from-name", "{}: the pid, {}, is taken from the file's name", input_, first_.id));
   }
 }
 
-void ProcessTracker::finish() {
+void ProcessTracker::finish(ProbeFilter& filter) {
   const auto is_enabled = [&](const char* name) {
-    return (*filter_)[*context_.catalogue.find({"proc", "vmlinux", "", name})].is_enabled;
+    return filter[*context_.catalogue.find({"proc", "vmlinux", "", name})].is_enabled;
   };
   if (has_seen_exit_call_ && !has_seen_exit_ && (is_enabled("exit") || is_enabled("lwp-exit"))) {
     context_.report.add_notice(Notice::remark(
@@ -97,8 +88,14 @@ void ProcessTracker::finish() {
         "record without -qq",
         input_));
   }
-  if (has_seen_stranger_ && (filter_->plan().reads_ids || is_enabled("create"))) {
-    explain_strangers();
+  // In a pid namespace, clone returns another id than the log gives the child.
+  if (has_seen_stranger_ && (filter.plan().reads_ids || is_enabled("create")) &&
+      std::ranges::any_of(births_, [](const auto& birth) { return !birth.second.has_appeared; })) {
+    context_.report.add_notice(Notice::gap(
+        "pid-namespace",
+        "{}: children have other ids than their parents were given, as in a pid namespace, so they "
+        "lack what they inherit; record with `strace --pidns-translation`",
+        input_));
   }
   if (lacks_end()) {
     context_.report.add_notice(Notice::gap(
@@ -106,26 +103,24 @@ void ProcessTracker::finish() {
   }
 }
 
-// In a pid namespace, clone returns another id than the log gives the child.
-void ProcessTracker::explain_strangers() {
-  if (std::ranges::any_of(births_, [](const auto& birth) { return !birth.second.has_appeared; })) {
-    context_.report.add_notice(Notice::gap(
-        "pid-namespace",
-        "{}: children have other ids than their parents were given, as in a pid namespace, so they "
-        "lack what they inherit; record with `strace --pidns-translation`",
-        input_));
+void ProcessTracker::follow_opening(const Record& record) {
+  explain_if_no_id(record.tid);
+  const bool is_exec = record.is_call() && replaces_program(record.call->role);
+  // A log that begins with the program's execve lacks a name for that one call only.
+  if (is_first_nameless_ && record.tid == first_.id) {
+    is_first_nameless_ = is_exec && !record.has_succeeded();
+    if (!is_exec && record.leader.thread_name.empty()) {
+      explain_unknown_name();
+    }
   }
-}
-
-void ProcessTracker::follow_opening(const Event& event) {
-  if (event.kind != Event::Kind::entry) {
+  if (record.kind != RecordKind::call || opening_ >= Opening::settled) {
     return;
   }
   if (opening_ == Opening::exec) {
-    opening_ = is_start_up_call(event.call->name) ? Opening::whole_start : Opening::partial_start;
-  } else if (replaces_program(event.call->role)) {
+    opening_ = is_start_up_call(record.call->name) ? Opening::whole_start : Opening::partial_start;
+  } else if (is_exec) {
     opening_ = Opening::exec;
-    command_ = event.tid;
+    command_ = record.tid;
     running_.insert(command_);
   } else {
     opening_ = Opening::settled;
@@ -144,204 +139,183 @@ bool ProcessTracker::lacks_end() const {
          (running_.contains(command_) || (has_seen_signal_ && !running_.empty()));
 }
 
-Thread& ProcessTracker::admit(const Event& event, Batch& batch) {
-  const auto found = births_.find(event.tid);
-  if (found == births_.end() || found->second.has_appeared) {
-    return admit_stranger(event, batch);
-  }
-  const Birth birth = found->second;
-  if (birth.has_returned) {
-    births_.erase(found);
-  } else {
-    found->second.has_appeared = true;
-    stacks_->use(birth.stack);
-    announce(event.tid, birth, event.time, batch);
-  }
-  Thread& thread = threads_.add(event.tid, birth.pid, birth.execname, batch, event.time);
-  thread.ppid = birth.ppid;
-  if (thread.tid == thread.pid) {
-    running_.insert(thread.pid);
-  }
-  stacks_->use({});
-  proc_.started(moment(event.time, thread), batch);
-  return thread;
+void ProcessTracker::named(const EventHeader& header, std::string_view name, EventBlock& events) {
+  has_seen_name_ = true;
+  std::string plain;
+  append_unescaped(name, plain);
+  add_name(header.as(task_found), plain, events);
 }
 
-// A thread whose creation is not in the log.
-Thread& ProcessTracker::admit_stranger(const Event& event, Batch& batch) {
-  std::int32_t pid = event.tid;
-  has_seen_stranger_ |= event.tid != first_.id && first_.attached_threads <= 1;
-  if (event.tid == 0) {
-    explain_ids(Notice::remark(
-        "no-first-id",
-        "the log does not give the first process's id, so its pid and tid are 0; record with "
-        "`strace -f -o FILE`"));
-  } else if (event.tid != first_.id && first_.attached_threads > 1) {
-    --first_.attached_threads;
-    pid = first_.id;
-    explain_ids(Notice::remark(
-        "attached-threads",
-        "the log does not show how thread {} began, so it is taken to be one of those "
-        "that process {} had when strace attached",
-        event.tid, pid));
-  } else if (event.tid != first_.id) {
-    explain_ids(
-        Notice::remark("unknown-threads",
-                       "the log does not show how thread {} began, so it and any like it count as "
-                       "processes of their own; trace from the start, and include %process "
-                       "in `-e trace=`",
-                       event.tid));
+void ProcessTracker::add_name(const EventHeader& header, std::optional<std::string_view> name,
+                              EventBlock& events) {
+  if (!name) {
+    explain_unknown_name();
   }
-  return threads_.add(event.tid, pid, unknown_name_, batch, event.time);
+  events.add(header);
+  events.add_part({text_part, name.value_or("<unknown>")});
 }
 
-void ProcessTracker::entered(const Event& event, Thread& thread, Batch& batch) {
-  const Role role = event.call->role;
-  if (creates_thread(role) && event.text->child > 0 && event.text->child != thread.tid) {
-    // If the log leaves out exits, the id's last owner is still here.
-    threads_.retire(event.text->child, batch, event.time);
-    expect_child(event, thread);
+void ProcessTracker::exiting(const EventHeader& entry, const Call& call) {
+  has_seen_exit_call_ = true;
+  add_step({call.name == "exit_group" ? Step::exit_group : Step::exit_call, entry});
+}
+
+void ProcessTracker::exited(const EventHeader& header, int status) {
+  has_seen_exit_ |= status == 0;
+  add_step({Step::exit, header});
+}
+
+void ProcessTracker::returning(const LoggedCall& logged, EventBlock& events) {
+  const Role role = logged.call->role;
+  if (logged.error != 0) {
+    return;
+  }
+  if (creates_thread(role) && logged.has_text && logged.child > 0 &&
+      logged.child != logged.end.tid) {
+    Step step = {Step::fork_entry, logged.entry, logged.child, clone_flags_in(logged.arguments),
+                 logged.stack};
+    add_step(step);
+    step.kind = Step::fork_return;
+    step.header = logged.end;
+    --step.header.rank;
+    add_step(std::move(step));
   } else if (replaces_program(role)) {
-    proc_.exec_began(moment(event.time, thread), program_of(event), batch);
-  } else if (role == Role::exit) {
-    has_seen_exit_call_ = true;
-    if (event.call->name == "exit_group" || thread.tid == thread.pid) {
-      running_.erase(thread.pid);
+    const std::size_t index = role == Role::execveat ? 1 : 0;
+    const std::string path = string_of(logged.split(index + 1)[index]).value_or("");
+    const std::string_view name = name_of_program(path);
+    add_name(logged.end.as(task_executed), name.empty() ? std::nullopt : std::optional(name),
+             events);
+    add_stack(logged.stack, events);
+  } else if (role == Role::parent_id) {
+    events.add(logged.end.as(task_found), {logged.result});
+  } else if (role == Role::prctl && logged.split(1)[0].number() == PR_SET_NAME) {
+    add_name(logged.end.as(task_found), string_of(logged.split(2)[1], max_task_name), events);
+  } else if (role == Role::kill || role == Role::tgkill) {
+    add_signal_sent(logged, events);
+  }
+}
+
+void ProcessTracker::add_step(Step step) {
+  const auto last_before = std::ranges::find_if(
+      steps_.rbegin(), steps_.rend(),
+      [&](const Step& other) { return other.header.key() <= step.header.key(); });
+  steps_.insert(last_before.base(), std::move(step));
+}
+
+void ProcessTracker::settle(EventKey key, EventBlock& events) {
+  for (; !steps_.empty() && steps_.front().header.key() <= key; steps_.pop_front()) {
+    take_step(steps_.front(), events);
+  }
+}
+
+// `is_known` if the child has been taken for a stranger, since the call kept the log waiting too
+// long.
+void ProcessTracker::announce(const Step& fork, EventHeader moment, bool is_known,
+                              EventBlock& events) {
+  moment.tid = fork.header.tid;
+  events.add(moment.as(task_forked), {(fork.flags & CLONE_THREAD) != 0 ? own_process : fork.child,
+                                      fork.child, fork.flags & CLONE_PARENT, is_known ? 1 : 0});
+  add_stack(fork.stack, events);
+}
+
+void ProcessTracker::take_step(const Step& step, EventBlock& events) {
+  const std::int32_t tid = step.header.tid;
+  const auto life = lives_.find(tid);
+  const std::int32_t pid = life != lives_.end() ? life->second.pid : tid;
+  if (step.kind == Step::appearance) {
+    admit(step.header, events);
+  } else if (step.kind == Step::fork_entry) {
+    births_.insert_or_assign(step.child,
+                             Birth{step, (step.flags & CLONE_THREAD) != 0 ? pid : step.child});
+    // If the log leaves out exits, the id's last owner is still here.
+    if (const auto last = lives_.find(step.child);
+        last != lives_.end() && last->second.start < step.header.key()) {
+      lives_.erase(last);
+    }
+  } else if (step.kind == Step::fork_return) {
+    Birth& birth = births_.try_emplace(step.child, Birth{step, step.child}).first->second;
+    birth.has_returned = true;
+    if (!birth.has_appeared) {
+      announce(step, step.header, lives_.contains(step.child), events);
+    }
+    if (birth.has_appeared || lives_.contains(step.child)) {
+      births_.erase(step.child);
+    }
+  } else {
+    running_.erase(step.kind == Step::exit_group ? pid : tid);
+    if (step.kind == Step::exit) {
+      lives_.erase(tid);
     }
   }
 }
 
-void ProcessTracker::returning(const Event& event, Thread& thread, Batch& batch) {
-  const Role role = event.call->role;
-  if (replaces_program(role)) {
-    exec_returned(event, thread, batch);
-  } else if (role == Role::parent_id && event.number == 0 && !thread.ppid) {
-    thread.ppid = static_cast<std::int32_t>(event.result);
+void ProcessTracker::admit(const EventHeader& header, EventBlock& events) {
+  const auto found = births_.find(header.tid);
+  const bool is_stranger = found == births_.end() || found->second.has_appeared;
+  EventHeader first = header.as(is_stranger ? task_found : task_started);
+  first.pid = is_stranger ? process_of_stranger(header.tid) : found->second.pid;
+  lives_[header.tid] = {first.pid, header.key()};
+  if (!is_stranger) {
+    if (first.pid == first.tid) {
+      running_.insert(first.pid);
+    }
+    if (found->second.has_returned) {
+      births_.erase(found);
+    } else {
+      found->second.has_appeared = true;
+      announce(found->second.fork, header, false, events);
+    }
+    first.pid = unknown_id;
   }
-  if (event.number != 0 || event.text == nullptr) {
-    return;
+  events.add(first);
+}
+
+// For a thread whose creation is not in the log.
+std::int32_t ProcessTracker::process_of_stranger(std::int32_t tid) {
+  explain_if_no_id(tid);
+  if (tid == first_.id) {
+    return tid;
   }
-  if (creates_thread(role) && event.text->child > 0) {
-    fork_returned(event, thread, batch);
-  } else if (role == Role::prctl) {
-    prctl_returned(event, thread);
-  } else if (role == Role::kill || role == Role::tgkill) {
-    kill_returned(event, thread, batch);
+  const bool is_attached = first_.attached_threads > 1;
+  first_.attached_threads -= is_attached ? 1 : 0;
+  has_seen_stranger_ |= !is_attached;
+  explain_ids(
+      is_attached
+          ? Notice::remark(
+                "attached-threads",
+                "the log does not show how thread {} began, so it is taken to be one of those "
+                "that process {} had when strace attached",
+                tid, first_.id)
+          : Notice::remark(
+                "unknown-threads",
+                "the log does not show how thread {} began, so it and any like it count as "
+                "processes of their own; trace from the start, and include %process "
+                "in `-e trace=`",
+                tid));
+  if (!has_seen_name_) {
+    explain_unknown_name();
+  }
+  return is_attached ? first_.id : tid;
+}
+
+void ProcessTracker::explain_unknown_name() {
+  if (std::exchange(are_names_to_explain_, false)) {
+    context_.report.add_notice(
+        Notice::remark("names-missing",
+                       "{}: the log does not name every thread, so execname is \"<unknown>\" for "
+                       "some; record with "
+                       "`strace -Y`, or from the start with %process included in `-e trace=`",
+                       input_));
   }
 }
 
-ProcessTracker::Birth& ProcessTracker::expect_child(const Event& event, const Thread& creator) {
-  const Word flags = clone_flags_of(event);
-  const std::int32_t child = event.text->child;
-  const bool is_sibling = (flags & (CLONE_THREAD | CLONE_PARENT)) != 0;
-  return births_[child] = {.creator = creator.tid,
-                           .pid = (flags & CLONE_THREAD) != 0 ? creator.pid : child,
-                           .ppid = is_sibling ? creator.ppid : creator.pid,
-                           .execname = creator.execname,
-                           .stack = event.text->stack};
-}
-
-void ProcessTracker::announce(std::int32_t child, const Birth& birth, Time time, Batch& batch) {
-  if (const Thread* creator = threads_.find(birth.creator)) {
-    proc_.forked(moment(time, *creator),
-                 {child, birth.pid, birth.ppid, context_.strings[birth.execname]}, batch);
+void ProcessTracker::explain_if_no_id(std::int32_t tid) {
+  if (tid == 0 && are_ids_to_explain_) {
+    explain_ids(Notice::remark(
+        "no-first-id",
+        "the log does not give the first process's id, so its pid and tid are 0; record with "
+        "`strace -f -o FILE`"));
   }
-}
-
-void ProcessTracker::fork_returned(const Event& event, const Thread& thread, Batch& batch) {
-  const std::int32_t child = event.text->child;
-  // The child is unexpected if the call's entry could not wait for its result.
-  const auto found = births_.find(child);
-  Birth& birth = found != births_.end() ? found->second : expect_child(event, thread);
-  if (!birth.has_appeared) {
-    announce(child, birth, event.time, batch);
-  }
-  birth.has_returned = true;
-  if (birth.has_appeared || threads_.find(child) != nullptr) {
-    births_.erase(child);
-  }
-}
-
-void ProcessTracker::exec_returned(const Event& event, Thread& thread, Batch& batch) {
-  if (event.number != 0) {
-    proc_.exec_failed(moment(event.time, thread), event.number, batch);
-    return;
-  }
-  const std::string path = event.text != nullptr ? program_of(event).value_or("") : "";
-  const std::string name = path.substr(path.rfind('/') + 1, max_name_length);
-  thread.execname = name.empty() ? unknown_name_ : context_.strings.pin(name);
-  proc_.exec_succeeded(moment(event.time, thread), batch);
-}
-
-void ProcessTracker::prctl_returned(const Event& event, Thread& thread) {
-  const Arguments arguments = arguments_of(event);
-  if (arguments[0].number() != PR_SET_NAME) {
-    return;
-  }
-  const std::optional<LoggedString> name = string_of(arguments[1]);
-  if (name && (!name->is_cut || name->bytes.size() >= max_name_length)) {
-    const std::size_t length = std::min(name->bytes.find('\0'), max_name_length);
-    thread.execname = context_.strings.pin(name->bytes.substr(0, length));
-  } else {
-    thread.execname = unknown_name_;
-  }
-}
-
-// The log does not say who is in a process group, so a signal to one has no probe.
-void ProcessTracker::kill_returned(const Event& event, const Thread& thread, Batch& batch) {
-  const Arguments arguments = arguments_of(event);
-  const std::size_t first = event.call->role == Role::tgkill ? 1 : 0;
-  const auto tid = static_cast<std::int32_t>(arguments[first].number().value_or(0));
-  const auto signal = static_cast<int>(arguments[first + 1].number().value_or(0));
-  if (tid <= 0 || signal <= 0) {
-    return;
-  }
-  Subject receiver = {.tid = tid};
-  if (const Thread* known = threads_.find(tid)) {
-    receiver = Subject::of(*known, context_.strings);
-  } else if (event.call->name != "tkill") {
-    receiver.pid = static_cast<std::int32_t>(arguments[0].number().value_or(tid));
-  }
-  proc_.signal_sent(moment(event.time, thread), receiver, signal, batch);
-}
-
-void ProcessTracker::signalled(const Event& event, const Thread& thread, Batch& batch) {
-  has_seen_signal_ = true;
-  proc_.signal_handled(moment(event.time, thread), event.number, batch);
-}
-
-// Linux reports the exit of a process's first thread after those of all its others.
-void ProcessTracker::exited(const Event& event, const Thread& thread, Batch& batch) {
-  has_seen_exit_ = has_seen_exit_ || event.number == CLD_EXITED;
-  proc_.thread_exited(moment(event.time, thread), batch);
-  if (thread.tid == thread.pid) {
-    proc_.process_exited(moment(event.time, thread), event.number, batch);
-    running_.erase(thread.pid);
-  }
-  threads_.retire(event.tid, batch, event.time);
-}
-
-void ProcessTracker::superseded(const Event& event, const Thread& leader, Batch& batch) {
-  if (Thread* successor = threads_.find(event.number)) {
-    proc_.thread_exited(moment(event.time, leader), batch);
-    successor->pid = leader.pid;
-    threads_.renumber(*successor, event.tid, batch, event.time);
-  }
-}
-
-// A log that begins with the program's execve lacks a name for that one call only.
-void ProcessTracker::explain_unknown_name(const Event& event) {
-  const bool is_first_exec =
-      event.tid == first_.id && event.call != nullptr && replaces_program(event.call->role);
-  if (is_first_exec || event.kind == Event::Kind::named) {
-    return;
-  }
-  name_to_explain_ = null_string;
-  context_.report.add_notice(Notice::remark(
-      "names-missing",
-      "{}: the log does not name every thread, so execname is \"<unknown>\" for some; record with "
-      "`strace -Y`, or from the start with %process included in `-e trace=`",
-      input_));
 }
 
 void ProcessTracker::explain_ids(const Notice& assumption) {

@@ -8,15 +8,14 @@
 //   +++ exited with 0 +++                      exit
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "runtime/base/input/line_reader.h"
 #include "runtime/trace/formats/strace/call_table.h"
 #include "runtime/trace/formats/strace/leader.h"
+#include "runtime/trace/formats/strace/scanning.h"
 
 namespace dtq::strace {
 
@@ -26,7 +25,7 @@ enum class RecordKind : std::uint8_t {
   // `number` is the signal.
   signal,
   stopped,
-  // `number` is CLD_EXITED, CLD_KILLED or CLD_DUMPED.
+  // `number` is a status as from wait(), which tells only whether by a signal and with a core.
   exit,
   // The thread `number` called execve, and takes over from this one, its process's first.
   superseded,
@@ -76,19 +75,38 @@ struct Record {
   bool is_call() const { return kind == RecordKind::call || kind == RecordKind::resumed; }
   bool is_message() const { return kind >= RecordKind::attached; }
   bool has_succeeded() const { return is_call() && ending == Ending::returned && error.empty(); }
-  // The id that the log has for the thread that a fork or clone returned.
-  std::int32_t created_thread() const;
+
+  // The id that the log has for the thread that a fork or clone returned. In a pid namespace that
+  // is not the result, and --pidns-translation adds it: "= 2 /* 4711 in strace's PID NS */".
+  std::int32_t created_thread() const {
+    std::string_view rest = remark;
+    if (take_suffix(rest, " in strace's PID NS */")) {
+      std::string_view digits = rest.substr(rest.rfind(' ') + 1);
+      return take_id(digits);
+    }
+    return static_cast<std::int32_t>(result);
+  }
 };
 
-// The records of a log or of a folder of logs, each with its thread and time, and no messages.
-class RecordStream {
- public:
-  virtual ~RecordStream() = default;
-  virtual ReadStatus next(Record& record) = 0;
-  // Whether next() would wait.
-  virtual bool would_block() const = 0;
-  // From here on, lines may be parsed on other threads.
-  virtual void share_work(std::size_t /*jobs*/) {}
+enum class Match : std::uint8_t {
+  none,
+  // A call begins, but the line does not end like one.
+  start,
+  whole,
 };
+
+// A call is read from both ends, so that its arguments, which are most of the text and all of the
+// difficulty, are not looked at unless the script wants them.
+Match parse_record(std::string_view line, Record& record);
+
+// Reads how a call ends. What comes before the ending becomes the record's arguments.
+bool parse_ending(std::string_view text, Record& record);
+
+// Reads a message such as "strace: Process 12 attached" from the end of a line, and removes it.
+bool take_message(std::string_view& line, Record& record);
+
+// Whether a whole call has its result where strace puts it unless told otherwise, in column 40 or
+// later. Other text seldom does.
+bool is_aligned(std::string_view line, const Record& record);
 
 }  // namespace dtq::strace

@@ -18,6 +18,7 @@
 namespace dtq::strace {
 
 inline constexpr Time one_second = 1'000'000'000;
+inline constexpr Time one_day = 86'400 * one_second;
 inline constexpr std::size_t npos = std::string_view::npos;
 
 [[gnu::always_inline]] constexpr std::size_t take_spaces(std::string_view& text) {
@@ -73,33 +74,26 @@ inline constexpr std::array<Time, 10> digit_weights = {
   return (*seconds * one_second) + *fraction;
 }
 
-template <unsigned base>
-[[gnu::always_inline]] inline std::optional<std::uint64_t> take_in_base(std::string_view& text) {
+// A number as C writes it: decimal, 0x1f or 0644, perhaps negative. One that needs all 64 bits
+// wraps around, as in a register.
+[[gnu::always_inline]] inline std::optional<Word> take_number(std::string_view& text) {
+  // Most results are one digit.
+  if (text.size() == 1 && is_digit(text.front())) {
+    return take_decimal(text, 1);
+  }
+  std::string_view rest = text;
+  const bool is_negative = take(rest, "-");
+  int base = 10;
+  if (rest.starts_with('0')) {
+    base = take(rest, "0x") ? 16 : 8;
+  }
   std::uint64_t value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value, base);
+  const auto [end, failure] = std::from_chars(rest.begin(), rest.end(), value, base);
   if (failure != std::errc()) {
     return std::nullopt;
   }
   text = {end, text.end()};
-  return value;
-}
-
-// A number as C writes it: decimal, 0x1f or 0644, perhaps negative. One that needs all 64 bits
-// wraps around, as in a register.
-[[gnu::always_inline]] inline std::optional<Word> take_number(std::string_view& text) {
-  std::string_view rest = text;
-  const bool is_negative = take(rest, "-");
-  std::optional<std::uint64_t> value;
-  if (!rest.starts_with('0')) {
-    value = take_in_base<10>(rest);
-  } else {
-    value = take(rest, "0x") ? take_in_base<16>(rest) : take_in_base<8>(rest);
-  }
-  if (!value) {
-    return std::nullopt;
-  }
-  text = rest;
-  return static_cast<Word>(is_negative ? -*value : *value);
+  return static_cast<Word>(is_negative ? -value : value);
 }
 
 // A sum of times that no damaged log can make wrap around.

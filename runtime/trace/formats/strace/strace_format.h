@@ -1,15 +1,15 @@
 // Logs written by strace. A line passes through these stages:
 //
-//   LogParser        lines to records, apart from the program's own output     in a LogFile, or
+//   LogParser        lines to records, apart from the program's own output     in one file, or
 //   PrefixResolver   whose record it is                                        several of them
-//   LogClock         when it was written                                       in a LogFolder
+//   LogClock         when it was written                                       in a folder
 //   Timeline         records to events, with each call's two lines paired
-//   EventQueue       time order, and waiting for what a later line will tell
-//   ProcessTracker   pid, ppid and execname; proc:::
-//   CallProbes       syscall:::, with arguments and strings
+//   CallEvents       a call's arguments, strings and descriptors
+//   ProcessTracker   births, names and signals, from the calls that tell of them
+
 #pragma once
 
-#include "runtime/trace/model/format.h"
+#include "runtime/trace/model/reader.h"
 
 namespace dtq {
 

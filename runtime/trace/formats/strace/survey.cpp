@@ -18,11 +18,33 @@ constexpr auto max_survey_wait = 500ms;
 constexpr auto max_frame_wait = 250ms;
 
 std::string_view take_line(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  std::string_view line = take_until(text, "\n");
   take_suffix(line, "\r");
   take_trailing_spaces(line);
   return line;
+}
+
+// Whether any of the lines is a frame.
+bool has_frames(std::string_view text) {
+  for (std::size_t at = text.find("\n > "); at != npos; at = text.find("\n > ", at + 1)) {
+    const std::string_view rest = text.substr(at + 1);
+    if (contains(rest.substr(0, rest.find('\n')), " [0x")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Makes the window longer, unless it is long enough or a pipe stays silent until the deadline.
+bool read_ahead(Input& input, std::chrono::steady_clock::time_point deadline,
+                const StopRequest& stop) {
+  if (input.window().size() >= max_survey_length) {
+    return false;
+  }
+  while (input.would_block() && std::chrono::steady_clock::now() < deadline) {
+    stop.wait_for(-1, 1ms);
+  }
+  return !input.would_block() && input.read_more();
 }
 
 enum class Evidence : std::uint8_t { none, record, other_call };
@@ -148,7 +170,7 @@ FirstThread find_first_thread(Input& input, Layout layout, CallTable& calls,
   const auto deadline = std::chrono::steady_clock::now() + max_survey_wait;
   IdSearch search(input.name(), layout, calls);
   std::size_t position = 0;
-  while (true) {
+  do {
     std::string_view rest = input.window().substr(position);
     rest = rest.substr(0, rest.rfind('\n') + 1);
     position += rest.size();
@@ -157,13 +179,8 @@ FirstThread find_first_thread(Input& input, Layout layout, CallTable& calls,
         return search.found();
       }
     }
-    while (input.would_block() && std::chrono::steady_clock::now() < deadline) {
-      stop.wait_for(-1, 1ms);
-    }
-    if (input.window().size() >= max_survey_length || input.would_block() || !input.read_more()) {
-      return search.found();
-    }
-  }
+  } while (read_ahead(input, deadline, stop));
+  return search.found();
 }
 
 // On a pipe, the first call's frames come a moment after it.
@@ -171,14 +188,8 @@ bool find_frames(Input& input, const StopRequest& stop) {
   constexpr std::ptrdiff_t telling_lines = 4;
   const auto deadline = std::chrono::steady_clock::now() + max_frame_wait;
   while (!has_frames(input.window())) {
-    if (input.window().size() >= max_survey_length ||
-        std::ranges::count(input.window().substr(0, 64 << 10), '\n') >= telling_lines) {
-      return false;
-    }
-    while (input.would_block() && std::chrono::steady_clock::now() < deadline) {
-      stop.wait_for(-1, 1ms);
-    }
-    if (input.would_block() || !input.read_more()) {
+    if (std::ranges::count(input.window().substr(0, 64 << 10), '\n') >= telling_lines ||
+        !read_ahead(input, deadline, stop)) {
       return false;
     }
   }

@@ -1,21 +1,22 @@
 #include "runtime/trace/formats/strace/timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/arch/linux_constants.h"
+#include "runtime/trace/formats/strace/call_table.h"
 #include "runtime/trace/formats/strace/frames.h"
-#include "runtime/trace/formats/strace/process_tracker.h"
 #include "runtime/trace/formats/strace/scanning.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::strace {
 
-using Kind = Event::Kind;
-
-void Timeline::start(const CapturePlan& plan, bool wants_stacks, bool wants_paths) {
-  wants_paths_ = wants_paths;
-  wants_stacks_ = wants_stacks;
+void Timeline::start(const CapturePlan& plan, bool has_frames) {
+  wants_stacks_ = has_frames && plan.string_column("ustack");
   is_duration_needed_ = has_timestamps_ && plan.reads_timestamp;
 }
 
@@ -30,81 +31,143 @@ void Timeline::add(const Record& record) {
   if (record.kind == RecordKind::resumed && replaces_program(record.call->role)) [[unlikely]] {
     infer_succession(record);
   }
+  processes_->look_at(record);
   Progress& thread = progress_of(record.tid);
   const Time time = has_timestamps_ ? time_of_line(record, thread) : 0;
-  switch (record.kind) {
-    case RecordKind::call:
-      enter(record, time, thread);
-      break;
-    case RecordKind::resumed:
-      resume(record, time, thread);
-      break;
-    case RecordKind::signal:
-      follow_name(record, time, thread);
-      thread.time = time;
-      queue_->push({.kind = Kind::signal,
-                    .tid = record.tid,
-                    .time = time,
-                    .text = make_text_for_stack(),
-                    .number = record.number});
-      break;
-    case RecordKind::exit:
-      abandon(thread);
-      follow_name(record, time, thread);
-      queue_->push({.kind = Kind::exit,
-                    .tid = record.tid,
-                    .time = time,
-                    .text = make_text_for_stack(),
-                    .number = record.number});
-      if (const auto call = exit_calls_.extract(record.tid)) {
-        stack_owners_.push_back(call.mapped());
-      }
-      forget(record.tid);
-      break;
-    case RecordKind::superseded:
-      supersede(record.tid, record.number, time);
-      break;
-    default:
-      break;
+  if (record.kind == RecordKind::call) {
+    enter(record, time, thread);
+  } else if (record.kind == RecordKind::resumed) {
+    resume(record, time, thread);
+  } else if (record.kind == RecordKind::superseded) {
+    supersede(record.tid, record.number, time);
+  } else if (record.kind != RecordKind::stopped) {
+    add_other(record, time, thread);
+  }
+}
+
+// A signal or an exit.
+void Timeline::add_other(const Record& record, Time time, Progress& thread) {
+  const bool is_exit = record.kind == RecordKind::exit;
+  follow_name(record, time, thread);
+  LoggedCall logged = {.entry = next_header(is_exit ? task_exited : signal_handled, time, thread),
+                       .is_entry_held = true,
+                       .result = record.number};
+  if (is_exit) {
+    abandon(thread);
+    processes_->exited(logged.entry, record.number);
+    forget(record.tid);
+    const auto own = std::ranges::partition(
+        exit_calls_, [&](const LoggedCall& call) { return call.entry.tid != record.tid; });
+    std::ranges::move(own, std::back_inserter(stack_owners_));
+    exit_calls_.erase(own.begin(), own.end());
+  } else {
+    processes_->signalled();
+  }
+  if (wants_stacks_) {
+    stack_owners_.push_back(std::move(logged));
+  } else {
+    release_entry(logged);
   }
 }
 
 void Timeline::add_frame(const Record& record) {
   const std::string frame = stack_owners_.empty() ? "" : frame_text(record.remark);
-  for (const StackOwner& owner : stack_owners_) {
-    if (owner.is_in_use()) {
-      queue_->append_frame(*owner.text, frame);
-    }
+  for (LoggedCall& owner : stack_owners_) {
+    owner.stack += frame;
+    text_bytes_ += frame.size();
   }
 }
 
 void Timeline::end_stack() {
-  std::erase_if(exit_calls_, [](const auto& call) {
-    return !call.second.is_in_use() || !call.second.text->stack.empty();
-  });
-  const auto is_exit_call = [&](const StackOwner& owner) {
-    return std::ranges::any_of(exit_calls_,
-                               [&](const auto& call) { return call.second.text == owner.text; });
-  };
-  for (const StackOwner& owner : stack_owners_) {
-    if (owner.is_in_use()) {
-      owner.text->awaits_stack = is_exit_call(owner);
+  for (LoggedCall& owner : stack_owners_) {
+    const bool is_exit_call = owner.call != nullptr && owner.call->role == Role::exit;
+    if (is_exit_call && owner.stack.empty() && threads_.contains(owner.entry.tid)) {
+      exit_calls_.push_back(std::move(owner));
+    } else {
+      release(owner);
     }
   }
   stack_owners_.clear();
 }
 
-void Timeline::expect_stack(CallText& text) {
-  text.awaits_stack = true;
-  stack_owners_.push_back({&text, text.serial});
+void Timeline::release_entry(LoggedCall& logged) {
+  if (!std::exchange(logged.is_entry_held, false)) {
+    return;
+  }
+  if (logged.call != nullptr) {
+    calls_->add(logged, false, *events_);
+  } else {
+    events_->add(logged.entry, {logged.result});
+    add_stack(logged.stack, *events_);
+  }
 }
 
-CallText* Timeline::make_text_for_stack() {
-  CallText* text = wants_stacks_ ? queue_->make_text() : nullptr;
-  if (text != nullptr) {
-    expect_stack(*text);
+[[gnu::always_inline]] inline void Timeline::release(LoggedCall& logged) {
+  if (logged.is_entry_held) {
+    release_entry(logged);
   }
-  return text;
+  if (logged.end.rank != 0) {
+    if (tells_of_threads(logged.call->role)) [[unlikely]] {
+      processes_->returning(logged, *events_);
+    }
+    calls_->add(logged, true, *events_);
+  }
+}
+
+void Timeline::pause() {
+  const Mark here = {now_, count_, text_bytes_};
+  if (is_run_over()) {
+    marks_.push_back(here);
+    while (marks_.size() > 1 && (count_ - marks_[1].count >= max_events ||
+                                 text_bytes_ - marks_[1].text_bytes >= max_text_bytes)) {
+      marks_.pop_front();
+    }
+  } else if (window_ != 0) {
+    return;
+  }
+  const auto unsettled = std::ranges::partition_point(
+      marks_.begin() + 1, marks_.end(),
+      [&](const Mark& mark) { return count_ - mark.count >= window_; });
+  promise(window_ == 0 ? here : *std::prev(unsettled), marks_.front());
+}
+
+void Timeline::lose_patience() {
+  const Mark previous = std::exchange(last_rest_, {latest_event_, count_});
+  promise(previous, previous);
+}
+
+void Timeline::finish() {
+  const Mark end = {latest_event_, count_};
+  promise(end, end);
+}
+
+// Promises all up to `settled`, but for what is still held. Nothing up to `overdue` is.
+void Timeline::promise(const Mark& settled, const Mark& overdue) {
+  EventKey key = key_of(settled.time, settled.rank());
+  const auto keeps_waiting = [&](LoggedCall& logged, bool has_end) {
+    if (logged.entry.rank <= overdue.rank()) {
+      release_entry(logged);
+    }
+    if (logged.is_entry_held || (has_end && logged.end.rank > overdue.rank())) {
+      key = std::min(key, (logged.is_entry_held ? logged.entry : logged.end).key() - 2);
+      return true;
+    }
+    if (has_end) {
+      release(logged);
+    }
+    return false;
+  };
+  std::erase_if(holders_, [&](std::int32_t tid) {
+    const auto thread = threads_.find(tid);
+    return thread == threads_.end() ||
+           !(thread->second.is_listed = keeps_waiting(thread->second.logged, false));
+  });
+  for (std::vector<LoggedCall>* calls : {&stack_owners_, &exit_calls_}) {
+    std::erase_if(*calls, [&](LoggedCall& logged) { return !keeps_waiting(logged, true); });
+  }
+  promised_ = std::max(promised_, key);
+  processes_->settle(promised_, *events_);
+  events_->complete_until(promised_);
 }
 
 inline Timeline::Progress& Timeline::progress_of(std::int32_t tid) {
@@ -123,65 +186,83 @@ void Timeline::forget(std::int32_t tid) {
 
 inline Time Timeline::time_of_line(const Record& record, Progress& thread) {
   const Time previous_stamp = std::exchange(thread.stamp, record.time);
+  // Stamps are rounded down, so one can seem to be before the thread's last return.
+  const Time time =
+      std::max({record.time, thread.time, thread.earliest_return, time_of(promised_)});
+  now_ = std::max(now_, time);
   if (record.time >= latest_stamp_) [[likely]] {
-    // Stamps are rounded down, so one can seem to be before the thread's last return.
     latest_stamp_ = record.time;
-    now_ =
-        std::max({now_, record.time, thread.time, thread.earliest_return, queue_->released_time()});
     return now_;
   }
   // With -z or -Z a line is stamped on entry and written on return. Or the clock was set back.
-  queue_->widen_window();
-  if (record.time < previous_stamp || record.time < queue_->released_time()) {
+  window_ = max_events;
+  if (record.time < previous_stamp || record.time < time_of(promised_)) {
     report_loss(Loss::events_out_of_order, record, "the time goes back");
   }
-  const Time time =
-      std::max({record.time, thread.time, thread.earliest_return, queue_->released_time()});
-  now_ = std::max(now_, time);
   return time;
 }
 
-void Timeline::follow_name(const Record& record, Time time, Progress& thread) {
-  const std::string_view logged = record.leader.thread_name;
-  if (!logged.empty() && context_.strings[thread.name] != logged) {
-    rename(record, time, thread);
+[[gnu::always_inline]] inline EventHeader Timeline::next_header(EventKind kind, Time time,
+                                                                Progress& thread,
+                                                                std::uint32_t number) {
+  thread.time = time;
+  thread.rank = ++count_ * rank_step;
+  latest_event_ = std::max(latest_event_, time);
+  events_->observe(time);
+  if (thread.first == 0) [[unlikely]] {
+    thread.first = key_of(time, thread.rank);
+    processes_->appeared({.time = time, .tid = thread.tid, .rank = thread.rank - 2});
   }
+  return {.time = time,
+          .tid = thread.tid,
+          .number = number,
+          .kind = static_cast<std::uint8_t>(kind),
+          .rank = thread.rank};
 }
 
-void Timeline::rename(const Record& record, Time time, Progress& thread) {
-  std::string name;
-  append_unescaped(record.leader.thread_name, name);
-  thread.name = context_.strings.pin(name);
-  queue_->push({.kind = Kind::named,
-                .tid = record.tid,
-                .time = time,
-                .number = static_cast<std::int32_t>(thread.name)});
+[[gnu::always_inline]] inline void Timeline::follow_name(const Record& record, Time time,
+                                                         Progress& thread) {
+  const std::string_view name = record.leader.thread_name;
+  if (!name.empty() && name != thread.name) [[unlikely]] {
+    thread.name = name;
+    processes_->named(next_header(task_found, time, thread), name, *events_);
+  }
 }
 
 [[gnu::always_inline]] inline void Timeline::enter(const Record& record, Time time,
                                                    Progress& thread) {
-  if (thread.call != nullptr) [[unlikely]] {
-    if (thread.call->role != Role::exit) {
+  LoggedCall& logged = thread.logged;
+  if (logged.call != nullptr) [[unlikely]] {
+    if (logged.call->role != Role::exit) {
       report_loss(Loss::records_damaged, record, "the end of the thread's last call is missing");
     }
     abandon(thread);
   }
   follow_name(record, time, thread);
-  const Call& call = *record.call;
-  thread.call = &call;
-  thread.time = time;
-  if (probes_->needs(call).text() || ProcessTracker::needs_text(call.role) || wants_stacks_ ||
-      (wants_paths_ && contains(record.arguments, "<"))) {
-    CallText& text = *(thread.text = queue_->make_text());
-    queue_->append_text(text, record.arguments);
-    text.is_complete = record.has_last_argument;
-    text.awaits_stack = wants_stacks_;
-    // A child's lines can come before the line that says whose child it is.
-    text.is_awaited = record.ending == Ending::unfinished &&
-                      (creates_thread(call.role) || probes_->lacks_arguments(call, text));
+  const Call& call = *(logged.call = record.call);
+  const bool is_unfinished = record.ending == Ending::unfinished;
+  logged.entry = next_header(call_entry, time, thread, call.number());
+  logged.has_text = calls_->wants_text(call) || ProcessTracker::needs_text(call.role) ||
+                    (calls_->wants_paths() && contains(record.arguments, "<"));
+  if (logged.has_text) {
+    logged.arguments = record.arguments;
+    logged.is_complete = record.has_last_argument;
+    logged.serial = texts_++;
+    text_bytes_ += record.arguments.size();
   }
-  queue_->push({Kind::entry, record.tid, time, &call, thread.text});
-  if (record.ending != Ending::unfinished) {
+  if (call.role == Role::exit) [[unlikely]] {
+    processes_->exiting(logged.entry, call);
+  }
+  // A child's lines can come before the line that says whose child it is.
+  logged.is_entry_held =
+      wants_stacks_ || (is_unfinished && logged.has_text &&
+                        (creates_thread(call.role) || calls_->lacks_arguments(logged)));
+  if (!logged.is_entry_held) {
+    calls_->add(logged, false, *events_);
+  } else if (!std::exchange(thread.is_listed, true)) {
+    holders_.push_back(thread.tid);
+  }
+  if (!is_unfinished) {
     if (is_duration_needed_ && !record.duration) {
       note_missing_duration(record);
     }
@@ -191,22 +272,23 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
 
 [[gnu::always_inline]] inline void Timeline::resume(const Record& record, Time time,
                                                     Progress& thread) {
-  if (thread.call != record.call) [[unlikely]] {
+  LoggedCall& logged = thread.logged;
+  if (logged.call != record.call) [[unlikely]] {
     report_loss(Loss::records_damaged, record, "the start of a resumed call is missing");
     abandon(thread);
-    probes_->needs(*record.call);
-    thread.call = record.call;
+    logged = {.call = record.call};
   } else if (record.duration) {
     // The line's own stamp is later, by the time that strace took to print the entry.
     time = std::max(later_by(thread.time, *record.duration), thread.earliest_return);
-    if (has_timestamps_ && time < queue_->released_time()) {
+    if (has_timestamps_ && time < time_of(promised_)) {
       report_loss(Loss::events_out_of_order, record, "a return is logged long after its time");
-      time = queue_->released_time();
+      time = time_of(promised_);
     }
   }
-  if (thread.text != nullptr) {
-    queue_->append_text(*thread.text, record.arguments);
-    thread.text->is_complete = record.has_last_argument;
+  if (logged.has_text) {
+    logged.arguments += record.arguments;
+    logged.is_complete = record.has_last_argument;
+    text_bytes_ += record.arguments.size();
   }
   if (record.ending != Ending::unfinished) {
     leave(record, time, thread);
@@ -215,94 +297,103 @@ void Timeline::rename(const Record& record, Time time, Progress& thread) {
 
 [[gnu::always_inline]] inline void Timeline::leave(const Record& record, Time time,
                                                    Progress& thread) {
-  CallText* owner = wants_stacks_ ? thread.text : nullptr;
-  if (record.ending == Ending::abandoned) {
-    abandon(thread);
-  }
-  if (owner != nullptr) [[unlikely]] {
-    expect_stack(*owner);
-    if (record.call->role == Role::exit) {
-      exit_calls_.insert_or_assign(record.tid, stack_owners_.back());
+  LoggedCall& logged = thread.logged;
+  logged.end.rank = 0;
+  if (record.ending != Ending::abandoned) {
+    logged.end =
+        next_header(call_return, has_timestamps_ ? time : 0, thread, logged.call->number());
+    logged.result = record.result;
+    logged.error = record.error.empty() ? 0 : error_of(record);
+    if (calls_->wants_paths()) {
+      logged.shown_result = record.remark.starts_with('<') ? record.remark : "";
+    }
+    if (creates_thread(logged.call->role) && record.has_succeeded()) [[unlikely]] {
+      logged.child = record.created_thread();
+      expect_child(logged);
     }
   }
-  if (record.ending == Ending::abandoned) {
-    return;
+  if (wants_stacks_) [[unlikely]] {
+    stack_owners_.push_back(std::exchange(logged, {}));
+  } else {
+    release(logged);
+    logged.call = nullptr;
   }
-  if (thread.text != nullptr) {
-    thread.text->is_awaited = false;
-    if (wants_paths_) {
-      thread.text->shown_result = record.remark.starts_with('<') ? record.remark : "";
-    }
-    if (creates_thread(record.call->role) && record.has_succeeded()) {
-      thread.text->child = record.created_thread();
-    }
-  }
-  thread.time = has_timestamps_ ? time : 0;
-  queue_->push({Kind::exit_from_call, record.tid, thread.time, record.call, thread.text,
-                record.result, record.error.empty() ? 0 : error_of(record)});
-  thread.call = nullptr;
-  thread.text = nullptr;
 }
 
 void Timeline::abandon(Progress& thread) {
-  if (thread.text != nullptr) {
-    thread.text->is_awaited = false;
-    thread.text->awaits_stack = false;
-    const Time time = std::max(thread.time, queue_->released_time());
-    queue_->push({Kind::abandonment, thread.tid, time, thread.call, thread.text});
+  release_entry(thread.logged);
+  thread.logged.call = nullptr;
+}
+
+// If the log leaves out exits, the id's last owner is still here. Any lines that it has had since
+// the call began are the child's.
+void Timeline::expect_child(const LoggedCall& fork) {
+  const auto found = threads_.find(fork.child);
+  if (found == threads_.end() || fork.child == fork.end.tid || found->second.first == 0 ||
+      found->second.first > fork.entry.key() || fork.entry.key() <= promised_) {
+    return;
   }
-  thread.call = nullptr;
-  thread.text = nullptr;
+  Progress& child = found->second;
+  child.name.clear();
+  child.first = 0;
+  if (key_of(child.time, child.rank) > fork.entry.key()) {
+    child.first = fork.entry.key() + 1;
+    processes_->appeared({.time = fork.entry.time, .tid = child.tid, .rank = fork.entry.rank + 1});
+  }
 }
 
 void Timeline::supersede(std::int32_t leader, std::int32_t successor, Time time) {
   if (leader == successor) {
     return;
   }
-  abandon(progress_of(leader));
-  Progress progress = progress_of(successor);
+  Progress heir = std::move(progress_of(successor));
   forget(successor);
-  progress.tid = leader;
-  time = std::max(time, progress.time);
-  progress.earliest_return = time;
-  progress_of(leader) = progress;
-  queue_->push({.kind = Kind::superseded, .tid = leader, .time = time, .number = successor});
+  Progress& thread = progress_of(leader);
+  abandon(thread);
+  time = std::max(time, heir.time);
+  events_->add(next_header(task_superseded, time, thread), {successor});
+  thread.time = heir.time;
+  thread.earliest_return = time;
+  thread.stamp = heir.stamp;
+  thread.logged = std::move(heir.logged);
+  thread.name = std::move(heir.name);
+  if (!std::exchange(thread.is_listed, true)) {
+    holders_.push_back(leader);
+  }
 }
 
 // -qqq leaves out "superseded by execve". What remains is one thread resuming another's execve.
 void Timeline::infer_succession(const Record& record) {
-  const Progress leader = progress_of(record.tid);
-  if (leader.call == record.call) {
+  const Progress& leader = progress_of(record.tid);
+  if (leader.logged.call == record.call) {
     return;
   }
   std::optional<std::int32_t> successor;
   for (const auto& [tid, thread] : threads_) {
-    if (thread.call == record.call && std::exchange(successor, tid)) {
+    if (thread.logged.call == record.call && std::exchange(successor, tid)) {
       return;
     }
   }
   if (successor) {
-    supersede(record.tid, *successor, std::max({now_, leader.time, queue_->released_time()}));
+    supersede(record.tid, *successor, std::max({now_, leader.time, time_of(promised_)}));
   }
 }
 
 // An error that nothing will read is not looked up.
-std::int32_t Timeline::error_of(const Record& record) {
-  if (!probes_->needs(*record.call).error && !replaces_program(record.call->role)) {
-    return Event::unknown_error;
+std::optional<Word> Timeline::error_of(const Record& record) {
+  if (calls_->want(*record.call, true).words < 2) {
+    return std::nullopt;
   }
   std::string_view name = record.error;
   take(name, "ERRNO_");
   const std::int32_t number = take_id(name);
-  return number != 0
-             ? number
-             : static_cast<std::int32_t>(find_linux_constant(name).value_or(Event::unknown_error));
+  return number != 0 ? number : find_linux_constant(name);
 }
 
 void Timeline::note_missing_duration(const Record& record) {
-  if (record.ending == Ending::returned && probes_->needs(*record.call).is_return_enabled) {
+  if (record.ending == Ending::returned && calls_->want(*record.call, true).is_used) {
     is_duration_needed_ = false;
-    context_.report.add_notice(Notice::of(
+    report_->add_notice(Notice::of(
         Bearing::gap_in_call_times, "no-durations",
         "{}: line {}: the log does not say how long calls took, so most return at the time of "
         "their entry; record with `strace -T`",
@@ -311,7 +402,7 @@ void Timeline::note_missing_duration(const Record& record) {
 }
 
 void Timeline::report_loss(Loss kind, const Record& record, std::string_view cause) {
-  context_.report.add_loss(kind, *record.input, fmt::format("line {}", record.line), cause);
+  report_->add_loss(kind, *record.input, fmt::format("line {}", record.line), cause);
 }
 
 }  // namespace dtq::strace

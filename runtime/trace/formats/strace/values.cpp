@@ -16,11 +16,11 @@ namespace {
 // Each length_of function measures what begins `text`, and gives npos if that does not end.
 
 std::size_t length_of_string(std::string_view text) {
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == '"') {
-      return i + 1;
+  for (std::size_t quote = text.find('"', 1); quote != npos; quote = text.find('"', quote + 1)) {
+    const std::size_t backslashes = quote - 1 - text.find_last_not_of('\\', quote - 1);
+    if (backslashes % 2 == 0) {
+      return quote + 1;
     }
-    i += text[i] == '\\' ? 1 : 0;
   }
   return npos;
 }
@@ -215,8 +215,8 @@ std::string_view take_label(std::string_view& text) {
 
 void append_unescaped(std::string_view text, std::string& out) {
   while (!text.empty()) {
-    out += take_while(text, [](char c) { return c != '\\'; });
-    if (take(text, "\\") && !text.empty()) {
+    out += take_until(text, "\\");
+    if (!text.empty()) {
       out += take_escape(text);
     }
   }

@@ -1,13 +1,19 @@
 #include "runtime/trace/live/app/app_probes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <set>
+#include <sstream>
+#include <utility>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/live/app/expected_sites.h"
 #include "runtime/trace/live/app/shared_area.h"
+#include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/live/user/process_files.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::live {
 namespace {
@@ -23,14 +29,38 @@ bool is_stack(const Field& field) {
   return field.name == "stack" || field.name == "ustack";
 }
 
+// For a process, also those of its descendants. For a command, the program and its libraries, and
+// any file that its arguments name, since it may be a shell or load a plug-in. Those files' own
+// libraries are left out: listing them would run the linker that a file names.
+std::vector<user::ProcessFile> files_of(const Target& target) {
+  std::vector<user::ProcessFile> files;
+  if (target.command == nullptr) {
+    for (const std::int32_t pid : list_family(*target.pid)) {
+      std::ranges::move(user::mapped_files(pid), std::back_inserter(files));
+    }
+    return files;
+  }
+  files = user::expected_files(target.command->path());
+  const std::size_t most_files = files.size() + 64;
+  const auto is_separator = [](char c) { return std::strchr("=:;&|()'\"", c) != nullptr; };
+  for (std::string word : target.command->words()) {
+    std::ranges::replace_if(word, is_separator, ' ');
+    std::istringstream parts(word);
+    for (std::string part; files.size() < most_files && parts >> part;) {
+      files.push_back({part, part});
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
-AppProbes::AppProbes(const SourceContext& source, Signature context, const Target& target)
-    : catalogue_(&source.catalogue),
-      report_(&source.report),
-      options_(or_defaults(source.read_options)),
-      context_(std::move(context)),
-      target_(target) {
+AppProbes::AppProbes(RowWriter& rows, const Target& target, const Options& options)
+    : rows_(&rows),
+      options_(or_defaults(rows.source().read_options)),
+      context_(rows.context()),
+      target_(target),
+      allows_unmatched_(options.allow_unmatched_probes) {
   std::erase_if(context_.fields, is_stack);
 }
 
@@ -54,19 +84,18 @@ bool AppProbes::discover(const ProbeName& pattern) {
 }
 
 void AppProbes::offer_expected() {
-  if (!std::exchange(has_offered_expected_, true)) {
-    for (const app::Description& description : app::expected_sites(target_)) {
+  if (std::exchange(has_offered_expected_, true)) {
+    return;
+  }
+  std::set<std::string> names;
+  for (const auto& [name, path] : files_of(target_)) {
+    if (!names.insert(name).second) {
+      continue;
+    }
+    for (const app::Description& description : app::read_descriptions(path)) {
       if (!description.is_internal()) {
         offer(description);
       }
-    }
-  }
-}
-
-void AppProbes::add_file(const std::string& path) {
-  for (const app::Description& description : app::read_descriptions(path)) {
-    if (!description.is_internal()) {
-      offer(description);
     }
   }
 }
@@ -125,8 +154,8 @@ FieldType AppProbes::expected_type(const std::string& name) const {
 const AppProbes::Offer& AppProbes::offer_probe(const ProbeName& name) {
   const auto [entry, is_new] = offers_.try_emplace(name.text());
   if (is_new) {
-    entry->second.signature = catalogue_->add_signature(context_);
-    entry->second.probe = catalogue_->add({name, entry->second.signature});
+    entry->second.signature = rows_->source().catalogue.add_signature(context_);
+    entry->second.probe = rows_->offer(name, entry->second.signature);
   }
   return entry->second;
 }
@@ -152,24 +181,22 @@ Field AppProbes::field_for(const app::Argument& argument, ProbeId probe) const {
                      app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
   const Field other = {own.name,
                        own.type == FieldType::string ? FieldType::int64 : FieldType::string};
-  return writer_ && !wanted_column(own, probe) && wanted_column(other, probe) ? other : own;
+  return rows_->is_started() && !wanted_column(own, probe) && wanted_column(other, probe) ? other
+                                                                                          : own;
 }
 
 Column AppProbes::wanted_column(const Field& field, ProbeId probe) const {
-  ProbeFilter& filter = writer_->filter();
-  const Column column = field.type == FieldType::string ? filter.plan().string_column(field.name)
-                                                        : filter.plan().integer_column(field.name);
-  return (column.mask() & filter[probe].columns) != 0 ? column : Column();
+  const Column column = rows_->column(field.name, field.type);
+  return (column.mask() & rows_->filter()[probe].columns) != 0 ? column : Column();
 }
 
-void AppProbes::divert(const std::string& provider, const std::string& name, Handler fire) {
-  diversions_.push_back({{"app", provider, "", name}, std::move(fire)});
-  sites_.want(diversions_.back().pattern);
+void AppProbes::divert(Handler fire) {
+  diversion_ = std::move(fire);
+  sites_.want({"app", "dtq_preloaded", "", "record"});
 }
 
-void AppProbes::start(ProbeFilter& filter) {
-  const CapturePlan& plan = filter.plan();
-  writer_.emplace(filter);
+void AppProbes::start() {
+  const CapturePlan& plan = rows_->plan();
   for (const Column column : {plan.string_column("stack"), plan.string_column("ustack")}) {
     if (column) {
       stacks_.push_back(column);
@@ -185,55 +212,55 @@ void AppProbes::start(ProbeFilter& filter) {
   }
 }
 
-AppProbes::Route AppProbes::route_for(const app::Description& description) {
-  for (const Diversion& diversion : diversions_) {
-    if (pattern_matches(diversion.pattern, description.probe())) {
-      return {.diversion = &diversion.fire};
+// For the sites that are new.
+void AppProbes::add_routes() {
+  while (routes_.size() < sites_.size()) {
+    const app::Description& description = sites_[routes_.size()];
+    Route& route = routes_.emplace_back();
+    if (description.is_internal()) {
+      continue;
+    }
+    const auto [probe, signature] = offer(description);
+    route.probe = probe;
+    for (std::size_t i = 0; i < description.arguments.size(); ++i) {
+      const std::string& name = description.arguments[i].name;
+      const Field& field = *signature->find(std::string(field_prefix) + name);
+      const Column raw = wanted_column({fmt::format("arg{}", i)}, probe);
+      if (const Column column = wanted_column(field, probe); raw || column) {
+        route.arguments.emplace_back(i, raw, column, field.type, app::rule_for(name, options_),
+                                     *rows_);
+      }
     }
   }
-  const auto [probe, signature] = offer(description);
-  Route route = {.probe = probe};
-  for (std::size_t i = 0; i < description.arguments.size(); ++i) {
-    const std::string& name = description.arguments[i].name;
-    const Field& field = *signature->find(std::string(field_prefix) + name);
-    const Column raw = wanted_column({fmt::format("arg{}", i)}, probe);
-    if (const Column column = wanted_column(field, probe); raw || column) {
-      route.arguments.emplace_back(i, raw, column, field.type, app::rule_for(name, options_),
-                                   *report_);
-    }
-  }
-  return route;
 }
 
-void AppProbes::fire(const Event& event, const Moment& moment, Batch& batch) {
+void AppProbes::fire(const Event& event, const Moment& moment) {
   const auto header = std::bit_cast<app::HitHeader>(event.word(0));
-  while (routes_.size() <= header.site) {
-    routes_.push_back(route_for(sites_[routes_.size()]));
+  if (header.site >= routes_.size()) {
+    add_routes();
   }
   Route& route = routes_[header.site];
   const app::Firing firing = {sites_[header.site], event, header};
-  if (route.diversion != nullptr) {
-    return (*route.diversion)(firing, moment, batch);
+  if (!route.probe) {
+    return diversion_(firing, moment);
   }
-  if (!writer_->fire(*route.probe, moment, batch)) {
+  if (!rows_->fire(*route.probe, moment)) {
     return;
   }
   for (app::ArgumentWriter& argument : route.arguments) {
-    argument.write(firing, batch);
+    argument.write(firing);
   }
   // A clause that is also for other probes may have asked for them.
   for (const Column stack : stacks_) {
-    batch.set_missing(stack);
+    rows_->batch().set_missing(stack);
   }
 }
 
 void AppProbes::finish() {
-  while (routes_.size() < sites_.size()) {
-    routes_.push_back(route_for(sites_[routes_.size()]));
-  }
+  add_routes();
   for (const auto& [pattern, signature] : awaited_) {
     if (!allows_unmatched_ && !is_offered(pattern)) {
-      report_->add_notice(
+      rows_->source().report.add_notice(
           Notice::remark("probe-unreached",
                          "no traced program reached a probe that `{}` matches; see whether it is "
                          "built with <dtq/probe.h>, and without DTQ_NPROBE",

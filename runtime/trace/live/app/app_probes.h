@@ -5,43 +5,46 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/options.h"
+#include "runtime/abi/probe.h"
 #include "runtime/trace/live/app/argument_writer.h"
+#include "runtime/trace/live/app/description.h"
 #include "runtime/trace/live/app/site_list.h"
 #include "runtime/trace/live/backend.h"
-#include "runtime/trace/model/source.h"
-#include "runtime/trace/providers/provider.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq::live {
 
 class AppProbes {
  public:
-  using Handler = std::function<void(const app::Firing&, const Moment&, Batch&)>;
+  using Handler = std::function<void(const app::Firing&, const Moment&)>;
 
-  // `context` is what every live probe has.
-  AppProbes(const SourceContext& source, Signature context, const Target& target);
+  AppProbes(RowWriter& rows, const Target& target, const Options& options);
 
   // As in Discovery.
-  void configure(const Options& options) { allows_unmatched_ = options.allow_unmatched_probes; }
   bool discover(const ProbeName& pattern);
   void discover_field(std::string_view path);
 
-  // Offers the probes of a file that the target is going to load.
-  void add_file(const std::string& path);
-  // Before start(): switches on the probes of an internal provider that `name` matches, and hands
-  // their events to `fire`.
-  void divert(const std::string& provider, const std::string& name, Handler fire);
+  // Before start(): switches on the one internal probe, that of the preloaded libraries, and hands
+  // its events to `fire`.
+  void divert(Handler fire);
 
-  void start(ProbeFilter& filter);
+  void start();
   // For a Collector. Empty if the run has no use for one.
   app::SiteList& sites() { return sites_; }
   // Whether a run can go on if they cannot be had, as one that records whatever there is.
-  bool are_optional() const { return static_cast<bool>(writer_->filter().plan().open_column); }
+  bool are_optional() const { return static_cast<bool>(rows_->filter().plan().open_column); }
   // Whether the target's files have any.
   bool are_expected() const { return !offered_.empty(); }
 
-  void fire(const Event& event, const Moment& moment, Batch& batch);
+  void fire(const Event& event, const Moment& moment);
   // Adds the probes that were reached and did not fire, and tells of those that never appeared.
   void finish();
 
@@ -57,14 +60,9 @@ class AppProbes {
     Signature* signature;
   };
 
-  struct Diversion {
-    ProbeName pattern;
-    Handler fire;
-  };
-
   // What is done with the events of one site.
   struct Route {
-    const Handler* diversion = nullptr;
+    // Nothing for an internal one.
     std::optional<ProbeId> probe = {};
     std::vector<app::ArgumentWriter> arguments = {};
   };
@@ -77,23 +75,21 @@ class AppProbes {
   bool is_offered(const ProbeName& pattern) const;
   void await(const ProbeName& pattern);
   FieldType expected_type(const std::string& name) const;
-  Route route_for(const app::Description& description);
+  void add_routes();
 
-  Catalogue* catalogue_;
-  TraceReport* report_;
+  RowWriter* rows_;
   ReadOptions options_;
   Signature context_;
   Target target_;
-  bool allows_unmatched_ = false;
+  bool allows_unmatched_;
   bool has_offered_expected_ = false;
   // By the probe's text.
   std::map<std::string, Offer> offers_;
   std::vector<app::Description> offered_;
   std::vector<ProbeName> patterns_;
   std::vector<Awaited> awaited_;
-  std::vector<Diversion> diversions_;
+  Handler diversion_;
 
-  std::optional<RowWriter> writer_;
   std::vector<Column> stacks_;
   app::SiteList sites_;
   std::vector<Route> routes_;

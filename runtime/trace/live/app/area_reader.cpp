@@ -1,32 +1,35 @@
 #include "runtime/trace/live/app/area_reader.h"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
-#include "runtime/base/clock.h"
 #include "runtime/base/error.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/trace/live/app/description.h"
+#include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::live::app {
 namespace {
 
 constexpr std::string_view input_name = "app probes";
 
-std::uint32_t own_pid_namespace() {
-  struct stat facts = {};
-  stat("/proc/self/ns/pid", &facts);
-  return static_cast<std::uint32_t>(facts.st_ino);
-}
+constexpr std::size_t word_bits = 64;
 
-std::uint64_t word_at(std::string_view body, std::size_t index) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, body.data() + (index * sizeof word), sizeof word);
-  return word;
-}
+// A thread marks its block as busy with a plain store, which other CPUs see a moment later.
+constexpr Time store_delay = 50'000;
+
+// A thread that is stopped in the middle of a record holds back all other events for this long. If
+// it goes on after that, its event is reported as late.
+constexpr Time patience = 2'000'000'000;
 
 }  // namespace
 
@@ -34,11 +37,8 @@ AreaReader::AreaReader(SharedArea area, bool is_all_traced, const Run& run)
     : area_(std::move(area)),
       is_all_traced_(is_all_traced),
       run_(run),
-      blocks_(area_),
-      pid_namespace_(own_pid_namespace()),
-      start_(read_clock(CLOCK_MONOTONIC)),
-      wanted_since_(start_),
-      now_(start_),
+      progress_(area_.blocks().size()),
+      pid_namespace_(pid_namespace_of(getpid())),
       earliest_possible_(shared(area_->texts_used) == 0 ? start_ : 0) {
   claim();
   if (const Time kept_since = shared(area_->kept_since); kept_since != 0) {
@@ -47,7 +47,7 @@ AreaReader::AreaReader(SharedArea area, bool is_all_traced, const Run& run)
     shared(area_->dropped) = 0;
   }
   // That makes room, if a dtq that was killed has left the area full.
-  blocks_.read(start_, *this);
+  read_blocks();
   area_.set_rules(run_.sites.rules());
   review_gates(/*is_first=*/true);
 }
@@ -103,7 +103,7 @@ Time AreaReader::drain(Time now) {
   if (shared(area_->changes) != changes_seen_) {
     review_gates(/*is_first=*/false);
   }
-  const Time complete_until = blocks_.read(now, *this);
+  const Time complete_until = read_blocks();
   tell_of_losses();
   return complete_until;
 }
@@ -142,7 +142,78 @@ const AreaReader::Site* AreaReader::site_of(std::size_t entry) {
   return &sites_[entry].emplace(site);
 }
 
-bool AreaReader::begin_block(const probe::BlockOwner& owner) {
+Time AreaReader::read_blocks() {
+  Time complete_until = now_;
+  for (std::size_t first = 0; first < progress_.size(); first += word_bits) {
+    for (std::uint64_t taken = shared(area_->taken[first / word_bits]); taken != 0;
+         taken &= taken - 1) {
+      if (const std::size_t index = first + std::countr_zero(taken); index < progress_.size()) {
+        complete_until = std::min(complete_until, read_block(index));
+      }
+    }
+  }
+  shared(area_->is_full) = 0;
+  last_read_ = now_;
+  return complete_until - std::min(complete_until, store_delay);
+}
+
+Time AreaReader::read_block(std::size_t index) {
+  probe::Block& block = area_.blocks()[index];
+  Progress& progress = progress_[index];
+  progress.floor = progress.floor.value_or(last_read_);
+  const std::uint64_t state = shared(block.state);
+  const bool is_ready = (state & probe::block_is_ready) != 0;
+  if (is_ready) {
+    const bool has_ended = begin_block(block.owner);
+    const std::uint64_t used = state & ~std::uint64_t{probe::block_flags};
+    if (!progress.is_damaged && !read_records(block, used, progress)) {
+      progress.is_damaged = true;
+      run_.queue.report().add_loss(
+          Loss::records_damaged, input_name, "",
+          "the program has overwritten the memory of its probes, or has a clock of its own", 0);
+    }
+    if (has_ended || (state & probe::block_is_closed) != 0) {
+      progress = {};
+      shared(block.state) = 0;
+      shared(area_->taken[index / word_bits]) &= ~(std::uint64_t{1} << (index % word_bits));
+      return now_;
+    }
+  }
+
+  if (is_ready && (state & probe::block_is_busy) == 0) {
+    progress.floor = now_;
+    progress.busy_since.reset();
+    return now_;
+  }
+  progress.busy_since = progress.busy_since.value_or(now_);
+  return now_ - *progress.busy_since < patience ? *progress.floor : now_;
+}
+
+// The records are copied first, so that they cannot change between being checked and being used.
+bool AreaReader::read_records(const probe::Block& block, std::size_t used, Progress& progress) {
+  if (used > sizeof block.records || used < progress.offset) {
+    return false;
+  }
+  copy_.assign(reinterpret_cast<const char*>(block.records) + progress.offset,
+               used - progress.offset);
+  progress.offset = used;
+  std::string_view rest = copy_;
+  while (rest.size() >= sizeof(probe::Record)) {
+    const auto record = load<probe::Record>(rest);
+    if (record.size < sizeof record || record.size > rest.size() ||
+        !take(record, rest.substr(sizeof record, record.size - sizeof record))) {
+      return false;
+    }
+    progress.floor = std::max(*progress.floor, record.time);
+    progress.busy_since.reset();
+    rest.remove_prefix(record.size);
+  }
+  return rest.empty();
+}
+
+// Says whether the thread had ended when this read began, so that it can write no more. The owner
+// is a copy, for the same reason as the records are.
+bool AreaReader::begin_block(probe::BlockOwner owner) {
   owner_ = owner;
   const bool is_foreign =
       owner.pid_namespace != pid_namespace_ && owner.pid_namespace != 0 && pid_namespace_ != 0;
@@ -160,6 +231,7 @@ bool AreaReader::is_possible(Time time) {
   return time >= earliest_possible_ && time <= latest_possible_;
 }
 
+// `body` is what follows the header. False if the record makes no sense.
 bool AreaReader::take(const probe::Record& record, std::string_view body) {
   const Site* site = site_of(record.entry);
   if (site == nullptr || body.size() < site->argument_count * sizeof(Word) ||
@@ -169,7 +241,7 @@ bool AreaReader::take(const probe::Record& record, std::string_view body) {
   const std::size_t room = body.size() - (site->argument_count * sizeof(Word));
   std::size_t text_size = 0;
   for (unsigned left = site->strings; left != 0; left &= left - 1) {
-    const std::uint64_t length = word_at(body, std::countr_zero(left));
+    const auto length = load<std::uint64_t>(body, std::countr_zero(left) * sizeof(Word));
     if (length > room - text_size) {
       return false;
     }
@@ -197,25 +269,17 @@ void AreaReader::add_event(const probe::Record& record, const Site& site, std::s
   if (!thread_->is_introduced) [[unlikely]] {
     run_.threads.introduce(owner_, *thread_, record.time);
   }
-  if (record.time < start_) [[unlikely]] {
-    earliest_kept_ = std::min(earliest_kept_.value_or(record.time), record.time);
-  }
+  earliest_kept_ = std::min<Time>(earliest_kept_, record.time);
   thread_->last_active = thread_->next_check = now_;
-  ++event_count_;
 
   std::array<Word, 1 + probe::most_arguments> words;
   words[0] = std::bit_cast<Word>(HitHeader{*site.number, record.cut_strings, record.null_strings});
   const std::size_t words_size = site.argument_count * sizeof(Word);
   std::memcpy(&words[1], body.data(), words_size);
   const Part text = {text_part, body.substr(words_size, text_size)};
-  run_.queue.add({record.time, owner_.pid, owner_.tid, 0, record.cpu, app_probe_hit, 0, 0},
+  run_.queue.add({record.time, owner_.pid, owner_.tid, 0, static_cast<std::int16_t>(record.cpu),
+                  app_probe_hit, 0, 0},
                  {words.data(), 1 + site.argument_count}, {&text, text_size == 0 ? 0U : 1U});
-}
-
-void AreaReader::found_damage() {
-  run_.queue.report().add_loss(
-      Loss::records_damaged, input_name, "",
-      "the program has overwritten the memory of its probes, or has a clock of its own", 0);
 }
 
 }  // namespace dtq::live::app

@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "runtime/trace/live/app/block_reader.h"
+#include "runtime/base/clock.h"
+#include "runtime/trace/live/app/shared_area.h"
 #include "runtime/trace/live/app/site_list.h"
 #include "runtime/trace/live/app/writer_threads.h"
 
 namespace dtq::live::app {
 
-class AreaReader final : BlockReader::Listener {
+class AreaReader {
  public:
   // What the areas of a run share. It outlives them.
   struct Run {
@@ -26,15 +27,14 @@ class AreaReader final : BlockReader::Listener {
   AreaReader(SharedArea area, bool is_all_traced, const Run& run);
   AreaReader(const AreaReader&) = delete;
   AreaReader& operator=(const AreaReader&) = delete;
-  ~AreaReader() override;
+  ~AreaReader();
 
   const SharedArea& area() const { return area_; }
   bool is_all_traced() const { return is_all_traced_; }
-  std::uint64_t event_count() const { return event_count_; }
-  // Of the first event that had been kept for a reader, if there was one.
-  std::optional<Time> earliest_kept() const { return earliest_kept_; }
+  // Of the first event that had been kept for a reader, or else when this one began.
+  Time earliest_kept() const { return earliest_kept_; }
 
-  // As BlockReader::read.
+  // `now` is from just before the call. Returns a time that no later record is earlier than.
   Time drain(Time now);
 
  private:
@@ -46,6 +46,16 @@ class AreaReader final : BlockReader::Listener {
     unsigned strings;
   };
 
+  // How far a block has been read.
+  struct Progress {
+    std::size_t offset = 0;
+    // No record that is yet to come is earlier. Nothing if the block has not been seen taken.
+    std::optional<Time> floor = {};
+    // Since when it has been busy with one and the same record.
+    std::optional<Time> busy_since = {};
+    bool is_damaged = false;
+  };
+
   void claim();
   void review_gates(bool is_first);
   void tell_of_losses();
@@ -54,26 +64,29 @@ class AreaReader final : BlockReader::Listener {
   void add_event(const probe::Record& record, const Site& site, std::string_view body,
                  std::size_t text_size);
 
-  bool begin_block(const probe::BlockOwner& owner) override;
-  bool take(const probe::Record& record, std::string_view body) override;
-  void found_damage() override;
+  Time read_blocks();
+  Time read_block(std::size_t index);
+  bool begin_block(probe::BlockOwner owner);
+  bool read_records(const probe::Block& block, std::size_t used, Progress& progress);
+  bool take(const probe::Record& record, std::string_view body);
 
   SharedArea area_;
   bool is_all_traced_;
   Run run_;
-  BlockReader blocks_;
+  std::vector<Progress> progress_;
   std::uint32_t pid_namespace_;
-  Time start_;
+  Time start_ = read_clock(CLOCK_MONOTONIC);
   // Earlier records are left over from another reader.
-  Time wanted_since_;
-  Time now_;
+  Time wanted_since_ = start_;
+  Time now_ = start_;
+  Time last_read_ = 0;
   // No record can be from outside these times, unless its clock is another.
   Time earliest_possible_;
   Time latest_possible_ = 0;
   std::uint32_t changes_seen_ = 0;
   std::vector<std::optional<Site>> sites_;
-  std::uint64_t event_count_ = 0;
-  std::optional<Time> earliest_kept_;
+  Time earliest_kept_ = start_;
+  std::string copy_;
 
   // Of the block that is being read. There is no thread if its ids mean nothing here.
   probe::BlockOwner owner_ = {};

@@ -31,7 +31,7 @@ std::string_view Firing::text(std::size_t index) const {
   for (std::size_t i = 0; i < index; ++i) {
     start += description.arguments[i].type == ValueType::string ? word(i) : 0;
   }
-  return event.part(text_part).value_or("").substr(start, word(index));
+  return event.text().substr(start, word(index));
 }
 
 FieldRule rule_for(const std::string& name, const ReadOptions& options) {
@@ -53,34 +53,23 @@ FieldType field_type_of(ValueType type, const FieldRule& rule) {
                                                                   : FieldType::string;
 }
 
-ArgumentWriter::ArgumentWriter(std::size_t index, Column raw, Column column, FieldType field,
-                               FieldRule rule, TraceReport& report)
-    : index_(index),
-      raw_(raw),
-      column_(column),
-      field_(field),
-      rule_(std::move(rule)),
-      report_(&report) {}
-
-void ArgumentWriter::write(const Firing& firing, Batch& batch) {
+void ArgumentWriter::write(const Firing& firing) {
   const Argument& argument = firing.description.arguments[index_];
   if (argument.type == ValueType::string) {
-    return write_string(firing, batch);
+    return write_string(firing);
   }
-  if (argument.has_fractions()) {
-    return write_fraction(firing, batch);
-  }
+  // argN has no name for a rule to go by, so with fractions it is only ever a fault.
   const Word word = firing.word(index_);
-  batch.set(raw_, word);
-  if (field_ != FieldType::string && !rule_.scale) {
-    batch.set(column_, word);
+  rows_->set(raw_, argument.has_fractions() ? std::nullopt : std::optional(word));
+  if (!argument.has_fractions() && field_ != FieldType::string && !rule_.scale) {
+    rows_->set(column_, word);
   } else if (column_) {
-    write_field(firing, text_of_number(argument.type, word), batch);
+    write_field(firing, text_of_number(argument.type, word));
   }
 }
 
 // argN is an address at which copyinstr() finds the text.
-void ArgumentWriter::write_string(const Firing& firing, Batch& batch) {
+void ArgumentWriter::write_string(const Firing& firing) {
   const bool is_null = (firing.header.null_strings >> index_ & 1) != 0;
   const bool is_cut = (firing.header.cut_strings >> index_ & 1) != 0;
   const std::string_view whole = is_null ? "<null>" : firing.text(index_);
@@ -93,33 +82,21 @@ void ArgumentWriter::write_string(const Firing& firing, Batch& batch) {
   if (raw_ && !is_null) {
     const std::uint64_t address =
         stand_in_address((++strings_written_ * probe::most_arguments) + index_);
-    batch.set(raw_, static_cast<Word>(address));
-    batch.add_memory(address, std::string(text) + '\0');
+    rows_->set(raw_, static_cast<Word>(address));
+    rows_->batch().add_memory(address, std::string(text) + '\0');
   } else {
-    batch.set(raw_, 0);
+    rows_->set(raw_, 0);
   }
   if (column_) {
-    write_field(firing, text, batch);
+    write_field(firing, text);
   }
 }
 
-// argN has no name for a rule to go by, so it is only ever a fault.
-void ArgumentWriter::write_fraction(const Firing& firing, Batch& batch) {
-  batch.set_missing(raw_);
-  if (column_) {
-    write_field(firing,
-                text_of_number(firing.description.arguments[index_].type, firing.word(index_)),
-                batch);
-  }
-}
-
-void ArgumentWriter::write_field(const Firing& firing, std::string_view text, Batch& batch) {
+void ArgumentWriter::write_field(const Firing& firing, std::string_view text) {
   if (field_ == FieldType::string) {
-    batch.set_string(column_, text);
-  } else if (const std::optional<Word> integer = integer_for(firing, text)) {
-    batch.set(column_, *integer);
+    rows_->set_string(column_, text);
   } else {
-    batch.set_missing(column_);
+    rows_->set(column_, integer_for(firing, text));
   }
 }
 
@@ -154,7 +131,7 @@ void ArgumentWriter::tell(const Firing& firing, bool& has_told, Notice notice) {
     notice.wording.insert(0, "`args->{}` of `{}` ");
     notice.figures.insert(notice.figures.begin(),
                           {std::string(rule_.field), firing.description.probe().text()});
-    report_->add_notice(std::move(notice));
+    rows_->source().report.add_notice(std::move(notice));
   }
 }
 

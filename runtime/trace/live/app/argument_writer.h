@@ -1,16 +1,14 @@
 // Turns the arguments of a site into the columns of a row.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "runtime/abi/batch.h"
 #include "runtime/inprocess/probe/area.h"
 #include "runtime/trace/live/app/site_list.h"
-#include "runtime/trace/live/event_queue.h"
 #include "runtime/trace/model/read_options.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq::live::app {
 
@@ -36,14 +34,19 @@ class ArgumentWriter {
  public:
   // `column` is that of `field`, or none if the script does not read that at this probe.
   ArgumentWriter(std::size_t index, Column raw, Column column, FieldType field, FieldRule rule,
-                 TraceReport& report);
+                 RowWriter& rows)
+      : index_(index),
+        raw_(raw),
+        column_(column),
+        field_(field),
+        rule_(std::move(rule)),
+        rows_(&rows) {}
 
-  void write(const Firing& firing, Batch& batch);
+  void write(const Firing& firing);
 
  private:
-  void write_string(const Firing& firing, Batch& batch);
-  void write_fraction(const Firing& firing, Batch& batch);
-  void write_field(const Firing& firing, std::string_view text, Batch& batch);
+  void write_string(const Firing& firing);
+  void write_field(const Firing& firing, std::string_view text);
   std::optional<Word> integer_for(const Firing& firing, std::string_view text);
   void tell(const Firing& firing, bool& has_told, Notice notice);
 
@@ -52,7 +55,7 @@ class ArgumentWriter {
   Column column_;
   FieldType field_;
   FieldRule rule_;
-  TraceReport* report_;
+  RowWriter* rows_;
   std::uint64_t strings_written_ = 0;
   bool has_told_of_cut_ = false;
   bool has_told_of_rounding_ = false;

@@ -8,7 +8,7 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/error.h"
-#include "runtime/trace/live/app/expected_sites.h"
+#include "runtime/trace/live/app/description.h"
 #include "runtime/trace/live/perf/process_tree.h"
 
 namespace dtq::live::app {
@@ -25,37 +25,35 @@ std::uint32_t blocks_for(std::uint64_t buffer_size) {
 
 }  // namespace
 
-Collector::Collector(const Target& target, const Settings& settings, SiteList& sites,
-                     EventQueue& queue)
-    : pid_(*target.pid),
-      threads_(pid_, settings.tells_of_lives, queue),
-      run_{sites, threads_, queue} {
+Collector::Collector(const Target& target, std::uint64_t buffer_size, bool tells_of_lives,
+                     SiteList& sites, EventQueue& queue)
+    : pid_(*target.pid), threads_(pid_, tells_of_lives, queue), run_{sites, threads_, queue} {
   if (target.command == nullptr) {
     require_reachable(pid_);
   }
   const auto user = static_cast<std::uint32_t>(TaskStatus(pid_).number("Uid", 1));
   const SharedArea& invitation =
-      readers_.emplace_back(SharedArea::invite(user, blocks_for(settings.buffer_size)), true, run_)
-          .area();
+      readers_.emplace_back(SharedArea::invite(user, blocks_for(buffer_size)), true, run_).area();
   // Only now that it has its rules may a program join.
   shared(invitation->root) = pid_;
   if (target.command != nullptr) {
     target.command->set_variable(AREA_VARIABLE, std::to_string(invitation.id()));
     return;
   }
-  adopt_areas_of_tree(list_areas());
+  adopt_areas_of_family();
   if (segments_of(pid_) == std::vector<int>() && !loaded_sites(pid_).empty()) {
     queue.report().add_notice(Notice::gap("no-probe-area", "{}", explain_lack_of_area(pid_)));
   }
 }
 
-void Collector::adopt_areas_of_tree(const std::vector<AreaFacts>& areas) {
+void Collector::adopt_areas_of_family() {
+  const std::vector<AreaFacts> areas = list_areas();
   known_areas_.insert(readers_.front().area().id());
-  for (const TaskId& task : list_process_tree(pid_)) {
-    if (task.pid != task.tid || !threads_.is_traced(task.pid)) {
+  for (const std::int32_t pid : list_family(pid_)) {
+    if (!threads_.is_traced(pid)) {
       continue;
     }
-    for (const int id : segments_of(task.pid).value_or(std::vector<int>())) {
+    for (const int id : segments_of(pid).value_or(std::vector<int>())) {
       const auto facts = std::ranges::find(areas, id, &AreaFacts::id);
       if (facts == areas.end() || !known_areas_.insert(id).second) {
         continue;
@@ -63,10 +61,10 @@ void Collector::adopt_areas_of_tree(const std::vector<AreaFacts>& areas) {
       try {
         adopt(*facts, !facts->is_invitation && threads_.is_traced(facts->creator));
       } catch (const Error& error) {
-        if (task.pid == pid_) {
+        if (pid == pid_) {
           throw Error(fmt::format("process {}: {}", pid_, error.what()));
         }
-        tell_of_unread(task.pid, error.what());
+        tell_of_unread(pid, error.what());
       }
     }
   }
@@ -127,12 +125,11 @@ Time Collector::read_areas(Time now, bool is_last) {
                         return shared(reader.area()->is_full) != 0;
                       }));
   Time complete_until = now;
-  is_busy_ = false;
+  const std::size_t queued = run_.queue.block().size();
   for (AreaReader& reader : readers_) {
-    const std::uint64_t count = reader.event_count();
     complete_until = std::min(complete_until, reader.drain(now));
-    is_busy_ |= reader.event_count() != count;
   }
+  is_busy_ = run_.queue.block().size() != queued;
   threads_.forget_ended(read_clock(CLOCK_MONOTONIC));
   return complete_until;
 }
@@ -143,14 +140,8 @@ bool Collector::has_writers() const {
   });
 }
 
-std::optional<Time> Collector::earliest_kept() const {
-  std::optional<Time> earliest;
-  for (const AreaReader& reader : readers_) {
-    if (const std::optional<Time> time = reader.earliest_kept()) {
-      earliest = std::min(earliest.value_or(*time), *time);
-    }
-  }
-  return earliest;
+Time Collector::earliest_kept() const {
+  return std::ranges::min_element(readers_, {}, &AreaReader::earliest_kept)->earliest_kept();
 }
 
 }  // namespace dtq::live::app

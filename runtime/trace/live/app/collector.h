@@ -11,15 +11,10 @@ namespace dtq::live::app {
 
 class Collector {
  public:
-  struct Settings {
-    // Of the invitation; 0 for the usual.
-    std::uint64_t buffer_size = 0;
-    // As in WriterThreads.
-    bool tells_of_lives = false;
-  };
-
-  // The target has a pid. The sites and the queue outlive it. Throws Error.
-  Collector(const Target& target, const Settings& settings, SiteList& sites, EventQueue& queue);
+  // The target has a pid. `buffer_size` is that of the invitation, or 0 for the usual, and
+  // `tells_of_lives` is as in WriterThreads. The sites and the queue outlive it. Throws Error.
+  Collector(const Target& target, std::uint64_t buffer_size, bool tells_of_lives, SiteList& sites,
+            EventQueue& queue);
   Collector(const Collector&) = delete;
   Collector& operator=(const Collector&) = delete;
 
@@ -30,11 +25,11 @@ class Collector {
   bool is_busy() const { return is_busy_; }
   // Whether a traced process that has probes is still there.
   bool has_writers() const;
-  // The time of the first event that the target had kept for a reader.
-  std::optional<Time> earliest_kept() const;
+  // The time of the first event that the target had kept for a reader, or else when this began.
+  Time earliest_kept() const;
 
  private:
-  void adopt_areas_of_tree(const std::vector<AreaFacts>& areas);
+  void adopt_areas_of_family();
   void adopt_uninvited();
   void adopt(const AreaFacts& facts, bool is_all_traced);
   void tell_of_unread(std::int32_t pid, std::string_view reason);

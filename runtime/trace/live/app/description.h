@@ -43,6 +43,9 @@ std::optional<Description> parse_description(std::uint32_t types, std::string_vi
 // The sites that a program or a library has notes for. None if it is not ELF.
 std::vector<Description> read_descriptions(const std::string& path);
 
+// Those in all the files that a process has loaded.
+std::vector<Description> loaded_sites(std::int32_t pid);
+
 // "int64_t", "string" and so on.
 std::string_view name_of(ValueType type);
 

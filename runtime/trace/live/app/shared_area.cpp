@@ -11,7 +11,8 @@
 #include <utility>
 
 #include "runtime/base/error.h"
-#include "runtime/trace/symbols/process_folder.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq::live::app {
 
@@ -49,14 +50,8 @@ std::optional<SharedArea> SharedArea::attach(int id) {
   return SharedArea(id, attachment);
 }
 
-SharedArea::SharedArea(SharedArea&& other) noexcept
-    : id_(other.id_), attachment_(std::exchange(other.attachment_, {})) {}
-
-SharedArea::~SharedArea() {
-  if (attachment_.area != nullptr) {
-    probe::dtq_area_detach(&attachment_);
-  }
-}
+SharedArea::SharedArea(int id, const probe::Attachment& attachment)
+    : id_(id), area_(attachment.area, shmdt), blocks_(attachment.blocks, attachment.block_count) {}
 
 bool SharedArea::is_in_use() const {
   shmid_ds facts = {};
@@ -64,17 +59,14 @@ bool SharedArea::is_in_use() const {
 }
 
 std::optional<SharedArea::Entry> SharedArea::entry(std::size_t index) const {
-  probe::Area& area = *attachment_.area;
-  std::uint32_t types = 0;
-  const std::size_t offset = index < probe::entry_count ? shared(area.entries[index]).load() : 0;
-  if (offset == 0 || offset + sizeof types >= probe::texts_size) {
+  const std::size_t offset = index < probe::entry_count ? shared(area_->entries[index]).load() : 0;
+  if (offset == 0 || offset + sizeof(std::uint32_t) >= probe::texts_size) {
     return std::nullopt;
   }
-  std::memcpy(&types, area.texts + offset, sizeof types);
-  const char* start = area.texts + offset + sizeof types;
   constexpr std::size_t longest_text = 4096;
-  const std::string text(
-      start, strnlen(start, std::min(longest_text, probe::texts_size - offset - sizeof types)));
+  Cursor cursor(std::string_view(area_->texts, probe::texts_size).substr(offset));
+  const std::uint32_t types = cursor.u32();
+  const std::string text(until_nul(cursor.rest().substr(0, longest_text)));
   std::optional<Description> description = parse_description(types, text);
   if (!description) {
     return std::nullopt;
@@ -94,7 +86,7 @@ std::vector<SharedArea::Entry> SharedArea::entries() const {
 }
 
 std::size_t SharedArea::add_probe(const Description& description) const {
-  const int entry = probe::dtq_area_intern_probe(attachment_.area, description.key().c_str());
+  const int entry = probe::dtq_area_intern_probe(area_.get(), description.key().c_str());
   if (entry < 0) {
     throw Error("the program's table of probes is full");
   }
@@ -102,7 +94,7 @@ std::size_t SharedArea::add_probe(const Description& description) const {
 }
 
 probe::Gate SharedArea::gate(std::size_t entry) const {
-  const char value = shared(attachment_.area->gates[entry]);
+  const char value = shared(area_->gates[entry]);
   if (value == probe::gate_off) {
     return probe::gate_off;
   }
@@ -110,7 +102,7 @@ probe::Gate SharedArea::gate(std::size_t entry) const {
 }
 
 void SharedArea::set_gate(std::size_t entry, probe::Gate gate) const {
-  shared(attachment_.area->gates[entry]) = static_cast<char>(gate);
+  shared(area_->gates[entry]) = static_cast<char>(gate);
 }
 
 // The list is empty until its first byte is written, so a program never sees half of it.
@@ -123,7 +115,7 @@ void SharedArea::set_rules(const std::vector<std::string>& globs) const {
     using namespace std::string_literals;
     text = "*\0dtq_*\0"s;
   }
-  char* rules = attachment_.area->rules;
+  char* rules = area_->rules;
   shared(rules[0]) = '\0';
   std::memcpy(rules + 1, text.c_str() + 1, text.size());
   shared(rules[0]) = text[0];
@@ -131,7 +123,7 @@ void SharedArea::set_rules(const std::vector<std::string>& globs) const {
 
 // A pid alone may have passed to another process.
 std::optional<std::int32_t> SharedArea::living_reader() const {
-  const std::int32_t pid = shared(attachment_.area->reader);
+  const std::int32_t pid = shared(area_->reader);
   if (pid <= 0 || (kill(pid, 0) != 0 && errno == ESRCH)) {
     return std::nullopt;
   }

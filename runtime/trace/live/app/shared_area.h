@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,13 +28,9 @@ class SharedArea {
   // read.
   static std::optional<SharedArea> attach(int id);
 
-  SharedArea(SharedArea&& other) noexcept;
-  SharedArea& operator=(SharedArea&&) = delete;
-  ~SharedArea();
-
   int id() const { return id_; }
-  probe::Area* operator->() const { return attachment_.area; }
-  std::span<probe::Block> blocks() const { return {attachment_.blocks, attachment_.block_count}; }
+  probe::Area* operator->() const { return area_.get(); }
+  std::span<probe::Block> blocks() const { return blocks_; }
   // Whether any other process has it attached.
   bool is_in_use() const;
 
@@ -58,10 +55,11 @@ class SharedArea {
   std::optional<std::int32_t> living_reader() const;
 
  private:
-  SharedArea(int id, probe::Attachment attachment) : id_(id), attachment_(attachment) {}
+  SharedArea(int id, const probe::Attachment& attachment);
 
   int id_;
-  probe::Attachment attachment_;
+  std::unique_ptr<probe::Area, int (*)(const void*)> area_;
+  std::span<probe::Block> blocks_;
 };
 
 // What the kernel tells anybody about a segment that has the size of an area.

@@ -7,9 +7,8 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/error.h"
-#include "runtime/base/glob.h"
 #include "runtime/base/spelling.h"
-#include "runtime/trace/live/app/expected_sites.h"
+#include "runtime/trace/live/app/description.h"
 #include "runtime/trace/live/perf/process_tree.h"
 
 namespace dtq::live::app {

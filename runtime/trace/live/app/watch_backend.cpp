@@ -1,5 +1,3 @@
-#include "runtime/trace/live/app/watch_backend.h"
-
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -10,39 +8,31 @@
 #include <thread>
 
 #include "runtime/base/clock.h"
+#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/perf/process_tree.h"
 
 namespace dtq::live {
 namespace {
 
-constexpr int parent_field = 4;
 constexpr Time search_period = 500'000'000;
 
 std::set<std::int32_t> own_children() {
   std::set<std::int32_t> children;
   for (const std::int32_t pid : list_numbers("/proc")) {
-    if (read_stat_field(pid, parent_field) == static_cast<std::uint64_t>(getpid())) {
+    if (read_parent(pid) == getpid()) {
       children.insert(pid);
     }
   }
   return children;
 }
 
-bool is_running(std::int32_t pid) {
-  const TaskStatus status(pid);
-  return status && (!status.text("State").starts_with('Z') || status.number("Threads") > 1);
-}
-
 class WatchBackend final : public Backend {
  public:
-  explicit WatchBackend(const Target& target) : target_(target), living_{*target.pid} {}
+  WatchBackend(const Target& target, EventQueue& queue);
   ~WatchBackend() override;
 
-  void attach(const Request& request, EventQueue& queue) override;
-  void release_command() override;
   Time drain() override;
   void finish() override;
-  int doorbell() const override { return status_ ? -1 : handle_.get(); }
   bool has_ended() const override { return living_.empty(); }
 
  private:
@@ -53,19 +43,20 @@ class WatchBackend final : public Backend {
   EventHeader header(EventKind kind) const;
 
   Target target_;
-  EventQueue* queue_ = nullptr;
+  EventQueue* queue_;
+  // Rings the doorbell when the target ends.
   FileDescriptor handle_;
   // For a command these are dtq's children, whose ids cannot pass to others before it reaps them.
   std::set<std::int32_t> living_;
   std::set<std::int32_t> former_children_;
-  std::optional<int> was_reaper_;
+  int was_reaper_ = 0;
   std::optional<int> status_;
   std::optional<Time> target_end_;
   Time next_search_ = 0;
 };
 
 WatchBackend::~WatchBackend() {
-  if (!was_reaper_) {
+  if (target_.command == nullptr) {
     return;
   }
   using namespace std::chrono_literals;
@@ -79,43 +70,35 @@ WatchBackend::~WatchBackend() {
     }
     update();
   }
-  prctl(PR_SET_CHILD_SUBREAPER, *was_reaper_);
+  prctl(PR_SET_CHILD_SUBREAPER, was_reaper_);
 }
 
 void WatchBackend::signal_living(int signal) const {
   for (const std::int32_t child : living_) {
-    for (const TaskId& task : list_process_tree(child)) {
-      if (task.pid == task.tid) {
-        kill(task.pid, signal);
-      }
+    for (const std::int32_t pid : list_family(child)) {
+      kill(pid, signal);
     }
   }
 }
 
 EventHeader WatchBackend::header(EventKind kind) const {
   const std::int32_t pid = *target_.pid;
-  return {read_clock(CLOCK_MONOTONIC), pid, pid, 0, unknown_cpu, static_cast<__u8>(kind), 0, 0};
+  return EventHeader{read_clock(CLOCK_MONOTONIC), pid, pid}.as(kind);
 }
 
-void WatchBackend::attach(const Request& /*request*/, EventQueue& queue) {
-  const std::int32_t pid = *target_.pid;
-  queue_ = &queue;
+WatchBackend::WatchBackend(const Target& target, EventQueue& queue)
+    : target_(target), queue_(&queue), living_{*target.pid} {
+  const std::int32_t pid = *target.pid;
   handle_ = FileDescriptor(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+  doorbell.listen_to(handle_.get());
   if (target_.command != nullptr) {
     former_children_ = own_children();
-    prctl(PR_GET_CHILD_SUBREAPER, &was_reaper_.emplace(0));
+    prctl(PR_GET_CHILD_SUBREAPER, &was_reaper_);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
   }
   const std::string name = read_task_name(pid);
-  queue.add(header(task_found),
-            std::array{static_cast<Word>(read_stat_field(pid, parent_field).value_or(0))},
+  queue.add(header(task_found), std::array<Word, 1>{read_parent(pid)},
             std::array{Part{text_part, name}});
-}
-
-void WatchBackend::release_command() {
-  if (target_.command != nullptr) {
-    target_.command->release();
-  }
 }
 
 Time WatchBackend::drain() {
@@ -143,11 +126,13 @@ void WatchBackend::update() {
 // Only a parent learns the status.
 bool WatchBackend::has_just_ended(std::int32_t pid) {
   int status = 0;
-  if (target_.command != nullptr ? waitpid(pid, &status, WNOHANG) == 0 : is_running(pid)) {
+  if (target_.command != nullptr ? waitpid(pid, &status, WNOHANG) == 0
+                                 : TaskStatus(pid).is_process_running()) {
     return false;
   }
   if (pid == target_.pid && !status_) {
     status_ = status;
+    handle_ = FileDescriptor();
   }
   return true;
 }
@@ -163,9 +148,8 @@ void WatchBackend::find_more() {
   }
   std::set<std::int32_t> found;
   for (const std::int32_t pid : living_) {
-    for (const TaskId& task :
-         found.contains(pid) ? std::vector<TaskId>() : list_process_tree(pid)) {
-      found.insert(task.pid);
+    if (!found.contains(pid)) {
+      std::ranges::copy(list_family(pid), std::inserter(found, found.end()));
     }
   }
   living_.merge(found);
@@ -180,8 +164,8 @@ void WatchBackend::finish() {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_watch_backend(const Target& target) {
-  return std::make_unique<WatchBackend>(target);
+std::unique_ptr<Backend> attach_watch(const Target& target, EventQueue& queue) {
+  return std::make_unique<WatchBackend>(target, queue);
 }
 
 }  // namespace dtq::live

@@ -12,7 +12,6 @@ namespace dtq::live::app {
 namespace {
 
 constexpr Time longest_wait = 1'000'000'000;
-constexpr int parent_field = 4;
 constexpr int most_generations = 256;
 
 }  // namespace
@@ -52,9 +51,7 @@ bool WriterThreads::is_traced(std::int32_t pid, std::int32_t parent) {
       traced_processes_.insert(pid);
       return true;
     }
-    ancestor = step == 0 && parent > 0
-                   ? parent
-                   : static_cast<std::int32_t>(read_stat_field(ancestor, parent_field).value_or(0));
+    ancestor = step == 0 && parent > 0 ? parent : read_parent(ancestor);
   }
   return false;
 }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/bpf.h>
-#include <linux/perf_event.h>
 #include <sched.h>
 #include <sys/syscall.h>
 
@@ -15,6 +14,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/spelling.h"
+#include "runtime/trace/live/perf/counter.h"
 
 namespace dtq::live::bpf {
 namespace {
@@ -43,8 +43,7 @@ struct SetAttributes {
 FileDescriptor open_event(perf_event_attr attributes, int pid, int cpu) {
   attributes.size = sizeof attributes;
   attributes.disabled = 1;
-  return FileDescriptor(static_cast<int>(
-      syscall(SYS_perf_event_open, &attributes, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC)));
+  return open_counter(attributes, pid, cpu);
 }
 
 // The sites share their process, their file and their kind. Says whether the kernel took them.
@@ -123,7 +122,8 @@ bool is_surely_refused(const FileDescriptor& file, std::uint64_t offset) {
 
 // One instruction that the kernel cannot step over fails a whole set, so that is halved.
 void attach_all(Programs& programs, const std::string& program, std::span<const Site> sites,
-                bool has_sets, std::vector<const UserSite*>& refused) {
+                std::vector<const UserSite*>& refused) {
+  const bool has_sets = KernelFeatures::of_running_kernel().user_probe_sets;
   constexpr int not_supported = 524;
   ++std::atomic_ref(programs.shared().linker_progress);
   // A larger set could take longer than a waiting thread's patience.
@@ -143,8 +143,8 @@ void attach_all(Programs& programs, const std::string& program, std::span<const 
     refused.push_back(sites[0].site);
     return;
   }
-  attach_all(programs, program, sites.first(sites.size() / 2), has_sets, refused);
-  attach_all(programs, program, sites.subspan(sites.size() / 2), has_sets, refused);
+  attach_all(programs, program, sites.first(sites.size() / 2), refused);
+  attach_all(programs, program, sites.subspan(sites.size() / 2), refused);
 }
 
 }  // namespace
@@ -176,8 +176,7 @@ void attach_tracepoint(Programs& programs, const TracepointRequest& tracepoint, 
 }
 
 void attach_user_sites(Programs& programs, const std::string& program,
-                       std::span<const UserSite> sites, RecipeBook& recipes,
-                       const KernelFeatures& features, TraceReport& report) {
+                       std::span<const UserSite> sites, RecipeBook& recipes, TraceReport& report) {
   std::map<std::tuple<bool, std::int32_t, std::string_view>, std::vector<Site>> sets;
   for (const UserSite& site : sites) {
     const std::uint64_t recipe = recipes.add(site.capture, site.places);
@@ -196,7 +195,7 @@ void attach_user_sites(Programs& programs, const std::string& program,
       return true;
     });
     if (!set.empty()) {
-      attach_all(programs, program, set, features.user_probe_sets, refused);
+      attach_all(programs, program, set, refused);
     }
   }
   for (const UserSite& site : sites) {

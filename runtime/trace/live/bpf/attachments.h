@@ -16,7 +16,6 @@ void attach_tracepoint(Programs& programs, const TracepointRequest& tracepoint, 
 
 // A site that the kernel refuses gets a notice, since its probe will not fire.
 void attach_user_sites(Programs& programs, const std::string& program,
-                       std::span<const UserSite> sites, RecipeBook& recipes,
-                       const KernelFeatures& features, TraceReport& report);
+                       std::span<const UserSite> sites, RecipeBook& recipes, TraceReport& report);
 
 }  // namespace dtq::live::bpf

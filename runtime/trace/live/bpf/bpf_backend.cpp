@@ -1,10 +1,7 @@
-#include "runtime/trace/live/bpf/bpf_backend.h"
-
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/epoll.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -15,8 +12,8 @@
 #include <thread>
 
 #include "runtime/base/error.h"
+#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/bpf/attachments.h"
-#include "runtime/trace/live/bpf/priority.h"
 #include "runtime/trace/live/bpf/record_reader.h"
 #include "runtime/trace/live/perf/perf_events.h"
 
@@ -25,11 +22,6 @@ namespace {
 
 constexpr std::size_t megabyte = 1 << 20;
 constexpr std::size_t doorbell_size = 4096;
-
-template <typename Number>
-Number read_shared(Number& number) {
-  return std::atomic_ref(number).load();
-}
 
 bool wants_any(const std::vector<Wish>& wishes) {
   return std::ranges::any_of(wishes, &Wish::has_value);
@@ -51,18 +43,53 @@ std::size_t ring_size_for(const Request& request) {
   return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
 }
 
+// Each of these two raises the calling thread's priority while it exists, as far as that is
+// allowed. The commands of system() do not inherit it.
+
+// To keep up with the threads whose events it reads.
+class RaisedPriority {
+ public:
+  RaisedPriority() : former_(getpriority(PRIO_PROCESS, 0)) {
+    const sched_param none = {};
+    if (sched_getscheduler(0) == SCHED_OTHER) {
+      sched_setscheduler(0, SCHED_OTHER | SCHED_RESET_ON_FORK, &none);
+      setpriority(PRIO_PROCESS, 0, former_ - 10);
+    }
+  }
+  RaisedPriority(const RaisedPriority&) = delete;
+  RaisedPriority& operator=(const RaisedPriority&) = delete;
+  ~RaisedPriority() { setpriority(PRIO_PROCESS, 0, former_); }
+
+ private:
+  int former_;
+};
+
+// To go before a thread that spins on the same CPU until this one is done.
+class RealTimePriority {
+ public:
+  RealTimePriority() : policy_(sched_getscheduler(0)) {
+    const sched_param lowest = {.sched_priority = 1};
+    sched_getparam(0, &parameters_);
+    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &lowest);
+  }
+  RealTimePriority(const RealTimePriority&) = delete;
+  RealTimePriority& operator=(const RealTimePriority&) = delete;
+  ~RealTimePriority() { sched_setscheduler(0, policy_, &parameters_); }
+
+ private:
+  int policy_;
+  sched_param parameters_ = {};
+};
+
 class BpfBackend final : public Backend {
  public:
-  explicit BpfBackend(const Target& target) : target_(target) {}
+  BpfBackend(const Target& target, const Request& request, EventQueue& queue);
   ~BpfBackend() override;
 
-  void attach(const Request& request, EventQueue& queue) override;
-  void release_command() override;
   Time drain() override;
-  void finish() override { reader_->stop_waiting(); }
-  int doorbell() const override { return doorbells_.get(); }
+  void finish() override { reader_.stop_waiting(); }
   bool has_ended() const override {
-    return target_.pid && read_shared(programs_->shared().living_tasks) <= 0;
+    return target_.pid && std::atomic_ref(programs_->shared().living_tasks) <= 0;
   }
 
  private:
@@ -70,30 +97,27 @@ class BpfBackend final : public Backend {
   void choose_hooks(const Settings& settings);
   void load(const Settings& settings);
   void make_rings();
-  void listen_to(int descriptor);
   void serve_linkers();
   void tell_of_losses();
   void signal_living(int signal) const;
 
   Target target_;
-  KernelFeatures features_ = KernelFeatures::of_running_kernel();
-  const Request* request_ = nullptr;
-  EventQueue* queue_ = nullptr;
+  const Request* request_;
+  EventQueue* queue_;
   RecipeBook recipes_;
   std::vector<std::uint16_t> tracepoint_recipes_;
   // The programs that are attached by their sections' names, in that order.
   std::vector<std::string> hooks_;
   std::optional<Programs> programs_;
-  std::optional<RecordReader> reader_;
-  std::optional<Ring> doorbell_;
+  RecordReader reader_;
+  std::optional<Ring> doorbell_ring_;
   std::optional<PerfEvents> perf_events_;
-  FileDescriptor doorbells_{epoll_create1(EPOLL_CLOEXEC)};
   std::optional<RaisedPriority> priority_;
   std::uint64_t skipped_runs_ = 0;
 };
 
 BpfBackend::~BpfBackend() {
-  if (!priority_ || target_.command == nullptr) {
+  if (target_.command == nullptr) {
     return;
   }
   using namespace std::chrono_literals;
@@ -136,12 +160,10 @@ Settings BpfBackend::make_settings() {
   settings.credentials = request.credentials;
   settings.next_threads = request.next_threads;
 
-  const std::array arguments = {call_argument_places(false), call_argument_places(true)};
-  const std::vector<Place> result = call_result_places();
   for (std::size_t number = 0; number < request.call_entries.size(); ++number) {
     const Wish& entry = request.call_entries[number];
-    settings.call_entries[number] = recipes_.add(entry, arguments[number / narrow_calls]);
-    settings.call_returns[number] = recipes_.add(request.call_returns[number], result);
+    settings.call_entries[number] = recipes_.add_entry(entry, number >= narrow_calls);
+    settings.call_returns[number] = recipes_.add_return(request.call_returns[number]);
     settings.has_entry_reads |= entry && !entry->reads.empty();
   }
   settings.forks = recipes_.add(request.forks);
@@ -155,8 +177,7 @@ Settings BpfBackend::make_settings() {
     throw Error(fmt::format("at most {} tracepoints can be traced at once", +most_tracepoints));
   }
   for (const TracepointRequest& tracepoint : request.tracepoints) {
-    tracepoint_recipes_.push_back(
-        recipes_.add(tracepoint.capture, field_places(*tracepoint.format)));
+    tracepoint_recipes_.push_back(recipes_.add(tracepoint));
   }
   // Sites that are yet to be found may need anything.
   settings.has_steps = recipes_.has_steps() || has_user_probes(request);
@@ -172,13 +193,14 @@ void BpfBackend::choose_hooks(const Settings& settings) {
       hooks_.insert(hooks_.end(), names.begin(), names.end());
     }
   };
+  const KernelFeatures features = KernelFeatures::of_running_kernel();
   const bool reads = settings.has_entry_reads != 0;
   add_if(true, {"on_free", "on_exit", "on_exec", "on_rename", "on_fork"});
   // Each makes up for what the kernel does not tell the other.
   const bool has_calls = wants_any(request.call_entries) || wants_any(request.call_returns);
   add_if(has_calls, {"on_call_return"});
-  add_if(reads && features_.prepare_exec, {"on_prepare_exec"});
-  add_if(reads && features_.may_sleep_in_calls, {"touch_call_memory"});
+  add_if(reads && features.prepare_exec, {"on_prepare_exec"});
+  add_if(reads && features.may_sleep_in_calls, {"touch_call_memory"});
   add_if(has_calls, {"on_call_entry"});
   add_if(request.signals_sent.has_value(), {"on_signal_sent"});
   add_if(request.signals_handled.has_value(), {"on_signal_handled"});
@@ -200,7 +222,7 @@ void BpfBackend::load(const Settings& settings) {
     names.insert(names.end(), {"on_user_probe", "on_linker_stop"});
   }
   try {
-    programs_.emplace(settings, names, features_);
+    programs_.emplace(settings, names);
   } catch (const Error&) {
     // The only way to learn whether the kernel allows it is to try.
     if (std::erase(hooks_, "touch_call_memory") == 0) {
@@ -211,7 +233,6 @@ void BpfBackend::load(const Settings& settings) {
 }
 
 void BpfBackend::make_rings() {
-  reader_.emplace(*request_, *queue_);
   const std::size_t size = ring_size_for(*request_);
   std::vector<std::uint32_t> cpus;
   std::vector<int> rings;
@@ -219,7 +240,7 @@ void BpfBackend::make_rings() {
     // A virtual machine may have room for hundreds of CPUs that it does not have.
     if (access(fmt::format("/sys/devices/system/cpu/cpu{}", cpu).c_str(), F_OK) == 0) {
       cpus.push_back(cpu);
-      rings.push_back(reader_->add_ring(size));
+      rings.push_back(reader_.add_ring(size));
     }
   }
   // Each update waits for the kernel's readers, so one for all is much quicker.
@@ -232,26 +253,14 @@ void BpfBackend::make_rings() {
       }
     }
   }
-  doorbell_.emplace(FileDescriptor(fcntl(programs_->map("doorbell"), F_DUPFD_CLOEXEC, 0)),
-                    doorbell_size);
-  listen_to(doorbell_->descriptor());
+  doorbell_ring_.emplace(programs_->map("doorbell"), doorbell_size);
+  doorbell.listen_to(programs_->map("doorbell"));
 }
 
-void BpfBackend::listen_to(int descriptor) {
-  epoll_event event = {.events = EPOLLIN, .data = {}};
-  if (descriptor >= 0 && epoll_ctl(doorbells_.get(), EPOLL_CTL_ADD, descriptor, &event) != 0) {
-    fail("wait for events");
-  }
-}
-
-void BpfBackend::attach(const Request& request, EventQueue& queue) {
-  request_ = &request;
-  queue_ = &queue;
+BpfBackend::BpfBackend(const Target& target, const Request& request, EventQueue& queue)
+    : target_(target), request_(&request), queue_(&queue), reader_(request, queue) {
   // Each tracepoint takes a descriptor, and on older kernels so does each site.
-  rlimit descriptors = {};
-  getrlimit(RLIMIT_NOFILE, &descriptors);
-  descriptors.rlim_cur = descriptors.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &descriptors);
+  raise_descriptor_limit();
 
   const Settings settings = make_settings();
   choose_hooks(settings);
@@ -270,12 +279,9 @@ void BpfBackend::attach(const Request& request, EventQueue& queue) {
   for (std::size_t i = 0; i < request.tracepoints.size(); ++i) {
     attach_tracepoint(*programs_, request.tracepoints[i], i, tracepoint_recipes_[i]);
   }
-  attach_user_sites(*programs_, "on_linker_stop", request.linker_sites, recipes_, features_,
-                    queue.report());
-  attach_user_sites(*programs_, "on_user_probe", request.user_sites, recipes_, features_,
-                    queue.report());
-  perf_events_.emplace(target_, request, queue, /*with_switches=*/false);
-  listen_to(perf_events_->doorbell());
+  attach_user_sites(*programs_, "on_linker_stop", request.linker_sites, recipes_, queue.report());
+  attach_user_sites(*programs_, "on_user_probe", request.user_sites, recipes_, queue.report());
+  perf_events_.emplace(target_, request, queue, doorbell);
 
   // Events begin here. A task that forks during the first pass may have a child that it misses.
   programs_->run_over_tasks("find_tasks");
@@ -283,16 +289,10 @@ void BpfBackend::attach(const Request& request, EventQueue& queue) {
   priority_.emplace();
 }
 
-void BpfBackend::release_command() {
-  if (target_.command != nullptr) {
-    target_.command->release();
-  }
-}
-
 Time BpfBackend::drain() {
-  doorbell_->read([](std::string_view /*nothing*/) {});
+  doorbell_ring_->read([](std::string_view /*nothing*/) {});
   serve_linkers();
-  const Time complete_until = std::min(reader_->drain(), perf_events_->drain());
+  const Time complete_until = std::min(reader_.drain(), perf_events_->drain());
   std::atomic_ref(programs_->shared().has_rung) = 0;
   tell_of_losses();
   return complete_until;
@@ -300,11 +300,11 @@ Time BpfBackend::drain() {
 
 void BpfBackend::serve_linkers() {
   Shared& shared = programs_->shared();
-  const std::uint32_t stops = read_shared(shared.linker_stops);
+  const std::uint32_t stops = std::atomic_ref(shared.linker_stops);
   if (stops != shared.linker_stops_done) {
     const std::vector<UserSite> sites = request_->find_new_sites();
     const RealTimePriority priority;
-    attach_user_sites(*programs_, "on_user_probe", sites, recipes_, features_, queue_->report());
+    attach_user_sites(*programs_, "on_user_probe", sites, recipes_, queue_->report());
     std::atomic_ref(shared.linker_stops_done) = stops;
   }
 }
@@ -366,8 +366,9 @@ std::optional<std::string> bpf_obstacle() {
   return std::nullopt;
 }
 
-std::unique_ptr<Backend> make_bpf_backend(const Target& target) {
-  return std::make_unique<bpf::BpfBackend>(target);
+std::unique_ptr<Backend> attach_bpf(const Target& target, const Request& request,
+                                    EventQueue& queue) {
+  return std::make_unique<bpf::BpfBackend>(target, request, queue);
 }
 
 }  // namespace dtq::live

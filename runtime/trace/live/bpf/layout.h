@@ -4,13 +4,25 @@
 // complete by the time that the event is, though other threads' records may lie between them.
 #pragma once
 
-#include "runtime/trace/live/event.h"
+#include "runtime/trace/model/event_kinds.h"
 
 #ifdef __cplusplus
 namespace dtq::live::bpf {
 #endif
 
 // NOLINTBEGIN(performance-enum-size, modernize-use-using)
+
+// As EventHeader. A tracepoint's `number` is its place in the Request.
+typedef struct RecordHeader {
+  __u64 time;
+  __s32 pid;
+  __s32 tid;
+  __u16 number;
+  __s16 cpu;
+  __u8 kind;
+  __u8 words;
+  __u16 parts;
+} RecordHeader;
 
 // Beside those of EventKind.
 enum RecordKind {

@@ -8,7 +8,6 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <future>
@@ -22,22 +21,12 @@ extern "C" const unsigned long dtq_bpf_object_size;
 namespace dtq::live::bpf {
 namespace {
 
-using Version = std::pair<int, int>;
-
-Version parse_version(const char* text) {
-  Version version;
-  const char* end = text + std::strlen(text);
-  const char* dot = std::from_chars(text, end, version.first).ptr;
-  std::from_chars(std::min(dot + 1, end), end, version.second);
-  return version;
-}
-
-void configure(bpf_program* program, const KernelFeatures& features) {
+void configure(bpf_program* program) {
   const bool is_user_probe = std::string_view(bpf_program__section_name(program)) == "uprobe";
   if (is_user_probe || std::string_view(bpf_program__name(program)) == "touch_call_memory") {
     bpf_program__set_flags(program, BPF_F_SLEEPABLE);
   }
-  if (is_user_probe && features.user_probe_sets) {
+  if (is_user_probe && KernelFeatures::of_running_kernel().user_probe_sets) {
     bpf_program__set_expected_attach_type(program,
                                           static_cast<bpf_attach_type>(user_probe_set_attachment));
   }
@@ -48,18 +37,18 @@ void configure(bpf_program* program, const KernelFeatures& features) {
 KernelFeatures KernelFeatures::of_running_kernel() {
   utsname system = {};
   uname(&system);
-  Version version = parse_version(system.release);
-  if (const char* older = std::getenv("DTQ_KERNEL")) {
-    version = std::min(version, parse_version(older));
-  }
-  return {.is_recent_enough = version >= Version(6, 1),
-          .user_probe_sets = version >= Version(6, 10),
-          .prepare_exec = version >= Version(6, 10),
-          .may_sleep_in_calls = version >= Version(7, 0)};
+  const char* older = std::getenv("DTQ_KERNEL");
+  const auto is_at_least = [&](const char* version) {
+    return strverscmp(system.release, version) >= 0 &&
+           (older == nullptr || strverscmp(older, version) >= 0);
+  };
+  return {.is_recent_enough = is_at_least("6.1"),
+          .user_probe_sets = is_at_least("6.10"),
+          .prepare_exec = is_at_least("6.10"),
+          .may_sleep_in_calls = is_at_least("7.0")};
 }
 
-Programs::Programs(const Settings& settings, const std::vector<std::string>& names,
-                   const KernelFeatures& features)
+Programs::Programs(const Settings& settings, const std::vector<std::string>& names)
     : object_(nullptr, bpf_object__close) {
   if (std::getenv("DTQ_BPF_LOG") == nullptr) {
     libbpf_set_print(nullptr);
@@ -74,7 +63,7 @@ Programs::Programs(const Settings& settings, const std::vector<std::string>& nam
   for (bpf_program* program = nullptr;
        (program = bpf_object__next_program(object_.get(), program)) != nullptr;) {
     bpf_program__set_autoload(program, std::ranges::count(names, bpf_program__name(program)) != 0);
-    configure(program, features);
+    configure(program);
   }
   const auto map_named = [&](const char* name) {
     return bpf_object__find_map_by_name(object_.get(), name);
@@ -87,7 +76,10 @@ Programs::Programs(const Settings& settings, const std::vector<std::string>& nam
                     "and -x backend=ptrace does without them",
                     std::strerror(errno)));
   }
-  shared_.emplace(map(".bss"), 0, sizeof(Shared), true);
+  shared_ = map_shared<Shared>(map(".bss"));
+  if (!shared_) {
+    fail("map a BPF buffer");
+  }
 }
 
 // Closing a link waits for the kernel's readers, and such waits can overlap.

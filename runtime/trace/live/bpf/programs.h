@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,11 +31,10 @@ inline constexpr std::uint32_t user_probe_set_attachment = 48;
 class Programs {
  public:
   // Loads those of kernel/programs.c that are named. Throws Error.
-  Programs(const Settings& settings, const std::vector<std::string>& names,
-           const KernelFeatures& features);
+  Programs(const Settings& settings, const std::vector<std::string>& names);
   ~Programs();
 
-  Shared& shared() const { return shared_->as<Shared>(); }
+  Shared& shared() const { return *shared_; }
   int program(const std::string& name) const;
   int map(const std::string& name) const;
 
@@ -51,7 +49,7 @@ class Programs {
 
  private:
   std::unique_ptr<bpf_object, void (*)(bpf_object*)> object_;
-  std::optional<SharedMemory> shared_;
+  SharedMemory<Shared> shared_;
   std::vector<FileDescriptor> links_;
 };
 

@@ -12,13 +12,16 @@ namespace {
 
 static_assert(saved_slots == SavedValue::slots);
 
-std::vector<Place> places_of(std::initializer_list<int> registers, std::uint8_t size) {
-  std::vector<Place> places;
-  for (const int index : registers) {
-    places.push_back({static_cast<std::uint16_t>(index * sizeof(Word)), size});
-  }
-  return places;
+constexpr Place place_of(Register index, std::uint8_t size = sizeof(Word)) {
+  return {static_cast<std::uint16_t>(index * sizeof(Word)), size};
 }
+
+constexpr std::array wide_arguments = {place_of(register_di), place_of(register_si),
+                                       place_of(register_dx), place_of(register_r10),
+                                       place_of(register_r8), place_of(register_r9)};
+constexpr std::array narrow_arguments = {place_of(register_bx, 4), place_of(register_cx, 4),
+                                         place_of(register_dx, 4), place_of(register_si, 4),
+                                         place_of(register_di, 4), place_of(register_bp, 4)};
 
 Operand operand_of(const EventValue& value, std::span<const Place> arguments) {
   Operand operand = {};
@@ -57,28 +60,22 @@ std::vector<Step> steps_of(const Capture& capture, std::span<const Place> argume
 
 }  // namespace
 
-std::vector<Place> call_argument_places(bool is_narrow) {
-  return is_narrow
-             ? places_of(
-                   {register_bx, register_cx, register_dx, register_si, register_di, register_bp},
-                   4)
-             : places_of(
-                   {register_di, register_si, register_dx, register_r10, register_r8, register_r9},
-                   8);
+std::uint16_t RecipeBook::add_entry(const Wish& wish, bool is_narrow) {
+  return add(wish, is_narrow ? narrow_arguments : wide_arguments);
 }
 
-std::vector<Place> call_result_places() {
-  return places_of({register_ax}, 8);
+std::uint16_t RecipeBook::add_return(const Wish& wish) {
+  return add(wish, std::array{place_of(register_ax)});
 }
 
-std::vector<Place> field_places(const TracepointFormat& format) {
+std::uint16_t RecipeBook::add(const TracepointRequest& tracepoint) {
   std::vector<Place> places;
-  places.reserve(format.fields.size());
-  for (const PayloadField& field : format.fields) {
+  places.reserve(tracepoint.format->fields.size());
+  for (const PayloadField& field : tracepoint.format->fields) {
     places.push_back(
         {static_cast<std::uint16_t>(field.offset), static_cast<std::uint8_t>(field.size)});
   }
-  return places;
+  return add(tracepoint.capture, places);
 }
 
 std::uint16_t RecipeBook::add(const Wish& wish, std::span<const Place> arguments) {

@@ -10,14 +10,15 @@
 
 namespace dtq::live::bpf {
 
-std::vector<Place> call_argument_places(bool is_narrow);
-std::vector<Place> call_result_places();
-std::vector<Place> field_places(const TracepointFormat& format);
-
 class RecipeBook {
  public:
   // Gives the recipe's number. Throws Error if the programs have no room for it.
   std::uint16_t add(const Wish& wish, std::span<const Place> arguments = {});
+
+  // For a system call's entry and its return, and for a tracepoint.
+  std::uint16_t add_entry(const Wish& wish, bool is_narrow);
+  std::uint16_t add_return(const Wish& wish);
+  std::uint16_t add(const TracepointRequest& tracepoint);
 
   bool has_steps() const { return !steps_.empty(); }
   bool has_stacks() const;

@@ -1,18 +1,17 @@
 #include "runtime/trace/live/bpf/record_reader.h"
 
+#include <bpf/bpf.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <limits>
+#include <span>
 
 #include "runtime/base/clock.h"
-#include "runtime/trace/formats/perf_data/cursor.h"
-#include "runtime/trace/live/bpf/layout.h"
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::live::bpf {
 namespace {
-
-using perf::load;
 
 // The programs read the clock without its lock, and may be a little behind us.
 constexpr Time clock_slack = 200'000;
@@ -21,14 +20,29 @@ constexpr Time clock_slack = 200'000;
 // memory, and reading that is a fault.
 constexpr Time longest_wait_for_memory = 250'000'000;
 
-std::span<const Word> words_of(std::string_view record, const EventHeader& header) {
+std::span<const Word> words_of(std::string_view record, const RecordHeader& header) {
   return {reinterpret_cast<const Word*>(record.data() + sizeof header), header.words};
 }
 
 }  // namespace
 
 int RecordReader::add_ring(std::size_t size) {
-  return rings_.emplace_back(size).ring.descriptor();
+  const int map = bpf_map_create(BPF_MAP_TYPE_RINGBUF, "dtq_ring", 0, 0, size, nullptr);
+  if (map < 0) {
+    fail(fmt::format("make a buffer of {} bytes for each CPU (-b sets that)", size));
+  }
+  rings_.push_back({FileDescriptor(map), Ring(map, size)});
+  return map;
+}
+
+EventHeader RecordReader::header_of(const RecordHeader& record) const {
+  return {
+      record.time,
+      record.pid,
+      record.tid,
+      record.kind == tracepoint_hit ? request_->tracepoints[record.number].number : record.number,
+      record.cpu,
+      record.kind};
 }
 
 Time RecordReader::drain() {
@@ -36,9 +50,9 @@ Time RecordReader::drain() {
   Time complete_until = now;
   for (CpuRing& cpu : rings_) {
     const bool is_complete = cpu.ring.read([&](std::string_view record) {
-      const auto header = load<EventHeader>(record);
+      const auto header = load<RecordHeader>(record);
       if (header.parts == 0 && header.kind < piece_record) [[likely]] {
-        queue_->add(record);
+        queue_->add(header_of(header), words_of(record, header));
       } else if (header.kind != piece_record) {
         join(cpu.ring, record);
       }
@@ -52,18 +66,14 @@ Time RecordReader::drain() {
              : std::min(complete_until, waiting_entries_.begin()->first.first - 1);
 }
 
-void RecordReader::stop_waiting() {
-  settle_late_memory(std::numeric_limits<Time>::max());
-}
-
 void RecordReader::join(const Ring& ring, std::string_view record) {
-  const auto header = load<EventHeader>(record);
+  const auto header = load<RecordHeader>(record);
   parts_.clear();
   bytes_.clear();
   awaits_memory_ = false;
   int left = header.parts;
   ring.look_ahead([&](std::string_view other) {
-    const auto owner = load<EventHeader>(other);
+    const auto owner = load<RecordHeader>(other);
     if (left > 0 && owner.kind == piece_record && owner.time == header.time &&
         owner.tid == header.tid) {
       add_piece(header, other.substr(sizeof owner));
@@ -77,18 +87,17 @@ void RecordReader::join(const Ring& ring, std::string_view record) {
     views_.push_back({part.kind, std::string_view(bytes_).substr(part.offset, part.size),
                       part.address, part.is_cut});
   }
-  encoded_.clear();
-  encode(encoded_, header, words_of(record, header), views_);
+  const std::span<const Word> words = words_of(record, header);
   if (header.kind == late_memory_record) {
-    late_memory_[{words_of(record, header)[0], header.tid}] = encoded_;
+    encode(late_memory_[{words[0], header.tid}], header_of(header), words, views_);
   } else if (awaits_memory_) {
-    waiting_entries_[{header.time, header.tid}] = encoded_;
+    encode(waiting_entries_[{header.time, header.tid}], header_of(header), words, views_);
   } else {
-    queue_->add(encoded_);
+    queue_->add(header_of(header), words, views_);
   }
 }
 
-void RecordReader::add_piece(const EventHeader& event, std::string_view piece) {
+void RecordReader::add_piece(const RecordHeader& event, std::string_view piece) {
   const auto header = load<PartHeader>(piece);
   const std::string_view bytes = piece.substr(sizeof header, header.size);
   if (header.kind == retry_piece) {
@@ -102,7 +111,7 @@ void RecordReader::add_piece(const EventHeader& event, std::string_view piece) {
   const bool goes_on = header.kind == continued_piece ||
                        (header.kind == user_stack_part && parts_.back().kind == user_stack_part);
   if (!goes_on) {
-    parts_.push_back({static_cast<PartKind>(header.kind), header.address, false, bytes_.size(), 0});
+    parts_.push_back({header.kind, header.address, false, bytes_.size(), 0});
   }
   JoinedPart& part = parts_.back();
   // A page of the stack that is not in memory has never been written to, or is swapped out.
@@ -129,7 +138,7 @@ void RecordReader::restore_return_address(std::uint64_t address, std::string_vie
 
 // For a BPF program, the kernel puts a pointer where every payload has its type, its flags and its
 // tid.
-void RecordReader::restore_common_fields(const EventHeader& event, std::size_t offset) {
+void RecordReader::restore_common_fields(const RecordHeader& event, std::size_t offset) {
   const std::array<std::uint32_t, 2> fields = {
       static_cast<std::uint16_t>(request_->tracepoints[event.number].format->id),
       static_cast<std::uint32_t>(event.tid)};
@@ -141,26 +150,18 @@ void RecordReader::settle_late_memory(Time now) {
     return item.first.first + longest_wait_for_memory < now;
   };
   std::erase_if(waiting_entries_, [&](const auto& waiting) {
-    if (const auto late = late_memory_.extract(waiting.first)) {
-      add_with_memory(waiting.second, late.mapped());
-      return true;
+    const auto late = late_memory_.extract(waiting.first);
+    if (!late && !is_overdue(waiting)) {
+      return false;
     }
-    if (is_overdue(waiting)) {
-      queue_->add(waiting.second);
+    queue_->add(Event(waiting.second.data()));
+    // What the entry did read is as it was then, and so goes before what has been read again.
+    if (late) {
+      queue_->add_parts_of(Event(late.mapped().data()));
     }
-    return is_overdue(waiting);
+    return true;
   });
   std::erase_if(late_memory_, is_overdue);
-}
-
-// What the entry did read is as it was then, and so goes before what has been read again.
-void RecordReader::add_with_memory(std::string_view entry, std::string_view late_memory) {
-  views_.clear();
-  const auto add = [&](const Part& part) { views_.push_back(part); };
-  const Event event(entry);
-  event.for_each_part(add);
-  Event(late_memory).for_each_part(add);
-  queue_->add(event.header, words_of(entry, event.header), views_);
 }
 
 }  // namespace dtq::live::bpf

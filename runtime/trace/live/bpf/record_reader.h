@@ -1,15 +1,21 @@
 // Joins the records in the CPUs' rings with their pieces, into events.
 #pragma once
 
-#include <deque>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "runtime/base/word.h"
+#include "runtime/trace/live/bpf/layout.h"
 #include "runtime/trace/live/bpf/rings.h"
 #include "runtime/trace/live/event_queue.h"
 #include "runtime/trace/live/request.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live::bpf {
 
@@ -23,18 +29,17 @@ class RecordReader {
   // As Backend::drain.
   Time drain();
   // No late memory will come any more.
-  void stop_waiting();
+  void stop_waiting() { settle_late_memory(std::numeric_limits<Time>::max()); }
 
  private:
   struct CpuRing {
+    FileDescriptor map;
     Ring ring;
     Time complete_until = 0;
-
-    explicit CpuRing(std::size_t size) : ring(size) {}
   };
 
   struct JoinedPart {
-    PartKind kind;
+    std::uint16_t kind;
     std::uint64_t address;
     bool is_cut;
     // In `bytes_`.
@@ -45,24 +50,22 @@ class RecordReader {
   // A call's entry: its time and its thread.
   using Entry = std::pair<Time, std::int32_t>;
 
+  EventHeader header_of(const RecordHeader& record) const;
   void join(const Ring& ring, std::string_view record);
-  void add_piece(const EventHeader& event, std::string_view piece);
-  void add_stack_page(const PartHeader& page, std::string_view bytes);
+  void add_piece(const RecordHeader& event, std::string_view piece);
   void restore_return_address(std::uint64_t address, std::string_view original);
-  void restore_common_fields(const EventHeader& event, std::size_t offset);
+  void restore_common_fields(const RecordHeader& event, std::size_t offset);
   void settle_late_memory(Time now);
-  void add_with_memory(std::string_view entry, std::string_view late_memory);
 
   const Request* request_;
   EventQueue* queue_;
-  std::deque<CpuRing> rings_;
+  std::vector<CpuRing> rings_;
 
   // The event that is being joined.
   std::vector<JoinedPart> parts_;
   std::string bytes_;
   bool awaits_memory_ = false;
   std::vector<Part> views_;
-  std::string encoded_;
 
   // The two come from any two rings, so either may be read first.
   std::map<Entry, std::string> waiting_entries_;

@@ -11,43 +11,29 @@
 
 #include "runtime/base/file_descriptor.h"
 #include "runtime/base/word.h"
+#include "runtime/trace/live/resources.h"
 
 namespace dtq::live::bpf {
-
-// Throws Error: "cannot `what`", and errno's text.
-[[noreturn]] void fail(std::string_view what);
-
-class SharedMemory {
- public:
-  SharedMemory(int fd, std::size_t offset, std::size_t size, bool is_writable);
-  SharedMemory(const SharedMemory&) = delete;
-  SharedMemory& operator=(const SharedMemory&) = delete;
-  ~SharedMemory();
-
-  template <typename Object>
-  Object& as() const {
-    return *static_cast<Object*>(start_);
-  }
-
- private:
-  void* start_;
-  std::size_t size_;
-};
 
 class Ring {
  public:
   // `size` is a power of two, and at least a page.
-  explicit Ring(std::size_t size);
-  Ring(FileDescriptor map, std::size_t size);
-
-  int descriptor() const { return map_.get(); }
+  Ring(int map, std::size_t size)
+      : size_(size),
+        consumer_page_(map_shared<std::uint64_t>(map, page_size)),
+        producer_pages_(
+            map_shared<std::uint64_t>(map, page_size + (2 * size), page_size, PROT_READ)) {
+    if (!consumer_page_ || !producer_pages_) {
+      fail("map a BPF buffer");
+    }
+  }
 
   // Calls `take(record)` with each finished record, up to the first that is not. Says whether that
   // was all of them.
   template <typename Take>
   bool read(Take&& take) {
     const std::uint64_t end = producer();
-    const std::atomic_ref<std::uint64_t> consumer(consumer_page_.as<std::uint64_t>());
+    const std::atomic_ref<std::uint64_t> consumer(*consumer_page_);
     std::uint64_t handed_back = next_;
     while (next_ < end) {
       const std::uint32_t length = length_at(next_);
@@ -93,7 +79,7 @@ class Ring {
 
   // The kernel maps the data twice in a row, so no record wraps.
   char* bytes_at(std::uint64_t position) const {
-    return &producer_pages_.as<char>() + page_size + (position & (size_ - 1));
+    return reinterpret_cast<char*>(producer_pages_.get()) + page_size + (position & (size_ - 1));
   }
   std::string_view record_at(std::uint64_t position, std::uint32_t length) const {
     return {bytes_at(position) + header_size, length & (discarded - 1)};
@@ -103,13 +89,12 @@ class Ring {
         .load(std::memory_order_acquire);
   }
   std::uint64_t producer() const {
-    return std::atomic_ref(producer_pages_.as<std::uint64_t>()).load(std::memory_order_acquire);
+    return std::atomic_ref(*producer_pages_).load(std::memory_order_acquire);
   }
 
-  FileDescriptor map_;
   std::size_t size_;
-  SharedMemory consumer_page_;
-  SharedMemory producer_pages_;
+  SharedMemory<std::uint64_t> consumer_page_;
+  SharedMemory<std::uint64_t> producer_pages_;
   std::uint64_t next_ = 0;
 };
 

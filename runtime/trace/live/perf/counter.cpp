@@ -10,13 +10,15 @@
 #include <ctime>
 #include <fstream>
 
-#include "runtime/trace/live/perf/records.h"
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::live {
 namespace {
 
 // A record's size has 16 bits.
 constexpr std::uint64_t max_stack_copy = 65528;
+// x86-64's general registers, the program counter and the flags. Bits 10 to 15 are the segments.
+constexpr std::uint64_t sampled_registers = 0xff'03ff;
 
 std::string explain_denial(const perf_event_attr& attributes, std::int32_t tid) {
   int needed = attributes.exclude_kernel != 0 ? 2 : 1;
@@ -110,6 +112,26 @@ std::uint64_t read_lost_count(const FileDescriptor& counter) {
   std::array<std::uint64_t, 2> value_and_lost = {};
   const ssize_t size = read(counter.get(), value_and_lost.data(), sizeof value_and_lost);
   return size == sizeof value_and_lost ? value_and_lost[1] : 0;
+}
+
+PerfRing::PerfRing(FileDescriptor owner, std::size_t size)
+    : owner_(std::move(owner)),
+      size_(size),
+      control_(map_shared<perf_event_mmap_page>(fd(), getpagesize() + size)) {}
+
+std::string_view PerfRing::record_at(std::uint64_t position) {
+  const std::string_view data(reinterpret_cast<char*>(control_.get()) + control_->data_offset,
+                              size_);
+  const std::size_t offset = position & (size_ - 1);
+  // Records are aligned to the size of a header, so a header never wraps.
+  const std::size_t size = load<perf_event_header>(data, offset).size;
+  const std::string_view record = data.substr(offset, size);
+  if (record.size() == size) {
+    return record;
+  }
+  joined_ = record;
+  joined_ += data.substr(0, size - record.size());
+  return joined_;
 }
 
 }  // namespace dtq::live

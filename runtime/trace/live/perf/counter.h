@@ -1,13 +1,16 @@
-// Opening one perf event.
+// Opening one perf event, and reading what it writes.
 #pragma once
 
 #include <linux/perf_event.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "runtime/base/file_descriptor.h"
 #include "runtime/trace/live/request.h"
+#include "runtime/trace/live/resources.h"
 
 namespace dtq::live {
 
@@ -28,5 +31,43 @@ std::string explain_refusal(int error, const perf_event_attr& attributes, std::i
 
 // How many of its records have found their ring full. Before Linux 6.0 this is always 0.
 std::uint64_t read_lost_count(const FileDescriptor& counter);
+
+// The buffer through which the perf events of one CPU hand over their records.
+class PerfRing {
+ public:
+  // `size` is a power of two, and at least a page. The ring is false, with errno set, if it cannot
+  // be mapped.
+  PerfRing(FileDescriptor owner, std::size_t size);
+
+  explicit operator bool() const { return control_ != nullptr; }
+  // Becomes readable each time that half of the ring has been written.
+  int fd() const { return owner_.get(); }
+
+  // Calls `visit` with each record. Returns the least room that the kernel has had since the last
+  // time.
+  template <typename Visit>
+  std::size_t consume(Visit&& visit) {
+    const std::uint64_t start = control_->data_tail;
+    const std::uint64_t end = head();
+    for (std::uint64_t at = start; at < end;) {
+      const std::string_view record = record_at(at);
+      visit(record);
+      at += record.size();
+    }
+    std::atomic_ref(control_->data_tail).store(end);
+    const std::uint64_t used = head() - start;
+    return used < size_ ? size_ - used : 0;
+  }
+
+ private:
+  std::uint64_t head() const { return std::atomic_ref(control_->data_head).load(); }
+  std::string_view record_at(std::uint64_t position);
+
+  FileDescriptor owner_;
+  std::size_t size_;
+  SharedMemory<perf_event_mmap_page> control_;
+  // For a record that wraps round the end.
+  std::string joined_;
+};
 
 }  // namespace dtq::live

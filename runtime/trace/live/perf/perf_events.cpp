@@ -1,28 +1,27 @@
+#include "runtime/trace/live/perf/perf_events.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <sys/sysinfo.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <set>
+
+#include "runtime/abi/program.h"
+#include "runtime/base/clock.h"
+#include "runtime/base/error.h"
+#include "runtime/base/input/cursor.h"
+#include "runtime/trace/formats/perf_data/description.h"
+#include "runtime/trace/formats/perf_data/task_records.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event_block.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+
 // An event that children inherit can have a ring only if it is bound to one CPU. So each kind of
 // event is opened for every thread that is there and every CPU, and all the events of a CPU write
 // to one ring.
-#include "runtime/trace/live/perf/perf_events.h"
-
-#include <fmt/core.h>
-#include <sys/epoll.h>
-#include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <sys/sysinfo.h>
-
-#include <bit>
-#include <cerrno>
-#include <deque>
-#include <map>
-#include <set>
-#include <unordered_map>
-
-#include "runtime/base/clock.h"
-#include "runtime/base/error.h"
-#include "runtime/trace/live/perf/counter.h"
-#include "runtime/trace/live/perf/process_tree.h"
-#include "runtime/trace/live/perf/records.h"
-#include "runtime/trace/live/perf/ring.h"
-
 namespace dtq::live {
 namespace {
 
@@ -41,86 +40,14 @@ constexpr std::size_t max_plain_record_size = 4096 + 256;
 // further pass is needed only if a whole generation has been born during the last.
 constexpr int max_passes = 8;
 
-bool raise_descriptor_limit() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) {
-    return false;
-  }
-  limit.rlim_cur = limit.rlim_max;
-  return setrlimit(RLIMIT_NOFILE, &limit) == 0;
-}
-
 }  // namespace
 
-class PerfEvents::Session {
- public:
-  Session(const Target& target, const Request& request, EventQueue& queue, bool with_switches,
-          bool with_renames);
-
-  void drain();
-  int doorbell() const { return doorbell_.get(); }
-
- private:
-  // One for each sampler, in the request's order, and then one for all that is not a sample.
-  struct Kind {
-    std::string name;
-    perf_event_attr attributes;
-  };
-
-  struct Cpu {
-    Cpu(int cpu, FileDescriptor owner, std::size_t size)
-        : number(cpu), ring(std::move(owner), size) {}
-
-    int number;
-    PerfRing ring;
-    std::vector<FileDescriptor> counters;
-    std::uint64_t lost_by_records = 0;
-    std::uint64_t lost_and_reported = 0;
-  };
-
-  // When a task last did these.
-  struct Program {
-    Time executed = 0;
-    Time mapped = 0;
-  };
-
-  void add_sampler(const Sampler& sampler);
-  void map_rings();
-  bool try_to_map_rings(std::size_t size);
-  void watch_tree(std::int32_t pid);
-  void watch(std::int32_t tid);
-  int open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu);
-
-  void take(PerfRecord record, Cpu& cpu);
-  bool is_duplicate(const PerfRecord& record, std::size_t kind);
-  void follow_programs(const PerfRecord& record);
-  void judge_exit(const EventHeader& exit);
-  void report_losses(Cpu& cpu, bool may_have_overflowed);
-
-  Target target_;
-  const Request* request_;
-  EventQueue* queue_;
-  bool with_renames_;
-  std::vector<Kind> kinds_;
-  std::size_t max_record_size_ = max_plain_record_size;
-  bool is_ring_size_limited_ = false;
-  // Elsewhere the ids 0 also stand for every task outside the namespace.
-  bool can_tell_idle_ = is_in_first_pid_namespace();
-  std::deque<Cpu> cpus_;
-  FileDescriptor doorbell_{epoll_create1(EPOLL_CLOEXEC)};
-  std::unordered_map<std::uint64_t, std::size_t> kinds_by_id_;
-  std::unordered_map<std::int32_t, Program> programs_;
-  std::vector<EventHeader> exits_;
-
-  // A thread that was born while the events were being opened may have inherited them as well as
-  // been given its own. For each tid, kind and CPU, only the first id to be seen counts.
-  bool may_have_duplicates_ = false;
-  std::map<std::int32_t, std::map<std::pair<std::size_t, int>, std::uint64_t>> chosen_ids_;
-};
-
-PerfEvents::Session::Session(const Target& target, const Request& request, EventQueue& queue,
-                             bool with_switches, bool with_renames)
+PerfEvents::PerfEvents(const Target& target, const Request& request, EventQueue& queue,
+                       const Doorbell& doorbell, bool with_switches, bool with_renames)
     : target_(target), request_(&request), queue_(&queue), with_renames_(with_renames) {
+  if (request.samplers.empty() && !request.mappings && !with_switches && !with_renames) {
+    return;
+  }
   for (const Sampler& sampler : request.samplers) {
     add_sampler(sampler);
   }
@@ -130,6 +57,9 @@ PerfEvents::Session::Session(const Target& target, const Request& request, Event
   others.context_switch = with_switches ? 1 : 0;
   kinds_.push_back({with_switches ? "the sched provider" : "following processes", others});
   map_rings();
+  for (const Cpu& cpu : cpus_) {
+    doorbell.listen_to(cpu.ring.fd());
+  }
   if (target.pid && target.command == nullptr) {
     watch_tree(*target.pid);
   } else {
@@ -137,7 +67,7 @@ PerfEvents::Session::Session(const Target& target, const Request& request, Event
   }
 }
 
-void PerfEvents::Session::add_sampler(const Sampler& sampler) {
+void PerfEvents::add_sampler(const Sampler& sampler) {
   perf_event_attr attributes = sampler_attributes(sampler, request_->user_stack_size);
   if (sampler.in_user_mode && sampler.in_kernel_mode &&
       !obstacle(sampler.type, sampler.config, false)) {
@@ -148,15 +78,13 @@ void PerfEvents::Session::add_sampler(const Sampler& sampler) {
           sampler.name, *need));
     }
   }
-  max_record_size_ =
-      std::max(max_record_size_, max_plain_record_size + attributes.sample_stack_user);
+  max_stack_copy_ = std::max<std::size_t>(max_stack_copy_, attributes.sample_stack_user);
   kinds_.push_back({sampler.name, attributes});
 }
 
-void PerfEvents::Session::map_rings() {
-  const bool has_stacks = max_record_size_ > max_plain_record_size;
-  const std::size_t least = std::bit_ceil(2 * max_record_size_);
-  std::size_t size = has_stacks ? ring_size_with_stacks : plain_ring_size;
+void PerfEvents::map_rings() {
+  const std::size_t least = std::bit_ceil(2 * (max_plain_record_size + max_stack_copy_));
+  std::size_t size = max_stack_copy_ > 0 ? ring_size_with_stacks : plain_ring_size;
   if (request_->buffer_size != 0) {
     size = std::bit_ceil(std::clamp<std::size_t>(request_->buffer_size, least, max_ring_size));
   }
@@ -169,15 +97,11 @@ void PerfEvents::Session::map_rings() {
                       kinds_.front().name, least >> 10));
     }
   }
-  for (const Cpu& cpu : cpus_) {
-    epoll_event interest = {EPOLLIN, {}};
-    epoll_ctl(doorbell_.get(), EPOLL_CTL_ADD, cpu.ring.fd(), &interest);
-  }
 }
 
 // A ring belongs to an event of dtq's own that is never enabled, since that of a traced thread
 // would hang up when the thread ends.
-bool PerfEvents::Session::try_to_map_rings(std::size_t size) {
+bool PerfEvents::try_to_map_rings(std::size_t size) {
   perf_event_attr attributes = dummy_attributes();
   attributes.disabled = 1;
   cpus_.clear();
@@ -188,18 +112,16 @@ bool PerfEvents::Session::try_to_map_rings(std::size_t size) {
       const std::string need = explain_refusal(errno, attributes, own_task);
       throw Error(fmt::format("{} needs {}", kinds_.front().name, need));
     }
-    if (cpus_.emplace_back(cpu, std::move(owner), size).ring) {
-      continue;
-    }
-    if (errno != ENODEV) {
+    if (PerfRing ring(std::move(owner), size); ring) {
+      cpus_.push_back({cpu, std::move(ring)});
+    } else if (errno != ENODEV) {  // which means that the CPU is offline
       return false;
     }
-    cpus_.pop_back();  // it is offline
   }
   return true;
 }
 
-void PerfEvents::Session::watch_tree(std::int32_t pid) {
+void PerfEvents::watch_tree(std::int32_t pid) {
   std::set<std::int32_t> watched;
   for (int pass = 0; pass < max_passes; ++pass) {
     const std::size_t count = watched.size();
@@ -215,7 +137,7 @@ void PerfEvents::Session::watch_tree(std::int32_t pid) {
   }
 }
 
-void PerfEvents::Session::watch(std::int32_t tid) {
+void PerfEvents::watch(std::int32_t tid) {
   for (Cpu& cpu : cpus_) {
     for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
       int error = open_kind(kind, tid, cpu);
@@ -238,7 +160,7 @@ void PerfEvents::Session::watch(std::int32_t tid) {
 }
 
 // Returns errno, or 0.
-int PerfEvents::Session::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu) {
+int PerfEvents::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu) {
   perf_event_attr attributes = kinds_[kind].attributes;
   attributes.inherit = tid != any_task ? 1 : 0;
   attributes.disabled = attributes.enable_on_exec = target_.command != nullptr ? 1 : 0;
@@ -253,89 +175,112 @@ int PerfEvents::Session::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu)
   return 0;
 }
 
-void PerfEvents::Session::drain() {
+Time PerfEvents::drain() {
+  const Time now = read_clock(CLOCK_MONOTONIC);
   // What a task did before its exit may be in a ring that had been read by then.
   do {
     const std::vector<EventHeader> exits = std::exchange(exits_, {});
     for (Cpu& cpu : cpus_) {
       const std::size_t least_room =
-          cpu.ring.consume([&](std::string_view bytes) { take({bytes, cpu.number}, cpu); });
-      report_losses(cpu, least_room <= max_record_size_);
+          cpu.ring.consume([&](std::string_view bytes) { take(bytes, cpu); });
+      report_losses(cpu, least_room <= max_plain_record_size + max_stack_copy_);
     }
     for (const EventHeader& exit : exits) {
       judge_exit(exit);
     }
   } while (!exits_.empty());
+  return cpus_.empty() ? now : now - slack;
 }
 
-void PerfEvents::Session::take(PerfRecord record, Cpu& cpu) {
+void PerfEvents::take(std::string_view bytes, Cpu& cpu) {
+  const auto header = load<perf_event_header>(bytes);
+  const perf::Record record = {header.type, header.misc, bytes.substr(sizeof header)};
   if (record.type == PERF_RECORD_LOST) {
-    cpu.lost_by_records += lost_count(record);
+    cpu.lost_by_records += load<std::uint64_t>(record.body, sizeof(Word));
     return;
   }
-  const std::size_t kind = kinds_by_id_[record.counter_id];
+  // The id begins a sample, and ends any other record. It is that of the event that was opened,
+  // even if an inherited copy of it wrote the record.
+  const bool is_sample = record.type == PERF_RECORD_SAMPLE;
+  const auto id =
+      load<std::uint64_t>(record.body, is_sample ? 0 : record.body.size() - sizeof(Word));
+  const std::size_t kind = kinds_by_id_[id];
   if (record.type == PERF_RECORD_THROTTLE) {
     queue_->report_lost(0, fmt::format("the kernel throttled {}; sample less often, or raise "
                                        "kernel.perf_event_max_sample_rate",
                                        kinds_[kind].name));
     return;
   }
+  const perf::SampleLayout& layout = kinds_[kind].layout;
+  EventHeader stamp = is_sample ? layout.stamp(record.body) : layout.trailer_stamp(record.body);
+  stamp.cpu = cpu.number;
   // A task that has been reaped runs on for a moment, with the ids -1.
-  const bool is_visible = record.event.tid > 0 || (record.event.tid == 0 && can_tell_idle_);
-  if (!is_visible || (may_have_duplicates_ && is_duplicate(record, kind))) {
+  if (stamp.tid < 0 || (stamp.tid == 0 && !can_tell_idle_)) {
     return;
   }
-  if (target_.pid) {
-    follow_programs(record);
+  if (record.type == PERF_RECORD_EXIT) {
+    chosen_ids_.erase(stamp.tid);
+  } else if (is_duplicate(stamp, kind, id)) {
+    return;
   }
-  switch (record.type) {
-    case PERF_RECORD_SAMPLE:
-      record.event.number = static_cast<__u16>(kind);
-      add_sample(record, request_->samplers[kind].capture, *queue_);
-      break;
-    case PERF_RECORD_MMAP2:
-      if (request_->mappings) {
-        add_mapping(record, *queue_);
-      }
-      break;
-    case PERF_RECORD_COMM:
-      // The name that an exec gives comes with task_executed.
-      if (with_renames_ && !record.is_of_exec()) {
-        add_rename(record, *queue_);
-      }
-      break;
-    case PERF_RECORD_SWITCH:
-    case PERF_RECORD_SWITCH_CPU_WIDE:
-      add_switch(record, *queue_);
-      break;
-    default:
-      break;
+  if (is_sample) {
+    add_sample(record, stamp, kind);
+  } else {
+    add_other(record, stamp);
   }
 }
 
-bool PerfEvents::Session::is_duplicate(const PerfRecord& record, std::size_t kind) {
-  if (record.type == PERF_RECORD_EXIT) {
-    chosen_ids_.erase(record.event.tid);
-    return false;
+void PerfEvents::add_sample(const perf::Record& record, EventHeader stamp, std::size_t kind) {
+  const Sampler& sampler = request_->samplers[kind];
+  const perf::SampleLayout& layout = kinds_[kind].layout;
+  EventBlock& events = queue_->block();
+  const int mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
+  stamp.flags = mode == PERF_RECORD_MISC_KERNEL ? in_kernel_mode : 0;
+  // Only the program counter and the address: the period is the sampler's.
+  perf::Measures measures;
+  events.add(stamp.as(counter_sampled, sampler.number),
+             layout.measure(record.body, measures).first(measure_period));
+
+  const perf::StackParts stacks = layout.stack_parts(record.body);
+  // The chain has only the kernel's part, which begins with a marker.
+  if (!stacks.call_chain.empty()) {
+    events.add_part({kernel_stack_part, stacks.call_chain.substr(sizeof(Word))});
   }
-  auto& ids = chosen_ids_[record.event.tid];
-  const auto chosen = ids.try_emplace({kind, record.event.cpu}, record.counter_id).first;
-  return chosen->second != record.counter_id;
+  // A kernel thread has none.
+  if (!stacks.registers.empty()) {
+    const std::uint64_t mask = kinds_[kind].attributes.sample_regs_user;
+    events.add_part({sampled_registers_part, stacks.registers, mask, stacks.is_narrow});
+    events.add_part({user_stack_part, stacks.copy, 0, stacks.is_cut});
+  }
 }
 
-void PerfEvents::Session::follow_programs(const PerfRecord& record) {
-  if (record.type == PERF_RECORD_EXIT) {
-    exits_.push_back(record.event);
-  } else if (record.is_of_exec() || record.type == PERF_RECORD_MMAP2) {
-    Program& program = programs_[record.event.tid];
-    Time& last = record.is_of_exec() ? program.executed : program.mapped;
-    last = std::max<Time>(last, record.event.time);
+void PerfEvents::add_other(const perf::Record& record, const EventHeader& stamp) {
+  const bool is_name = record.type == PERF_RECORD_COMM;
+  const bool is_exec = is_name && (record.misc & PERF_RECORD_MISC_COMM_EXEC) != 0;
+  const bool is_mapping = record.type == PERF_RECORD_MMAP2;
+  if (target_.pid && record.type == PERF_RECORD_EXIT) {
+    exits_.push_back(stamp);
+  } else if (target_.pid && (is_exec || is_mapping)) {
+    Program& program = programs_[stamp.tid];
+    Time& last = is_exec ? program.executed : program.mapped;
+    last = std::max(last, stamp.time);
   }
+  // The name that an exec gives comes with task_executed.
+  if (record.type == PERF_RECORD_SWITCH || (is_mapping && request_->mappings) ||
+      (is_name && !is_exec && with_renames_)) {
+    static const perf::Description no_build_ids;
+    perf::add_task_event(record, stamp, false, no_build_ids, queue_->block());
+  }
+}
+
+bool PerfEvents::is_duplicate(const EventHeader& stamp, std::size_t kind, std::uint64_t id) {
+  return may_have_duplicates_ &&
+         chosen_ids_[stamp.tid].try_emplace({kind, stamp.cpu}, id).first->second != id;
 }
 
 // The kernel takes a task's events away when it runs a set-user-ID or an unreadable program. That
 // looks like an exit between the exec's renaming and its first mapping.
-void PerfEvents::Session::judge_exit(const EventHeader& exit) {
+void PerfEvents::judge_exit(const EventHeader& exit) {
   const Program program = programs_[exit.tid];
   // A thread that calls exec takes over the id of the first.
   if (program.executed > exit.time) {
@@ -350,7 +295,7 @@ void PerfEvents::Session::judge_exit(const EventHeader& exit) {
 }
 
 // The kernel tells of a loss only along with the next record that fits, and there may be none.
-void PerfEvents::Session::report_losses(Cpu& cpu, bool may_have_overflowed) {
+void PerfEvents::report_losses(Cpu& cpu, bool may_have_overflowed) {
   std::uint64_t lost_by_counters = 0;
   if (may_have_overflowed) {
     for (const FileDescriptor& counter : cpu.counters) {
@@ -374,28 +319,6 @@ std::optional<std::string> PerfEvents::obstacle(std::uint32_t type, std::uint64_
     return std::nullopt;
   }
   return explain_refusal(errno, attributes, own_task);
-}
-
-PerfEvents::PerfEvents(const Target& target, const Request& request, EventQueue& queue,
-                       bool with_switches, bool with_renames) {
-  if (!request.samplers.empty() || request.mappings || with_switches || with_renames) {
-    session_ = std::make_unique<Session>(target, request, queue, with_switches, with_renames);
-  }
-}
-
-PerfEvents::~PerfEvents() = default;
-
-Time PerfEvents::drain() {
-  const Time now = read_clock(CLOCK_MONOTONIC);
-  if (!session_) {
-    return now;
-  }
-  session_->drain();
-  return now - slack;
-}
-
-int PerfEvents::doorbell() const {
-  return session_ ? session_->doorbell() : -1;
 }
 
 }  // namespace dtq::live

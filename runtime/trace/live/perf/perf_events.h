@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 
+#include "runtime/trace/formats/perf_data/record.h"
+#include "runtime/trace/formats/perf_data/sample_layout.h"
 #include "runtime/trace/live/backend.h"
+#include "runtime/trace/live/perf/counter.h"
+#include "runtime/trace/live/perf/process_tree.h"
 
 namespace dtq::live {
 
@@ -21,18 +26,64 @@ class PerfEvents {
   // with a Departure and no capture, and switched_in. With `with_renames` it gives task_renamed. If
   // none of these is wanted it opens nothing. A command is watched from its execve on. The
   // request and the queue outlive it. Throws Error.
-  PerfEvents(const Target& target, const Request& request, EventQueue& queue, bool with_switches,
-             bool with_renames = false);
-  ~PerfEvents();
+  PerfEvents(const Target& target, const Request& request, EventQueue& queue,
+             const Doorbell& doorbell, bool with_switches = false, bool with_renames = false);
 
   // As in Backend.
   Time drain();
-  int doorbell() const;
 
  private:
-  class Session;
+  // One for each sampler, in the request's order, and then one for all that is not a sample.
+  struct Kind {
+    std::string name;
+    perf_event_attr attributes;
+    perf::SampleLayout layout{attributes};
+  };
 
-  std::unique_ptr<Session> session_;
+  struct Cpu {
+    int number;
+    PerfRing ring;
+    std::vector<FileDescriptor> counters = {};
+    std::uint64_t lost_by_records = 0;
+    std::uint64_t lost_and_reported = 0;
+  };
+
+  // When a task last did these.
+  struct Program {
+    Time executed = 0;
+    Time mapped = 0;
+  };
+
+  void add_sampler(const Sampler& sampler);
+  void map_rings();
+  bool try_to_map_rings(std::size_t size);
+  void watch_tree(std::int32_t pid);
+  void watch(std::int32_t tid);
+  int open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu);
+  void take(std::string_view bytes, Cpu& cpu);
+  void add_sample(const perf::Record& record, EventHeader stamp, std::size_t kind);
+  void add_other(const perf::Record& record, const EventHeader& stamp);
+  bool is_duplicate(const EventHeader& stamp, std::size_t kind, std::uint64_t id);
+  void judge_exit(const EventHeader& exit);
+  void report_losses(Cpu& cpu, bool may_have_overflowed);
+
+  Target target_;
+  const Request* request_;
+  EventQueue* queue_;
+  bool with_renames_;
+  std::vector<Kind> kinds_;
+  std::size_t max_stack_copy_ = 0;
+  bool is_ring_size_limited_ = false;
+  // Elsewhere the ids 0 also stand for every task outside the namespace.
+  bool can_tell_idle_ = is_in_first_pid_namespace();
+  std::vector<Cpu> cpus_;
+  std::unordered_map<std::uint64_t, std::size_t> kinds_by_id_;
+  std::unordered_map<std::int32_t, Program> programs_;
+  std::vector<EventHeader> exits_;
+  // A thread that was born while the events were being opened may have inherited them as well as
+  // been given its own. For each tid, kind and CPU, only the first id to be seen counts.
+  bool may_have_duplicates_ = false;
+  std::map<std::int32_t, std::map<std::pair<std::size_t, int>, std::uint64_t>> chosen_ids_;
 };
 
 }  // namespace dtq::live

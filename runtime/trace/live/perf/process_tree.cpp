@@ -4,34 +4,30 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/symbols/text_file.h"
 
 namespace dtq::live {
-namespace {
-
-using symbols::parse_number;
-using symbols::take_word;
-
-constexpr int parent_field = 4;
-
-struct FolderCloser {
-  void operator()(DIR* folder) const { closedir(folder); }
-};
-
-}  // namespace
 
 std::string read_task_file(std::int32_t tid, std::string_view name) {
   // /proc/TID/stat would sum over the threads of the process.
   return symbols::read_text_file(fmt::format("/proc/{0}/task/{0}/{1}", tid, name));
 }
 
-bool is_in_first_pid_namespace() {
-  constexpr ino_t first_namespace = 0xefff'fffc;
+std::uint64_t pid_namespace_of(std::int32_t tid) {
   struct stat status = {};
-  return stat("/proc/self/ns/pid", &status) != 0 || status.st_ino == first_namespace;
+  stat(fmt::format("/proc/{}/ns/pid", tid).c_str(), &status);
+  return status.st_ino;
+}
+
+bool is_in_first_pid_namespace() {
+  constexpr std::uint64_t first_namespace = 0xefff'fffc;
+  const std::uint64_t own = pid_namespace_of(getpid());
+  return own == 0 || own == first_namespace;
 }
 
 std::string read_task_name(std::int32_t tid) {
@@ -53,7 +49,12 @@ std::optional<std::uint64_t> read_stat_field(std::int32_t tid, int field) {
   for (int i = 2; i < field; ++i) {
     take_word(rest);
   }
-  return parse_number(take_word(rest), 10);
+  return parse_as<std::uint64_t>(take_word(rest));
+}
+
+std::int32_t read_parent(std::int32_t tid) {
+  constexpr int parent_field = 4;
+  return static_cast<std::int32_t>(read_stat_field(tid, parent_field).value_or(0));
 }
 
 TaskStatus::TaskStatus(std::int32_t tid, std::string_view file)
@@ -71,8 +72,8 @@ std::string_view TaskStatus::text(std::string_view key) const {
 
 std::vector<std::int64_t> TaskStatus::numbers(std::string_view key) const {
   std::vector<std::int64_t> found;
-  for (std::string_view rest = text(key); !rest.empty();) {
-    found.push_back(static_cast<std::int64_t>(parse_number(take_word(rest), 10).value_or(0)));
+  for (std::string_view rest = trimmed(text(key)); !rest.empty();) {
+    found.push_back(parse_as<std::uint32_t>(take_word(rest)).value_or(0));
   }
   return found;
 }
@@ -83,36 +84,41 @@ std::int64_t TaskStatus::number(std::string_view key, std::size_t index) const {
 }
 
 std::uint64_t TaskStatus::mask(std::string_view key) const {
-  return parse_number(text(key), 16).value_or(0);
+  return parse_as<std::uint64_t>(text(key), 16).value_or(0);
 }
 
 std::vector<std::int32_t> list_numbers(const std::string& folder) {
   std::vector<std::int32_t> numbers;
-  const std::unique_ptr<DIR, FolderCloser> entries(opendir(folder.c_str()));
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
   while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
-    if (const auto number = parse_number(entry->d_name, 10)) {
-      numbers.push_back(static_cast<std::int32_t>(*number));
+    if (const auto number = parse_as<std::int32_t>(entry->d_name)) {
+      numbers.push_back(*number);
     }
   }
   return numbers;
 }
 
-std::vector<TaskId> list_process_tree(std::int32_t pid) {
-  std::map<std::uint64_t, std::vector<std::int32_t>> children;
+std::vector<std::int32_t> list_family(std::int32_t pid) {
+  std::map<std::int32_t, std::vector<std::int32_t>> children;
   const std::int32_t own_pid = getpid();
   for (const std::int32_t process : list_numbers("/proc")) {
     if (process != own_pid && process != pid) {
-      children[read_stat_field(process, parent_field).value_or(0)].push_back(process);
+      children[read_parent(process)].push_back(process);
     }
   }
+  std::vector<std::int32_t> family = {pid};
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    std::ranges::copy(children[family[i]], std::back_inserter(family));
+  }
+  return family;
+}
+
+std::vector<TaskId> list_process_tree(std::int32_t pid) {
   std::vector<TaskId> tasks;
-  std::vector<std::int32_t> processes = {pid};
-  for (std::size_t i = 0; i < processes.size(); ++i) {
-    const std::int32_t process = processes[i];
+  for (const std::int32_t process : list_family(pid)) {
     for (const std::int32_t tid : list_numbers(fmt::format("/proc/{}/task", process))) {
       tasks.push_back({process, tid});
     }
-    processes.insert(processes.end(), children[process].begin(), children[process].end());
   }
   return tasks;
 }

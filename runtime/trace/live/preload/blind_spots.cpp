@@ -7,7 +7,6 @@
 #include <filesystem>
 
 #include "runtime/base/output/visible_text.h"
-#include "runtime/trace/live/preload/library_file.h"
 #include "runtime/trace/symbols/elf_file.h"
 
 namespace dtq::live::preload {
@@ -39,11 +38,11 @@ std::string some_of(const std::set<std::string>& names) {
 }  // namespace
 
 std::optional<std::string> obstacle_to(Library library, const Target& target) {
-  if (!is_built(library)) {
+  if (facts_of(library).image.empty()) {
     return "this dtq was built without Open MPI's headers, and so has no `mpi` provider";
   }
   const std::string origin =
-      fmt::format("`{}` comes from a library that dtq preloads", provider_of(library));
+      fmt::format("`{}` comes from a library that dtq preloads", facts_of(library).provider);
   if (target.command == nullptr) {
     return fmt::format("{}, which cannot be done to a running process; start the program with -c",
                        origin);

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "runtime/trace/live/backend.h"
-#include "runtime/trace/live/preload/wrapped_functions.h"
+#include "runtime/trace/live/preload/libraries.h"
 
 namespace dtq::live::preload {
 

@@ -1,12 +1,18 @@
 #include "runtime/trace/live/preload/preloaded_probes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <charconv>
 #include <cstdlib>
 
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/glob.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/trace/live/command.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/probe_filter.h"
+#include "runtime/trace/model/trace_report.h"
 
 namespace dtq::live {
 namespace {
@@ -21,7 +27,7 @@ constexpr std::array libraries = {Library::locks, Library::memory, Library::file
 bool names_provider(const ProbeName& pattern, Library library) {
   const bool is_spelt_out = !pattern.provider.empty() && is_literal(pattern.provider.substr(0, 1));
   return pattern == ProbeName() ||
-         (is_spelt_out && glob_matches(pattern.provider, std::string(provider_of(library))));
+         (is_spelt_out && glob_matches(pattern.provider, facts_of(library).provider));
 }
 
 // The field that each word of the probe is, or nothing.
@@ -35,8 +41,8 @@ std::array<std::string, interpose::record_words> fields_of(const WrappedFunction
     return fields;
   }
   std::size_t word = 0;
-  for (const std::string& name : function.parameter_names()) {
-    fields[word++] = "args->" + name;
+  for (std::string_view names = function.parameters; !names.empty();) {
+    fields[word++] = fmt::format("args->{}", take_word(names));
   }
   fields[interpose::result_word] = happening == interpose::on_return ? "args->result" : "";
   return fields;
@@ -86,16 +92,6 @@ void prepend_to_variable(Command& command, const char* name, const std::string& 
 
 }  // namespace
 
-PreloadedProbes::PreloadedProbes(Catalogue& catalogue, const Signature& context,
-                                 const Target& target, symbols::Symbolizer& symbolizer,
-                                 TraceReport& report)
-    : catalogue_(&catalogue),
-      context_(&context),
-      target_(target),
-      symbolizer_(&symbolizer),
-      report_(&report),
-      blind_spots_(report) {}
-
 void PreloadedProbes::discover(const ProbeName& pattern) {
   for (const Library library : libraries) {
     if (!names_provider(pattern, library) || !sought_.insert(library).second) {
@@ -103,8 +99,8 @@ void PreloadedProbes::discover(const ProbeName& pattern) {
     }
     if (const std::optional<std::string> obstacle = obstacle_to(library, target_)) {
       // For a script that makes do without.
-      if (pattern.provider == provider_of(library)) {
-        report_->add_notice(Notice::remark("no-preload", "{}", *obstacle));
+      if (pattern.provider == facts_of(library).provider) {
+        rows_->source().report.add_notice(Notice::remark("no-preload", "{}", *obstacle));
       }
       continue;
     }
@@ -127,26 +123,13 @@ std::optional<std::string> PreloadedProbes::advice(std::string_view provider) co
 
 void PreloadedProbes::offer(const WrappedFunction& function) {
   for (const Happening happening : function.probes) {
-    const Signature* signature =
-        catalogue_->add_signature(signature_of(function, happening, *context_));
-    offered_[{function.id, happening}] = {
-        catalogue_->add({function.probe_name(happening), signature})};
+    const Signature* signature = rows_->source().catalogue.add_signature(
+        signature_of(function, happening, rows_->context()));
+    offered_[{function.id, happening}] = {rows_->offer(function.probe_name(happening), signature)};
   }
 }
 
-void PreloadedProbes::start(ProbeFilter& filter, AppProbes& transport, Request& request) {
-  const CapturePlan& capture = filter.plan();
-  writer_.emplace(filter);
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    arguments_[i] = capture.argument_column(static_cast<int>(i));
-  }
-  errno_ = capture.integer_column("errno");
-  caller_ = capture.string_column("args->caller");
-  name_ = capture.string_column("args->name");
-  path_ = capture.string_column(path_field);
-  stack_ = capture.string_column("ustack");
-  kernel_stack_ = capture.string_column("stack");
-
+void PreloadedProbes::start(AppProbes& transport, Request& request) {
   interpose::Settings settings = {.mark = DTQ_SETTINGS_MARK, .functions = {}};
   for (auto& [key, offered] : offered_) {
     plan(key, offered, settings);
@@ -154,13 +137,13 @@ void PreloadedProbes::start(ProbeFilter& filter, AppProbes& transport, Request& 
   preload(settings);
   if (!files_.empty()) {
     request.mappings |= caller_ || name_;
-    transport.divert("dtq_preloaded", "record", std::bind_front(&PreloadedProbes::fire, this));
+    transport.divert(std::bind_front(&PreloadedProbes::fire, this));
   }
 }
 
 void PreloadedProbes::plan(const Key& key, Offered& offered, interpose::Settings& settings) {
   const auto [function, happening] = key;
-  const ProbeFilter::Wanted wanted = writer_->filter()[offered.probe];
+  const ProbeFilter::Wanted wanted = rows_->filter()[offered.probe];
   if (!wanted.is_enabled) {
     return;
   }
@@ -169,7 +152,7 @@ void PreloadedProbes::plan(const Key& key, Offered& offered, interpose::Settings
     if (fields[word] == path_field) {
       offered.path_word = word;
     } else if (!fields[word].empty()) {
-      offered.named[word] = writer_->filter().plan().integer_column(fields[word]);
+      offered.named[word] = rows_->column(fields[word]);
     }
   }
   const std::uint32_t bit = 1U << happening;
@@ -205,7 +188,7 @@ void PreloadedProbes::follow(const Event& event) {
   }
   const EventHeader& header = event.header;
   if (header.kind == task_executed) {
-    blind_spots_.executed(header.pid, event.part(text_part).value_or(""));
+    blind_spots_.executed(header.pid, event.text());
   } else if (header.kind == task_exited && header.tid == header.pid) {
     blind_spots_.exited(header.pid);
   } else if (header.kind != code_mapped) {
@@ -214,10 +197,11 @@ void PreloadedProbes::follow(const Event& event) {
   lock_names_.clear();
 }
 
-void PreloadedProbes::fire(const app::Firing& firing, const Moment& moment, Batch& batch) {
+void PreloadedProbes::fire(const app::Firing& firing, const Moment& moment) {
   const std::optional<interpose::Record> record = record_in(firing);
   if (!record) {
-    report_->add_loss(Loss::records_damaged, "", "", "the program has overwritten an event");
+    rows_->source().report.add_loss(Loss::records_damaged, "", "",
+                                    "the program has overwritten an event");
     return;
   }
   const WrappedFunction& function = preload::wrapped_functions()[record->function];
@@ -227,56 +211,55 @@ void PreloadedProbes::fire(const app::Firing& firing, const Moment& moment, Batc
     return blind_spots_.hear(moment.thread.pid, happening, function);
   }
   const Offered& offered = found->second;
-  if (!writer_->fire(offered.probe, moment, batch)) {
+  if (!rows_->fire(offered.probe, moment)) {
     return;
   }
-  set_words(*record, offered, batch);
-  batch.set_missing(kernel_stack_);
-  const ProbeFilter::Wanted wanted = writer_->filter()[offered.probe];
+  set_words(*record, offered);
+  rows_->batch().set_missing(kernel_stack_);
+  const ProbeFilter::Wanted wanted = rows_->filter()[offered.probe];
   if ((wanted.columns & caller_.mask()) != 0) {
     std::string_view frame =
         symbolizer_->user_callers(moment.thread.pid, moment.time, {&record->caller, 1});
-    batch.set_string(caller_, take_frame(frame));
+    rows_->set_string(caller_, take_frame(frame));
   }
   if ((wanted.columns & name_.mask()) != 0 && function.library == Library::locks) {
-    batch.set_string(name_, name_of_lock(record->words[0], moment));
+    rows_->set_string(name_, name_of_lock(record->words[0], moment));
   }
   if ((wanted.columns & stack_.mask()) != 0) {
-    batch.set_string(stack_, stack_of(function, firing.text(text_argument), moment));
+    rows_->set_string(stack_, stack_of(function, firing.text(text_argument), moment));
   }
   if (offered.path_word) {
-    set_path(firing.text(text_argument), record->words[*offered.path_word], wanted.memory, batch);
+    set_path(firing.text(text_argument), record->words[*offered.path_word], wanted.memory);
   }
 }
 
 // As at a system call's return, arg0 and arg1 are both the result.
-void PreloadedProbes::set_words(const interpose::Record& record, const Offered& offered,
-                                Batch& batch) const {
+void PreloadedProbes::set_words(const interpose::Record& record, const Offered& offered) const {
   for (std::size_t word = 0; word < offered.named.size(); ++word) {
-    batch.set(offered.named[word], record.words[word]);
+    rows_->set(offered.named[word], record.words[word]);
   }
   if (record.happening == interpose::on_return) {
-    batch.set(arguments_[0], record.words[interpose::result_word]);
-    batch.set(arguments_[1], record.words[interpose::result_word]);
-    batch.set(errno_, record.error);
+    rows_->set_argument(0, record.words[interpose::result_word]);
+    rows_->set_argument(1, record.words[interpose::result_word]);
+    rows_->set(errno_, record.error);
     return;
   }
-  for (std::size_t word = 0; word < arguments_.size(); ++word) {
-    batch.set(arguments_[word], record.words[word]);
+  for (std::size_t word = 0; word < interpose::call_arguments; ++word) {
+    rows_->set_argument(word, record.words[word]);
   }
 }
 
-void PreloadedProbes::set_path(std::string_view text, Word address, bool wants_memory,
-                               Batch& batch) const {
+void PreloadedProbes::set_path(std::string_view text, Word address, bool wants_memory) const {
   const std::size_t newline = text.find('\n');
   if (newline == std::string_view::npos) {
     return;
   }
   const std::string path(text.substr(newline + 1));
   const bool is_cut = text.size() >= interpose::longest_text;
-  batch.set_string(path_, is_cut ? path + "..." : path);
+  rows_->set_string(path_, is_cut ? path + "..." : path);
   if (wants_memory) {
-    batch.add_memory(static_cast<std::uint64_t>(address), is_cut ? path : path + '\0', is_cut);
+    rows_->batch().add_memory(static_cast<std::uint64_t>(address), is_cut ? path : path + '\0',
+                              is_cut);
   }
 }
 
@@ -284,15 +267,10 @@ void PreloadedProbes::set_path(std::string_view text, Word address, bool wants_m
 std::string_view PreloadedProbes::stack_of(const WrappedFunction& function, std::string_view text,
                                            const Moment& moment) {
   addresses_.clear();
-  const char* end = text.data() + text.size();
-  for (const char* next = text.data(); next < end;) {
-    std::uint64_t address = 0;
-    const auto [after, error] = std::from_chars(next, end, address, 16);
-    if (error != std::errc() || after == end) {
-      break;
-    }
-    addresses_.push_back(address);
-    next = after + 1;
+  // The last may have been cut, and then no space follows it.
+  for (std::string_view rest = text.substr(0, text.find('\n')); contains(rest, " ");) {
+    addresses_.push_back(
+        parse_as<std::uint64_t>(take_until(rest, " "), 16).value_or(interpose::stack_is_lost));
   }
   std::string_view ending;
   if (!addresses_.empty() && addresses_.back() <= interpose::stack_is_lost) {
@@ -300,7 +278,7 @@ std::string_view PreloadedProbes::stack_of(const WrappedFunction& function, std:
     addresses_.pop_back();
   }
   stack_text_ =
-      fmt::format("{}`{}\n{}{}", module_of(function.library), function.name,
+      fmt::format("{}`{}\n{}{}", facts_of(function.library).module, function.name,
                   symbolizer_->user_callers(moment.thread.pid, moment.time, addresses_), ending);
   return stack_text_;
 }

@@ -5,24 +5,39 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <list>
 #include <optional>
 #include <set>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/live/app/app_probes.h"
+#include "runtime/trace/live/app/argument_writer.h"
+#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/preload/blind_spots.h"
-#include "runtime/trace/live/preload/library_file.h"
-#include "runtime/trace/providers/provider.h"
+#include "runtime/trace/live/preload/libraries.h"
+#include "runtime/trace/live/request.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/providers/row_writer.h"
 #include "runtime/trace/symbols/symbolizer.h"
 
 namespace dtq::live {
 
 class PreloadedProbes {
  public:
-  PreloadedProbes(Catalogue& catalogue, const Signature& context, const Target& target,
-                  symbols::Symbolizer& symbolizer, TraceReport& report);
+  PreloadedProbes(RowWriter& rows, const Target& target, symbols::Symbolizer& symbolizer)
+      : rows_(&rows),
+        target_(target),
+        symbolizer_(&symbolizer),
+        blind_spots_(rows.source().report) {}
 
   // These probes change the program, so a description must name their provider to get them.
   void discover(const ProbeName& pattern);
@@ -30,7 +45,7 @@ class PreloadedProbes {
   std::optional<std::string> advice(std::string_view provider) const;
 
   // Comes before the others' start(), since it may ask for mappings.
-  void start(ProbeFilter& filter, AppProbes& transport, Request& request);
+  void start(AppProbes& transport, Request& request);
   // Hears of each event that is about a task.
   void follow(const Event& event);
   void finish() { blind_spots_.finish(); }
@@ -48,31 +63,27 @@ class PreloadedProbes {
   void offer(const preload::WrappedFunction& function);
   void plan(const Key& key, Offered& offered, interpose::Settings& settings);
   void preload(const interpose::Settings& settings);
-  void fire(const app::Firing& firing, const Moment& moment, Batch& batch);
-  void set_words(const interpose::Record& record, const Offered& offered, Batch& batch) const;
-  void set_path(std::string_view text, Word address, bool wants_memory, Batch& batch) const;
+  void fire(const app::Firing& firing, const Moment& moment);
+  void set_words(const interpose::Record& record, const Offered& offered) const;
+  void set_path(std::string_view text, Word address, bool wants_memory) const;
   std::string_view stack_of(const preload::WrappedFunction& function, std::string_view text,
                             const Moment& moment);
   std::string_view name_of_lock(Word lock, const Moment& moment);
 
-  Catalogue* catalogue_;
-  const Signature* context_;
+  RowWriter* rows_;
   Target target_;
   symbols::Symbolizer* symbolizer_;
-  TraceReport* report_;
   preload::BlindSpots blind_spots_;
   std::set<preload::Library> sought_;
   boost::unordered_flat_map<Key, Offered> offered_;
   std::list<preload::LibraryFile> files_;
 
-  std::optional<RowWriter> writer_;
-  std::array<Column, interpose::call_arguments> arguments_;
-  Column errno_;
-  Column caller_;
-  Column name_;
-  Column path_;
-  Column stack_;
-  Column kernel_stack_;
+  const Column& errno_ = rows_->column("errno");
+  const Column& caller_ = rows_->column("args->caller", FieldType::string);
+  const Column& name_ = rows_->column("args->name", FieldType::string);
+  const Column& path_ = rows_->column("args->path", FieldType::string);
+  const Column& stack_ = rows_->column("ustack", FieldType::string);
+  const Column& kernel_stack_ = rows_->column("stack", FieldType::string);
   // By pid and address.
   boost::unordered_flat_map<std::pair<std::int32_t, Word>, std::string> lock_names_;
   std::vector<std::uint64_t> addresses_;

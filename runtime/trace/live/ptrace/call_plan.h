@@ -1,12 +1,15 @@
 // Which system calls a traced thread must stop at, and why.
 #pragma once
 
+#include <linux/filter.h>
+
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "runtime/trace/live/event.h"
 #include "runtime/trace/live/request.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
 
@@ -73,5 +76,12 @@ class CallPlan {
   std::vector<PlannedCall> calls_{call_numbers};
   bool watches_calls_ = false;
 };
+
+// The seccomp filter that lets a command make the calls that are not traced without stopping.
+std::vector<sock_filter> make_filter(const CallPlan& plan);
+bool can_install_filter();
+
+// Tells a stop that this filter asked for from one that the program's own did.
+inline constexpr std::uint32_t own_filter_mark = 0xd7d7;
 
 }  // namespace dtq::live

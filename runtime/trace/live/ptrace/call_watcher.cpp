@@ -1,5 +1,6 @@
 #include "runtime/trace/live/ptrace/call_watcher.h"
 
+#include <fmt/format.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -7,9 +8,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <filesystem>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/live/ptrace/signals.h"
-#include "runtime/trace/live/ptrace/task_facts.h"
 
 namespace dtq::live {
 namespace {
@@ -67,6 +69,23 @@ bool may_be_name_file(const Tracee& tracee, Word path_address) {
   std::array<char, 48> start = {};
   tracee.read(path_address, std::span(start).first(start.size() - 1));
   return std::string_view(start.data()).ends_with("comm");
+}
+
+// The thread whose `comm` in /proc the descriptor is open on.
+std::optional<std::int32_t> owner_of_name_file(const Tracee& tracee, Word descriptor) {
+  std::error_code ignored;
+  const std::filesystem::path file = std::filesystem::read_symlink(
+      fmt::format("/proc/{}/fd/{}", tracee.id.tid, static_cast<int>(descriptor)), ignored);
+  if (file.filename() != "comm" || !file.native().starts_with("/proc/")) {
+    return std::nullopt;
+  }
+  return parse_as<std::int32_t>(file.parent_path().filename().native());
+}
+
+bool holds_name_file(const Tracee& tracee) {
+  return std::ranges::any_of(
+      list_numbers(fmt::format("/proc/{}/fd", tracee.id.tid)),
+      [&](std::int32_t descriptor) { return owner_of_name_file(tracee, descriptor).has_value(); });
 }
 
 // Whether the kernel has refused strict mode for no other reason than dtq's filter.
@@ -252,7 +271,7 @@ void CallWatcher::end_role(Tracee& tracee, Word result) {
       if (arguments[0] == PR_SET_SECCOMP) {
         step_past_own_filter(tracee, false);
       } else if (arguments[0] == PR_SET_NAME && !plan_->uses_perf_events()) {
-        tell_name(tracee, tracee, *writer_);
+        writer_->add_name(tracee, tracee);
       }
       break;
     case Role::seccomp:
@@ -270,7 +289,7 @@ void CallWatcher::end_role(Tracee& tracee, Word result) {
       if (tracee.holds_name_file) {
         const auto renamed = tracees_->find(owner_of_name_file(tracee, arguments[0]).value_or(0));
         if (renamed != tracees_->end()) {
-          tell_name(tracee, renamed->second, *writer_);
+          writer_->add_name(tracee, renamed->second);
         }
       }
       break;
@@ -278,11 +297,11 @@ void CallWatcher::end_role(Tracee& tracee, Word result) {
       tracee.holds_name_file = tracee.holds_name_file && holds_name_file(tracee);
       break;
     case Role::set_ids:
-      tell_credentials(tracee, *writer_);
+      writer_->add_credentials(tracee);
       break;
     case Role::mmap:
     case Role::mprotect:
-      tell_mappings(tracee, role == Role::mmap ? result : arguments[0], arguments[1], *writer_);
+      writer_->add_mappings(tracee, role == Role::mmap ? result : arguments[0], arguments[1]);
       break;
     default:
       break;

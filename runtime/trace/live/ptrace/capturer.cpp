@@ -1,9 +1,17 @@
 #include "runtime/trace/live/ptrace/capturer.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <limits>
+
+#include "runtime/base/input/cursor.h"
+#include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::live {
 namespace {
+
+constexpr std::size_t max_part_size = 96 << 10;
 
 constexpr int stack_start_field = 28;
 // Most strings are shorter, and the time to copy a page would show.
@@ -51,8 +59,7 @@ std::optional<Word> Capturer::evaluate(const EventValue& value) {
       return std::nullopt;
     }
     parts_.push_back({memory_part, pointer, static_cast<std::uint64_t>(result)});
-    std::memcpy(&result, pointer.data(), sizeof result);
-    result = wrapping_sum(result, offset);
+    result = wrapping_sum(load<Word>(pointer), offset);
   }
   return result;
 }
@@ -64,7 +71,7 @@ void Capturer::copy_memory(const MemoryRead& read) {
     return;
   }
   const auto wanted = static_cast<std::size_t>(*size);
-  std::size_t limit = std::min(wanted, Sorter::max_event_size);
+  std::size_t limit = std::min(wanted, max_part_size);
   if (!is_constant(read.size)) {
     limit = std::min<std::size_t>(limit, request_->copy_size);
   }
@@ -85,7 +92,7 @@ void Capturer::copy_user_stack() {
   parts_.push_back({registers_part, {reinterpret_cast<char*>(&registers_), sizeof registers_}});
   const std::uint64_t depth = stack_depth(registers_);
   const std::size_t limit =
-      std::min<std::uint64_t>({depth, request_->user_stack_size, Sorter::max_event_size});
+      std::min<std::uint64_t>({depth, request_->user_stack_size, max_part_size});
   const std::string_view bytes = copy(registers_.rsp, limit, false);
   parts_.push_back(
       {user_stack_part, bytes, registers_.rsp, bytes.size() == limit && limit < depth});

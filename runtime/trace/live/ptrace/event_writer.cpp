@@ -1,6 +1,12 @@
 #include "runtime/trace/live/ptrace/event_writer.h"
 
-#include "runtime/trace/symbols/text_file.h"
+#include <array>
+#include <span>
+#include <vector>
+
+#include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/model/call_tracepoint.h"
+#include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq::live {
 namespace {
@@ -8,12 +14,17 @@ namespace {
 constexpr Word max_errno = 4095;
 constexpr int processor_field = 39;
 
+// As getrusage() counts it, or 0.
+Word read_cpu_time(std::int32_t tid) {
+  return std::strtoll(read_task_file(tid, "schedstat").c_str(), nullptr, 10);
+}
+
 }  // namespace
 
 EventHeader EventWriter::header_of(const Tracee& tracee, std::uint8_t kind) const {
   const bool is_of_call = kind == call_entry || kind == call_return;
   const std::uint16_t number = is_of_call ? tracee.call.number : 0;
-  std::uint16_t cpu = unknown_cpu;
+  std::int32_t cpu = unknown_cpu;
   // Switches tell it for nothing, but a command's begin only during its execve.
   if (plan_->request().cpus &&
       (!plan_->request().switches || (kind == call_entry && is_first_entry_))) {
@@ -49,23 +60,39 @@ void EventWriter::add_return(Tracee& tracee, Word result) {
   }
 }
 
-namespace {
-
-// As getrusage() counts it, or 0.
-Word read_cpu_time(const TaskId& id) {
-  const std::string text =
-      symbols::read_text_file(fmt::format("/proc/{}/task/{}/schedstat", id.pid, id.tid));
-  return std::strtoll(text.c_str(), nullptr, 10);
+void EventWriter::add_name(Tracee& teller, Tracee& renamed) {
+  std::string name = read_task_name(renamed.id.tid);
+  if (name != renamed.name) {
+    renamed.name = std::move(name);
+    add(teller, task_renamed, {renamed.id.pid, renamed.id.tid}, renamed.name);
+  }
 }
 
-}  // namespace
+void EventWriter::add_credentials(Tracee& tracee) {
+  const TaskStatus status(tracee.id.tid);
+  const std::pair ids = {status.number("Uid"), status.number("Gid")};
+  if (status && ids != tracee.credentials) {
+    tracee.credentials = ids;
+    add(tracee, task_credentials, {ids.first, ids.second});
+  }
+}
+
+void EventWriter::add_mappings(Tracee& tracee, std::uint64_t start, std::uint64_t size) {
+  const auto word = [](std::uint64_t value) { return static_cast<Word>(value); };
+  for (const symbols::Mapping& code : symbols::read_process_maps(tracee.id.tid)) {
+    if (code.start + code.size > start && code.start < start + size) {
+      add(tracee, code_mapped,
+          {word(code.start), word(code.size), word(code.offset), 0, word(code.inode)}, code.path);
+    }
+  }
+}
 
 void EventWriter::post_stop(Tracee& tracee, Side side, Time seen) {
   const Wish& switches = plan_->request().switches;
   if (switches) {
     tracee.await_switch();
     const Capture nothing;
-    const std::array words = {static_cast<Word>(side), read_cpu_time(tracee.id)};
+    const std::array words = {static_cast<Word>(side), read_cpu_time(tracee.id.tid)};
     marked_events_.clear();
     encode(marked_events_, header_of(tracee, stop_marker), words,
            capturer_.capture(tracee, tracee.is_in_call ? *switches : nothing, {}));

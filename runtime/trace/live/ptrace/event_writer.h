@@ -19,6 +19,11 @@ class EventWriter {
   // These do nothing unless the event of the tracee's call is wanted.
   void add_entry(Tracee& tracee);
   void add_return(Tracee& tracee, Word result);
+  // These two ask /proc, and add an event only if the fact differs from what was last told.
+  void add_name(Tracee& teller, Tracee& renamed);
+  void add_credentials(Tracee& tracee);
+  // The code that overlaps a range of addresses.
+  void add_mappings(Tracee& tracee, std::uint64_t start, std::uint64_t size);
 
   // Events that follow the stop take the time at which it ends, and others the time at which it was
   // seen, so that a call does not seem to take the time that the tracer takes.

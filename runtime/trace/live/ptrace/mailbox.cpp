@@ -2,7 +2,11 @@
 
 #include <sys/eventfd.h>
 
+#include <cstring>
+#include <utility>
+
 #include "runtime/base/clock.h"
+#include "runtime/trace/model/event.h"
 
 namespace dtq::live {
 namespace {
@@ -28,7 +32,7 @@ void Mailbox::post(std::string_view events, std::optional<Time> time) {
   floor_ = time && *time >= floor_ ? *time : read_clock(CLOCK_MONOTONIC);
   while (!events.empty()) {
     const std::size_t start = events_.size();
-    events_ += take_event(events);
+    events_ += take_event(events).bytes();
     std::memcpy(&events_[start + offsetof(EventHeader, time)], &floor_, sizeof floor_);
   }
   ++posts_;
@@ -51,7 +55,7 @@ void Mailbox::post_end(std::exception_ptr failure) {
   changed_.notify_all();
 }
 
-Time Mailbox::drain(EventQueue& queue, TraceReport& report) {
+Time Mailbox::drain(EventQueue& queue) {
   std::unique_lock lock(mutex_);
   if (failure_) {
     std::rethrow_exception(failure_);
@@ -61,7 +65,7 @@ Time Mailbox::drain(EventQueue& queue, TraceReport& report) {
     eventfd_read(doorbell_.get(), &ignored);
   }
   for (const Notice& notice : std::exchange(notices_, {})) {
-    report.add_notice(notice);
+    queue.report().add_notice(notice);
   }
   taken_.clear();
   taken_.swap(events_);

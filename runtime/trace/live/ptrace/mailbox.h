@@ -25,7 +25,7 @@ class Mailbox {
   void post_end(std::exception_ptr failure);
 
   // As in Backend. Rethrows the tracer's failure.
-  Time drain(EventQueue& queue, TraceReport& report);
+  Time drain(EventQueue& queue);
   int doorbell() const { return doorbell_.get(); }
   bool has_ended() const;
 

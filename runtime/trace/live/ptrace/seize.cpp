@@ -18,7 +18,7 @@ constexpr long usual_options = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRA
                                PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT;
 
 bool has_ended(const TaskStatus& status) {
-  return !status || status.text("State").starts_with('Z') || status.text("State").starts_with('X');
+  return !status || status.is_zombie() || status.text("State").starts_with('X');
 }
 
 // The files of a process that is not dumpable belong to root.

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 
 namespace dtq::live {
 namespace {
@@ -30,11 +29,6 @@ constexpr std::uint64_t delivered_by_default =
 std::uint64_t dropped_signals(const TaskStatus& status) {
   const std::uint64_t ignored = status.mask("SigIgn") | ignored_by_default;
   return ignored & ~status.mask("SigCgt") & ~mask_of({SIGCONT});
-}
-
-std::filesystem::path pid_namespace_of(std::int32_t tid) {
-  std::error_code ignored;
-  return std::filesystem::read_symlink(fmt::format("/proc/{}/ns/pid", tid), ignored);
 }
 
 // Works out whom a sender means. /proc gives a task's ids in each pid namespace that it is in, from
@@ -93,7 +87,7 @@ class Addressing {
   }
 
   std::vector<std::int32_t> neighbours() const {
-    const std::filesystem::path own = pid_namespace_of(sender_->id.tid);
+    const std::uint64_t own = pid_namespace_of(sender_->id.tid);
     std::vector<std::int32_t> tids;
     for (const auto& [tid, tracee] : *tracees_) {
       if (pid_namespace_of(tid) == own) {

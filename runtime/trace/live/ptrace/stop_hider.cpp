@@ -1,7 +1,11 @@
 #include "runtime/trace/live/ptrace/stop_hider.h"
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 #include <utility>
+
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
 namespace {
@@ -12,9 +16,14 @@ constexpr Time max_hold = 200'000'000;
 }  // namespace
 
 Time StopHider::advance(Time time) {
-  input_.sorter().complete_until(time);
-  input_.sorter().release([&](Time /*time*/, std::string_view bytes) {
-    take(bytes);
+  if (const std::uint64_t late = sorter_.add(input_.block()); late > 0) {
+    input_.report().add_loss(Loss::events_out_of_order, EventQueue::input_name, "",
+                             EventQueue::late_cause, late);
+  }
+  input_.block().clear();
+  sorter_.complete_until(key_of(time));
+  sorter_.release([&](const Event& event) {
+    take(event);
     return true;
   });
   Time complete = time;
@@ -33,7 +42,7 @@ Time StopHider::advance(Time time) {
 }
 
 void StopHider::finish() {
-  input_.sorter().finish();
+  input_.block().complete_until(Sorter::last_key);
   advance(0);
   for (auto& [tid, thread] : threads_) {
     release_overdue(thread);
@@ -41,11 +50,10 @@ void StopHider::finish() {
   }
 }
 
-void StopHider::take(std::string_view bytes) {
-  const Event event(bytes);
+void StopHider::take(const Event& event) {
   const EventHeader& header = event.header;
   if (header.kind == stop_marker) {
-    on_marker(event, bytes);
+    on_marker(event);
     return;
   }
   if (header.kind == horizon_marker) {
@@ -59,7 +67,7 @@ void StopHider::take(std::string_view bytes) {
   if (found == threads_.end()) {
     if (header.kind != switched_in && header.kind != switched_out &&
         header.kind != counter_sampled) {
-      output_->add(bytes);
+      output_->add(event);
     }
     return;
   }
@@ -72,18 +80,18 @@ void StopHider::take(std::string_view bytes) {
     thread.departing = {header, event.word(0)};
     thread.cpu = header.cpu;
   } else {
-    on_traced_event(thread, event, bytes);
+    on_traced_event(thread, event);
   }
 }
 
-void StopHider::on_marker(const Event& marker, std::string_view bytes) {
+void StopHider::on_marker(const Event& marker) {
   const auto [entry, is_new] = threads_.try_emplace(marker.header.tid);
   Thread& thread = entry->second;
   if (is_new) {
     thread.place = Place::off_cpu;
   }
   release_overdue(thread);
-  thread.marker = bytes;
+  thread.marker = marker.bytes();
   thread.marked_at = marker.header.time;
   thread.stopped_at = thread.departing ? thread.departing->header.time : marker.header.time;
   thread.departing.reset();
@@ -104,21 +112,19 @@ void StopHider::on_switch_in(Thread& thread, const EventHeader& header) {
   if (std::exchange(thread.place, Place::on_cpu) != Place::on_cpu) {
     output_->add(header, {});
   } else if (thread.is_stopped) {
-    EventHeader end = header;
-    end.kind = stop_ended;
-    output_->add(end,
-                 std::array{static_cast<Word>(thread.stopped_at), Event(thread.marker).word(1)});
+    output_->add(header.as(stop_ended), std::array{static_cast<Word>(thread.stopped_at),
+                                                   Event(thread.marker.data()).word(1)});
   }
   thread.is_stopped = false;
   release_held(thread, header.time);
 }
 
-void StopHider::on_traced_event(Thread& thread, const Event& event, std::string_view bytes) {
+void StopHider::on_traced_event(Thread& thread, const Event& event) {
   EventHeader header = event.header;
   thread.cpu = thread.cpu == unknown_cpu ? header.cpu : thread.cpu;
   const bool is_of_stop = header.time == thread.marked_at;
-  if (is_of_stop && static_cast<Side>(Event(thread.marker).word(0)) == Side::after) {
-    thread.held += bytes;
+  if (is_of_stop && static_cast<Side>(Event(thread.marker.data()).word(0)) == Side::after) {
+    thread.held += event.bytes();
     return;
   }
   header.time = is_of_stop ? thread.stopped_at : header.time;
@@ -127,7 +133,7 @@ void StopHider::on_traced_event(Thread& thread, const Event& event, std::string_
     release_overdue(thread);
     release_departure(thread);
   }
-  emit(bytes, header.time, header.cpu);
+  emit(event, header.time, header.cpu);
 
   if (header.kind == task_executed && event.word(0) != header.tid) {
     // It has taken over the tid of its process's first thread.
@@ -148,11 +154,10 @@ void StopHider::release_departure(Thread& thread) {
   if (!departing) {
     return;
   }
-  parts_.clear();
+  output_->add(departing->header, {&departing->departure, 1});
   if (!thread.marker.empty()) {
-    Event(thread.marker).for_each_part([&](const Part& part) { parts_.push_back(part); });
+    output_->add_parts_of(Event(thread.marker.data()));
   }
-  output_->add(departing->header, {&departing->departure, 1}, parts_);
   thread.place = Place::off_cpu;
 }
 
@@ -168,13 +173,12 @@ void StopHider::release_overdue(Thread& thread) {
   release_held(thread, std::max(thread.marked_at, promised_));
 }
 
-void StopHider::emit(std::string_view bytes, Time time, std::uint16_t cpu) {
-  EventHeader header = Event(bytes).header;
+void StopHider::emit(const Event& event, Time time, std::int32_t cpu) {
+  EventHeader header = event.header;
   header.time = time;
   header.cpu = cpu;
-  buffer_ = bytes;
-  std::memcpy(buffer_.data(), &header, sizeof header);
-  output_->add(buffer_);
+  output_->add(header, event.words());
+  output_->add_parts_of(event);
 }
 
 }  // namespace dtq::live

@@ -12,6 +12,8 @@
 #include <unordered_map>
 
 #include "runtime/trace/live/event_queue.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/order/sorter.h"
 
 namespace dtq::live {
 
@@ -25,11 +27,6 @@ enum class Side : std::uint8_t { before, after };
 inline constexpr std::uint8_t stop_marker = 0x80;
 // A time: each stop that began before it has had its marker.
 inline constexpr std::uint8_t horizon_marker = 0x81;
-
-// The one kind that only the hider gives: the thread runs again after a stop that began at this
-// time. Its `vtimestamp` leaves out the time between. The second word is the CPU time that the
-// kernel had counted by then, which also has the work of switching to the thread.
-inline constexpr std::uint8_t stop_ended = 0x82;
 
 class StopHider {
  public:
@@ -56,7 +53,7 @@ class StopHider {
   struct Thread {
     // As the output has it.
     Place place = Place::unknown;
-    std::uint16_t cpu = unknown_cpu;
+    std::int32_t cpu = unknown_cpu;
     // A switch that may yet turn out to be a stop's.
     std::optional<Departing> departing = {};
     // Its last marker.
@@ -68,24 +65,23 @@ class StopHider {
     std::string held = {};
   };
 
-  void take(std::string_view bytes);
-  void on_marker(const Event& marker, std::string_view bytes);
+  void take(const Event& event);
+  void on_marker(const Event& marker);
   void on_horizon(Time horizon);
   void on_switch_in(Thread& thread, const EventHeader& header);
-  void on_traced_event(Thread& thread, const Event& event, std::string_view bytes);
+  void on_traced_event(Thread& thread, const Event& event);
   void release_departure(Thread& thread);
   void release_held(Thread& thread, Time time);
   void release_overdue(Thread& thread);
-  void emit(std::string_view bytes, Time time, std::uint16_t cpu);
+  void emit(const Event& event, Time time, std::int32_t cpu);
 
   EventQueue* output_;
   EventQueue input_;
+  Sorter sorter_{{}};
   // By tid, from a thread's first stop to its exit. What it does outside those is not shown.
   std::unordered_map<std::int32_t, Thread> threads_;
   bool awaits_horizon_ = false;
   Time promised_ = 0;
-  std::string buffer_;
-  std::vector<Part> parts_;
 };
 
 }  // namespace dtq::live

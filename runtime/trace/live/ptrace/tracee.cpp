@@ -1,7 +1,7 @@
 #include "runtime/trace/live/ptrace/tracee.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/audit.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
@@ -9,11 +9,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <cstddef>
 
 #include "runtime/base/file_descriptor.h"
-#include "runtime/trace/live/event.h"
-#include "runtime/trace/live/ptrace/seccomp_filter.h"
+#include "runtime/trace/live/ptrace/call_plan.h"
+#include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
 namespace {
@@ -76,10 +75,6 @@ std::optional<std::pair<Call, Word>> Tracee::current_call() const {
 
 void Tracee::set_result(Word result) const {
   ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, rax), result);
-}
-
-void Tracee::cancel_call() const {
-  replace_call(-1);
 }
 
 void Tracee::replace_call(Word number) const {

@@ -32,13 +32,6 @@ struct CallStop {
   Word result = 0;
 };
 
-struct Credentials {
-  Word uid;
-  Word gid;
-
-  bool operator==(const Credentials&) const = default;
-};
-
 // The functions need the thread to be stopped. SIGKILL may take it away at any moment: then they do
 // nothing, and its end is the next thing to be told.
 struct Tracee {
@@ -48,7 +41,7 @@ struct Tracee {
   std::optional<std::pair<Call, Word>> current_call() const;
   void set_result(Word result) const;
   // Makes the call that it is entering fail with ENOSYS.
-  void cancel_call() const;
+  void cancel_call() const { replace_call(-1); }
   // Makes it another call, which takes the same arguments.
   void replace_call(Word number) const;
   // The tid or the status that comes with the event, unless the thread has left that stop.
@@ -93,7 +86,8 @@ struct Tracee {
   std::optional<std::uint64_t> first_stack_end = {};
   // As last told.
   std::string name = {};
-  std::optional<Credentials> credentials = {};
+  // The uid and the gid.
+  std::optional<std::pair<Word, Word>> credentials = {};
 };
 
 // By tid.

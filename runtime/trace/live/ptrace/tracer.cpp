@@ -11,7 +11,6 @@
 #include "runtime/base/clock.h"
 #include "runtime/trace/live/ptrace/seize.h"
 #include "runtime/trace/live/ptrace/signals.h"
-#include "runtime/trace/live/ptrace/task_facts.h"
 
 namespace dtq::live {
 namespace {
@@ -147,7 +146,7 @@ Tracee& Tracer::adopt(const TaskId& id) {
   tracee = {.id = id, .is_stepped = steps_all_, .name = read_task_name(id.tid)};
   writer_.add(tracee, task_found, {TaskStatus(id.tid).number("PPid")}, tracee.name);
   if (plan_->request().credentials) {
-    tell_credentials(tracee, writer_);
+    writer_.add_credentials(tracee);
   }
   return tracee;
 }
@@ -308,7 +307,7 @@ void Tracer::on_exec(Tracee& tracee) {
   const Word former = tracee.message_of(PTRACE_EVENT_EXEC).value_or(tracee.id.tid);
   writer_.add(tracee, task_executed, {former}, tracee.name, plan_->request().execs);
   if (plan_->request().mappings) {
-    tell_mappings(tracee, 0, std::numeric_limits<Word>::max(), writer_);
+    writer_.add_mappings(tracee, 0, std::numeric_limits<Word>::max());
   }
 }
 
@@ -329,10 +328,10 @@ void Tracer::on_exit(Tracee& tracee) {
 
 void Tracer::refresh(Tracee& tracee) {
   if (!plan_->uses_perf_events()) {
-    tell_name(tracee, tracee, writer_);
+    writer_.add_name(tracee, tracee);
   }
   if (plan_->request().credentials) {
-    tell_credentials(tracee, writer_);
+    writer_.add_credentials(tracee);
   }
 }
 

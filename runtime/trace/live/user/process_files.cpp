@@ -12,7 +12,6 @@
 #include "runtime/base/subprocess.h"
 #include "runtime/trace/live/perf/process_tree.h"
 #include "runtime/trace/live/user/program_file.h"
-#include "runtime/trace/symbols/process_folder.h"
 #include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq::live::user {

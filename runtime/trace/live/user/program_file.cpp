@@ -26,12 +26,6 @@ void for_each_section(Elf* elf, Visit visit) {
   }
 }
 
-std::string_view take_text(std::string_view& bytes) {
-  const std::string_view text = bytes.substr(0, bytes.find('\0'));
-  bytes.remove_prefix(std::min(text.size() + 1, bytes.size()));
-  return text;
-}
-
 }  // namespace
 
 std::string probe_function_of(const symbols::ElfFunction& function) {
@@ -65,11 +59,6 @@ ProgramFile::ProgramFile(std::string path, symbols::ElfFile file)
       file_(std::move(file)),
       is_narrow_(gelf_getclass(file_.handle()) == ELFCLASS32) {}
 
-std::string ProgramFile::interpreter() const {
-  std::string_view bytes = file_.section_bytes(".interp");
-  return std::string(take_text(bytes));
-}
-
 std::optional<std::uint64_t> ProgramFile::entry_offset() const {
   GElf_Ehdr header = {};
   gelf_getehdr(file_.handle(), &header);
@@ -90,10 +79,6 @@ const std::vector<symbols::ElfFunction>& ProgramFile::functions() {
 std::optional<std::uint64_t> ProgramFile::find_function(std::string_view name) {
   const auto found = std::ranges::find(functions(), name, &symbols::ElfFunction::name);
   return found == functions().end() ? std::nullopt : std::optional(found->file_offset);
-}
-
-bool ProgramFile::handles_exceptions() const {
-  return file_.has_section(".gcc_except_table");
 }
 
 // elf_rawfile() would make libelf leak the sections that it has read so far.
@@ -166,54 +151,55 @@ std::optional<std::uint64_t> ProgramFile::section_address(std::string_view name)
 // Three addresses, of the instruction, of the section .stapsdt.base and of the semaphore. Then
 // three strings: the provider, the name and the arguments.
 std::optional<Marker> ProgramFile::parse_marker(std::string_view description) const {
-  const std::size_t width = is_narrow_ ? 4 : 8;
-  std::array<std::uint64_t, 3> addresses = {};
-  if (description.size() < addresses.size() * width) {
-    return std::nullopt;
-  }
-  for (std::uint64_t& address : addresses) {
-    std::memcpy(&address, description.data(), width);
-    description.remove_prefix(width);
-  }
+  Cursor cursor(description);
+  const auto next_address = [&] { return is_narrow_ ? cursor.u32() : cursor.u64(); };
+  const auto [instruction, base, semaphore] =
+      std::array{next_address(), next_address(), next_address()};
   // A tool that moves the sections does not rewrite the notes.
-  const auto [instruction, base, semaphore] = addresses;
   const std::uint64_t shift = section_address(".stapsdt.base").value_or(base) - base;
   const std::vector<symbols::Segment> segments = file_.segments();
   const std::optional<std::uint64_t> offset = symbols::offset_of(segments, instruction + shift);
-  if (!offset) {
+  if (!cursor || !offset) {
     return std::nullopt;
   }
-  Marker marker = {std::string(take_text(description)),
-                   std::string(take_text(description)),
+  Marker marker = {std::string(cursor.c_string()),
+                   std::string(cursor.c_string()),
                    *offset,
                    semaphore == 0 ? 0 : symbols::offset_of(segments, semaphore + shift).value_or(0),
                    {}};
-  marker.arguments = parse_arguments(
-      take_text(description), [&, from = instruction + shift](std::string_view name) {
+  marker.arguments =
+      parse_arguments(cursor.c_string(), [&, from = instruction + shift](std::string_view name) {
         const std::optional<std::uint64_t> address = variable_address(name);
         return address ? std::optional(static_cast<Word>(*address - from)) : std::nullopt;
       });
   return marker;
 }
 
-std::vector<Marker> ProgramFile::markers() const {
-  std::vector<Marker> markers;
+std::vector<std::string_view> ProgramFile::notes(std::string_view owner, std::uint32_t type) const {
+  std::vector<std::string_view> bodies;
   for_each_section(file_.handle(), [&](Elf_Scn* section, const GElf_Shdr& header) {
     Elf_Data* data = header.sh_type == SHT_NOTE ? elf_getdata(section, nullptr) : nullptr;
     GElf_Nhdr note;
-    std::size_t owner = 0;
+    std::size_t name = 0;
     std::size_t body = 0;
     for (std::size_t at = 0;
-         data != nullptr && (at = gelf_getnote(data, at, &note, &owner, &body)) > 0;) {
+         data != nullptr && (at = gelf_getnote(data, at, &note, &name, &body)) > 0;) {
       const std::string_view bytes(static_cast<const char*>(data->d_buf), data->d_size);
-      const bool is_marker =
-          note.n_type == marker_note && bytes.substr(owner, note.n_namesz).starts_with("stapsdt");
-      if (std::optional<Marker> marker =
-              is_marker ? parse_marker(bytes.substr(body, note.n_descsz)) : std::nullopt) {
-        markers.push_back(std::move(*marker));
+      if (note.n_type == type && until_nul(bytes.substr(name, note.n_namesz)) == owner) {
+        bodies.push_back(bytes.substr(body, note.n_descsz));
       }
     }
   });
+  return bodies;
+}
+
+std::vector<Marker> ProgramFile::markers() const {
+  std::vector<Marker> markers;
+  for (const std::string_view note : notes("stapsdt", marker_note)) {
+    if (std::optional<Marker> marker = parse_marker(note)) {
+      markers.push_back(std::move(*marker));
+    }
+  }
   return markers;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/base/input/cursor.h"
 #include "runtime/trace/live/user/argument.h"
 #include "runtime/trace/symbols/elf_file.h"
 #include "runtime/trace/symbols/elf_functions.h"
@@ -34,14 +35,14 @@ class ProgramFile {
   const std::string& path() const { return path_; }
   bool is_narrow() const { return is_narrow_; }
   // The dynamic linker. Empty if the program needs none.
-  std::string interpreter() const;
+  std::string interpreter() const { return std::string(until_nul(file_.section_bytes(".interp"))); }
   // Of its first instruction.
   std::optional<std::uint64_t> entry_offset() const;
   // Go moves stacks, and dies if it finds a return address replaced.
   bool allows_return_probes() const;
 
   // Whether it has code that catches exceptions.
-  bool handles_exceptions() const;
+  bool handles_exceptions() const { return file_.has_section(".gcc_except_table"); }
   std::string_view bytes();
 
   const std::vector<symbols::ElfFunction>& functions();
@@ -53,6 +54,8 @@ class ProgramFile {
   // The code that the C library runs for one of its indirect functions on this machine. Known only
   // if dtq has the same file loaded.
   std::optional<std::uint64_t> resolve_indirect(const std::string& name) const;
+  // The bodies of its notes of one kind.
+  std::vector<std::string_view> notes(std::string_view owner, std::uint32_t type) const;
   std::vector<Marker> markers() const;
 
  private:

@@ -1,6 +1,8 @@
 // Finds the instructions of one file that a description names.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,5 +26,21 @@ bool is_pid_provider(const std::string& provider, std::int32_t pid);
 // What must be left out of the description gets a notice.
 std::vector<Site> find_sites(const ProbeName& pattern, std::int32_t pid, const std::string& module,
                              ProgramFile& file, TraceReport& report);
+
+// An instruction at which a function ends.
+//
+// The kernel's return probe replaces the return address, and an exception that meets it ends the
+// program. So where exceptions can be thrown, the probes go on these instructions instead.
+struct FunctionExit {
+  std::uint64_t offset;
+  // It jumps to code that is not known until then, so the result is not there yet.
+  bool is_jump;
+  // Other functions pass it too, or it may be a jump within the function. It ends a call only if
+  // the stack pointer is what it was at the entry.
+  bool is_shared;
+};
+
+// Follows the jumps to other functions of the file. Nothing if the code cannot be decoded.
+std::optional<std::vector<FunctionExit>> find_exits(ProgramFile& file, std::uint64_t offset);
 
 }  // namespace dtq::live::user

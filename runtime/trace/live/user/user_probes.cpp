@@ -1,16 +1,18 @@
 #include "runtime/trace/live/user/user_probes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/user.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <filesystem>
+#include <iterator>
+#include <string_view>
 
 #include "runtime/base/error.h"
 #include "runtime/trace/live/perf/process_tree.h"
-#include "runtime/trace/live/user/function_exits.h"
+#include "runtime/trace/live/user/argument.h"
+#include "runtime/trace/model/notice.h"
 
 namespace dtq::live {
 namespace {
@@ -51,10 +53,6 @@ Locate locate_among(const user::Arguments& arguments, const CapturePlan& plan, W
 
 }  // namespace
 
-UserProbes::UserProbes(Catalogue& catalogue, const Signature& context, const Target& target,
-                       TraceReport& report)
-    : catalogue_(&catalogue), context_(&context), target_(target), report_(&report) {}
-
 // A provider ends with its process's id. A glob, or one without an id, is of the target.
 std::optional<std::int32_t> UserProbes::process_named_by(const ProbeName& pattern) const {
   const std::string& provider = pattern.provider;
@@ -75,7 +73,7 @@ void UserProbes::require_traced(std::int32_t pid) const {
     throw Error(fmt::format("there is no process {}", pid));
   }
   if (target_.pid && pid != target_.pid &&
-      std::ranges::count(list_process_tree(*target_.pid), pid, &TaskId::pid) == 0) {
+      std::ranges::count(list_family(*target_.pid), pid) == 0) {
     throw Error(fmt::format("process {} is not traced; the one that is has the id `$target`", pid));
   }
 }
@@ -87,7 +85,7 @@ bool UserProbes::discover(const ProbeName& pattern) {
   }
   require_traced(*pid);
   // The kernel tells which process a probe is for by the memory of its first thread.
-  if (!pattern.provider.empty() && TaskStatus(*pid).text("State").starts_with('Z')) {
+  if (!pattern.provider.empty() && TaskStatus(*pid).is_zombie()) {
     throw Error(
         fmt::format("Linux puts no probes in process {}, whose first thread has ended", *pid));
   }
@@ -140,7 +138,7 @@ void UserProbes::offer(std::int32_t pid, Description& description, File& file) {
       return name == site.probe || pattern_matches(description.pattern, name);
     });
     if (!is_offered) {
-      const ProbeId probe = catalogue_->add({site.probe, signature_for(site, pid)});
+      const ProbeId probe = rows_->offer(site.probe, signature_for(site, pid));
       file.sites.emplace(std::pair(site.offset, site.is_return), sites_.size());
       sites_.push_back({std::move(site), probe, pid});
     }
@@ -155,16 +153,16 @@ const Signature* UserProbes::signature_for(const user::Site& site, std::int32_t 
   }
   const Signature*& known = signatures_[types];
   if (known == nullptr) {
-    Signature signature = *context_;
-    for (const std::string& type : types) {
-      add_integer_argument(signature, type);
+    Signature signature = {.argument_types = types};
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      signature.fields.push_back({fmt::format("args[{}]", i)});
     }
-    known = catalogue_->add_signature(std::move(signature));
+    known = rows_->add_signature(signature);
   }
   return known;
 }
 
-void UserProbes::start(ProbeFilter& filter, const Captures& captures, Request& request) {
+void UserProbes::start(const Captures& captures, Request& request) {
   // Only a description that has found a site, or could find one yet, makes a process worth
   // following.
   for (auto& [pid, process] : processes_) {
@@ -180,11 +178,8 @@ void UserProbes::start(ProbeFilter& filter, const Captures& captures, Request& r
   }
   captures_ = captures;
   copy_size_ = static_cast<Word>(request.copy_size);
-  writer_.emplace(filter);
   for (int index = 0; index < most_arguments; ++index) {
-    arguments_.emplace_back(filter.plan(), index);
-    masks_.push_back(filter.plan().argument_column(index).mask() |
-                     filter.plan().integer_column(fmt::format("args[{}]", index)).mask());
+    arguments_.push_back({rows_->argument(index), rows_->column(fmt::format("args[{}]", index))});
   }
   for (const auto& entry : processes_) {
     request_linker_site(entry.first, request);
@@ -238,7 +233,7 @@ void UserProbes::request_sites(std::int32_t pid, const user::ProcessFile& mapped
   }
   const bool has_exceptions = may_throw(pid);
   for (const auto& [key, id] : file.sites) {
-    if (!writer_->filter()[sites_[id].probe].is_enabled ||
+    if (!rows_->filter()[sites_[id].probe].is_enabled ||
         sites_[id].site.offset == file.waiting_offset) {
       continue;
     }
@@ -301,10 +296,11 @@ void UserProbes::request_site(std::size_t id, const user::ProcessFile& mapped,
     return;
   }
   std::vector<Place> places;
-  for (std::size_t i = 0; i < std::min(site.arguments.size(), masks_.size()); ++i) {
+  for (std::size_t i = 0; i < std::min(site.arguments.size(), arguments_.size()); ++i) {
     const user::Argument argument = site.arguments[i].value_or(user::Argument());
     places.push_back(argument.place.value_or(Place()));
-    if (argument.is_in_memory && (writer_->filter()[probe].columns & masks_[i]) != 0) {
+    if (argument.is_in_memory && (rows_->filter()[probe].columns &
+                                  (arguments_[i][0].mask() | arguments_[i][1].mask())) != 0) {
       wish->reads.push_back({argument.address_or_value(i), {.offset = argument.size}});
     }
   }
@@ -317,7 +313,7 @@ void UserProbes::request_site(std::size_t id, const user::ProcessFile& mapped,
   }
 }
 
-void UserProbes::fire(const Event& event, const Moment& moment, Batch& batch) {
+void UserProbes::fire(const Event& event, const Moment& moment) {
   const auto& [site, probe, pid, hit] = sites_[event.word(0)];
   if (hit != Hit::fires) {
     constexpr std::size_t stack_pointer = 1 + (offsetof(user_regs_struct, rsp) / sizeof(Word));
@@ -330,16 +326,14 @@ void UserProbes::fire(const Event& event, const Moment& moment, Batch& batch) {
     }
   }
   // A child of vfork runs in its parent's memory, probes and all.
-  if (moment.thread.pid != pid || !writer_->fire(probe, moment, batch)) {
+  if (moment.thread.pid != pid || !rows_->fire(probe, moment)) {
     return;
   }
-  for (std::size_t i = 0; i < std::min(site.arguments.size(), masks_.size()); ++i) {
-    const std::optional<Word> value =
-        masks_[i] != 0 && site.arguments[i] ? site.arguments[i]->value_in(event) : std::nullopt;
-    if (value) {
-      arguments_[i].set_integer(*value, batch);
-    } else {
-      arguments_[i].set_missing(batch);
+  for (std::size_t i = 0; i < std::min(site.arguments.size(), arguments_.size()); ++i) {
+    for (const Column column : arguments_[i]) {
+      if (column) {
+        rows_->set(column, site.arguments[i] ? site.arguments[i]->value_in(event) : std::nullopt);
+      }
     }
   }
 }

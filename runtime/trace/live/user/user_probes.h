@@ -4,31 +4,43 @@
 // can probe that instruction.
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/catalogue.h"
+#include "runtime/abi/probe.h"
+#include "runtime/base/word.h"
 #include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/captures.h"
+#include "runtime/trace/live/request.h"
 #include "runtime/trace/live/user/process_files.h"
+#include "runtime/trace/live/user/program_file.h"
 #include "runtime/trace/live/user/site_finder.h"
-#include "runtime/trace/providers/provider.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/trace_report.h"
+#include "runtime/trace/providers/row_writer.h"
 
 namespace dtq::live {
 
 class UserProbes {
  public:
-  UserProbes(Catalogue& catalogue, const Signature& context, const Target& target,
-             TraceReport& report);
+  UserProbes(RowWriter& rows, const Target& target)
+      : rows_(&rows), target_(target), report_(&rows.source().report) {}
 
   // As Discovery::discover.
   bool discover(const ProbeName& pattern);
-  void start(ProbeFilter& filter, const Captures& captures, Request& request);
+  void start(const Captures& captures, Request& request);
   const user::Site& site_of(const Event& event) const { return sites_[event.word(0)].site; }
-  void fire(const Event& event, const Moment& moment, Batch& batch);
+  void fire(const Event& event, const Moment& moment);
 
   // Tells of descriptions that have waited in vain.
   void finish();
@@ -80,8 +92,7 @@ class UserProbes {
   std::vector<UserSite> sites_of_new_files(bool has_command_run);
   void request_linker_site(std::int32_t pid, Request& request);
 
-  Catalogue* catalogue_;
-  const Signature* context_;
+  RowWriter* rows_;
   Target target_;
   TraceReport* report_;
   std::map<std::int32_t, Process> processes_;
@@ -93,10 +104,8 @@ class UserProbes {
 
   std::optional<Captures> captures_;
   Word copy_size_ = 0;
-  std::optional<RowWriter> writer_;
-  std::vector<ArgumentColumns> arguments_;
-  // For each argument, the columns that hold it.
-  std::vector<ColumnMask> masks_;
+  // Each is argN and args[N].
+  std::vector<std::array<Column, 2>> arguments_;
 };
 
 }  // namespace dtq::live

@@ -24,12 +24,12 @@ struct {
 struct Ring doorbell SEC(".maps");
 
 typedef struct Record {
-  EventHeader header;
+  RecordHeader header;
   __s64 words[];
 } Record;
 
 typedef struct Piece {
-  EventHeader event;
+  RecordHeader event;
   PartHeader part;
   char bytes[];
 } Piece;
@@ -85,7 +85,7 @@ static __always_inline Record* begin_record(Scene* scene, const Task* task, __u8
   }
   scene->time = bpf_ktime_get_ns();
   scene->tid = task->tid;
-  record->header = (EventHeader){scene->time, task->pid, task->tid, 0, cpu, kind, words, 0};
+  record->header = (RecordHeader){scene->time, task->pid, task->tid, 0, cpu, kind, words, 0};
   // The clock picks one record in eight to look how full the ring is.
   if ((scene->time & 0x700) == 0 && !shared.has_rung &&
       bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA) > settings.doorbell_bytes) {
@@ -113,7 +113,7 @@ static __always_inline Piece* begin_piece(Scene* scene, __u32 room) {
     scene->is_lost = 1;
     return nullptr;
   }
-  piece->event = (EventHeader){.time = scene->time, .tid = scene->tid, .kind = piece_record};
+  piece->event = (RecordHeader){.time = scene->time, .tid = scene->tid, .kind = piece_record};
   return piece;
 }
 

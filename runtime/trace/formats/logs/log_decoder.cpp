@@ -1,0 +1,203 @@
+#include "runtime/trace/formats/logs/log_decoder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/records/schema.h"
+#include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/read_options.h"
+
+namespace dtq::logs {
+namespace {
+
+std::int32_t cpu_number(const records::Value& value) {
+  const std::optional<records::Number> number = to_number(value);
+  return number && number->is_exact && number->fits<std::int32_t>()
+             ? static_cast<std::int32_t>(number->value)
+             : unknown_cpu;
+}
+
+}  // namespace
+
+LogDecoder::LogDecoder(Input& input, Survey survey, const CapturePlan& plan, TraceReport& report)
+    : EventDecoder(&input),
+      log_(std::move(survey)),
+      plan_(plan),
+      report_(report),
+      reader_(log_.make_reader(input, log_.table, report)),
+      wants_cpu_(log_.layout.has(Role::cpu) && plan.integer_column("cpu")),
+      key_(log_.clock.first()) {
+  log_.layout.read_from(log_.table);
+  log_.columns.report_to(report);
+  want_planned_fields();
+}
+
+void LogDecoder::want_planned_fields() {
+  std::vector<records::FieldId> fields = log_.columns.fields();
+  std::ranges::copy(log_.layout.fields(wants_cpu_), std::back_inserter(fields));
+  log_.table.want_only(fields);
+}
+
+std::unique_ptr<EventDecoder> LogDecoder::copy(Input& input, TraceReport& report) const {
+  if (!reader_->goes_by_lines() || log_.clock.needs_earlier_times()) {
+    return nullptr;
+  }
+  auto copy = std::make_unique<LogDecoder>(input, log_, plan_, report);
+  copy->is_copy_ = true;
+  copy->log_.names.freeze();
+  return copy;
+}
+
+std::uint64_t LogDecoder::lessons() const {
+  const std::array facts = {log_.clock.has_assumed_utc(), log_.clock.has_met_repeated_hour(),
+                            log_.has_told_of_untimed, log_.has_lacked_ids, has_needed_earlier_};
+  return log_.table.lessons() + log_.names.lessons() + log_.columns.lessons() +
+         std::ranges::count(facts, true);
+}
+
+bool LogDecoder::follow(const EventDecoder& copy, const EventBlock& events) {
+  const auto& ahead = static_cast<const LogDecoder&>(copy);
+  if (ahead.key_) {
+    key_ = ahead.key_;
+    log_.clock = ahead.log_.clock;
+  }
+  const std::vector<std::int32_t> stand_ins = numbers_.absorb(ahead.numbers_);
+  for (std::string_view rest = stand_ins.empty() ? "" : events.events(); !rest.empty();) {
+    auto& header = const_cast<EventHeader&>(take_event(rest).header);
+    for (std::int32_t* id : {&header.pid, &header.tid}) {
+      constexpr std::int32_t first = records::TaskNumbers::first_stand_in;
+      *id = *id < first ? *id : stand_ins[*id - first];
+    }
+  }
+  return true;
+}
+
+// False if the record is to be skipped.
+[[gnu::always_inline]] inline bool LogDecoder::note_time() {
+  const std::optional<Time> time = log_.clock.read_count(log_.layout[Role::time].text);
+  if (!time) {
+    return note_other_time();
+  }
+  key_ = key_of(*time);
+  return true;
+}
+
+bool LogDecoder::note_other_time() {
+  const records::Value time = log_.layout[Role::time];
+  if (!time && log_.clock.has_order()) {
+    if (!std::exchange(log_.has_told_of_untimed, true)) {
+      report_.add_notice(Notice::remark(
+          "times-missing", "{}: {} has no time; such events take that of the one before them",
+          input()->name(), reader_->place().text()));
+    }
+    has_needed_earlier_ |= !key_;
+    return key_.has_value();
+  }
+  const std::optional<EventKey> key = log_.clock.read(time, log_.layout.date());
+  if (!key) {
+    report_.add_loss(Loss::records_damaged, input()->name(),
+                     fmt::format("{} (`{}`)", reader_->place().text(), records::excerpt(time.text)),
+                     "a time that is negative, or not spelt like the others");
+    return false;
+  }
+  key_ = key;
+  return true;
+}
+
+[[gnu::always_inline]] inline TaskId LogDecoder::find_task() {
+  const records::Value process = log_.layout[Role::pid];
+  const records::Value task = log_.layout[Role::tid];
+  const std::int32_t pid = process.text.empty() ? 0 : numbers_.number(process);
+  const std::int32_t tid = task.text.empty() ? pid : numbers_.number(task);
+  log_.has_lacked_ids |= process.text.empty() && task.text.empty();
+  return {process.text.empty() ? tid : pid, tid};
+}
+
+// A record that the script does not want may still give its thread a name.
+[[gnu::always_inline]] inline void LogDecoder::add_record(EventBlock& events) {
+  events.observe(time_of(*key_));
+  const records::RecordType type = log_.names[trimmed(log_.layout[Role::name].text)];
+  const TaskId task = find_task();
+  const std::string_view name = plan_.reads_execname ? log_.layout[Role::comm].text : "";
+  if (!type.want->is_wanted && name.empty()) {
+    events.skipped_types.add(type.number);
+    return;
+  }
+  events.add(EventHeader{.time = time_of(*key_),
+                         .pid = task.pid,
+                         .tid = task.tid,
+                         .number = type.number,
+                         .cpu = wants_cpu_ ? cpu_number(log_.layout[Role::cpu]) : unknown_cpu,
+                         .kind = record_logged,
+                         .rank = static_cast<std::uint64_t>(*key_)});
+  if (!name.empty()) {
+    events.add_part({name_part, name});
+  }
+  if (type.want->is_wanted && type.want->columns != 0) {
+    log_.columns.add(log_.table, type, reader_->place(), events);
+  }
+}
+
+// A copy takes its whole block in one call.
+ReadStatus LogDecoder::decode(EventBlock& events, std::uint64_t until) {
+  if (is_copy_) {
+    key_.reset();
+    numbers_ = {};
+  }
+  do {
+    const bool is_past_end = input()->offset() >= log_.end;
+    const ReadStatus status = reader_->next();
+    if (status != ReadStatus::ready || is_past_end) {
+      return status == ReadStatus::ready ? ReadStatus::ended : status;
+    }
+    if (log_.layout.adopt_new_fields()) [[unlikely]] {
+      want_planned_fields();
+    }
+    if (note_time()) {
+      add_record(events);
+    }
+  } while (input()->offset() < until);
+  return ReadStatus::ready;
+}
+
+void LogDecoder::explain() const {
+  const auto tell_if = [&](bool is_so, const Notice& notice) {
+    if (is_so) {
+      report_.add_notice(notice.about(input()->name()));
+    }
+  };
+  tell_if(plan_.reads_ids && log_.has_lacked_ids,
+          Notice::remark("ids-missing",
+                         "where an event has no pid or tid, they are 0; --pid-column and "
+                         "--tid-column say where to find them"));
+  tell_if(plan_.reads_timestamp && log_.clock.has_assumed_utc(),
+          Notice::remark("assumed-utc",
+                         "times without a zone are taken as UTC; --time-zone gives another"));
+  tell_if(log_.clock.has_met_repeated_hour(),
+          Notice::remark("repeated-hour",
+                         "some times came twice, as the clocks went back; each is taken to be the "
+                         "one that is nearer to the record before it"));
+  tell_if(log_.clock.has_passed_midnight(),
+          Notice::remark("passed-midnight",
+                         "times of day that go back by over 12 hours are taken to pass midnight"));
+  tell_if(log_.names.has_overflowed(),
+          Notice::remark("too-many-names",
+                         "events whose names are past the first {}, or over {} bytes long, are "
+                         "called `{}`; --name-column can choose a better column",
+                         EventNames::max_names, EventNames::max_length, EventNames::nameless));
+  if (plan_.reads_ids) {
+    numbers_.report(input()->name(), report_);
+  }
+}
+
+}  // namespace dtq::logs

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "runtime/base/input/input.h"
+#include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/model/read_options.h"
+#include "runtime/trace/model/reader.h"
+#include "runtime/trace/model/source.h"
+#include "runtime/trace/model/trace_report.h"
+
+namespace dtq::logs {
+
+// The part of a log's reader that knows its syntax.
+class RecordReader {
+ public:
+  RecordReader(Input& input, records::FieldTable& table, TraceReport& report)
+      : input_(input), table_(table), report_(report) {}
+  virtual ~RecordReader() = default;
+
+  // Makes the next record the table's, and reports whatever it skips on the way.
+  virtual ReadStatus next() = 0;
+  virtual records::Place place() const = 0;
+  // Whether another of its kind could take over at the start of a line.
+  virtual bool goes_by_lines() const { return true; }
+
+ protected:
+  void report_loss(Loss kind, std::string_view cause) {
+    report_.add_loss(kind, input_.name(), place().text(), cause);
+  }
+
+  Input& input_;
+  records::FieldTable& table_;
+  TraceReport& report_;
+};
+
+// A log is read more than once, and on several threads, each time by a new reader.
+// The factory outlasts its readers.
+using ReaderFactory = std::function<std::unique_ptr<RecordReader>(
+    Input& input, records::FieldTable& table, TraceReport& report)>;
+
+// A program's own log, in which each record fires one event:::NAME. `format` is for TraceInfo.
+std::unique_ptr<Reader> open_log(Input input, const ReaderFactory& make_reader, std::string format,
+                                 const ReadOptions& options, const SourceContext& context);
+
+}  // namespace dtq::logs

@@ -1,0 +1,122 @@
+// Makes the events of a call's entry and return, with as much of its text as the script wants.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/abi/capture_plan.h"
+#include "runtime/base/word.h"
+#include "runtime/trace/formats/strace/arguments.h"
+#include "runtime/trace/formats/strace/call_table.h"
+#include "runtime/trace/formats/strace/frames.h"
+#include "runtime/trace/formats/strace/values.h"
+#include "runtime/trace/model/contents.h"
+#include "runtime/trace/model/event.h"
+#include "runtime/trace/model/event_block.h"
+#include "runtime/trace/model/source.h"
+
+namespace dtq::strace {
+
+// What the log has told of one call so far. A signal or an exit is one without a `call`, and has
+// only `entry`, `result` and `stack`.
+struct LoggedCall {
+  const Call* call = nullptr;
+  EventHeader entry = {};
+  // Its rank is 0 unless the call has returned.
+  EventHeader end = {};
+  // The entry's event waits for the call's second line, or for its frames.
+  bool is_entry_held = false;
+  // Whether `arguments` is kept, and whether it reaches to the last of them.
+  bool has_text = false;
+  bool is_complete = false;
+  Word result = 0;
+  // 0 on success. Nothing for a failure whose number is unknown, or is of no use.
+  std::optional<Word> error = {};
+  // The thread that the call has created.
+  std::int32_t child = 0;
+  // Different for each call that has text.
+  std::uint64_t serial = 0;
+  std::string arguments = {};
+  // What -y adds to the result.
+  std::string shown_result = {};
+  std::string stack = {};
+
+  Arguments split(std::size_t count = std::tuple_size_v<Arguments>) const {
+    return split_arguments(call->role, has_text ? std::string_view(arguments) : "",
+                           has_text && is_complete, count);
+  }
+};
+
+class CallEvents {
+ public:
+  // Names the calls that the table holds so far.
+  CallEvents(const CallTable& calls, Contents& contents, const SourceContext& context);
+
+  // Adds snapshot:::descriptor, for the paths that -y shows. It fires before a call's entry for
+  // each descriptor that is an argument, and before the return for one that is the result.
+  void offer_descriptors();
+  void start(const CapturePlan& plan);
+  bool wants_paths() const { return wants_paths_; }
+
+  // Must be asked about a call before the rest is. The reference lasts until the next new call.
+  const Want& want(const Call& call, bool is_return) {
+    if (call.index >= named_) [[unlikely]] {
+      name_new_calls();
+    }
+    return contents_->calls.wants[Calls::index_of(call.number(), is_return)];
+  }
+  bool wants_text(const Call& call) {
+    const Want& entry = want(call, false);
+    return entry.words != 0 || entry.memory || want(call, true).memory;
+  }
+  // Whether the first line of a call lacks an argument that its entry needs.
+  bool lacks_arguments(const LoggedCall& logged);
+
+  // Adds the call's entry or its return, or counts it.
+  [[gnu::always_inline]] void add(const LoggedCall& logged, bool is_return, EventBlock& events) {
+    if (wants_paths_ && logged.has_text) [[unlikely]] {
+      add_descriptors(logged, is_return, events);
+    }
+    const Want& wanted = want(*logged.call, is_return);
+    if (!wanted.is_wanted) {
+      events.skipped_calls.add(Calls::index_of(logged.call->number(), is_return));
+      return;
+    }
+    if (wanted.words == 0 && !wanted.memory) {
+      // A copy of the whole header would wait for the stores that have just made it.
+      const EventHeader& header = is_return ? logged.end : logged.entry;
+      events.add(header.as(is_return ? call_return : call_entry, header.number));
+    } else if (is_return) {
+      add_return(logged, wanted, events);
+    } else {
+      add_entry(logged, wanted, events);
+    }
+    add_stack(logged.stack, events);
+  }
+
+ private:
+  void name_new_calls();
+  void add_entry(const LoggedCall& logged, const Want& wanted, EventBlock& events);
+  void add_return(const LoggedCall& logged, const Want& wanted, EventBlock& events);
+  void add_memory(const LoggedCall& logged, const Arguments& arguments, bool has_returned,
+                  EventBlock& events);
+  void add_descriptors(const LoggedCall& logged, bool is_return, EventBlock& events) const;
+
+  const CallTable* calls_;
+  Contents* contents_;
+  SourceContext context_;
+  std::size_t named_ = 0;
+  bool has_told_of_stand_ins_ = false;
+  bool wants_paths_ = false;
+  // If no clause does, the only memory that is wanted is the path of an exec.
+  bool reads_memory_ = false;
+  Column number_column_;
+  Column path_column_;
+  Column is_new_column_;
+  LoggedString string_;
+};
+
+}  // namespace dtq::strace
