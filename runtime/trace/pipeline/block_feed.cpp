@@ -62,7 +62,7 @@ void BlockFeed::decode(const TextBlock& block, Ahead& ahead) const {
 
 bool BlockFeed::adopt(Ahead& ahead, EventBlock& events) {
   Input& input = *decoder_->input();
-  Helper& helper = *ahead.helper;
+  const Helper& helper = *ahead.helper;
   if (!ahead.is_decoded || input.offset() != ahead.start || helper.lessons != decoder_->lessons() ||
       !report_->knows_all_of(helper.report) || !decoder_->follow(*helper.decoder, ahead.events)) {
     return false;

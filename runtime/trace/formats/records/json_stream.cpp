@@ -55,7 +55,8 @@ void ValueScanner::take(char c) {
   } else if (c == '{' || c == '[') {
     is_array_[depth_++] = c == '[';
   } else if (c == '}' || c == ']') {
-    const bool is_match = depth_ > 0 && is_array_[--depth_] == (c == ']');
+    const bool is_match = depth_ > 0 && is_array_[depth_ - 1] == (c == ']');
+    depth_ -= depth_ > 0 ? 1 : 0;
     state_ = !is_match ? State::broken : (depth_ == 0 ? State::finished : state_);
   }
 }

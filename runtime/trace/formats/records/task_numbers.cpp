@@ -1,6 +1,7 @@
 #include "runtime/trace/formats/records/task_numbers.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "runtime/trace/model/notice.h"

@@ -3,6 +3,7 @@
 
 #include <linux/perf_event.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>

@@ -28,7 +28,8 @@ EventHeader EventWriter::header_of(const Tracee& tracee, std::uint8_t kind) cons
   // Switches tell it for nothing, but a command's begin only during its execve.
   if (plan_->request().cpus &&
       (!plan_->request().switches || (kind == call_entry && is_first_entry_))) {
-    cpu = read_stat_field(tracee.id.tid, processor_field).value_or(unknown_cpu);
+    cpu = static_cast<std::int32_t>(
+        read_stat_field(tracee.id.tid, processor_field).value_or(unknown_cpu));
   }
   return {0, tracee.id.pid, tracee.id.tid, number, cpu, kind, 0, 0};
 }

@@ -85,7 +85,7 @@ static __always_inline Record* begin_record(Scene* scene, const Task* task, __u8
   }
   scene->time = bpf_ktime_get_ns();
   scene->tid = task->tid;
-  record->header = (RecordHeader){scene->time, task->pid, task->tid, 0, cpu, kind, words, 0};
+  record->header = (RecordHeader){scene->time, task->pid, task->tid, 0, (__s16)cpu, kind, words, 0};
   // The clock picks one record in eight to look how full the ring is.
   if ((scene->time & 0x700) == 0 && !shared.has_rung &&
       bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA) > settings.doorbell_bytes) {
