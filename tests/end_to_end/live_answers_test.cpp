@@ -100,6 +100,12 @@ TEST_CASE("live: an int argument keeps its sign") {
                "-100 1");
 }
 
+TEST_CASE("live: what lies past the end of an argv has no bearing on a process's arguments") {
+  check_answer(Stage({"awkward_memory"}), "./awkward_memory",
+               R"(syscall::exit_group:entry { printf("%s", curpsinfo->pr_psargs); })",
+               "./awkward_memory a b");
+}
+
 TEST_CASE("live: memory is as it was at the event, wherever it lies") {
   const Stage stage({"awkward_memory"});
   stage.write("path", "untouched");

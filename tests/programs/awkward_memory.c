@@ -9,8 +9,13 @@
 static const size_t page = 4096;
 
 int main(int argc, char** argv) {
+  if (argc == 1) {
+    // What follows the end of an argv may point anywhere, even to that end.
+    char* words[] = {argv[0], "a", "b", NULL, (char*)&words[3]};
+    execv(argv[0], words);
+  }
   if (argc != 2) {
-    return 2;
+    return argc == 3 ? 0 : 2;
   }
   const char* untouched = mmap(NULL, page, PROT_READ, MAP_PRIVATE, open(argv[1], O_RDONLY), 0);
   int failures = access(untouched, X_OK);

@@ -113,7 +113,7 @@ class Event {
   std::int32_t id(std::size_t index) const { return static_cast<std::int32_t>(word(index)); }
 
   template <typename Visit>
-  void for_each_part(Visit&& visit) const {
+  [[gnu::always_inline]] void for_each_part(Visit&& visit) const {
     const std::string_view all = bytes();
     for (std::size_t at = sizeof header + words().size_bytes(); at < all.size();) {
       const auto part = load<PartHeader>(all, at);

@@ -142,37 +142,10 @@ void Sorter::add_as_read(EventBlock& block) {
   }
 }
 
-void Sorter::meet_rival(const Runs& runs, std::size_t place, EventKey& last) {
-  const Run& first = *runs.front();
-  const Run& rival = *runs[place];
-  if (first.strand == EventBlock::every_strand || rival.strand == EventBlock::every_strand ||
-      (first.strand == rival.strand && first.strand != EventBlock::lone_strand)) {
-    last = first.serial < rival.serial ? rival.key : rival.key - 1;
-  } else {
-    seek_rival(runs, (2 * place) + 1, last);
-    seek_rival(runs, (2 * place) + 2, last);
-  }
-}
-
-// The standard heap has no "replace the top", which mostly ends at its first comparison.
-void Sorter::advance(Runs& runs, const char* next) {
-  Run& run = *runs.front();
-  waiting_ -= &runs == &runs_ ? next - run.next : 0;
-  run.next = next;
-  if (next != run.end || turn_page(run)) [[likely]] {
-    run.key = run.last == last_key ? 0 : Event(run.next).header.key();
-  } else {
-    leave(*run.store);
-    runs.front().swap(runs.back());
-    runs.pop_back();
-  }
-  for (std::size_t place = 0, child = 1; child < runs.size(); child = (2 * place) + 1) {
-    child += child + 1 < runs.size() && runs[child + 1]->precedes(*runs[child]) ? 1 : 0;
-    if (runs[place]->precedes(*runs[child])) {
-      break;
-    }
-    runs[std::exchange(place, child)].swap(runs[child]);
-  }
+EventKey Sorter::seek_rival_below(const Runs& runs, std::size_t place, EventKey last) {
+  seek_rival(runs, (2 * place) + 1, last);
+  seek_rival(runs, (2 * place) + 2, last);
+  return last;
 }
 
 bool Sorter::turn_page(Run& run) {
@@ -196,7 +169,10 @@ bool Sorter::turn_page(Run& run) {
   return true;
 }
 
-void Sorter::leave(Store& store) {
+void Sorter::drop_first(Runs& runs) {
+  Store& store = *runs.front()->store;
+  runs.front().swap(runs.back());
+  runs.pop_back();
   if (--store.users == 0) {
     in_memory_ -= store.is_on_disk ? 0 : store.bytes.size();
     store.bytes.clear();

@@ -53,12 +53,16 @@ class Sorter {
   template <typename Take>
   void release(Take&& take) {
     bool wants_more = true;
-    while (wants_more && !runs_.empty() && (runs_.front()->key <= due_ || is_overfull())) {
-      // What goes before it is due must not overtake a strand's events that are still to come.
-      if (is_overfull()) {
+    while (wants_more && !runs_.empty()) {
+      EventKey last = due_;
+      if (is_overfull()) [[unlikely]] {
+        // What goes before it is due must not overtake a strand's events that are still to come.
         runs_.front()->strand = EventBlock::every_strand;
+        last = last_key;
+      } else if (runs_.front()->key > due_) {
+        break;
       }
-      wants_more = release_run(runs_, is_overfull() ? last_key : due_, watermark_, take);
+      wants_more = release_run(runs_, last, watermark_, take);
     }
     if (wants_more) {
       watermark_ = std::max(watermark_, key_of(due_ == last_key ? latest_ : time_of(due_)));
@@ -101,7 +105,7 @@ class Sorter {
     EventBlock::Strand strand;
 
     bool precedes(const Run& other) const {
-      return key < other.key || (key == other.key && serial < other.serial);
+      return key < other.key + (serial < other.serial ? 1 : 0);
     }
   };
 
@@ -136,20 +140,46 @@ class Sorter {
   // run in the heap is earlier than the one above it, so few are looked at.
   [[gnu::always_inline]] static void seek_rival(const Runs& runs, std::size_t place,
                                                 EventKey& last) {
-    if (place < runs.size() && runs[place]->key <= last) {
-      meet_rival(runs, place, last);
+    if (place >= runs.size() || runs[place]->key > last) {
+      return;
+    }
+    const Run& first = *runs.front();
+    const Run& rival = *runs[place];
+    if (first.strand == EventBlock::every_strand || rival.strand == EventBlock::every_strand ||
+        (first.strand == rival.strand && first.strand != EventBlock::lone_strand)) {
+      last = rival.key - (first.serial < rival.serial ? 0 : 1);
+    } else {
+      last = seek_rival_below(runs, place, last);
     }
   }
-  static void meet_rival(const Runs& runs, std::size_t place, EventKey& last);
+  static EventKey seek_rival_below(const Runs& runs, std::size_t place, EventKey last);
+
+  // The standard heap has no "replace the top", which mostly ends at its first comparison.
+  [[gnu::always_inline]] void advance(Runs& runs, const char* next) {
+    Run& run = *runs.front();
+    waiting_ -= &runs == &runs_ ? next - run.next : 0;
+    run.next = next;
+    if (next != run.end || turn_page(run)) [[likely]] {
+      run.key = run.last == last_key ? 0 : Event(run.next).header.key();
+    } else {
+      drop_first(runs);
+    }
+    for (std::size_t place = 0, child = 1; child < runs.size(); child = (2 * place) + 1) {
+      child += child + 1 < runs.size() && runs[child + 1]->precedes(*runs[child]) ? 1 : 0;
+      if (runs[place]->precedes(*runs[child])) {
+        break;
+      }
+      runs[std::exchange(place, child)].swap(runs[child]);
+    }
+  }
 
   void note_times(const EventBlock::Times& times);
   std::uint64_t delay_late_events(EventBlock& block) const;
   void sort(EventBlock& block);
   Store& keep(EventBlock& block);
   void push(Run run);
-  void advance(Runs& runs, const char* next);
   bool turn_page(Run& run);
-  void leave(Store& store);
+  void drop_first(Runs& runs);
   Store& make_store();
   void spill();
 

@@ -36,7 +36,7 @@ std::vector<std::uint64_t> addresses_past_end(const Event& event, std::uint64_t 
     if (has_ended) {
       past.insert(past.end(), {address, element->second});
     } else {
-      before.push_back(element->second);
+      before.insert(before.end(), {address, element->second});
     }
     has_ended |= element->second == 0;
   }

@@ -129,7 +129,13 @@ bool LogDecoder::note_other_time() {
   const records::RecordType type = log_.names[trimmed(log_.layout[Role::name].text)];
   const TaskId task = find_task();
   const std::string_view name = plan_.reads_execname ? log_.layout[Role::comm].text : "";
-  if (!type.want->is_wanted && name.empty()) {
+  // A record that is not wanted may still name its thread.
+  const bool is_news = !name.empty() && (task.tid != named_.tid || task.pid != named_.pid ||
+                                         !is_same_name(name, name_));
+  if (is_news) {
+    named_ = task;
+    name_ = name;
+  } else if (!type.want->is_wanted) {
     events.skipped_types.add(type.number);
     return;
   }
@@ -150,6 +156,7 @@ bool LogDecoder::note_other_time() {
 
 // A copy takes its whole block in one call.
 ReadStatus LogDecoder::decode(EventBlock& events, std::uint64_t until) {
+  name_.clear();
   if (is_copy_) {
     key_.reset();
     numbers_ = {};

@@ -64,6 +64,9 @@ class LogDecoder final : public EventDecoder {
   records::TaskNumbers numbers_;
   // Of the last record. A copy does not know it at the start of its block.
   std::optional<EventKey> key_;
+  // The last thread that this call of decode() has named.
+  TaskId named_;
+  std::string name_;
   bool is_copy_ = false;
   bool has_needed_earlier_ = false;
 };
