@@ -179,7 +179,8 @@ void UserProbes::start(const Captures& captures, Request& request) {
   captures_ = captures;
   copy_size_ = static_cast<Word>(request.copy_size);
   for (int index = 0; index < most_arguments; ++index) {
-    arguments_.push_back({rows_->argument(index), rows_->column(fmt::format("args[{}]", index))});
+    arguments_.push_back(
+        {rows_->plan().argument_column(index), rows_->column(fmt::format("args[{}]", index))});
   }
   for (const auto& entry : processes_) {
     request_linker_site(entry.first, request);
