@@ -69,4 +69,7 @@ class FileStream : public ByteStream {
 // `head` is what has been taken from it already.
 bool add_decoder(std::unique_ptr<ByteStream>& stream, std::string_view head);
 
+// Lets the process open as many files as it may. Says whether there is more room now.
+bool raise_descriptor_limit();
+
 }  // namespace dtq

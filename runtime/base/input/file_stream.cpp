@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -117,6 +118,15 @@ void FileStream::read_skipped(std::uint64_t offset, std::span<char> into) const 
   if (read_fully(offset, into) < into.size()) {
     throw Error(fmt::format("{} became shorter while it was being read", name_));
   }
+}
+
+bool raise_descriptor_limit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) {
+    return false;
+  }
+  limit.rlim_cur = limit.rlim_max;
+  return setrlimit(RLIMIT_NOFILE, &limit) == 0;
 }
 
 }  // namespace dtq

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <cstring>
 #include <memory>
@@ -50,15 +49,5 @@ class Doorbell {
  private:
   FileDescriptor poller_{epoll_create1(EPOLL_CLOEXEC)};
 };
-
-// Says whether there is more room now.
-inline bool raise_descriptor_limit() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) {
-    return false;
-  }
-  limit.rlim_cur = limit.rlim_max;
-  return setrlimit(RLIMIT_NOFILE, &limit) == 0;
-}
 
 }  // namespace dtq::live

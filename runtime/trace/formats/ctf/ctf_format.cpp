@@ -1,7 +1,6 @@
 #include "runtime/trace/formats/ctf/ctf_format.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +15,7 @@
 #include <vector>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/byte_stream.h"
 #include "runtime/base/input/input.h"
 #include "runtime/trace/formats/ctf/trace_decoder.h"
 #include "runtime/trace/formats/kernel/decoder_channel.h"
@@ -108,15 +108,6 @@ void find_traces(const fs::path& folder, int depth, std::vector<std::string>& tr
   }
 }
 
-// The library keeps a file open for each CPU of each trace.
-void allow_many_files() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-  }
-}
-
 std::unique_ptr<Reader> open_folder(const std::string& path, const SourceContext& context) {
   std::vector<std::string> traces;
   std::vector<std::string> unreadable;
@@ -132,7 +123,8 @@ std::unique_ptr<Reader> open_folder(const std::string& path, const SourceContext
     context.report.add_loss(Loss::records_damaged, path, folder, "a folder that cannot be read", 0);
   }
   const auto decode = [&](kernel::Sender& sender) {
-    allow_many_files();
+    // The library keeps a file open for each CPU of each trace.
+    raise_descriptor_limit();
     decode_traces(traces, sender);
   };
   return kernel::start_decoder(

@@ -1,7 +1,6 @@
 #include "runtime/trace/formats/strace/log_folder.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/byte_stream.h"
 #include "runtime/trace/formats/strace/survey.h"
 
 namespace dtq::strace {
@@ -144,15 +144,6 @@ void report_on(const Inventory& inventory, const std::string& folder, TraceRepor
   }
 }
 
-// A program can have more threads at once than the usual soft limit of 1,024 descriptors.
-void allow_many_open_files() {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-  }
-}
-
 // A file is open only from the time of its first record to that of its last.
 class MergedLogs final : public RecordStream {
  public:
@@ -230,7 +221,8 @@ std::optional<LogFolder> read_log_folder(const std::string& path, CallTable& cal
   put_in_order(inventory.parts);
   report_on(inventory, path, context.report);
   if (inventory.parts.size() > 512) {
-    allow_many_open_files();
+    // A program can have more threads at once than the usual soft limit of 1,024 descriptors.
+    raise_descriptor_limit();
   }
   const Part first = inventory.parts.front();
   return LogFolder{std::make_unique<MergedLogs>(std::move(inventory.parts), calls, context),

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/byte_stream.h"
 #include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/bpf/attachments.h"
 #include "runtime/trace/live/bpf/record_reader.h"

@@ -11,6 +11,7 @@
 #include "runtime/abi/program.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/error.h"
+#include "runtime/base/input/byte_stream.h"
 #include "runtime/base/input/cursor.h"
 #include "runtime/trace/formats/perf_data/description.h"
 #include "runtime/trace/formats/perf_data/task_records.h"
