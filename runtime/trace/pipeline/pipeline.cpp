@@ -13,7 +13,8 @@ Sorter::Limits limits_for(const Contents& contents, const SourceContext& context
   const std::size_t memory = or_defaults(context.read_options).sort_memory;
   if (contents.arrival == Arrival::nearly_sorted) {
     const std::size_t window = std::min(memory, contents.window);
-    return {window, std::max(2 * window, std::size_t{4} << 20)};
+    // The wide window of a pipe waits mostly on disk.
+    return {window, std::clamp(2 * window, std::size_t{4} << 20, std::size_t{32} << 20)};
   }
   return contents.arrival == Arrival::promised ? Sorter::Limits{.window = contents.window}
                                                : Sorter::Limits{.memory = memory};
