@@ -149,7 +149,10 @@ void Router::survey(EventBlock& block) {
   refresh();
   block.skipped_types.drain(std::bind_front(&Router::count, this));
   block.skipped_calls.drain(std::bind_front(&SyscallProvider::count, &calls_));
-  for (std::string_view rest = finder_ ? block.events() : ""; !rest.empty();) {
+  if (!finder_) {
+    return;
+  }
+  for (std::string_view rest = block.events(); !rest.empty();) {
     const Event event = take_event(rest);
     finder_->survey(event);
     if (const PayloadField* marker =
