@@ -18,7 +18,9 @@ std::vector<BuiltinTopic> builtin_topics() {
   return {
       {"Output", output_builtins()},
       {"Aggregations", aggregation_builtins()},
+      {"Tables", table_builtins()},
       {"Strings", stateless(string_builtins())},
+      {"Patterns", stateless(pattern_builtins())},
       {"Numbers", stateless(number_builtins())},
       {"Paths and devices", path_builtins()},
       {"Memory", stateless(memory_builtins())},
@@ -26,6 +28,7 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Byte order and addresses", stateless(network_builtins())},
       {"Speculations", speculation_builtins()},
       {"Processes", process_builtins()},
+      {"System calls", call_builtins()},
       {"Errors and signals", stateless(number_name_builtins())},
       {"The run and the trace", control_builtins()},
   };

@@ -22,7 +22,10 @@ std::span<const Builtin> builtins();
 
 std::vector<Builtin> output_builtins();
 std::vector<Builtin> aggregation_builtins();
+std::vector<Builtin> table_builtins();
 std::vector<Builtin> string_builtins();
+std::vector<Builtin> pattern_builtins();
+std::vector<Builtin> call_builtins();
 std::vector<Builtin> number_builtins();
 std::vector<Builtin> path_builtins();
 std::vector<Builtin> memory_builtins();

@@ -42,7 +42,22 @@ bool is_own_text(const tree::Node& node) {
 }
 
 bool takes_the_rest(const Parameter& parameter) {
-  return parameter.takes == Takes::format || parameter.takes == Takes::report;
+  return parameter.takes == Takes::format || parameter.takes == Takes::report ||
+         parameter.takes == Takes::cells;
+}
+
+void validate(const Builtin& builtin, const tree::Node& call) {
+  std::vector<Literal> literals;
+  for (const tree::Node* operand : call.operands) {
+    Literal& literal = literals.emplace_back();
+    const tree::Node& given = operand->op == tree::Op::narrow ? (*operand)[0] : *operand;
+    if (given.op == tree::Op::literal) {
+      literal.text = given.name;
+    } else if (given.is_constant()) {
+      literal.number = given.value;
+    }
+  }
+  at_location(call.location, [&] { builtin.validate(literals); });
 }
 
 }  // namespace
@@ -97,6 +112,9 @@ const tree::Node& Checker::check_call(const Expression& call) {
   Action action = {builtin};
   add_arguments(*builtin, Expressions(call.operands).subspan(1), node.operands, action);
   check_effect(*builtin, call.location);
+  if (builtin->validate != nullptr) {
+    validate(*builtin, node);
+  }
   if (builtin->perform != nullptr) {
     for (const Node* operand : node.operands) {
       action.types.push_back(operand->op == Op::bytes_of ? (*operand)[0].type : operand->type);
@@ -115,6 +133,8 @@ void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes
     const Location& where = arguments[i].location;
     if (parameter.takes == Takes::format) {
       add_formatted(arguments.subspan(i), words, action);
+    } else if (parameter.takes == Takes::cells) {
+      add_cells(arguments.subspan(i), words, action);
     } else if (parameter.takes == Takes::report) {
       add_report(arguments.subspan(i), action);
     } else if (parameter.takes == Takes::aggregation) {

@@ -316,6 +316,9 @@ class Checker {
   void add_formatted(Expressions arguments, Nodes& words, Action& action);
   void add_report(Expressions arguments, Action& action);
 
+  // check_row.cpp
+  void add_cells(Expressions arguments, Nodes& words, Action& action);
+
   // check_assertion.cpp
   const Node& check_assertion(const Builtin& builtin, const Expression& call);
   const Node& witness(const Expression& expression, const Node& node);

@@ -43,6 +43,8 @@ enum class Takes : std::uint8_t {
   constant,
   // A literal format and all the arguments that it converts; receives the arguments.
   format,
+  // Pairs of a column's name and a value, up to the last argument.
+  cells,
   // One aggregation; see Action::aggregations.
   aggregation,
   // An aggregation to read, with keys if the parameter's name shows any; receives its index, then
@@ -84,6 +86,12 @@ enum class Effect : std::uint8_t {
 
 using Arguments = std::span<const Word>;
 
+// What is known of an argument when the script is compiled.
+struct Literal {
+  std::optional<std::string> text;
+  std::optional<Word> number;
+};
+
 struct Builtin {
   std::string_view name;
   std::string_view result = "void";
@@ -91,6 +99,8 @@ struct Builtin {
   Effect effect = Effect::none;
   // Runs where the call stands, and may throw Fault.
   Word (*evaluate)(Machine&, Arguments) = nullptr;
+  // Runs when a call is compiled. It throws Error if a constant argument makes no sense.
+  void (*validate)(std::span<const Literal>) = nullptr;
   // Makes the function an action: this runs when the clause has ended without a fault.
   void (*perform)(Machine&, const Action&, Arguments) = nullptr;
   // Makes it an aggregating function, which the emitter expands in line.

@@ -15,7 +15,8 @@
 
 namespace dtq {
 
-enum class FieldType : std::uint8_t { int64, uint64, string };
+// A `real` is D's `double`.
+enum class FieldType : std::uint8_t { int64, uint64, string, real };
 
 // A field is named by the D expression that reads it: "cpu", "ppid", "uid", "args[0]",
 // "args[1]->pr_pid", "args->prev_comm", "args->args[2]". arg0 to arg9 and errno need no entry:

@@ -45,6 +45,8 @@ class Type {
 
   bool is(TypeKind kind) const;
   bool is_integer() const { return is(TypeKind::integer); }
+  bool is_real() const { return is(TypeKind::floating); }
+  bool is_number() const { return is_integer() || is_real(); }
   bool is_string() const { return is(TypeKind::string); }
   bool is_stack() const;
   bool is_symbol() const;

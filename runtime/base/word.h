@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -23,6 +24,15 @@ constexpr bool fits_signed(Wide number) {
 
 constexpr bool fits_unsigned(Wide number) {
   return number == static_cast<std::uint64_t>(number);
+}
+
+// A `double` travels as its bits.
+constexpr Word word_of(double real) {
+  return std::bit_cast<Word>(real);
+}
+
+constexpr double real_of(Word bits) {
+  return std::bit_cast<double>(bits);
 }
 
 constexpr std::size_t words_for(std::size_t bytes) {

@@ -97,6 +97,8 @@ class Machine {
   std::mt19937_64& random() { return random_; }
   // Whatever the functions behind the bundled libraries keep.
   std::any& library_state() { return library_state_; }
+  // Likewise for the functions of patterns.
+  std::any& pattern_state() { return pattern_state_; }
 
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
   // Prints them side by side, as printa() does.
@@ -169,6 +171,7 @@ class Machine {
   std::vector<Table*> aggregation_tables_;
   Speculations speculations_;
   std::any library_state_;
+  std::any pattern_state_;
   std::mt19937_64 random_;
   std::size_t next_reclaim_ = 0;
   std::uint64_t drops_ = 0;

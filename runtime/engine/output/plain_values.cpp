@@ -6,6 +6,7 @@
 
 #include "runtime/abi/stack_text.h"
 #include "runtime/engine/aggregations/report.h"
+#include "runtime/base/output/real_text.h"
 
 namespace dtq {
 namespace {
@@ -75,6 +76,9 @@ std::string describe(const Value& value) {
   }
   if (const auto* stack = std::get_if<Stack>(&value)) {
     return fmt::format("[{}]", fmt::join(stack->frames, " < "));
+  }
+  if (const auto* real = std::get_if<double>(&value)) {
+    return real_text(*real);
   }
   const auto* number = std::get_if<std::int64_t>(&value);
   return number != nullptr ? std::to_string(*number)

@@ -20,7 +20,7 @@ struct Stack {
 
 // An integer is std::uint64_t only if its D type is a pointer, or unsigned and 64 bits wide. A
 // string holds the trace's bytes, which need not be UTF-8. A struct is the string of its bytes.
-using Value = std::variant<std::int64_t, std::uint64_t, std::string, Stack>;
+using Value = std::variant<std::int64_t, std::uint64_t, std::string, Stack, double>;
 
 // One bucket of a histogram. Both bounds are in it. The last one is open if it ends at INT64_MAX.
 struct Bin {
@@ -29,6 +29,17 @@ struct Bin {
   std::int64_t count = 0;
   // It reaches past INT64_MAX, and the bounds are to be cast to std::uint64_t.
   bool is_unsigned = false;
+
+  // In a histogram of doubles, these bounds take the place of `low` and `high`. A bucket has the
+  // bound that is nearer to zero and lacks the other, except that in lquantize() it always has the
+  // lower one. An open end is an infinity, and both bounds of the bucket of NaNs are NaN.
+  struct Range {
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const Range&) const = default;
+  };
+  std::optional<Range> range = {};
 
   bool operator==(const Bin&) const = default;
 };
@@ -43,6 +54,17 @@ struct AggregationResult {
     std::vector<Bin> bins;
     // The value is past INT64_MAX, and is to be cast to std::uint64_t.
     bool is_unsigned = false;
+
+    // Set if the value is a double, such as a sum of doubles. `value` is then 0.
+    std::optional<double> real = {};
+
+    // The value in its own type.
+    Value number() const {
+      if (real) {
+        return *real;
+      }
+      return is_unsigned ? Value(static_cast<std::uint64_t>(value)) : Value(value);
+    }
 
     bool operator==(const Row&) const = default;
   };
