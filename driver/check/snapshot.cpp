@@ -8,6 +8,7 @@
 
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/plain_values.h"
+#include "runtime/base/output/real_text.h"
 
 namespace dtq::check {
 namespace {
@@ -22,6 +23,10 @@ std::vector<Value> signed_where_possible(std::vector<Value> keys) {
     }
   }
   return keys;
+}
+
+std::string key_text(double real) {
+  return real_text(real);
 }
 
 std::string key_text(std::integral auto number) {
