@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
@@ -54,12 +55,20 @@ std::vector<Unit> parse_all(const CompileRequest& request, const std::optional<T
   std::vector<ScriptText> texts;
   if (!options.skip_libraries) {
     texts = read_library_folders(options.library_folders);
+    // One from a folder goes before its namesake beside the script.
+    const std::vector<ScriptText> from_folders = texts;
+    std::ranges::copy_if(request.libraries, std::back_inserter(texts), [&](const ScriptText& own) {
+      return !has_library(from_folders, own.name);
+    });
   }
   texts.insert(texts.end(), request.scripts.begin(), request.scripts.end());
   std::string all_text;
   for (ScriptText& script : texts) {
     script = prepare(std::move(script), options, warnings);
     all_text += script.text + '\n';
+  }
+  if (!options.skip_libraries) {
+    warn_of_missing_libraries(texts, request.bundled_libraries, warnings);
   }
   const std::vector<ScriptText> bundled =
       options.skip_libraries ? std::vector<ScriptText>()

@@ -21,6 +21,8 @@ struct Script;
 struct CompileRequest {
   // They make one program, and share its variables.
   std::vector<ScriptText> scripts = {};
+  // See read_libraries_beside().
+  std::vector<ScriptText> libraries = {};
   std::vector<ScriptText> bundled_libraries = {};
   // $1, $2 and so on.
   std::vector<std::string> macro_arguments = {};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 
 #include "compiler/parse/literals.h"
 #include "runtime/abi/options.h"
@@ -59,7 +60,27 @@ std::optional<Word> parse_number(std::string_view text) {
   return number;
 }
 
+std::optional<Kind> kind_of(std::string_view value) {
+  if (is_quoted(value)) {
+    return Kind::text;
+  }
+  if (parse_number(value)) {
+    return Kind::number;
+  }
+  if (parse_real(value)) {
+    return Kind::real;
+  }
+  return parse_duration(value) ? std::optional(Kind::time) : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<double> parse_real(std::string_view text) {
+  double real = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), real);
+  const bool is_whole_text = status == std::errc() && end == text.data() + text.size();
+  return is_whole_text && std::isfinite(real) ? std::optional(real) : std::nullopt;
+}
 
 std::optional<ParameterDeclaration> parse_parameter(std::string_view line) {
   if (!line.starts_with('#')) {
@@ -74,17 +95,12 @@ std::optional<ParameterDeclaration> parse_parameter(std::string_view line) {
   const std::string_view name = take_word(line);
   const std::string_view value = take_word(line);
   const std::string_view doc = take_word(line);
-  const bool is_value = is_quoted(value) || parse_number(value) || parse_duration(value);
-  if (!is_identifier(name) || !is_value || (!doc.empty() && !is_quoted(doc)) ||
+  const std::optional<Kind> kind = kind_of(value);
+  if (!is_identifier(name) || !kind || (!doc.empty() && !is_quoted(doc)) ||
       !take_word(line).empty()) {
     return std::nullopt;
   }
-  const Kind kind =
-      is_quoted(value) ? Kind::text : (parse_number(value) ? Kind::number : Kind::time);
-  if (kind == Kind::time && std::isalpha(static_cast<unsigned char>(value.back())) == 0) {
-    return std::nullopt;
-  }
-  return ParameterDeclaration{std::string(name), kind,
+  return ParameterDeclaration{std::string(name), *kind,
                               kind == Kind::text ? unquote(value) : std::string(value),
                               doc.empty() ? "" : unquote(doc)};
 }
@@ -113,7 +129,15 @@ ScriptParameter parameter_value(const ParameterDeclaration& declaration, std::st
           fmt::format("`{}` takes a whole number, with K, M or G after it if wanted, not `{}`",
                       declaration.name, text));
     }
-    return {given, number, std::to_string(*number)};
+    return {given, std::to_string(*number), std::to_string(*number)};
+  }
+  if (declaration.kind == Kind::real) {
+    const std::optional<double> real = parse_real(text);
+    if (!real) {
+      throw Error(
+          fmt::format("`{}` takes a number, such as 2 or 0.25, not `{}`", declaration.name, text));
+    }
+    return {given, fmt::format("{:.17e}", *real), given};
   }
   const std::optional<Time> time = parse_duration(text);
   if (!time || (*time != 0 && std::isalpha(static_cast<unsigned char>(text.back())) == 0)) {
@@ -121,7 +145,7 @@ ScriptParameter parameter_value(const ParameterDeclaration& declaration, std::st
         fmt::format("`{}` takes a time with its unit, such as 250us, 10ms or 1.5s, not `{}`",
                     declaration.name, text));
   }
-  return {given, static_cast<Word>(*time),
+  return {given, std::to_string(static_cast<Word>(*time)),
           parse_interval(text) == time ? given : fmt::format("{}ns", *time)};
 }
 

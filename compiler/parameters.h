@@ -15,7 +15,7 @@ namespace dtq {
 
 struct ParameterDeclaration {
   // The default decides it.
-  enum class Kind : std::uint8_t { number, time, text };
+  enum class Kind : std::uint8_t { number, real, time, text };
 
   std::string name;
   Kind kind;
@@ -28,11 +28,14 @@ struct ParameterDeclaration {
 struct ScriptParameter {
   // As it was given.
   std::string text;
-  // Unless it is text. A time is in nanoseconds.
-  std::optional<Word> number;
+  // Unless it is text, the number as a script would have it. A time is in nanoseconds.
+  std::optional<std::string> literal;
   // What stands for it in a probe description.
   std::string in_description;
 };
+
+// "0.5", "-3" or "1e-3", if a double holds it.
+std::optional<double> parse_real(std::string_view text);
 
 // Nothing unless the line is such a pragma, and well formed.
 std::optional<ParameterDeclaration> parse_parameter(std::string_view line);

@@ -10,6 +10,8 @@ tokens {
   TYPE_NAME,
   END_PREDICATE,
   FOR,
+  FUNCTION,
+  RETURN,
   PROVIDER,
   PROBE
 }
@@ -73,7 +75,7 @@ AGGREGATION : '@' ([a-zA-Z_] [a-zA-Z0-9_]*)?;
 MACRO       : '$' '$'? [a-zA-Z0-9_]+;
 
 // Numbers take in any trailing letters, so that `09` and `10ms` get a diagnostic of their own.
-FRACTION           : [0-9]* '.' [0-9] [a-zA-Z0-9_]*;
+FRACTION           : (([0-9]* '.' [0-9]+ | [0-9]+ '.') Exponent? | [0-9]+ Exponent) [a-zA-Z0-9_]*;
 INTEGER            : [0-9] [a-zA-Z0-9_]*;
 STRING_LITERAL     : '"' (~["\\\n] | '\\' .)* '"';
 CHARACTER_LITERAL  : '\'' (~['\\\n] | '\\' ~'\n')* '\'';
@@ -121,6 +123,7 @@ UPDATE        : ([-+*/%&|^] | '<<' | '>>') '=';
 
 STRAY : .;
 
+fragment Exponent  : [eE] [-+]? [0-9]+;
 fragment Space     : ([ \t\n\r\f\u000b] | '\\\n')+;
 fragment Comment   : '/*' .*? '*/' | '//' ~'\n'*;
 fragment Directive : '#' (~'\n' | '\\\n')*;

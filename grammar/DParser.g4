@@ -9,7 +9,8 @@ options {
 }
 
 item
-  : (clause | declaration | inlineDefinition | translatorDefinition | providerDefinition) EOF
+  : ( clause | declaration | functionDefinition | inlineDefinition | translatorDefinition
+    | providerDefinition ) EOF
   ;
 
 // Clauses
@@ -27,7 +28,13 @@ statement
   : expression SEMICOLON
   | IF LEFT_PAREN expression RIGHT_PAREN branch (ELSE branch)?
   | FOR LEFT_PAREN expression COLON operand RIGHT_PAREN branch
+  | RETURN expression? SEMICOLON
+  | specifier+ local (COMMA local)* SEMICOLON
   | SEMICOLON
+  ;
+
+local
+  : declarator (ASSIGN operand)?
   ;
 
 branch
@@ -42,7 +49,7 @@ expression
   ;
 
 operand
-  : token = (IDENTIFIER | AGGREGATION | INTEGER | CHARACTER_LITERAL)           # atom
+  : token = (IDENTIFIER | AGGREGATION | INTEGER | FRACTION | CHARACTER_LITERAL) # atom
   | STRING_LITERAL+                                                            # text
   | scope = (SELF | THIS) ARROW name                                           # scopedVariable
   | LEFT_PAREN expression RIGHT_PAREN                                          # parenthesised
@@ -132,6 +139,10 @@ parameters
 
 typeName
   : specifier+ declarator?
+  ;
+
+functionDefinition
+  : FUNCTION typeName block
   ;
 
 inlineDefinition

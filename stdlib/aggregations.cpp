@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "runtime/base/real_order.h"
+#include "runtime/engine/aggregations/real_sums.h"
 #include "runtime/engine/machine.h"
 #include "stdlib/builtins.h"
 
@@ -11,7 +13,10 @@ void print_aggregations(Machine& machine, const Action& action, Arguments /*argu
   machine.print_report(action.aggregations, action.format);
 }
 
-Word as_word(Wide number) {
+Word as_word(const Aggregation& aggregation, Wide number) {
+  if (aggregation.spec().aggregator.has_real_result()) {
+    return word_of(real_of_ordered(number));
+  }
   if (!fits_signed(number)) {
     throw Fault{FaultKind::overflow, static_cast<Word>(number)};
   }
@@ -26,27 +31,37 @@ Word value_of_key(Machine& machine, Arguments arguments) {
   for (std::size_t i = 0; i < key.size(); ++i) {
     key[i] = spec.keys[i].is_integer() ? wrap_to(spec.keys[i], key[i]) : key[i];
   }
-  return as_word(
-      aggregation.unscaled_result({aggregation.table().find(key.data()), spec.aggregator.words()}));
+  return as_word(aggregation, aggregation.unscaled_result(
+                                  {aggregation.table().find(key.data()), spec.aggregator.words()}));
+}
+
+std::vector<Wide> all_values(const Aggregation& aggregation) {
+  std::vector<Wide> values(aggregation.table().size());
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    values[entry] = aggregation.unscaled_result(aggregation.table().value(entry));
+  }
+  return values;
 }
 
 Word sum_of_values(Machine& machine, Arguments arguments) {
   const Aggregation& aggregation = machine.aggregation(arguments[0]);
-  Wide total = 0;
-  for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
-    total += as_word(aggregation.unscaled_result(aggregation.table().value(entry)));
+  const std::vector<Wide> values = all_values(aggregation);
+  if (aggregation.spec().aggregator.has_real_result()) {
+    std::vector<double> reals(values.size());
+    std::ranges::transform(values, reals.begin(), real_of_ordered);
+    return word_of(exact_sum(reals));
   }
-  return as_word(total);
+  Wide total = 0;
+  for (const Wide value : values) {
+    total += as_word(aggregation, value);
+  }
+  return as_word(aggregation, total);
 }
 
 Word largest_value(Machine& machine, Arguments arguments) {
   const Aggregation& aggregation = machine.aggregation(arguments[0]);
-  Word largest = 0;
-  for (std::size_t entry = 0; entry < aggregation.table().size(); ++entry) {
-    const Word value = as_word(aggregation.unscaled_result(aggregation.table().value(entry)));
-    largest = entry == 0 ? value : std::max(largest, value);
-  }
-  return largest;
+  const std::vector<Wide> values = all_values(aggregation);
+  return values.empty() ? 0 : as_word(aggregation, std::ranges::max(values));
 }
 
 Word key_count(Machine& machine, Arguments arguments) {
@@ -82,12 +97,12 @@ void normalize(Machine& machine, const Action& action, Arguments arguments) {
 
 std::vector<Builtin> aggregation_builtins() {
   using enum AggregatingFunction;
-  constexpr Parameter value = typed("int64_t", "value");
+  constexpr Parameter value = typed("number", "value");
   constexpr Parameter weight = optional(typed("int64_t", "weight"));
   constexpr Parameter target = {Takes::aggregation, "", "@a"};
   constexpr Parameter whole = {Takes::readable_aggregation, "", "@a"};
-  const auto constant = [](std::string_view name) {
-    return Parameter{Takes::constant, "int", name};
+  const auto constant = [](std::string_view name, std::string_view type = "int") {
+    return Parameter{Takes::constant, type, name};
   };
   return {
       {.name = "count", .aggregates = count, .doc = "How many times it was assigned."},
@@ -100,19 +115,19 @@ std::vector<Builtin> aggregation_builtins() {
       {.name = "avg",
        .parameters = {value},
        .aggregates = avg,
-       .doc = "The mean, rounded towards 0."},
+       .doc = "The mean. That of integers is rounded towards 0, unless `%@f` prints it."},
       {.name = "stddev",
        .parameters = {value},
        .aggregates = stddev,
-       .doc = "The standard deviation of the population, rounded down."},
+       .doc = "The standard deviation of the population, rounded as `avg()` is."},
       {.name = "percentile",
-       .parameters = {value, constant("rank"), optional(constant("out_of"))},
+       .parameters = {value, constant("rank", "number"), optional(constant("out_of"))},
        .aggregates = percentile,
        .is_addition = true,
-       .doc = "The least value that `rank` in 100 do not exceed, or `rank` in `out_of`: the 99.9th "
-              "is `percentile(x, 999, 1000)`. It is within 1%, and exact for the least and the "
-              "greatest value and below 128. A key takes memory by the spread of its values, not "
-              "by their number."},
+       .doc = "The least value that `rank` in 100 do not exceed, or `rank` in `out_of`. It is "
+              "exact while a key has up to 1,024 different values, however often each comes. Past "
+              "that it is within 1%, and still exact for the least and the greatest value; a key "
+              "then takes memory by the spread of its values, not by their number."},
       {.name = "distinct",
        .parameters = {{Takes::value, "", "value"}},
        .aggregates = distinct,
@@ -122,9 +137,11 @@ std::vector<Builtin> aggregation_builtins() {
       {.name = "quantize",
        .parameters = {value, weight},
        .aggregates = quantize,
-       .doc = "A histogram with a bucket for each power of two."},
+       .doc = "A histogram with a bucket for each power of two. For doubles they go down to 2^-32, "
+              "and what is less than that counts as 0."},
       {.name = "lquantize",
-       .parameters = {value, constant("from"), constant("to"), optional(constant("step")), weight},
+       .parameters = {value, constant("from", "number"), constant("to", "number"),
+                      optional(constant("step", "number")), weight},
        .aggregates = lquantize,
        .doc = "A histogram with buckets of equal width."},
       {.name = "llquantize",
@@ -133,9 +150,10 @@ std::vector<Builtin> aggregation_builtins() {
        .aggregates = llquantize,
        .doc =
            "A histogram from `factor` to the power of `low` up to `factor` to the power of `high` "
-           "+ 1, with each power divided into `steps`."},
+           "+ 1, with each power divided into `steps`. For doubles, `low` and `high` may be "
+           "negative."},
       {.name = "aggval",
-       .result = "int64_t",
+       .result = "number",
        .parameters = {{Takes::readable_aggregation, "", "@a[keys]"}},
        .evaluate = value_of_key,
        .is_addition = true,
@@ -143,13 +161,13 @@ std::vector<Builtin> aggregation_builtins() {
               "samples. `normalize()` has no bearing on it, and `clear()` and `trunc()` none until "
               "their clause has ended."},
       {.name = "aggsum",
-       .result = "int64_t",
+       .result = "number",
        .parameters = {whole},
        .evaluate = sum_of_values,
        .is_addition = true,
        .doc = "The total of `aggval()` over all keys."},
       {.name = "aggmax",
-       .result = "int64_t",
+       .result = "number",
        .parameters = {whole},
        .evaluate = largest_value,
        .is_addition = true,

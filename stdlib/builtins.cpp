@@ -21,6 +21,7 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Tables", table_builtins()},
       {"Strings", stateless(string_builtins())},
       {"Patterns", stateless(pattern_builtins())},
+      {"Mathematics", stateless(real_builtins())},
       {"Numbers", stateless(number_builtins())},
       {"Paths and devices", path_builtins()},
       {"Memory", stateless(memory_builtins())},

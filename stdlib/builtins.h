@@ -27,6 +27,7 @@ std::vector<Builtin> string_builtins();
 std::vector<Builtin> pattern_builtins();
 std::vector<Builtin> call_builtins();
 std::vector<Builtin> number_builtins();
+std::vector<Builtin> real_builtins();
 std::vector<Builtin> path_builtins();
 std::vector<Builtin> memory_builtins();
 std::vector<Builtin> symbol_builtins();

@@ -21,5 +21,8 @@ inline int DTRACEFLT_LIBRARY = 1000;
 /* The event lacks a field that the clause reads. */
 inline int DTRACEFLT_NOFIELD = 100;
 
-/* The least 64-bit integer was divided by -1. */
+/* A signed result does not fit in 64 bits. */
 inline int DTRACEFLT_OVERFLOW = 101;
+
+/* An integer type does not hold a double's whole part. */
+inline int DTRACEFLT_BADCAST = 102;

@@ -1,4 +1,4 @@
-// Fractions, which D lacks, and numbers as people read them.
+// Exact quotients of integers, and numbers as people read them.
 #include <fmt/core.h>
 
 #include <algorithm>

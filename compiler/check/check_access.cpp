@@ -55,7 +55,8 @@ const Member& require_member(Type record, const std::string& name, const Locatio
 const tree::Node& Checker::check_subscript(const Expression& expression) {
   const Expression& base = expression.operands[0];
   const Expressions keys = Expressions(expression.operands).subspan(1);
-  if (is_name(base)) {
+  if (is_name(base) &&
+      (base.kind != Kind::identifier || !bindings_.parameters.contains(base.text))) {
     const std::optional<std::size_t> variable = find_variable(base);
     if (variable && !script_.variables[*variable].keys.empty()) {
       return variable_node(*variable, keys, expression.location);

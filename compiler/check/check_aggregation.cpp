@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "compiler/check/checker.h"
@@ -24,6 +25,26 @@ std::string aggregating_hint(const syntax::Expression& call, std::span<const Bui
   const std::string hint =
       call.kind == Kind::call ? did_you_mean(call.operands[0].text, names) : "";
   return hint.empty() ? "such as count(), sum(x), avg(x), max(x) or quantize(x)" : hint;
+}
+
+std::string role_of(const Builtin& builtin, std::size_t position) {
+  return fmt::format("the `{}` of {}()", builtin.parameters[position].name, builtin.name);
+}
+
+// As two integers, in millionths.
+std::vector<Word> rank_with_fraction(std::span<const tree::Node* const> constants) {
+  constexpr Word parts = 1'000'000;
+  const double rank = real_of(constants[0]->value);
+  const Word out_of = constants.size() > 1 ? constants[1]->value : 100;
+  if (rank > 0 && rank < 1 && constants.size() == 1) {
+    fail(constants[0]->location, "a rank is out of 100, unless you say otherwise",
+         fmt::format("write `{0}, 1` for {1:g}%, or `{0}, 100` for {0}%", rank, rank * 100));
+  }
+  if (!(rank >= 0 && rank <= static_cast<double>(out_of)) || out_of > parts) {
+    fail(constants[0]->location,
+         "the rank must be from 0 to what it is out of, and that a million at most");
+  }
+  return {std::llround(rank * parts), out_of * parts};
 }
 
 }  // namespace
@@ -84,9 +105,12 @@ const tree::Node& Checker::check_aggregating(const Expression& assignment) {
   const std::vector<Type> types =
       aggregations_[id].spec ? aggregations_[id].spec->keys : key_types(keys, name.text);
   Nodes operands = check_keys(keys, types, name.text, left.location);
-  const Aggregator aggregator = check_aggregator(*builtin, call, operands);
+  const Aggregator aggregator = check_aggregator(*builtin, call, name.text, operands);
   std::optional<AggregationSpec>& spec = aggregations_[id].spec;
-  if (spec && spec->aggregator != aggregator) {
+  // If only one of them takes doubles, both will when the script is checked again.
+  const bool is_comparable = spec && (spec->aggregator.is_real() == aggregator.is_real() ||
+                                      wider_types_.contains(name.text));
+  if (is_comparable && spec->aggregator != aggregator) {
     fail(call.location,
          fmt::format("`{}` has {} elsewhere", name.text,
                      spec->aggregator.function() == aggregator.function()
@@ -103,28 +127,76 @@ const tree::Node& Checker::check_aggregating(const Expression& assignment) {
                .index = id});
 }
 
+bool Checker::has_real_value(std::size_t id) const {
+  return wider_types_.contains(aggregations_[id].name + " value");
+}
+
 // Adds the value and the weight, where the call has them, to `operands`.
 Aggregator Checker::check_aggregator(const Builtin& builtin, const Expression& call,
-                                     Nodes& operands) {
-  std::vector<Word> constants;
-  for (std::size_t i = 1; i < call.operands.size(); ++i) {
-    const dtq::Parameter& parameter = builtin.parameters[i - 1];
-    const std::string role = fmt::format("the `{}` of {}()", parameter.name, builtin.name);
-    if (parameter.takes == Takes::constant) {
-      constants.push_back(constant_value(call.operands[i], role));
-    } else if (parameter.takes == Takes::value) {
-      operands.push_back(&traceable(value(call.operands[i])));
-      constants.push_back(operands.back()->type.is_string() ? 1 : 0);
-    } else {
-      operands.push_back(&value(call.operands[i]));
-      if (const Type type = operands.back()->type; !type.is_scalar()) {
-        fail(call.operands[i].location,
-             fmt::format("{} must be a number, not `{}`", role, type.name()),
-             type.is_string() ? fmt::format("{}; or make the string a key", number_hint) : "");
-      }
+                                     const std::string& name, Nodes& operands) {
+  if (builtin.parameters.empty()) {
+    return Aggregator(*builtin.aggregates);
+  }
+  const bool takes_anything = builtin.parameters[0].takes == Takes::value;
+  const Node& given = value(call.operands[1]);
+  const Node& sample = takes_anything ? traceable(given) : given;
+  if (!takes_anything && !sample.type.is_scalar() && !sample.type.is_real()) {
+    fail(call.operands[1].location,
+         fmt::format("{} must be a number, not `{}`", role_of(builtin, 0), sample.type.name()),
+         sample.type.is_string() ? fmt::format("{}; or make the string a key", number_hint) : "");
+  }
+  bool is_real = !sample.type.is_string() && (sample.type.is_real() || wider_types_.contains(name));
+  const std::vector<Word> parameters = takes_anything
+                                           ? std::vector<Word>{sample.type.is_string() ? 1 : 0}
+                                           : aggregator_parameters(builtin, call, is_real);
+  operands.push_back(is_real ? &to_real(sample, double_) : &sample);
+  if (const std::size_t last = call.operands.size() - 1;
+      builtin.parameters[last - 1].name == "weight") {
+    operands.push_back(&whole_if_possible(value(call.operands[last])));
+    if (const Type type = operands.back()->type; !type.is_scalar()) {
+      fail(call.operands[last].location,
+           fmt::format("{} must be an integer, not `{}`", role_of(builtin, last - 1), type.name()),
+           type.is_real() ? cast_hint : "");
     }
   }
-  return at_location(call.location, [&] { return Aggregator(*builtin.aggregates, constants); });
+  Aggregator aggregator = at_location(
+      call.location, [&] { return Aggregator(*builtin.aggregates, parameters, is_real); });
+  if (is_real) {
+    needed_types_[name] = "double";
+  }
+  if (aggregator.has_real_result()) {
+    needed_types_[name + " value"] = "double";
+  }
+  return aggregator;
+}
+
+// Bounds with fractions make a histogram one of doubles.
+std::vector<Word> Checker::aggregator_parameters(const Builtin& builtin, const Expression& call,
+                                                 bool& is_real) {
+  const AggregatingFunction function = *builtin.aggregates;
+  Nodes constants;
+  for (std::size_t i = 1; i + 1 < call.operands.size(); ++i) {
+    if (builtin.parameters[i].takes == Takes::constant) {
+      const Node& node = whole_if_possible(value(call.operands[i + 1]));
+      const bool may_be_real = builtin.parameters[i].type == "number";
+      if (!node.is_constant() || !(may_be_real ? node.type.is_number() : node.type.is_integer())) {
+        fail(call.operands[i + 1].location,
+             fmt::format("{} must be {} constant", role_of(builtin, i),
+                         may_be_real ? "a numeric" : "an integer"));
+      }
+      is_real |= function == AggregatingFunction::lquantize && node.type.is_real();
+      constants.push_back(&node);
+    }
+  }
+  if (function == AggregatingFunction::percentile && constants[0]->type.is_real()) {
+    return rank_with_fraction(constants);
+  }
+  std::vector<Word> parameters;
+  for (const Node* node : constants) {
+    const bool is_bound = is_real && function == AggregatingFunction::lquantize;
+    parameters.push_back((is_bound ? to_real(*node, double_) : *node).value);
+  }
+  return parameters;
 }
 
 }  // namespace dtq

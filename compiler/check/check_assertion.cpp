@@ -19,8 +19,9 @@ bool gives_truth(const syntax::Expression& expression) {
 
 // Its value would tell the reader nothing, unless it comes from a macro.
 bool is_written_out(const syntax::Expression& expression) {
-  const bool is_literal = expression.kind == Kind::integer || expression.kind == Kind::character ||
-                          expression.kind == Kind::string || expression.text == "NULL";
+  const bool is_literal = expression.kind == Kind::integer || expression.kind == Kind::real ||
+                          expression.kind == Kind::character || expression.kind == Kind::string ||
+                          expression.text == "NULL";
   return (is_literal && !expression.location.text().starts_with('$')) ||
          (expression.kind == Kind::prefix && is_written_out(expression.operands[0]));
 }
@@ -49,7 +50,7 @@ std::string on_one_line(std::string_view text) {
 }  // namespace
 
 const tree::Node& Checker::witness(const Expression& expression, const Node& node) {
-  const bool can_be_shown = node.type.is_scalar() || node.type.is_string();
+  const bool can_be_shown = node.type.is_scalar() || node.type.is_real() || node.type.is_string();
   if (!can_be_shown || witnesses_.size() == max_witnesses) {
     return node;
   }

@@ -55,7 +55,9 @@ const tree::Node& Checker::target(const Expression& expression, Type type_if_new
     }
   }
   const Node& place = anything(expression);
-  const bool is_variable = expression.kind != Kind::identifier || find_variable(expression);
+  const bool is_variable = expression.kind == Kind::identifier
+                               ? find_variable(expression) || bindings_.locals.contains(name.text)
+                               : expression.kind != Kind::call;
   if (!is_writable(place) || !is_variable) {
     fail(expression.location, "this cannot be assigned to",
          expression.kind == Kind::identifier
@@ -128,13 +130,16 @@ const tree::Node& Checker::check_update(const Expression& expression) {
   const Node& given = value(expression.operands[1]);
   const tree::Arithmetic how = arithmetic_of(expression.text.substr(0, expression.text.size() - 1));
   const bool moves_pointer = place.type.is(TypeKind::pointer) && how <= tree::Arithmetic::subtract;
-  if (!given.type.is_integer() || (!place.type.is_integer() && !moves_pointer)) {
+  const bool is_real = place.type.is_real() || given.type.is_real();
+  if (!is_real && (!given.type.is_integer() || (!place.type.is_integer() && !moves_pointer))) {
     refuse_operands(expression, place.type, given.type);
   }
-  // This refuses a division by zero.
-  arithmetic(how, place, given, place.type, false, expression.location);
+  // This refuses what the operator cannot do, such as a division by zero.
+  const Node& result = is_real
+                           ? real_arithmetic(how, place, given, expression)
+                           : arithmetic(how, place, given, place.type, false, expression.location);
   note_store(place, given, effect_of(how));
-  const Node& amount = moves_pointer ? scale(given, place.type, expression.location) : given;
+  const Node& amount = moves_pointer ? scale(given, place.type, expression.location) : result[1];
   return make({.op = Op::update,
                .type = place.type,
                .location = expression.location,
@@ -146,14 +151,15 @@ const tree::Node& Checker::check_update(const Expression& expression) {
 // ++ and --, before or after.
 const tree::Node& Checker::check_step(const Expression& expression) {
   const Node& place = updated(expression.operands[0], long_);
-  if (!place.type.is_scalar()) {
+  if (!place.type.is_scalar() && !place.type.is_real()) {
     fail(expression.location,
          fmt::format("`{}` cannot be applied to `{}`", expression.text, place.type.name()));
   }
   const Node& one = constant(1, int_, expression.location);
   const tree::Arithmetic how = arithmetic_of(expression.text.substr(1));
   note_store(place, one, effect_of(how));
-  const Node& amount = place.type.is_integer() ? one : scale(one, place.type, expression.location);
+  const Node& amount = place.type.is_number() ? *convert(one, place.type.is_real() ? double_ : int_)
+                                              : scale(one, place.type, expression.location);
   return make({.op = Op::update,
                .type = place.type,
                .location = expression.location,

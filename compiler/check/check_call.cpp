@@ -13,10 +13,10 @@ namespace {
 
 using Kind = syntax::Expression::Kind;
 
-[[noreturn]] void refuse_unknown(const syntax::Expression& name,
+// `known` has the names of the script's own.
+[[noreturn]] void refuse_unknown(const syntax::Expression& name, std::vector<std::string> known,
                                  std::span<const Builtin> builtins) {
   refuse_if_unavailable(name.text, name.location);
-  std::vector<std::string> known;
   for (const Builtin& builtin : builtins) {
     known.emplace_back(builtin.name);
   }
@@ -26,11 +26,16 @@ using Kind = syntax::Expression::Kind;
 
 [[noreturn]] void refuse_argument(const Parameter& parameter, const Builtin& builtin,
                                   const tree::Node& given) {
-  const bool wants_text = parameter.type == "string" && given.type.is_integer();
+  std::string hint = prototype_of(builtin);
+  if (parameter.type == "string" && given.type.is_integer()) {
+    hint = "copyinstr() gives the string at an address";
+  } else if (parameter.type != "string" && given.type.is_real()) {
+    hint = cast_hint;
+  }
   fail(given.location,
        fmt::format("the `{}` of {}() must be `{}`, not `{}`", parameter.name, builtin.name,
                    parameter.type, given.type.name()),
-       wants_text ? "copyinstr() gives the string at an address" : prototype_of(builtin));
+       hint);
 }
 
 bool is_own_text(const tree::Node& node) {
@@ -81,11 +86,20 @@ void check_argument_count(const Builtin& builtin, const syntax::Expression& call
 const tree::Node& Checker::check_call(const Expression& call) {
   const Expression& name = call.operands[0];
   if (name.kind != Kind::identifier) {
-    fail(name.location, "only a built-in function can be called");
+    fail(name.location, "only a function can be called");
+  }
+  if (const Function* function = find_function(name)) {
+    return call_function(*function, call);
   }
   const Builtin* builtin = find_builtin(name.text);
   if (builtin == nullptr) {
-    refuse_unknown(name, environment_.builtins);
+    std::vector<std::string> own;
+    for (const auto& [other, symbol] : symbols_) {
+      if (std::holds_alternative<Function>(symbol)) {
+        own.push_back(other);
+      }
+    }
+    refuse_unknown(name, std::move(own), environment_.builtins);
   }
   if (builtin->aggregates) {
     fail(call.location, fmt::format("{}() can only be assigned to an aggregation", name.text),
@@ -101,16 +115,14 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (const Node* answer = check_requirement(*builtin, call)) {
     return *answer;
   }
-  if ((*types_)[builtin->result].is_stack()) {
+  if (result_type(*builtin, {}).is_stack()) {
     return check_stack(*builtin, call, false);
   }
 
-  Node node = {.op = Op::call,
-               .type = (*types_)[builtin->result],
-               .location = call.location,
-               .builtin = builtin};
+  Node node = {.op = Op::call, .type = {}, .location = call.location, .builtin = builtin};
   Action action = {builtin};
   add_arguments(*builtin, Expressions(call.operands).subspan(1), node.operands, action);
+  node.type = result_type(*builtin, node.operands);
   check_effect(*builtin, call.location);
   if (builtin->validate != nullptr) {
     validate(*builtin, node);
@@ -124,6 +136,16 @@ const tree::Node& Checker::check_call(const Expression& call) {
     script_.actions.push_back(std::move(action));
   }
   return make(std::move(node));
+}
+
+Type Checker::result_type(const Builtin& builtin, const Nodes& words) {
+  if (builtin.result != "number") {
+    return (*types_)[builtin.result];
+  }
+  const bool reads = builtin.parameters[0].takes == Takes::readable_aggregation;
+  const bool is_real =
+      !words.empty() && (reads ? has_real_value(words[0]->value) : words[0]->type.is_real());
+  return is_real ? double_ : long_;
 }
 
 void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes& words,
@@ -151,6 +173,9 @@ void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes
     } else {
       words.push_back(&check_argument(parameter, builtin, arguments[i]));
     }
+    if (parameter.takes == Takes::number) {
+      words.push_back(&constant(words.back()->type.is_real() ? 1 : 0, int_, where));
+    }
     if (parameter.takes == Takes::pointee) {
       words.push_back(&wrap(Op::bytes_of, string_, dereference(*words.back(), where)));
     }
@@ -173,8 +198,13 @@ const tree::Node& Checker::check_argument(const dtq::Parameter& parameter, const
     const bool is_allowed = address.type.is(TypeKind::pointer) ||
                             (address.type.is_integer() && parameter.takes == Takes::address);
     converted = is_allowed ? &address : nullptr;
+  } else if (parameter.takes == Takes::number) {
+    converted = convert(given, given.type.is_real() ? double_ : long_);
   } else if (parameter.takes != Takes::destination || !given.type.is_string()) {
-    converted = convert(given, (*types_)[parameter.type]);
+    // Nobody has declared that a fraction may be dropped here.
+    const Type type = (*types_)[parameter.type];
+    const Node& exact = type.is_real() ? given : whole_if_possible(given);
+    converted = exact.type.is_real() && !type.is_real() ? nullptr : convert(exact, type);
   }
   if (converted == nullptr) {
     refuse_argument(parameter, builtin, given);
@@ -212,6 +242,9 @@ void Checker::check_effect(const Builtin& builtin, const Location& where) {
   };
   const Effect effect = builtin.effect;
   const bool is_destructive = effect == Effect::destructive || effect == Effect::controls_process;
+  if (clause_.is_trial) {
+    return;
+  }
   if (is_destructive && !options_.allow_destructive) {
     fail(where, fmt::format("{}() is destructive", builtin.name), "allow it with -w");
   }

@@ -70,14 +70,29 @@ const tree::Node& Checker::check_predicate(const Expression& predicate) {
 
 const tree::Node& Checker::check_statements(std::span<const syntax::Statement> statements,
                                             const Location& where) {
+  const Restore outer_depth(depth_, depth_ + 1);
+  const Restore outer_scope(bindings_, bindings_);
   Node block = {Op::sequence, void_, where};
+  Returned returned = Returned::no;
   for (const syntax::Statement& statement : statements) {
+    const Restore outer(clause_.is_dead, clause_.is_dead || returned == Returned::yes);
+    clause_.returned = Returned::no;
     try {
-      block.operands.push_back(&check_statement(statement));
+      const Node& node = check_statement(statement);
+      if (returned != Returned::yes) {
+        block.operands.push_back(returned == Returned::no ? &node : &unless_returned(node));
+      }
+      returned = std::max(returned, clause_.returned);
     } catch (const UnknownArguments&) {
+      has_dropped_statement_ = true;
+    } catch (const CompileError&) {
+      if (!clause_.is_trial || !passes_on_parameter(statement.expression)) {
+        throw;
+      }
       has_dropped_statement_ = true;
     }
   }
+  clause_.returned = returned;
   return make(std::move(block));
 }
 
@@ -93,6 +108,12 @@ const tree::Node& Checker::check_statement(const syntax::Statement& statement) {
   }
   if (statement.kind == syntax::Statement::Kind::loop) {
     return check_loop(statement);
+  }
+  if (statement.kind == syntax::Statement::Kind::result) {
+    return check_return(statement);
+  }
+  if (statement.kind == syntax::Statement::Kind::local) {
+    return check_local(statement);
   }
   // Scripts that a shell fills in choose what to aggregate with `OPTION ? @a = count() : 1`.
   const Expression* chosen = &statement.expression;
@@ -129,8 +150,10 @@ const tree::Node& Checker::check_choice(const syntax::Statement& statement) {
   clause_.has_speculated |= after_then.has_speculated;
   clause_.has_committed |= after_then.has_committed;
   if (test.is_constant()) {
+    clause_.returned = test.value != 0 ? after_then.returned : clause_.returned;
     return test.value != 0 ? then_branch : else_branch;
   }
+  clause_.returned = clause_.returned == after_then.returned ? clause_.returned : Returned::maybe;
   return make({Op::conditional, void_, expression.location, {&test, &then_branch, &else_branch}});
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "compiler/check/checker.h"
 
 namespace dtq {
@@ -45,7 +47,41 @@ const tree::Node& Checker::to_pointer(const Node& node) {
   return node.type.is_string() ? wrap(Op::string_address, (*types_)["char *"], node) : decay(node);
 }
 
+const tree::Node& Checker::to_real(const Node& node, Type type) {
+  if (node.type.is_real() && node.type->size <= type->size) {
+    return node.is_constant() ? constant(node.value, type, node.location)
+                              : as_value(wrap(Op::retype, type, node));
+  }
+  if (!node.is_constant()) {
+    return as_value(wrap(Op::to_real, type, node));
+  }
+  const double real =
+      node.type.is_real()
+          ? real_of(node.value)
+          : static_cast<double>(widen(node.value, node.type->is_signed && node.value < 0));
+  return as_value(constant(word_of(type->size == sizeof(float) ? static_cast<float>(real) : real),
+                           type, node.location));
+}
+
+const tree::Node& Checker::truncated(const Node& real, Type type) {
+  const auto [low, high] = tree::truncation_bounds(type);
+  if (real.is_constant() && real_of(real.value) > low && real_of(real.value) < high) {
+    return constant(static_cast<Word>(static_cast<Wide>(real_of(real.value))), type, real.location);
+  }
+  return wrap(Op::truncate, type, real);
+}
+
+const tree::Node& Checker::whole_if_possible(const Node& node) {
+  const bool is_whole = node.is_constant() && node.type.is_real() &&
+                        std::trunc(real_of(node.value)) == real_of(node.value);
+  const Node& whole = is_whole ? truncated(node, long_) : node;
+  return whole.is_constant() ? whole : node;
+}
+
 const tree::Node& Checker::to_integer(const Node& node, Type type) {
+  if (node.type.is_real()) {
+    return truncated(node, type);
+  }
   const bool is_kept = keeps_bits(node.type, type);
   if (node.is_constant()) {
     return constant(is_kept ? node.value : wrap_to(type, node.value), type, node.location);
@@ -55,7 +91,10 @@ const tree::Node& Checker::to_integer(const Node& node, Type type) {
 
 const tree::Node* Checker::convert(const Node& node, Type type) {
   if (type.is_integer()) {
-    return node.type.is_integer() ? &to_integer(node, type) : nullptr;
+    return node.type.is_number() ? &to_integer(node, type) : nullptr;
+  }
+  if (type.is_real()) {
+    return node.type.is_number() ? &to_real(node, type) : nullptr;
   }
   if (type.is_stack() && !is_null(node)) {
     return node.type.is_stack() ? &node : nullptr;
@@ -85,6 +124,9 @@ const tree::Node& Checker::check_cast(const Expression& expression) {
   if (type.is_string() && (is_address || operand.type.is_string())) {
     return to_string(operand);
   }
+  if (type.is_number() && operand.type.is_number()) {
+    return *convert(operand, type);
+  }
   if (type.is_integer() && is_address) {
     return to_integer(decay(operand), type);
   }
@@ -94,7 +136,7 @@ const tree::Node& Checker::check_cast(const Expression& expression) {
   if (!are_compatible(operand.type, type)) {
     fail(expression.location,
          fmt::format("`{}` cannot be cast to `{}`", operand.type.name(), type.name()),
-         operand.type.is_string() ? "strtoll() reads a number from a string" : "");
+         operand.type.is_string() ? "strtoll() and strtod() read a number from a string" : "");
   }
   return operand;
 }

@@ -133,7 +133,7 @@ void Checker::declare(const syntax::Name& name, const Symbol& symbol) {
     fail(name.location, fmt::format("`{}` is built in, and cannot be redefined", name.text),
          "choose another name");
   }
-  auto& symbols = unit_->is_bundled_library ? bundled_symbols_ : symbols_;
+  auto& symbols = bindings_.is_bundled ? bundled_symbols_ : symbols_;
   if (own_types_.contains(name.text) || !symbols.try_emplace(name.text, symbol).second) {
     fail(name.location, fmt::format("`{}` is already declared", name.text));
   }

@@ -59,13 +59,20 @@ const tree::Node& Checker::check_field_text(const Expression& call) {
 
 const tree::Node& Checker::number_as_text(const std::string& path, const Node& otherwise) {
   const Location& where = otherwise.location;
-  Node field = {.op = Op::field, .type = long_, .location = where, .name = path};
-  const Node& digits = call_subroutine("lltostr", {&make(field)}, where);
-  field.value = tree::field_use::tested;
-  return make({Op::conditional,
-               string_,
-               where,
-               {&wrap(Op::retype, int_, make(field)), &digits, &otherwise}});
+  const auto unless_missing = [&](Type type, std::string_view spell, const Node& instead) {
+    Node field = {.op = Op::field, .type = type, .location = where, .name = path};
+    const Node& digits = call_subroutine(spell, {&make(field)}, where);
+    field.value = tree::field_use::tested;
+    return &make({Op::conditional,
+                  string_,
+                  where,
+                  {&wrap(Op::retype, int_, make(field)), &digits, &instead}});
+  };
+  const bool may_be_real = std::ranges::any_of(clause_.signatures, [&](const Signature* signature) {
+    return std::ranges::count(signature->fields, Field{path, FieldType::real}) != 0;
+  });
+  return *unless_missing(long_, "lltostr",
+                         may_be_real ? *unless_missing(double_, "dtostr", otherwise) : otherwise);
 }
 
 }  // namespace dtq

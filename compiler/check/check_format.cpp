@@ -20,9 +20,9 @@ void require_printable(const Conversion& conversion, Type type, const Location& 
   if (is_any(letter, "sS")) {
     wanted = "a string";
     is_printable = type.is_string();
-  } else if (is_any(letter, "eEfgG")) {
-    wanted = "a floating-point number";
-    is_printable = type.is(TypeKind::floating);
+  } else if (conversion.is_real()) {
+    wanted = "a number";
+    is_printable = type.is_number();
   } else if (is_any(letter, "aA")) {
     wanted = "an address";
     is_printable = type.is_scalar() || type.is_symbol();
@@ -43,11 +43,28 @@ void require_printable(const Conversion& conversion, Type type, const Location& 
   if (type.is_integer()) {
     hint = is_any(letter, "sS") ? "use %d, or copyinstr() for the string at an address" : "use %d";
   }
+  if (type.is_real()) {
+    hint = "use %g, or %.2f for two decimals";
+  }
   fail(where, fmt::format("%{} takes {}, not `{}`", letter, wanted, type.name()), hint);
 }
 
+void require_showable(const Conversion& conversion, const AggregationSpec& shown,
+                      const Location& where) {
+  if (shown.aggregator.has_real_result() && !conversion.is_real()) {
+    fail(where,
+         fmt::format("%@{} cannot show `{}`, which is a double", conversion.letter, shown.name),
+         "use %@g, or %@.2f for two decimals");
+  }
+  if (is_any(conversion.letter, "sSk")) {
+    fail(where, fmt::format("%@{} cannot show an aggregation's value", conversion.letter),
+         "use %@d");
+  }
+}
+
+// Each `%@` takes the next aggregation, and the last one serves any that are left.
 void check_report_format(const PrintFormat& format, const AggregationSpec& aggregation,
-                         const Location& where) {
+                         std::span<const AggregationSpec> shown, const Location& where) {
   std::size_t used = 0;
   const auto next_key = [&] {
     if (used == aggregation.keys.size()) {
@@ -66,9 +83,9 @@ void check_report_format(const PrintFormat& format, const AggregationSpec& aggre
     }
     if (!conversion.is_aggregated) {
       require_printable(conversion, next_key(), where);
-    } else if (is_any(conversion.letter, "sSeEfgGk")) {
-      fail(where, fmt::format("%@{} cannot show an aggregation's value", conversion.letter),
-           "use %@d");
+    } else {
+      require_showable(conversion, shown.front(), where);
+      shown = shown.subspan(shown.size() > 1 ? 1 : 0);
     }
   }
 }
@@ -127,6 +144,10 @@ void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action)
     const Node& node =
         is_any(conversion.letter, "sS") && given.type.is_text() ? to_string(given) : decay(given);
     require_printable(conversion, node.type, given.location);
+    if (conversion.is_real()) {
+      words.push_back(&to_real(node, double_));
+      continue;
+    }
     const AddressSpace space = conversion.letter == 'a' ? AddressSpace::kernel : AddressSpace::user;
     words.push_back(
         &traceable(is_any(conversion.letter, "aA") ? *name_of_address(node, space) : node));
@@ -156,12 +177,13 @@ void Checker::add_report(Expressions arguments, Action& action) {
       return;  // there will be no row to print
     }
     const AggregationSpec& leader = assigned_spec(*fed);
+    std::vector<AggregationSpec> shown;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      require_same_keys(leader, assigned_spec(action.aggregations[i], leader.keys),
-                        arguments[i].location);
+      shown.push_back(assigned_spec(action.aggregations[i], leader.keys));
+      require_same_keys(leader, shown.back(), arguments[i].location);
     }
     if (action.format) {
-      check_report_format(*action.format, leader, first);
+      check_report_format(*action.format, leader, shown, first);
     }
   });
 }

@@ -67,8 +67,9 @@ bool Checker::is_undeclared(const Expression& name) const {
   if (name.kind != Kind::identifier) {
     return is_name(name) && !find_variable(name);
   }
-  return !symbols_.contains(name.text) && !find_variable(name) && !is_builtin_variable(name.text) &&
-         !bindings_.parameters.contains(name.text) && name.text.find('`') == std::string::npos;
+  return (bindings_.is_bundled || !symbols_.contains(name.text)) && !find_variable(name) &&
+         !is_builtin_variable(name.text) && !bindings_.parameters.contains(name.text) &&
+         name.text.find('`') == std::string::npos;
 }
 
 const tree::Node& Checker::check_name(const Expression& expression) {
@@ -80,7 +81,11 @@ const tree::Node& Checker::check_name(const Expression& expression) {
   }
   if (const auto bound = bindings_.parameters.find(expression.text);
       bound != bindings_.parameters.end()) {
-    return *bound->second;
+    const Node& argument = *bound->second;
+    const bool is_leaf = argument.operands.empty() && argument.op != Op::arguments;
+    return is_leaf && (call_ != nullptr || bindings_.locals.contains(expression.text))
+               ? used_at(expression.location, argument)
+               : argument;
   }
   const Symbol* symbol = find_symbol(expression.text);
   if (const auto* definition = std::get_if<Inline>(symbol)) {
@@ -154,7 +159,8 @@ Checker::Nodes Checker::check_keys(Expressions keys, std::span<const Type> types
     const Node& given = value(keys[i]);
     flow_.note_store(fmt::format("{} {}", owner, i), given);
     const Node& key = convert_key(given, keys[i].location, types[i], owner);
-    words.push_back(key.type.is_integer() ? &wrap(Op::narrow, key.type, key) : &traceable(key));
+    const Op exact = key.type.is_real() ? Op::as_key : Op::narrow;
+    words.push_back(key.type.is_number() ? &wrap(exact, key.type, key) : &traceable(key));
   }
   return words;
 }
@@ -171,7 +177,7 @@ const tree::Node& Checker::convert_key(const Node& given, const Location& where,
 
 Type Checker::inferred_type(const PlaceName& place, Type first) {
   if (!first.is_integer()) {
-    return first;
+    return first.is_real() ? double_ : first;
   }
   const auto wider = wider_types_.find(place);
   const Type type = wider != wider_types_.end() ? types_->find(wider->second) : first;
@@ -207,7 +213,7 @@ void Checker::refuse_undeclared(const Expression& name) const {
     if (std::get_if<External>(find_symbol(name.text)) != nullptr) {
       fail(name.location, fmt::format("`{}` is external, and a trace does not hold it", name.text));
     }
-    if (find_builtin(name.text) != nullptr) {
+    if (find_builtin(name.text) != nullptr || find_function(name) != nullptr) {
       fail(name.location, fmt::format("`{}` is a function", name.text),
            fmt::format("call it: `{}(...)`", name.text));
     }
@@ -218,12 +224,17 @@ void Checker::refuse_undeclared(const Expression& name) const {
       fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling),
            fmt::format("did you mean `{}`?", variable.spelling()));
     }
-    known.push_back(variable.spelling());
+    if (!variable.is_temporary) {
+      known.push_back(variable.spelling());
+    }
   }
   for (const BuiltinVariable& variable : builtin_variables()) {
     known.emplace_back(variable.name);
   }
   for (const auto& entry : symbols_) {
+    known.push_back(entry.first);
+  }
+  for (const auto& entry : bindings_.parameters) {
     known.push_back(entry.first);
   }
   // Every `self->` name is near every other by its prefix alone, so that must not count.

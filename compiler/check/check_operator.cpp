@@ -47,6 +47,10 @@ void refuse_operands(const syntax::Expression& expression, Type left, Type right
     hint = number_hint;
   } else if (std::ranges::any_of(expression.operands, is_long_character)) {
     hint = "strings are written in double quotes";
+  } else if (left.is_number() && right.is_number()) {
+    hint = cast_hint;
+  } else if (left.is_real() || right.is_real()) {
+    hint = left.is_string() || right.is_string() ? "strtod() reads the number in a string" : "";
   } else if (left.is_string() != right.is_string()) {
     hint = "copyinstr() gives the string at an address, and lltostr() a number's digits";
   }
@@ -61,6 +65,9 @@ const tree::Node& Checker::arithmetic(Arithmetic how, const Node& left, const No
   if ((how == Arithmetic::divide || how == Arithmetic::remainder) && is_null(right)) {
     fail(where, "this divides by zero");
   }
+  if (left.is_constant() && right.is_constant() && left.type.is_real()) {
+    return constant(fold_reals(how, real_of(left.value), real_of(right.value)), type, where);
+  }
   if (left.is_constant() && right.is_constant()) {
     if (const std::optional<Word> folded = fold(how, left.value, right.value, is_signed)) {
       return constant(*folded, type, where);
@@ -74,9 +81,21 @@ const tree::Node& Checker::arithmetic(Arithmetic how, const Node& left, const No
                .is_signed = is_signed});
 }
 
+// One of the operands is a double.
+const tree::Node& Checker::real_arithmetic(Arithmetic how, const Node& left, const Node& right,
+                                           const Expression& expression) {
+  const bool compares = how >= Arithmetic::equal;
+  if (!left.type.is_number() || !right.type.is_number() ||
+      (how > Arithmetic::divide && !compares)) {
+    refuse_operands(expression, left.type, right.type);
+  }
+  return arithmetic(how, to_real(left, double_), to_real(right, double_), compares ? int_ : double_,
+                    false, expression.location);
+}
+
 const tree::Node& Checker::truth(const Node& node) {
-  return arithmetic(Arithmetic::not_equal, node, constant(0, int_, node.location), int_, false,
-                    node.location);
+  const Node& zero = constant(0, node.type.is_real() ? double_ : int_, node.location);
+  return arithmetic(Arithmetic::not_equal, node, zero, int_, false, node.location);
 }
 
 // A field that holds digits must not be taken for a pointer to them.
@@ -127,8 +146,12 @@ const tree::Node& Checker::check_prefix(const Expression& expression) {
     return take_address(operand, where);
   }
   const Type type = operand.type;
-  if (op == "stringof" && !type.is(TypeKind::record) && !type.is(TypeKind::floating)) {
+  if (op == "stringof" && !type.is(TypeKind::record) && !type.is_real()) {
     return to_string(operand);
+  }
+  if (type.is_real() && (op == "+" || op == "-")) {
+    return real_arithmetic(Arithmetic::multiply, constant(op == "+" ? 1 : -1, int_, where), operand,
+                           expression);
   }
   if (!type.is_integer()) {
     fail(where, fmt::format("`{}` cannot be applied to `{}`", op, type.name()));
@@ -160,6 +183,9 @@ const tree::Node& Checker::check_binary(const Expression& expression) {
     return make({Op::sequence, right.type, expression.location, {&left, &right}});
   }
   const Arithmetic how = arithmetic_of(op);
+  if (left.type.is_real() || right.type.is_real()) {
+    return real_arithmetic(how, left, right, expression);
+  }
   if (how >= Arithmetic::equal) {
     return compare(how, left, right, expression);
   }
@@ -272,6 +298,10 @@ const tree::Node& Checker::check_conditional(const Expression& expression) {
   Type type = left->type;
   if (type.is_integer() && right->type.is_integer()) {
     type = types_->promote(type, right->type);
+  } else if (type.is_number() && right->type.is_number()) {
+    type = double_;
+    left = &to_real(*left, type);
+    right = &to_real(*right, type);
   } else if (are_comparable_as_strings(*left, *right)) {
     type = is_null(*left) ? right->type : type;
     const bool are_alike = is_null(*right) || type.info() == right->type.info();

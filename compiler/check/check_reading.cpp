@@ -47,9 +47,20 @@ const tree::Node& Checker::check_loop(const syntax::Statement& loop) {
   return loop_over_frames(loop, loop.expression.operands[0]);
 }
 
+// After a `return`, the loop runs out with nothing left to do.
+const tree::Node& Checker::in_loop(const Node& statement) {
+  clause_.returned = std::min(clause_.returned, Returned::maybe);
+  return clause_.returned == Returned::no ? statement : unless_returned(statement);
+}
+
 const tree::Node& Checker::hidden_local(std::string_view name, Type type, const Location& where) {
   const std::string unique = fmt::format("{} {}", name, script_.variables.size());
-  return variable_node(add_variable({unique, tree::Scope::local, type, where}), {}, where);
+  const std::size_t index = add_variable({.name = unique,
+                                          .scope = tree::Scope::local,
+                                          .type = type,
+                                          .location = where,
+                                          .is_temporary = true});
+  return variable_node(index, {}, where);
 }
 
 // As if: `for (i = 0; (frame = __frame(stack, i++)) != NULL; ) { VARIABLE = frame; BODY }`.
@@ -92,7 +103,7 @@ const tree::Node& Checker::loop_over_frames(const syntax::Statement& loop,
   const Node& repetition = make({.op = Op::loop,
                                  .type = void_,
                                  .location = where,
-                                 .operands = {&has_frame, &body},
+                                 .operands = {&has_frame, &in_loop(body)},
                                  .value = 1});
   return make({Op::sequence,
                void_,
@@ -130,12 +141,12 @@ const tree::Node& Checker::loop_over_keys(const syntax::Statement& loop) {
         make({.op = Op::loop_key, .type = types[i], .location = variable, .index = i});
     assignments.operands.push_back(&assign(variables[i], key, variable));
   }
-  return make(
-      {.op = Op::loop,
-       .type = void_,
-       .location = where,
-       .operands = {&make(std::move(assignments)), &check_statements(loop.then_branch, where)},
-       .index = id});
+  const Node& body = check_statements(loop.then_branch, where);
+  return make({.op = Op::loop,
+               .type = void_,
+               .location = where,
+               .operands = {&in_loop(make(std::move(assignments))), &in_loop(body)},
+               .index = id});
 }
 
 }  // namespace dtq

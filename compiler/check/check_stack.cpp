@@ -131,9 +131,11 @@ const tree::Node* Checker::name_of_address(const Node& address, AddressSpace spa
 const tree::Node* Checker::check_printing_call(const Expression& statement) {
   const bool is_call = statement.kind == Expression::Kind::call &&
                        statement.operands[0].kind == Expression::Kind::identifier;
-  const Builtin* builtin = is_call ? find_builtin(statement.operands[0].text) : nullptr;
+  const Builtin* builtin = is_call && find_function(statement.operands[0]) == nullptr
+                               ? find_builtin(statement.operands[0].text)
+                               : nullptr;
   const Type result =
-      builtin != nullptr && !builtin->aggregates ? (*types_)[builtin->result] : void_;
+      builtin != nullptr && !builtin->aggregates ? result_type(*builtin, {}) : void_;
   if (!result.is_stack() && !result.is_symbol()) {
     return nullptr;
   }

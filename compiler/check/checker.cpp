@@ -15,6 +15,26 @@ namespace dtq {
 
 using Kind = syntax::Expression::Kind;
 
+namespace {
+
+// Each follows a double through one more undeclared variable.
+constexpr int most_widenings = 32;
+
+// Says whether that changes anything.
+bool add_types(WiderTypes& known, const WiderTypes& needed) {
+  bool has_changed = false;
+  for (const auto& [place, type] : needed) {
+    std::string& own = known[place];
+    if (own.empty() || (own != type && type == "double")) {
+      own = type;
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+}  // namespace
+
 tree::Script check(std::span<const Unit> units, const Options& options,
                    const Environment& environment, Warnings& warnings, const Followers& followers) {
   if (environment.discovery != nullptr) {
@@ -26,14 +46,15 @@ tree::Script check(std::span<const Unit> units, const Options& options,
   std::exception_ptr error;
   std::size_t furthest = 0;
   WiderTypes wider_types;
-  for (;; warnings = earlier_warnings) {
+  for (int widenings = 0;; warnings = earlier_warnings) {
     Checker checker(options, environment, warnings, guesses ? &*guesses : nullptr, wider_types);
     try {
       tree::Script script = checker.check_all(units, followers);
-      const std::size_t known = wider_types.size();
-      wider_types.merge(checker.take_wider_types());
-      if (wider_types.size() == known) {
+      if (!add_types(wider_types, checker.take_wider_types())) {
         return script;
+      }
+      if (++widenings > most_widenings) {
+        throw Error("too many variables take their type from one another; declare them");
       }
       continue;
     } catch (const CompileError&) {
@@ -62,6 +83,7 @@ Checker::Checker(const Options& options, const Environment& environment, Warning
       int_(types_->find("int")),
       long_(types_->find("int64_t")),
       size_(types_->find("size_t")),
+      double_(types_->find("double")),
       string_(types_->find("string")) {}
 
 tree::Script Checker::check_all(std::span<const Unit> units, const Followers& followers) {
@@ -72,6 +94,7 @@ tree::Script Checker::check_all(std::span<const Unit> units, const Followers& fo
   for (const Unit& unit : units) {
     check_unit(unit);
   }
+  try_uncalled_functions();
   add_followers(followers);
   return finish();
 }
@@ -79,6 +102,11 @@ tree::Script Checker::check_all(std::span<const Unit> units, const Followers& fo
 void Checker::check_unit(const Unit& unit) {
   unit_ = &unit;
   bindings_ = {.is_bundled = unit.is_bundled_library};
+  for (const syntax::Item& item : unit.syntax.items) {
+    if (const auto* function = std::get_if<syntax::Function>(&item)) {
+      declare_function(*function);
+    }
+  }
   for (const syntax::Item& item : unit.syntax.items) {
     clause_ = {};
     std::visit([this](const auto& specific) { check_item(specific); }, item);
@@ -93,6 +121,11 @@ void Checker::check_unit(const Unit& unit) {
 }
 
 tree::Script Checker::finish() {
+  flow_.settle_signs();
+  add_types(needed_types_, flow_.wider_types());
+  if (WiderTypes types = wider_types_; add_types(types, needed_types_)) {
+    return {};
+  }
   for (const std::function<void()>& check : deferred_) {
     check();
   }
@@ -101,8 +134,6 @@ tree::Script Checker::finish() {
     script_.aggregations.back().is_read_by_loop = aggregations_[id].is_read_by_loop;
   }
   refuse_arithmetic_on_fields();
-  flow_.settle_signs();
-  needed_types_ = flow_.wider_types();
   script_.types = types_;
   return std::move(script_);
 }
@@ -116,12 +147,13 @@ const tree::Node& Checker::make(Node node) {
   node.location = expansion_site_.value_or(node.location);
   // Conversions add levels that the user cannot see, hence the margin.
   if (node.depth > 4 * limits::tree_depth) {
-    fail(node.location, "this is too deep once its inlines are expanded");
+    fail(node.location, "this is too deep once its inlines and functions are expanded");
   }
   if (node.weight + total_weight_ > limits::operations ||
       script_.nodes.size() > 4 * limits::operations) {
-    fail(node.location, fmt::format("the script has more than {} operations, with inlines expanded",
-                                    limits::operations));
+    fail(node.location,
+         fmt::format("the script has more than {} operations, with inlines and functions expanded",
+                     limits::operations));
   }
   return script_.nodes.emplace_back(std::move(node));
 }
@@ -151,13 +183,15 @@ const tree::Node& Checker::wrap(Op op, Type type, const Node& operand) {
 const tree::Node& Checker::anything(const Expression& expression) {
   if (depth_ > limits::tree_depth) {
     fail(expansion_site_.value_or(expression.location),
-         "this is too deep once its inlines are expanded");
+         "this is too deep once its inlines and functions are expanded");
   }
   const Restore outer_depth(depth_, depth_ + 1);
 
   switch (expression.kind) {
     case Kind::integer:
       return check_integer(expression);
+    case Kind::real:
+      return check_real(expression);
     case Kind::character:
       return check_character(expression);
     case Kind::string:
@@ -226,14 +260,17 @@ const tree::Node& Checker::as_value(const Node& node) {
   if (node.type.is(TypeKind::nothing)) {
     fail(node.location, "this has no value", "write it as a statement of its own");
   }
-  if (node.type.is(TypeKind::floating) && node.type->size > sizeof(Word)) {
-    fail(node.location, "dtq cannot read a long double");
+  if (node.type.is_real() && node.type->size > sizeof(Word)) {
+    fail(node.location, "dtq has no long double", "use `double`");
   }
   return node;
 }
 
 const tree::Node& Checker::condition(const Expression& expression, std::string_view role) {
   const Node& node = value(expression);
+  if (node.type.is_real()) {
+    return truth(node);
+  }
   if (!node.type.is_scalar()) {
     fail(node.location,
          fmt::format("{} must be an integer or a pointer, not `{}`", role, node.type.name()),
@@ -243,7 +280,7 @@ const tree::Node& Checker::condition(const Expression& expression, std::string_v
 }
 
 Word Checker::constant_value(const Expression& expression, std::string_view role) {
-  const Node& node = value(expression);
+  const Node& node = whole_if_possible(value(expression));
   if (!node.is_constant() || !node.type.is_integer()) {
     fail(expression.location, fmt::format("{} must be an integer constant", role));
   }
@@ -280,6 +317,21 @@ const tree::Node& Checker::check_integer(const Expression& expression) {
       return constant(static_cast<Word>(number), type, expression.location);
     }
   }
+}
+
+const tree::Node& Checker::check_real(const Expression& expression) {
+  const std::string text = lower_case(expression.text);
+  double real = 0;
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), real);
+  if (status == std::errc::result_out_of_range) {
+    fail(expression.location, "this number does not fit in a double");
+  }
+  const std::string_view suffix = std::string_view(text).substr(end - text.data());
+  if (!suffix.empty() && suffix != "f") {
+    fail(expression.location, fmt::format("`{}` is not a number", expression.text));
+  }
+  const Node& number = constant(word_of(real), double_, expression.location);
+  return suffix.empty() ? number : to_real(number, types_->find("float"));
 }
 
 const tree::Node& Checker::check_character(const Expression& expression) {

@@ -46,7 +46,7 @@ class Checker {
   tree::Script check_all(std::span<const Unit> units, const Followers& followers);
 
   bool has_dropped_statement() const { return has_dropped_statement_; }
-  // Unless these are the ones that it was given, the script must be checked again.
+  // Unless it was given all of these, the script must be checked again.
   WiderTypes take_wider_types() { return std::move(needed_types_); }
   // Grows as checking goes on.
   std::size_t progress() const { return script_.nodes.size(); }
@@ -75,6 +75,11 @@ class Checker {
     const syntax::Translator* syntax;
     bool is_bundled;
   };
+  // So is a function, at each call.
+  struct Function {
+    const syntax::Function* syntax;
+    bool is_bundled;
+  };
   struct Enumerator {
     Word value;
   };
@@ -83,12 +88,27 @@ class Checker {
   };
   // Declared `extern`: the name of something in the kernel.
   struct External {};
-  using Symbol = std::variant<VariableId, Inline, Enumerator, External>;
+  using Symbol = std::variant<VariableId, Inline, Function, Enumerator, External>;
 
   // Where names are looked up.
   struct Bindings {
     std::map<std::string, const Node*> parameters = {};
     bool is_bundled = false;
+    // Those of the parameters that are variables.
+    std::set<std::string> locals = {};
+  };
+  // Whether the statements so far have left their function.
+  enum class Returned : std::uint8_t { no, maybe, yes };
+  // The function whose body is being checked.
+  struct Call {
+    const syntax::Function* function;
+    const Call* outer;
+    Type type;
+    // Null if the type is void.
+    const Node* result = nullptr;
+    const Node* has_returned = nullptr;
+    // Each `return`, with the value that it gives.
+    std::map<const Node*, const Node*> returns = {};
   };
 
   struct Aggregation {
@@ -113,6 +133,9 @@ class Checker {
     bool is_dead = false;
     // Its predicate is a false constant, so it needs no probes.
     bool is_ruled_out = false;
+    // It is no clause, but a function that is never called.
+    bool is_trial = false;
+    Returned returned = Returned::no;
     bool is_in_loop = false;
     bool has_recorded = false;
     bool has_aggregated = false;
@@ -138,6 +161,7 @@ class Checker {
   const Node& condition(const Expression& expression, std::string_view role);
   Word constant_value(const Expression& expression, std::string_view role);
   const Node& check_integer(const Expression& expression);
+  const Node& check_real(const Expression& expression);
   const Node& check_character(const Expression& expression);
 
   // check_clause.cpp
@@ -197,6 +221,25 @@ class Checker {
   const Node& translate_member(const Node& translation, const std::string& name,
                                const Location& where);
   const Node& translate_whole(const Node& translation);
+
+  // check_function.cpp
+  void check_item(const syntax::Function& /*definition*/) {}
+  void declare_function(const syntax::Function& definition);
+  // Null unless the name is that of one.
+  const Function* find_function(const Expression& name) const;
+  void try_uncalled_functions();
+  bool passes_on_parameter(const Expression& expression) const;
+  std::vector<Parameter> parameters_of(const Function& function);
+  const Node& call_function(const Function& function, const Expression& call);
+  const Node& expand_function(const Function& function, const Nodes& arguments,
+                              const Location& where);
+  const Node& used_at(const Location& where, Node leaf);
+  const Node& check_body(Call& call, const Location& where);
+  const Node& check_return(const syntax::Statement& statement);
+  const Node& unless_returned(const Node& statement);
+  const Node& check_local(const syntax::Statement& statement);
+  const Node& bind_local(const std::string& name, Type type, const Node& content,
+                         Bindings& bindings);
 
   // check_library.cpp
   bool fires_on_trace(const tree::Clause& clause) const;
@@ -261,6 +304,10 @@ class Checker {
   const Node& to_string(const Node& node);
   const Node& to_pointer(const Node& node);
   const Node& to_integer(const Node& node, Type type);
+  const Node& to_real(const Node& node, Type type);
+  const Node& truncated(const Node& real, Type type);
+  // A constant such as 1e6 as an integer. Anything else stays as it is.
+  const Node& whole_if_possible(const Node& node);
   // As in an assignment. Null if the types are incompatible.
   const Node* convert(const Node& node, Type type);
   const Node& check_cast(const Expression& expression);
@@ -276,6 +323,8 @@ class Checker {
                              const Expression& expression);
   const Node& arithmetic(tree::Arithmetic how, const Node& left, const Node& right, Type type,
                          bool is_signed, const Location& where);
+  const Node& real_arithmetic(tree::Arithmetic how, const Node& left, const Node& right,
+                              const Expression& expression);
   const Node& scale(const Node& count, Type pointer, const Location& where);
   const Node& truth(const Node& node);
   void refuse_arithmetic_on_fields() const;
@@ -296,6 +345,7 @@ class Checker {
   const Node& check_argument(const dtq::Parameter& parameter, const Builtin& builtin,
                              const Expression& argument);
   void add_arguments(const Builtin& builtin, Expressions arguments, Nodes& words, Action& action);
+  Type result_type(const Builtin& builtin, const Nodes& words);
   void check_effect(const Builtin& builtin, const Location& where);
   const Node& traceable(const Node& node);
 
@@ -328,12 +378,17 @@ class Checker {
   const Node& check_loop(const syntax::Statement& loop);
   const Node& loop_over_keys(const syntax::Statement& loop);
   const Node& loop_over_frames(const syntax::Statement& loop, const Expression& stack);
+  const Node& in_loop(const Node& statement);
   const Node& hidden_local(std::string_view name, Type type, const Location& where);
 
   // check_aggregation.cpp
   std::size_t aggregation_id(const Expression& name);
   const Node& check_aggregating(const Expression& assignment);
-  Aggregator check_aggregator(const Builtin& builtin, const Expression& call, Nodes& operands);
+  Aggregator check_aggregator(const Builtin& builtin, const Expression& call,
+                              const std::string& name, Nodes& operands);
+  std::vector<Word> aggregator_parameters(const Builtin& builtin, const Expression& call,
+                                          bool& is_real);
+  bool has_real_value(std::size_t id) const;
   // One that only dead code assigns gets `keys_if_empty`.
   const AggregationSpec& assigned_spec(std::size_t id, const std::vector<Type>& keys_if_empty = {});
 
@@ -347,6 +402,7 @@ class Checker {
   Type int_;
   Type long_;
   Type size_;
+  Type double_;
   Type string_;
   tree::Script script_;
   ValueFlow flow_{script_};
@@ -381,6 +437,8 @@ class Checker {
 
   const Unit* unit_ = nullptr;
   Bindings bindings_;
+  Call* call_ = nullptr;
+  std::set<const syntax::Function*> called_functions_;
   ClauseState clause_;
   // Inside an inline or a translator, the place where the script uses it.
   std::optional<Location> expansion_site_;
@@ -389,6 +447,9 @@ class Checker {
   std::size_t depth_ = 0;
   std::size_t total_weight_ = 0;
 };
+
+inline constexpr std::string_view cast_hint =
+    "a cast such as `(int64_t)x` drops the fraction, and `(int64_t)round(x)` rounds it";
 
 // Whether the node is the constant 0, which converts to any pointer and to a string.
 bool is_null(const tree::Node& node);

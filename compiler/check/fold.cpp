@@ -8,14 +8,9 @@ namespace {
 
 using tree::Arithmetic;
 
-// The operations that depend on signedness.
-template <typename Integer>
-Integer fold_as(Arithmetic how, Integer left, Integer right) {
+template <typename Number>
+bool is_in_order(Arithmetic how, Number left, Number right) {
   switch (how) {
-    case Arithmetic::divide:
-      return left / right;
-    case Arithmetic::remainder:
-      return left % right;
     case Arithmetic::less:
       return left < right;
     case Arithmetic::less_equal:
@@ -25,6 +20,15 @@ Integer fold_as(Arithmetic how, Integer left, Integer right) {
     default:
       return left >= right;
   }
+}
+
+// The operations that depend on signedness.
+template <typename Integer>
+Integer fold_as(Arithmetic how, Integer left, Integer right) {
+  if (how == Arithmetic::divide) {
+    return left / right;
+  }
+  return how == Arithmetic::remainder ? left % right : is_in_order(how, left, right);
 }
 
 std::uint64_t fold_bits(Arithmetic how, std::uint64_t left, std::uint64_t right, bool is_signed) {
@@ -60,6 +64,25 @@ std::uint64_t fold_bits(Arithmetic how, std::uint64_t left, std::uint64_t right,
 }
 
 }  // namespace
+
+Word fold_reals(Arithmetic how, double left, double right) {
+  switch (how) {
+    case Arithmetic::add:
+      return word_of(left + right);
+    case Arithmetic::subtract:
+      return word_of(left - right);
+    case Arithmetic::multiply:
+      return word_of(left * right);
+    case Arithmetic::divide:
+      return word_of(left / right);
+    case Arithmetic::equal:
+      return left == right ? 1 : 0;
+    case Arithmetic::not_equal:
+      return left != right ? 1 : 0;
+    default:
+      return is_in_order(how, left, right) ? 1 : 0;
+  }
+}
 
 std::optional<Word> fold(Arithmetic how, Word left, Word right, bool is_signed) {
   if (how == Arithmetic::divide || how == Arithmetic::remainder) {

@@ -2,9 +2,12 @@
 //
 // As in DTrace, an integer lives in 64 bits while an expression is computed, whatever its type. It
 // is narrowed only by a cast, a store or an action, and a result that may outgrow its operands'
-// type has a type with room for that; see TypeInfo::nominal.
+// type has a type with room for that; see TypeInfo::nominal. A `float` is likewise a double that
+// has been rounded.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -12,6 +15,7 @@
 #include <vector>
 
 #include "compiler/source/source_file.h"
+#include "runtime/abi/catalogue.h"
 #include "runtime/abi/program.h"
 
 namespace dtq::tree {
@@ -21,7 +25,7 @@ enum class Op : std::uint8_t {
   constant,  // value; a string constant is NULL
   literal,   // index: into the literals; name: the text before it was cut to `strsize`
   context,   // index: a Context
-  field,     // name; value: 1 for a stack that counts as empty where it is missing
+  field,     // name; value: see field_use.h; is_signed: of the integers that a double may come as
 
   loop_key,  // index: which key of the entry that the innermost loop is at
 
@@ -35,6 +39,9 @@ enum class Op : std::uint8_t {
   // Conversions, of one operand.
   retype,          // the same bits under another type
   narrow,          // wrapped to this node's type
+  to_real,         // a number, rounded to this node's floating type
+  truncate,        // a double's whole part; faults unless this node's type holds it
+  as_key,          // a double, with one zero and one NaN for all
   address_of,      // the guest address of a place
   string_address,  // the guest address of a string's bytes
   string_at,       // the text at a guest address, or in an array of char
@@ -43,7 +50,7 @@ enum class Op : std::uint8_t {
   witness,         // index: where in the frame the value is noted, for an assertion
 
   // Computation.
-  arithmetic,         // arithmetic, is_signed; two operands
+  arithmetic,         // arithmetic, is_signed; two operands, both doubles or neither
   compare_strings,    // less than, equal to or greater than 0
   logical_and,        // two operands, the second only if needed
   logical_or,         // the same
@@ -93,6 +100,13 @@ constexpr bool may_outgrow(Arithmetic how) {
   return how <= Arithmetic::multiply || how == Arithmetic::shift_left;
 }
 
+// The doubles that lie strictly between these have a whole part that fits in the integer type.
+inline std::pair<double, double> truncation_bounds(Type type) {
+  const double high = std::ldexp(1, (static_cast<int>(type->size) * 8) - (type->is_signed ? 1 : 0));
+  const double low = std::min(-high - 1, std::nextafter(-high, -2 * high));
+  return {type->is_signed ? low : -1, high};
+}
+
 // The built-in variables that every row has.
 enum class Context : std::uint8_t {
   timestamp,
@@ -132,6 +146,14 @@ struct Node {
   const Node& operator[](std::size_t position) const { return *operands[position]; }
 };
 
+// Of a node whose op is `field`.
+inline FieldType column_type(const Node& field) {
+  if (field.type.is_real()) {
+    return FieldType::real;
+  }
+  return field.type.is_string() ? FieldType::string : FieldType::int64;
+}
+
 enum class Scope : std::uint8_t { global, thread, local };
 
 // Of an undeclared integer, by what is stored in it.
@@ -145,6 +167,11 @@ struct Variable {
   // Empty unless it is an associative array.
   std::vector<Type> keys = {};
   Sign sign = Sign::as_typed;
+  // A function's local, or the checker's own. One clause uses it, and assigns it before that.
+  bool is_temporary = false;
+
+  // It then has no place among the others.
+  bool is_in_register() const { return is_temporary && !type.is_composite(); }
 
   std::string spelling() const {
     if (scope == Scope::global) {

@@ -142,6 +142,11 @@ WiderTypes ValueFlow::wider_types() const {
   for (const PlaceName& place : wide) {
     types[place] = large.contains(place) && !negative_.contains(place) ? "uint64_t" : "int64_t";
   }
+  for (const Store& store : stores_) {
+    if (store.value->type.is_real() && undeclared_.contains(store.place)) {
+      types[store.place] = "double";
+    }
+  }
   return types;
 }
 

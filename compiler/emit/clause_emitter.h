@@ -1,12 +1,13 @@
 // Emits one clause. Its functions are spread over the emit_*.cpp files.
 //
-// Every scalar is an i64. The engine's services are called by absolute address, so the module
-// needs no symbols but those of memcpy and memset.
+// Every scalar is an i64, a double too. The engine's services are called by absolute address, so
+// the module needs no symbols but those of memcpy and memset.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 #include <cstddef>
+#include <map>
 #include <span>
 
 #include "compiler/check/tree.h"
@@ -38,6 +39,14 @@ class Builder : public llvm::IRBuilder<> {
   }
   llvm::Value* extend(llvm::Value* value, std::size_t bits, bool is_signed) {
     return CreateIntCast(CreateTrunc(value, getIntNTy(bits)), getInt64Ty(), is_signed);
+  }
+
+  llvm::Value* real(llvm::Value* bits) { return CreateBitCast(bits, getDoubleTy()); }
+  llvm::Value* bits(llvm::Value* real) { return CreateBitCast(real, getInt64Ty()); }
+  // A place on the stack, which the optimiser makes a register.
+  llvm::Value* stack_word() {
+    llvm::BasicBlock& entry = GetInsertBlock()->getParent()->getEntryBlock();
+    return Builder(&entry, entry.begin()).CreateAlloca(getInt64Ty());
   }
 
   template <typename Pointee>
@@ -108,7 +117,7 @@ class ClauseEmitter {
     const Member* bit_field = nullptr;
   };
 
-  // A signed or an unsigned integer; see widen().
+  // A signed or an unsigned integer; see widen(). A double is one by ordered_of().
   struct Sample {
     Value* bits;
     Value* is_negative;
@@ -136,6 +145,7 @@ class ClauseEmitter {
   Value* value(const Node& node);
   std::vector<Value*> values(std::span<const Node* const> nodes);
   Value* context(const Node& node);
+  Value* is_present(ColumnMask any_of);
   Value* field(const Node& node);
   Value* convert(const Node& node);
   Value* arithmetic(const Node& node, Value* left, Value* right);
@@ -145,6 +155,17 @@ class ClauseEmitter {
   Value* choose(Value* condition, llvm::function_ref<Value*()> if_true,
                 llvm::function_ref<Value*()> if_false);
   Value* string_address(Value* string);
+
+  // emit_real.cpp
+  Value* real_field(const Node& node, Column reals, Column integers);
+  Value* real_arithmetic(tree::Arithmetic how, Value* left, Value* right);
+  Value* to_real(const Sample& integer);
+  Value* rounded(Value* real, Type type);
+  Value* truncate(Value* real, const Node& node);
+  Value* as_key(Value* real);
+  Value* ordered(Value* real);
+  // What `x += 1.5` and its kin make of x.
+  Value* update_by_real(const Node& node, Value* before, Value* amount);
 
   // emit_place.cpp
   Place place(const Node& node);
@@ -189,6 +210,8 @@ class ClauseEmitter {
   // With a loop the queue has no bound, so the engine keeps it.
   bool has_loop_ = false;
   Value* loop_key_ = nullptr;
+  // By variable.
+  std::map<std::size_t, Value*> registers_;
   // Where every fault goes, with its site.
   llvm::PHINode* fault_site_ = nullptr;
 };

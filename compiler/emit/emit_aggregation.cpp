@@ -27,6 +27,10 @@ void ClauseEmitter::aggregate(const Node& node) {
 }
 
 ClauseEmitter::Sample ClauseEmitter::sample(const Node& node) {
+  if (node.type.is_real()) {
+    Value* bits = ordered(value(node));
+    return {bits, b_.CreateIsNeg(bits)};
+  }
   const bool is_unsigned_word = !node.type->is_signed && node.type->size == sizeof(Word);
   // The difference of two unsigned numbers may be beyond a word on either side.
   if (is_unsigned_word && node.type.is_integer() && node.op == tree::Op::arithmetic &&
@@ -63,7 +67,14 @@ void ClauseEmitter::accumulate(const Node& node, Value* words, const Sample& sam
     change(words, b_.getInt128Ty(),
            [&](Value* kept) { return b_.CreateBinaryIntrinsic(which, kept, wide(sample)); });
   };
-  switch (script_.aggregations[node.index].aggregator.function()) {
+  const Aggregator& aggregator = script_.aggregations[node.index].aggregator;
+  if (aggregator.has_cells()) {
+    Value* is_kept = b_.call(services_.add_sample, firing_.frame, b_.word(node.index), words,
+                             sample.bits, b_.CreateZExt(sample.is_negative, b_.getInt64Ty()));
+    unless_dropped(b_.CreateIsNull(is_kept), node, [] {});
+    return;
+  }
+  switch (aggregator.function()) {
     case AggregatingFunction::count:
       add(words, b_.word(1));
       break;
@@ -85,13 +96,6 @@ void ClauseEmitter::accumulate(const Node& node, Value* words, const Sample& sam
       add(words, b_.word(1));
       add(b_.word_at(words, 1), wide(sample));
       break;
-    case AggregatingFunction::percentile:
-    case AggregatingFunction::distinct: {
-      Value* is_kept = b_.call(services_.add_sample, firing_.frame, b_.word(node.index), words,
-                               sample.bits, b_.CreateZExt(sample.is_negative, b_.getInt64Ty()));
-      unless_dropped(b_.CreateIsNull(is_kept), node, [] {});
-      break;
-    }
     default:
       change(b_.CreateGEP(b_.getInt64Ty(), words, bucket(node, sample)), b_.getInt64Ty(),
              [&](Value* total) {
@@ -105,8 +109,8 @@ void ClauseEmitter::accumulate(const Node& node, Value* words, const Sample& sam
 
 llvm::Value* ClauseEmitter::bucket(const Node& node, const Sample& sample) {
   const Aggregator& aggregator = script_.aggregations[node.index].aggregator;
-  if (aggregator.function() == AggregatingFunction::llquantize) {
-    return b_.call(services_.log_linear_bucket, firing_.frame, b_.word(node.index), sample.bits,
+  if (aggregator.is_real() || aggregator.function() == AggregatingFunction::llquantize) {
+    return b_.call(services_.find_bucket, firing_.frame, b_.word(node.index), sample.bits,
                    b_.CreateZExt(sample.is_negative, b_.getInt64Ty()));
   }
   if (aggregator.function() == AggregatingFunction::lquantize) {

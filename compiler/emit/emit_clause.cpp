@@ -44,32 +44,35 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   llvm::BasicBlock* on_fault = b_.block("fault");
   fault_site_ = Builder(on_fault).CreatePHI(b_.getInt64Ty(), 0);
 
-  has_loop_ = has_loop(*clause.body);
-  const std::size_t queue_bytes = queue_words(*clause.body) * sizeof(Word);
+  // A function that the predicate calls may act.
+  const std::size_t early_words = clause.predicate != nullptr ? queue_words(*clause.predicate) : 0;
+  has_loop_ = has_loop(*clause.body) || (early_words > 0 && has_loop(*clause.predicate));
+  const std::size_t queue_bytes = (early_words + queue_words(*clause.body)) * sizeof(Word);
   Value* queue = temporary(queue_bytes, *clause.body);
-  llvm::BasicBlock& entry = on_fault->getParent()->getEntryBlock();
-  queue_size_ = Builder(&entry, entry.begin()).CreateAlloca(b_.getInt64Ty());
+  queue_size_ = b_.stack_word();
   b_.CreateStore(b_.word(0), queue_size_);
   if (plan_.has_subroutines) {
     b_.CreateStore(b_.word(0), frame_member(offsetof(Frame, scratch_of_clause)));
   }
 
+  llvm::BasicBlock* done = b_.block("done");
+  llvm::BasicBlock* commit = b_.block("commit");
   if (clause.predicate != nullptr) {
     llvm::BasicBlock* body = b_.block("body");
-    b_.CreateCondBr(b_.CreateIsNotNull(value(*clause.predicate)), body, next);
+    b_.CreateCondBr(b_.CreateIsNotNull(value(*clause.predicate)), body,
+                    early_words > 0 ? done : next);
     b_.SetInsertPoint(body);
   }
   discard(*clause.body);
+  b_.CreateCondBr(b_.getInt1(clause.has_default_action), commit, done);
 
-  llvm::BasicBlock* commit = b_.block("commit");
-  Value* size = b_.load_word(queue_size_);
-  b_.CreateCondBr(clause.has_default_action ? b_.getTrue() : b_.CreateIsNotNull(size), commit,
-                  next);
+  b_.SetInsertPoint(done);
+  b_.CreateCondBr(b_.CreateIsNotNull(b_.load_word(queue_size_)), commit, next);
   b_.SetInsertPoint(commit);
   if (has_loop_) {
     b_.call(services_.commit_gathered, firing_.frame, b_.word(clause_));
   } else {
-    b_.call(services_.commit, firing_.frame, b_.word(clause_), queue, size);
+    b_.call(services_.commit, firing_.frame, b_.word(clause_), queue, b_.load_word(queue_size_));
   }
   b_.CreateBr(may_stop);
 

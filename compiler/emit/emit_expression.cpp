@@ -46,7 +46,8 @@ llvm::Value* ClauseEmitter::value(const Node& node) {
       return load(place(node), node);
     case Op::arithmetic: {
       const std::vector<Value*> operands = values(node.operands);
-      return arithmetic(node, operands[0], operands[1]);
+      return node[0].type.is_real() ? real_arithmetic(node.arithmetic, operands[0], operands[1])
+                                    : arithmetic(node, operands[0], operands[1]);
     }
     case Op::compare_strings: {
       const std::vector<Value*> operands = values(node.operands);
@@ -118,6 +119,12 @@ llvm::Value* ClauseEmitter::convert(const Node& node) {
       return value(operand);
     case Op::narrow:
       return b_.extend(value(operand), node.type->size * 8, node.type->is_signed);
+    case Op::to_real:
+      return rounded(operand.type.is_real() ? value(operand) : to_real(sample(operand)), node.type);
+    case Op::truncate:
+      return truncate(value(operand), node);
+    case Op::as_key:
+      return as_key(value(operand));
     case Op::address_of: {
       // What has no address of its own gets that of a read-only copy.
       const Place from = place(operand);
@@ -198,17 +205,24 @@ llvm::Value* ClauseEmitter::context(const Node& node) {
   return b_.load_integer(b_.at(probe_entry(b_, firing_), offset), sizeof(StringId), false);
 }
 
+llvm::Value* ClauseEmitter::is_present(ColumnMask any_of) {
+  Value* missing = b_.load_word(b_.at(firing_.row, offsetof(Row, missing)));
+  return b_.CreateICmpNE(b_.CreateAnd(missing, any_of), b_.word(any_of));
+}
+
 llvm::Value* ClauseEmitter::field(const Node& node) {
   const CapturePlan& capture = plan_.program.plan;
-  const Column column =
-      node.type.is_string() ? capture.string_column(node.name) : capture.integer_column(node.name);
-  Value* missing = b_.load_word(b_.at(firing_.row, offsetof(Row, missing)));
+  const Column column = capture.column(node.name, tree::column_type(node));
+  const Column integers = node.type.is_real() ? capture.integer_column(node.name) : Column();
+  Value* has_it = is_present(column.mask() | integers.mask());
   if (node.value == tree::field_use::tested) {
-    return b_.CreateZExt(b_.CreateIsNull(b_.CreateAnd(missing, column.mask())), missing->getType());
+    return b_.CreateZExt(has_it, b_.getInt64Ty());
   }
   if (node.value == tree::field_use::read) {
-    fault_if(b_.CreateIsNotNull(b_.CreateAnd(missing, column.mask())), FaultKind::missing_field,
-             b_.word(column.index()), node);
+    fault_if(b_.CreateNot(has_it), FaultKind::missing_field, b_.word(column.index()), node);
+  }
+  if (integers) {
+    return real_field(node, column, integers);
   }
   // A string that was never set is empty.
   Value* raw = b_.load_word(b_.word_at(firing_.values, column.index()));

@@ -8,6 +8,14 @@ namespace dtq {
 using tree::Op;
 using tree::Scope;
 
+namespace {
+
+bool is_float(Type type) {
+  return type.is_real() && type->size == sizeof(float);
+}
+
+}  // namespace
+
 ClauseEmitter::Place ClauseEmitter::place(const Node& node) {
   switch (node.op) {
     case Op::variable:
@@ -54,6 +62,11 @@ llvm::Value* ClauseEmitter::thread_block() {
 }
 
 ClauseEmitter::Place ClauseEmitter::variable(const Node& node) {
+  if (script_.variables[node.index].is_in_register()) {
+    Value*& home = registers_[node.index];
+    home = home != nullptr ? home : b_.stack_word();
+    return {.host = home, .is_word = true};
+  }
   Place area;
   switch (script_.variables[node.index].scope) {
     case Scope::global:
@@ -138,6 +151,10 @@ llvm::Value* ClauseEmitter::load(const Place& from, const Node& user) {
   if (type.is_string()) {
     return b_.call(services_.intern_text, firing_.frame, bytes, b_.word(type->size));
   }
+  if (is_float(type)) {
+    return b_.bits(b_.CreateFPExt(b_.CreateAlignedLoad(b_.getFloatTy(), bytes, llvm::Align(1)),
+                                  b_.getDoubleTy()));
+  }
   Value* unit = b_.load_integer(bytes, type->size, type->is_signed);
   if (from.bit_field == nullptr) {
     return unit;
@@ -156,6 +173,8 @@ void ClauseEmitter::store(const Place& to, Value* value, const Node& user) {
   Value* bytes = temporary(type->size, user);
   if (type.is_string() || type.is(TypeKind::array)) {
     checked(b_.call(services_.copy_string, firing_.frame, value, bytes, b_.word(type->size)), user);
+  } else if (is_float(type)) {
+    b_.CreateStore(b_.CreateFPTrunc(b_.real(value), b_.getFloatTy()), bytes);
   } else {
     if (const Member* field = to.bit_field) {
       const std::uint64_t mask = (~std::uint64_t{0} >> (64 - field->bit_width))
@@ -214,8 +233,13 @@ llvm::Value* ClauseEmitter::assign_composite(const Node& node) {
 llvm::Value* ClauseEmitter::update(const Node& node) {
   const Place target = place(node[0]);
   Value* before = load(target, node);
-  Value* after = arithmetic(node, before, value(node[1]));
+  Value* amount = value(node[1]);
+  Value* after = node[1].type.is_real() ? update_by_real(node, before, amount)
+                                        : arithmetic(node, before, amount);
   store(target, after, node);
+  if (node.type.is_real()) {
+    return node.value != 0 ? before : after;
+  }
   const std::size_t bits =
       target.bit_field != nullptr ? target.bit_field->bit_width : node.type->size * 8;
   return node.value != 0 ? before : b_.extend(after, bits, node.type->is_signed);

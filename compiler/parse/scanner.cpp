@@ -8,6 +8,7 @@
 #include <cctype>
 #include <utility>
 
+#include "compiler/parameters.h"
 #include "compiler/parse/directives.h"
 #include "compiler/parse/literals.h"
 #include "compiler/source/diagnostic.h"
@@ -47,15 +48,21 @@ bool is_integer(std::string_view text) {
   return begins_with_digit(text) && text.find_first_not_of("uUlL", end) == std::string_view::npos;
 }
 
+// The type of the token that the text would be, if it is a number.
+std::optional<std::size_t> number_type(std::string_view text) {
+  if (is_integer(text)) {
+    return DLexer::INTEGER;
+  }
+  const bool is_real = !text.starts_with('-') && parse_real(text);
+  return is_real ? std::optional<std::size_t>(DLexer::FRACTION) : std::nullopt;
+}
+
 void refuse_if_malformed(const Token& token) {
   switch (token.type) {
     case DLexer::UNCLOSED_COMMENT:
       fail(token.location, "this comment is never closed");
     case DLexer::UNCLOSED_QUOTATION:
       fail(token.location, "this quotation is not closed on its line");
-    case DLexer::FRACTION:
-      fail(token.location, "D has no floating-point numbers",
-           "scale to integers: multiply first, then divide");
     case DLexer::STRAY:
       if (std::isprint(static_cast<unsigned char>(token.text[0])) == 0) {
         fail(token.location, fmt::format("the byte {:#04x} cannot be part of a script",
@@ -115,6 +122,8 @@ std::vector<Token> Scanner::next_item() {
       lexer_->input.seek(first.location.offset);
       lexer_->generated.hitEOF = false;
       scan_declaration();
+    } else if (begins_function(first)) {
+      scan_function(std::move(first));
     } else if (first.type != DLexer::SEMICOLON) {
       scan_clause(std::move(first));
     }
@@ -123,6 +132,9 @@ std::vector<Token> Scanner::next_item() {
     tokens_.push_back({end_of_file, "", tokens_.back().location});
   }
   mark_type_names();
+  if (tokens_[0].type == DLexer::FUNCTION) {
+    require_types_in_heading();
+  }
   return std::exchange(tokens_, {});
 }
 
@@ -137,6 +149,45 @@ bool Scanner::begins_declaration(const Token& description) const {
   }
   const std::string word = description.text.substr(0, description.text.find('*'));
   return std::ranges::count(keywords, word) != 0 || context_.type_names.contains(word);
+}
+
+// A probe may be called `function`, but then no word follows it.
+bool Scanner::begins_function(const Token& description) const {
+  const std::string& text = script_.file->text();
+  const std::size_t next =
+      text.find_first_not_of(" \t\n", description.location.offset + description.location.length);
+  return description.text == "function" && next != std::string::npos &&
+         is_word(text.substr(next, 1));
+}
+
+void Scanner::scan_function(Token keyword) {
+  keyword.type = DLexer::FUNCTION;
+  tokens_.push_back(std::move(keyword));
+  lexer_->generated.setMode(DLexer::CODE);
+  do {
+    add(lex());
+  } while (tokens_.back().type != end_of_file && tokens_.back().type != DLexer::SEMICOLON &&
+           tokens_.back().type != DLexer::LEFT_BRACE);
+  scan_block();
+  // Elsewhere it is free as the name of a variable or a field.
+  for (std::size_t i = 1; i < tokens_.size(); ++i) {
+    const std::size_t before = tokens_[i - 1].type;
+    if (tokens_[i].text == "return" && before != DLexer::ARROW && before != DLexer::DOT) {
+      tokens_[i].type = DLexer::RETURN;
+    }
+  }
+}
+
+// Those who come from awk leave them out.
+void Scanner::require_types_in_heading() const {
+  for (std::size_t i = 1; i < tokens_.size() && tokens_[i].type != DLexer::LEFT_BRACE; ++i) {
+    const std::size_t before = tokens_[i - 1].type;
+    if (tokens_[i].type == DLexer::IDENTIFIER &&
+        (before == DLexer::FUNCTION || before == DLexer::LEFT_PAREN || before == DLexer::COMMA)) {
+      fail(tokens_[i].location, fmt::format("a type must stand here, not `{}`", tokens_[i].text),
+           "as in `function int64_t twice(int64_t x) { return 2 * x; }`");
+    }
+  }
 }
 
 void Scanner::scan_declaration() {
@@ -235,21 +286,22 @@ void Scanner::add(Token token) {
 // A macro argument is a number or a name if it looks like one, and otherwise a string.
 void Scanner::add_macro(const Token& macro) {
   const ScriptParameter* parameter = context_.macros.find_parameter(macro.text, macro.location);
-  if (parameter != nullptr && (!parameter->number || macro.text.starts_with("$$"))) {
+  if (parameter != nullptr && (!parameter->literal || macro.text.starts_with("$$"))) {
     tokens_.push_back({DLexer::STRING_LITERAL, quote(parameter->text), macro.location});
     return;
   }
   std::string value =
       parameter != nullptr
-          ? std::to_string(*parameter->number)
+          ? *parameter->literal
           : context_.macros.expand(macro.text, macro.location, context_.options.default_arguments);
   const bool as_string = macro.text.starts_with("$$") || macro.text == "$0";
   const bool has_sign = value.starts_with('-') || value.starts_with('+');
-  if (!as_string && is_integer(std::string_view(value).substr(has_sign ? 1 : 0))) {
+  const std::string magnitude = value.substr(has_sign ? 1 : 0);
+  if (const std::optional<std::size_t> type = number_type(magnitude); type && !as_string) {
     if (value[0] == '-') {
       tokens_.push_back({DLexer::MINUS, "-", macro.location});
     }
-    tokens_.push_back({DLexer::INTEGER, value.substr(has_sign ? 1 : 0), macro.location});
+    tokens_.push_back({*type, magnitude, macro.location});
   } else if (!as_string && is_word(value) && !begins_with_digit(value)) {
     tokens_.push_back({DLexer::IDENTIFIER, value, macro.location});
   } else {
@@ -301,12 +353,14 @@ void Scanner::mark_type_names() {
       continue;
     }
     const std::size_t before = i > 0 ? tokens_[i - 1].type : end_of_file;
-    const bool follows_body = before == DLexer::RIGHT_BRACE;
+    const std::size_t after = tokens_[i + 1].type;
+    const bool follows_body =
+        before == DLexer::RIGHT_BRACE && after != DLexer::IDENTIFIER && after != DLexer::STAR;
     if (before == DLexer::ARROW || before == DLexer::DOT || follows_body ||
         std::ranges::count(ends_type, before) != 0) {
       continue;
     }
-    if (std::ranges::count(modifies, tokens_[i + 1].type) != 0) {
+    if (std::ranges::count(modifies, after) != 0) {
       context_.type_names.erase(token.text);
     } else {
       token.type = DLexer::TYPE_NAME;

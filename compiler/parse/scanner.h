@@ -33,7 +33,9 @@ class Scanner {
 
   Token lex();
   bool begins_declaration(const Token& description) const;
+  bool begins_function(const Token& description) const;
   void scan_declaration();
+  void scan_function(Token keyword);
   void scan_clause(Token first);
   void scan_predicate();
   void scan_block();
@@ -41,6 +43,7 @@ class Scanner {
   void add_macro(const Token& macro);
   void track_brackets(const Token& token);
   void mark_type_names();
+  void require_types_in_heading() const;
 
   syntax::Script& script_;
   ParseContext& context_;

@@ -22,6 +22,7 @@ struct Name {
 struct Expression {
   enum class Kind : std::uint8_t {
     integer,          // text: as written
+    real,             // the same
     character,        // text: the bytes
     string,           // text: the bytes
     identifier,       // text
@@ -51,7 +52,7 @@ struct Expression {
 };
 
 struct Statement {
-  enum class Kind : std::uint8_t { expression, choice, loop };
+  enum class Kind : std::uint8_t { expression, choice, loop, result, local };
 
   Kind kind;
   // The condition of an `if`. For a loop, a subscript: what it runs over, then its variables.
@@ -59,6 +60,9 @@ struct Statement {
   // Also the body of a loop.
   std::vector<Statement> then_branch = {};
   std::vector<Statement> else_branch = {};
+  // A `return` or a local's declaration may lack one. The expression then only gives its place.
+  bool has_value = true;
+  std::shared_ptr<const TypeName> declared = {};
 };
 
 struct Clause {
@@ -131,7 +135,13 @@ struct Translator {
   std::vector<Member> members;
 };
 
-using Item = std::variant<Clause, Declaration, Inline, Translator>;
+struct Function {
+  // Its last derivation has the parameters.
+  TypeName declared;
+  std::vector<Statement> statements;
+};
+
+using Item = std::variant<Clause, Declaration, Function, Inline, Translator>;
 
 struct Script {
   std::unique_ptr<const SourceFile> file;

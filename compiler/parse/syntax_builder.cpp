@@ -26,6 +26,11 @@ class SyntaxBuilder {
     if (node.declaration() != nullptr) {
       return declaration(*node.declaration());
     }
+    if (P::FunctionDefinitionContext* definition = node.functionDefinition()) {
+      Function function = {type_name(*definition->typeName()), {}};
+      add_block(*definition->block(), function.statements);
+      return function;
+    }
     if (P::InlineDefinitionContext* definition = node.inlineDefinition()) {
       return Inline{type_name(*definition->typeName()), operand(*definition->operand())};
     }
@@ -73,6 +78,17 @@ class SyntaxBuilder {
   }
 
   void add_statement(P::StatementContext& node, std::vector<Statement>& out) {
+    for (P::LocalContext* variable : node.local()) {
+      out.push_back(local(node, *variable));
+    }
+    if (node.RETURN() != nullptr) {
+      out.push_back({.kind = Statement::Kind::result,
+                     .expression = node.expression() != nullptr
+                                       ? expression(*node.expression())
+                                       : Expression{Kind::identifier, location(node)},
+                     .has_value = node.expression() != nullptr});
+      return;
+    }
     if (node.expression() == nullptr) {
       return;
     }
@@ -84,6 +100,16 @@ class SyntaxBuilder {
     add_branch(node.branch(0), statement.then_branch);
     add_branch(node.branch(1), statement.else_branch);
     out.push_back(std::move(statement));
+  }
+
+  Statement local(P::StatementContext& statement, P::LocalContext& node) {
+    const Location where = location(node);
+    return {.kind = Statement::Kind::local,
+            .expression =
+                optional_operand(node.operand()).value_or(Expression{Kind::identifier, where}),
+            .has_value = node.operand() != nullptr,
+            .declared = std::make_shared<TypeName>(
+                TypeName{where, specifiers(statement.specifier()), declarator(node.declarator())})};
   }
 
   Expression loop_header(P::StatementContext& node) {
@@ -182,6 +208,8 @@ class SyntaxBuilder {
       result.kind = Kind::aggregation;
     } else if (atom.type == P::INTEGER) {
       result.kind = Kind::integer;
+    } else if (atom.type == P::FRACTION) {
+      result.kind = Kind::real;
     } else if (atom.type == P::CHARACTER_LITERAL) {
       result.kind = Kind::character;
       result.text = unquote(atom.text);

@@ -86,15 +86,19 @@ class ClausePlanner {
       const std::string what = node.type.is_stack() ? stacks : "`" + node.name + "`";
       refuse(node.location, what + " for these probes", node.name);
     }
-    const Column column = add_column(
-        {node.name, node.type.is_string() ? FieldType::string : FieldType::int64}, node.location);
+    const Column column = add_column({node.name, tree::column_type(node)}, node.location);
+    // A double may be an integer in some of the probes.
+    if (node.type.is_real() && std::ranges::any_of(probes_, [&](const Probe* probe) {
+          return has_it(probe) && probe->signature->find(node.name)->type != FieldType::real;
+        })) {
+      add_column({node.name}, node.location);
+    }
     numeric_columns_ |= is_numeric ? column.mask() : 0;
     plan_.reads_cpu_time |= node.name == "vtimestamp";
   }
 
   Column add_column(const Field& field, const Location& where) {
-    Column column = field.type == FieldType::string ? plan_.string_column(field.name)
-                                                    : plan_.integer_column(field.name);
+    Column column = plan_.column(field);
     if (!column) {
       if (plan_.columns.size() == max_columns) {
         fail(where, fmt::format("a script can read at most {} different fields", max_columns));

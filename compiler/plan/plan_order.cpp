@@ -59,25 +59,33 @@ class OrderFinder {
 
   static bool is_stateless(Op op) {
     using enum Op;
-    constexpr std::array stateless = {
-        constant,        literal,     dereference, member,           subscript,      retype,
-        narrow,          address_of,  string_at,   bytes_of,         string_address, not_null,
-        arithmetic,      logical_and, logical_or,  conditional,      sequence,       bytes_at,
-        compare_strings, compose,     aggregate,   replace_character};
+    constexpr std::array stateless = {constant,        literal,
+                                      dereference,     member,
+                                      subscript,       retype,
+                                      narrow,          address_of,
+                                      string_at,       bytes_of,
+                                      string_address,  not_null,
+                                      arithmetic,      logical_and,
+                                      logical_or,      conditional,
+                                      sequence,        bytes_at,
+                                      compare_strings, compose,
+                                      aggregate,       replace_character,
+                                      to_real,         truncate,
+                                      as_key};
     return std::ranges::find(stateless, op) != stateless.end();
   }
 
-  // No event writes a global, so it is a constant. But only an integer means the same to a thread
+  // No event writes a global, so it is a constant. But only a number means the same to a thread
   // that has strings of its own.
   Need order_of_reading(const Node& node) const {
     const tree::Variable& variable = script_.variables[node.index];
-    const bool is_constant_integer =
-        variable.scope == Scope::global && variable.keys.empty() && variable.type.is_integer();
+    const bool is_constant_number =
+        variable.scope == Scope::global && variable.keys.empty() && variable.type.is_number();
     const bool is_local = variable.scope == Scope::local && variable.keys.empty();
     if (variable.scope == Scope::thread) {
       return Need::per_thread;
     }
-    return is_local || is_constant_integer ? Need::any : Need::one_machine;
+    return is_local || is_constant_number ? Need::any : Need::one_machine;
   }
 
   // Whether a place is the firing's or the thread's own.

@@ -30,7 +30,7 @@ VariableArea lay_out(const tree::Script& script, Scope scope, Plan& plan) {
     area.addressable_words = area.words;
     for (std::size_t i = 0; i < script.variables.size(); ++i) {
       const tree::Variable& variable = script.variables[i];
-      if (variable.scope != scope || !variable.keys.empty() ||
+      if (variable.scope != scope || !variable.keys.empty() || variable.is_in_register() ||
           variable.type.is_composite() != is_composite) {
         continue;
       }

@@ -7,6 +7,8 @@
 
 #include "driver/parts/stored.h"
 #include "runtime/base/error.h"
+#include "runtime/engine/aggregations/percentile.h"
+#include "runtime/engine/aggregations/promotion.h"
 #include "runtime/engine/machine.h"
 
 namespace dtq::parts {
@@ -14,7 +16,8 @@ namespace {
 
 using namespace recording;
 
-// By their number in a file, with how many parameters each has at least.
+// By their number in a file, with how many parameters each has at least. Those for doubles are
+// numbered on from there.
 constexpr auto functions = std::to_array<std::pair<AggregatingFunction, std::size_t>>(
     {{AggregatingFunction::count, 0},
      {AggregatingFunction::sum, 0},
@@ -31,36 +34,45 @@ constexpr auto functions = std::to_array<std::pair<AggregatingFunction, std::siz
 Shape shape_of(const AggregationSpec& spec) {
   Shape shape = {spec.aggregator, {}};
   for (const Type type : spec.keys) {
-    shape.text_keys.push_back(type.is_string() || type.is_composite());
+    const KeyKind number = type.is_real() ? KeyKind::real : KeyKind::integer;
+    shape.keys.push_back(type.is_string() || type.is_composite() ? KeyKind::text : number);
   }
   return shape;
 }
 
-std::span<const Word> cells_of(const Aggregation& aggregation, std::size_t entry) {
-  const Table* cells = aggregation.spec().aggregator.has_cells()
-                           ? aggregation.cells(aggregation.table().value(entry))
-                           : nullptr;
-  return cells != nullptr ? cells->words() : std::span<const Word>();
-}
+// An aggregation, with what gives its words a meaning.
+template <typename Aggregation, typename Pool>
+struct Side {
+  const Shape& shape;
+  Aggregation& aggregation;
+  Pool& strings;
+};
 
 // False if there was no room for all of it.
-bool transfer(const Shape& shape, const Aggregation& from, const StringPool& from_strings,
-              Aggregation& to, StringPool& to_strings) {
-  const auto translate = [&](Word& id) { id = to_strings.intern(from_strings[id]); };
+bool transfer(Side<const Aggregation, const StringPool> from, Side<Aggregation, StringPool> to) {
+  const auto translate = [&](Word& id) { id = to.strings.intern(from.strings[id]); };
+  const Table& table = from.aggregation.table();
   std::vector<Word> key;
-  std::vector<Word> cells;
-  for (std::size_t entry = 0; entry < from.table().size(); ++entry) {
-    key.assign(from.table().key(entry).begin(), from.table().key(entry).end());
+  KeyContent content;
+  for (std::size_t entry = 0; entry < table.size(); ++entry) {
+    key.assign(table.key(entry).begin(), table.key(entry).end());
     for (std::size_t i = 0; i < key.size(); ++i) {
-      if (shape.text_keys[i]) {
+      if (from.shape.keys[i] == KeyKind::text) {
         translate(key[i]);
+      } else if (from.shape.keys[i] != to.shape.keys[i]) {
+        key[i] = word_of(static_cast<double>(key[i]));
       }
     }
-    cells.assign(cells_of(from, entry).begin(), cells_of(from, entry).end());
-    for (std::size_t i = 0; i < cells.size() && shape.aggregator.counts_strings(); i += 2) {
-      translate(cells[i]);
+    const std::span<const Word> cells = from.aggregation.cells(table.value(entry));
+    content.words.assign(table.value(entry).begin(), table.value(entry).end());
+    content.cells.assign(cells.begin(), cells.end());
+    for (std::size_t i = 0; i < cells.size() && from.shape.aggregator.counts_strings(); i += 2) {
+      translate(content.cells[i]);
     }
-    if (!to.merge_entry(key, from.table().value(entry), cells)) {
+    if (from.shape.aggregator.is_real() != to.shape.aggregator.is_real()) {
+      make_real(content, from.aggregation, to.shape.aggregator);
+    }
+    if (!to.aggregation.merge_entry(key, content.words, content.cells)) {
       return false;
     }
   }
@@ -69,23 +81,25 @@ bool transfer(const Shape& shape, const Aggregation& from, const StringPool& fro
 
 void put_shape(std::string& out, const Shape& shape) {
   const auto is_it = [&](const auto& row) { return row.first == shape.aggregator.function(); };
-  put_number(out, std::ranges::find_if(functions, is_it) - functions.begin());
-  put(out, shape.aggregator.parameters(), shape.text_keys);
+  const std::size_t number = std::ranges::find_if(functions, is_it) - functions.begin();
+  put_number(out, number + (shape.aggregator.is_real() ? functions.size() : 0));
+  put(out, shape.aggregator.parameters(), shape.keys);
 }
 
 Shape take_shape(ByteReader& in) {
-  const auto& [function, least_parameters] = functions[in.number_up_to(functions.size() - 1)];
+  const std::size_t number = in.number_up_to((2 * functions.size()) - 1);
+  const auto& [function, least_parameters] = functions[number % functions.size()];
   std::vector<Word> parameters;
-  std::vector<bool> text_keys;
-  take(in, parameters, text_keys);
+  std::vector<KeyKind> keys;
+  take(in, parameters, keys);
   if (parameters.size() < least_parameters) {
     malformed("an aggregation lacks its parameters");
   }
-  return {Aggregator(function, parameters), text_keys};
+  return {Aggregator(function, parameters, number >= functions.size()), keys};
 }
 
-// Version 1 had one word for a sum or an extreme, two for a sum of squares, and a bucket less at
-// each end of quantize().
+// Version 1 had one word for a sum or an extreme, two for a sum of squares, a bucket less at each
+// end of quantize(), and no exact percentiles.
 void take_words_of_version_1(ByteReader& in, const Aggregator& aggregator, std::span<Word> words) {
   const auto take = [&](std::size_t first, std::size_t count) {
     std::ranges::generate(words.subspan(first, count), [&] { return in.signed_number(); });
@@ -105,6 +119,7 @@ void take_words_of_version_1(ByteReader& in, const Aggregator& aggregator, std::
       take_wide(1);
       return take(3, aggregator.function() == AggregatingFunction::stddev ? 2 : 0);
     case AggregatingFunction::percentile:
+      words[Percentile::coarse_word] = 1;
       take(1, 1);
       take_wide(2);
       return take_wide(4);
@@ -121,24 +136,40 @@ void take_words_of_version_1(ByteReader& in, const Aggregator& aggregator, std::
 
 GatheredAggregations::Held::Held(const std::string& name, const Shape& given, MemoryBudget& budget)
     : shape(given),
-      spec{name, std::vector<Type>(given.text_keys.size()), given.aggregator},
+      spec{name, std::vector<Type>(given.keys.size()), given.aggregator},
       aggregation(spec, budget) {}
 
-void GatheredAggregations::require_shape(const std::string& name, const Shape& shape) const {
+Shape GatheredAggregations::common_shape(const std::string& name, const Shape& shape) const {
   const auto found = held_.find(name);
-  if (found != held_.end() && found->second->shape != shape) {
-    throw Error(fmt::format(
-        "`{}` has {} than in the inputs before", name,
-        found->second->shape.text_keys != shape.text_keys ? "other keys" : "another function"));
+  if (found == held_.end()) {
+    return shape;
   }
+  Shape common = found->second->shape;
+  const auto refuse = [&](std::string_view difference) {
+    throw Error(fmt::format("`{}` has {} than in the inputs before", name, difference));
+  };
+  const auto is_text = [](KeyKind kind) { return kind == KeyKind::text; };
+  if (!std::ranges::equal(common.keys, shape.keys, {}, is_text, is_text)) {
+    refuse("other keys");
+  }
+  std::ranges::transform(common.keys, shape.keys, common.keys.begin(), std::ranges::max);
+  const bool is_real = common.aggregator.is_real() || shape.aggregator.is_real();
+  common.aggregator = is_real ? common.aggregator.as_real() : common.aggregator;
+  if (common.aggregator != (is_real ? shape.aggregator.as_real() : shape.aggregator)) {
+    refuse("another function");
+  }
+  return common;
 }
 
 GatheredAggregations::Held& GatheredAggregations::hold(const std::string& name,
                                                        const Shape& shape) {
-  require_shape(name, shape);
+  const Shape common = common_shape(name, shape);
   std::unique_ptr<Held>& held = held_[name];
-  if (!held) {
-    held = std::make_unique<Held>(name, shape, budget_);
+  if (!held || held->shape != common) {
+    const auto old = std::exchange(held, std::make_unique<Held>(name, common, budget_));
+    if (old) {
+      transfer({old->shape, old->aggregation, strings_}, {common, held->aggregation, strings_});
+    }
   }
   return *held;
 }
@@ -147,30 +178,35 @@ void GatheredAggregations::take_from(Machine& machine, const Program& program) {
   for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
     // An empty one may be assigned only by dead code, and then has no true shape.
     if (const Aggregation& from = machine.aggregation(id); from.table().size() > 0) {
-      Held& held = hold(from.spec().name, shape_of(from.spec()));
-      transfer(held.shape, from, machine.strings(), held.aggregation, strings_);
+      const Shape shape = shape_of(from.spec());
+      Held& held = hold(from.spec().name, shape);
+      transfer({shape, from, machine.strings()}, {held.shape, held.aggregation, strings_});
     }
   }
 }
 
 void GatheredAggregations::merge(const GatheredAggregations& other) {
   for (const auto& [name, from] : other.held_) {
-    require_shape(name, from->shape);
+    common_shape(name, from->shape);
   }
   for (const auto& [name, from] : other.held_) {
-    transfer(from->shape, from->aggregation, other.strings_, hold(name, from->shape).aggregation,
-             strings_);
+    Held& held = hold(name, from->shape);
+    transfer({from->shape, from->aggregation, other.strings_},
+             {held.shape, held.aggregation, strings_});
   }
 }
 
 void GatheredAggregations::give_to(Machine& machine, const Program& program) const {
   for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
     Aggregation& to = machine.aggregation(id);
-    require_shape(to.spec().name, shape_of(to.spec()));
+    const Shape shape = shape_of(to.spec());
+    if (common_shape(to.spec().name, shape) != shape) {
+      throw Error(fmt::format("`{}` has doubles in some inputs, but not in END", to.spec().name));
+    }
     to.retain(std::vector<bool>(to.table().size()));
     const auto from = held_.find(to.spec().name);
-    if (from != held_.end() && !transfer(from->second->shape, from->second->aggregation, strings_,
-                                         to, machine.strings())) {
+    if (from != held_.end() && !transfer({from->second->shape, from->second->aggregation, strings_},
+                                         {shape, to, machine.strings()})) {
       throw Error(fmt::format("the merged `{}` does not fit in memory; raise -x statesize from {}",
                               to.spec().name, program.options.state_size));
     }
@@ -189,13 +225,13 @@ void GatheredAggregations::encode(std::string& out) const {
     put_shape(out, shape);
     put_number(out, table.size());
     for (std::size_t entry = 0; entry < table.size(); ++entry) {
-      for (std::size_t i = 0; i < shape.text_keys.size(); ++i) {
-        put_word(table.key(entry)[i], shape.text_keys[i]);
+      for (std::size_t i = 0; i < shape.keys.size(); ++i) {
+        put_word(table.key(entry)[i], shape.keys[i] == KeyKind::text);
       }
       for (const Word word : table.value(entry).subspan(shape.aggregator.has_cells() ? 1 : 0)) {
         put_signed(out, word);
       }
-      const std::span<const Word> cells = cells_of(held->aggregation, entry);
+      const std::span<const Word> cells = held->aggregation.cells(table.value(entry));
       put_number(out, cells.size() / 2);
       for (std::size_t i = 0; i < cells.size(); ++i) {
         put_word(cells[i], i % 2 == 0 && shape.aggregator.counts_strings());
@@ -210,14 +246,20 @@ void GatheredAggregations::decode(ByteReader& in, std::uint32_t version) {
   };
   for (std::size_t aggregations = in.count(); aggregations > 0; --aggregations) {
     const std::string name(in.string());
+    if (held_.contains(name)) {
+      malformed("an aggregation comes twice");
+    }
     Held& held = hold(name, take_shape(in));
     const Aggregator& aggregator = held.shape.aggregator;
-    std::vector<Word> key(held.shape.text_keys.size());
+    if (aggregator.is_real() && version == 1) {
+      malformed("an aggregation has an impossible function");
+    }
+    std::vector<Word> key(held.shape.keys.size());
     std::vector<Word> words(aggregator.words());
     std::vector<Word> cells;
     for (std::size_t entries = in.count(); entries > 0; --entries) {
-      std::transform(held.shape.text_keys.begin(), held.shape.text_keys.end(), key.begin(),
-                     take_word);
+      std::ranges::transform(held.shape.keys, key.begin(),
+                             [&](KeyKind kind) { return take_word(kind == KeyKind::text); });
       if (version == 1) {
         take_words_of_version_1(in, aggregator, words);
       } else {

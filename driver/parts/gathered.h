@@ -18,11 +18,13 @@ class Machine;
 
 namespace parts {
 
-// What two aggregations must share to be merged.
+enum class KeyKind : std::uint8_t { integer, text, real };
+
+// What two aggregations must share to be merged. But a field may have fractions in one input and
+// none in the next, so integers go with doubles.
 struct Shape {
   Aggregator aggregator;
-  // For each key, whether it is the id of a string.
-  std::vector<bool> text_keys;
+  std::vector<KeyKind> keys;
 
   bool operator==(const Shape&) const = default;
 };
@@ -51,7 +53,8 @@ class GatheredAggregations {
   };
 
   Held& hold(const std::string& name, const Shape& shape);
-  void require_shape(const std::string& name, const Shape& shape) const;
+  // The one that holds both those samples and the ones so far.
+  Shape common_shape(const std::string& name, const Shape& shape) const;
 
   // `statesize` has its say when a machine takes them.
   MemoryBudget budget_ = {std::numeric_limits<std::size_t>::max()};

@@ -22,7 +22,7 @@ constexpr std::size_t block_bytes = std::size_t{16} << 20;
 
 std::string content_of(const PartialState& state) {
   std::string out;
-  put(out, state.request);
+  put(out, state.request, state.request.libraries);
   state.probes.encode(out);
   state.aggregations.encode(out);
   put(out, state.assertions, state.doubts, state.inputs, state.left_out, state.has_events,
@@ -34,6 +34,9 @@ std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t v
   ByteReader in(content);
   auto state = std::make_unique<PartialState>();
   take(in, state->request);
+  if (version > 1) {
+    take(in, state->request.libraries);
+  }
   state->probes.decode(in);
   state->aggregations.decode(in, version);
   take(in, state->assertions);

@@ -42,10 +42,11 @@ void merge_assertions(std::vector<Assertion>& all, const std::vector<Assertion>&
 }  // namespace
 
 bool has_same_scripts(const CompileRequest& left, const CompileRequest& right) {
-  return std::ranges::equal(left.scripts, right.scripts,
-                            [](const ScriptText& one, const ScriptText& other) {
-                              return one.text == other.text && one.last_part == other.last_part;
-                            });
+  const auto is_same = [](const ScriptText& one, const ScriptText& other) {
+    return one.text == other.text && one.last_part == other.last_part;
+  };
+  return std::ranges::equal(left.scripts, right.scripts, is_same) &&
+         std::ranges::equal(left.libraries, right.libraries, is_same);
 }
 
 void PartialState::merge(const PartialState& other) {

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "compiler/compile.h"
+#include "driver/parts/gathered.h"
 #include "driver/parts/transcript.h"
 #include "runtime/trace/formats/recording/bytes.h"
 
@@ -43,6 +44,8 @@ template <typename Type>
 void put(std::string& out, const Type& value) {
   if constexpr (std::same_as<Type, std::string>) {
     recording::put_string(out, value);
+  } else if constexpr (std::same_as<Type, double>) {
+    put(out, word_of(value));
   } else if constexpr (std::is_signed_v<Type>) {
     recording::put_signed(out, value);
   } else if constexpr (std::is_scalar_v<Type>) {
@@ -65,15 +68,18 @@ template <typename Type>
 void take(recording::ByteReader& in, Type& value) {
   if constexpr (std::same_as<Type, std::string>) {
     value = in.string();
+  } else if constexpr (std::same_as<Type, double>) {
+    value = real_of(in.signed_number());
   } else if constexpr (std::is_signed_v<Type>) {
     value = static_cast<Type>(in.signed_number());
   } else if constexpr (std::is_enum_v<Type>) {
-    constexpr std::tuple lasts = {LastPart::name, Doubt::Kind::stopped, Severity::failure};
+    constexpr std::tuple lasts = {LastPart::name, Doubt::Kind::stopped, Severity::failure,
+                                  KeyKind::real};
     value = static_cast<Type>(in.number_up_to(static_cast<std::uint64_t>(std::get<Type>(lasts))));
   } else if constexpr (std::is_scalar_v<Type>) {
     value = static_cast<Type>(in.number());
   } else if constexpr (std::same_as<Type, Value>) {
-    const std::array<Value, 4> blanks = {std::int64_t{}, std::uint64_t{}, "", Stack()};
+    const std::array<Value, 5> blanks = {std::int64_t{}, std::uint64_t{}, "", Stack(), 0.0};
     value = blanks[in.number_up_to(blanks.size() - 1)];
     std::visit([&](auto& held) { take(in, held); }, value);
   } else if constexpr (std::ranges::range<Type>) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/base/error.h"
+#include "runtime/base/real_order.h"
 
 namespace dtq {
 namespace {
@@ -29,6 +30,13 @@ std::uint64_t power(Word factor, Word exponent) {
   return result;
 }
 
+void require_factor_and_steps(Word factor, Word steps) {
+  require(factor >= 2 && factor <= max_parameter, "the factor must be 2 to 65535");
+  require(steps > 0 && steps <= max_parameter, "the number of steps must be 1 to 65535");
+  require(std::max(factor, steps) % std::min(factor, steps) == 0,
+          "the factor and the number of steps must divide one another");
+}
+
 constexpr Word lowest = std::numeric_limits<Word>::min();
 
 Bucket plain_bucket(Wide value, Wide low) {
@@ -37,24 +45,49 @@ Bucket plain_bucket(Wide value, Wide low) {
 
 }  // namespace
 
-Aggregator::Aggregator(AggregatingFunction function, std::span<const Word> parameters)
-    : function_(function), parameters_(parameters.begin(), parameters.end()) {
-  if (function == AggregatingFunction::lquantize) {
+Aggregator::Aggregator(AggregatingFunction function, std::span<const Word> parameters, bool is_real)
+    : function_(function), parameters_(parameters.begin(), parameters.end()), is_real_(is_real) {
+  if (is_real && is_histogram()) {
+    set_real_buckets();
+  } else if (function == AggregatingFunction::lquantize) {
     set_linear(parameters[0], parameters[1], parameters.size() > 2 ? parameters[2] : 1);
   } else if (function == AggregatingFunction::llquantize) {
     set_log_linear(parameters[0], parameters[1], parameters[2], parameters[3]);
   } else if (function == AggregatingFunction::percentile) {
     parameters_.resize(2, 100);
     require(parameters_[1] > 0 && parameters_[0] >= 0 && parameters_[0] <= parameters_[1],
-            parameters.size() > 1
-                ? "the rank must be from 0 to what it is out of"
-                : "the rank must be 0 to 100; write the 99.9th as percentile(x, 999, 1000)");
+            parameters.size() > 1 ? "the rank must be from 0 to what it is out of"
+                                  : "the rank must be 0 to 100; the 99.9th is percentile(x, 99.9)");
+  }
+}
+
+Aggregator Aggregator::as_real() const {
+  std::vector<Word> parameters = parameters_;
+  if (function_ == AggregatingFunction::lquantize && !is_real_) {
+    for (Word& parameter : parameters) {
+      parameter = word_of(static_cast<double>(parameter));
+    }
+  }
+  return Aggregator(function_, parameters, true);
+}
+
+void Aggregator::set_real_buckets() {
+  const std::vector<Word>& given = parameters_;
+  if (function_ == AggregatingFunction::lquantize) {
+    real_buckets_ = RealBuckets::linear(real_of(given[0]), real_of(given[1]),
+                                        given.size() > 2 ? real_of(given[2]) : 1);
+  } else if (function_ == AggregatingFunction::llquantize) {
+    require_factor_and_steps(given[0], given[3]);
+    real_buckets_ = RealBuckets::log_linear(given[0], given[1], given[2], given[3]);
+  } else {
+    real_buckets_ = RealBuckets::powers_of_two();
   }
 }
 
 bool Aggregator::operator==(const Aggregator& other) const {
   return function_ == other.function_ && base_ == other.base_ && step_ == other.step_ &&
-         levels_ == other.levels_ && bounds_ == other.bounds_ &&
+         levels_ == other.levels_ && bounds_ == other.bounds_ && is_real_ == other.is_real_ &&
+         real_buckets_ == other.real_buckets_ &&
          (is_histogram() || parameters_ == other.parameters_);
 }
 
@@ -83,13 +116,10 @@ void Aggregator::set_linear(Word lower, Word upper, Word step) {
 }
 
 void Aggregator::set_log_linear(Word factor, Word low, Word high, Word steps) {
-  require(factor >= 2 && factor <= max_parameter, "the factor must be 2 to 65535");
+  require_factor_and_steps(factor, steps);
   require(low >= 0 && low <= high && high <= max_parameter,
           "the magnitudes must not be negative, and the low one must not exceed the high one");
-  require(steps > 0 && steps <= max_parameter, "the number of steps must be 1 to 65535");
   const std::uint64_t end = power(factor, high + 1);
-  require(std::max(factor, steps) % std::min(factor, steps) == 0,
-          "the factor and the number of steps must divide one another");
   require(power(factor, std::max<Word>(low, 1) + 1) % steps == 0 || steps <= factor,
           "that many steps would make buckets of unequal width");
 
@@ -106,6 +136,12 @@ void Aggregator::set_log_linear(Word factor, Word low, Word high, Word steps) {
 }
 
 std::size_t Aggregator::words() const {
+  if (is_real_ && is_histogram()) {
+    return real_buckets_.size();
+  }
+  if (is_real_ && has_sums()) {
+    return function_ == AggregatingFunction::stddev ? 11 : 5;  // see RealSums
+  }
   switch (function_) {
     case AggregatingFunction::sum:
     case AggregatingFunction::min:
@@ -114,8 +150,9 @@ std::size_t Aggregator::words() const {
     case AggregatingFunction::avg:
       return 3;
     case AggregatingFunction::stddev:
-    case AggregatingFunction::percentile:
       return 6;
+    case AggregatingFunction::percentile:
+      return 7;
     case AggregatingFunction::quantize:
       return (2 * quantize_zero) + 1;
     case AggregatingFunction::lquantize:
@@ -134,7 +171,10 @@ Word Aggregator::initial_word() const {
   return function_ == AggregatingFunction::max ? std::numeric_limits<Word>::min() : 0;
 }
 
-std::size_t Aggregator::log_linear_bucket(Wide value) const {
+std::size_t Aggregator::find_bucket(Wide value) const {
+  if (is_real_) {
+    return real_buckets_.find(real_of_ordered(value));
+  }
   const auto bits = static_cast<std::uint64_t>(value);
   const std::size_t distance =
       std::ranges::upper_bound(bounds_, value < 0 ? 0 - bits : bits) - bounds_.begin();
@@ -142,6 +182,9 @@ std::size_t Aggregator::log_linear_bucket(Wide value) const {
 }
 
 std::vector<Bucket> Aggregator::buckets() const {
+  if (is_real_) {
+    return real_buckets_.all();
+  }
   std::vector<Bucket> result;
   if (function_ == AggregatingFunction::quantize) {
     for (int bit = quantize_zero - 1; bit >= 0; --bit) {

@@ -8,12 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/abi/buckets.h"
 #include "runtime/base/word.h"
 
 namespace dtq {
 
 // A sum and an extreme take two words, and a sum of squares three, the low one first. So none can
 // overflow, whether the samples are signed or unsigned.
+//
+// A double comes as the integer of ordered_of(), and is kept so. Only its sums have another layout.
 enum class AggregatingFunction : std::uint8_t {
   count,       // the count
   sum,         // the sum
@@ -21,20 +24,11 @@ enum class AggregatingFunction : std::uint8_t {
   max,         // the greatest value so far
   avg,         // count, sum
   stddev,      // count, sum, sum of squares
-  percentile,  // its cells, the count, the least and the greatest value; see Aggregation
+  percentile,  // see Percentile
   distinct,    // its cells
   quantize,    // a weight for each bucket, from the most negative values up
   lquantize,   // the same
   llquantize,  // the same
-};
-
-// A histogram's row.
-struct Bucket {
-  std::string label;
-  // What one value in the bucket counts for when histograms are sorted.
-  long double magnitude;
-  // The least value in it. It ends where the next one begins.
-  Wide low;
 };
 
 class Aggregator {
@@ -45,12 +39,24 @@ class Aggregator {
   // `parameters` are lquantize's lower bound, upper bound and step, or llquantize's factor, low and
   // high magnitude and steps, or percentile's rank and what that is out of, or for distinct whether
   // the values are strings. Throws Error if they make no sense.
-  explicit Aggregator(AggregatingFunction function, std::span<const Word> parameters = {});
+  // For doubles, lquantize's are doubles too.
+  explicit Aggregator(AggregatingFunction function, std::span<const Word> parameters = {},
+                      bool is_real = false);
+  // The same for doubles.
+  Aggregator as_real() const;
 
   AggregatingFunction function() const { return function_; }
   bool is_histogram() const { return function_ >= AggregatingFunction::quantize; }
+  // Whether its samples are doubles, and whether what they come to is one.
+  bool is_real() const { return is_real_; }
+  bool has_real_result() const { return is_real_ && function_ <= AggregatingFunction::percentile; }
+  bool has_sums() const {
+    return function_ == AggregatingFunction::sum || function_ == AggregatingFunction::avg ||
+           function_ == AggregatingFunction::stddev;
+  }
+  // Whether a key's first word leads to more; see CellStore.
   bool has_cells() const {
-    return function_ == AggregatingFunction::percentile ||
+    return (is_real_ && has_sums()) || function_ == AggregatingFunction::percentile ||
            function_ == AggregatingFunction::distinct;
   }
   std::string_view name() const;
@@ -64,8 +70,8 @@ class Aggregator {
   Word step() const { return step_; }
   Word levels() const { return levels_; }
 
-  // llquantize: the bucket for a value.
-  std::size_t log_linear_bucket(Wide value) const;
+  // For llquantize, and any histogram of doubles.
+  std::size_t find_bucket(Wide value) const;
 
   std::vector<Bucket> buckets() const;
 
@@ -79,11 +85,14 @@ class Aggregator {
   bool operator==(const Aggregator& other) const;
 
  private:
+  void set_real_buckets();
   void set_linear(Word lower, Word upper, Word step);
   void set_log_linear(Word factor, Word low, Word high, Word steps);
 
   AggregatingFunction function_;
   std::vector<Word> parameters_;
+  bool is_real_;
+  RealBuckets real_buckets_;
   Word base_ = 0;
   Word step_ = 0;
   Word levels_ = 0;

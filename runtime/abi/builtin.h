@@ -21,6 +21,8 @@ struct Action;
 enum class Takes : std::uint8_t {
   // A D type, named by the parameter; receives one word. A `string` is never NULL.
   typed,
+  // An integer or a double; receives it, then 1 if it is a double.
+  number,
   // A string or NULL.
   string_or_null,
   // A pointer that is written through, which a string cannot be.
@@ -94,6 +96,7 @@ struct Literal {
 
 struct Builtin {
   std::string_view name;
+  // A type; or "number", which is a double or an int64_t as its first argument is.
   std::string_view result = "void";
   std::vector<Parameter> parameters = {};
   Effect effect = Effect::none;

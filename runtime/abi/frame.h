@@ -25,6 +25,8 @@ enum class FaultKind : std::uint8_t {
   missing_field = 100,
   // A signed result does not fit in 64 bits.
   overflow = 101,
+  // An integer type does not hold a double's whole part; the value is the double.
+  bad_cast = 102,
   // No error: the rest of the clause is skipped.
   abandoned = 255,
 };
@@ -129,8 +131,8 @@ struct Services {
   Word (*intern_stack)(Frame*, Word value);
   Word (*shorten_string)(Frame*, Word string);
   Word (*compare_strings)(Frame*, Word left, Word right);
-  Word (*log_linear_bucket)(Frame*, Word aggregation, Word bits, Word is_negative);
-  // For percentile() and distinct(). Returns 0 if memory is exhausted.
+  Word (*find_bucket)(Frame*, Word aggregation, Word bits, Word is_negative);
+  // For a function that has cells. Returns 0 if memory is exhausted.
   Word (*add_sample)(Frame*, Word aggregation, Word* words, Word bits, Word is_negative);
 
   // Loops nest. `next_key` is for the innermost one, which it ends by giving null.

@@ -24,6 +24,8 @@ struct Conversion {
   bool is_aggregated = false;
   // h, l, ll and the like. An argument's size comes from its type, so these only force `%d` signed.
   bool has_length = false;
+
+  bool is_real() const { return std::string_view("eEfgG").find(letter) != std::string_view::npos; }
 };
 
 struct PrintFormat {

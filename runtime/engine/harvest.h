@@ -22,11 +22,8 @@ class Harvest {
     const Table& table = from.table();
     for (std::size_t i = 0; i < table.size(); ++i) {
       Entry& entry = entries_.emplace_back(copy_of(table.key(i)), copy_of(table.value(i)));
-      if (const Table* cells =
-              spec_->aggregator.has_cells() ? from.cells(table.value(i)) : nullptr) {
-        entry.cells = copy_of(cells->words());
-        cell_count_ += cells->size();
-      }
+      entry.cells = copy_of(from.cells(table.value(i)));
+      cell_count_ += entry.cells.size() / 2;
     }
     for_each_string([&](Word id) { texts_.emplace_back(strings[id]); });
   }
@@ -41,13 +38,8 @@ class Harvest {
   // Adds the keys and cells, with no samples. That is harmless if the rows are then handled again,
   // since they have the same.
   bool make_room(Aggregation& into) const {
-    const std::vector<Word> blank(spec_->aggregator.words(), spec_->aggregator.initial_word());
     return std::ranges::all_of(entries_, [&](const Entry& entry) {
-      std::vector<Word> cells = entry.cells;
-      for (std::size_t count = 1; count < cells.size(); count += 2) {
-        cells[count] = 0;
-      }
-      return into.merge_entry(entry.key, blank, cells);
+      return into.reserve_entry(entry.key, entry.words, entry.cells);
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/base/output/real_text.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/base/spelling.h"
 
@@ -22,6 +23,8 @@ std::string Incidents::describe(const Fault& fault) const {
       return "divide-by-zero";
     case FaultKind::overflow:
       return "overflow: the result does not fit in 64 bits with a sign";
+    case FaultKind::bad_cast:
+      return fmt::format("{} does not fit in this integer type", real_text(real_of(fault.value)));
     case FaultKind::out_of_scratch:
       return fmt::format("out of scratch space for {}", counted(bits, "byte"));
     case FaultKind::bad_size:
@@ -37,7 +40,8 @@ std::string Incidents::describe(const Fault& fault) const {
 }
 
 void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault& fault) {
-  if (fault.kind == FaultKind::overflow || fault.kind == FaultKind::out_of_scratch) {
+  if (fault.kind == FaultKind::overflow || fault.kind == FaultKind::bad_cast ||
+      fault.kind == FaultKind::out_of_scratch) {
     overflows_.insert(site);
   }
   if (std::uint64_t& count = faults_[site]; count >= shown_per_site) {

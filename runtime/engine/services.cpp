@@ -152,10 +152,10 @@ Word compare_strings(Machine& machine, Word left, Word right) {
   return machine.text(left).compare(machine.text(right));
 }
 
-Word log_linear_bucket(Machine& machine, Word aggregation, Word bits, Word is_negative) {
+Word find_bucket(Machine& machine, Word aggregation, Word bits, Word is_negative) {
   return static_cast<Word>(machine.aggregation(aggregation)
                                .spec()
-                               .aggregator.log_linear_bucket(widen(bits, is_negative != 0)));
+                               .aggregator.find_bucket(widen(bits, is_negative != 0)));
 }
 
 Word add_sample(Machine& machine, Word aggregation, Word* words, Word bits, Word is_negative) {
@@ -219,7 +219,7 @@ const Services& engine_services() {
       .intern_stack = Guarded<intern_stack>::call,
       .shorten_string = Guarded<shorten_string>::call,
       .compare_strings = Guarded<compare_strings>::call,
-      .log_linear_bucket = Guarded<log_linear_bucket>::call,
+      .find_bucket = Guarded<find_bucket>::call,
       .add_sample = Guarded<add_sample>::call,
       .begin_loop = Guarded<begin_loop>::call,
       .next_key = Guarded<next_key>::call,

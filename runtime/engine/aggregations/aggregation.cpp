@@ -7,21 +7,13 @@
 #include <numeric>
 
 #include "runtime/base/error.h"
+#include "runtime/base/real_order.h"
 #include "runtime/engine/aggregations/deviation.h"
 #include "runtime/engine/aggregations/percentile.h"
+#include "runtime/engine/aggregations/real_sums.h"
 
 namespace dtq {
 namespace {
-
-Wide wide_at(const Word* words) {
-  Wide number = 0;
-  std::memcpy(&number, words, sizeof(number));
-  return number;
-}
-
-void store_wide(Word* words, Wide number) {
-  std::memcpy(words, &number, sizeof(number));
-}
 
 // Adds two numbers of several words each.
 void add_with_carry(std::span<const Word> from, Word* into) {
@@ -33,23 +25,13 @@ void add_with_carry(std::span<const Word> from, Word* into) {
   }
 }
 
-SampleRange range_of(const Word* percentile) {
-  return {percentile[1], wide_at(percentile + 2), wide_at(percentile + 4)};
-}
-
-void extend_range(Word* percentile, Wide least, Wide greatest) {
-  const SampleRange known = range_of(percentile);
-  store_wide(percentile + 2, known.count == 0 ? least : std::min(known.least, least));
-  store_wide(percentile + 4, known.count == 0 ? greatest : std::max(known.greatest, greatest));
-}
-
 }  // namespace
 
 Aggregation::Aggregation(const AggregationSpec& spec, MemoryBudget& budget)
     : spec_(spec),
-      budget_(budget),
 
-      table_(spec.keys.size(), spec.aggregator.words(), spec.aggregator.initial_word(), budget) {}
+      table_(spec.keys.size(), spec.aggregator.words(), spec.aggregator.initial_word(), budget),
+      cells_(spec.name, budget) {}
 
 const std::vector<Bucket>& Aggregation::buckets() const {
   if (buckets_.empty()) {
@@ -67,47 +49,25 @@ void Aggregation::clear() {
 
 void Aggregation::retain(const std::vector<bool>& is_kept) {
   table_.retain(is_kept);
-  std::vector<std::unique_ptr<Table>> kept;
-  for (std::size_t entry = 0; entry < table_.size() && !cells_.empty(); ++entry) {
-    if (Word& place = table_.value(entry)[0]; place != 0) {
-      kept.push_back(std::move(cells_[place - 1]));
-      place = static_cast<Word>(kept.size());
-    }
-  }
-  cells_ = std::move(kept);
-}
-
-void Aggregation::add_count(Word& total, Word count) const {
-  if (__builtin_add_overflow(total, count, &total)) {
-    throw Error(fmt::format("a count of `{}` does not fit in 64 bits", spec_.name));
-  }
-}
-
-bool Aggregation::add_to_cell(Word* words, Word cell, Word count) {
-  if (words[0] == 0) {
-    cells_.push_back(std::make_unique<Table>(1, 1, 0, budget_));
-    words[0] = static_cast<Word>(cells_.size());
-  }
-  Word* total = cells_[words[0] - 1]->insert<1>(&cell);
-  if (total != nullptr) {
-    add_count(*total, count);
-  }
-  return total != nullptr;
+  cells_.retain_those_of(table_);
 }
 
 bool Aggregation::add_sample(Word* words, Wide sample) {
-  if (spec_.aggregator.function() == AggregatingFunction::distinct) {
-    return add_to_cell(words, static_cast<Word>(sample), 1);
+  const Aggregator& aggregator = spec_.aggregator;
+  switch (aggregator.function()) {
+    case AggregatingFunction::distinct:
+      return cells_.add(words, static_cast<Word>(sample), 1);
+    case AggregatingFunction::percentile:
+      return Percentile(words, cells_, aggregator).add(sample);
+    default:
+      return RealSums(words, cells_, aggregator).add(real_of_ordered(sample));
   }
-  if (!add_to_cell(words, percentile_cell(sample), 1)) {
-    return false;
-  }
-  extend_range(words, sample, sample);
-  ++words[1];
-  return true;
 }
 
 Wide Aggregation::unscaled_result(std::span<const Word> words) const {
+  if (spec_.aggregator.is_real() && spec_.aggregator.has_sums()) {
+    return ordered_of(RealSums::result(spec_.aggregator.function(), words, cells(words)));
+  }
   switch (spec_.aggregator.function()) {
     case AggregatingFunction::sum:
       return wide_at(words.data());
@@ -119,12 +79,9 @@ Wide Aggregation::unscaled_result(std::span<const Word> words) const {
     case AggregatingFunction::stddev:
       return standard_deviation(words[0], wide_at(&words[1]), words.subspan<3, 3>());
     case AggregatingFunction::percentile:
-      return words[1] == 0 || words[0] == 0
-                 ? 0
-                 : value_at_rank(cells(words)->words(), spec_.aggregator.rank_among(words[1]),
-                                 range_of(words.data()));
+      return Percentile::result(spec_.aggregator, words, cells(words));
     case AggregatingFunction::distinct:
-      return words[0] == 0 ? 0 : cells(words)->size();
+      return cells(words).size() / 2;
     default:  // one count, or a histogram's
       return std::accumulate(words.begin(), words.end(), Wide{0});
   }
@@ -139,6 +96,19 @@ Wide Aggregation::result(std::span<const Word> words) const {
         spec_.name, shown));
   }
   return shown;
+}
+
+double Aggregation::real_result(std::span<const Word> words) const {
+  const Aggregator& aggregator = spec_.aggregator;
+  double whole = 0;
+  if (aggregator.has_real_result()) {
+    whole = real_of_ordered(unscaled_result(words));
+  } else if (aggregator.has_sums()) {
+    whole = RealSums::result(aggregator.function(), RealSums::of_integers(aggregator, words), {});
+  } else {
+    whole = static_cast<double>(unscaled_result(words));
+  }
+  return whole / static_cast<double>(divisor_);
 }
 
 Aggregation::Rank Aggregation::rank(std::span<const Word> words) const {
@@ -168,20 +138,12 @@ void Aggregation::merge_words(std::span<const Word> from, std::span<Word> into) 
       add_with_carry(from.subspan(3), &into[3]);
       [[fallthrough]];
     case AggregatingFunction::avg:
-      add_count(into[0], from[0]);
+      cells_.add_count(into[0], from[0]);
       add_with_carry(from.subspan(1, 2), &into[1]);
-      break;
-    case AggregatingFunction::percentile:
-      if (const SampleRange range = range_of(from.data()); range.count != 0) {
-        extend_range(into.data(), range.least, range.greatest);
-        add_count(into[1], range.count);
-      }
-      break;
-    case AggregatingFunction::distinct:
       break;
     default:
       for (std::size_t i = 0; i < from.size(); ++i) {
-        add_count(into[i], from[i]);
+        cells_.add_count(into[i], from[i]);
       }
       break;
   }
@@ -191,9 +153,7 @@ bool Aggregation::merge(const Aggregation& other) {
   bool is_whole = true;
   for (std::size_t entry = 0; entry < other.table_.size(); ++entry) {
     const std::span<const Word> words = other.table_.value(entry);
-    const Table* cells = spec_.aggregator.has_cells() ? other.cells(words) : nullptr;
-    is_whole &= merge_entry(other.table_.key(entry), words,
-                            cells != nullptr ? cells->words() : std::span<const Word>());
+    is_whole &= merge_entry(other.table_.key(entry), words, other.cells(words));
   }
   return is_whole;
 }
@@ -204,12 +164,32 @@ bool Aggregation::merge_entry(std::span<const Word> key, std::span<const Word> w
   if (own == nullptr) {
     return false;
   }
-  merge_words(words, {own, words.size()});
-  bool is_whole = true;
-  for (std::size_t i = 0; i < cells.size(); i += 2) {
-    is_whole &= add_to_cell(own, cells[i], cells[i + 1]);
+  const Aggregator& aggregator = spec_.aggregator;
+  if (!aggregator.has_cells()) {
+    merge_words(words, {own, words.size()});
+    return true;
   }
-  return is_whole;
+  switch (aggregator.function()) {
+    case AggregatingFunction::distinct:
+      return cells_.add_all(own, cells);
+    case AggregatingFunction::percentile:
+      return Percentile(own, cells_, aggregator).merge(words, cells);
+    default:
+      return RealSums(own, cells_, aggregator).merge(words, cells);
+  }
+}
+
+bool Aggregation::reserve_entry(std::span<const Word> key, std::span<const Word> words,
+                                std::vector<Word> cells) {
+  for (std::size_t count = 1; count < cells.size(); count += 2) {
+    cells[count] = 0;
+  }
+  std::vector<Word> blank(words.size(), spec_.aggregator.initial_word());
+  if (spec_.aggregator.function() == AggregatingFunction::percentile) {
+    blank.assign(words.begin(), words.end());
+    blank[Percentile::count_word] = 0;
+  }
+  return merge_entry(key, blank, cells);
 }
 
 }  // namespace dtq

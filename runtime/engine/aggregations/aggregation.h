@@ -5,14 +5,12 @@
 #include <vector>
 
 #include "runtime/abi/program.h"
+#include "runtime/engine/aggregations/cell_store.h"
 #include "runtime/engine/state/table.h"
 
 namespace dtq {
 
 // One `@name`. Compiled code updates its table; this class reads and reshapes it.
-//
-// percentile() and distinct() need more than a few words for a key, so each of their keys has a
-// table of "cells": how often each range of values, or each value, has been seen.
 class Aggregation {
  public:
   Aggregation(const AggregationSpec& spec, MemoryBudget& budget);
@@ -27,11 +25,11 @@ class Aggregation {
   // Keeps the keys whose flag is set.
   void retain(const std::vector<bool>& is_kept);
 
-  // Gives a key of percentile() or distinct() a sample. False if the budget has no room for it.
+  // For a function that has cells. False if the budget has no room for the sample.
   bool add_sample(Word* words, Wide sample);
-  // Null if the key has had no sample.
-  const Table* cells(std::span<const Word> words) const {
-    return words[0] == 0 ? nullptr : cells_[words[0] - 1].get();
+  // Each of a key's cells, followed by its count.
+  std::span<const Word> cells(std::span<const Word> words) const {
+    return spec_.aggregator.has_cells() ? cells_.of(words.data()) : std::span<const Word>();
   }
 
   // Calls `visit` with all the words that may be the ids of strings.
@@ -39,9 +37,9 @@ class Aggregation {
   void for_each_held(Visit visit) const {
     for (std::size_t entry = 0; entry < table_.size(); ++entry) {
       visit(table_.key(entry));
-    }
-    for (std::size_t i = 0; i < cells_.size() && spec_.aggregator.counts_strings(); ++i) {
-      visit(cells_[i]->words());
+      if (spec_.aggregator.counts_strings()) {
+        visit(cells(table_.value(entry)));
+      }
     }
   }
 
@@ -53,10 +51,13 @@ class Aggregation {
   bool is_printed() const { return is_printed_; }
   void mark_printed() { is_printed_ = true; }
 
-  // What one key's words come to. For a histogram, the sum of its counts.
+  // What one key's words come to. For a histogram, the sum of its counts; for a double, its
+  // ordered_of().
   Wide unscaled_result(std::span<const Word> words) const;
-  // The same, as it is shown. Throws Error if no type of 64 bits holds it.
+  // An integer result, as it is shown. Throws Error if no type of 64 bits holds it.
   Wide result(std::span<const Word> words) const;
+  // Any result as it is shown, but with its fraction.
+  double real_result(std::span<const Word> words) const;
 
   // What a key's words are sorted by.
   struct Rank {
@@ -73,19 +74,18 @@ class Aggregation {
   // The same for one key. `cells` has each cell followed by its count.
   bool merge_entry(std::span<const Word> key, std::span<const Word> words,
                    std::span<const Word> cells);
+  // Takes the memory that merging it will need, but adds none of its samples.
+  bool reserve_entry(std::span<const Word> key, std::span<const Word> words,
+                     std::vector<Word> cells);
 
  private:
   void merge_words(std::span<const Word> from, std::span<Word> into) const;
-  void add_count(Word& total, Word count) const;
-  bool add_to_cell(Word* words, Word cell, Word count);
 
   const AggregationSpec& spec_;
   // Made when first needed.
   mutable std::vector<Bucket> buckets_;
-  MemoryBudget& budget_;
   Table table_;
-  // A key's first word is its place here, plus one.
-  std::vector<std::unique_ptr<Table>> cells_;
+  CellStore cells_;
   Word divisor_ = 1;
   bool is_printed_ = false;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/base/real_order.h"
+
 namespace dtq {
 namespace {
 
@@ -13,9 +15,10 @@ struct SortedRow {
   std::size_t row;
 };
 
-// Integers of the type are in the same order as these.
+// Numbers of the type are in the same order as these.
 std::uint64_t in_order(Type type, Word key) {
-  return static_cast<std::uint64_t>(key) ^ (type->is_signed ? std::uint64_t{1} << 63 : 0);
+  const auto bits = static_cast<std::uint64_t>(type.is_real() ? ordered_of(real_of(key)) : key);
+  return bits ^ (type->is_signed || type.is_real() ? std::uint64_t{1} << 63 : 0);
 }
 
 template <typename Precedes>

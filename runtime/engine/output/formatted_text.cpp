@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <ctime>
 
@@ -110,13 +111,12 @@ void append_value(std::string& out, const FieldLayout& field, Type type, Word wo
     append_text(out, field, strings[word]);
   } else if (letter == 'S') {
     append_text(out, field, escaped(strings[word]));
-  } else if (!type.is(TypeKind::floating)) {
-    append_integer(out, field, word, type->size, type->is_signed);
-  } else if (type->size == sizeof(float)) {
-    append_by_libc(out, field, {&letter, 1},
-                   double{std::bit_cast<float>(static_cast<std::int32_t>(word))});
+  } else if (type.is_real()) {
+    append_real(out, field, real_of(word));
+  } else if (field.conversion.is_real()) {
+    append_real(out, field, static_cast<double>(widen(word, type->is_signed && word < 0)));
   } else {
-    append_by_libc(out, field, {&letter, 1}, std::bit_cast<double>(word));
+    append_integer(out, field, word, type->size, type->is_signed);
   }
 }
 
@@ -172,6 +172,17 @@ void convert(std::string& out, OutputFile* file, const PrintFormat& format,
 }
 
 }  // namespace
+
+void append_real(std::string& out, const FieldLayout& field, double real) {
+  const Conversion& conversion = field.conversion;
+  // The sign of a NaN differs between processors.
+  real = std::isnan(real) ? std::abs(real) : real;
+  if (conversion.letter == 'f' && (conversion.flags.empty() || conversion.flags == "-")) {
+    append_padded(out, field, fmt::format("{:.{}f}", real, field.precision.value_or(6)));
+  } else {
+    append_by_libc(out, field, {&conversion.letter, 1}, real);
+  }
+}
 
 void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,
                     bool is_signed) {

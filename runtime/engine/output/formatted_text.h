@@ -39,6 +39,8 @@ void write_formatted(OutputFile& output, const PrintFormat& format, std::span<co
                      const AggregatedWriter& write_aggregated = {},
                      const AddressNamer& name_address = {});
 
+void append_real(std::string& out, const FieldLayout& field, double real);
+
 // `size` is that of the value's type, in bytes.
 void append_integer(std::string& out, const FieldLayout& field, Word value, std::size_t size,
                     bool is_signed);

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "runtime/abi/stack_text.h"
-#include "runtime/engine/aggregations/report.h"
 #include "runtime/base/output/real_text.h"
+#include "runtime/engine/aggregations/report.h"
 
 namespace dtq {
 namespace {
@@ -15,7 +15,10 @@ std::vector<Bin> filled_bins(const Aggregation& aggregation, std::span<const Wor
   const std::vector<Bucket>& buckets = aggregation.buckets();
   std::vector<Bin> bins;
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i] != 0) {
+    if (weights[i] != 0 && aggregation.spec().aggregator.is_real()) {
+      bins.push_back({.count = weights[i] / aggregation.divisor(),
+                      .range = Bin::Range{buckets[i].from, buckets[i].to}});
+    } else if (weights[i] != 0) {
       const Wide low = buckets[i].low;
       const Wide open_end = fits_signed(low) ? Wide{std::numeric_limits<Word>::max()}
                                              : Wide{std::numeric_limits<std::uint64_t>::max()};
@@ -33,6 +36,9 @@ std::vector<Bin> filled_bins(const Aggregation& aggregation, std::span<const Wor
 }  // namespace
 
 Value plain_value(Type type, Word word, const StringPool& strings) {
+  if (type.is_real()) {
+    return real_of(word);
+  }
   if (!type.is_string() && !type.is_composite()) {
     const bool needs_sign_bit = !type->is_signed && type->size == sizeof(Word);
     return needs_sign_bit ? Value(static_cast<std::uint64_t>(word)) : Value(wrap_to(type, word));
@@ -59,6 +65,10 @@ AggregationResult plain_aggregation(const Aggregation& aggregation, const Option
     AggregationResult::Row& row = result.rows[i];
     for (std::size_t key = 0; key < spec.keys.size(); ++key) {
       row.keys.push_back(plain_value(spec.keys[key], report.key(i)[key], strings));
+    }
+    if (spec.aggregator.has_real_result()) {
+      row.real = aggregation.real_result(report.value(i, 0));
+      continue;
     }
     const Wide value = aggregation.result(report.value(i, 0));
     row.value = static_cast<Word>(value);

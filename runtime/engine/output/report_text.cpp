@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/base/output/real_text.h"
 #include "runtime/engine/output/traced_text.h"
 
 namespace dtq {
@@ -37,6 +38,31 @@ BucketRange shown_buckets(const Aggregator& aggregator, std::span<const Word> we
   return {first - (first > margin ? 1 : 0), last + (last + 1 + margin < weights.size() ? 1 : 0)};
 }
 
+// The rows of a histogram. One of doubles has NaN's last, and very many between 0 and 1, of which
+// only those near a sample are shown.
+std::vector<std::size_t> shown_rows(const Aggregation& aggregation, std::span<const Word> weights) {
+  const Aggregator& aggregator = aggregation.spec().aggregator;
+  const std::size_t numbers = weights.size() - (aggregator.is_real() ? 1 : 0);
+  const auto magnitude = [&](std::size_t i) {
+    return std::abs(aggregation.buckets()[i].magnitude);
+  };
+  const auto [first, last] = shown_buckets(aggregator, weights.first(numbers));
+  long double least = aggregator.function() == AggregatingFunction::quantize ? 1 : 0;
+  for (std::size_t i = first; i <= last; ++i) {
+    least = weights[i] != 0 && magnitude(i) > 0 ? std::min(least, magnitude(i) / 2) : least;
+  }
+  std::vector<std::size_t> rows;
+  for (std::size_t i = first; i <= last; ++i) {
+    if (magnitude(i) == 0 || magnitude(i) >= least) {
+      rows.push_back(i);
+    }
+  }
+  if (numbers < weights.size() && weights.back() != 0) {
+    rows.push_back(numbers);
+  }
+  return rows;
+}
+
 void append_histogram(std::string& out, const Aggregation& aggregation,
                       std::span<const Word> weights) {
   long double total = 0;
@@ -50,10 +76,10 @@ void append_histogram(std::string& out, const Aggregation& aggregation,
   const int right = bar_width - left;
 
   out += "\n           value  ------------- Distribution ------------- count    \n";
-  const auto [first, last] = shown_buckets(aggregation.spec().aggregator, weights);
-  for (std::size_t i = first; i <= last; ++i) {
+  const std::vector<std::size_t> rows = shown_rows(aggregation, weights);
+  for (const std::size_t i : rows) {
     std::string_view label = aggregation.buckets()[i].label;
-    if (i == first && label.starts_with("abs() ")) {
+    if (i == rows[0] && label.starts_with("abs() ")) {
       label.remove_prefix(label.find('<'));  // no negative value is shown
     }
     const long double share =
@@ -74,6 +100,8 @@ void append_key(std::string& out, Type type, Word key, const StringPool& strings
     append_stack(out, strings[key], style.stack_indent);
   } else if (type.is_string()) {
     append_column(out, strings[key], 50);
+  } else if (type.is_real()) {
+    append(out, " {:>16}", real_text(real_of(key)));
   } else {
     append(out, " {:>{}}", widen(key, type->is_signed && key < 0),
            (type->size * 2) + (type->size < sizeof(std::int32_t) ? 1 : 0));
@@ -90,6 +118,8 @@ void append_row(std::string& out, const Report& report, std::size_t row, const S
     const Aggregation& aggregation = *report.columns()[column];
     if (aggregation.spec().aggregator.is_histogram()) {
       append_histogram(out, aggregation, report.value(row, column));
+    } else if (aggregation.spec().aggregator.has_real_result()) {
+      append(out, " {:>16.15g}", aggregation.real_result(report.value(row, column)));
     } else {
       append(out, " {:>16}", aggregation.result(report.value(row, column)));
     }
@@ -108,6 +138,8 @@ void write_formatted_row(OutputFile& output, const Report& report, std::size_t r
     const Aggregation& aggregation = *report.columns()[column];
     if (aggregation.spec().aggregator.is_histogram()) {
       append_histogram(out, aggregation, report.value(row, column));
+    } else if (field.conversion.is_real()) {
+      append_real(out, field, aggregation.real_result(report.value(row, column)));
     } else {
       const Wide result = aggregation.result(report.value(row, column));
       Conversion conversion = field.conversion;

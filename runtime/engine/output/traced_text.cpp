@@ -7,6 +7,7 @@
 #include "runtime/abi/frame.h"
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/output/output_file.h"
+#include "runtime/base/output/real_text.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq {
@@ -119,6 +120,11 @@ class ObjectWriter {
     if (type.is_string()) {
       return fmt::format("\"{}\"", bytes.substr(0, bytes.find('\0')));
     }
+    if (type.is_real() && type->size <= sizeof(double)) {
+      return real_text(type->size == sizeof(float)
+                           ? std::bit_cast<float>(static_cast<std::int32_t>(number))
+                           : real_of(number));
+    }
     if (!type.is_integer()) {
       return fmt::format("{:#x}", static_cast<std::uint64_t>(number));
     }
@@ -158,7 +164,11 @@ void append_traced(std::string& out, Type type, Word word, const StringPool& str
     buffer.resize(std::max(type->size, buffer.size()) + 1);
     append_hex_dump(out, buffer);
   } else if (options.raw_bytes) {
-    append_hex_dump(out, {reinterpret_cast<const char*>(&word), type->size});
+    append_hex_dump(
+        out, {reinterpret_cast<const char*>(&word), type.is_real() ? sizeof word : type->size});
+  } else if (type.is_real()) {
+    append(out, "{}{:>{}}", options.quiet ? "" : " ", real_text(real_of(word)),
+           options.quiet ? 0 : column_width(type));
   } else if (type.is_string()) {
     append_column(out, strings[word], options.quiet ? 0 : 33);
   } else {

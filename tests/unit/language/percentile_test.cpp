@@ -47,15 +47,6 @@ TEST_CASE("percentile: merged parts are within 1% of the sorted samples' value")
   });
 }
 
-TEST_CASE("percentile: the cells are few, and in order") {
-  CHECK(percentile_cell(std::numeric_limits<Word>::max()) -
-            percentile_cell(std::numeric_limits<Word>::min()) <
-        7500);
-  CHECK(percentile_cell(127) == 127);
-  CHECK(percentile_cell(128) == percentile_cell(129));
-  CHECK(percentile_cell(130) == 129);
-}
-
 TEST_CASE("distinct: merged parts count each value once") {
   check_property(100, [] {
     const std::vector<Word> samples = random_samples();
@@ -72,7 +63,7 @@ TEST_CASE("histograms: a value lies within the bounds of its bin") {
     const Word sample = *rc::gen::arbitrary<Word>() >> *rc::gen::element(0, 46, 54, 59);
     MemoryBudget budget = {1 << 30};
     Aggregation aggregation(spec, budget);
-    aggregation.table().insert(&sample)[aggregator.log_linear_bucket(sample)] = 1;
+    aggregation.table().insert(&sample)[aggregator.find_bucket(sample)] = 1;
     const Bin bin = plain_aggregation(aggregation, {}, StringPool()).rows.at(0).bins.at(0);
     RC_ASSERT(bin.low <= sample && sample <= bin.high);
   });
