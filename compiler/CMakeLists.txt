@@ -19,4 +19,4 @@ target_link_libraries(dtq_backend PRIVATE dtq_compiler_headers ${llvm_libraries}
 
 file(GLOB compiler_files CONFIGURE_DEPENDS *.cpp source/*.cpp check/*.cpp plan/*.cpp)
 add_library(dtq_compiler STATIC ${compiler_files})
-target_link_libraries(dtq_compiler PUBLIC dtq_compiler_headers PRIVATE dtq_parse dtq_backend)
+target_link_libraries(dtq_compiler PUBLIC dtq_compiler_headers PRIVATE dtq_parse dtq_backend dtq_re2)

@@ -14,50 +14,10 @@
 namespace dtq {
 namespace {
 
-__extension__ using Wide = __int128;
-
-// A word times 100 times ten to this power still fits in a Wide.
-constexpr Word most_decimals = 15;
-
-Wide magnitude(Wide number) {
-  return number < 0 ? -number : number;
-}
-
-// The magnitude of a quotient, in units of its last decimal. Halves are rounded up.
-Wide scaled_quotient(Wide dividend, Wide divisor, Word decimals) {
-  for (; decimals > 0; --decimals) {
-    dividend *= 10;
-  }
-  return (magnitude(dividend) + (magnitude(divisor) / 2)) / magnitude(divisor);
-}
-
-std::string quotient_text(Wide dividend, Wide divisor, Word decimals) {
-  const Wide scaled = scaled_quotient(dividend, divisor, decimals);
-  std::string digits = fmt::format("{:0{}}", scaled, decimals + 1);
-  if (decimals > 0) {
-    digits.insert(digits.size() - decimals, ".");
-  }
-  return scaled != 0 && (dividend < 0) != (divisor < 0) ? "-" + digits : digits;
-}
-
-// With three digits, in the first unit that is large enough once they are rounded.
-std::string text_in_units(Word number, std::span<const ShownUnit> units) {
-  const ShownUnit* unit = units.data();
-  while (unit != &units.back() &&
-         scaled_quotient(number, unit->size, 0) * unit->size >= (unit + 1)->size) {
-    ++unit;
-  }
-  Word decimals = unit->size == 1 ? 0 : 2;
-  while (decimals > 0 && scaled_quotient(number, unit->size, decimals) >= 1000) {
-    --decimals;
-  }
-  return quotient_text(number, unit->size, decimals) + unit->name;
-}
-
 Word checked_decimals(Word decimals) {
-  if (decimals < 0 || decimals > most_decimals) {
+  if (decimals < 0 || decimals > most_shown_decimals) {
     throw Fault{FaultKind::illegal_operation, 0,
-                fmt::format("there can be 0 to {} decimals, not {}", most_decimals, decimals)};
+                fmt::format("there can be 0 to {} decimals, not {}", most_shown_decimals, decimals)};
   }
   return decimals;
 }
@@ -65,22 +25,22 @@ Word checked_decimals(Word decimals) {
 Word format_quotient(Machine& machine, Arguments arguments) {
   const Word decimals = checked_decimals(arguments.size() > 2 ? arguments[2] : 2);
   return machine.make_string(
-      arguments[1] == 0 ? "-" : quotient_text(arguments[0], arguments[1], decimals));
+      arguments[1] == 0 ? "-" : decimal_text(arguments[0], arguments[1], decimals));
 }
 
 Word format_percent(Machine& machine, Arguments arguments) {
   const Word decimals = checked_decimals(arguments.size() > 2 ? arguments[2] : 1);
   return machine.make_string(
       arguments[1] == 0 ? "-"
-                        : quotient_text(Wide{arguments[0]} * 100, arguments[1], decimals) + "%");
+                        : decimal_text(Wide{arguments[0]} * 100, arguments[1], decimals) + "%");
 }
 
 Word format_duration(Machine& machine, Arguments arguments) {
-  return machine.make_string(text_in_units(arguments[0], shown_time_units));
+  return machine.make_string(unit_text(arguments[0], shown_time_units));
 }
 
 Word format_size(Machine& machine, Arguments arguments) {
-  return machine.make_string(text_in_units(arguments[0], shown_size_units));
+  return machine.make_string(unit_text(arguments[0], shown_size_units));
 }
 
 Word parse_decimal(Machine& machine, Arguments arguments) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
+#include "compiler/source/foreign_idioms.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {
@@ -19,11 +20,9 @@ std::string aggregating_hint(const syntax::Expression& call, std::span<const Bui
       names.emplace_back(builtin.name);
     }
   }
-  if (call.kind == Kind::call && call.operands[0].text == "hist") {
-    return "did you mean `quantize`?";
-  }
-  const std::string hint =
-      call.kind == Kind::call ? did_you_mean(call.operands[0].text, names) : "";
+  const std::string name = call.kind == Kind::call ? call.operands[0].text : "";
+  const std::string_view foreign = foreign_function_hint(name);
+  const std::string hint = foreign.empty() ? did_you_mean(name, names) : std::string(foreign);
   return hint.empty() ? "such as count(), sum(x), avg(x), max(x) or quantize(x)" : hint;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
+#include "compiler/source/foreign_idioms.h"
 #include "compiler/source/limits.h"
 #include "runtime/base/spelling.h"
 
@@ -20,8 +21,9 @@ using Kind = syntax::Expression::Kind;
   for (const Builtin& builtin : builtins) {
     known.emplace_back(builtin.name);
   }
+  const std::string_view foreign = foreign_function_hint(name.text);
   fail(name.location, fmt::format("there is no function `{}`", name.text),
-       did_you_mean(name.text, known));
+       foreign.empty() ? did_you_mean(name.text, known) : foreign);
 }
 
 [[noreturn]] void refuse_argument(const Parameter& parameter, const Builtin& builtin,
@@ -112,6 +114,9 @@ const tree::Node& Checker::check_call(const Expression& call) {
   if (builtin->effect == Effect::asserts) {
     return check_assertion(*builtin, call);
   }
+  if (const Node* shown = check_cell_form(*builtin, call)) {
+    return *shown;
+  }
   if (const Node* answer = check_requirement(*builtin, call)) {
     return *answer;
   }
@@ -157,6 +162,8 @@ void Checker::add_arguments(const Builtin& builtin, Expressions arguments, Nodes
       add_formatted(arguments.subspan(i), words, action);
     } else if (parameter.takes == Takes::cells) {
       add_cells(arguments.subspan(i), words, action);
+    } else if (parameter.takes == Takes::pattern && arguments[i].kind == Kind::string) {
+      words.push_back(&literal(arguments[i].as_pattern, where));
     } else if (parameter.takes == Takes::report) {
       add_report(arguments.subspan(i), action);
     } else if (parameter.takes == Takes::aggregation) {

@@ -31,6 +31,7 @@ void Checker::check_item(const syntax::Clause& clause) {
     }
   }
 
+  clause_.descriptions = checked.descriptions;
   clause_.is_dead = clause_.signatures.empty();
 
   const std::optional<Expression> predicate = predicate_of(clause);

@@ -47,9 +47,16 @@ const tree::Node& Checker::to_pointer(const Node& node) {
   return node.type.is_string() ? wrap(Op::string_address, (*types_)["char *"], node) : decay(node);
 }
 
+// It keeps its name, by which row() knows a NULL.
+const tree::Node& Checker::changed_constant(Node node, Word number, Type type) {
+  node.value = number;
+  node.type = type;
+  return make(std::move(node));
+}
+
 const tree::Node& Checker::to_real(const Node& node, Type type) {
   if (node.type.is_real() && node.type->size <= type->size) {
-    return node.is_constant() ? constant(node.value, type, node.location)
+    return node.is_constant() ? changed_constant(node, node.value, type)
                               : as_value(wrap(Op::retype, type, node));
   }
   if (!node.is_constant()) {
@@ -59,8 +66,8 @@ const tree::Node& Checker::to_real(const Node& node, Type type) {
       node.type.is_real()
           ? real_of(node.value)
           : static_cast<double>(widen(node.value, node.type->is_signed && node.value < 0));
-  return as_value(constant(word_of(type->size == sizeof(float) ? static_cast<float>(real) : real),
-                           type, node.location));
+  const bool is_float = type->size == sizeof(float);
+  return as_value(changed_constant(node, word_of(is_float ? static_cast<float>(real) : real), type));
 }
 
 const tree::Node& Checker::truncated(const Node& real, Type type) {
@@ -84,7 +91,7 @@ const tree::Node& Checker::to_integer(const Node& node, Type type) {
   }
   const bool is_kept = keeps_bits(node.type, type);
   if (node.is_constant()) {
-    return constant(is_kept ? node.value : wrap_to(type, node.value), type, node.location);
+    return changed_constant(node, is_kept ? node.value : wrap_to(type, node.value), type);
   }
   return wrap(is_kept ? Op::retype : Op::narrow, type, node);
 }

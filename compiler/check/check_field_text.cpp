@@ -4,6 +4,7 @@
 
 #include "compiler/check/checker.h"
 #include "compiler/check/field_use.h"
+#include "compiler/check/named_arguments.h"
 
 namespace dtq {
 namespace {
@@ -40,6 +41,12 @@ const tree::Node& Checker::check_field_text(const Expression& call) {
     discover_field(path, name.location);
   }
   if (!is_raw && !is_held_as(false) && !is_held_as(true)) {
+    if (const Node* argument = named_arguments().read(path, nullptr, where)) {
+      const Node& spelt =
+          argument->type.is_string() ? *argument : call_subroutine("lltostr", {argument}, where);
+      return make(
+          {Op::conditional, string_, where, {named_arguments().test_for(*argument), &spelt, text}});
+    }
     if (!has_anywhere(environment_.catalogue, path)) {
       as_value(follow_path(path, name.location));  // fails, with the names that there are
     }

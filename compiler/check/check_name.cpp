@@ -106,7 +106,8 @@ const tree::Node& Checker::check_name(const Expression& expression) {
 
 const tree::Node* Checker::builtin_variable(const Expression& name) {
   if (name.text == "NULL") {
-    return &constant(0, int_, name.location);
+    // row() tells it from a 0 by its name.
+    return &make({.op = Op::constant, .type = int_, .location = name.location, .name = "NULL"});
   }
   if (name.text == "inputname") {
     if (!environment_.input_name) {
@@ -212,6 +213,11 @@ void Checker::refuse_undeclared(const Expression& name) const {
     }
     if (std::get_if<External>(find_symbol(name.text)) != nullptr) {
       fail(name.location, fmt::format("`{}` is external, and a trace does not hold it", name.text));
+    }
+    const std::string hint = respelling_hint(name.text, clause_.signatures);
+    if (std::ranges::count(script_.variables, name.text, &tree::Variable::name) == 0 &&
+        !hint.empty()) {
+      fail(name.location, fmt::format("there is no variable `{}`", name.text), hint);
     }
     if (find_builtin(name.text) != nullptr || find_function(name) != nullptr) {
       fail(name.location, fmt::format("`{}` is a function", name.text),

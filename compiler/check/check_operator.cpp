@@ -16,10 +16,6 @@ using tree::Arithmetic;
 constexpr auto spellings = std::to_array<std::string_view>(
     {"+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="});
 
-bool is_long_character(const syntax::Expression& operand) {
-  return operand.kind == syntax::Expression::Kind::character && operand.text.size() > 1;
-}
-
 bool are_comparable_as_strings(const tree::Node& left, const tree::Node& right) {
   const auto is_text = [](const tree::Node& node) { return node.type.is_text() || is_null(node); };
   return is_text(left) && is_text(right) && (left.type.is_string() || right.type.is_string());
@@ -45,8 +41,6 @@ void refuse_operands(const syntax::Expression& expression, Type left, Type right
     hint = "strjoin() joins strings, and strtoll() reads the number in one";
   } else if ((left.is_string() || right.is_string()) && is_arithmetic) {
     hint = number_hint;
-  } else if (std::ranges::any_of(expression.operands, is_long_character)) {
-    hint = "strings are written in double quotes";
   } else if (left.is_number() && right.is_number()) {
     hint = cast_hint;
   } else if (left.is_real() || right.is_real()) {

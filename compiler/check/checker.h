@@ -37,6 +37,8 @@ class Restore {
 inline constexpr std::string_view number_hint =
     "strtoll() reads the number in a string, and `--field-type NAME=int` makes a log's field one";
 
+class NamedArguments;
+
 class Checker {
  public:
   // Without `guesses`, dead code that reads an unknown field is dropped.
@@ -52,6 +54,8 @@ class Checker {
   std::size_t progress() const { return script_.nodes.size(); }
 
  private:
+  friend class CallNodes;
+
   using Node = tree::Node;
   using Op = tree::Op;
   using Nodes = std::vector<const Node*>;
@@ -128,6 +132,7 @@ class Checker {
 
   // What the clause being checked fires on, and has done so far.
   struct ClauseState {
+    std::vector<tree::Description> descriptions = {};
     std::vector<const Signature*> signatures = {};
     // Within code that a constant condition, or the lack of any probe, keeps from running.
     bool is_dead = false;
@@ -272,6 +277,9 @@ class Checker {
 
   // check_arguments.cpp
   const Node& follow_path(std::string path, const Location& where);
+  // Null unless one of the clause's probes carries it.
+  const Node* field_at(const std::string& path, const Location& where);
+  NamedArguments& named_arguments();
   const Node& unknown_path(std::string path, const Location& where);
   void discover_field(std::string_view path, const Location& where) const;
 
@@ -282,6 +290,7 @@ class Checker {
   bool has_probes(const syntax::Name& description, bool is_required,
                   std::vector<const Signature*>& signatures);
   bool has_fact(const syntax::Name& fact, std::span<const Signature* const> signatures);
+  std::optional<bool> has_named_argument(const Expression& call, bool is_required);
   bool is_recorded(const Expression& call, bool is_required);
 
   // check_field_text.cpp
@@ -304,6 +313,7 @@ class Checker {
   const Node& to_string(const Node& node);
   const Node& to_pointer(const Node& node);
   const Node& to_integer(const Node& node, Type type);
+  const Node& changed_constant(Node node, Word number, Type type);
   const Node& to_real(const Node& node, Type type);
   const Node& truncated(const Node& real, Type type);
   // A constant such as 1e6 as an integer. Anything else stays as it is.
@@ -368,6 +378,8 @@ class Checker {
 
   // check_row.cpp
   void add_cells(Expressions arguments, Nodes& words, Action& action);
+  // Null unless the call is of as_duration() or its kin.
+  const Node* check_cell_form(const Builtin& builtin, const Expression& call);
 
   // check_assertion.cpp
   const Node& check_assertion(const Builtin& builtin, const Expression& call);
@@ -434,6 +446,8 @@ class Checker {
   // The assertion whose condition is being checked: its operands, and what is known of them.
   std::set<const Expression*> watched_;
   std::vector<Witness> witnesses_;
+
+  std::shared_ptr<NamedArguments> named_arguments_;
 
   const Unit* unit_ = nullptr;
   Bindings bindings_;

@@ -49,6 +49,8 @@ struct Expression {
   std::string text = {};
   std::vector<Expression> operands = {};
   std::shared_ptr<const TypeName> type = {};
+  // Of a string: its bytes if it is given as a pattern.
+  std::string as_pattern = {};
 };
 
 struct Statement {

@@ -184,6 +184,7 @@ class SyntaxBuilder {
       set(Kind::string);
       for (antlr4::tree::TerminalNode* part : text->STRING_LITERAL()) {
         result.text += unquote(token(part->getSymbol()).text);
+        result.as_pattern += unquote(token(part->getSymbol()).text, Escapes::pattern);
       }
     } else if (auto* binary = dynamic_cast<P::BinaryContext*>(&node)) {
       set(Kind::binary, binary->op);

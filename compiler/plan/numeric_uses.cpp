@@ -53,7 +53,9 @@ bool NumericUses::is_numeric(const Node& parent, std::size_t position,
     case Op::dereference:
       return false;
     case Op::call:
-      return parent.builtin->effect != Effect::copies_in || position > 0;
+      // format_call() leaves out an address that is made up.
+      return (parent.builtin->effect != Effect::copies_in || position > 0) &&
+             !parent.builtin->name.starts_with("__format ");
     case Op::arithmetic:
       if (parent.arithmetic == tree::Arithmetic::add) {
         return is_parent_numeric;

@@ -13,6 +13,7 @@ Plan make_plan(const tree::Script& script, const Options& options, const Environ
   plan_storage(script, plan);
   plan_capture(script, environment, warnings, plan);
   plan_order(script, plan);
+  plan_calls(script, plan);
   if (environment.trace && environment.trace->is_live) {
     plan_memory(script, environment.catalogue, plan);
   }

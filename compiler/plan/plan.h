@@ -40,6 +40,7 @@ void plan_capture(const tree::Script& script, const Environment& environment, Wa
                   Plan& plan);
 // After plan_capture().
 void plan_order(const tree::Script& script, Plan& plan);
+void plan_calls(const tree::Script& script, Plan& plan);
 // Only for a live source.
 void plan_memory(const tree::Script& script, const Catalogue& catalogue, Plan& plan);
 

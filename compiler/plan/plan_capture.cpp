@@ -49,6 +49,8 @@ class ClausePlanner {
     }
     for (const tree::Description& description : clause_.descriptions) {
       check_clock(description);
+      plan_.acts_before_end |= (acts_ || clause_.has_default_action) &&
+                               description.probes != std::vector{end_probe};
       spec.enablings.push_back(plan_.enablings.size());
       plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
       plan_.enablings.back().is_library = clause_.is_library;
@@ -124,6 +126,7 @@ class ClausePlanner {
   }
 
   void plan_call(const Node& node) {
+    acts_ |= node.builtin->perform != nullptr;
     prints_ |= node.builtin->perform != nullptr && node.builtin->effect != Effect::asserts;
     if (node.builtin->effect == Effect::reads_symbols) {
       plan_.reads_symbols = true;
@@ -189,6 +192,7 @@ class ClausePlanner {
   CapturePlan& plan_;
   std::vector<const Probe*> probes_;
   bool fires_on_trace_ = false;
+  bool acts_ = false;
   bool prints_ = false;
   bool reads_memory_ = false;
   ColumnMask columns_ = 0;

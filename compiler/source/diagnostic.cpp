@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/source/foreign_idioms.h"
+
 namespace dtq {
 namespace {
 
@@ -42,7 +44,9 @@ std::string render(std::string_view severity, const Location& where, std::string
 }  // namespace
 
 void fail(const Location& where, std::string_view cause, std::string_view hint) {
-  throw CompileError(render("error", where, cause, hint));
+  // Another language's syntax trips any stage, which cannot then know the real cause.
+  const std::string foreign = foreign_syntax_hint(where);
+  throw CompileError(render("error", where, cause, foreign.empty() ? hint : foreign));
 }
 
 void Warnings::add(const Location& where, std::string_view cause, std::string_view hint) {

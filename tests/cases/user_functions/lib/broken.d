@@ -1,0 +1,4 @@
+function int broken(int x)
+{
+	return x + missing;
+}

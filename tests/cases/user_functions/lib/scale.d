@@ -1,0 +1,1 @@
+function double scaled(double x, double unit) { return x / unit; }

@@ -1,0 +1,3 @@
+#pragma D depends_on library scale.d
+
+function double kilobytes(int64_t bytes) { return scaled(bytes, 1000); }
