@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -37,21 +38,25 @@ std::string source_of(const TraceInfo& info) {
   return info.backend.empty() ? format : fmt::format("{} by {}", format, info.backend);
 }
 
-std::string describe(const std::string& name, const Change& change) {
-  const std::string start = fmt::format("{} {}", cell_text(name, change.cell), change.verb());
+std::string describe(const Difference& difference, const Change& change) {
+  const Measure& measure = difference.measure;
+  const std::string start =
+      fmt::format("{} {}", cell_text(difference.name, change.cell), change.verb());
+  const std::string before = measure.text_of(change.before.value_or(0));
+  const std::string after = measure.text_of(change.after.value_or(0));
   if (!change.before || !change.after) {
     return fmt::format("{}: it {} {}", start, change.after ? "is" : "was",
-                       change.after ? *change.after : *change.before);
+                       change.after ? after : before);
   }
   const std::string share = change.percentage();
-  return fmt::format("{} from {} to {} ({:+}{})", start, *change.before, *change.after,
-                     change.amount(), share.empty() ? "" : ", " + share);
+  return fmt::format("{} from {} to {} ({}{})", start, before, after,
+                     measure.text_of_change(change.amount()), share.empty() ? "" : ", " + share);
 }
 
 // "2 grew, 1 went away".
 std::string tally(const std::vector<Change>& changes) {
   std::vector<std::string> parts;
-  for (const std::string_view verb : {"grew", "shrank", "appeared", "went away"}) {
+  for (const std::string_view verb : {"grew", "shrank", "changed", "appeared", "went away"}) {
     if (const auto count = std::ranges::count(changes, verb, &Change::verb); count > 0) {
       parts.push_back(fmt::format("{} {}", count, verb));
     }
@@ -61,10 +66,10 @@ std::string tally(const std::vector<Change>& changes) {
 
 void compare_figures(const std::string& name, const Figures& before, const Figures& after,
                      const Tolerance& tolerance, Finding& finding) {
-  finding.difference = {name, after.function, pair_up(before, after)};
+  finding.difference = {name, after.measure, pair_up(before, after)};
   std::vector<Change>& changes = finding.difference.changes;
   std::erase_if(changes, [&](const Change& change) {
-    return tolerance.admits(change, after.counts_from_zero());
+    return tolerance.admits(change, after.measure.counts_from_zero());
   });
   if (changes.empty()) {
     return;
@@ -73,27 +78,27 @@ void compare_figures(const std::string& name, const Figures& before, const Figur
     return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
   });
   finding.fail(status::failed_check,
-               fmt::format("@{} differs from the baseline: {}", name, tally(changes)));
+               fmt::format("{} differs from the baseline: {}", name_text(name), tally(changes)));
   for (const Change& change : changes) {
-    finding.details.push_back(describe(name, change));
+    finding.details.push_back(describe(finding.difference, change));
   }
 }
 
 Finding compare_aggregation(const std::string& path, const std::string& name,
                             const Snapshot& baseline, const Snapshot& run,
                             const Tolerance& tolerance) {
-  Finding finding = {Finding::Kind::baseline, "@" + name, path};
+  Finding finding = {Finding::Kind::baseline, name_text(name), path};
   const auto before = baseline.find(name);
   const auto after = run.find(name);
   if (after == run.end()) {
     finding.fail(status::failed_check,
-                 fmt::format("@{} went away: the script does not have it", name));
+                 fmt::format("{} went away: the script does not have it", finding.name));
   } else if (before == baseline.end()) {
     compare_figures(name, {}, after->second, tolerance, finding);
-  } else if (before->second.function != after->second.function) {
+  } else if (before->second.measure.function != after->second.measure.function) {
     finding.fail(status::failed_check,
-                 fmt::format("@{} is a {}(), and in the baseline a {}()", name,
-                             after->second.function, before->second.function));
+                 fmt::format("{} is a {}(), and in the baseline a {}()", finding.name,
+                             after->second.measure.function, before->second.measure.function));
   } else {
     compare_figures(name, before->second, after->second, tolerance, finding);
   }
@@ -137,14 +142,14 @@ Baseline::Baseline(std::string path, Tolerances tolerances, bool is_updated)
 
 void Baseline::require_fit(const std::vector<std::string>& names) const {
   for (const auto& [name, tolerance] : tolerances_.named()) {
-    if (std::ranges::count(names, name) == 0) {
+    if (std::ranges::none_of(names, std::bind_front(Tolerances::covers, name))) {
       const std::string hint = did_you_mean(name, names);
-      throw Error(fmt::format("--tolerance names @{}, which the script does not have{}{}", name,
-                              hint.empty() ? "" : "; ", hint));
+      throw Error(fmt::format("--tolerance names {}, which the script does not have{}{}",
+                              name_text(name), hint.empty() ? "" : "; ", hint));
     }
   }
   if (std::ranges::all_of(names, [&](const std::string& name) { return ignores(name); })) {
-    throw Error("the script has no aggregation to hold to a baseline");
+    throw Error("the script has no aggregation or table to hold to a baseline");
   }
 }
 
@@ -158,10 +163,22 @@ std::string Baseline::describe_other_source(const TraceInfo& run) const {
                      source);
 }
 
+// A script may have come to print tables of the aggregations that its baseline holds.
+void Baseline::compare(Snapshot run, Verdict& verdict) const {
+  std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });
+  const auto is_column = [](const auto& entry) { return is_of_table(entry.first); };
+  if (!stored_.has_tables && !std::ranges::all_of(run, is_column) &&
+      std::erase_if(run, is_column) > 0) {
+    verdict.notes.push_back(path_ +
+                            " holds only aggregations; --update-baseline adds the script's tables");
+  }
+  std::ranges::move(compare_with_baseline(path_, stored_.snapshot, run, tolerances_),
+                    std::back_inserter(verdict.findings));
+}
+
 void Baseline::apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const {
   if (!is_updated_) {
-    std::ranges::move(compare_with_baseline(path_, stored_.snapshot, run, tolerances_),
-                      std::back_inserter(verdict.findings));
+    compare(std::move(run), verdict);
     return;
   }
   std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });

@@ -10,7 +10,7 @@
 
 namespace dtq::check {
 
-// A finding for each aggregation that has keys in either. `path` is the baseline's.
+// A finding for each aggregation and column that has keys in either. `path` is the baseline's.
 std::vector<Finding> compare_with_baseline(const std::string& path, const Snapshot& baseline,
                                            const Snapshot& run, const Tolerances& tolerances);
 
@@ -20,9 +20,9 @@ class Baseline {
   // Reads the file; or if it is to be updated, sees that nothing else would be overwritten.
   Baseline(std::string path, Tolerances tolerances, bool is_updated);
 
-  // Before the run: `names` are the script's aggregations.
+  // Before the run: `names` are those of the script's Snapshot.
   void require_fit(const std::vector<std::string>& names) const;
-  bool ignores(const std::string& aggregation) const { return tolerances_[aggregation].is_any; }
+  bool ignores(const std::string& name) const { return tolerances_[name].is_any; }
 
   // Sources see different events, and take different times. Empty if the run's is the baseline's.
   std::string describe_other_source(const TraceInfo& run) const;
@@ -32,6 +32,8 @@ class Baseline {
   void apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const;
 
  private:
+  void compare(Snapshot run, Verdict& verdict) const;
+
   std::string path_;
   Tolerances tolerances_;
   bool is_updated_;

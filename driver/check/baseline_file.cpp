@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <limits>
+#include <ranges>
 
 #include "runtime/base/error.h"
 #include "runtime/base/unicode.h"
@@ -15,7 +16,8 @@ namespace dtq::check {
 namespace {
 
 constexpr std::string_view signature = "dtq baseline ";
-constexpr std::int64_t version = 2;
+constexpr std::int64_t version = 3;
+constexpr std::int64_t version_without_tables = 2;
 
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0);
@@ -38,13 +40,13 @@ class Parser {
       }
       require(is_at_end(), "expected the end of the line");
     }
-    return {std::move(source_), std::move(snapshot_)};
+    return {std::move(source_), std::move(snapshot_), version_ > version_without_tables};
   }
 
  private:
   void parse_version() {
     expect(signature);
-    version_ = number(try_number<std::int64_t>());
+    version_ = static_cast<std::int64_t>(number().integer());
     if (version_ < 1 || version_ > version) {
       throw Error(fmt::format("{} is a baseline of version {}, and this dtq reads up to version {}",
                               name_, version_, version));
@@ -53,28 +55,38 @@ class Parser {
 
   void parse_entry() {
     require(!take("<<<<<<<"), "a merge has left a conflict here");
-    expect("@");
-    const std::string aggregation = word();
+    const std::string name = owner();
     if (take(":")) {
       skip_blanks();
-      require(snapshot_.try_emplace(aggregation, Figures{word()}).second,
+      require(snapshot_.try_emplace(name, Figures{{word()}}).second,
               "this aggregation has begun before");
       return;
     }
-    const auto figures = snapshot_.find(aggregation);
+    const auto figures = snapshot_.find(name);
     require(figures != snapshot_.end(), "no earlier line gives this aggregation's function");
     Cell cell = {take("[") ? keys() : std::vector<Value>()};
-    if (figures->second.is_histogram()) {
+    if (figures->second.measure.is_histogram()) {
       cell.bucket = range();
       // In version 1 the lowest bucket of quantize() also had the least integer.
-      if (version_ == 1 && figures->second.function == "quantize" &&
+      if (version_ == 1 && figures->second.measure.function == "quantize" &&
           cell.bucket->low == std::numeric_limits<std::int64_t>::min()) {
-        ++cell.bucket->low;
+        cell.bucket->low = cell.bucket->low + 1;
       }
     }
     expect("=");
-    require(figures->second.values.try_emplace(std::move(cell), number(try_wide())).second,
+    require(figures->second.values.try_emplace(std::move(cell), number()).second,
             "an earlier line has the same keys");
+  }
+
+  // As in a Snapshot.
+  std::string owner() {
+    if (version_ > version_without_tables && !rest_.starts_with('@')) {
+      const std::string column = rest_.starts_with('"') ? string() : word(".");
+      require(is_of_table(column), "expected `@` or a table's column");
+      return column;
+    }
+    expect("@");
+    return word();
   }
 
   std::vector<Value> keys() {
@@ -93,10 +105,7 @@ class Parser {
     if (rest_.starts_with('"')) {
       return string();
     }
-    if (const auto value = try_number<std::int64_t>()) {
-      return *value;
-    }
-    return number(try_number<std::uint64_t>());
+    return number().value();
   }
 
   Stack stack() {
@@ -137,47 +146,57 @@ class Parser {
     return next;
   }
 
-  Range range() {
+  Bounds range() {
     using Limits = std::numeric_limits<std::int64_t>;
-    const std::optional<Wide> low = try_wide();
+    const std::optional<Amount> low = try_number();
     if (take("..")) {
-      return {low.value_or(Limits::min()), try_wide().value_or(Limits::max())};
+      return {low.value_or(Limits::min()), try_number().value_or(Limits::max())};
     }
     require(low.has_value(), "expected a bucket, such as 4..7");
     return {*low, *low};
   }
 
-  std::string word() {
-    const auto* end = std::ranges::find_if(
-        rest_, [](unsigned char next) { return std::isalnum(next) == 0 && next != '_'; });
+  std::string word(std::string_view also = "") {
+    const auto* end = std::ranges::find_if(rest_, [&](char next) {
+      return std::isalnum(static_cast<unsigned char>(next)) == 0 && next != '_' &&
+             also.find(next) == std::string_view::npos;
+    });
     std::string text(rest_.begin(), end);
     rest_.remove_prefix(text.size());
     return text;
   }
 
   template <typename Number>
-  std::optional<Number> try_number() {
-    skip_blanks();
+  static std::optional<Amount> whole_of(std::string_view text) {
     Number value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    if (error != std::errc()) {
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value);
+    return error == std::errc() && end == last ? std::optional<Amount>(value) : std::nullopt;
+  }
+
+  std::optional<Amount> try_number() {
+    skip_blanks();
+    std::string_view text = rest_.substr(0, rest_.find_first_of(" \t\r,]="));
+    text = text.substr(0, text.find(".."));
+    rest_.remove_prefix(text.size());
+    if (text.empty()) {
       return std::nullopt;
     }
-    rest_.remove_prefix(end - rest_.data());
-    return value;
-  }
-
-  template <typename Number>
-  Number number(std::optional<Number> value) const {
-    require(value.has_value(), "expected an integer of up to 64 bits");
-    return *value;
-  }
-
-  std::optional<Wide> try_wide() {
-    if (const std::optional<std::int64_t> value = try_number<std::int64_t>()) {
-      return *value;
+    if (text.find_first_not_of("-0123456789") != std::string_view::npos) {
+      const std::optional<Amount> real = whole_of<double>(text);
+      require(real.has_value(), "expected a number");
+      return real;
     }
-    return try_number<std::uint64_t>();
+    const std::optional<Amount> integer =
+        text.starts_with('-') ? whole_of<std::int64_t>(text) : whole_of<std::uint64_t>(text);
+    require(integer.has_value(), "expected an integer of up to 64 bits");
+    return integer;
+  }
+
+  Amount number() {
+    const std::optional<Amount> value = try_number();
+    require(value.has_value(), "expected a number");
+    return *value;
   }
 
   void skip_blanks() {
@@ -216,14 +235,16 @@ class Parser {
 }  // namespace
 
 std::string baseline_text(const StoredBaseline& baseline) {
+  const bool has_tables = std::ranges::any_of(baseline.snapshot | std::views::keys, is_of_table);
   std::string text =
-      fmt::format("{}{}\nsource {}\n", signature, version, describe(Value(baseline.source)));
+      fmt::format("{}{}\nsource {}\n", signature, has_tables ? version : version_without_tables,
+                  describe(Value(baseline.source)));
   for (const auto& [name, figures] : baseline.snapshot) {
     if (!figures.values.empty()) {
-      text += fmt::format("\n@{}: {}\n", name, figures.function);
+      text += fmt::format("\n{}: {}\n", name_text(name), figures.measure.function);
     }
     for (const auto& [cell, value] : figures.values) {
-      text += fmt::format("{} = {}\n", cell_text(name, cell), value);
+      text += fmt::format("{} = {}\n", cell_text(name, cell), value.text());
     }
   }
   return text;
@@ -235,8 +256,8 @@ bool looks_like_baseline(std::string_view text) {
 
 StoredBaseline parse_baseline(std::string_view name, std::string_view text) {
   if (!looks_like_baseline(text)) {
-    throw Error(
-        fmt::format("{} is no baseline: it does not begin with `{}{}`", name, signature, version));
+    throw Error(fmt::format("{} is no baseline: it does not begin with `{}{}`", name, signature,
+                            version_without_tables));
   }
   return Parser(name).parse(without_byte_order_mark(text));
 }

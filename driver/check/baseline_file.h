@@ -8,6 +8,11 @@
 //
 //   @sizes: quantize
 //   @sizes["write"] 64..127 = 3
+//
+// It is of version 3 if the script has tables:
+//
+//   calls.TOTAL: column
+//   calls.TOTAL["read"] = 1250
 #pragma once
 
 #include <string>
@@ -21,9 +26,11 @@ struct StoredBaseline {
   // How the run was traced. Empty in version 1.
   std::string source;
   Snapshot snapshot;
+  // Once it is read: whether its script had tables, if only empty ones.
+  bool has_tables = false;
 };
 
-// Empty aggregations are left out.
+// Empty aggregations and columns are left out.
 std::string baseline_text(const StoredBaseline& baseline);
 
 // Whether the text begins as a baseline of any version does.

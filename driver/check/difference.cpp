@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
+#include <iterator>
 #include <span>
 #include <utility>
 
 #include "driver/formats/csv.h"
+#include "driver/formats/markdown.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
 namespace {
@@ -20,7 +23,7 @@ std::vector<Changes> split_by_keys(Changes changes) {
   std::vector<Changes> groups;
   while (!changes.empty()) {
     const auto end = std::ranges::find_if(
-        changes, [&](const Change& change) { return change.cell.keys != changes[0].cell.keys; });
+        changes, [&](const Change& change) { return !change.cell.has_keys_of(changes[0].cell); });
     groups.emplace_back(changes.begin(), end);
     changes = {end, changes.end()};
   }
@@ -29,17 +32,19 @@ std::vector<Changes> split_by_keys(Changes changes) {
 
 std::vector<Change> ranked(const std::vector<Change>& changes, bool only_changed) {
   const std::vector<Changes> groups = split_by_keys(changes);
-  std::vector<std::pair<Wide, std::size_t>> order;
+  std::vector<std::pair<Amount, std::size_t>> order;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    Wide size = 0;
+    Amount size = 0;
     for (const Change& change : groups[i]) {
-      size += change.size();
+      size = size + change.size();
     }
     if (!only_changed || !std::ranges::all_of(groups[i], &Change::is_none)) {
-      order.emplace_back(-size, i);
+      order.emplace_back(size, i);
     }
   }
-  std::ranges::sort(order);
+  std::ranges::sort(order, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first > b.first : a.second < b.second;
+  });
   std::vector<Change> result;
   for (const auto& [rank, group] : order) {
     result.insert(result.end(), groups[group].begin(), groups[group].end());
@@ -47,12 +52,36 @@ std::vector<Change> ranked(const std::vector<Change>& changes, bool only_changed
   return result;
 }
 
-std::string value_text(const std::optional<Wide>& value, const char* absence = "-") {
-  return value ? fmt::format("{}", *value) : absence;
+bool has_amount(const Difference& difference, const Change& change) {
+  return (change.before && change.after) || difference.measure.counts_from_zero();
 }
 
-bool has_amount(const Difference& difference, const Change& change) {
-  return (change.before && change.after) || Figures{difference.function}.counts_from_zero();
+// The old value, the new one, the change, and that as a share or as a word.
+std::array<std::string, 4> shown_change(const Difference& difference, const Change& change) {
+  const Measure& measure = difference.measure;
+  const auto shown = [&](const std::optional<Amount>& value) {
+    return value ? measure.text_of(*value) : "-";
+  };
+  if (change.is_none()) {
+    return {shown(change.before), shown(change.after)};
+  }
+  return {shown(change.before), shown(change.after),
+          has_amount(difference, change) ? measure.text_of_change(change.amount()) : "",
+          change.before && change.after ? change.percentage() : std::string(change.verb())};
+}
+
+std::string title_of(const Difference& difference) {
+  return is_of_table(difference.name)
+             ? visible(difference.name)
+             : fmt::format("@{}: {}", difference.name, difference.measure.function);
+}
+
+std::size_t most_keys(const Difference& difference) {
+  std::size_t most = 0;
+  for (const Change& change : difference.changes) {
+    most = std::max(most, change.cell.keys.size());
+  }
+  return most;
 }
 
 void end_line(std::string& text, std::string_view line) {
@@ -62,17 +91,13 @@ void end_line(std::string& text, std::string_view line) {
 
 void write_table(std::string& text, const Difference& difference) {
   constexpr auto layout = "{:>12} {:>12} {:>12} {:>10}  {}";
-  text += fmt::format("\n@{}: {}\n", difference.name, difference.function);
-  const bool has_keys = !difference.changes[0].cell.keys.empty();
-  end_line(text, fmt::format(layout, "OLD", "NEW", "CHANGE", "", has_keys ? "KEYS" : ""));
-
+  text += fmt::format("\n{}\n", title_of(difference));
+  std::string keys = visible(fmt::to_string(fmt::join(difference.measure.key_names, ", ")));
+  keys = keys.empty() && most_keys(difference) > 0 ? "KEYS" : keys;
+  end_line(text, fmt::format(layout, "OLD", "NEW", "CHANGE", "", keys));
   for (const Change& change : difference.changes) {
-    const bool has_both = change.before && change.after;
-    const bool shows_amount = !change.is_none() && has_amount(difference, change);
-    const std::string share = has_both ? change.percentage() : std::string(change.verb());
-    end_line(text, fmt::format(layout, value_text(change.before), value_text(change.after),
-                               shows_amount ? fmt::format("{:+}", change.amount()) : "",
-                               change.is_none() ? "" : share, keys_text(change.cell.keys)));
+    const auto [before, after, amount, share] = shown_change(difference, change);
+    end_line(text, fmt::format(layout, before, after, amount, share, keys_text(change.cell.keys)));
   }
 }
 
@@ -80,37 +105,61 @@ void write_table(std::string& text, const Difference& difference) {
 void write_histogram(std::string& text, const Difference& difference, Changes buckets) {
   constexpr auto layout = "{:>22} {:>9} |{:<16} {:>9} |{:<16} {:>9}";
   constexpr double width = 16;
-  const auto length = [](const std::optional<Wide>& count) {
-    return std::abs(static_cast<double>(count.value_or(0)));
+  const auto length = [](const std::optional<Amount>& count) {
+    return std::abs(count.value_or(0).real());
   };
   double longest = 1;
   for (const Change& bucket : buckets) {
     longest = std::max({longest, length(bucket.before), length(bucket.after)});
   }
-  const auto bar = [&](const std::optional<Wide>& count) {
+  const auto bar = [&](const std::optional<Amount>& count) {
     return std::string(static_cast<std::size_t>(std::ceil(width * length(count) / longest)), '@');
   };
   text += fmt::format("\n{}: {}\n", cell_text(difference.name, {buckets[0].cell.keys}),
-                      difference.function);
+                      difference.measure.function);
   end_line(text, fmt::format(layout, "VALUES", "OLD", "", "NEW", "", "CHANGE"));
   for (const Change& bucket : buckets) {
-    end_line(text, fmt::format(layout, range_text(*bucket.cell.bucket), bucket.before.value_or(0),
-                               bar(bucket.before), bucket.after.value_or(0), bar(bucket.after),
-                               bucket.is_none() ? "" : fmt::format("{:+}", bucket.amount())));
+    const std::string amount = difference.measure.text_of_change(bucket.amount());
+    end_line(text, fmt::format(layout, bucket.cell.bucket->text(), bucket.before.value_or(0).text(),
+                               bar(bucket.before), bucket.after.value_or(0).text(),
+                               bar(bucket.after), bucket.is_none() ? "" : amount));
+  }
+}
+
+void write_markdown(std::string& text, const Difference& difference) {
+  const Measure& measure = difference.measure;
+  std::vector<Value> sample = difference.changes[0].cell.keys;
+  sample.resize(most_keys(difference), "");
+  std::vector<MarkdownColumn> columns = markdown_key_columns(sample);
+  for (std::size_t i = 0; i < measure.key_names.size(); ++i) {
+    columns[i].name = measure.key_names[i];
+  }
+  if (measure.is_histogram()) {
+    columns.push_back({"values", true});
+  }
+  columns.insert(columns.end(), {{"old", true}, {"new", true}, {"change", true}, {"", true}});
+  text += fmt::format("\n{}\n\n{}", code_span(title_of(difference)), markdown_heading(columns));
+  for (const Change& change : difference.changes) {
+    std::vector<std::string> cells;
+    std::ranges::transform(change.cell.keys, std::back_inserter(cells), markdown_cell);
+    cells.resize(sample.size());
+    if (change.cell.bucket) {
+      cells.push_back(change.cell.bucket->text());
+    }
+    std::ranges::move(shown_change(difference, change), std::back_inserter(cells));
+    text += markdown_row(cells);
   }
 }
 
 void write_row(std::string& text, const Difference& difference, const Change& change,
                std::size_t key_count) {
   append_csv_cells(text, difference.name, change.cell.keys, key_count);
-  // A cell that is in no histogram has no bounds either.
-  using Limits = std::numeric_limits<std::int64_t>;
-  const Range range = change.cell.bucket.value_or(Range{Limits::min(), Limits::max()});
-  text += fmt::format(",{},{},{},{},{}\n",
-                      range.low == Limits::min() ? "" : fmt::format("{}", range.low),
-                      range.high == Limits::max() ? "" : fmt::format("{}", range.high),
-                      value_text(change.before, ""), value_text(change.after, ""),
-                      has_amount(difference, change) ? fmt::to_string(change.amount()) : "");
+  const auto plain = [](const std::optional<Amount>& value) {
+    return value ? value->portable_text() : "";
+  };
+  text += fmt::format(",{},{},{},{}\n", change.cell.bucket ? csv_bounds(*change.cell.bucket) : ",",
+                      plain(change.before), plain(change.after),
+                      has_amount(difference, change) ? plain(change.amount()) : "");
 }
 
 }  // namespace
@@ -121,10 +170,13 @@ std::vector<Difference> find_differences(const Snapshot& before, const Snapshot&
   for (const auto& [name, figures] : after) {
     if (const auto earlier = before.find(name); earlier != before.end()) {
       differences.push_back(
-          {name, figures.function, ranked(pair_up(earlier->second, figures), only_changed)});
+          {name, figures.measure, ranked(pair_up(earlier->second, figures), only_changed)});
     }
   }
   std::erase_if(differences, [](const Difference& one) { return one.changes.empty(); });
+  std::ranges::sort(differences, {}, [](const Difference& one) {
+    return std::pair(!is_of_table(one.name), std::string_view(one.name));
+  });
   return differences;
 }
 
@@ -142,7 +194,18 @@ std::string diff_text(const std::vector<Difference>& differences) {
   return text.erase(0, 1);
 }
 
+std::string diff_markdown(const std::vector<Difference>& differences) {
+  std::string text;
+  for (const Difference& difference : differences) {
+    write_markdown(text, difference);
+  }
+  return text;
+}
+
 std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count) {
+  for (const Difference& difference : differences) {
+    key_count = std::max(key_count, most_keys(difference));
+  }
   std::string text = "name";
   for (std::size_t i = 1; i <= key_count; ++i) {
     text += fmt::format(",key{}", i);

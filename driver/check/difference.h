@@ -7,20 +7,22 @@
 
 namespace dtq::check {
 
-// One aggregation in two runs.
+// One aggregation, or one column of a table, in two runs.
 struct Difference {
   std::string name;
-  std::string function;
+  Measure measure;
   // The greatest first; in a histogram, the buckets of each key together and from the lowest.
   std::vector<Change> changes;
 };
 
 // The runs are of one script. With `only_changed`, a histogram that has changed stays whole.
+// Tables come first.
 std::vector<Difference> find_differences(const Snapshot& before, const Snapshot& after,
                                          bool only_changed);
 
 std::string diff_text(const std::vector<Difference>& differences);
-// With that many columns for keys.
+std::string diff_markdown(const std::vector<Difference>& differences);
+// With at least that many columns for keys.
 std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count);
 
 }  // namespace dtq::check

@@ -1,12 +1,17 @@
 #include "driver/check/final_figures.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "runtime/base/error.h"
 
 namespace dtq::check {
 namespace {
 
 bool is_blank(const AggregationResult& aggregation) {
-  return std::ranges::all_of(aggregation.rows, [](const auto& row) { return row.value == 0; });
+  return std::ranges::all_of(aggregation.rows,
+                             [](const auto& row) { return Amount::of(row) == 0; });
 }
 
 }  // namespace
@@ -28,7 +33,14 @@ void FinalFigures::on_report(std::uint64_t time,
   next_.on_report(time, aggregations);
 }
 
-FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end) const {
+FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end,
+                                          std::span<const TableResult> tables) const {
+  for (const TableResult& table : tables) {
+    if (table.rows_left_out > 0) {
+      throw Error(fmt::format("the table `{}` has too many rows to compare; raise -x statesize",
+                              table.name));
+    }
+  }
   Totals result;
   for (AggregationResult& aggregation : at_end) {
     const auto found = prints_.find(aggregation.name);
@@ -42,7 +54,7 @@ FinalFigures::Totals FinalFigures::totals(std::vector<AggregationResult> at_end)
       result.piecemeal.push_back(aggregation.name);
     }
   }
-  result.snapshot = take_snapshot(at_end);
+  result.snapshot = take_snapshot(at_end, tables);
   for (const std::string& name : result.piecemeal) {
     result.snapshot.erase(name);
   }

@@ -19,6 +19,9 @@ class FinalFigures final : public Listener {
 
   void on_printout(const Printout& printout) override { next_.on_printout(printout); }
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
+  void on_row(const Firing& firing, const TableSpec& table, const TableResult::Row& row) override {
+    next_.on_row(firing, table, row);
+  }
   void on_pause() override { next_.on_pause(); }
 
   struct Totals {
@@ -27,7 +30,8 @@ class FinalFigures final : public Listener {
     // the whole of it.
     std::vector<std::string> piecemeal;
   };
-  Totals totals(std::vector<AggregationResult> at_end) const;
+  // Throws Error if a table lacks rows.
+  Totals totals(std::vector<AggregationResult> at_end, std::span<const TableResult> tables) const;
 
  private:
   struct Prints {

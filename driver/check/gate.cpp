@@ -13,6 +13,7 @@
 #include "driver/record/default_recording.h"
 #include "driver/record/open_plan.h"
 #include "driver/session/sightings.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq::check {
 namespace {
@@ -111,12 +112,17 @@ class Gate {
       std::vector<std::string> names;
       std::ranges::transform(session_->program().aggregations, std::back_inserter(names),
                              [](const AggregationSpec& spec) { return spec.name.substr(1); });
+      for (const auto& [name, figures] :
+           take_snapshot({}, KeptTables(session_->program()).take())) {
+        names.push_back(name);
+      }
       baseline_->require_fit(names);
     }
   }
 
   void examine() {
-    writer_ = make_result_writer(channels_.format, session_->program(), channels_.output);
+    writer_ = make_result_writer(channels_.format, session_->program(), channels_.output,
+                                 channels_.messenger);
     Listener nobody;
     FinalFigures figures(survey_, writer_ ? *writer_ : nobody);
     result_ = run(baseline_ ? static_cast<Listener*>(&figures) : writer_.get());
@@ -137,9 +143,11 @@ class Gate {
     const bool wants_aggregations =
         baseline_ ||
         std::ranges::any_of(survey_.scripts, std::bind_front(&Gate::rests_on_tallies, this));
-    Result result =
-        session_->run({writer_ ? unused_text : channels_.output, listener, wants_aggregations,
-                       std::bind_front(&Sightings::add, &sightings)});
+    Result result = session_->run({.output = writer_ ? unused_text : channels_.output,
+                                   .listener = listener,
+                                   .wants_aggregations = wants_aggregations,
+                                   .after_batch = std::bind_front(&Sightings::add, &sightings),
+                                   .wants_tables = baseline_.has_value()});
     // The clock may strike just after a run has come to its end.
     circumstances_.has_timed_out =
         deadline_ && deadline_->has_struck() &&
@@ -191,7 +199,7 @@ class Gate {
   }
 
   void apply_baseline(const FinalFigures& figures) {
-    FinalFigures::Totals totals = figures.totals(std::move(result_->aggregations));
+    FinalFigures::Totals totals = figures.totals(std::move(result_->aggregations), result_->tables);
     for (const std::string& name : totals.piecemeal) {
       if (!baseline_->ignores(name)) {
         throw Error(

@@ -1,14 +1,20 @@
 #include "driver/check/reports.h"
 #include "driver/formats/json_lines.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq::check {
 namespace {
 
 void write_changes(Json& json, const Difference& difference) {
+  const Measure& measure = difference.measure;
   for (const Change& change : difference.changes) {
-    json.begin({{"type", "change"}, {"name", difference.name}, {"function", difference.function}});
+    json.begin({{"type", "change"},
+                {"name", difference.name},
+                {"function", measure.function},
+                {"unit", name_of(measure.unit), measure.unit != TableResult::Unit::none},
+                {"key_names", measure.key_names, is_of_table(difference.name)}});
     json.add({{"keys", change.cell.keys}});
-    if (const std::optional<Range>& bucket = change.cell.bucket) {
+    if (const std::optional<Bounds>& bucket = change.cell.bucket) {
       json.add({{"low", bucket->low}, {"high", bucket->high}});
     }
     json.add({{"old", change.before}, {"new", change.after}});

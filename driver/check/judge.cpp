@@ -22,8 +22,7 @@ std::string describe_briefly(const Failure& failure) {
 }
 
 Finding judge_assertion(const Assertion& assertion) {
-  Finding finding = {Kind::assertion, fmt::format("assert({})", assertion.condition),
-                     assertion.file, assertion.line};
+  Finding finding = {Kind::assertion, assertion.name, assertion.file, assertion.line};
   if (assertion.check_count == 0 && assertion.condition != "0") {
     finding.summary = fmt::format("assertion `{}` was never reached", assertion.condition);
   }
@@ -33,7 +32,8 @@ Finding judge_assertion(const Assertion& assertion) {
   finding.fail(
       status::failed_check,
       fmt::format(
-          "assertion `{}` failed{}", assertion.condition,
+          "assertion `{}` failed{}",
+          assertion.condition == "0" ? assertion.name : assertion.condition,
           assertion.failure_count > 1 ? " " + counted(assertion.failure_count, "time") : ""));
   for (const Failure& failure : assertion.failures) {
     finding.details.push_back(

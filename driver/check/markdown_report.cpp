@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "driver/check/reports.h"
+#include "driver/formats/markdown.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq::check {
@@ -9,26 +10,12 @@ namespace {
 // GitHub refuses a step's summary of over 1 MiB.
 constexpr std::size_t most_details = 30;
 
-// Only as many backticks as began it can end a piece of code.
-std::string delimiter_for(std::string_view text, std::size_t shortest) {
-  std::string backticks(shortest, '`');
-  while (text.find(backticks) != std::string_view::npos) {
-    backticks += '`';
-  }
-  return backticks;
-}
-
-// The spaces keep the text's own backticks from the delimiters, and are not shown.
-std::string code_span(std::string_view line) {
-  return fmt::format("{0} {1} {0}", delimiter_for(line, 1), line);
-}
-
 std::string section(const Finding& finding) {
   std::string text = fmt::format("\n**{}:** {}\n", finding.has_failed() ? "Failed" : "Allowed",
                                  code_span(finding.headline()));
   if (!finding.details.empty()) {
     const std::string lines = fmt::to_string(fmt::join(finding.shown_details(most_details), "\n"));
-    text += fmt::format("\n{0}text\n{1}\n{0}\n", delimiter_for(lines, 3), lines);
+    text += fmt::format("\n{0}text\n{1}\n{0}\n", backticks_for(lines, 3), lines);
   }
   return text;
 }

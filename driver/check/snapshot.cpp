@@ -2,69 +2,155 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "runtime/base/output/visible_text.h"
-#include "runtime/engine/output/plain_values.h"
-#include "runtime/base/output/real_text.h"
+#include "runtime/engine/output/table_cells.h"
 
 namespace dtq::check {
 namespace {
 
-using Limits = std::numeric_limits<std::int64_t>;
+// Numbers come before strings, and those before stacks.
+std::weak_ordering compare_key(const Value& left, const Value& right) {
+  const std::optional<Amount> first = Amount::in(left);
+  const std::optional<Amount> second = Amount::in(right);
+  if (first || second) {
+    return first && second ? *first <=> *second : second.has_value() <=> first.has_value();
+  }
+  if (left.index() != right.index()) {
+    return left.index() <=> right.index();
+  }
+  const auto* text = std::get_if<std::string>(&left);
+  return text != nullptr ? *text <=> std::get<std::string>(right)
+                         : std::get<Stack>(left) <=> std::get<Stack>(right);
+}
 
-std::vector<Value> signed_where_possible(std::vector<Value> keys) {
-  for (Value& key : keys) {
-    const auto* number = std::get_if<std::uint64_t>(&key);
-    if (number != nullptr && std::in_range<std::int64_t>(*number)) {
-      key = static_cast<std::int64_t>(*number);
+std::weak_ordering compare_keys(std::span<const Value> left, std::span<const Value> right) {
+  return std::lexicographical_compare_three_way(left.begin(), left.end(), right.begin(),
+                                                right.end(), compare_key);
+}
+
+std::string quoted(std::string_view text) {
+  std::string result;
+  append_quoted(result, text);
+  return result;
+}
+
+std::string key_text(const Value& key) {
+  if (const std::optional<Amount> number = Amount::in(key)) {
+    return number->text();
+  }
+  if (const auto* text = std::get_if<std::string>(&key)) {
+    return quoted(std::string_view(*text));
+  }
+  std::string frames;
+  for (const std::string_view frame : std::get<Stack>(key).frames) {
+    frames += (frames.empty() ? "" : ", ") + quoted(frame);
+  }
+  return '{' + frames + '}';
+}
+
+void add_aggregation(const AggregationResult& aggregation, Snapshot& snapshot) {
+  Figures& figures = snapshot[aggregation.name] = {{aggregation.function}};
+  for (const AggregationResult::Row& row : aggregation.rows) {
+    for (const Bin& bin : row.bins) {
+      figures.values[{row.keys, Bounds::of(bin)}] = bin.count;
+    }
+    if (!aggregation.is_histogram) {
+      figures.values[{row.keys}] = Amount::of(row);
     }
   }
-  return keys;
 }
 
-std::string key_text(double real) {
-  return real_text(real);
-}
-
-std::string key_text(std::integral auto number) {
-  return fmt::to_string(number);
-}
-
-std::string key_text(const std::string& text) {
-  std::string quoted;
-  append_quoted(quoted, text);
-  return quoted;
-}
-
-std::string key_text(const Stack& stack) {
-  std::string text;
-  for (const std::string& frame : stack.frames) {
-    text += (text.empty() ? "" : ", ") + key_text(frame);
+class TableReader {
+ public:
+  TableReader(const TableResult& table, Snapshot& snapshot) {
+    std::vector<std::string> key_names;
+    for (const TableResult::Column& column : table.columns) {
+      if (column.is_key) {
+        key_names.push_back(column.name);
+      }
+    }
+    const auto add = [&](const std::string& column, const char* function, TableResult::Unit unit) {
+      return &(snapshot[table.name + '.' + column] = {{function, unit, key_names}});
+    };
+    for (const TableResult::Column& column : table.columns) {
+      columns_.push_back(column.is_key ? nullptr : add(column.name, "column", column.unit));
+    }
+    counts_ = add("(rows)", "count", TableResult::Unit::none);
   }
-  return '{' + text + '}';
-}
+
+  void add(const TableResult::Row& row) {
+    Cell cell;
+    std::vector<std::pair<Figures*, Amount>> numbers;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Value value = row[i].value_or("");
+      if (columns_[i] == nullptr) {
+        cell.keys.push_back(value);
+      } else if (const std::optional<Amount> number = Amount::in(value)) {
+        numbers.emplace_back(columns_[i], *number);
+      }
+    }
+    if (numbers.empty()) {
+      counts_->values[cell] = counts_->values[cell] + 1;
+    } else if (const std::uint64_t use = ++uses_[cell]; use > 1) {
+      cell.keys.emplace_back(fmt::format("#{}", use));
+    }
+    for (const auto& [figures, number] : numbers) {
+      figures->values[cell] = number;
+    }
+  }
+
+ private:
+  // Null for a key.
+  std::vector<Figures*> columns_;
+  Figures* counts_;
+  std::map<Cell, std::uint64_t> uses_;
+};
 
 }  // namespace
 
-bool Figures::counts_from_zero() const {
+std::weak_ordering Cell::operator<=>(const Cell& other) const {
+  const std::weak_ordering order = compare_keys(keys, other.keys);
+  return std::is_neq(order) ? order : bucket <=> other.bucket;
+}
+
+bool Cell::has_keys_of(const Cell& other) const {
+  return std::is_eq(compare_keys(keys, other.keys));
+}
+
+bool Measure::counts_from_zero() const {
   return is_histogram() || function == "count" || function == "sum" || function == "distinct";
 }
 
-Snapshot take_snapshot(std::span<const AggregationResult> aggregations) {
+std::string Measure::text_of(const Amount& amount) const {
+  if (unit == TableResult::Unit::none) {
+    // Further digits of a difference are mostly the error of its rounding.
+    return amount.is_real() && amount.is_finite() ? fmt::format("{:.10g}", amount.real())
+                                                  : amount.text();
+  }
+  using enum ColumnSpec::Form;
+  constexpr std::array forms = {number, duration, size, percent};
+  return number_text(amount.value(), {"", forms.at(static_cast<std::size_t>(unit)), 2}, 0);
+}
+
+std::string Measure::text_of_change(const Amount& amount) const {
+  return amount.is_nan() ? amount.text() : (amount < 0 ? '-' : '+') + text_of(amount.magnitude());
+}
+
+Snapshot take_snapshot(std::span<const AggregationResult> aggregations,
+                       std::span<const TableResult> tables) {
   Snapshot snapshot;
   for (const AggregationResult& aggregation : aggregations) {
-    Figures& figures = snapshot[aggregation.name] = {aggregation.function};
-    for (const AggregationResult::Row& row : aggregation.rows) {
-      const std::vector<Value> keys = signed_where_possible(row.keys);
-      for (const Bin& bin : row.bins) {
-        figures.values[{keys, Range{low_of(bin), high_of(bin)}}] = bin.count;
-      }
-      if (!aggregation.is_histogram) {
-        figures.values[{keys}] = value_of(row);
-      }
+    add_aggregation(aggregation, snapshot);
+  }
+  for (const TableResult& table : tables) {
+    TableReader reader(table, snapshot);
+    for (const TableResult::Row& row : table.rows) {
+      reader.add(row);
     }
   }
   return snapshot;
@@ -77,15 +163,18 @@ std::string_view Change::verb() const {
   if (!before || !after) {
     return after ? "appeared" : "went away";
   }
+  if (before->is_nan() || after->is_nan()) {
+    return "changed";
+  }
   return after > before ? "grew" : "shrank";
 }
 
 std::string Change::percentage() const {
-  if (before.value_or(0) == 0 || !after) {
+  const Amount base = before.value_or(0);
+  if (base == 0 || !after || !amount().is_finite()) {
     return "";
   }
-  return fmt::format("{:+.1f}%",
-                     100 * static_cast<double>(amount()) / std::abs(static_cast<double>(*before)));
+  return fmt::format("{:+.1f}%", 100 * amount().real() / std::abs(base.real()));
 }
 
 std::vector<Change> pair_up(const Figures& before, const Figures& after) {
@@ -108,27 +197,28 @@ std::vector<Change> pair_up(const Figures& before, const Figures& after) {
   return changes;
 }
 
+std::string name_text(std::string_view name) {
+  if (!is_of_table(name)) {
+    return fmt::format("@{}", name);
+  }
+  const bool is_plain = std::ranges::all_of(name, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+  });
+  return is_plain ? std::string(name) : quoted(name);
+}
+
 std::string keys_text(std::span<const Value> keys) {
   std::string text;
   for (const Value& key : keys) {
-    text += text.empty() ? "" : ", ";
-    text += std::visit([](const auto& value) { return key_text(value); }, key);
+    text += (text.empty() ? "" : ", ") + key_text(key);
   }
   return text;
 }
 
-std::string range_text(Range range) {
-  if (range.low == range.high) {
-    return fmt::format("{}", range.low);
-  }
-  return (range.low == Limits::min() ? "" : fmt::format("{}", range.low)) + ".." +
-         (range.high == Limits::max() ? "" : fmt::format("{}", range.high));
-}
-
-std::string cell_text(std::string_view aggregation, const Cell& cell) {
-  return fmt::format("@{}{}{}", aggregation,
+std::string cell_text(std::string_view name, const Cell& cell) {
+  return fmt::format("{}{}{}", name_text(name),
                      cell.keys.empty() ? "" : '[' + keys_text(cell.keys) + ']',
-                     cell.bucket ? ' ' + range_text(*cell.bucket) : "");
+                     cell.bucket ? ' ' + cell.bucket->text() : "");
 }
 
 }  // namespace dtq::check

@@ -1,8 +1,9 @@
-// A run's aggregations as numbers that can be set beside another run's.
+// A run's aggregations and tables as numbers that can be set beside another run's.
 #pragma once
 
 #include <dtq/results.h>
 
+#include <compare>
 #include <map>
 #include <optional>
 #include <span>
@@ -10,65 +11,81 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/base/word.h"
+#include "driver/formats/amount.h"
 
 namespace dtq::check {
 
-// Both bounds are in it.
-struct Range {
-  Wide low = 0;
-  Wide high = 0;
-
-  auto operator<=>(const Range&) const = default;
-};
-
-// The place of one number in an aggregation. A key is std::uint64_t only if it must be, so that its
-// D type has no bearing on a comparison.
+// The place of one number in an aggregation or a column. The D type of a key that is a number has
+// no bearing on a comparison.
 struct Cell {
   std::vector<Value> keys;
-  std::optional<Range> bucket = {};
+  std::optional<Bounds> bucket = {};
 
-  auto operator<=>(const Cell&) const = default;
+  std::weak_ordering operator<=>(const Cell& other) const;
+  bool operator==(const Cell& other) const { return std::is_eq(*this <=> other); }
+  bool has_keys_of(const Cell& other) const;
 };
 
-struct Figures {
+// What kind of numbers an aggregation or a column has.
+struct Measure {
+  // An aggregating function, or "column".
   std::string function;
-  std::map<Cell, Wide> values = {};
+  // These two are for a table, and a baseline does not keep them.
+  TableResult::Unit unit = TableResult::Unit::none;
+  std::vector<std::string> key_names = {};
 
   bool is_histogram() const { return function.ends_with("quantize"); }
   // Whether a key that is absent stands for 0. That is not so of a mean, for one.
   bool counts_from_zero() const;
-
-  bool operator==(const Figures&) const = default;
+  // For people: "4096", or with a unit "1.20ms".
+  std::string text_of(const Amount& amount) const;
+  // "+3".
+  std::string text_of_change(const Amount& amount) const;
 };
 
-// By name, without the `@`.
+struct Figures {
+  Measure measure;
+  std::map<Cell, Amount> values = {};
+
+  bool operator==(const Figures& other) const {
+    return measure.function == other.measure.function && values == other.values;
+  }
+};
+
+// An aggregation goes by its name without the `@`, and a table's column by "TABLE.COLUMN".
 using Snapshot = std::map<std::string, Figures>;
 
-Snapshot take_snapshot(std::span<const AggregationResult> aggregations);
+inline bool is_of_table(std::string_view name) {
+  return name.find('.') != std::string_view::npos;
+}
+
+// A table's rows are told apart by their key columns, and those with the same keys by a further one
+// from "#2" on. Rows that have no number are counted in "TABLE.(rows)".
+Snapshot take_snapshot(std::span<const AggregationResult> aggregations,
+                       std::span<const TableResult> tables = {});
 
 struct Change {
   Cell cell;
-  std::optional<Wide> before;
-  std::optional<Wide> after;
+  std::optional<Amount> before;
+  std::optional<Amount> after;
 
   bool is_none() const { return before == after; }
-  Wide amount() const { return after.value_or(0) - before.value_or(0); }
-  Wide size() const { return amount() < 0 ? -amount() : amount(); }
-  // "appeared", "went away", "grew", "shrank" or "same".
+  Amount amount() const { return is_none() ? 0 : after.value_or(0) - before.value_or(0); }
+  Amount size() const { return amount().magnitude(); }
+  // "appeared", "went away", "grew", "shrank" or "same"; or "changed", to or from NaN.
   std::string_view verb() const;
-  // Such as "+12.5%". Empty unless there are two values, of which the first is not 0.
+  // Such as "+12.5%". Empty unless there are two finite values, of which the first is not 0.
   std::string percentage() const;
 };
 
 // Every cell of either, in order.
 std::vector<Change> pair_up(const Figures& before, const Figures& after);
 
+// `@calls`, `calls.TOTAL` or `"calls.ON CPU"`.
+std::string name_text(std::string_view name);
 // `"cat", 3`. No two lists of keys have the same text, and it has no control character.
 std::string keys_text(std::span<const Value> keys);
-// "4..7", "1", "..-1" or "1024..".
-std::string range_text(Range range);
 // `@sizes["cat", 3] 4..7`.
-std::string cell_text(std::string_view aggregation, const Cell& cell);
+std::string cell_text(std::string_view name, const Cell& cell);
 
 }  // namespace dtq::check

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "runtime/abi/options.h"
@@ -31,6 +33,31 @@ std::optional<std::uint64_t> parse_millionths(std::string_view percent) {
   return parse_count(std::string(whole) + decimals);
 }
 
+std::optional<Amount> parse_absolute(std::string_view text) {
+  if (const std::optional<std::uint64_t> count =
+          text.ends_with('s') ? parse_interval(text) : parse_count(text)) {
+    return *count;
+  }
+  double real = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, real, std::chars_format::fixed);
+  const bool is_valid = error == std::errc() && end == last && std::isfinite(real) && real > 0;
+  return is_valid ? std::optional<Amount>(real) : std::nullopt;
+}
+
+Amount limit_for(const Tolerance& tolerance, const Change& change) {
+  constexpr int million = 1'000'000;
+  const Amount base = change.before.value_or(0).magnitude();
+  if (!change.amount().is_real()) {
+    return std::max<Amount>(tolerance.absolute, base.integer() * tolerance.millionths / million);
+  }
+  const double limit = std::max(tolerance.absolute.real(),
+                                base.real() * static_cast<double>(tolerance.millionths) / million);
+  // As doubles, 1.1 is a little more than 10% above 1.
+  const double rounding = 4 * std::numeric_limits<double>::epsilon() * (base.real() + limit);
+  return limit > 0 ? limit + rounding : 0;
+}
+
 bool add_amount(Tolerance& tolerance, std::string_view amount) {
   if (amount == "any") {
     tolerance.is_any = true;
@@ -40,15 +67,15 @@ bool add_amount(Tolerance& tolerance, std::string_view amount) {
     tolerance.may_shrink = true;
     amount.remove_prefix(1);
   }
-  std::optional<std::uint64_t> value;
   if (amount.ends_with('%')) {
-    value = parse_millionths(amount.substr(0, amount.size() - 1));
-    tolerance.millionths = value.value_or(0);
-  } else {
-    value = amount.ends_with('s') ? parse_interval(amount) : parse_count(amount);
-    tolerance.absolute = value.value_or(0);
+    const std::optional<std::uint64_t> share =
+        parse_millionths(amount.substr(0, amount.size() - 1));
+    tolerance.millionths = share.value_or(0);
+    return share.has_value();
   }
-  return value.has_value();
+  const std::optional<Amount> absolute = parse_absolute(amount);
+  tolerance.absolute = absolute.value_or(0);
+  return absolute.has_value();
 }
 
 }  // namespace
@@ -58,8 +85,10 @@ bool Tolerance::admits(const Change& change, bool counts_from_zero) const {
   if (is_any || change.is_none() || (may_shrink && is_less)) {
     return true;
   }
-  const Wide base = change.before.value_or(0);
-  const Wide limit = std::max(Wide{absolute}, (base < 0 ? -base : base) * millionths / 1'000'000);
+  if (!change.amount().is_finite()) {
+    return false;
+  }
+  const Amount limit = limit_for(*this, change);
   const bool has_both = change.before && change.after;
   return change.size() <= limit && (has_both || (counts_from_zero && limit > 0));
 }
@@ -67,7 +96,7 @@ bool Tolerance::admits(const Change& change, bool counts_from_zero) const {
 void Tolerances::add(std::string_view text) {
   Tolerance* tolerance = &general_;
   std::string_view amount = text;
-  if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
+  if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
     const std::size_t start = text.starts_with('@') ? 1 : 0;
     tolerance = &named_[std::string(text.substr(start, equals - start))];
     amount.remove_prefix(equals + 1);
@@ -80,8 +109,17 @@ void Tolerances::add(std::string_view text) {
   }
 }
 
-const Tolerance& Tolerances::operator[](const std::string& aggregation) const {
-  const auto own = named_.find(aggregation);
+bool Tolerances::covers(std::string_view given, std::string_view name) {
+  return given == name ||
+         (given.ends_with(".*") && name.starts_with(given.substr(0, given.size() - 1)));
+}
+
+const Tolerance& Tolerances::operator[](const std::string& name) const {
+  auto own = named_.find(name);
+  if (own == named_.end()) {
+    own =
+        std::ranges::find_if(named_, [&](const auto& entry) { return covers(entry.first, name); });
+  }
   return own != named_.end() ? own->second : general_;
 }
 

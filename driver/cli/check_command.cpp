@@ -39,13 +39,13 @@ class CheckCommand final : public QueryingCommand {
               adds(terms_.allowed)},
              {"--timeout", "TIME", "end the run, and the command, after a time such as 30s",
               [this](Text value) { set_timeout(value); }},
-             {"--baseline", "FILE", "hold the aggregations to the numbers in a file",
+             {"--baseline", "FILE", "hold the aggregations and tables to the numbers in a file",
               sets_path(terms_.baseline)},
              {"--update-baseline", "", "write that file, if the run can be trusted",
               sets(terms_.updates_baseline)},
              {"--tolerance", "AMOUNT",
               "how far they may be off: 5, 2ms, 10%, +10% for growth only, or any. @NAME=AMOUNT is "
-              "for one aggregation",
+              "for one aggregation, and TABLE.COLUMN=AMOUNT for one column",
               adds(terms_.tolerances)}}};
   }
 

@@ -11,10 +11,10 @@ class DiffCommand final : public QueryingCommand {
       return flag.spelling != "--from" && flag.spelling != "--to";
     });
     FlagGroup output = output_flags();
-    output.flags = {
-        choice_flag("--format", {"text", "json", "csv"}, "text, JSON Lines, or one table", format_),
-        {"--changed", "", "leave out what is the same in both", sets(only_changed_)},
-        output.flags.back()};
+    output.flags = {choice_flag("--format", {"text", "json", "csv", "", "markdown"},
+                                "text, JSON Lines, one table, or Markdown", format_),
+                    {"--changed", "", "leave out what is the same in both", sets(only_changed_)},
+                    output.flags.back()};
     return {output, scripts_.flags(), window, events_.reading_flags()};
   }
 

@@ -4,6 +4,7 @@
 #include <dtq/status.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -47,13 +48,17 @@ inline auto adds(std::vector<std::string>& list) {
 std::size_t parse_choice(std::string_view flag, const std::vector<std::string>& words,
                          const std::string& value);
 
-// A flag whose value is one of some words, which are in the order of the enumerators.
+// A flag whose value is one of some words, which are in the order of the enumerators. An empty word
+// stands for one that cannot be chosen.
 template <typename Enum>
 Flag choice_flag(const std::string& spelling, const std::vector<std::string>& words,
                  std::string doc, Enum& variable) {
-  return {spelling, fmt::to_string(fmt::join(words, "|")), std::move(doc),
-          [spelling, words, &variable](const std::string& value) {
-            variable = static_cast<Enum>(parse_choice(spelling, words, value));
+  std::vector<std::string> offered = words;
+  std::erase(offered, "");
+  return {spelling, fmt::to_string(fmt::join(offered, "|")), std::move(doc),
+          [spelling, words, offered, &variable](const std::string& value) {
+            const std::string& word = offered[parse_choice(spelling, offered, value)];
+            variable = static_cast<Enum>(std::ranges::find(words, word) - words.begin());
           }};
 }
 

@@ -98,8 +98,8 @@ Reporting QueryingCommand::reporting(Console& console) const {
 FlagGroup QueryingCommand::output_flags() {
   return {
       "Output",
-      {choice_flag("--format", {"text", "json", "csv", "folded"},
-                   "text, JSON Lines, a table, or stacks for flame graph tools", format_),
+      {choice_flag("--format", {"text", "json", "csv", "folded", "markdown"},
+                   "text, JSON Lines, a table, stacks for flame graph tools, or Markdown", format_),
        {"-o", "FILE", "append text to a file; any other format replaces it", sets(output_path_)}}};
 }
 

@@ -1,11 +1,9 @@
 #include "driver/formats/csv.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "driver/formats/folded_writer.h"
 #include "runtime/base/output/visible_text.h"
-#include "runtime/engine/output/plain_values.h"
 
 namespace dtq {
 namespace {
@@ -22,12 +20,6 @@ bool may_be_formula(std::string_view text) {
   return false;
 }
 
-// An outermost bucket has no bound on that side.
-std::string bound_text(Wide bound) {
-  using Limits = std::numeric_limits<std::int64_t>;
-  return bound == Limits::min() || bound == Limits::max() ? "" : fmt::format("{}", bound);
-}
-
 bool ends_line(const Action& action) {
   return action.format && action.format->suffix.ends_with('\n');
 }
@@ -37,7 +29,7 @@ std::size_t widest_printout(const Program& program) {
   std::size_t widest = 0;
   std::size_t unfinished = 0;
   for (const Action& action : program.actions) {
-    if (action.builtin->effect == Effect::records) {
+    if (action.builtin->effect == Effect::records && !action.row) {
       widest = std::max(widest, unfinished + action.types.size());
       unfinished += ends_line(action) ? 0 : action.types.size();
     }
@@ -60,7 +52,7 @@ class CsvWriter final : public ResultWriter {
     for (std::size_t i = 1; i <= width_; ++i) {
       append(output.text(), ",{}{}", has_aggregations_ ? "key" : "value", i);
     }
-    end_row("low", "high", "value");
+    end_row("low,high", "value");
   }
 
   void on_printout(const Printout& printout) override {
@@ -68,7 +60,7 @@ class CsvWriter final : public ResultWriter {
     std::span<const Value> values = printout.values;
     for (bool is_due = !values.empty() || printout.text.empty(); is_due; is_due = !values.empty()) {
       begin_row(printout.firing.time, printout.firing.probe, values);
-      end_row("", "", "");
+      end_row(",", "");
       values = values.subspan(std::min(width_, values.size()));
     }
   }
@@ -78,11 +70,11 @@ class CsvWriter final : public ResultWriter {
       for (const AggregationResult::Row& row : aggregation.rows) {
         for (const Bin& bin : row.bins) {
           begin_row(time, aggregation.name, row.keys);
-          end_row(bound_text(low_of(bin)), bound_text(high_of(bin)), std::to_string(bin.count));
+          end_row(csv_bounds(Bounds::of(bin)), std::to_string(bin.count));
         }
         if (!aggregation.is_histogram) {
           begin_row(time, aggregation.name, row.keys);
-          end_row("", "", fmt::format("{}", value_of(row)));
+          end_row(",", Amount::of(row).portable_text());
         }
       }
     }
@@ -94,10 +86,10 @@ class CsvWriter final : public ResultWriter {
     append_csv_cells(output().text(), name, values, width_);
   }
 
-  void end_row(std::string_view low, std::string_view high, std::string_view value) {
+  void end_row(std::string_view bounds, std::string_view value) {
     std::string& out = output().text();
     if (has_histograms_) {
-      append(out, ",{},{}", low, high);
+      append(out, ",{}", bounds);
     }
     if (has_aggregations_) {
       append(out, ",{}", value);
@@ -128,18 +120,27 @@ void append_csv_text(std::string& out, std::string_view text) {
   out += '"';
 }
 
+void append_csv_value(std::string& out, const Value& value) {
+  if (const std::optional<Amount> number = Amount::in(value)) {
+    out += number->portable_text();
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    append_csv_text(out, *text);
+  } else {
+    append_csv_text(out, folded({&value, 1}, Offsets::kept));
+  }
+}
+
+std::string csv_bounds(const Bounds& bounds) {
+  return fmt::format("{},{}", bounds.has_low() ? bounds.low.portable_text() : "",
+                     bounds.has_high() ? bounds.high.portable_text() : "");
+}
+
 void append_csv_cells(std::string& out, std::string_view name, std::span<const Value> values,
                       std::size_t width) {
   append_csv_text(out, name);
   for (const Value& value : values.first(std::min(width, values.size()))) {
     out += ',';
-    if (const auto* text = std::get_if<std::string>(&value)) {
-      append_csv_text(out, *text);
-    } else if (is_stack(value)) {
-      append_csv_text(out, folded({&value, 1}, Offsets::kept));
-    } else {
-      out += describe(value);
-    }
+    append_csv_value(out, value);
   }
   out.append(width - std::min(width, values.size()), ',');
 }

@@ -1,12 +1,16 @@
 #include "driver/formats/folded_writer.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <map>
 #include <ranges>
 
+#include "driver/formats/amount.h"
 #include "runtime/base/error.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/plain_values.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq {
 namespace {
@@ -28,9 +32,43 @@ std::string last_frame_closed(std::string path) {
   return path.empty() ? "[none]" : path;
 }
 
+// The tools read no exponent.
+std::string count_text(const Amount& amount) {
+  if (!amount.is_real()) {
+    return amount.text();
+  }
+  std::array<char, 400> digits;
+  return {digits.data(),
+          std::to_chars(digits.begin(), digits.end(), amount.real(), std::chars_format::fixed).ptr};
+}
+
+// Shares and moments do not add up.
+bool is_weight(const ColumnSpec& column) {
+  using enum ColumnSpec::Form;
+  return column.form == number || column.form == decimal || column.form == duration ||
+         column.form == size;
+}
+
 class FoldedWriter final : public ResultWriter {
  public:
-  using ResultWriter::ResultWriter;
+  FoldedWriter(OutputFile& output, const Program& program, Messenger messenger)
+      : ResultWriter(output), tables_(tables_of(program)), messenger_(std::move(messenger)) {}
+
+  // A row's weight is its first amount, or 1 if its table has none.
+  void on_row(const Firing& /*firing*/, const TableSpec& table,
+              const TableResult::Row& row) override {
+    std::vector<Value> keys;
+    std::optional<Amount> weight;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (plain_column(table.columns[i]).is_key) {
+        keys.push_back(row[i].value_or(""));
+      } else if (!weight && is_weight(table.columns[i])) {
+        weight = Amount::in(row[i].value_or(0));
+      }
+    }
+    Amount& total = table_totals_[&table][folded(keys, Offsets::dropped)];
+    total = total + weight.value_or(1);
+  }
 
   void on_printout(const Printout& /*printout*/) override { has_printed_lines_ = true; }
 
@@ -40,19 +78,23 @@ class FoldedWriter final : public ResultWriter {
       // Only amounts can be added up where stacks differ in no more than their offsets.
       const bool is_amount = aggregation.is_histogram || aggregation.function == "count" ||
                              aggregation.function == "sum";
-      std::map<std::string, Wide> totals;
+      Totals totals;
       for (const AggregationResult::Row& row : aggregation.rows) {
-        totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)] += value_of(row);
+        Amount& total = totals[folded(row.keys, is_amount ? Offsets::dropped : Offsets::kept)];
+        total = total + Amount::of(row);
       }
-      for (const auto& [path, total] : totals) {
-        lines_.push_back({aggregation.name, std::ranges::any_of(aggregation.rows[0].keys, is_stack),
-                          fmt::format("{} {}\n", last_frame_closed(path), total)});
-      }
+      add_lines('@' + aggregation.name,
+                !totals.empty() && std::ranges::any_of(aggregation.rows[0].keys, is_stack), totals);
     }
   }
 
   void finish(const Result& /*result*/) override {
-    if (lines_.empty() && has_printed_lines_) {
+    for (const TableSpec* table : tables_) {
+      add_lines(folded(std::array{Value(table->name)}, Offsets::kept),
+                std::ranges::count(table->columns, ColumnSpec::Form::stack, &ColumnSpec::form) > 0,
+                table_totals_[table]);
+    }
+    if (lines_.empty() && has_printed_lines_ && tables_.empty()) {
       throw Error("the script printed only lines of text, and --format folded holds aggregations");
     }
     if (std::ranges::any_of(lines_, &Line::has_stack)) {
@@ -60,21 +102,40 @@ class FoldedWriter final : public ResultWriter {
     }
     // Two kinds of number must not be added up.
     const bool needs_names = std::ranges::any_of(
-        lines_, [&](const Line& line) { return line.aggregation != lines_[0].aggregation; });
+        lines_, [&](const Line& line) { return line.owner != lines_[0].owner; });
     for (const Line& line : lines_) {
-      output().text() +=
-          needs_names ? fmt::format("@{};{}", line.aggregation, line.text) : line.text;
+      output().text() += needs_names ? fmt::format("{};{}", line.owner, line.text) : line.text;
       output().flush_if_large();
     }
     output().flush();
   }
 
  private:
+  // By path.
+  using Totals = std::map<std::string, Amount>;
   struct Line {
-    std::string aggregation;
+    // An aggregation or a table.
+    std::string owner;
     bool has_stack;
     std::string text;
   };
+
+  void add_lines(const std::string& owner, bool has_stack, const Totals& totals) {
+    for (const auto& [path, total] : totals) {
+      if (total.is_finite()) {
+        lines_.push_back(
+            {owner, has_stack, fmt::format("{} {}\n", last_frame_closed(path), count_text(total))});
+      } else {
+        messenger_(Severity::warning,
+                   fmt::format("`{}` of {} is {}, which a flame graph cannot show", path, owner,
+                               total.text()));
+      }
+    }
+  }
+
+  std::vector<const TableSpec*> tables_;
+  std::map<const TableSpec*, Totals> table_totals_;
+  Messenger messenger_;
 
   // Which lines are wanted, and whether they need their aggregation's name, shows only at the end.
   std::vector<Line> lines_;
@@ -106,11 +167,12 @@ std::string folded(std::span<const Value> keys, Offsets offsets) {
   return path;
 }
 
-std::unique_ptr<ResultWriter> make_folded_writer(OutputFile& output, const Program& program) {
-  if (program.aggregations.empty()) {
+std::unique_ptr<ResultWriter> make_folded_writer(OutputFile& output, const Program& program,
+                                                 const Messenger& messenger) {
+  if (program.aggregations.empty() && tables_of(program).empty()) {
     throw Error("--format folded needs an aggregation, such as `@[ustack()] = count()`");
   }
-  return std::make_unique<FoldedWriter>(output);
+  return std::make_unique<FoldedWriter>(output, program, messenger);
 }
 
 }  // namespace dtq

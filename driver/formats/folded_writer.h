@@ -20,7 +20,8 @@ enum class Offsets : bool { dropped, kept };
 std::string folded(std::span<const Value> keys, Offsets offsets);
 
 // "name;outer;inner 42", as flame graph tools read it. Throws Error if the program has no
-// aggregation, and at the end if all that it printed was lines.
-std::unique_ptr<ResultWriter> make_folded_writer(OutputFile& output, const Program& program);
+// aggregation and no table, and at the end if all that it printed was lines.
+std::unique_ptr<ResultWriter> make_folded_writer(OutputFile& output, const Program& program,
+                                                 const Messenger& messenger);
 
 }  // namespace dtq

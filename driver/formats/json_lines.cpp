@@ -1,8 +1,10 @@
 #include "driver/formats/json_lines.h"
 
 #include <array>
+#include <set>
 
-#include "runtime/engine/output/plain_values.h"
+#include "driver/formats/amount.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq {
 namespace {
@@ -48,7 +50,8 @@ class JsonWriter final : public ResultWriter {
 
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override {
     const auto write_bin = [&](const Bin& bin) {
-      json_.object({{"low", low_of(bin)}, {"high", high_of(bin)}, {"count", bin.count}});
+      const Bounds bounds = Bounds::of(bin);
+      json_.object({{"low", bounds.low}, {"high", bounds.high}, {"count", bin.count}});
     };
     for (const AggregationResult& aggregation : aggregations) {
       for (const AggregationResult::Row& row : aggregation.rows) {
@@ -57,11 +60,28 @@ class JsonWriter final : public ResultWriter {
                     {"name", aggregation.name},
                     {"function", aggregation.function},
                     {"keys", row.keys},
-                    {"value", value_of(row)},
+                    {"value", row.number()},
                     {"bins", json_.each(row.bins, write_bin), aggregation.is_histogram}});
         output().flush_if_large();
       }
     }
+  }
+
+  void on_row(const Firing& firing, const TableSpec& table, const TableResult::Row& row) override {
+    if (described_.insert(&table).second) {
+      describe_table(table);
+    }
+    const auto values = [&] {
+      json_.begin();
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        json_.add({{table.columns[i].name, row[i]}});
+      }
+      json_.end();
+    };
+    json_.begin({{"type", "row"}, {"table", table.name}, {"values", values}});
+    add_firing(json_, firing);
+    json_.end_line();
+    output().flush_if_large();
   }
 
   void finish(const Result& result) override {
@@ -70,7 +90,18 @@ class JsonWriter final : public ResultWriter {
   }
 
  private:
+  void describe_table(const TableSpec& table) {
+    const auto columns = json_.each(table.columns, [&](const ColumnSpec& spec) {
+      const TableResult::Column column = plain_column(spec);
+      json_.object({{"name", column.name},
+                    {"unit", name_of(column.unit), column.unit != TableResult::Unit::none},
+                    {"key", true, column.is_key}});
+    });
+    json_.line({{"type", "table"}, {"table", table.name}, {"columns", columns}});
+  }
+
   Json json_;
+  std::set<const TableSpec*> described_;
 };
 
 }  // namespace
@@ -113,6 +144,8 @@ void write_json(Json& json, const Value& value) {
     write_text(*text);
   } else if (const auto* stack = std::get_if<Stack>(&value)) {
     json.write(json.each(stack->frames, write_text));
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    json.write(*real);
   } else if (const auto* number = std::get_if<std::int64_t>(&value)) {
     json.write(*number);
   } else {

@@ -25,9 +25,9 @@ class ResultWriter : public Listener {
 };
 
 // Null for text, which the engine writes itself. Throws Error if the format cannot hold what the
-// program prints.
+// program prints. The messenger hears of what is printed and has no place in the format.
 std::unique_ptr<ResultWriter> make_result_writer(ResultFormat format, const Program& program,
-                                                 OutputFile& output);
+                                                 OutputFile& output, const Messenger& messenger);
 
 // Runs a compiled session, with its output in that format.
 Result run_in_format(Session& session, ResultFormat format, const RunRequest& request);

@@ -48,7 +48,8 @@ check::Snapshot measure(QueryState& state, const EventOrigin& origin, CompileReq
   if (session.trace().stop().is_raised()) {
     throw Error("interrupted; a part of one trace is not compared with the other");
   }
-  check::FinalFigures::Totals totals = figures.totals(std::move(result.aggregations));
+  check::FinalFigures::Totals totals =
+      figures.totals(std::move(result.aggregations), result.tables);
   for (const std::string& aggregation : totals.piecemeal) {
     tell(Severity::warning,
          '@' + aggregation + " is reset during the run, so it has no total and is left out");
@@ -71,7 +72,7 @@ void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed)
   const EventOrigin& other = newer.origin_->events;
   const ResultFormat format = state.reporting.format;
   require(!state.origin.traces.empty() && !other.traces.empty() && format != ResultFormat::folded,
-          "diff() compares files, and writes text, JSON or CSV");
+          "diff() compares files, and writes text, JSON, CSV or Markdown");
   if (state.reporting.path) {
     state.protect(other.traces, *state.reporting.path);
   }
@@ -80,7 +81,7 @@ void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed)
   const check::Snapshot before = measure(state, state.origin, request, remarks);
   const check::Snapshot after = measure(state, other, request, remarks);
   if (std::ranges::none_of(before, [&](const auto& one) { return after.contains(one.first); })) {
-    throw Error("the script has no aggregation to compare");
+    throw Error("the script has no aggregation or table to compare");
   }
   for (const std::string& name : remarks.shortened) {
     if (before.contains(name) && after.contains(name)) {
@@ -94,6 +95,8 @@ void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed)
   }
   if (format == ResultFormat::text) {
     state.print(diff_text(differences));
+  } else if (format == ResultFormat::markdown) {
+    state.print(diff_markdown(differences), true);
   } else {
     state.print(format == ResultFormat::json ? diff_json(differences, remarks.result.doubts)
                                              : diff_csv(differences, remarks.most_keys),

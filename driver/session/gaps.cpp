@@ -43,7 +43,7 @@ std::vector<Doubt> find_gaps(Trace& trace) {
   for (const Notice& notice : trace.report().notices()) {
     if (hides_events(notice.bearing, trace.catalogue(), trace.filter())) {
       gaps.push_back({notice.bearing == Bearing::gap_in_switches ? lost_events : damaged_input,
-                      describe(notice)});
+                      describe(notice), notice.code == "late-fraction"});
     }
   }
   if (lacks_children(trace)) {

@@ -51,6 +51,9 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
     throw;
   }
   tell_warnings();
+  if (!program_.options.ignored.empty()) {
+    trace_.messenger()(Severity::warning, describe_ignored(program_.options.ignored));
+  }
 }
 
 Result Session::run(const RunRequest& request) {
@@ -62,6 +65,14 @@ Result Session::run(const RunRequest& request) {
                   trace_.messenger());
   machine.set_listener(request.listener);
   machine.set_part(request.part);
+  KeptTables tables(program_);
+  const bool wants_tables = request.wants_aggregations && request.wants_tables;
+  if (wants_tables) {
+    machine.keep_rows_in(tables);
+  }
+  if (trace_.origin().is_stored()) {
+    machine.expect_no_pauses();
+  }
   Result result;
   if (needs_only_clock()) {
     run_on_clock(machine, program_, trace_.stop());
@@ -74,6 +85,9 @@ Result Session::run(const RunRequest& request) {
   result.assertions = machine.assertions().all();
   if (request.wants_aggregations) {
     result.aggregations = machine.plain_aggregations();
+  }
+  if (wants_tables) {
+    result.tables = tables.take();
   }
   if (machine.exit()) {
     result.exit_status = machine.exit()->status;
@@ -155,6 +169,10 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   try {
     run_on_trace(machine, program_, trace_.source(), trace_.stop(),
                  {see_rows, [&] { return trace_.has_news(); }, [&] { trace_.after_batch(); }});
+  } catch (const Error&) {
+    machine.end_table();
+    request.output.flush();
+    throw;
   } catch (const OutputClosed&) {
     if (trace_.is_recorded() && !trace_.origin().is_stored()) {
       trace_.finish();

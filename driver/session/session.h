@@ -23,6 +23,8 @@ struct RunRequest {
   RunPart part = {};
   // For the stage that only runs END, these stand in for those about the trace.
   std::vector<Doubt> doubts = {};
+  // Whether Result::tables is filled in along with the aggregations.
+  bool wants_tables = true;
 };
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.

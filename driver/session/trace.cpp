@@ -86,6 +86,10 @@ void Trace::start(CapturePlan plan) {
       origin_.window.to || origin_.recording) {
     plan_.order = EventOrder::serial;
   }
+  // A recording holds every probe that its descriptions match.
+  for (Enabling& enabling : origin_.recording ? plan_.enablings : std::span<Enabling>()) {
+    enabling.needed_arguments.clear();
+  }
   filter_.emplace(catalogue_, plan_);
   source_->start(*filter_);
 }

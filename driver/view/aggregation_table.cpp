@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "driver/formats/amount.h"
 #include "driver/formats/folded_writer.h"
 #include "driver/view/call_tree.h"
 #include "driver/view/shown_text.h"
@@ -24,19 +25,20 @@ bool is_number(const Value& value) {
 // Numbers are strings here, since JavaScript's own lose digits past 2^53.
 void write_row(Json& json, const Row& row) {
   const auto write_bin = [&](const Bin& bin) {
-    json.tuple({low_of(bin), high_of(bin), bin.count});
+    const Bounds bounds = Bounds::of(bin);
+    json.tuple({bounds.low, bounds.high, bin.count});
   };
   json.object(
       {{"keys", json.each(row.keys, [&](const Value& key) { json.write(value_text(key)); })},
-       {"value", fmt::to_string(value_of(row))},
+       {"value", Amount::of(row).text()},
        {"bins", json.each(row.bins, write_bin)}});
 }
 
 void write_rows(Json& json, const std::vector<Row>& rows, std::size_t budget) {
-  std::vector<std::pair<double, std::size_t>> order;
+  std::vector<std::pair<Amount, std::size_t>> order;
   order.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    order.emplace_back(-std::abs(static_cast<double>(value_of(rows[i]))), i);
+    order.emplace_back(-std::abs(Amount::of(rows[i]).real()), i);
   }
   std::ranges::sort(order);
   order.resize(std::min(order.size(), most_rows));
@@ -51,7 +53,22 @@ void write_rows(Json& json, const std::vector<Row>& rows, std::size_t budget) {
 bool has_flame(const AggregationResult& aggregation) {
   return (aggregation.function == "count" || aggregation.function == "sum") &&
          !aggregation.rows.empty() && std::ranges::any_of(aggregation.rows[0].keys, is_stack) &&
-         std::ranges::all_of(aggregation.rows, [](const Row& row) { return value_of(row) >= 0; });
+         std::ranges::all_of(aggregation.rows, [](const Row& row) {
+           return Amount::of(row) >= 0 && Amount::of(row).is_finite();
+         });
+}
+
+// A flame graph has whole weights, so doubles are counted in parts: a power of ten of them.
+double parts_of_one(const AggregationResult& aggregation) {
+  double greatest = 0;
+  for (const Row& row : aggregation.rows) {
+    greatest = std::max(greatest, row.real.value_or(0));
+  }
+  return greatest < 1e-290 ? 1 : std::pow(10, 9 - std::ceil(std::log10(greatest)));
+}
+
+bool has_real_buckets(const Row& row) {
+  return !row.bins.empty() && row.bins[0].range;
 }
 
 // The other keys are its outermost frames.
@@ -71,8 +88,10 @@ std::string stack_of(const Row& row) {
 
 CallTree flame_of(const AggregationResult& aggregation, std::size_t budget) {
   CallTree tree;
+  const double parts = parts_of_one(aggregation);
   for (const Row& row : aggregation.rows) {
-    tree.add(stack_of(row), static_cast<std::uint64_t>(row.value));
+    tree.add(stack_of(row),
+             static_cast<std::uint64_t>(row.real ? std::llround(*row.real * parts) : row.value));
   }
   tree.prune(budget / bytes_per_frame);
   return tree;
@@ -108,6 +127,8 @@ void add_table_members(Json& json, const AggregationResult& aggregation, std::si
   json.add({{"name", '@' + aggregation.name},
             {"function", aggregation.function},
             {"histogram", aggregation.is_histogram},
+            {"realBuckets", true, std::ranges::any_of(rows, has_real_buckets)},
+            {"flameParts", parts_of_one(aggregation), has_flame(aggregation) && rows[0].real},
             {"rowCount", rows.size()},
             {"numericKeys", json.each(keys, [&](const Value& key) { json.write(is_number(key)); })},
             {"rows", [&] { write_rows(json, rows, budget); }},

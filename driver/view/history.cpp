@@ -28,6 +28,10 @@ void History::add(Time time, const std::string& key, Reading reading) {
     }
     moments_.push_back({moments_seen_++, time});
   }
+  if (!std::isfinite(reading.value)) {
+    return;
+  }
+  has_real_buckets_ |= reading.bucket.low.is_real();
   const Key fresh = {static_cast<std::uint32_t>(keys_.size())};
   Key& known = keys_.try_emplace(has_room ? key : further_keys, fresh).first->second;
 
@@ -40,7 +44,7 @@ void History::add(Time time, const std::string& key, Reading reading) {
 double History::peak_of(const Moment& moment) const {
   double peak = std::numeric_limits<double>::lowest();
   for (const Reading& reading : moment.readings) {
-    peak = std::max(peak, is_histogram_ ? static_cast<double>(reading.low) : reading.value);
+    peak = std::max(peak, is_histogram_ ? reading.bucket.low.real() : reading.value);
   }
   return peak;
 }
@@ -70,15 +74,15 @@ void History::keep_peaks() {
 }
 
 void History::gather_further_keys(std::vector<Reading>& readings) const {
-  std::map<Wide, Reading> buckets;
+  std::map<Bounds, Reading> buckets;
   std::erase_if(readings, [&](const Reading& reading) {
     if (reading.key == most_keys_shown && is_histogram_) {
-      const auto [bucket, is_new] = buckets.try_emplace(reading.low, reading);
+      const auto [bucket, is_new] = buckets.try_emplace(reading.bucket, reading);
       bucket->second.value += is_new ? 0 : reading.value;
     }
     return reading.key == most_keys_shown;
   });
-  for (const auto& [low, reading] : buckets) {
+  for (const auto& [bounds, reading] : buckets) {
     readings.push_back(reading);
   }
 }
@@ -114,7 +118,7 @@ void History::write_json(Json& json, Time origin, std::size_t most_readings) con
   const std::vector<std::string> names = shown.keep_heaviest_keys();
   shown.thin(most_readings);
   const auto write_reading = [&](const Reading& reading) {
-    json.tuple({reading.key, reading.value, reading.low, reading.high});
+    json.tuple({reading.key, reading.value, reading.bucket.low, reading.bucket.high});
   };
   const auto moments = json.each(shown.moments_, [&](const Moment& moment) {
     json.tuple(
@@ -122,6 +126,7 @@ void History::write_json(Json& json, Time origin, std::size_t most_readings) con
   });
   json.begin(
       {{"histogram", is_histogram_}, {"keyCount", keys_.size()}, {"moreKeys", has_more_keys_}});
+  json.add({{"realBuckets", true, has_real_buckets_}});
   json.add({{"keys", names}, {"stride", shown.stride_}, {"moments", moments}});
   json.end();
 }

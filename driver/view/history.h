@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/formats/amount.h"
 #include "runtime/base/output/json.h"
 #include "runtime/base/word.h"
 
@@ -17,17 +18,16 @@ namespace dtq::view {
 // of each few moments in a row the one with the highest peak is kept.
 class History {
  public:
-  // For a histogram, `value` counts those from `low` to `high`.
+  // For a histogram, `value` counts those in the bucket.
   struct Reading {
     double value = 0;
-    Wide low = 0;
-    Wide high = 0;
+    Bounds bucket = {};
     std::uint32_t key = 0;
   };
 
   explicit History(bool is_histogram) : is_histogram_(is_histogram) {}
 
-  // Times never decrease.
+  // Times never decrease. A value that is not finite leaves a gap.
   void add(Time time, const std::string& key, Reading reading);
   std::uint64_t moments() const { return moments_seen_; }
 
@@ -52,6 +52,7 @@ class History {
   std::vector<std::string> keep_heaviest_keys();
 
   bool is_histogram_;
+  bool has_real_buckets_ = false;
   std::vector<Moment> moments_;
   std::map<std::string, Key> keys_;
   std::uint64_t moments_seen_ = 0;

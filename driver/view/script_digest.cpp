@@ -6,7 +6,7 @@
 #include "driver/view/shown_text.h"
 #include "driver/view/tick_line.h"
 #include "runtime/base/output/visible_text.h"
-#include "runtime/engine/output/plain_values.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq::view {
 namespace {
@@ -15,6 +15,10 @@ constexpr std::size_t most_text = 500'000;
 constexpr std::size_t most_series = 48;
 constexpr std::size_t bytes_per_reading = 24;
 
+bool is_tick(const Firing& firing) {
+  return firing.probe.starts_with("profile:::tick-");
+}
+
 }  // namespace
 
 ScriptDigest::ScriptDigest(Session& session) {
@@ -22,7 +26,11 @@ ScriptDigest::ScriptDigest(Session& session) {
     period_ = period_ == 0 ? tick.period : std::min(period_, tick.period);
   }
   OutputFile output([this](std::string_view text) { keep_text(text); });
-  result_ = session.run({.output = output, .listener = this, .wants_aggregations = true});
+  for (const TableSpec* table : tables_of(session.program())) {
+    row_tables_.emplace_back(*table);
+  }
+  result_ = session.run(
+      {.output = output, .listener = this, .wants_aggregations = true, .wants_tables = false});
   for (const AggregationResult& aggregation : result_.aggregations) {
     reports_.try_emplace(aggregation.name, Report{aggregation});
   }
@@ -51,8 +59,16 @@ void ScriptDigest::on_printout(const Printout& printout) {
     if (std::vector<std::string> words = headings_in(printout); !words.empty()) {
       headings_ = std::move(words);
     }
-  } else if (printout.firing.probe.starts_with("profile:::tick-")) {
+  } else if (is_tick(printout.firing)) {
     add_to_history(printout);
+  }
+}
+
+void ScriptDigest::on_row(const Firing& firing, const TableSpec& table,
+                          const TableResult::Row& row) {
+  std::ranges::find(row_tables_, table.name, &RowTable::name)->add(row);
+  if (is_tick(firing)) {
+    add_to_history(firing.time, table, row);
   }
 }
 
@@ -77,23 +93,51 @@ void ScriptDigest::add_to_history(Time time, const AggregationResult& aggregatio
   for (const AggregationResult::Row& row : aggregation.rows) {
     const std::string key = key_text(row.keys);
     for (const Bin& bin : row.bins) {
-      series->history.add(time, key, {static_cast<double>(bin.count), low_of(bin), high_of(bin)});
+      series->history.add(time, key, {static_cast<double>(bin.count), Bounds::of(bin)});
     }
     if (!aggregation.is_histogram) {
-      series->history.add(time, key, {static_cast<double>(value_of(row))});
+      series->history.add(time, key, {Amount::of(row).real()});
+    }
+  }
+}
+
+std::string ScriptDigest::unique_key(Time time, const std::string& shape, const std::string& key) {
+  if (std::exchange(tick_time_, time) != time) {
+    lines_of_tick_.clear();
+  }
+  const int repeat = ++lines_of_tick_[{shape, key}];
+  return repeat > 1 ? fmt::format("{} (line {})", key, repeat) : key;
+}
+
+void ScriptDigest::add_to_history(Time time, const TableSpec& table, const TableResult::Row& row) {
+  std::vector<Value> keys;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (plain_column(table.columns[i]).is_key) {
+      keys.push_back(row[i].value_or("-"));
+    }
+  }
+  const std::string shape = "table " + table.name;
+  const std::string key = unique_key(time, shape, key_text(keys));
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const TableResult::Column column = plain_column(table.columns[i]);
+    const std::optional<Amount> number = Amount::in(row[i].value_or(""));
+    // A column of seconds says when the row was printed.
+    if (!number || column.is_key || table.columns[i].form == ColumnSpec::Form::seconds) {
+      continue;
+    }
+    if (Series* series = series_for(fmt::format("{}/{}", shape, i), false)) {
+      const std::string_view unit = name_of(column.unit);
+      series->title =
+          shown_name(unit.empty() ? column.name : fmt::format("{} ({})", column.name, unit));
+      series->history.add(time, key, {number->real()});
     }
   }
 }
 
 void ScriptDigest::add_to_history(const Printout& printout) {
   const Time time = printout.firing.time;
-  if (std::exchange(tick_time_, time) != time) {
-    lines_of_tick_.clear();
-  }
   TickLine line = read_tick_line(printout, headings_);
-  if (const int repeat = ++lines_of_tick_[{line.shape, line.key}]; repeat > 1) {
-    line.key += fmt::format(" (line {})", repeat);
-  }
+  line.key = unique_key(time, line.shape, line.key);
   for (const TickLine::Column& column : line.columns) {
     Series* series = series_for(fmt::format("{}/{}", line.shape, column.place), false);
     if (series == nullptr) {
@@ -108,10 +152,14 @@ void ScriptDigest::add_to_history(const Printout& printout) {
 }
 
 void ScriptDigest::write_json(Json& json, Time origin, std::size_t budget) const {
+  const std::size_t table_budget =
+      budget / 2 / std::max<std::size_t>(reports_.size() + row_tables_.size(), 1);
+  const auto row_tables =
+      json.each(row_tables_, [&](const RowTable& table) { table.write_json(json, table_budget); });
   const auto tables = json.each(result_.aggregations, [&](const AggregationResult& named) {
     const Report& report = reports_.at(named.name);
     json.begin({{"report", report.serial}, {"time", report.time - std::min(report.time, origin)}});
-    add_table_members(json, report.aggregation, budget / 2 / reports_.size());
+    add_table_members(json, report.aggregation, table_budget);
     json.end();
   });
   std::vector<const Series*> moving;
@@ -130,6 +178,7 @@ void ScriptDigest::write_json(Json& json, Time origin, std::size_t budget) const
                {"moreSeries", has_more_series_},
                {"textLeftOut", text_left_out_},
                {"text", visible(text_, Layout::kept)},
+               {"rowTables", row_tables},
                {"tables", tables},
                {"series", charts}});
 }

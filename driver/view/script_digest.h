@@ -9,6 +9,7 @@
 
 #include "driver/session/session.h"
 #include "driver/view/history.h"
+#include "driver/view/row_table.h"
 
 namespace dtq::view {
 
@@ -39,10 +40,14 @@ class ScriptDigest final : public Listener {
 
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
   void on_printout(const Printout& printout) override;
+  void on_row(const Firing& firing, const TableSpec& table, const TableResult::Row& row) override;
   void keep_text(std::string_view text);
 
   void add_to_history(Time time, const AggregationResult& aggregation);
   void add_to_history(const Printout& printout);
+  void add_to_history(Time time, const TableSpec& table, const TableResult::Row& row);
+  // The key, with a number if the tick has printed a line of that shape and key before.
+  std::string unique_key(Time time, const std::string& shape, const std::string& key);
   // Null if there are too many.
   Series* series_for(const std::string& identity, bool is_histogram);
 
@@ -51,6 +56,7 @@ class ScriptDigest final : public Listener {
   // The latest of each aggregation, by its name.
   std::map<std::string, Report> reports_;
   std::uint64_t reports_heard_ = 0;
+  std::vector<RowTable> row_tables_;
   std::vector<Series> series_;
   std::map<std::string, std::size_t> series_places_;
   bool has_more_series_ = false;

@@ -11,6 +11,7 @@
 #include <span>
 #include <sstream>
 
+#include "driver/formats/amount.h"
 #include "driver/view/aggregation_table.h"
 #include "driver/view/shown_text.h"
 #include "runtime/base/output/units.h"
@@ -46,11 +47,8 @@ std::optional<Quantity> parse_quantity(std::string_view text) {
 }
 
 std::optional<Quantity> quantity_in(const Value& value) {
-  if (const auto* number = std::get_if<std::int64_t>(&value)) {
-    return Quantity{static_cast<double>(*number)};
-  }
-  if (const auto* bits = std::get_if<std::uint64_t>(&value)) {
-    return Quantity{static_cast<double>(*bits)};
+  if (const std::optional<Amount> number = Amount::in(value)) {
+    return Quantity{number->real()};
   }
   const auto* text = std::get_if<std::string>(&value);
   return text != nullptr ? parse_quantity(*text) : std::nullopt;
@@ -94,7 +92,13 @@ std::string label_before(const Printout& printout, std::size_t column) {
   std::size_t end = 0;
   std::size_t place = 0;
   for (const Value& value : std::span(printout.values).first(column + 1)) {
-    const std::string shown = value_text(value);
+    // A format may round a double, which is then found by the start of its next number.
+    const std::size_t digits = printout.text.find_first_of("-0123456789", end);
+    const bool is_rounded = std::holds_alternative<double>(value) && digits != std::string::npos;
+    const std::string shown =
+        is_rounded ? printout.text.substr(
+                         digits, printout.text.find_first_not_of("+-.e0123456789", digits) - digits)
+                   : value_text(value);
     place = printout.text.find(shown, end);
     if (place == std::string::npos) {
       return "";

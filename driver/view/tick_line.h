@@ -24,7 +24,7 @@ struct TickLine {
   std::vector<Column> columns;
 };
 
-// Integers count, and so do the strings of format_duration() and its kin.
+// Integers and doubles count, and so do the strings of format_duration() and its kin.
 bool has_numbers(const Printout& printout);
 
 // What a line without numbers would head the next with: its values, or else its words.

@@ -146,7 +146,8 @@ void TraceDigest::add_stacks(const RawFiring& firing) {
   }
   stack_.assign(kernel).append(user);
   append_visible(stack_, firing.execname);
-  tree->add(stack_);
+  const auto* weight = std::get_if<std::int64_t>(firing.find("args->weight"));
+  tree->add(stack_, weight != nullptr ? std::max<std::int64_t>(*weight, 0) : 1);
 }
 
 std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampled) const {

@@ -39,6 +39,41 @@ struct AssertionSpec {
   std::vector<Witness> witnesses = {};
 };
 
+struct ColumnSpec {
+  // From `key` on, they are those of as_key() and its kin.
+  enum class Form : std::uint8_t {
+    // The script gives it nothing but NULL.
+    unknown,
+    text,
+    stack,
+    number,
+    key,
+    decimal,
+    duration,
+    seconds,
+    size,
+    percent,
+  };
+
+  std::string name;
+  Form form = Form::unknown;
+  // For `decimal`, `seconds` and `percent`.
+  int decimals = 0;
+};
+
+struct TableSpec {
+  std::string name;
+  std::vector<ColumnSpec> columns = {};
+};
+
+// One call of row().
+struct RowSpec {
+  // All calls that can run, and name the same table, have the same one.
+  std::shared_ptr<TableSpec> table;
+  // For each column, whether its word is followed by one that is 1 if the number stands for NULL.
+  std::vector<bool> have_null_flags = {};
+};
+
 // One call of an action.
 struct Action {
   const Builtin* builtin;
@@ -50,6 +85,10 @@ struct Action {
   std::vector<std::size_t> aggregations = {};
   std::size_t site = 0;
   std::optional<AssertionSpec> assertion = {};
+  std::optional<RowSpec> row = {};
+  // These two are known only in a script that calls row(). A constant condition makes a call dead.
+  bool is_dead = false;
+  bool is_in_end = false;
 };
 
 struct AggregationSpec {

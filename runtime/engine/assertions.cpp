@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <utility>
 
 #include "runtime/base/spelling.h"
@@ -13,6 +16,48 @@ namespace {
 std::string heading(const Assertion& assertion) {
   return fmt::format("{}:{}:{}: assertion `{}` failed", assertion.file, assertion.line,
                      assertion.column, assertion.condition);
+}
+
+// Empty if it has no word of its own.
+std::string message_pattern(const PrintFormat& format) {
+  std::string pattern;
+  for (const Conversion& conversion : format.conversions) {
+    pattern += conversion.prefix;
+    pattern += pattern.ends_with("... ") ? "" : "... ";
+    pattern.pop_back();
+  }
+  pattern += format.suffix;
+  pattern.erase(pattern.find_last_not_of(" \n") + 1);
+  const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte > 0x7f; };
+  return std::ranges::any_of(pattern, is_letter) ? pattern : "";
+}
+
+std::string assertion_name(const Program& program, const Action& action,
+                           const AssertionSpec& spec) {
+  if (std::string pattern = action.format ? message_pattern(*action.format) : "";
+      !pattern.empty()) {
+    return pattern;
+  }
+  if (spec.condition != "0") {
+    return fmt::format("assert({})", spec.condition);
+  }
+  std::vector<std::string> probes;
+  if (spec.place.clause < program.clauses.size()) {
+    for (const std::size_t enabling : program.clauses[spec.place.clause].enablings) {
+      probes.push_back(program.plan.enablings[enabling].pattern.text());
+    }
+  }
+  return fmt::format("not reached{}{}", probes.empty() ? "" : " in ", fmt::join(probes, ", "));
+}
+
+// NaN is no different from itself here.
+bool is_same_operand(const Failure::Operand& left, const Failure::Operand& right) {
+  const auto is_nan = [](const Value& value) {
+    const auto* real = std::get_if<double>(&value);
+    return real != nullptr && std::isnan(*real);
+  };
+  return left.expression == right.expression &&
+         (left.value == right.value || (is_nan(left.value) && is_nan(right.value)));
 }
 
 std::string describe(const Firing& firing) {
@@ -53,7 +98,8 @@ bool is_same_assertion(const Assertion& left, const Assertion& right) {
 bool keep_failure(Assertion& assertion, Failure failure) {
   constexpr std::size_t most_kept = 100;
   const auto same = std::ranges::find_if(assertion.failures, [&](const Failure& earlier) {
-    return earlier.message == failure.message && earlier.operands == failure.operands;
+    return earlier.message == failure.message &&
+           std::ranges::equal(earlier.operands, failure.operands, is_same_operand);
   });
   if (same != assertion.failures.end()) {
     same->count += failure.count;
@@ -72,6 +118,7 @@ Assertions::Assertions(const Program& program, Messenger messenger)
     if (const std::optional<AssertionSpec>& spec = program.actions[i].assertion) {
       const Site& place = spec->place;
       assertions_[i] = {place.file, place.line, place.column, spec->condition, 0, 0, {}};
+      assertions_[i].name = assertion_name(program, program.actions[i], *spec);
     }
   }
 }

@@ -7,6 +7,8 @@
 
 namespace dtq {
 
+struct TableSpec;
+
 // What one firing of a clause printed with printf(), trace() and their kin, up to a line's end. A
 // clause without statements gives one with no text.
 struct Printout {
@@ -25,6 +27,9 @@ class Listener {
   // For each printa(), and at the end for each aggregation that has not been printed.
   virtual void on_report(std::uint64_t /*time*/,
                          const std::vector<AggregationResult>& /*aggregations*/) {}
+  // For each row(). The table lasts as long as the program.
+  virtual void on_row(const Firing& /*firing*/, const TableSpec& /*table*/,
+                      const TableResult::Row& /*row*/) {}
   // The run may now wait for events.
   virtual void on_pause() {}
 };

@@ -250,6 +250,7 @@ void Machine::conclude(Time time) {
   frame_.is_stopping = 0;
   is_finishing_ = true;
   fire(end_probe, time);
+  end_table();
   output_.text() += '\n';
   report_time_ = time;
   for (std::size_t i = 0; i < aggregations_.size(); ++i) {
@@ -267,6 +268,7 @@ void Machine::finish(Time time) {
   if (part_.stage != RunPart::Stage::events) {
     conclude(time);
   }
+  end_table();
   flush();
   assertions_.summarise();
   incidents_.summarise();

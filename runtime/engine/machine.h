@@ -20,6 +20,8 @@
 #include "runtime/engine/incidents.h"
 #include "runtime/engine/listener.h"
 #include "runtime/engine/loops.h"
+#include "runtime/engine/output/table_rows.h"
+#include "runtime/engine/output/table_text.h"
 #include "runtime/engine/run_part.h"
 #include "runtime/engine/speculations.h"
 #include "runtime/engine/state/guest_memory.h"
@@ -45,6 +47,11 @@ class Machine {
   // Likewise.
   void set_listener(Listener* listener) { listener_ = listener; }
   void set_part(RunPart part) { part_ = std::move(part); }
+  // It outlives the run, and gets a copy of each row of a table.
+  void keep_rows_in(KeptTables& tables) { kept_tables_ = &tables; }
+  // The events come without waiting. So rows can wait for those that follow, and their layout does
+  // not depend on where a batch ends.
+  void expect_no_pauses() { has_pauses_ = false; }
   // Hands on all output so far.
   void flush();
   // Runs the clauses for some of a batch's rows, or until one of them exits.
@@ -60,6 +67,9 @@ class Machine {
   void sweep();
   // Fires END, prints the aggregations that the script has not, and tells of drops.
   void finish(Time time);
+
+  // Writes the rows that wait. For a run that fails, and so does not get as far as finish().
+  void end_table() { table_text_.end(); }
 
   void tell(Severity severity, std::string_view text) { messenger_(severity, text); }
 
@@ -145,6 +155,7 @@ class Machine {
   void perform(const Origin& origin, const Action& action, Arguments arguments);
   Origin current_origin(std::size_t clause) const;
   Firing firing_of(const Origin& origin) const;
+  void add_row(const Origin& origin, const Action& action, Arguments arguments);
   void end_printout();
   void conclude(Time time);
   bool is_rehearsing() const { return part_.stage == RunPart::Stage::end && !is_finishing_; }
@@ -186,6 +197,9 @@ class Machine {
   std::optional<Printout> printout_;
   Time report_time_ = 0;
   ProbeLines probe_lines_;
+  TableText table_text_{output_};
+  KeptTables* kept_tables_ = nullptr;
+  bool has_pauses_ = true;
   std::uint64_t shortened_strings_ = 0;
   std::uint64_t truncated_stacks_ = 0;
   std::pair<const Row*, Time> last_truncated_ = {};

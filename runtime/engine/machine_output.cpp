@@ -20,6 +20,12 @@ void for_each_action(const Program& program, std::span<const Word> queue, Visit 
   }
 }
 
+// printa() is not among them, since it may have nothing to show.
+bool writes_text(const Builtin& builtin) {
+  return builtin.effect == Effect::records || builtin.effect == Effect::destructive ||
+         builtin.name == "ftruncate";
+}
+
 }  // namespace
 
 Origin Machine::current_origin(std::size_t clause) const {
@@ -75,8 +81,11 @@ void Machine::play(const Origin& origin, std::span<const Word> queue) {
   bool has_line = queue.empty();
   for_each_action(program_, queue, [&](const Action& action, Arguments /*arguments*/) {
     const Effect effect = action.builtin->effect;
-    has_line |= effect != Effect::commits && effect != Effect::discards;
+    has_line |= effect != Effect::commits && effect != Effect::discards && !action.row;
   });
+  if (has_line && (!options_.quiet || options_.flow_indent)) {
+    end_table();
+  }
   const ProbeName& probe = catalogue_[origin.probe].name;
   if (has_line) {
     probe_lines_.begin(output_.text(), origin, probe, options_);
@@ -89,12 +98,21 @@ void Machine::play(const Origin& origin, std::span<const Word> queue) {
   }
   end_printout();
   if (has_line && !options_.quiet) {
+    end_table();
     output_.text() += '\n';
   }
+  table_text_.write_if_many();
   output_.flush_if_large();
 }
 
 void Machine::perform(const Origin& origin, const Action& action, Arguments arguments) {
+  if (action.row) {
+    add_row(origin, action, arguments);
+    return;
+  }
+  if (writes_text(*action.builtin)) {
+    end_table();
+  }
   const bool is_heard = listener_ != nullptr && action.builtin->effect == Effect::records;
   const std::size_t begin = output_.text().size();
   report_time_ = origin.time;
@@ -119,6 +137,22 @@ void Machine::perform(const Origin& origin, const Action& action, Arguments argu
   }
 }
 
+void Machine::add_row(const Origin& origin, const Action& action, Arguments arguments) {
+  const TableSpec& table = *action.row->table;
+  TableResult::Row row = plain_row(action, arguments, strings_);
+  if (listener_ != nullptr) {
+    end_printout();
+    listener_->on_row(firing_of(origin), table, row);
+  }
+  if (kept_tables_ != nullptr) {
+    kept_tables_->add(table, row);
+  }
+  if (!output_.goes_nowhere()) {
+    const bool is_from_event = catalogue_[origin.probe].signature != catalogue_.own_signature();
+    table_text_.add(table, std::move(row), is_from_event);
+  }
+}
+
 void Machine::end_printout() {
   if (printout_) {
     listener_->on_printout(*std::exchange(printout_, std::nullopt));
@@ -133,6 +167,9 @@ void Machine::print_report(std::span<const std::size_t> ids,
     columns.push_back(&aggregations_[id]);
   }
   const Report report(columns, options_, strings_);
+  if (report.size() > 0) {
+    end_table();
+  }
   write_report(output_, report, format, strings_,
                {options_.stack_indent, std::bind_front(&Machine::find_kept_symbol, this)});
   // As in DTrace, a printa() that had nothing to show does not count.
@@ -175,8 +212,8 @@ void Machine::fail_assertion(const Action& action, std::string message) {
         std::ranges::count(failure.operands, witness.text, &Failure::Operand::expression) == 0) {
       // An expression is computed in 64 bits, whatever its type, and a NULL string shows as 0.
       const Word word = witness.constant.value_or(frame_.witnesses[i]);
-      const bool is_plain =
-          witness.type.is_string() ? word == null_string : witness.type->size < sizeof(Word);
+      const bool is_narrow = witness.type.is_integer() && witness.type->size < sizeof(Word);
+      const bool is_plain = witness.type.is_string() ? word == null_string : is_narrow;
       failure.operands.push_back(
           {witness.text, is_plain ? Value(word) : plain_value(witness.type, word, strings_)});
     }
@@ -185,8 +222,12 @@ void Machine::fail_assertion(const Action& action, std::string message) {
 }
 
 void Machine::flush() {
+  if (has_pauses_) {
+    table_text_.write_before_waiting();
+  }
   output_.flush();
-  if (listener_ != nullptr) {
+  // A run that may yet start over must keep even a format's header to itself.
+  if (listener_ != nullptr && program_.plan.acts_before_end) {
     listener_->on_pause();
   }
 }

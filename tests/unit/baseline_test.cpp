@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <bit>
 #include <limits>
 
 #include "driver/check/baseline_file.h"
@@ -13,8 +14,18 @@ namespace {
 
 using Limits = std::numeric_limits<std::int64_t>;
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+double any_real() {
+  return *rc::gen::element(std::bit_cast<double>(*rc::gen::arbitrary<std::uint64_t>()), 0.1, -3.0,
+                           1e300, 5e-324, infinity, -infinity, not_a_number);
+}
+
 Value any_key() {
-  switch (*rc::gen::inRange(0, 4)) {
+  switch (*rc::gen::inRange(0, 5)) {
+    case 4:
+      return any_real();
     case 0:
       return *rc::gen::arbitrary<std::int64_t>();
     case 1:
@@ -28,12 +39,19 @@ Value any_key() {
 
 TEST_CASE("baseline: any keys and buckets are read as they were written") {
   test::check_property(200, [] {
-    Snapshot snapshot = {{"", {"sum"}}, {"sizes", {"lquantize"}}};
+    Snapshot snapshot = {{"", {{"sum"}}},
+                         {"sizes", {{"lquantize"}}},
+                         {"reals", {{"quantize"}}},
+                         {"calls.TOTAL", {{"column"}}},
+                         {"all \"calls\".ON CPU", {{"column"}}}};
     for (int i = 0; i < 3; ++i) {
-      const Range bucket = {*rc::gen::element<std::int64_t>(Limits::min(), -4, 0),
-                            *rc::gen::element<std::int64_t>(0, 7, Limits::max())};
+      const Bounds bucket = {*rc::gen::element<std::int64_t>(Limits::min(), -4, 0),
+                             *rc::gen::element<std::int64_t>(0, 7, Limits::max())};
       snapshot[""].values[{{any_key(), any_key()}}] = *rc::gen::arbitrary<std::int64_t>();
       snapshot["sizes"].values[{{any_key()}, bucket}] = i;
+      snapshot["reals"].values[{{}, Bounds{any_real(), any_real()}}] = i;
+      snapshot["calls.TOTAL"].values[{{any_key()}}] = any_real();
+      snapshot["all \"calls\".ON CPU"].values[{{}}] = i;
     }
     RC_ASSERT(parse_baseline("file", baseline_text({"log", snapshot})).snapshot == snapshot);
   });
@@ -71,20 +89,22 @@ std::string complaint(const std::string& text) {
 TEST_CASE("baseline: a faulty file is refused with its line") {
   const std::string start = "dtq baseline 1\n@a: sum\n";
   CHECK(complaint("") == "file is no baseline: it does not begin with `dtq baseline 2`");
-  CHECK(complaint("dtq baseline 3\n") ==
-        "file is a baseline of version 3, and this dtq reads up to version 2");
+  CHECK(complaint("dtq baseline 4\n") ==
+        "file is a baseline of version 4, and this dtq reads up to version 3");
   CHECK(complaint(start + "<<<<<<< HEAD") == "file:3: a merge has left a conflict here");
   CHECK(complaint(start + "@a = 1\n@a = 2") == "file:4: an earlier line has the same keys");
   CHECK(complaint(start + "@b = 1") == "file:3: no earlier line gives this aggregation's function");
   CHECK(complaint(start + "@a[\"x] = 1") == "file:3: a string has no end");
   CHECK(complaint(start + "@a[\"\\xzz\"] = 1") == "file:3: a string has an unknown escape");
-  CHECK(complaint(start + "@a = 1.5") == "file:3: expected the end of the line");
+  CHECK(complaint(start + "@a = 1 5") == "file:3: expected the end of the line");
+  CHECK(complaint(start + "@a = 1.5x") == "file:3: expected a number");
+  CHECK(complaint("dtq baseline 3\ncalls: column") == "file:2: expected `@` or a table's column");
   CHECK(complaint(start + "@a = 18446744073709551616") ==
         "file:3: expected an integer of up to 64 bits");
 }
 
-bool admits(std::string_view amount, std::optional<std::int64_t> before,
-            std::optional<std::int64_t> after, bool counts_from_zero = true) {
+bool admits(std::string_view amount, std::optional<Amount> before, std::optional<Amount> after,
+            bool counts_from_zero = true) {
   Tolerances tolerances;
   tolerances.add(amount);
   return tolerances["a"].admits({{}, before, after}, counts_from_zero);
@@ -106,6 +126,22 @@ TEST_CASE("baseline: a tolerance includes its bounds") {
   CHECK(!admits("+0", 100, 101));
 }
 
+TEST_CASE("baseline: a tolerance holds for doubles, and none hides NaN or an infinity") {
+  CHECK(admits("10%", 1.0, 1.1));
+  CHECK(!admits("10%", 1.0, 1.1000001));
+  CHECK(admits("0.1", 0.7, 0.8));
+  CHECK(admits("0.5", 3, 3.5));
+  CHECK(!admits("0.5", 3, 4));
+  CHECK(!admits("0", 0.3, 0.1 + 0.2));
+  CHECK(admits("0", 3, 3.0));
+  CHECK(admits("0", not_a_number, not_a_number));
+  CHECK(admits("0", infinity, infinity));
+  CHECK(!admits("+100%", 1.0, not_a_number));
+  CHECK(!admits("+100%", not_a_number, 1.0));
+  CHECK(!admits("100%", infinity, 1.0));
+  CHECK(admits("+0", infinity, 1.0));
+}
+
 TEST_CASE("baseline: a key may come or go only where its absence means 0") {
   CHECK(admits("2", {}, 2));
   CHECK(admits("2", 2, {}));
@@ -118,7 +154,8 @@ TEST_CASE("baseline: a key may come or go only where its absence means 0") {
 }
 
 TEST_CASE("baseline: what is no tolerance is refused") {
-  for (const char* text : {"", "%", "-1", "1.5", "1e3", "5hz", "@a=", "@a", "1.00001%", "1..%"}) {
+  for (const char* text :
+       {"", "%", "-1", "-1.5", "inf", "1e3", "5hz", "@a=", "@a", "1.00001%", "1..%"}) {
     CAPTURE(std::string(text));
     CHECK_THROWS_AS(Tolerances().add(text), Error);
   }

@@ -117,7 +117,7 @@ TEST_CASE("view: a long history is thinned to its peaks") {
 TEST_CASE("view: a heat map adds up the keys that have no room") {
   History history(true);
   for (int key = 1; key <= 14; ++key) {
-    history.add(5, std::to_string(key), {static_cast<double>(key), 8, 15});
+    history.add(5, std::to_string(key), {static_cast<double>(key), {8, 15}});
   }
   const std::string json = json_of(history, Time{0}, std::size_t{100});
   CHECK(contains(json, R"x("4","3","(further keys)"])x"));

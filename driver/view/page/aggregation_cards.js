@@ -1,15 +1,15 @@
 // A script's aggregations as they were last printed.
 
 import {countAxis} from 'axes.js';
-import {bucketLabel, bucketRange, bucketScale} from 'buckets.js';
+import {bucketId, bucketLabel, bucketOf, bucketRange, bucketScale} from 'buckets.js';
 import {addCanvas, addCard, caveatText, element, onSearch} from 'dom.js';
 import {addFlameGraph} from 'flame_graph.js';
-import {formatCount, formatDuration} from 'format.js';
+import {formatCount, formatDuration, parseNumber, rankOf, sizeOf} from 'format.js';
 import {SortableTable} from 'sortable_table.js';
 import {paletteColour} from 'theme.js';
 import {greatest} from 'trace.js';
 
-/** @typedef {{keys: string[], values: (bigint | undefined)[], bins: Bin[]}} Row */
+/** @typedef {{keys: string[], values: (bigint | number | undefined)[], bins: Bin[]}} Row */
 /** @typedef {import('sortable_table.js').Column<Row>} Column */
 
 /**
@@ -40,7 +40,7 @@ function joinRows(tables) {
       byKeys.set(JSON.stringify(keys), row);
       rows.push(row);
     }
-    row.values[column] = BigInt(value);
+    row.values[column] = parseNumber(value);
   }));
   return rows;
 }
@@ -54,18 +54,18 @@ function makeColumns(tables) {
   const keyColumns = numericKeys.map((isNumber, index) => ({
     title: numericKeys.length > 1 ? `key ${index + 1}` : 'key',
     isNumber,
-    order: (/** @type {Row} */ {keys}) => isNumber ? BigInt(keys[index]) : keys[index],
+    order: (/** @type {Row} */ {keys}) => isNumber ? rankOf(parseNumber(keys[index])) : keys[index],
     cell: (/** @type {Row} */ {keys}) => [keys[index]],
   }));
   const valueColumns = tables.map((table, index) => {
-    const most = greatest(table.rows, ({value}) => Math.abs(Number(value))) || 1;
+    const most = greatest(table.rows, ({value}) => sizeOf(parseNumber(value))) || 1;
     return {
       title: table.histogram ? 'count' : tables.length > 1 ? table.name : table.function,
       isNumber: true,
-      order: (/** @type {Row} */ {values}) => values[index] || 0,
+      order: (/** @type {Row} */ {values}) => rankOf(values[index] ?? 0),
       cell: (/** @type {Row} */ {values: {[index]: value}}) =>
         value === undefined ? [] : [formatCount(value)],
-      share: (/** @type {Row} */ {values}) => Math.abs(Number(values[index] || 0)) / most,
+      share: (/** @type {Row} */ {values}) => sizeOf(values[index]) / most,
     };
   });
   return [...keyColumns, ...valueColumns];
@@ -79,7 +79,7 @@ function makeColumns(tables) {
  */
 function addHistogram(parent, table) {
   const buckets = bucketScale(table.rows.flatMap(({bins}) => bins)
-    .map(([low, high]) => ({low, high})));
+    .map(([low, high]) => bucketOf(low, high, table.realBuckets)));
   const title = (/** @type {{dataIndex: number}[]} */ [{dataIndex}]) =>
     bucketRange(buckets[dataIndex]);
   const chart = new Chart(addCanvas(parent, `Histogram of ${table.name}`), {
@@ -92,9 +92,9 @@ function addHistogram(parent, table) {
     },
   });
   return ({bins}) => {
-    const counts = new Map(bins.map(([low, , count]) => [low, count]));
+    const counts = new Map(bins.map(([low, high, count]) => [bucketId({low, high}), count]));
     chart.data.datasets = [{
-      data: buckets.map(({low}) => counts.get(low) || null),
+      data: buckets.map((bucket) => counts.get(bucketId(bucket)) || null),
       backgroundColor: paletteColour(0),
       categoryPercentage: 1,
       maxBarThickness: 90,
@@ -139,8 +139,10 @@ function addTableCard(tab, tables, isRepeated) {
  */
 export function addAggregationCards(tab, {tables, series}) {
   for (const group of groupByReport(tables.filter((table) => table.rows.length > 0))) {
-    for (const {name, flame} of group) {
+    for (const {name, flame, flameParts = 1} of group) {
       if (flame) {
+        flame.folded /= flameParts;
+        flame.frames.forEach((frame) => frame[2] /= flameParts);
         addFlameGraph(tab, `Stacks of ${name}`, [{title: name, tree: flame}]);
       }
     }

@@ -6,20 +6,47 @@ import {formatCount} from 'format.js';
 const ENDLESS = 9e18;
 const MOST_FILLERS = 64;
 
-/** @typedef {{low: number, high: number}} Bucket */
+/**
+ * A bucket of doubles ends where the next begins.
+ * @typedef {{low: number, high: number, isReal?: boolean}} Bucket
+ */
+
+/**
+ * @param {Bound} low
+ * @param {Bound} high
+ * @param {boolean} [isReal]
+ * @returns {Bucket}
+ */
+export function bucketOf(low, high, isReal) {
+  return {low: Number(low), high: Number(high), isReal};
+}
+
+/** @param {{low: Bound, high: Bound}} bucket */
+export function bucketId({low, high}) {
+  return `${low} ${high}`;
+}
 
 /** @param {Bucket} bucket */
-export function bucketLabel({low, high}) {
-  if (low < -ENDLESS) {
-    return `≤ ${formatCount(high)}`;
+function openEnds({low, high, isReal}) {
+  const limit = isReal ? Number.MAX_VALUE : ENDLESS;
+  return {below: low < -limit, above: high > limit};
+}
+
+/** @param {Bucket} bucket */
+export function bucketLabel(bucket) {
+  const {low, high, isReal} = bucket;
+  const {below, above} = openEnds(bucket);
+  if (below) {
+    return `${isReal ? '<' : '≤'} ${formatCount(high)}`;
   }
-  return high > ENDLESS ? `≥ ${formatCount(low)}` : formatCount(low);
+  return above ? `≥ ${formatCount(low)}` : formatCount(low);
 }
 
 /** @param {Bucket} bucket */
 export function bucketRange(bucket) {
   const {low, high} = bucket;
-  const isRange = low !== high && low > -ENDLESS && high < ENDLESS;
+  const {below, above} = openEnds(bucket);
+  const isRange = low < high && !below && !above;
   return isRange ? `${formatCount(low)} to ${formatCount(high)}` : bucketLabel(bucket);
 }
 
@@ -29,6 +56,9 @@ export function bucketRange(bucket) {
  * @param {Bucket} after
  */
 function fillers(before, after) {
+  if (before.isReal) {
+    return before.high < after.low ? [bucketOf(before.high, after.low, true)] : [];
+  }
   const width = before.high - before.low + 1;
   const doubles = [before, after].every(({low, high}) => high === Math.max(0, 2 * low - 1));
   const isEven = after.high - after.low + 1 === width &&
@@ -43,11 +73,11 @@ function fillers(before, after) {
 }
 
 /**
- * Each bucket once, from the lowest, and with no gaps.
+ * Each bucket once, from the lowest, and with no gaps. That of NaN is last.
  * @param {Bucket[]} buckets
  */
 export function bucketScale(buckets) {
-  return [...new Map(buckets.map((bucket) => [bucket.low, bucket])).values()]
-    .sort((a, b) => a.low - b.low)
+  return [...new Map(buckets.map((bucket) => [bucketId(bucket), bucket])).values()]
+    .sort((a, b) => Number(isNaN(a.low)) - Number(isNaN(b.low)) || a.low - b.low || a.high - b.high)
     .flatMap((bucket, index, all) => [...(index ? fillers(all[index - 1], bucket) : []), bucket]);
 }

@@ -104,7 +104,7 @@ class FlameGraph {
     const top = Math.max(0, Math.min(frame.depth - 10, depth - rows));
     this.holder.style.height = `${rows * ROW_HEIGHT}px`;
     const {scales} = this.boxChart.chart.options;
-    Object.assign(scales.x, {min: frame.left, max: frame.left + Math.max(frame.weight, 1)});
+    Object.assign(scales.x, {min: frame.left, max: frame.left + (frame.weight || 1)});
     Object.assign(scales.y, {min: top, max: top + rows});
     this.find(this.search);
   }

@@ -8,7 +8,33 @@ function unitFor(nanoseconds) {
 
 /** @param {number | bigint} count */
 export function formatCount(count) {
-  return count.toLocaleString('en-US');
+  const hasFraction = typeof count === 'number' && !Number.isInteger(count);
+  const isSmall = hasFraction && Math.abs(count) < 1000;
+  return count.toLocaleString('en-US', isSmall ? {maximumSignificantDigits: 6} : {});
+}
+
+/**
+ * Of a number as dtq writes it. An integer keeps all its digits.
+ * @param {string} digits
+ */
+export function parseNumber(digits) {
+  return /^-?\d+$/.test(digits) ? BigInt(digits) : Number(digits.replace('inf', 'Infinity'));
+}
+
+/**
+ * What a table sorts a number by. NaN, which compares with nothing, counts as the least.
+ * @param {number | bigint | undefined} number
+ */
+export function rankOf(number) {
+  return number === undefined || Number.isNaN(number) ? -Infinity : number;
+}
+
+/**
+ * For the length of a bar.
+ * @param {number | bigint | undefined} number
+ */
+export function sizeOf(number) {
+  return Number.isFinite(Number(number)) ? Math.abs(Number(number)) : 0;
 }
 
 /**

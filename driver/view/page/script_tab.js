@@ -1,6 +1,7 @@
 import {addAggregationCards} from 'aggregation_cards.js';
 import {addCard, element} from 'dom.js';
 import {counted} from 'format.js';
+import {addRowCards} from 'row_cards.js';
 import {addSeriesCards} from 'series_cards.js';
 
 /**
@@ -11,6 +12,7 @@ import {addSeriesCards} from 'series_cards.js';
 export function showScriptTab(tab, script, length) {
   const tiles = tab.appendChild(element('div', {class: 'tiles'}));
   addSeriesCards(tiles, script, length);
+  addRowCards(tiles, script);
   addAggregationCards(tiles, script);
   tiles.hidden = tiles.childElementCount === 0;
   const {textLeftOut} = script;

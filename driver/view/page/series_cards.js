@@ -2,7 +2,7 @@
 
 import {labelledAxis, timeAxis, valueAxis} from 'axes.js';
 import {BoxChart} from 'box_chart.js';
-import {bucketLabel, bucketRange, bucketScale} from 'buckets.js';
+import {bucketId, bucketLabel, bucketOf, bucketRange, bucketScale} from 'buckets.js';
 import {addCanvas, addCard, caveatText, element, menu} from 'dom.js';
 import {formatCount, formatDuration, shorten} from 'format.js';
 import {paletteColour} from 'theme.js';
@@ -87,10 +87,10 @@ function heatColour(count, most) {
  * @param {number} period
  * @returns {(key: number) => void} shows one key, or with -1 their sum
  */
-function addHeatMap(card, {title, history: {moments, stride}}, length, period) {
+function addHeatMap(card, {title, history: {moments, stride, realBuckets}}, length, period) {
   const buckets = bucketScale(moments.flatMap(([, readings]) => readings)
-    .map(([, , low, high]) => ({low, high})));
-  const rows = new Map(buckets.map(({low}, row) => [low, row]));
+    .map(([, , low, high]) => bucketOf(low, high, realBuckets)));
+  const rows = new Map(buckets.map((bucket, row) => [bucketId(bucket), row]));
   /** @typedef {{from: number, to: number, row: number, count: number}} Cell */
   /** @type {Cell[]} */
   let cells = [];
@@ -115,8 +115,9 @@ function addHeatMap(card, {title, history: {moments, stride}}, length, period) {
       const previous = index > 0 ? moments[index - 1][0] : 0;
       const from = period > 0 ? Math.max(previous, to - period * (2 * stride - 1)) : previous;
       const counts = new Map();
-      for (const [, count, low] of readings.filter(([owner]) => key < 0 || owner === key)) {
-        counts.set(rows.get(low), (counts.get(rows.get(low)) || 0) + count);
+      for (const [, count, low, high] of readings.filter(([owner]) => key < 0 || owner === key)) {
+        const row = rows.get(bucketId({low, high}));
+        counts.set(row, (counts.get(row) || 0) + count);
       }
       return [...counts].map(([row, count]) => ({from, to, row, count}));
     });

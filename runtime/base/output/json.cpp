@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/base/output/output_file.h"
+#include "runtime/base/output/real_text.h"
 #include "runtime/base/unicode.h"
 
 namespace dtq {
@@ -43,6 +44,21 @@ void Json::write_string(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   out += '"';
+}
+
+std::string_view name_of_non_finite(double real) {
+  if (std::isnan(real)) {
+    return "NaN";
+  }
+  return real < 0 ? "-Infinity" : "Infinity";
+}
+
+void Json::write_real(double real) {
+  if (std::isfinite(real)) {
+    write(Raw{real_text(real)});
+  } else {
+    write_string(name_of_non_finite(real));
+  }
 }
 
 void Json::write(Bytes value) {

@@ -19,6 +19,9 @@
 
 namespace dtq {
 
+// "NaN", "Infinity" or "-Infinity", for which JSON has no number.
+std::string_view name_of_non_finite(double real);
+
 class Json {
  public:
   // Refers to anything that write() takes, for the length of a call.
@@ -91,7 +94,9 @@ class Json {
   void write(const Type& value) {
     if constexpr (std::same_as<Type, bool>) {
       writer_.Bool(value);
-    } else if constexpr (std::floating_point<Type> || std::same_as<Type, __int128>) {
+    } else if constexpr (std::floating_point<Type>) {
+      write_real(value);
+    } else if constexpr (std::same_as<Type, __int128>) {
       write(Raw{fmt::to_string(value)});
     } else if constexpr (std::signed_integral<Type>) {
       writer_.Int64(value);
@@ -126,6 +131,8 @@ class Json {
   // Writes only the comma or the colon that is due, and counts the value that the caller adds.
   void begin_value() { writer_.RawValue("", 0, rapidjson::kStringType); }
   void write_string(std::string_view text);
+  // A number that reads back exactly, or else "NaN", "Infinity" or "-Infinity" as a string.
+  void write_real(double real);
 
   Stream stream_;
   rapidjson::Writer<Stream> writer_{stream_};

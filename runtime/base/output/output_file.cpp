@@ -99,6 +99,7 @@ void OutputFile::escape() {
 }
 
 void OutputFile::flush() {
+  was_within_line_ = is_within_line();
   if (is_terminal_) {
     escape();
   }

@@ -75,6 +75,9 @@ class OutputFile {
   void redirect(const std::string& path);
   // Empties the file, if it is one.
   void truncate();
+  // Whether the last line has been begun and not ended.
+  bool is_within_line() const { return text_.empty() ? was_within_line_ : text_.back() != '\n'; }
+  bool goes_nowhere() const { return !has_file_ && !redirected_ && !listener_; }
   const std::string& name() const { return original_name_; }
   // -1 if there is no file.
   int descriptor() const { return (redirected_ ? redirected_ : original_).get(); }
@@ -90,6 +93,8 @@ class OutputFile {
   std::shared_ptr<Draft> draft_;
   std::vector<std::string> inputs_;
   std::string text_;
+  // At the last flush.
+  bool was_within_line_ = false;
   bool is_terminal_ = false;
   std::vector<std::pair<std::size_t, std::size_t>> own_ranges_;
   std::span<const std::string> literals_;

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <clocale>
+#include <cwchar>
+
 #include "runtime/base/unicode.h"
 
 namespace dtq {
@@ -46,6 +50,26 @@ void append_quoted(std::string& out, std::string_view text) {
   }
   append_visible(out, text);
   out += '"';
+}
+
+std::size_t shown_width(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+    return text.size();
+  }
+  // Whatever the user's locale is. Where there is no such locale, each character takes one column.
+  static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const outer = uselocale(utf8);
+  std::size_t width = 0;
+  while (!text.empty()) {
+    wchar_t character = L' ';
+    std::mbstate_t state = {};
+    std::mbrtowc(&character, text.data(), text.size(), &state);
+    const int columns = wcwidth(character);
+    width += columns < 0 ? 1 : columns;
+    text.remove_prefix(std::max<std::size_t>(character_length(text), 1));
+  }
+  uselocale(outer);
+  return width;
 }
 
 std::string visible(std::string_view text, Layout layout) {

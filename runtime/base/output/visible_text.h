@@ -15,4 +15,7 @@ std::string visible(std::string_view text, Layout layout = Layout::escaped);
 // The same in double quotes, with a backslash before each quote and each backslash of its own.
 void append_quoted(std::string& out, std::string_view text);
 
+// How many of a terminal's columns a line of visible text takes.
+std::size_t shown_width(std::string_view text);
+
 }  // namespace dtq

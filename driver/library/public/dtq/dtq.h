@@ -58,7 +58,8 @@ struct Scripts {
 
 // A probe for events that the caller pushes.
 struct PushedProbe {
-  enum class Type : std::uint8_t { int64, uint64, string };
+  // A `real` is D's `double`. Its value may also be given as an integer.
+  enum class Type : std::uint8_t { int64, uint64, string, real };
 
   // "provider:module:function:name". A bare name stands for "event:::name".
   std::string name;
@@ -118,7 +119,7 @@ class Events {
   std::shared_ptr<const Origin> origin_;
 };
 
-enum class ResultFormat : std::uint8_t { text, json, csv, folded };
+enum class ResultFormat : std::uint8_t { text, json, csv, folded, markdown };
 
 // What becomes of a run's output. The functions are called within the query's own, one at a time,
 // and what they throw comes out there.
@@ -130,7 +131,7 @@ struct Reporting {
   std::function<void(Severity, std::string_view)> on_message = {};
   // An open file that the output is written to as well.
   int descriptor = -1;
-  // Whether Result::aggregations is filled in, which takes a copy of them all.
+  // Whether Result::aggregations and Result::tables are filled in, which takes a copy of them all.
   bool wants_aggregations = true;
   // In place of `descriptor`, a file as for -o, or "" for standard output. Text is added to it, and
   // any other format replaces it once it is whole. It cannot be a script or a trace of the query.

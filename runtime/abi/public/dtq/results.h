@@ -80,6 +80,33 @@ struct AggregationResult {
   bool operator==(const AggregationResult&) const = default;
 };
 
+// What row() has added to one table.
+struct TableResult {
+  // A percentage goes from 0 to 100.
+  enum class Unit : std::uint8_t { none, nanoseconds, bytes, percent };
+
+  struct Column {
+    std::string name;
+    Unit unit = Unit::none;
+    // It says what a row is about, and measures nothing: a string, a stack or as_key().
+    bool is_key = false;
+
+    bool operator==(const Column&) const = default;
+  };
+
+  // A cell for each column. One that the script has left NULL has no value.
+  using Row = std::vector<std::optional<Value>>;
+
+  std::string name;
+  std::vector<Column> columns;
+  // In the order in which they were added.
+  std::vector<Row> rows = {};
+  // Those that came after the rows of all tables had filled `statesize`.
+  std::uint64_t rows_left_out = 0;
+
+  bool operator==(const TableResult&) const = default;
+};
+
 // The event on which a clause ran.
 struct Firing {
   // "syscall::write:entry".
@@ -120,6 +147,8 @@ struct Assertion {
   std::uint64_t failure_count = 0;
   // The first hundred that differ.
   std::vector<Failure> failures;
+  // Its message with `...` for each value, or else "assert(CONDITION)". It is the same in each run.
+  std::string name = {};
 };
 
 // A reason not to trust the answer.
@@ -168,12 +197,24 @@ struct Result {
   std::vector<Doubt> doubts;
   // Unset unless a command was traced to its end.
   std::optional<CommandEnd> command;
+  // Also those that have no rows, in the order in which the script first names them.
+  std::vector<TableResult> tables;
 
   // `name` is without the `@`. Null if the script has no such aggregation.
   const AggregationResult* find(std::string_view name) const {
     for (const AggregationResult& aggregation : aggregations) {
       if (aggregation.name == name) {
         return &aggregation;
+      }
+    }
+    return nullptr;
+  }
+
+  // Null if the script has no such table.
+  const TableResult* find_table(std::string_view name) const {
+    for (const TableResult& table : tables) {
+      if (table.name == name) {
+        return &table;
       }
     }
     return nullptr;
