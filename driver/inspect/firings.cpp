@@ -6,6 +6,7 @@
 
 #include "driver/record/open_plan.h"
 #include "runtime/base/output/output_file.h"
+#include "runtime/base/output/real_text.h"
 #include "runtime/base/output/visible_text.h"
 
 namespace dtq {
@@ -84,6 +85,8 @@ class FiringMaker {
   void add_field(const Field& field, Word value, const Batch& batch) {
     if (field.type == FieldType::string) {
       firing_.fields.emplace_back(field.name, batch.text(value));
+    } else if (field.type == FieldType::real) {
+      firing_.fields.emplace_back(field.name, real_of(value));
     } else if (field.type == FieldType::uint64) {
       firing_.fields.emplace_back(field.name, static_cast<std::uint64_t>(value));
     } else {
@@ -97,7 +100,7 @@ class FiringMaker {
       fields = signature.fields;
       columns.clear();
       for (const Field& field : fields) {
-        columns.push_back(plan_.open_column(field.name, field.type == FieldType::string));
+        columns.push_back(plan_.column(field));
       }
     }
     return columns;
@@ -139,6 +142,8 @@ void read_firings(Trace& trace, const std::vector<ProbeName>& patterns,
 void append_value_text(std::string& out, std::string_view name, const FiringValue& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
     append_quoted(out, *text);
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    out += real_text(*real);
   } else if (const auto* bits = std::get_if<std::uint64_t>(&value)) {
     append(out, "{}", *bits);
   } else if (const Word number = std::get<Word>(value);

@@ -14,7 +14,7 @@
 
 namespace dtq {
 
-using FiringValue = std::variant<std::int64_t, std::uint64_t, std::string_view>;
+using FiringValue = std::variant<std::int64_t, std::uint64_t, double, std::string_view>;
 
 // One firing, with only the fields that it has. It lasts until the next one.
 struct RawFiring {

@@ -4,9 +4,30 @@
 #include "driver/inspect/inspect.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
+#include "runtime/trace/arch/call_arguments.h"
 
 namespace dtq {
 namespace {
+
+// The compiler works out a system call's named arguments from what its entry carries.
+Signature as_scripts_see(const Catalogue& catalogue, ProbeId probe) {
+  Signature signature = *catalogue[probe].signature;
+  ProbeName name = catalogue[probe].name;
+  name.name = "entry";
+  const std::optional<ProbeId> entry = catalogue.find(name);
+  std::erase(signature.fields, Field{narrow_call_field});
+  if (name.provider != "syscall" || !entry) {
+    return signature;
+  }
+  for (const CallParameter& argument : named_arguments_of(name.function)) {
+    const bool is_string = argument.type->is_string();
+    if (!is_string || catalogue[*entry].signature->has_memory) {
+      signature.fields.push_back(
+          {"args->" + std::string(argument.name), is_string ? FieldType::string : FieldType::int64});
+    }
+  }
+  return signature;
+}
 
 void append_details(std::string& out, const Signature& signature) {
   out += "\n\tArgument Types\n";
@@ -16,7 +37,7 @@ void append_details(std::string& out, const Signature& signature) {
   out += signature.argument_types.empty() ? "\t\tNone\n" : "";
 
   out += "\n\tFields\n";
-  constexpr std::array type_names = {"int64_t", "uint64_t", "string"};
+  constexpr std::array type_names = {"int64_t", "uint64_t", "string", "double"};
   for (const Field& field : signature.fields) {
     append(out, "\t\t{}: {}\n", visible(field.name),
            type_names[static_cast<std::size_t>(field.type)]);
@@ -40,7 +61,7 @@ std::string probe_list(const Catalogue& catalogue, std::span<const Enabling> ena
     append(out, row, probe, visible(name.provider), visible(name.module), visible(name.function),
            visible(name.name));
     if (with_fields) {
-      append_details(out, *catalogue[probe].signature);
+      append_details(out, as_scripts_see(catalogue, probe));
     }
   }
   return out;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -102,7 +103,8 @@ void append_processes(std::string& out, const Census& census) {
 std::string field_list(const Signature& signature) {
   std::string list;
   for (const Field& field : signature.fields) {
-    list += ' ' + field.name + (field.type == FieldType::string ? ":string" : "");
+    constexpr std::array type_names = {"", "", ":string", ":double"};
+    list += ' ' + field.name + type_names[static_cast<std::size_t>(field.type)];
   }
   return list + (signature.has_memory ? " memory" : "");
 }

@@ -29,15 +29,34 @@ ProbeName name_of(const PushedProbe& probe) {
 bool fits(const Value& value, PushedProbe::Type type) {
   using enum PushedProbe::Type;
   if (const auto* number = std::get_if<std::int64_t>(&value)) {
-    return type == int64 || (type == uint64 && *number >= 0);
+    return type == int64 || type == real || (type == uint64 && *number >= 0);
   }
   if (const auto* bits = std::get_if<std::uint64_t>(&value)) {
-    return type == uint64 || (type == int64 && std::in_range<std::int64_t>(*bits));
+    return type == uint64 || type == real || (type == int64 && std::in_range<std::int64_t>(*bits));
+  }
+  if (std::holds_alternative<double>(value)) {
+    return type == real;
   }
   return type == string && std::holds_alternative<std::string>(value);
 }
 
+// Of a number that fits the type.
+Word word_for(const Value& value, FieldType type) {
+  const auto convert = [&](auto number) {
+    return type == FieldType::real ? word_of(static_cast<double>(number))
+                                   : static_cast<Word>(number);
+  };
+  if (const auto* real = std::get_if<double>(&value)) {
+    return word_of(*real);
+  }
+  const auto* number = std::get_if<std::int64_t>(&value);
+  return number != nullptr ? convert(*number) : convert(std::get<std::uint64_t>(value));
+}
+
 FieldType field_type(PushedProbe::Type type) {
+  if (type == PushedProbe::Type::real) {
+    return FieldType::real;
+  }
   if (type == PushedProbe::Type::string) {
     return FieldType::string;
   }
@@ -69,10 +88,8 @@ class PushedEvents::Reader final : public Source {
     const CapturePlan& plan = filter.plan();
     for (Route& route : routes_) {
       for (int place = 0; const Field& field : context_.catalogue[route.probe].signature->fields) {
-        route.columns.emplace_back(field.type == FieldType::string
-                                       ? plan.string_column(field.name)
-                                       : plan.integer_column(field.name),
-                                   place < 10 ? plan.argument_column(place) : Column());
+        route.columns.push_back(
+            {field.type, plan.column(field), place < 10 ? plan.argument_column(place) : Column()});
         ++place;
       }
     }
@@ -94,10 +111,16 @@ class PushedEvents::Reader final : public Source {
   }
 
  private:
+  // A field's columns: as args->NAME, and as argN.
+  struct Columns {
+    FieldType type;
+    Column by_name;
+    Column by_place;
+  };
+
   struct Route {
     ProbeId probe;
-    // For each field: as args->NAME, and as argN.
-    std::vector<std::pair<Column, Column>> columns = {};
+    std::vector<Columns> columns = {};
   };
 
   const Thread& thread_of(const PushedEvent& event, Batch& batch) {
@@ -120,17 +143,18 @@ class PushedEvents::Reader final : public Source {
     }
     batch.append(route.probe, event.time, thread_of(event, batch));
     for (std::size_t i = 0; i < event.values.size(); ++i) {
-      const auto& [by_name, by_place] = route.columns[i];
-      if (const auto* text = std::get_if<std::string>(&event.values[i])) {
-        batch.set_string(by_name, *text);
-        batch.set_missing(by_place);
-        continue;
+      const auto& [type, by_name, by_place] = route.columns[i];
+      const Value& value = event.values[i];
+      if (type == FieldType::string) {
+        batch.set_string(by_name, std::get<std::string>(value));
+      } else {
+        batch.set(by_name, word_for(value, type));
       }
-      const auto* number = std::get_if<std::int64_t>(&event.values[i]);
-      const Word word =
-          number != nullptr ? *number : static_cast<Word>(std::get<std::uint64_t>(event.values[i]));
-      batch.set(by_name, word);
-      batch.set(by_place, word);
+      if (column_type(type) == FieldType::int64) {
+        batch.set(by_place, word_for(value, type));
+      } else {
+        batch.set_missing(by_place);
+      }
     }
   }
 

@@ -5,59 +5,50 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
+#include <map>
+#include <set>
 
 #include "compiler/check/tree.h"
 #include "driver/record/open_plan.h"
 #include "runtime/base/error.h"
+#include "runtime/trace/arch/call_arguments.h"
+#include "runtime/trace/arch/syscall_table.h"
 
 namespace dtq {
 namespace {
 
-// Calls, and the arguments of theirs that are paths.
-struct PathCalls {
-  std::vector<int> arguments;
-  std::string_view names;
-};
+// Each pointer that is followed to the return takes one of a thread's few slots.
+constexpr std::size_t strings_kept_until_return = 2;
 
-std::vector<PathCalls> path_calls() {
-  return {
-      {{0},
-       "access acct chdir chmod chown chown32 chroot creat execve getxattr lchown lchown32 "
-       "lgetxattr listxattr llistxattr lremovexattr lsetxattr lstat lstat64 memfd_create mkdir "
-       "mknod open readlink removexattr rmdir setxattr stat stat64 statfs statfs64 swapoff swapon "
-       "truncate truncate64 umount umount2 unlink uselib utime utimes"},
-      {{1},
-       "execveat faccessat faccessat2 fchmodat fchmodat2 fchownat file_getattr file_setattr fspick "
-       "fstatat64 futimesat "
-       "getxattrat inotify_add_watch listxattrat mkdirat mknodat mount_setattr name_to_handle_at "
-       "newfstatat open_tree openat openat2 readlinkat removexattrat setxattrat statx unlinkat "
-       "utimensat utimensat_time64"},
-      {{0, 1}, "link mount pivot_root rename symlink"},
-      {{0, 2}, "symlinkat"},
-      {{1, 3}, "linkat move_mount renameat renameat2"},
-      {{4}, "fanotify_mark"},
-  };
-}
-
-std::string descriptions(std::string_view calls, std::string_view probe) {
-  std::string list;
-  for (const auto call : std::views::split(calls, ' ')) {
-    list += fmt::format("{}syscall::{}:{}", list.empty() ? "" : ", ",
-                        std::string_view(call.begin(), call.end()), probe);
+// The calls that have a string in a register, by which of their strings it is and by the register.
+std::map<std::pair<std::size_t, std::size_t>, std::set<std::string>> calls_with_strings() {
+  std::map<std::pair<std::size_t, std::size_t>, std::set<std::string>> calls;
+  for (const std::string& call : SyscallTable::usual_names()) {
+    std::size_t count = 0;
+    for (const CallParameter& one : parameters_of(call).value_or(std::vector<CallParameter>())) {
+      if (!one.type->is_string()) {
+        continue;
+      }
+      calls[{count++, one.position}].insert(call);
+      const auto narrow = find_named_argument(call, one.name, {CallConvention::Kind::narrow});
+      if (narrow && narrow->position != one.position) {
+        calls[{strings_kept_until_return, narrow->position}].insert(call);
+      }
+    }
   }
-  return list;
+  return calls;
 }
 
 // Scripts read a path at the entry, or keep the pointer and read it at the return.
 std::string path_clauses() {
   std::string text;
-  for (const auto& [arguments, names] : path_calls()) {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      text += fmt::format(
-          "{0} {{ self->path{2} = arg{3}; trace(copyinstr(arg{3})); }}\n"
-          "{1} {{ trace(copyinstr(self->path{2})); }}\n",
-          descriptions(names, "entry"), descriptions(names, "return"), i, arguments[i]);
+  for (const auto& [place, calls] : calls_with_strings()) {
+    const auto [which, position] = place;
+    text += fmt::format("syscall::{0}:entry {{ self->path{1} = arg{2}; trace(copyinstr(arg{2})); }}\n",
+                        fmt::join(calls, ":entry, syscall::"), which, position);
+    if (which < strings_kept_until_return) {
+      text += fmt::format("syscall::{}:return {{ trace(copyinstr(self->path{})); }}\n",
+                          fmt::join(calls, ":return, syscall::"), which);
     }
   }
   return text;

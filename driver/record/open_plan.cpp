@@ -108,9 +108,7 @@ CapturePlan make_open_plan(const Catalogue& catalogue, const std::vector<ProbeNa
 }
 
 Column add_column(CapturePlan& plan, const Field& field) {
-  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
-                                                        : plan.integer_column(field.name);
-  if (column) {
+  if (const Column column = plan.column(field)) {
     return column;
   }
   if (plan.columns.size() == max_columns) {
@@ -122,19 +120,17 @@ Column add_column(CapturePlan& plan, const Field& field) {
 }
 
 void open_plan_to(CapturePlan& plan, std::string_view prefix) {
-  // For integers, then for strings.
-  const auto known = std::make_shared<std::array<std::map<std::string, Column, std::less<>>, 2>>();
+  const auto known = std::make_shared<std::map<std::pair<std::string, FieldType>, Column>>();
   for (std::size_t i = 0; i < plan.columns.size(); ++i) {
-    (*known)[plan.columns[i].type == FieldType::string ? 1 : 0].emplace(plan.columns[i].name, i);
+    known->try_emplace({plan.columns[i].name, column_type(plan.columns[i].type)}, i);
   }
-  plan.open_column = [known, prefix, own = (*known)[0].size() + (*known)[1].size()](
-                         std::string_view name, bool is_string) {
-    auto& named = (*known)[is_string ? 1 : 0];
-    if (const auto found = named.find(name); found != named.end()) {
+  plan.open_column = [known, prefix, own = known->size()](std::string_view name, FieldType type) {
+    const std::pair key(std::string(name), type);
+    if (const auto found = known->find(key); found != known->end()) {
       return found->second;
     }
-    const Column extra(max_columns + (*known)[0].size() + (*known)[1].size() - own);
-    return name.starts_with(prefix) ? named.emplace(name, extra).first->second : Column();
+    const Column extra(max_columns + known->size() - own);
+    return name.starts_with(prefix) ? known->emplace(key, extra).first->second : Column();
   };
 }
 

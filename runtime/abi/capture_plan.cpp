@@ -3,19 +3,6 @@
 namespace dtq {
 namespace {
 
-Column find_column(const CapturePlan& plan, std::string_view name, bool is_string) {
-  if (plan.open_column) {
-    return plan.open_column(name, is_string);
-  }
-  const std::vector<Field>& columns = plan.columns;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i].name == name && (columns[i].type == FieldType::string) == is_string) {
-      return Column(i);
-    }
-  }
-  return {};
-}
-
 // A log may well have events called BEGIN or ERROR, which must not run the clauses of that name.
 bool means_own_probe(const ProbeName& pattern) {
   return pattern.provider.empty() && pattern.module.empty() && pattern.function.empty() &&
@@ -51,12 +38,28 @@ std::vector<ProbeId> Enabling::matches_in(const Catalogue& catalogue) const {
   return probes;
 }
 
+Column CapturePlan::column(std::string_view name, FieldType type) const {
+  if (open_column) {
+    return open_column(name, column_type(type));
+  }
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i].name == name && column_type(columns[i].type) == column_type(type)) {
+      return Column(i);
+    }
+  }
+  return {};
+}
+
 Column CapturePlan::integer_column(std::string_view name) const {
-  return find_column(*this, name, false);
+  return column(name, FieldType::int64);
+}
+
+Column CapturePlan::real_column(std::string_view name) const {
+  return column(name, FieldType::real);
 }
 
 Column CapturePlan::string_column(std::string_view name) const {
-  return find_column(*this, name, true);
+  return column(name, FieldType::string);
 }
 
 Column CapturePlan::argument_column(int index) const {

@@ -86,6 +86,8 @@ struct Enabling {
   std::vector<MemoryRead> reads = {};
   // Whether the clause is a bundled library's, and so only keeps track of what has happened.
   bool is_library = false;
+  // The clause does nothing on a system call that lacks an argument of one of these names.
+  std::vector<std::string> needed_arguments = {};
 
   // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
   bool matches(const Probe& probe) const;
@@ -107,12 +109,18 @@ struct CapturePlan {
   bool reads_cpu_time = false;
   // Whether the script asks for the names of addresses; see Source::find_symbol.
   bool reads_symbols = false;
+  // Whether a clause other than END prints or asserts. If none does, a run can be started over.
+  bool acts_before_end = false;
   EventOrder order = EventOrder::serial;
   // Set in an open plan, which wants every field, however many there are and however late they
   // appear. It gives a column for any name, so `columns` is not the whole of such a plan.
-  std::function<Column(std::string_view name, bool is_string)> open_column = {};
+  std::function<Column(std::string_view name, FieldType type)> open_column = {};
 
+  // A source sets only the column of the type that the probe's signature gives the field.
+  Column column(std::string_view name, FieldType type) const;
+  Column column(const Field& field) const { return column(field.name, field.type); }
   Column integer_column(std::string_view name) const;
+  Column real_column(std::string_view name) const;
   Column string_column(std::string_view name) const;
   Column argument_column(int index) const;
 };

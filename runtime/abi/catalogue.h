@@ -18,6 +18,11 @@ namespace dtq {
 // A `real` is D's `double`.
 enum class FieldType : std::uint8_t { int64, uint64, string, real };
 
+// A name can be planned once as an integer, once as a real and once as a string.
+constexpr FieldType column_type(FieldType type) {
+  return type == FieldType::uint64 ? FieldType::int64 : type;
+}
+
 // A field is named by the D expression that reads it: "cpu", "ppid", "uid", "args[0]",
 // "args[1]->pr_pid", "args->prev_comm", "args->args[2]". arg0 to arg9 and errno need no entry:
 // every probe has them, and they are 0 unless the source says otherwise. "stack" and "ustack" are

@@ -71,8 +71,8 @@ TEST_CASE("app probes: a fraction is never cut silently") {
                       "./shop types", flags);
   };
   Outcome outcome = weigh("args->kilos", "");
-  CHECK(outcome.status == 1);
-  CHECK(outcome.err.c_str() == Contains("--scale kilos=1000"));
+  CHECK(outcome.out == "0.10000000149011612;3;");
+  CHECK(weigh("args->price", "").out == "2.0005;-1e+300;");
 
   outcome = weigh("args->kilos", "--scale kilos=10");
   CHECK(outcome.out == "1;30;");
@@ -87,7 +87,7 @@ TEST_CASE("app probes: a fraction is never cut silently") {
   outcome = weigh("args->kilos", "--field-type kilos=int");
   CHECK(outcome.out == "3;");
   CHECK(outcome.err.c_str() ==
-        Contains("is `0.1`, which is a fault to read without `--scale kilos=1000`"));
+        Contains("is `0.1`, which is a fault to read without `--field-type kilos=double`"));
   CHECK(weigh("arg0", "").out == "");
 }
 

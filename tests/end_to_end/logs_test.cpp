@@ -38,11 +38,66 @@ TEST_CASE("logs: names and fields that first appear late work, in a file and in 
 
 TEST_CASE("logs: a late value that does not fit is a fault, with its line and the fix") {
   const TemporaryFolder folder;
-  folder.write("log", long_log("{\"n\":0.5}\n{\"n\":9223372036854775808}\n"));
+  folder.write("log", long_log("{\"n\":9223372036854775808}\n{\"n\":\"many\"}\n"));
   const Outcome outcome = run("dtq -qn 'event::: { @ = sum(args->n); }' -r log", folder.path());
   CHECK(contains(outcome.out, " 3000\n"));
+  CHECK(contains(outcome.err, "line 3001: `args->n` is `9223372036854775808`"));
+  CHECK(contains(outcome.err, "--field-type n=uint"));
+}
+
+TEST_CASE("logs: a late fraction makes a file's field a double, and nothing is printed twice") {
+  const TemporaryFolder folder;
+  folder.write("log", long_log(R"({"event":"early","n":0.5})"));
+  folder.write("sum.d", "event::: { @ = sum(args->n / 2); } END { printa(\"%@g;\", @); }");
+  const auto output_of = [&](std::string_view command) {
+    const Outcome outcome = run(std::string(command), folder.path());
+    CHECK_MESSAGE(outcome.status == 0, command, ": ", outcome.err);
+    return outcome.out;
+  };
+  for (const char* command :
+       {"dtq -qs sum.d -r log -j 1", "dtq -qs sum.d -r log -j 3", "dtq -qs - -r log <sum.d",
+        "dtq -qs sum.d -r - <log", "gzip -1 <log >log.gz; dtq -qs sum.d -r log.gz",
+        "dtq record -o a.dtq -qs sum.d -r log", "dtq -qs sum.d -r a.dtq"}) {
+    CHECK_MESSAGE(output_of(command).starts_with("1500.25;"), command);
+  }
+  CHECK(output_of(R"(dtq -qn 'BEGIN { printf("sum="); }' -s sum.d -r log)")
+            .starts_with("sum=1500.25;"));
+  CHECK(output_of(R"(dtq -qn 'event::: { printf("%g;", args->n / 2); exit(0); }' -r log)")
+            .starts_with("0.5;"));
+  CHECK(output_of("dtq -qs sum.d -r log --format json | grep -c '\"header\"'") == "1\n");
+}
+
+TEST_CASE("logs: an event whose name is late may bring the first fraction, or have none") {
+  const TemporaryFolder folder;
+  const auto sum_of = [&](const std::string& log) {
+    folder.write("log", log);
+    return run("dtq -qn 'event::: /present(args->id) >= 0/ { @ = sum(args->n); }' -r log",
+               folder.path())
+        .out;
+  };
+  CHECK(contains(sum_of(long_log(R"({"event":"late","id":1,"n":0.5})")), " 3000.5\n"));
+  const std::string first = "{\"event\":\"early\",\"n\":0.5}\n";
+  CHECK(contains(sum_of(first + long_log(R"({"event":"late","id":1,"n":2})")), " 3002.5\n"));
+}
+
+TEST_CASE("logs: a late fraction in a pipe is told, and the status says so") {
+  const TemporaryFolder folder;
+  folder.write("log", long_log(R"({"event":"early","n":0.5})"));
+  const std::string command = "cat log | dtq -qn 'event::: { @ = sum(args->n); }' -r -";
+  Outcome outcome = run(command, folder.path());
+  CHECK(outcome.status == 4);
   CHECK(contains(outcome.err, "line 3001: `args->n` is `0.5`"));
-  CHECK(contains(outcome.err, "--scale n=1000"));
+  CHECK(contains(outcome.err, "--field-type n=double"));
+
+  outcome = run(command + " --field-type n=double", folder.path());
+  CHECK(outcome.status == 0);
+  CHECK(contains(outcome.out, " 3000.5\n"));
+
+  // Another event has made it a double for this clause.
+  outcome = run(R"((echo '{"event":"other","n":0.25}'; cat log) >both; mv both log; )" + command,
+                folder.path());
+  CHECK(outcome.status == 0);
+  CHECK(contains(outcome.out, " 3000.75\n"));
 }
 
 TEST_CASE("logs: a pipe that is still being written is answered as it goes") {

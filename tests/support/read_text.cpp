@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/output/real_text.h"
 #include "tests/support/files.h"
 
 namespace dtq::test {
@@ -21,6 +22,8 @@ std::string values_of(const ReadTrace& trace, const std::string& field) {
     values += &firing == trace.firings.data() ? "" : " ";
     if (firing.integers.contains(field)) {
       values += std::to_string(firing.integers.at(field));
+    } else if (firing.reals.contains(field)) {
+      values += real_text(firing.reals.at(field));
     } else {
       values += firing.strings.contains(field) ? firing.strings.at(field) : "?";
     }

@@ -24,6 +24,8 @@ Firing firing_of(const Batch& batch, std::size_t index, const std::vector<Field>
     }
     if (fields[i].type == FieldType::string) {
       firing.strings[fields[i].name] = batch.text(value);
+    } else if (fields[i].type == FieldType::real) {
+      firing.reals[fields[i].name] = real_of(value);
     } else {
       firing.integers[fields[i].name] = value;
     }

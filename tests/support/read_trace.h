@@ -21,6 +21,7 @@ struct Firing {
   std::map<std::string, std::string> strings;
   // By address.
   std::map<Word, std::string> memory;
+  std::map<std::string, double> reals = {};
 };
 
 struct ReadTrace {

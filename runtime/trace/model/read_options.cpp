@@ -72,11 +72,12 @@ void set_scale(ReadOptions& options, std::string_view value) {
 }
 
 void set_field_type(ReadOptions& options, std::string_view value) {
-  constexpr std::array<std::string_view, 3> names = {"int", "uint", "string"};  // by FieldType
+  // By FieldType.
+  constexpr std::array<std::string_view, 4> names = {"int", "uint", "string", "double"};
   const auto [field, name] = split_rule(value);
   const auto* found = std::ranges::find(names, name);
   if (field.empty() || found == names.end()) {
-    refuse("field-type", "FIELD=int, FIELD=uint or FIELD=string", value);
+    refuse("field-type", "FIELD=int, FIELD=uint, FIELD=double or FIELD=string", value);
   }
   options.field_rules.push_back(
       {.field = field, .type = static_cast<FieldType>(found - names.begin())});
@@ -121,8 +122,8 @@ constexpr std::array flags = std::to_array<ReadFlag>({
     {"date-order", "ORDER", "of dates such as 01/02/2024: dmy or mdy", set_date_order},
     {"time-zone", "ZONE", "of dates that name none, such as Europe/Paris (UTC)", set_time_zone},
     {"decimal-mark", "MARK", "of numbers such as 1,234 in CSV: `.` or `,`", set_decimal_mark},
-    {"scale", "FIELD=N", "read a field with fractions times N, a power of ten", set_scale},
-    {"field-type", "FIELD=TYPE", "read a field as int, uint or string", set_field_type},
+    {"scale", "FIELD=N", "read a field as an integer, times N, a power of ten", set_scale},
+    {"field-type", "FIELD=TYPE", "read a field as int, uint, double or string", set_field_type},
     {"default", "FIELD=VALUE", "the value for events that lack the field", set_default},
     {"arch", "NAME", "that numbers a trace's system calls, as `uname -m` gives it", set_machine},
     {"sort-memory", "SIZE", "sort on disk past this size (64m)", set_sort_memory},

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/abi/catalogue.h"
+#include "runtime/base/error.h"
 
 namespace dtq {
 
@@ -41,9 +42,19 @@ struct ReadOptions {
   // '.', ',' or 0 for unknown.
   char decimal_mark = 0;
   std::vector<FieldRule> field_rules = {};
+  // Whether the caller catches LateFraction. If not, a field of a file is an integer only once the
+  // whole file has been searched for a fraction.
+  bool can_start_over = false;
   // As `uname -m` gives it; empty if it was not given.
   std::string machine = {};
   std::size_t sort_memory = std::size_t{64} << 20;
+};
+
+// A file has shown a fraction in a field for which the script was compiled as an integer. Nothing
+// has been printed yet, so the run can start over without `can_start_over`.
+class LateFraction : public Error {
+ public:
+  using Error::Error;
 };
 
 // The options of a SourceContext, which may have none.

@@ -219,7 +219,7 @@ const PayloadField* TracepointFormat::find(std::string_view field_name) const {
 bool TracepointFormat::has_integers(std::initializer_list<std::string_view> names) const {
   return std::ranges::all_of(names, [this](std::string_view field_name) {
     const PayloadField* field = find(field_name);
-    return field != nullptr && !field->is_text();
+    return field != nullptr && !field->is_text() && !field->is_real();
   });
 }
 

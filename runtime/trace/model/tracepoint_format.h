@@ -27,6 +27,8 @@ struct PayloadField {
     // A slot of a payload that dtq has made up for an event that came as text. It can hold a
     // number, a text, both or neither, and the kind only says which of them scripts are offered.
     slot_integer,
+    // Its number is the bits of a double.
+    slot_real,
     slot_text,
   };
 
@@ -46,7 +48,8 @@ struct PayloadField {
   bool is_signed = false;
   Kind kind = Kind::integer;
 
-  bool is_text() const { return kind != Kind::integer && kind != Kind::slot_integer; }
+  bool is_real() const { return kind == Kind::slot_real; }
+  bool is_text() const { return kind != Kind::integer && kind != Kind::slot_integer && !is_real(); }
   bool is_slot() const { return kind >= Kind::slot_integer; }
   std::size_t end() const { return std::size_t{offset} + size; }
 

@@ -16,7 +16,8 @@ constexpr std::size_t max_positions = 10;
 Field field_of(const PayloadField& field) {
   const bool is_unsigned = !field.is_signed && field.size == sizeof(Word);
   const FieldType integer = is_unsigned ? FieldType::uint64 : FieldType::int64;
-  return {"args->" + field.name, field.is_text() ? FieldType::string : integer};
+  const FieldType number = field.is_real() ? FieldType::real : integer;
+  return {"args->" + field.name, field.is_text() ? FieldType::string : number};
 }
 
 }  // namespace
@@ -45,19 +46,20 @@ void EventProbe::refresh() {
     }
   }
   for (std::size_t i = 0; i < std::min(format.fields.size(), max_positions); ++i) {
-    bind({format.fields[i], rows_->argument(i), false});
+    bind({format.fields[i], rows_->argument(i), FieldType::int64});
   }
 }
 
 // A field whose type was learnt may have turned into text since the script was compiled.
 void EventProbe::bind(const PayloadField& field) {
   if (rows_->is_enabled(id_)) {
-    const std::string name = field_of(field).name;
-    const Column text = field.is_text() ? rows_->plan().string_column(name) : Column();
-    const bool is_text = text || (field.is_text() && !field.is_slot());
+    Field offered = field_of(field);
     PayloadField as_read = field;
-    as_read.kind = field.is_slot() && !is_text ? PayloadField::Kind::slot_integer : field.kind;
-    bind({as_read, is_text ? text : rows_->plan().integer_column(name), is_text});
+    if (field.kind == PayloadField::Kind::slot_text && !rows_->plan().column(offered)) {
+      as_read.kind = PayloadField::Kind::slot_integer;
+      offered.type = FieldType::int64;
+    }
+    bind({as_read, rows_->plan().column(offered), offered.type});
   }
 }
 
@@ -71,14 +73,15 @@ void EventProbe::bind(const Binding& binding) {
   }
 }
 
-// Text has no address, so its argN is missing.
+// Text has no address and a double is no integer, so their argN are missing.
 void EventProbe::set(const Event& event) const {
   const std::string_view payload = fields_.empty() ? "" : event.text(payload_part);
-  for (const auto& [field, column, is_string_column] : fields_) {
-    if (is_string_column) {
+  for (const auto& [field, column, type] : fields_) {
+    if (type == FieldType::string) {
       rows_->set_string(column, field.text(payload));
     } else {
-      rows_->set(column, field.is_text() ? std::nullopt : field.integer(payload));
+      const bool fits = field.is_real() ? type == FieldType::real : !field.is_text();
+      rows_->set(column, fits ? field.integer(payload) : std::nullopt);
     }
   }
   for (const auto& [word, column] : measures_) {

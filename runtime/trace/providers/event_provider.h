@@ -34,7 +34,8 @@ class EventProbe {
   struct Binding {
     PayloadField field;
     Column column;
-    bool is_string_column;
+    // The column's.
+    FieldType type;
   };
 
   bool is_read(Column column) const;

@@ -4,13 +4,6 @@
 #include <iterator>
 
 namespace dtq {
-namespace {
-
-Column find_column(const CapturePlan& plan, const std::string& name, FieldType type) {
-  return type == FieldType::string ? plan.string_column(name) : plan.integer_column(name);
-}
-
-}  // namespace
 
 RowWriter::RowWriter(const SourceContext& source, const Contents& contents)
     : source_(source),
@@ -41,7 +34,7 @@ ProbeId RowWriter::offer(ProbeName name, const Signature* signature) {
 const Column& RowWriter::column(std::string name, FieldType type) {
   const auto [entry, is_new] = columns_.try_emplace({std::move(name), type});
   if (is_new && is_started()) {
-    entry->second = find_column(plan(), entry->first.first, type);
+    entry->second = plan().column(entry->first.first, type);
   }
   return entry->second;
 }
@@ -49,7 +42,7 @@ const Column& RowWriter::column(std::string name, FieldType type) {
 void RowWriter::start(ProbeFilter& filter) {
   filter_ = &filter;
   for (auto& [field, column] : columns_) {
-    column = find_column(plan(), field.first, field.second);
+    column = plan().column(field.first, field.second);
   }
   for (std::size_t index = 0; index < arguments_.size(); ++index) {
     arguments_[index] = plan().argument_column(static_cast<int>(index));

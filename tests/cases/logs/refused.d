@@ -1,6 +1,5 @@
 // Where a log leaves something open, the error names the cause and the flag.
 // run: dtq -r unitless.csv -n 'event::: { trace(timestamp); }'
-// run: dtq -r unitless.csv -n 'event::: { trace(args->cost); }'
 // run: dtq -r unitless.csv -n 'event::: { trace(args->status + 1); }'
 // run: dtq -r unitless.csv -n 'event::: { trace(args->state); }'
 // run: dtq -r unitless.csv -l --time-column when
@@ -8,9 +7,6 @@
 // stderr:     1 | event::: { trace(timestamp); }
 // stderr:       |                  ^~~~~~~~~
 // stderr:       = `1700000000` in the column `ts` has no unit; give it with `--time-unit s`, `ms`, `us` or `ns`
-// stderr: <command line>:1:18: error: `args->cost` holds fractions, such as `0.5` at line 2; D has only integers, so read thousandths with `--scale cost=1000`, or keep the text with `--field-type cost=string`
-// stderr:     1 | event::: { trace(args->cost); }
-// stderr:       |                  ^~~~~~~~~~
 // stderr: <command line>:1:18: error: this is a string, so no number can be added to it or taken from it
 // stderr:     1 | event::: { trace(args->status + 1); }
 // stderr:       |                  ^~~~~~~~~~~~

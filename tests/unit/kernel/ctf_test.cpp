@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <array>
+#include <bit>
 #include <filesystem>
 #include <variant>
 
@@ -126,14 +128,32 @@ TEST_CASE("ctf: the traces of a session are merged, and each event fires once") 
   const TemporaryFolder folder;
   kernel_trace().write(folder.path() / "kernel");
   user_trace().write(folder.path() / "ust/uid/0/64-bit");
-  const ReadTrace trace =
-      read_path(folder.path(), "event", {"$args->price", "args->at.x", "args->n[1]", "cpu"});
+  const ReadTrace trace = read_path(folder.path(), "event", {"args->at.x", "args->n[1]", "cpu"});
   REQUIRE(trace.firings.size() == 9);
-  CHECK(firings_of(trace).find("\nshop:sale till 20/21 at.x=-3 n[1]=9 price=\"2.5\" cpu=1\n") !=
+  CHECK(firings_of(trace).find("\nshop:sale till 20/21 at.x=-3 n[1]=9 cpu=1\n") !=
         std::string::npos);
   CHECK(trace.firings[3].time == 25);
   CHECK(trace.info.wall_clock_offset == clock_offset);
   CHECK(losses_of(trace).empty());
+}
+
+TEST_CASE("ctf: floating-point fields are doubles, and have no argN") {
+  const TemporaryFolder folder;
+  CtfTrace trace("lttng-ust", "");
+  // The last word holds two floats.
+  const std::string_view single = "floating_point { exp_dig = 8; mant_dig = 24; align = 8; }";
+  trace.add(0, 1, "shop:sale", fmt::format("double _price; {0} _low; {0} _high;", single),
+            {word_of(0.1), std::bit_cast<std::int64_t>(std::array{-0.1F, 2.5F})});
+  trace.write(folder.path());
+  constexpr FieldType real = FieldType::real;
+  const Firing sale =
+      read_trace(folder.path(), {{"event", "", "", ""}},
+                 {{"args->price", real}, {"args->low", real}, {"args->high", real}, {"arg0"}})
+          .firings.at(0);
+  CHECK(sale.reals.at("args->price") == 0.1);
+  CHECK(sale.reals.at("args->low") == double{-0.1F});
+  CHECK(sale.reals.at("args->high") == 2.5);
+  CHECK(sale.integers.empty());
 }
 
 TEST_CASE("ctf: a file that is cut short is refused or its loss reported") {

@@ -57,9 +57,9 @@ TEST_CASE("json lines: what is not there is never 0") {
                        Error);
 }
 
-TEST_CASE("json lines: fractions are scaled, kept as text or refused") {
+TEST_CASE("json lines: fractions are doubles, unless they are scaled or kept as text") {
   const std::string log = "{\"t_\":0,\"x\":0.25}\n{\"x\":2}\n{\"x\":0.0005}\n";
-  CHECK_THROWS_WITH_AS(integers(log, "args->x"), Contains("`0.25` at line 1"), Error);
+  CHECK(values_of(read_text(log, {{"args->x", FieldType::real}}), "args->x") == "0.25 2 0.0005");
   CHECK(strings(log, "args->x", {{"field-type", "x=string"}}) == "0.25 2 0.0005");
   CHECK(integers(log, "args->x", {{"field-type", "x=int"}}) == "? 2 ?");
   const ReadTrace scaled = read_text(log, {{"args->x"}}, {{"scale", "x=1000"}});

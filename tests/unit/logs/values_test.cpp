@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <limits>
+
 #include "runtime/base/error.h"
 #include "runtime/trace/formats/logs/dates.h"
 #include "runtime/trace/formats/records/field_table.h"
@@ -41,6 +43,30 @@ TEST_CASE("logs: numbers keep digits that a double would lose") {
        {"", ".", "-", "1e", "1e400", "0x", "1.2.3", "12 34", "192.168.100.200"}) {
     CHECK(number(text) == "none");
   }
+}
+
+TEST_CASE("logs: a fraction is the nearest double, however it is spelt") {
+  const auto real = [](std::string_view text, char mark = 0) {
+    return records::to_real({Value::Kind::cell, text}, mark);
+  };
+  CHECK(real("0.1") == 0.1);
+  CHECK(real("+1e-3") == 0.001);
+  CHECK(real("\u22122.5") == -2.5);
+  // Just above the middle between two doubles, by its last digit.
+  CHECK(real("9007199254740993.000000000000000000000000000000001") == 9007199254740994.0);
+  CHECK(real("4.9e-324") == std::numeric_limits<double>::denorm_min());
+  CHECK(real("1e-400") == 0.0);
+  CHECK(real("-Infinity") == -std::numeric_limits<double>::infinity());
+  CHECK(real("0,1") == 0.1);
+  CHECK(real("1,234.5") == 1234.5);
+  CHECK(real("1.234", ',') == 1234.0);
+  CHECK(real("1,234", ',') == 1.234);
+  CHECK(real("0x10") == 16.0);
+  CHECK(real("true") == 1.0);
+  for (const char* text : {"", ".", "-", "--1", "+-1", "1e", "1.5ms", "1.2.3", "1,234", "NaN"}) {
+    CHECK_MESSAGE(!real(text), text);
+  }
+  CHECK(!real("1.234", records::either_mark));
 }
 
 TEST_CASE("logs: a date is the same whichever one comes before it") {

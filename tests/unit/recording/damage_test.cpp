@@ -115,6 +115,20 @@ TEST_CASE("recording: what a later release adds is passed over or refused, as it
   CHECK_THROWS_WITH(replay_trace(folder.write("t.dtq", later)), doctest::Contains("of version 2"));
 }
 
+TEST_CASE("recording: doubles, and only they, bring a section that stops an earlier release") {
+  const TemporaryFolder folder;
+  MadeTrace trace = {.events = {{.probe = {"event", "", "", "e"}, .fields = {{"args->n", 1}}}}};
+  record_trace(trace, folder.path() / "a.dtq");
+  CHECK(section_offsets(read_file(folder.path() / "a.dtq"), SectionKind::doubles).empty());
+
+  trace.events[0].fields["args->x"] = MadeReal{word_of(0.5)};
+  record_trace(trace, folder.path() / "b.dtq");
+  const std::string file = read_file(folder.path() / "b.dtq");
+  const std::size_t offset = section_offsets(file, SectionKind::doubles).at(0);
+  CHECK(offset < section_offsets(file, SectionKind::chunk).at(0));
+  CHECK(recording::parse_section_header(file.substr(offset)).value().is_essential);
+}
+
 TEST_CASE("recording: a second one that was appended is not dropped in silence") {
   const std::string file = read_file(trace_path("version1.dtq"));
   const TemporaryFolder folder;

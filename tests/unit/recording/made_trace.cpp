@@ -55,11 +55,15 @@ class MadeSource final : public Source {
     batch.append(context_.catalogue.add({event.probe, signature}), event.time, thread);
     for (const auto& [name, value] : event.fields) {
       const auto* text = std::get_if<std::string>(&value);
+      const auto* real = std::get_if<MadeReal>(&value);
       if (!is_implicit_field(name) && signature->find(name) == nullptr) {
-        signature->fields.push_back({name, text != nullptr ? FieldType::string : FieldType::int64});
+        const FieldType number = real != nullptr ? FieldType::real : FieldType::int64;
+        signature->fields.push_back({name, text != nullptr ? FieldType::string : number});
       }
       if (text != nullptr) {
         batch.set_string(filter_->plan().string_column(name), *text);
+      } else if (real != nullptr) {
+        batch.set(filter_->plan().real_column(name), real->bits);
       } else if (const auto* number = std::get_if<Word>(&value)) {
         batch.set(filter_->plan().integer_column(name), *number);
       } else {
@@ -111,10 +115,11 @@ MadeEvent event_of(Trace& trace, const Batch& batch, std::size_t index) {
   }
   for (const Field& field : trace.catalogue()[row.probe].signature->fields) {
     const bool is_string = field.type == FieldType::string;
-    const std::optional<Word> value =
-        value_of(batch, index, plan.open_column(field.name, is_string));
+    const std::optional<Word> value = value_of(batch, index, plan.column(field));
     if (value && is_string) {
       event.fields[field.name] = std::string(batch.text(*value));
+    } else if (value && field.type == FieldType::real) {
+      event.fields[field.name] = MadeReal{*value};
     } else if (value) {
       event.fields[field.name] = *value;
     }

@@ -13,6 +13,13 @@
 
 namespace dtq::test {
 
+// Compared by its bits, which tell -0 from 0 and one NaN from another.
+struct MadeReal {
+  Word bits;
+
+  bool operator==(const MadeReal&) const = default;
+};
+
 struct MadeEvent {
   // With no provider, it is the end of the thread.
   ProbeName probe;
@@ -22,7 +29,7 @@ struct MadeEvent {
   std::int32_t tid = 0;
   std::string execname = {};
   // argN and errno are 0 unless they are here, and missing if they are here with no value.
-  std::map<std::string, std::variant<std::monostate, Word, std::string>> fields = {};
+  std::map<std::string, std::variant<std::monostate, Word, std::string, MadeReal>> fields = {};
   // The address, the bytes, and whether they are cut.
   std::vector<std::tuple<std::uint64_t, std::string, bool>> memory = {};
 

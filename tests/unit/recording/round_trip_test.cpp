@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
+#include <array>
+#include <limits>
 #include <random>
 
 #include "made_trace.h"
@@ -14,6 +16,17 @@ namespace {
 
 using namespace std::string_literals;
 
+MadeReal random_real(std::mt19937_64& random) {
+  using Limits = std::numeric_limits<double>;
+  constexpr std::array odd_ones = {-0.0,   Limits::infinity(),  Limits::quiet_NaN(), Limits::max(),
+                                   0x1p53, Limits::denorm_min()};
+  const auto bits = static_cast<Word>(random());
+  if (random() % 4 == 0) {
+    return {random() % 2 == 0 ? bits : word_of(odd_ones[random() % odd_ones.size()])};
+  }
+  return {word_of(static_cast<double>(bits >> (random() % 64)) / 1000)};
+}
+
 MadeEvent random_event(std::mt19937_64& random, Time time, std::size_t field_count) {
   const auto any_size = [&] { return static_cast<Word>(random()) >> (random() % 64); };
   const auto tid = static_cast<std::int32_t>(1 + (random() % 4));
@@ -24,14 +37,17 @@ MadeEvent random_event(std::mt19937_64& random, Time time, std::size_t field_cou
   event.probe = {"event", "", "", fmt::format("e{}", random() % 5)};
   event.fields["arg0"] = any_size() | 1;
   event.fields["vtimestamp"] = any_size();
+  event.fields["args->ms"] = random_real(random);
   if (random() % 3 == 0) {
     event.fields["arg1"] = {};
   }
   for (std::size_t i = 0; i < field_count; ++i) {
     const std::size_t field = random() % 300;
     auto& value = event.fields[fmt::format("args->f{}", field)];
-    if (field % 2 == 0) {
+    if (field % 3 == 0) {
       value = any_size();
+    } else if (field % 3 == 1) {
+      value = random_real(random);
     } else {
       value = std::string(random() % 3, static_cast<char>(random() % 3));
     }
@@ -40,6 +56,26 @@ MadeEvent random_event(std::mt19937_64& random, Time time, std::size_t field_cou
     event.memory.emplace_back(random(), std::string(random() % 4, 'm'), random() % 2 == 0);
   }
   return event;
+}
+
+TEST_CASE("recording: doubles with few decimals take about the room of integers") {
+  const TemporaryFolder folder;
+  const auto size_with = [&](const char* name, auto make) {
+    MadeTrace trace = {.events = {}};
+    for (Word i = 0; i < 10'000; ++i) {
+      trace.events.push_back({.probe = {"event", "", "", "e"},
+                              .tid = 1,
+                              .fields = {{"args->x", make((i * i * 7919) % 5003)}}});
+    }
+    record_trace(trace, folder.path() / name, 0);
+    CHECK((replay_trace(folder.path() / name).events == trace.events));
+    return read_file(folder.path() / name).size();
+  };
+  const std::size_t integers = size_with("integers", [](Word n) { return n; });
+  const std::size_t doubles = size_with("doubles", [](Word n) {
+    return MadeReal{word_of(static_cast<double>(n) / (n % 100 == 0 ? 3 : 100))};
+  });
+  CHECK(doubles < integers * 5 / 4);
 }
 
 TEST_CASE("recording: any events come back as they went in") {
@@ -107,7 +143,7 @@ TEST_CASE("recording: tracks are as the specification's examples") {
       }
     }
     std::string out;
-    track.put(out, values.size());
+    track.put(out, values.size(), track.values());
     return out;
   };
   CHECK(encoded({7, 7, 7, 7}) == "\1\0\1\16"s);

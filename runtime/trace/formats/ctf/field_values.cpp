@@ -44,14 +44,13 @@ void FieldValues::add_elements(const bt_field* array, std::string_view name) {
   }
 }
 
-// D has no fractions, so a real number is given as text and not cut.
 void FieldValues::add_field(const bt_field* field, std::string_view name) {
   const bt_field_class_type type = bt_->field_get_class_type(field);
   const auto is = [&](bt_field_class_type other) {
     return bt_field_class_type_is(type, other) != 0;
   };
-  const auto add_text = [&](std::string_view text) {
-    values_.push_back({name, Type::text, {}, text, is_common_});
+  const auto add_real = [&](double real) {
+    values_.push_back({name, Type::real, word_of(real), {}, is_common_});
   };
   if (is(BT_FIELD_CLASS_TYPE_SIGNED_INTEGER)) {
     values_.push_back(
@@ -65,11 +64,11 @@ void FieldValues::add_field(const bt_field* field, std::string_view name) {
                        {},
                        is_common_});
   } else if (is(BT_FIELD_CLASS_TYPE_STRING)) {
-    add_text(bt_->field_string_get_value(field));
+    values_.push_back({name, Type::text, {}, bt_->field_string_get_value(field), is_common_});
   } else if (is(BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL)) {
-    add_text(keep(fmt::format("{}", bt_->field_real_single_precision_get_value(field))));
+    add_real(bt_->field_real_single_precision_get_value(field));
   } else if (is(BT_FIELD_CLASS_TYPE_DOUBLE_PRECISION_REAL)) {
-    add_text(keep(fmt::format("{}", bt_->field_real_double_precision_get_value(field))));
+    add_real(bt_->field_real_double_precision_get_value(field));
   } else if (is(BT_FIELD_CLASS_TYPE_STRUCTURE)) {
     add_members(field, name);
   } else if (is(BT_FIELD_CLASS_TYPE_ARRAY)) {

@@ -83,10 +83,11 @@ void LearnedFormat::learn(std::span<const Value> values, TracepointFormat& forma
     const bool is_common = is_new ? value.is_common : fields_[slots_[i]].is_common;
     std::vector<PayloadField>& list = is_common ? format.common_fields : format.fields;
     if (is_new) {
+      const bool is_real = value.type == Type::real;
       fields_.push_back(
-          {std::string(value.name), value.type == Type::guessed, is_common, list.size()});
+          {std::string(value.name), value.type == Type::guessed, is_real, is_common, list.size()});
       list.push_back({std::string(value.name), offset_of(slots_[i]), sizeof(Word),
-                      value.type != Type::unsigned_integer, slot_integer});
+                      value.type != Type::unsigned_integer, is_real ? slot_real : slot_integer});
     }
     Known& field = fields_[slots_[i]];
     if (field.is_guessed ? !value.number : value.type >= Type::text) {
@@ -114,7 +115,9 @@ bool LearnedFormat::pack(std::span<const Value> values, ByteBuffer& payload) con
     is_whole &= !has_text || location != Slot::no_text;
     Slot& slot = *reinterpret_cast<Slot*>(payload.data() + offset_of(slots_[i]));
     if (!slot.has_number && slot.location == Slot::no_text) {
-      slot = {value.number.value_or(0), location, value.number.has_value()};
+      // Two traces of a session may give one name to a double and to an integer.
+      const bool is_alike = (value.type == Type::real) == fields_[slots_[i]].is_real;
+      slot = {value.number.value_or(0), location, value.number && is_alike};
     }
   }
   return is_whole;

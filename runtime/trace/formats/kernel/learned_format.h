@@ -23,6 +23,8 @@ struct Value {
     guessed,
     integer,
     unsigned_integer,
+    // Its number is the bits of a double.
+    real,
     text,
     // The field is text, but this event lacks it.
     missing_text,
@@ -55,6 +57,7 @@ class LearnedFormat {
   struct Known {
     std::string name;
     bool is_guessed;
+    bool is_real;
     bool is_common;
     // In the format's list.
     std::size_t position;

@@ -1,6 +1,8 @@
 #include "runtime/trace/formats/logs/log_reader.h"
 
 #include <cstdint>
+#include <map>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -22,6 +24,9 @@
 
 // A log has no list of its events and fields. So its first megabyte is surveyed before the script
 // is compiled, and the survey goes on only as far as it takes to find what the script names.
+//
+// A field of whole numbers may have a fraction further on. If the run can start over until the last
+// record is decoded, dtq takes that risk. Otherwise it first searches the file for one.
 namespace dtq::logs {
 namespace {
 
@@ -117,10 +122,22 @@ class LogReader final : public Reader {
     if (!input_.is_stream() && schema_.is_disputed(path)) {
       survey_until([] { return false; });
     }
+    if (const auto field = schema_.presumed_integer(path);
+        field && !is_surveyed_ && !input_.is_stream() &&
+        presumed_.try_emplace(*field, path).second && !options_.can_start_over) {
+      search_fractions({{*field, std::string(path)}});
+    }
     schema_.settle(path, !has_compiler_seen_all_);
   }
 
   void start(const CapturePlan& plan) override {
+    // Events that are sorted fire only when the last has been decoded.
+    const bool is_sorted =
+        clock_.has_order() && (plan.order != EventOrder::any || plan.reads_timestamp);
+    const bool can_start_over = options_.can_start_over && (is_sorted || !plan.acts_before_end);
+    if (options_.can_start_over && !can_start_over && !presumed_.empty()) {
+      search_fractions(presumed_);
+    }
     surveyor_.reset();
     schema_.close();
     input_.rewind();
@@ -132,6 +149,9 @@ class LogReader final : public Reader {
                                  names_,
                                  {schema_, plan, report_, input_.name()},
                                  is_surveyed_ ? surveyed_until_ : ~std::uint64_t{0}};
+    if (can_start_over) {
+      survey.columns.allow_starting_over();
+    }
     decoder_.emplace(input_, std::move(survey), plan, report_);
     if (layout_.has(Role::time) && !clock_.has_order() && surveyed_until_ > 0) {
       contents.notice(report_,
@@ -143,18 +163,65 @@ class LogReader final : public Reader {
   void explain(ProbeFilter& /*filter*/, bool /*has_ended*/) override { decoder_->explain(); }
 
  private:
+  // Fields, with their paths in the script.
+  using Paths = std::map<records::FieldId, std::string>;
+
   Signature base_signature() const {
     return layout_.has(Role::cpu) ? Signature{.fields = {{"cpu"}}} : Signature();
   }
 
+  // A record that will be skipped, such as a row of units or totals, says nothing about types.
+  std::optional<records::Schema::Kind> kind_of_record() {
+    layout_.adopt_new_fields();
+    const records::Value time = layout_[Role::time];
+    if (time && !clock_.read(time, layout_.date())) {
+      return std::nullopt;
+    }
+    return names_[trimmed(layout_[Role::name].text)].kind;
+  }
+
   void survey_record() {
     surveyed_until_ = input_.offset();
-    layout_.adopt_new_fields();
-    // A record that will be skipped, such as a row of units or totals, says nothing about types.
-    const records::Value time = layout_[Role::time];
-    if (!time || clock_.read(time, layout_.date())) {
-      schema_.note(names_[trimmed(layout_[Role::name].text)].kind, surveyor_->place());
+    if (const std::optional<records::Schema::Kind> kind = kind_of_record()) {
+      schema_.note(*kind, surveyor_->place());
     }
+  }
+
+  void rewind_surveyor() {
+    input_.rewind();
+    surveyor_ = make_reader_(input_, table_, unheard_);
+  }
+
+  // Goes through a whole file for these fields alone, and leaves the survey where it was.
+  void search_fractions(const Paths& paths) {
+    std::vector<records::FieldId> wanted = layout_.fields(false);
+    std::ranges::transform(paths, std::back_inserter(wanted), &Paths::value_type::first);
+    table_.want_only(wanted);
+    rewind_surveyor();
+    while (surveyor_->next() != ReadStatus::ended) {
+      for (const auto& [field, path] : paths) {
+        if (is_fraction(table_[field], options_.decimal_mark)) {
+          note_fraction(field, path);
+        }
+      }
+    }
+    wanted.resize(table_.size());
+    std::iota(wanted.begin(), wanted.end(), 0);
+    table_.want_only(wanted);
+    rewind_surveyor();
+    while (input_.offset() < surveyed_until_ && surveyor_->next() != ReadStatus::ended) {
+    }
+  }
+
+  void note_fraction(records::FieldId field, std::string_view path) {
+    const std::optional<records::Schema::Kind> kind = kind_of_record();
+    if (!kind || !schema_.awaits_fraction(*kind, field, path)) {
+      return;
+    }
+    if (options_.can_start_over) {
+      records::start_over(input_.name(), surveyor_->place(), path, table_[field]);
+    }
+    schema_.note(*kind, surveyor_->place());
   }
 
   // With `patience`, gives up on a pipe that is being written as things happen.
@@ -203,8 +270,7 @@ class LogReader final : public Reader {
     table_.seek(table_path);
     // The field may be among those that were left out for their number.
     if (table_.has_omissions()) {
-      input_.rewind();
-      surveyor_ = make_reader_(input_, table_, unheard_);
+      rewind_surveyor();
       surveyed_until_ = 0;
       is_surveyed_ = false;
     }
@@ -232,6 +298,8 @@ class LogReader final : public Reader {
   bool is_surveyed_ = false;
   // Whether every name was in the catalogue when the script's descriptions were matched.
   bool has_compiler_seen_all_ = false;
+  // The script's fields that had only whole numbers as far as the survey went.
+  Paths presumed_;
   std::optional<LogDecoder> decoder_;
 };
 

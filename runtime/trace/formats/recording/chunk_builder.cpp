@@ -6,8 +6,10 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "runtime/base/error.h"
+#include "runtime/trace/formats/recording/reals.h"
 #include "runtime/trace/formats/recording/section.h"
 
 namespace dtq::recording {
@@ -24,6 +26,9 @@ bool has_dictionary(BlockKind kind) {
 BlockKind kind_of(const Field& field) {
   if (field.type == FieldType::string) {
     return BlockKind::strings;
+  }
+  if (field.type == FieldType::real) {
+    return BlockKind::reals;
   }
   // While a thread runs, its CPU time keeps step with the clock.
   return field.name == "vtimestamp" ? BlockKind::clock_readings : BlockKind::integers;
@@ -184,19 +189,39 @@ bool ChunkBuilder::is_full() const {
          tracks_.size() >= std::size_t{1} << 16;
 }
 
-std::string ChunkBuilder::encode_column(const StoredColumn& column) const {
-  std::string out;
-  if (has_dictionary(column.kind)) {
-    column.dictionary.put(out);
+std::vector<std::uint64_t> ChunkBuilder::values_of(const StoredColumn& column) const {
+  std::vector<std::uint64_t> values;
+  for (const auto& [lane, track] : column.tracks) {
+    std::ranges::copy(tracks_[track].values.values(), std::back_inserter(values));
   }
-  put_number(out, column.tracks.size());
+  return values;
+}
+
+std::string ChunkBuilder::encode_column(const StoredColumn& column) const {
+  std::optional<RealEncoder> reals;
+  if (column.kind == BlockKind::reals) {
+    reals.emplace(values_of(column));
+  }
+  std::string tracks;
+  put_number(tracks, column.tracks.size());
   std::uint32_t next_lane = 0;
   for (const auto& [lane, track] : column.tracks) {
-    put_number(out, lane - next_lane);
-    tracks_[track].values.put(out, index_.lanes[lane].rows);
+    std::vector<std::uint64_t> values = tracks_[track].values.values();
+    if (reals) {
+      std::ranges::transform(values, values.begin(),
+                             [&](std::uint64_t real) { return reals->code_of(real); });
+    }
+    put_number(tracks, lane - next_lane);
+    tracks_[track].values.put(tracks, index_.lanes[lane].rows, values);
     next_lane = lane + 1;
   }
-  return out;
+  std::string out;
+  if (reals) {
+    reals->put(out);
+  } else if (has_dictionary(column.kind)) {
+    column.dictionary.put(out);
+  }
+  return out + tracks;
 }
 
 void ChunkBuilder::put(std::string& out, BlockPacker& packer) const {

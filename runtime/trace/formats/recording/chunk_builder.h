@@ -84,6 +84,7 @@ class ChunkBuilder {
   void add_order(std::uint32_t lane, Time time);
   void add_value(std::uint32_t place, std::uint32_t row, Word value, const Batch& batch);
   void add_memory(std::uint32_t lane, const Batch& batch, std::span<const Region> regions);
+  std::vector<std::uint64_t> values_of(const StoredColumn& column) const;
   std::string encode_column(const StoredColumn& column) const;
 
   ChunkIndex index_;

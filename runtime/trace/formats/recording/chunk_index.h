@@ -27,6 +27,7 @@ enum class BlockKind : std::uint8_t {
   memory_contents,
   // Integers from which each row's time has been taken away.
   clock_readings,
+  reals,
   unknown,
 };
 

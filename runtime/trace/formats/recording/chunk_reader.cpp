@@ -25,6 +25,9 @@ std::string_view look_up(const std::vector<std::string_view>& dictionary, Word n
 }
 
 Column column_of(const ChunkIndex::Block& block, const CapturePlan& plan) {
+  if (block.kind == BlockKind::reals) {
+    return plan.real_column(block.name);
+  }
   return block.kind == BlockKind::strings ? plan.string_column(block.name)
                                           : plan.integer_column(block.name);
 }
@@ -82,6 +85,7 @@ void ChunkReader::load_block(const ChunkIndex::Block& block, const CapturePlan& 
     case BlockKind::integers:
     case BlockKind::strings:
     case BlockKind::clock_readings:
+    case BlockKind::reals:
       if (const Column column = column_of(block, plan); (column.mask() & wanted_columns_) != 0) {
         load_tracks(content(), block.kind, column);
       }
@@ -116,6 +120,7 @@ void ChunkReader::load_tracks(ByteReader in, BlockKind kind, Column column) {
       text = in.string();
     }
   }
+  const RealDecoder* reals = kind == BlockKind::reals ? &real_decoders_.emplace_back(in) : nullptr;
   memory_dictionary_ = kind == BlockKind::memory_contents ? dictionary : memory_dictionary_;
 
   std::size_t next_lane = 0;
@@ -127,7 +132,8 @@ void ChunkReader::load_tracks(ByteReader in, BlockKind kind, Column column) {
     Lane& lane = lanes_[next_lane++];
     const TrackReader track(in);
     if ((lane.columns & column.mask()) != 0) {
-      lane.fields.push_back({track, column, dictionary, (lane.numeric_columns & column.mask()) != 0,
+      lane.fields.push_back({track, column, dictionary, reals,
+                             (lane.numeric_columns & column.mask()) != 0,
                              kind == BlockKind::clock_readings});
       lane.absent &= column.is_extra() ? ~ColumnMask{0} : ~column.mask();
     } else if (!column && lane.memory) {
@@ -145,6 +151,8 @@ void ChunkReader::load_tracks(ByteReader in, BlockKind kind, Column column) {
       batch.set_missing(field.column);
     } else if (const Word value = field.values.value(); field.dictionary != nullptr) {
       batch.set_string(field.column, look_up(*field.dictionary, value));
+    } else if (field.reals != nullptr) {
+      batch.set(field.column, field.reals->real_of_code(value));
     } else {
       const Time base = field.is_clock ? time : 0;
       batch.set(field.column, static_cast<Word>(base + static_cast<Time>(value)));

@@ -10,6 +10,7 @@
 #include "runtime/abi/batch.h"
 #include "runtime/abi/crew.h"
 #include "runtime/trace/formats/recording/chunk_index.h"
+#include "runtime/trace/formats/recording/reals.h"
 #include "runtime/trace/formats/recording/row_sequence.h"
 #include "runtime/trace/formats/recording/track.h"
 
@@ -41,8 +42,9 @@ class ChunkReader final : public Crew::Part {
   struct FieldTrack {
     TrackReader values;
     Column column;
-    // Null for integers.
+    // For strings and for doubles. Both are null for integers.
     const Dictionary* dictionary;
+    const RealDecoder* reals;
     bool is_numeric;
     bool is_clock;
   };
@@ -72,6 +74,7 @@ class ChunkReader final : public Crew::Part {
   bool wants_memory_ = false;
   std::deque<std::string> blocks_;
   std::deque<Dictionary> dictionaries_;
+  std::deque<RealDecoder> real_decoders_;
   const Dictionary* memory_dictionary_ = nullptr;
   std::size_t items_ = 0;
   bool has_given_stand_in_ = false;

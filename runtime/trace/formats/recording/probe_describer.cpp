@@ -87,8 +87,7 @@ Signature ProbeDescriber::kept_part(const Signature& signature, const Selection&
     }
   }
   for (const Field& field : signature.fields) {
-    const Column column = field.type == FieldType::string ? plan.string_column(field.name)
-                                                          : plan.integer_column(field.name);
+    const Column column = plan.column(field);
     if (column.is_extra()) {
       fields_.resize(std::max(fields_.size(), column.index() + 1));
       fields_[column.index()] = field;

@@ -10,7 +10,8 @@ namespace {
 constexpr std::uint64_t memory_flag = 1;
 constexpr std::uint64_t sampled_flag = 1;
 // By their number in the file.
-constexpr std::array field_types = {FieldType::int64, FieldType::uint64, FieldType::string};
+constexpr std::array field_types = {FieldType::int64, FieldType::uint64, FieldType::string,
+                                    FieldType::real};
 
 void put_signature(std::string& out, const Signature& signature) {
   put_number(out, signature.has_memory ? memory_flag : 0);

@@ -182,6 +182,7 @@ class RecordingSource final : public Source {
       }
       case SectionKind::chunk:
       case SectionKind::end:
+      case SectionKind::doubles:
         return;
     }
     if (section.is_essential) {

@@ -21,7 +21,7 @@ inline constexpr std::string_view section_marker = "\327SEC";
 inline constexpr std::size_t section_header_size = 28;
 
 // NOLINTNEXTLINE(performance-enum-size): the file has 16 bits for it
-enum class SectionKind : std::uint16_t { facts = 1, probes, chunk, symbols, report, end };
+enum class SectionKind : std::uint16_t { facts = 1, probes, chunk, symbols, report, end, doubles };
 
 struct SectionHeader {
   SectionKind kind = SectionKind::facts;

@@ -44,10 +44,14 @@ void TrackBuilder::change_to(std::uint64_t value) {
   repeats_ = 1;
 }
 
-void TrackBuilder::put(std::string& out, std::uint32_t lane_rows) const {
+std::vector<std::uint64_t> TrackBuilder::values() const {
   // Two values of a constant give the same bytes as any number of them.
   std::vector<std::uint64_t> values = earlier_;
   values.insert(values.end(), earlier_.empty() ? std::min(repeats_, 2U) : repeats_, last_);
+  return values;
+}
+
+void TrackBuilder::put(std::string& out, std::uint32_t lane_rows, Values values) const {
   const std::size_t lag = best_lag(values);
   put_number(out, lag);
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,10 @@ class TrackBuilder {
     }
   }
 
-  void put(std::string& out, std::uint32_t lane_rows) const;
+  // Of a constant, only two.
+  std::vector<std::uint64_t> values() const;
+  // `values` are those of values(), or what stands for each of them.
+  void put(std::string& out, std::uint32_t lane_rows, std::span<const std::uint64_t> values) const;
 
  private:
   void leave_gap(std::uint32_t row);

@@ -1,5 +1,6 @@
 #include "runtime/trace/formats/recording/writer.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/trace/formats/recording/section.h"
@@ -13,13 +14,19 @@ using namespace std::chrono_literals;
 constexpr auto longest_wait = 500ms;
 constexpr auto look_interval = 100ms;
 
+bool has_doubles(const ProbeTable& probes) {
+  return std::ranges::any_of(probes.signatures, [](const auto& entry) {
+    return std::ranges::count(entry.second.fields, FieldType::real, &Field::type) > 0;
+  });
+}
+
 }  // namespace
 
 Writer::Writer(OutputFile file, int compression, const Facts& facts, const ProbeTable& probes)
     : file_(std::move(file)), packer_(compression) {
   std::string& out = file_.text() = file_preamble();
   put_section(out, packer_, SectionKind::facts, true, encode(facts));
-  put_section(out, packer_, SectionKind::probes, true, encode(probes));
+  put_probes(probes);
   file_.flush();
   thread_ = std::thread([this] { work(); });
 }
@@ -106,10 +113,19 @@ void Writer::work() {
   changed_.notify_all();
 }
 
+// A reader that knows no doubles would leave them out. A section that it cannot know stops it.
+void Writer::put_probes(const ProbeTable& probes) {
+  if (!has_doubles_ && has_doubles(probes)) {
+    has_doubles_ = true;
+    put_section(file_.text(), packer_, SectionKind::doubles, true, "");
+  }
+  put_section(file_.text(), packer_, SectionKind::probes, true, encode(probes));
+}
+
 void Writer::write(const Instalment& instalment) {
   std::string& out = file_.text();
   if (!instalment.probes.empty()) {
-    put_section(out, packer_, SectionKind::probes, true, encode(instalment.probes));
+    put_probes(instalment.probes);
   }
   if (!instalment.symbols.empty()) {
     put_section(out, packer_, SectionKind::symbols, false, encode(instalment.symbols));

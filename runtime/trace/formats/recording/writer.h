@@ -49,11 +49,13 @@ class Writer {
   void hand_over();
   void close();
   void work();
+  void put_probes(const ProbeTable& probes);
   void write(const Instalment& instalment);
 
   // The thread's own, while it runs.
   OutputFile file_;
   BlockPacker packer_;
+  bool has_doubles_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

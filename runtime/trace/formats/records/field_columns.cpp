@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -16,19 +17,40 @@ bool is_string(const Field& field) {
   return field.type == FieldType::string;
 }
 
+bool is_real(const Field& field) {
+  return field.type == FieldType::real;
+}
+
+// A clause whose probes have an integer here and a double there reads whichever is present.
+Column real_in_place_of(Column integer, const Field& field, const CapturePlan& plan) {
+  // An open plan would make a column, and has no need of one.
+  const Column real = plan.open_column ? Column() : plan.real_column(field.name);
+  const bool is_read = std::ranges::all_of(plan.enablings, [&](const Enabling& enabling) {
+    return (enabling.columns & integer.mask()) == 0 || (enabling.columns & real.mask()) != 0;
+  });
+  return is_read ? real : Column();
+}
+
 }  // namespace
 
-// A field that is text at one probe and a number at another has a column for each.
+void start_over(std::string_view input_name, const Place& place, std::string_view path,
+                const Value& fraction) {
+  throw LateFraction(fmt::format(
+      "{}: {}: `{}` is `{}` after only whole numbers; starting over with it as a double",
+      input_name, place.text(), path, excerpt(fraction.text)));
+}
+
+// A field that has one type at one probe and another at the next has a column for each.
 FieldColumns::FieldColumns(const Schema& schema, const CapturePlan& plan, TraceReport& report,
                            std::string input_name)
     : report_(&report),
       input_name_(std::move(input_name)),
       decimal_mark_(schema.decimal_mark()),
       kinds_(schema.kind_count()) {
-  std::map<std::pair<std::string_view, bool>, std::optional<std::size_t>> indices;
+  std::map<std::pair<std::string_view, FieldType>, std::optional<std::size_t>> indices;
   for (Schema::Kind kind = 0; kind < schema.kind_count(); ++kind) {
     for (const Field& field : schema.signature(kind)->fields) {
-      const auto [entry, is_new] = indices.try_emplace({field.name, is_string(field)});
+      const auto [entry, is_new] = indices.try_emplace({field.name, column_type(field.type)});
       if (auto reading = is_new ? schema.reading(field.name) : std::nullopt) {
         entry->second = bind(plan, field, std::move(*reading));
       }
@@ -46,16 +68,22 @@ FieldColumns::FieldColumns(const Schema& schema, const CapturePlan& plan, TraceR
 
 std::optional<std::size_t> FieldColumns::bind(const CapturePlan& plan, const Field& field,
                                               Schema::Reading reading) {
-  const Column column =
-      is_string(field) ? plan.string_column(field.name) : plan.integer_column(field.name);
+  const Column column = plan.column(field);
   if (!column) {
     return std::nullopt;
   }
-  const Binding& binding = bindings_.emplace_back(Binding{column, field, std::move(reading)});
-  const std::optional<std::string>& fallback = binding.reading.rule.fallback;
-  if (fallback && !is_string(field) && !number_for(binding, {Value::Kind::bare, *fallback})) {
-    throw Error(
-        fmt::format("`{}` is an integer, so its --default cannot be `{}`", field.name, *fallback));
+  const Binding& binding = bindings_.emplace_back(
+      Binding{column, field, std::move(reading), real_in_place_of(column, field, plan)});
+  const FieldRule& rule = binding.reading.rule;
+  if (is_real(field) && rule.scale) {
+    throw Error(fmt::format("--scale makes `{}` an integer, so it cannot be a double", field.name));
+  }
+  if (rule.fallback && !is_string(field)) {
+    const Value fallback = {Value::Kind::bare, *rule.fallback};
+    if (is_real(field) ? !to_real(fallback) : !number_for(binding, fallback)) {
+      throw Error(fmt::format("`{}` is {}, so its --default cannot be `{}`", field.name,
+                              is_real(field) ? "a double" : "an integer", fallback.text));
+    }
   }
   return bindings_.size() - 1;
 }
@@ -82,7 +110,8 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
   if (is_string(binding.field)) {
     return value.text.empty() && value.kind != Value::Kind::quoted;
   }
-  return shape_of(value, decimal_mark_) == Shape::nothing;
+  return !(is_real(binding.field) && to_real(value, decimal_mark_)) &&
+         shape_of(value, decimal_mark_) == Shape::nothing;
 }
 
 [[gnu::always_inline]] inline bool FieldColumns::add_value(Binding& binding, const Value& value,
@@ -90,6 +119,11 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
   if (is_string(binding.field)) {
     events.add_field(binding.column, value.text);
     return true;
+  }
+  if (is_real(binding.field)) {
+    const std::optional<double> real = to_real(value, decimal_mark_);
+    events.add_field(binding.column, real ? std::optional(word_of(*real)) : std::nullopt);
+    return real.has_value();
   }
   const std::optional<Number> number = number_for(binding, value);
   events.add_field(binding.column,
@@ -116,9 +150,8 @@ void FieldColumns::add(const FieldTable& table, const RecordType& type, const Pl
     if (binding.reading.rule.fallback && is_blank(binding, value)) {
       value = {Value::Kind::bare, *binding.reading.rule.fallback};
     }
-    if (value && !add_value(binding, value, place, events) && !is_blank(binding, value) &&
-        !std::exchange(binding.has_told_of_misfit, true)) {
-      tell_of_misfit(binding, value, place);
+    if (value && !add_value(binding, value, place, events)) {
+      add_misfit(binding, value, place, events);
     }
   }
 }
@@ -131,23 +164,54 @@ void FieldColumns::add_supplement(const FieldTable& table, const Place& place, E
   }
 }
 
+void FieldColumns::add_misfit(Binding& binding, const Value& value, const Place& place,
+                              EventBlock& events) {
+  const FieldRule& rule = binding.reading.rule;
+  if (!rule.type && !rule.scale && is_fraction(value, decimal_mark_)) {
+    add_fraction(binding, value, place, events);
+  } else if (!binding.has_told_of_misfit &&
+             (!is_blank(binding, value) || to_real(value, decimal_mark_))) {
+    binding.has_told_of_misfit = true;
+    tell_of_misfit(binding, value, place);
+  }
+}
+
+// The field has had only whole numbers where its type was worked out.
+void FieldColumns::add_fraction(Binding& binding, const Value& value, const Place& place,
+                                EventBlock& events) {
+  const std::optional<double> real = to_real(value, decimal_mark_);
+  if (binding.real_column && real) {
+    events.add_field(binding.real_column, word_of(*real));
+  } else if (can_start_over_) {
+    start_over(input_name_, place, binding.field.name, value);
+  } else if (!std::exchange(binding.has_told_of_fraction, true)) {
+    ++lessons_;
+    report_->add_notice(Notice::gap(
+        "late-fraction",
+        "{}: {}: `{}` is `{}` after only whole numbers, and the input cannot be read again; such "
+        "values are a fault to read without `--field-type {}=double`",
+        input_name_, place.text(), binding.field.name, excerpt(value.text),
+        binding.reading.rule.field));
+  }
+}
+
 void FieldColumns::tell_of_misfit(const Binding& binding, const Value& value, const Place& place) {
   ++lessons_;
   const std::string& field = binding.reading.rule.field;
-  const std::optional<Number> number = to_number(value, 0, decimal_mark_);
+  const Shape shape = shape_of(value, decimal_mark_);
   std::string fix = fmt::format("--field-type {}=string", field);
-  if (number && !number->is_exact && !binding.reading.rule.scale) {
-    fix = fmt::format("--scale {}=1000", field);
-  } else if (shape_of(value, decimal_mark_) == Shape::ambiguous) {
+  if (shape == Shape::ambiguous) {
     fix = "--decimal-mark";
-  } else if (shape_of(value, decimal_mark_) == Shape::large) {
+  } else if (shape == Shape::large) {
     fix = fmt::format("--field-type {}=uint", field);
+  } else if (to_real(value, decimal_mark_) && !binding.reading.rule.scale) {
+    fix = fmt::format("--field-type {}=double", field);
   }
   report_->add_notice(Notice::remark(
       "field-misfit",
-      "{}: {}: `{}` is `{}`, which its integer type cannot hold; such values are a fault to read "
-      "without `{}`",
-      input_name_, place.text(), binding.field.name, excerpt(value.text), fix));
+      "{}: {}: `{}` is `{}`, which {} cannot hold; such values are a fault to read without `{}`",
+      input_name_, place.text(), binding.field.name, excerpt(value.text),
+      is_real(binding.field) ? "a double" : "its integer type", fix));
 }
 
 }  // namespace dtq::records

@@ -25,6 +25,9 @@ class FieldColumns {
                std::string input_name);
 
   void report_to(TraceReport& report) { report_ = &report; }
+  // From here on, add() throws LateFraction for a fraction in a field that was taken for an
+  // integer.
+  void allow_starting_over() { can_start_over_ = true; }
   std::vector<FieldId> fields() const;
   // As in EventDecoder.
   std::uint64_t lessons() const { return lessons_; }
@@ -39,7 +42,10 @@ class FieldColumns {
     Column column;
     Field field;
     Schema::Reading reading;
+    // For an integer's fractions, if each clause that reads it would take a double in its place.
+    Column real_column = {};
     bool has_told_of_misfit = false;
+    bool has_told_of_fraction = false;
     bool has_told_of_rounding = false;
   };
 
@@ -50,6 +56,8 @@ class FieldColumns {
   bool is_blank(const Binding& binding, const Value& value) const;
   // False if the value does not fit.
   bool add_value(Binding& binding, const Value& value, const Place& place, EventBlock& events);
+  void add_misfit(Binding& binding, const Value& value, const Place& place, EventBlock& events);
+  void add_fraction(Binding& binding, const Value& value, const Place& place, EventBlock& events);
   void tell_of_misfit(const Binding& binding, const Value& value, const Place& place);
 
   TraceReport* report_;
@@ -59,6 +67,11 @@ class FieldColumns {
   // For each kind of event, the bindings of its fields.
   std::vector<std::vector<std::size_t>> kinds_;
   std::uint64_t lessons_ = 0;
+  bool can_start_over_ = false;
 };
+
+// Throws LateFraction.
+[[noreturn]] void start_over(std::string_view input_name, const Place& place, std::string_view path,
+                             const Value& fraction);
 
 }  // namespace dtq::records

@@ -135,12 +135,18 @@ bool Schema::is_unsigned(FieldId field) const {
              bit_of(Shape::large);
 }
 
-// Whatever no integer type holds is text, which loses nothing.
+// Whatever no type of number holds is text, which loses nothing.
 FieldType Schema::type_of(FieldId field, const Tally& tally) const {
   const FieldRule rule = rule_for(field);
   const FieldType integer = is_unsigned(field) ? FieldType::uint64 : FieldType::int64;
   if (rule.type || rule.scale) {
     return rule.type.value_or(integer);
+  }
+  const bool has_fractions =
+      tally[Shape::fraction] > 0 ||
+      (rule.fallback && tally.numbers() > 0 && is_fraction({Value::Kind::bare, *rule.fallback}, 0));
+  if (has_fractions && tally[Shape::text] + tally[Shape::ambiguous] == 0) {
+    return FieldType::real;
   }
   const std::uint64_t integers = tally[Shape::natural] + tally[Shape::negative] +
                                  (integer == FieldType::uint64 ? tally[Shape::large] : 0);
@@ -152,10 +158,18 @@ void Schema::publish() {
   if (std::exchange(is_published_, true)) {
     return;
   }
+  std::map<FieldId, bool> reals;
+  const auto is_real = [&](FieldId field) {
+    const auto [entry, is_new] = reals.try_emplace(field);
+    entry->second = is_new ? agreed_type(field) == FieldType::real : entry->second;
+    return entry->second;
+  };
   for (KindEntry& kind : kinds_) {
     std::vector<Field>& fields = kind.signature->fields;
     for (auto& [field, tally] : kind.tallies) {
-      Field entry = {name_of(field), type_of(field, tally)};
+      // Empty cells in one kind of event must not turn the others' doubles into text.
+      const bool is_blank_real = tally.is_blank() && is_real(field);
+      Field entry = {name_of(field), is_blank_real ? FieldType::real : type_of(field, tally)};
       published_[entry.name] = field;
       if (!tally.position && kind.signature->find(entry.name) == nullptr) {
         tally.position = fields.size();
@@ -196,8 +210,7 @@ std::vector<const Schema::Tally*> Schema::named_tallies(FieldId field) const {
   std::vector<const Tally*> tallies;
   for (const KindEntry& kind : kinds_) {
     const auto found = kind.tallies.find(field);
-    if (kind.is_named && found != kind.tallies.end() &&
-        found->second.numbers() + found->second[Shape::text] > 0) {
+    if (kind.is_named && found != kind.tallies.end() && !found->second.is_blank()) {
       tallies.push_back(&found->second);
     }
   }
@@ -209,16 +222,43 @@ bool Schema::is_known(std::string_view path) const {
       matches(path), [&](const Match& match) { return !named_tallies(match.field).empty(); });
 }
 
-bool Schema::is_agreed(FieldId field) const {
-  const std::vector<const Tally*> named = named_tallies(field);
-  return !named.empty() && std::ranges::all_of(named, [&](const Tally* tally) {
-    return type_of(field, *tally) == type_of(field, *named[0]);
+std::optional<FieldType> Schema::agreed_type(FieldId field) const {
+  std::optional<FieldType> agreed;
+  for (const Tally* tally : named_tallies(field)) {
+    const FieldType type = type_of(field, *tally);
+    if (agreed && (agreed == FieldType::string) != (type == FieldType::string)) {
+      return std::nullopt;
+    }
+    agreed = agreed == FieldType::real ? agreed : type;
+  }
+  return agreed;
+}
+
+std::optional<FieldId> Schema::presumed_integer(std::string_view path) const {
+  const std::vector<Match> found = matches(path);
+  const auto leaf = std::ranges::find(found, path, &Match::name);
+  if (leaf == found.end() || rule_for(leaf->field).type || rule_for(leaf->field).scale) {
+    return std::nullopt;
+  }
+  const bool is_integer = std::ranges::any_of(named_tallies(leaf->field), [&](const Tally* tally) {
+    return column_type(type_of(leaf->field, *tally)) == FieldType::int64;
   });
+  return is_integer ? std::optional(leaf->field) : std::nullopt;
+}
+
+bool Schema::awaits_fraction(Kind kind, FieldId field, std::string_view path) const {
+  const KindEntry& entry = kinds_[kind];
+  if (settled_.contains(path)) {
+    const Field* offered = entry.signature->find(path);
+    return entry.is_named && offered != nullptr && column_type(offered->type) == FieldType::int64;
+  }
+  const auto found = entry.tallies.find(field);
+  return entry.is_named && (found == entry.tallies.end() || found->second[Shape::fraction] == 0);
 }
 
 bool Schema::is_disputed(std::string_view path) const {
   return std::ranges::any_of(matches(path), [&](const Match& match) {
-    return match.name == path && !is_agreed(match.field);
+    return match.name == path && !agreed_type(match.field);
   });
 }
 
@@ -242,32 +282,34 @@ void Schema::require_clear_type(const Match& match) const {
     if (rule.type || rule.scale) {
       continue;
     }
-    if (tally[Shape::fraction] > 0) {
-      refuse("fractions", tally, Shape::fraction,
-             fmt::format("D has only integers, so read thousandths with `--scale {}=1000`",
-                         rule.field));
-    }
     if (type_of(match.field, tally) == FieldType::string) {
       refuse("numbers, but also values that are not of their type", tally,
              tally[Shape::text] > 0 ? Shape::text : Shape::large,
-             fmt::format("make those a fault to read with `--field-type {}=int`", rule.field));
+             fmt::format("make those a fault to read with `--field-type {}={}`", rule.field,
+                         tally[Shape::fraction] > 0 ? "double" : "int"));
     }
   }
 }
 
 void Schema::offer(const Match& match, bool is_anywhere) {
-  const std::vector<const Tally*> named = named_tallies(match.field);
-  const bool has_one_type = is_agreed(match.field);
+  const std::optional<FieldType> agreed = agreed_type(match.field);
+  // The compiler may not see the shared kind, so that one and the others must not differ.
+  const KindEntry& shared = kinds_[shared_kind];
+  const auto late = shared.tallies.find(match.field);
+  const bool has_late_fractions =
+      shared.is_named && late != shared.tallies.end() && late->second[Shape::fraction] > 0;
   for (KindEntry& kind : kinds_) {
     const auto own = kind.tallies.find(match.field);
     const bool has_it = own != kind.tallies.end();
     // A kind in which the field has only been empty goes by the others.
-    const bool is_blank = !has_it || own->second.numbers() + own->second[Shape::text] == 0;
-    if (!has_it && !(is_anywhere && has_one_type)) {
+    const bool is_blank = !has_it || own->second.is_blank();
+    if (!has_it && !(is_anywhere && agreed)) {
       continue;
     }
+    const bool goes_by_others =
+        is_blank || (kind.is_named && (has_late_fractions || &kind == &shared));
     const Field field = {match.name,
-                         type_of(match.field, is_blank && has_one_type ? *named[0] : own->second)};
+                         agreed && goes_by_others ? *agreed : type_of(match.field, own->second)};
     if (has_it && own->second.position && match.name == name_of(match.field)) {
       kind.signature->fields[*own->second.position] = field;
     }

@@ -55,7 +55,10 @@ class Schema {
   Kind kind_count() const { return static_cast<Kind>(kinds_.size()); }
   const Signature* signature(Kind kind) const { return kinds_[kind].signature; }
   // Only the kinds that the script names bear on what its fields are.
-  void mark_named(Kind kind) { kinds_[kind].is_named = true; }
+  void mark_named(Kind kind) {
+    kinds_[kind].is_named = true;
+    is_published_ = false;
+  }
 
   // Learns from the table's record.
   void note(Kind kind, const Place& place);
@@ -68,6 +71,10 @@ class Schema {
   bool is_known(std::string_view path) const;
   // Whether it is text in some of the named kinds and a number in others.
   bool is_disputed(std::string_view path) const;
+  // The field at the path, if it is an integer only for want of a fraction in the records so far.
+  std::optional<FieldId> presumed_integer(std::string_view path) const;
+  // Whether a fraction in this kind of event would tell something new about a script's field.
+  bool awaits_fraction(Kind kind, FieldId field, std::string_view path) const;
   // Whether the last record had a new sort of value for the field that the table seeks.
   bool has_news() const { return has_news_; }
   // Fixes the type of a path that a script reads. With `is_anywhere`, kinds that have not shown the
@@ -92,6 +99,7 @@ class Schema {
 
     std::uint64_t operator[](Shape shape) const { return counts[static_cast<std::size_t>(shape)]; }
     std::uint64_t numbers() const;
+    bool is_blank() const { return numbers() + (*this)[Shape::text] == 0; }
   };
 
   struct KindEntry {
@@ -113,7 +121,8 @@ class Schema {
   std::vector<const Tally*> named_tallies(FieldId field) const;
   FieldType type_of(FieldId field, const Tally& tally) const;
   bool is_unsigned(FieldId field) const;
-  bool is_agreed(FieldId field) const;
+  // The type that serves all the named kinds, if one does.
+  std::optional<FieldType> agreed_type(FieldId field) const;
   void require_clear_type(const Match& match) const;
   void offer(const Match& match, bool is_anywhere);
 

@@ -1,6 +1,9 @@
 #include "runtime/trace/formats/records/value.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 
 #include "runtime/base/spelling.h"
@@ -74,10 +77,30 @@ std::optional<Number> parse_plain(std::string_view text, int scale) {
   return number;
 }
 
-// Reads 1,234.5, 1.234,5, 1 234,5 or 1'234.5, given which mark begins the fraction.
-std::optional<Number> parse_grouped(std::string_view text, int scale, char decimal_mark) {
+std::optional<double> parse_real(std::string_view text) {
+  double real = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, real);
+  // Later releases of the library also give the 0 or the infinity for what is out of range.
+  const bool is_number = stop == end && error != std::errc::invalid_argument && !std::isnan(real);
+  return is_number ? std::optional(real) : std::nullopt;
+}
+
+std::optional<double> parse_signed_real(std::string_view text) {
+  const bool is_negative = take_sign(text);
+  const std::optional<double> real = text.starts_with('-') ? std::nullopt : parse_real(text);
+  return real && is_negative ? std::optional(-*real) : real;
+}
+
+// Reads 1,234.5, 1.234,5, 1 234,5 or 1'234.5, given which mark begins the fraction. `parse` gets it
+// as 1234.5.
+template <typename Parse>
+auto parse_grouped(std::string_view text, char decimal_mark, Parse parse) -> decltype(parse(text)) {
   std::string plain = take_sign(text) ? "-" : "";
   const std::string_view first = take_while(text, is_digit);
+  if (first.empty() && !text.starts_with(decimal_mark)) {
+    return std::nullopt;
+  }
   plain += first;
   const std::string_view other_mark = decimal_mark == ',' ? "." : ",";
   while (take(text, other_mark) || take(text, "'") || take(text, "\u00a0") ||
@@ -91,23 +114,23 @@ std::optional<Number> parse_grouped(std::string_view text, int scale, char decim
   if (take(text, {&decimal_mark, 1})) {
     plain += '.';
   }
-  return parse_plain(plain.append(text), scale);
+  return parse(plain.append(text));
 }
 
-std::optional<Number> parse_cell(std::string_view text, int scale, char decimal_mark) {
-  const std::optional<Number> plain = decimal_mark != ',' ? parse_plain(text, scale) : std::nullopt;
+template <typename Parse>
+auto parse_cell(std::string_view text, char decimal_mark, Parse parse) -> decltype(parse(text)) {
+  const auto plain = decimal_mark != ',' ? parse(text) : std::nullopt;
   if (plain && decimal_mark != either_mark) {
     return plain;
   }
   if (decimal_mark == '.' || decimal_mark == ',') {
-    return parse_grouped(text, scale, decimal_mark);
+    return parse_grouped(text, decimal_mark, parse);
   }
-  const std::optional<Number> with_point = plain ? plain : parse_grouped(text, scale, '.');
+  const auto with_point = plain ? plain : parse_grouped(text, '.', parse);
   // Points alone are no sign of thousands: 192.168.100.200 is an address.
   const bool may_be_other = contains(text, ",") || (with_point && decimal_mark == either_mark);
-  const std::optional<Number> with_comma =
-      may_be_other ? parse_grouped(text, scale, ',') : std::nullopt;
-  if (with_point && with_comma && with_point->value != with_comma->value) {
+  const auto with_comma = may_be_other ? parse_grouped(text, ',', parse) : std::nullopt;
+  if (with_point && with_comma && with_point != with_comma) {
     return std::nullopt;
   }
   return with_point ? with_point : with_comma;
@@ -123,6 +146,28 @@ bool has_leading_zero(std::string_view text) {
   return text.size() > 1 && text[0] == '0' && is_digit(text[1]);
 }
 
+// Of a value that no integer type holds. Digits alone are a code, and so is a cell such as 1234e56,
+// which may be the start of a hash.
+Shape shape_of_wide(const Value& value, char decimal_mark) {
+  const char* marks = value.kind == Value::Kind::cell ? ".,+" : ".eE";
+  const bool is_real =
+      value.text.find_first_of(marks) != std::string_view::npos && to_real(value, decimal_mark);
+  return is_real ? Shape::fraction : Shape::text;
+}
+
+[[gnu::noinline]] std::optional<double> to_real_slowly(const Value& value, char decimal_mark) {
+  const std::string_view text = trimmed(value.text);
+  if (const std::optional<double> real = value.kind == Value::Kind::cell
+                                             ? parse_cell(text, decimal_mark, parse_signed_real)
+                                             : parse_signed_real(text)) {
+    return real;
+  }
+  // Hexadecimal, true or false.
+  const std::optional<Number> number = to_number(value, 0, decimal_mark);
+  return number && number->is_exact ? std::optional(static_cast<double>(number->value))
+                                    : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark) {
@@ -132,23 +177,38 @@ std::optional<Number> to_number_slowly(const Value& value, int scale, char decim
                ? shift(is_one_of(text, {"true"}) ? 1 : 0, scale, true)
                : std::nullopt;
   }
-  return value.kind == Value::Kind::cell ? parse_cell(text, scale, decimal_mark)
-                                         : parse_plain(text, scale);
+  const auto parse = [scale](std::string_view plain) { return parse_plain(plain, scale); };
+  return value.kind == Value::Kind::cell ? parse_cell(text, decimal_mark, parse) : parse(text);
+}
+
+std::optional<double> to_real(const Value& value, char decimal_mark) {
+  if (value.kind != Value::Kind::cell || decimal_mark == 0 || decimal_mark == '.') {
+    if (const std::optional<double> real = parse_real(value.text)) {
+      return real;
+    }
+  }
+  return to_real_slowly(value, decimal_mark);
 }
 
 Shape shape_of(const Value& value, char decimal_mark) {
-  if (value.kind == Value::Kind::quoted || has_leading_zero(value.text)) {
+  if (value.kind == Value::Kind::quoted) {
+    // JSON has no such numbers, so dtq and many others write them as strings.
+    const bool is_number =
+        value.text == "NaN" || value.text == "Infinity" || value.text == "-Infinity";
+    return is_number ? Shape::nothing : Shape::text;
+  }
+  if (has_leading_zero(value.text)) {
     return Shape::text;
   }
   const std::optional<Number> number = to_number(value, 0, decimal_mark);
   if (!number) {
     if (is_one_of(value.text, {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "inf", "-inf",
-                               "infinity", "-infinity"})) {
+                               "+inf", "infinity", "-infinity"})) {
       return Shape::nothing;
     }
     return (decimal_mark == 0 || decimal_mark == either_mark) && to_number(value, 0, '.')
                ? Shape::ambiguous
-               : Shape::text;
+               : shape_of_wide(value, decimal_mark);
   }
   if (!number->is_exact) {
     return Shape::fraction;
@@ -156,7 +216,7 @@ Shape shape_of(const Value& value, char decimal_mark) {
   if (number->fits<std::int64_t>()) {
     return number->value < 0 ? Shape::negative : Shape::natural;
   }
-  return number->fits<std::uint64_t>() ? Shape::large : Shape::text;
+  return number->fits<std::uint64_t>() ? Shape::large : shape_of_wide(value, decimal_mark);
 }
 
 std::string excerpt(std::string_view text) {

@@ -1,4 +1,4 @@
-// A scalar of JSON or a cell of CSV. It stays text until its use is known, so that no number ever
+// A scalar of JSON or a cell of CSV. It stays text until its use is known, so that no integer ever
 // passes through a double.
 #pragma once
 
@@ -33,6 +33,8 @@ struct Number {
   // Rounded to the nearest, and away from zero in a tie.
   Wide value;
   bool is_exact;
+
+  bool operator==(const Number&) const = default;
 
   template <typename Integer>
   bool fits() const {
@@ -103,18 +105,26 @@ std::optional<Number> to_number_slowly(const Value& value, int scale, char decim
   return to_number_slowly(value, scale, decimal_mark);
 }
 
+// The nearest double to any such number, however many digits it has, or an infinity. NaN stands for
+// a missing value, and gives nothing.
+std::optional<double> to_real(const Value& value, char decimal_mark = 0);
+
 // What a value says about the type of its field.
 enum class Shape : std::uint8_t {
-  nothing,  // null, NaN, an empty cell, N/A
+  nothing,  // null, NaN, an empty cell, N/A; also an infinity, since INF is a level of logging too
   natural,
   negative,
-  large,  // fits only 64 unsigned bits
-  fraction,
+  large,      // fits only 64 unsigned bits
+  fraction,   // also 6.02e23
   ambiguous,  // 1,234
   text,
 };
 
 Shape shape_of(const Value& value, char decimal_mark);
+
+inline bool is_fraction(const Value& value, char decimal_mark) {
+  return value && !plain_digits(value.text) && shape_of(value, decimal_mark) == Shape::fraction;
+}
 
 // The start of a text, for a message.
 std::string excerpt(std::string_view text);
