@@ -35,11 +35,16 @@ Word cast_doubt(Machine& machine, Arguments arguments) {
 }
 
 void change_option(Machine& machine, const Action& /*action*/, Arguments arguments) {
+  const std::vector<std::string_view>& ignored = machine.options().ignored;
+  const std::size_t ignored_before = ignored.size();
   try {
     set_option(machine.options(), machine.text(arguments[0]),
                arguments.size() > 1 ? machine.text(arguments[1]) : "1", OptionTime::during_run);
   } catch (const Error& error) {
     throw Fault{FaultKind::illegal_operation, 0, error.what()};
+  }
+  if (ignored.size() > ignored_before) {
+    machine.tell(Severity::warning, describe_ignored(std::span(ignored).last(1)));
   }
 }
 

@@ -1,8 +1,12 @@
 #include "compiler/check/reserved_names.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+
+#include "compiler/source/foreign_idioms.h"
 
 namespace dtq {
 namespace {
@@ -94,6 +98,14 @@ std::optional<Unavailable> find_unavailable(std::string_view name) {
                        "use `exit()` to end the run, or `system()` to start a command"};
   }
   return std::nullopt;
+}
+
+std::string respelling_hint(std::string_view name, std::span<const Signature* const> signatures) {
+  const std::string field = fmt::format("args->{}", name);
+  const bool is_field = std::ranges::any_of(
+      signatures, [&](const Signature* signature) { return signature->find(field) != nullptr; });
+  return is_field ? fmt::format("the field is written `{}`", field)
+                  : std::string(foreign_variable_hint(name));
 }
 
 bool is_storage_class(std::string_view keyword) {

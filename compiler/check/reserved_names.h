@@ -3,9 +3,11 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "compiler/check/tree.h"
+#include "runtime/abi/catalogue.h"
 
 namespace dtq {
 
@@ -28,6 +30,10 @@ struct Unavailable {
 };
 
 std::optional<Unavailable> find_unavailable(std::string_view name);
+
+// How D spells a name that is no variable: as a field of these probes, or in place of another
+// language's word. Otherwise nothing.
+std::string respelling_hint(std::string_view name, std::span<const Signature* const> signatures);
 
 bool is_storage_class(std::string_view keyword);
 

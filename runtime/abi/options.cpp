@@ -1,6 +1,6 @@
 #include "runtime/abi/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -197,6 +197,9 @@ class Setter {
     } else if (kind == Ignored::rate) {
       period();
     }
+    if (std::ranges::count(options_.ignored, option_.name) == 0) {
+      options_.ignored.push_back(option_.name);
+    }
   }
 
   void operator()(const Rate& target) const { options_.*target.period = period(); }
@@ -280,6 +283,14 @@ void set_option(Options& options, std::string_view assignment) {
   } else {
     set_option(options, assignment.substr(0, equals), assignment.substr(equals + 1));
   }
+}
+
+std::string describe_ignored(std::span<const std::string_view> names) {
+  const bool is_about_memory = std::ranges::any_of(
+      names, [](std::string_view name) { return name == "aggsize" || name == "dynvarsize"; });
+  return fmt::format("the option{} `{}` {} no effect in dtq{}", names.size() == 1 ? "" : "s",
+                     fmt::join(names, "`, `"), names.size() == 1 ? "has" : "have",
+                     is_about_memory ? "; `statesize` limits a script's memory" : "");
 }
 
 std::optional<Time> parse_interval(std::string_view text) {

@@ -60,6 +60,9 @@ struct Options {
   std::uint64_t random_seed = 0;
   Time status_period = 0;
 
+  // The options that have been set and have no effect, each once.
+  std::vector<std::string_view> ignored;
+
   std::uint64_t longest_string() const { return string_limit != 0 ? string_limit : 1U << 31; }
   // The bytes that a string takes in a struct.
   std::uint64_t string_size() const { return string_limit != 0 ? string_limit : 256; }
@@ -102,6 +105,9 @@ void set_option(Options& options, std::string_view name, std::optional<std::stri
 
 // The same for "name" or "name=value".
 void set_option(Options& options, std::string_view assignment);
+
+// Tells the user that these options, of which there is at least one, have no effect.
+std::string describe_ignored(std::span<const std::string_view> names);
 
 // The period that "5s", "10msec", "997" or "100hz" stands for.
 std::optional<Time> parse_interval(std::string_view text);

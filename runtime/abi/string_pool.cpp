@@ -104,6 +104,7 @@ StringId StringPool::pin(std::string_view text) {
 }
 
 void StringPool::sweep() {
+  ++sweeps_;
   recent_.fill(null_string);
   known_lists_.clear();
   known_bytes_ = 0;

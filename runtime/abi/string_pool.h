@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -49,6 +50,8 @@ class StringPool {
     }
   }
   void sweep();
+  // When this changes, an id that nothing has marked may have come to mean another string.
+  std::uint32_t sweeps() const { return sweeps_; }
 
   std::size_t memory_bytes() const { return memory_bytes_; }
 
@@ -80,6 +83,7 @@ class StringPool {
   // The last that was interned of each length. A trace repeats itself, and this saves the hashing.
   std::array<StringId, 256> recent_ = {};
   mutable std::size_t memory_bytes_ = 0;
+  std::uint32_t sweeps_ = 0;
 };
 
 }  // namespace dtq

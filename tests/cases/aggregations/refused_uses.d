@@ -12,7 +12,7 @@
 // stderr: <command line>:1:14: error: an aggregation must be assigned an aggregating function, with `=`
 // stderr:     1 | BEGIN { @a = 1; }
 // stderr:       |              ^
-// stderr:       = such as count(), sum(x), avg(x), max(x) or quantize(x)
+// stderr:       = only count(), sum(x) and their kin feed an aggregation; a plain value goes in a variable, as in `name = ...`
 // stderr: <command line>:1:14: error: an aggregation must be assigned an aggregating function, with `=`
 // stderr:     1 | BEGIN { @a = cuont(); }
 // stderr:       |              ^~~~~~~

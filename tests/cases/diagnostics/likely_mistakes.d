@@ -17,11 +17,11 @@
 // stderr: <command line>:1:8: error: `==` cannot be applied to `string` and `int`
 // stderr:     1 | BEGIN /execname == 'cat'/ { }
 // stderr:       |        ^~~~~~~~~~~~~~~~~
-// stderr:       = strings are written in double quotes
+// stderr:       = strings are written in double quotes: `"cat"`
 // stderr: <command line>:1:13: error: an aggregation must be assigned an aggregating function, with `=`
 // stderr:     1 | BEGIN { @ = hist(1); }
 // stderr:       |             ^~~~~~~
-// stderr:       = did you mean `quantize`?
+// stderr:       = write `@ = quantize(value)`
 // stderr: <command line>:1:17: error: the `value` of sum() must be a number, not `string`
 // stderr:     1 | BEGIN { @ = sum("one"); }
 // stderr:       |                 ^~~~~

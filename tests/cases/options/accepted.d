@@ -14,3 +14,4 @@ BEGIN
 }
 // stdout: 1024
 // stdout:
+// stderr: dtq: warning: the options `dynvarsize`, `aggrate`, `switchrate`, `bufpolicy` have no effect in dtq; `statesize` limits a script's memory
