@@ -276,10 +276,14 @@ const tree::Node& Checker::unless_returned(const Node& statement) {
 
 const tree::Node& Checker::check_local(const syntax::Statement& statement) {
   const syntax::TypeName& declared = *statement.declared;
+  if (call_ == nullptr) {
+    fail(declared.location, "a clause cannot declare a variable; only a function can",
+         "write `this->name = ...;`, which needs no declaration, or declare it above the clause");
+  }
   for (const syntax::Specifier& specifier : declared.specifiers) {
     if (is_storage_class(specifier.word.text)) {
       fail(specifier.word.location,
-           fmt::format("a `{}` declaration stands outside clauses and functions",
+           fmt::format("a `{}` declaration stands outside functions",
                        specifier.word.text),
            "a local has only a type, as in `int64_t total = 0;`");
     }

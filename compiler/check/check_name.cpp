@@ -83,9 +83,7 @@ const tree::Node& Checker::check_name(const Expression& expression) {
       bound != bindings_.parameters.end()) {
     const Node& argument = *bound->second;
     const bool is_leaf = argument.operands.empty() && argument.op != Op::arguments;
-    return is_leaf && (call_ != nullptr || bindings_.locals.contains(expression.text))
-               ? used_at(expression.location, argument)
-               : argument;
+    return is_leaf && call_ != nullptr ? used_at(expression.location, argument) : argument;
   }
   const Symbol* symbol = find_symbol(expression.text);
   if (const auto* definition = std::get_if<Inline>(symbol)) {

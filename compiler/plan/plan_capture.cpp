@@ -90,8 +90,11 @@ class ClausePlanner {
     }
     const Column column = add_column({node.name, tree::column_type(node)}, node.location);
     // A double may be an integer in some of the probes.
+    const auto is_integer = [&](const Field& field) {
+      return field.name == node.name && column_type(field.type) == FieldType::int64;
+    };
     if (node.type.is_real() && std::ranges::any_of(probes_, [&](const Probe* probe) {
-          return has_it(probe) && probe->signature->find(node.name)->type != FieldType::real;
+          return std::ranges::any_of(probe->signature->fields, is_integer);
         })) {
       add_column({node.name}, node.location);
     }

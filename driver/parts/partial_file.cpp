@@ -27,6 +27,9 @@ std::string content_of(const PartialState& state) {
   state.aggregations.encode(out);
   put(out, state.assertions, state.doubts, state.inputs, state.left_out, state.has_events,
       state.exit_status.value_or(0));
+  for (const Assertion& assertion : state.assertions) {
+    put(out, assertion.name);
+  }
   return out;
 }
 
@@ -46,6 +49,9 @@ std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t v
   }
   int status = 0;
   take(in, state->inputs, state->left_out, state->has_events, status);
+  for (std::size_t i = 0; version > 1 && i < state->assertions.size(); ++i) {
+    take(in, state->assertions[i].name);
+  }
   state->exit_status = status != 0 ? std::optional(status) : std::nullopt;
   return state;
 }

@@ -92,7 +92,8 @@ std::string describe(const Failure& failure) {
 
 bool is_same_assertion(const Assertion& left, const Assertion& right) {
   return left.file == right.file && left.line == right.line && left.column == right.column &&
-         left.condition == right.condition;
+         left.condition == right.condition &&
+         (left.name == right.name || left.name.empty() || right.name.empty());
 }
 
 bool keep_failure(Assertion& assertion, Failure failure) {
@@ -117,31 +118,39 @@ Assertions::Assertions(const Program& program, Messenger messenger)
   for (std::size_t i = 0; i < program.actions.size(); ++i) {
     if (const std::optional<AssertionSpec>& spec = program.actions[i].assertion) {
       const Site& place = spec->place;
-      assertions_[i] = {place.file, place.line, place.column, spec->condition, 0, 0, {}};
-      assertions_[i].name = assertion_name(program, program.actions[i], *spec);
+      Assertion assertion = {place.file, place.line, place.column, spec->condition, 0, 0, {}};
+      assertion.name = assertion_name(program, program.actions[i], *spec);
+      assertion_of_[i] = index_of(assertion);
     }
   }
 }
 
+std::size_t Assertions::index_of(const Assertion& assertion) {
+  const auto own = std::ranges::find_if(
+      assertions_, [&](const Assertion& known) { return is_same_assertion(known, assertion); });
+  if (own != assertions_.end()) {
+    return own - assertions_.begin();
+  }
+  assertions_.push_back(
+      {assertion.file, assertion.line, assertion.column, assertion.condition, 0, 0, {}});
+  assertions_.back().name = assertion.name;
+  return assertions_.size() - 1;
+}
+
 void Assertions::add(const Action& action, Failure failure) {
-  Assertion& assertion = assertions_.at(&action - program_.actions.data());
+  Assertion& assertion = assertions_[assertion_of_.at(&action - program_.actions.data())];
   ++assertion.failure_count;
   add(assertion, std::move(failure));
 }
 
 void Assertions::merge(const std::vector<Assertion>& others) {
   for (const Assertion& other : others) {
-    auto own = std::ranges::find_if(
-        assertions_, [&](const auto& entry) { return is_same_assertion(entry.second, other); });
-    if (own == assertions_.end()) {
-      // The script had another name where it failed.
-      const Assertion fresh = {other.file, other.line, other.column, other.condition, 0, 0, {}};
-      own = assertions_.emplace(checks_.size() + assertions_.size(), fresh).first;
-    }
-    own->second.check_count += other.check_count;
-    own->second.failure_count += other.failure_count;
+    // It is new if the script had another name where it failed.
+    Assertion& own = assertions_[index_of(other)];
+    own.check_count += other.check_count;
+    own.failure_count += other.failure_count;
     for (const Failure& failure : other.failures) {
-      add(own->second, failure);
+      add(own, failure);
     }
   }
 }
@@ -154,7 +163,7 @@ void Assertions::add(Assertion& assertion, Failure failure) {
 }
 
 void Assertions::summarise() const {
-  for (const auto& [action, assertion] : assertions_) {
+  for (const Assertion& assertion : assertions_) {
     if (assertion.failure_count > std::min(assertion.failures.size(), most_shown)) {
       messenger_(Severity::failure, fmt::format("{} {} in all", heading(assertion),
                                                 counted(assertion.failure_count, "time")));
@@ -163,10 +172,9 @@ void Assertions::summarise() const {
 }
 
 std::vector<Assertion> Assertions::all() const {
-  std::vector<Assertion> all;
-  for (const auto& [action, assertion] : assertions_) {
-    all.push_back(assertion);
-    all.back().check_count += action < checks_.size() ? checks_[action] : 0;
+  std::vector<Assertion> all = assertions_;
+  for (const auto& [action, index] : assertion_of_) {
+    all[index].check_count += checks_[action];
   }
   return all;
 }

@@ -30,12 +30,15 @@ class Assertions {
 
  private:
   static constexpr std::size_t most_shown = 5;
+  // Adds it, without its counts and failures, if it is new.
+  std::size_t index_of(const Assertion& assertion);
   void add(Assertion& assertion, Failure failure);
 
   const Program& program_;
   Messenger messenger_;
-  // Both by action.
-  std::map<std::size_t, Assertion> assertions_;
+  std::vector<Assertion> assertions_;
+  // Both by action. An assert() in a function has an action for each call.
+  std::map<std::size_t, std::size_t> assertion_of_;
   std::vector<Word> checks_;
 };
 

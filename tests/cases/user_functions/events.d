@@ -1,4 +1,4 @@
-// args: -qr ../../traces/shell.strace
+// run: dtq -qs events.d -r ../../traces/shell.strace --format json 2>/dev/null | cut -d, -f1-7
 // A function sees its caller's event, and what a false constant guards needs nothing of the trace.
 function string where()
 {
@@ -7,6 +7,7 @@ function string where()
 	return lltostr(cpu);
 }
 
+// This is one assertion, wherever it is called from.
 function void check(int64_t size)
 {
 	assert(size < 8, "a large write");
@@ -16,9 +17,7 @@ function void never_called(string format) { printf(format, args->nothing); syste
 
 syscall::write:entry /execname == "cat"/ { @[where()] = count(); check(arg2); }
 syscall::write:return /execname == "cat"/ { check(arg0); }
-// stdout:
-// stdout:   somewhere                                                         1
-// stderr: dtq: events.d:12:2: assertion `size < 8` failed: a large write (size = 9), in syscall:vmlinux:write:entry at 20944.398129000 s, by cat (pid 15570, tid 15570)
-// stderr: dtq: events.d:12:2: assertion `size < 8` failed: a large write (size = 9), in syscall:vmlinux:write:return at 20944.398156000 s, by cat (pid 15570, tid 15570)
-// stderr: dtq: ../../traces/shell.strace: line 49: text that is not strace's was taken for the program's own output, in 4 lines
-// status: 3
+// stdout: {"type":"header","version":1}
+// stdout: {"type":"aggregation","timestamp":20944400042000,"name":"","function":"count","keys":["somewhere"],"value":1}
+// stdout: {"type":"assertion","file":"events.d","line":13,"column":2,"condition":"size < 8","checked":2,"failed":2
+// stdout: {"type":"end"}

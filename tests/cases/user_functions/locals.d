@@ -18,7 +18,7 @@ function int count_parts(string list)
 	return total;
 }
 
-BEGIN
+function void show()
 {
 	total = 100;
 	struct point start;
@@ -30,8 +30,9 @@ BEGIN
 	}
 	printf("%d %d %d %d %d\n", moved(start, 5).x, moved(start, 5).y, start.x, x, y);
 	printf("%d %d %d\n", count_parts("a,b,c"), count_parts("d"), total);
-	exit(0);
 }
+
+BEGIN { show(); exit(0); }
 // stdout: 5 2 0 7 2
 // stdout: 3 1 100
 // stdout:

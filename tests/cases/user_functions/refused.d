@@ -13,7 +13,8 @@
 // run: dtq -n 'function int strlen(string s) { return 1; }'
 // run: dtq -n 'function int f() { return 1; } function int f() { return 2; }'
 // run: dtq -n 'function int f() { this int x; return 1; }'
-// run: dtq -n 'function int f() { return x; } BEGIN { int x = 1; f(); }'
+// run: dtq -n 'function int f() { return x; } function void g() { int x = 1; f(); } BEGIN { g(); }'
+// run: dtq -n 'BEGIN { int x = 1; }'
 // stderr: <command line>:1:71: error: f() cannot call itself, even through another function
 // stderr:     1 | function int f(int x) { return g(x); } function int g(int x) { return f(x); } BEGIN { f(1); }
 // stderr:       |                                                                       ^~~~
@@ -66,13 +67,17 @@
 // stderr: <command line>:1:45: error: `f` is already declared
 // stderr:     1 | function int f() { return 1; } function int f() { return 2; }
 // stderr:       |                                             ^
-// stderr: <command line>:1:20: error: a `this` declaration stands outside clauses and functions
+// stderr: <command line>:1:20: error: a `this` declaration stands outside functions
 // stderr:     1 | function int f() { this int x; return 1; }
 // stderr:       |                    ^~~~
 // stderr:       = a local has only a type, as in `int64_t total = 0;`
 // stderr: <command line>:1:27: error: `x` has not been assigned or declared
-// stderr:     1 | function int f() { return x; } BEGIN { int x = 1; f(); }
+// stderr:     1 | function int f() { return x; } function void g() { int x = 1; f(); } BEGIN { g(); }
 // stderr:       |                           ^
 // stderr:       = a variable must be assigned or declared above the place where it is read
-// stderr:       = through the call of f() at <command line>:1:51
+// stderr:       = through the call of g() at <command line>:1:78
+// stderr: <command line>:1:13: error: a clause cannot declare a variable; only a function can
+// stderr:     1 | BEGIN { int x = 1; }
+// stderr:       |             ^~~~~
+// stderr:       = write `this->name = ...;`, which needs no declaration, or declare it above the clause
 // status: 1
