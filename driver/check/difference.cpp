@@ -103,13 +103,15 @@ void write_table(std::string& text, const Difference& difference) {
 
 // Both sides have one scale, and no count is too small to show.
 void write_histogram(std::string& text, const Difference& difference, Changes buckets) {
-  constexpr auto layout = "{:>22} {:>9} |{:<16} {:>9} |{:<16} {:>9}";
+  constexpr auto layout = "{} {:>9} |{:<16} {:>9} |{:<16} {:>9}";
   constexpr double width = 16;
   const auto length = [](const std::optional<Amount>& count) {
     return std::abs(count.value_or(0).real());
   };
   double longest = 1;
+  std::size_t widest = 22;
   for (const Change& bucket : buckets) {
+    widest = std::max(widest, bucket.cell.bucket->text().size());
     longest = std::max({longest, length(bucket.before), length(bucket.after)});
   }
   const auto bar = [&](const std::optional<Amount>& count) {
@@ -117,12 +119,14 @@ void write_histogram(std::string& text, const Difference& difference, Changes bu
   };
   text += fmt::format("\n{}: {}\n", cell_text(difference.name, {buckets[0].cell.keys}),
                       difference.measure.function);
-  end_line(text, fmt::format(layout, "VALUES", "OLD", "", "NEW", "", "CHANGE"));
+  const auto label = [&](std::string_view bounds) { return fmt::format("{:>{}}", bounds, widest); };
+  end_line(text, fmt::format(layout, label("VALUES"), "OLD", "", "NEW", "", "CHANGE"));
   for (const Change& bucket : buckets) {
     const std::string amount = difference.measure.text_of_change(bucket.amount());
-    end_line(text, fmt::format(layout, bucket.cell.bucket->text(), bucket.before.value_or(0).text(),
-                               bar(bucket.before), bucket.after.value_or(0).text(),
-                               bar(bucket.after), bucket.is_none() ? "" : amount));
+    end_line(text, fmt::format(layout, label(bucket.cell.bucket->text()),
+                               bucket.before.value_or(0).text(), bar(bucket.before),
+                               bucket.after.value_or(0).text(), bar(bucket.after),
+                               bucket.is_none() ? "" : amount));
   }
 }
 

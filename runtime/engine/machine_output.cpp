@@ -224,6 +224,8 @@ void Machine::fail_assertion(const Action& action, std::string message) {
 void Machine::flush() {
   if (has_pauses_) {
     table_text_.write_before_waiting();
+  } else {
+    table_text_.write_if_awaited();
   }
   output_.flush();
   // A run that may yet start over must keep even a format's header to itself.

@@ -195,6 +195,44 @@ const cases = {
     assert.match(await textOf('#output'), /total: 80/);
   },
 
+  async 'rows keep their order and their units, and on a tick make charts'() {
+    await view(requests(), '-qn', `
+      event:::request_end { n++; }
+      tick-200ms { row("rate", "AT", as_seconds(timestamp, 1), "DONE", n); }
+      END {
+        row("t", "NAME", "<b>", "TIME", as_duration(900000));
+        row("t", "NAME", "none", "TIME", NULL);
+        row("t", "NAME", "slow", "TIME", as_duration(2000000));
+      }`);
+    await browser.clickOn('nav button', 'Script');
+    assert.deepEqual(await valuesOf('canvas[aria-label="DONE over time"]', 'y'),
+      [[20, 40, 60, 80]]);
+    const rows = async () => (await rowsOf('#script-tab')).slice(4);
+    assert.deepEqual(await rows(), ['1|<b>|900us', '2|none|-', '3|slow|2.00ms']);
+    await browser.clickOn('th button', 'TIME');
+    assert.deepEqual(await rows(), ['3|slow|2.00ms', '1|<b>|900us', '2|none|-']);
+  },
+
+  async 'doubles are shown in keys, values, buckets and flames'() {
+    await view(requests(), '-qn', `
+      BEGIN {
+        @a[0.25] = sum(0.000125); @a[strtod("nan")] = sum(strtod("inf")); @a[-1.0] = sum(3.0);
+        @h = quantize(0.0); @h = quantize(0.3); @h = quantize(strtod("nan"));
+        @flame["x", ustack()] = sum(0.5); @flame["y", ustack()] = sum(0.25);
+      }
+      tick-200ms { @m = quantize(0.3); @v = max(timestamp < 500000000 ? 0.5 : strtod("inf")); }
+      tick-200ms { printa(@m); printa(@v); }`);
+    await browser.clickOn('nav button', 'Script');
+    assert.deepEqual((await rowsOf('#script-tab')).slice(0, 3), ['nan|∞', '-1|3', '0.25|0.000125']);
+    const labelled = (label) => `canvas[aria-label="${label}"]`;
+    assert.deepEqual(await valuesOf(labelled('Histogram of @h')), [[1, null, 1, 1]]);
+    assert.deepEqual(await valuesOf(labelled('@v = max() over time'), 'y'),
+      [[0.5, 0.5, null, null]]);
+    assert.equal(await tooltipAt(labelled('Heat map of @m = quantize()'), 300 * MS, 0.5),
+      '2 at 400 ms\n0.25 to 0.5');
+    assert.match(await textOf('#script-tab .bar'), /0\.75 in all/);
+  },
+
   async 'names stay text'() {
     const name = '</script><img src=x onerror=window.hit=1><!--{{data}}';
     const thread = {pid: 1, comm: name, note: name};

@@ -100,7 +100,7 @@ TEST_CASE("check: a command that fails or hangs gives 5") {
     const Outcome failed = check(back_end, "proc:::exit { assert(0); }", "-c 'sh -c \"exit 9\"'");
     CHECK(failed.status == 5);
     CHECK(contains(failed.err, "FAILED: the command exited with status 9"));
-    CHECK(contains(failed.err, "assertion `0` failed"));
+    CHECK(contains(failed.err, "assertion `not reached in proc:::exit` failed"));
 
     const Outcome hung = check(back_end, "syscall:::entry { @ = count(); }",
                                "--timeout 100ms --baseline file --update-baseline "

@@ -33,6 +33,19 @@ TEST_CASE("streams: from a pipe results come as the log grows, and a signal runs
   }
 }
 
+TEST_CASE("streams: from a pipe each row comes at once, under a heading that fits it") {
+  Process dtq(
+      R"(exec dtq -q -r - -n 'syscall:::entry { row("t", "FD", arg0, "CALL", probefunc); }')");
+  dtq.write("7 1700000000.000001 close(3) = 0\n");
+  dtq.wait_for_output("3  close\n");
+  dtq.write("7 1700000000.000002 fsync(4000) = 0\n");
+  dtq.wait_for_output("fsync\n");
+  dtq.write("7 1700000000.000003 dup(123456789) = 0\n");
+  dtq.wait_for_output("dup\n");
+  CHECK(dtq.finish().out ==
+        "     FD  CALL\n      3  close\n   4000  fsync\n       FD  CALL\n123456789  dup\n\n");
+}
+
 TEST_CASE("streams: with no trace, Ctrl-C ends the wait and runs END") {
   Process dtq(R"(exec dtq -qn 'BEGIN { trace("begun "); } END { trace("ended"); }')");
   dtq.wait_for_output("begun");

@@ -52,6 +52,38 @@ TEST_CASE("library: a file gives aggregations, failures and text") {
   CHECK(result.doubts.empty());
 }
 
+TEST_CASE("library: a table has its units, plain numbers and empty cells") {
+  Query query = requests(R"(
+      event:::request {
+        row("requests", "PATH", args->path, "SIZE", as_size(args->bytes), "OF 8", as_percent(2, args->bytes));
+      }
+      shop::pay:done { row("payments", "CENTS", args->cents); })");
+  query.push({.values = {"/cart", 8}});
+  query.push({.values = {"/", 0}});
+  const Result result = query.run();
+  using enum TableResult::Unit;
+  const TableResult expected = {"requests",
+                                {{"PATH", none, true}, {"SIZE", bytes}, {"OF 8", percent}},
+                                {{"/cart", 8, 25.0}, {"/", 0, std::nullopt}}};
+  REQUIRE(result.tables.size() == 2);
+  CHECK(*result.find_table("requests") == expected);
+  CHECK(result.find_table("payments")->rows.empty());
+  CHECK(result.find_table("other") == nullptr);
+}
+
+TEST_CASE("library: rows past statesize are counted") {
+  Query query =
+      requests("#pragma D option statesize=1m\nevent::: { row(\"t\", \"N\", args->bytes); }");
+  constexpr std::int64_t count = 20'000;
+  for (std::int64_t i = 0; i < count; ++i) {
+    query.push({.values = {"/", i}});
+  }
+  const TableResult table = query.run().tables.at(0);
+  CHECK(table.rows_left_out > 0);
+  CHECK(table.rows.size() + table.rows_left_out == count);
+  CHECK(table.rows.back().at(0) == Value(std::ssize(table.rows) - 1));
+}
+
 std::string printed(const Events& events, const std::string& script) {
   std::string text;
   Query query(events, {.on_output = [&](std::string_view more) { text += more; }});

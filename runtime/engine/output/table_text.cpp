@@ -1,9 +1,12 @@
 #include "runtime/engine/output/table_text.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <iterator>
 #include <utility>
 
+#include "runtime/base/clock.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/table_cells.h"
 #include "runtime/engine/output/table_rows.h"
@@ -48,6 +51,7 @@ void TableText::add(const TableSpec& table, TableResult::Row row, bool is_from_e
     has_heading_ = false;
   }
   is_from_event_ = is_from_event;
+  waiting_since_ = waiting_.empty() ? read_clock(CLOCK_MONOTONIC) : waiting_since_;
   waiting_bytes_ += bytes_of(row);
   waiting_.push_back(std::move(row));
 }
@@ -65,6 +69,14 @@ void TableText::write_if_many() {
 
 void TableText::write_before_waiting() {
   write(is_from_event_ || waiting_.size() == 1);
+}
+
+void TableText::write_if_awaited() {
+  constexpr Time patience = 500'000'000;
+  if (!waiting_.empty() && read_clock(CLOCK_MONOTONIC) - waiting_since_ > patience &&
+      isatty(output_.descriptor()) == 1) {
+    write_before_waiting();
+  }
 }
 
 void TableText::write(bool leaves_room) {

@@ -24,6 +24,8 @@ class TableText {
   // These write the rows that wait, and let the table go on. The first bounds their memory.
   void write_if_many();
   void write_before_waiting();
+  // Someone at a terminal must not wait for rare rows until the end of a long trace.
+  void write_if_awaited();
 
  private:
   struct ColumnLayout {
@@ -46,6 +48,7 @@ class TableText {
   bool has_heading_ = false;
   std::vector<TableResult::Row> waiting_;
   std::size_t waiting_bytes_ = 0;
+  Time waiting_since_ = 0;
   bool is_from_event_ = false;
 };
 

@@ -12,7 +12,7 @@ END { printa(@once); trunc(@once); }
 // stderr: dtq: warning: old.strace: @unseen is reset during the run, so it has no total and is left out
 // stderr: dtq: warning: new.strace: @often is reset during the run, so it has no total and is left out
 // stderr: dtq: warning: new.strace: @unseen is reset during the run, so it has no total and is left out
-// stderr: dtq: error: the script has no aggregation to compare
+// stderr: dtq: error: the script has no aggregation or table to compare
 // stderr: dtq: error: `dtq diff` needs two traces: the old one, and then the new one
 // stderr: dtq: `dtq --help` lists the flags
 // status: 2

@@ -11,20 +11,20 @@
 // stdout: execve                       100000
 // stdout: fsync                      30000000
 // stdout:
-// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout: FAILED: latency_budget:48: assertion `p... of ... is ..., over the budget of ...` failed
 // stdout:   | p99 of fsync is 30.0ms, over the budget of 10.0ms
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // stdout: dtq: passed 2 checks
 // stdout: SYSCALL                  P999/1000 NS
 // stdout: fsync                      30000000
 // stdout:
-// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout: FAILED: latency_budget:48: assertion `p... of ... is ..., over the budget of ...` failed
 // stdout:   | p999/1000 of fsync is 30.0ms, over the budget of 10.0ms
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // stdout: SYSCALL                      P50 NS
 // stdout: nanosleep                1000000000
 // stdout:
-// stdout: FAILED: latency_budget:48: assertion `0` failed
+// stdout: FAILED: latency_budget:48: assertion `p... of ... is ..., over the budget of ...` failed
 // stdout:   | p50 of nanosleep is 1.00s, over the budget of 31.0ms
 // stdout: dtq: failed 1 of 2 checks (status 3)
 // status: 3

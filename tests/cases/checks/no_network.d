@@ -19,7 +19,7 @@
 // stdout:        1  app              socket     family 17
 // stdout:
 // stdout:
-// stderr: FAILED: no_network:131: assertion `0` failed 5 times
+// stderr: FAILED: no_network:131: assertion `... used the network: ...` failed 5 times
 // stderr:   | app used the network: connect [2001:db8::1]:443, in syscall:vmlinux:connect:entry, by app (pid 100, tid 100)
 // stderr:   | app used the network: sendto 192.0.2.1:53, in syscall:vmlinux:sendto:entry, by app (pid 100, tid 100)
 // stderr:   | app used the network: sendmsg 192.0.2.2:53, in syscall:vmlinux:sendmsg:entry, by app (pid 100, tid 100)

@@ -11,12 +11,12 @@ END { assert(1); } END { assert(1); }
 // stdout:
 // stdout:
 // stdout: ::TOKEN::
-// stdout: ::error file=a%2Cb.d,line=2,title=dtq check::a,b.d:2: assertion `0` failed 4 times%0A</failure>&"]]>\x01\xff￿, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0Aa\n::error::forged %250A ##\x5berror]forged, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0A```\n# [link](x) <b> @someone, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0A=1+2, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
+// stdout: ::error file=a%2Cb.d,line=2,title=dtq check::a,b.d:2: assertion `not reached in syscall::unlink:entry` failed 4 times%0A</failure>&"]]>\x01\xff￿, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0Aa\n::error::forged %250A ##\x5berror]forged, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0A```\n# [link](x) <b> @someone, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)%0A=1+2, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
 // stdout: <?xml version="1.0" encoding="UTF-8"?>
 // stdout: <testsuites name="dtq check" tests="4" failures="1" errors="0" time>
 // stdout:   <testsuite name="dtq check" tests="4" failures="1" errors="0" time>
-// stdout:     <testcase classname="a,b.d" name="assert(0)" file="a,b.d" line="2">
-// stdout:       <failure type="assertion" message="assertion `0` failed 4 times">a,b.d:2: assertion `0` failed 4 times
+// stdout:     <testcase classname="a,b.d" name="not reached in syscall::unlink:entry" file="a,b.d" line="2">
+// stdout:       <failure type="assertion" message="assertion `not reached in syscall::unlink:entry` failed 4 times">a,b.d:2: assertion `not reached in syscall::unlink:entry` failed 4 times
 // stdout: &lt;/failure&gt;&amp;&quot;]]&gt;\x01\xff\xef\xbf\xbf, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
 // stdout: a\n::error::forged %0A ##[error]forged, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
 // stdout: ```\n# [link](x) &lt;b&gt; @someone, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
@@ -29,7 +29,7 @@ END { assert(1); } END { assert(1); }
 // stdout: </testsuites>
 // stdout: ### dtq check failed 1 of 4 checks (status 3)
 // stdout:
-// stdout: **Failed:** `` a,b.d:2: assertion `0` failed 4 times ``
+// stdout: **Failed:** `` a,b.d:2: assertion `not reached in syscall::unlink:entry` failed 4 times ``
 // stdout:
 // stdout: ````text
 // stdout: </failure>&"]]>\x01\xff￿, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
@@ -47,7 +47,7 @@ END { assert(1); } END { assert(1); }
 // stdout: </details>
 // stdout:
 // stdout: 1
-// stderr: FAILED: a,b.d:2: assertion `0` failed 4 times
+// stderr: FAILED: a,b.d:2: assertion `not reached in syscall::unlink:entry` failed 4 times
 // stderr:   | </failure>&"]]>\x01\xff￿, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
 // stderr:   | a\n::error::forged %0A ##\x5berror]forged, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
 // stderr:   | ```\n# [link](x) <b> @someone, in syscall:vmlinux:unlink:entry, by app (pid 100, tid 100)
