@@ -72,7 +72,10 @@ const tree::Node& Checker::check_predicate(const Expression& predicate) {
 const tree::Node& Checker::check_statements(std::span<const syntax::Statement> statements,
                                             const Location& where) {
   const Restore outer_depth(depth_, depth_ + 1);
-  const Restore outer_scope(bindings_, bindings_);
+  std::optional<Restore<Bindings>> outer_scope;
+  if (std::ranges::count(statements, syntax::Statement::Kind::local, &syntax::Statement::kind) > 0) {
+    outer_scope.emplace(bindings_, bindings_);
+  }
   Node block = {Op::sequence, void_, where};
   Returned returned = Returned::no;
   for (const syntax::Statement& statement : statements) {

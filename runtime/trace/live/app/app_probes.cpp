@@ -140,12 +140,6 @@ FieldType AppProbes::expected_type(const std::string& name) const {
         })) {
       continue;
     }
-    if (argument->has_fractions() && !rule.type && !rule.scale) {
-      throw Error(fmt::format(
-          "`args->{0}` of `{1}` is a {2}, and D has only integers; read thousandths with "
-          "`--scale {0}=1000`, or text with `--field-type {0}=string`",
-          name, description.probe().text(), app::name_of(argument->type)));
-    }
     type = argument->type;
   }
   return app::field_type_of(type, rule);
@@ -179,10 +173,14 @@ const AppProbes::Offer& AppProbes::offer(const app::Description& description) {
 Field AppProbes::field_for(const app::Argument& argument, ProbeId probe) const {
   const Field own = {std::string(field_prefix) + argument.name,
                      app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
-  const Field other = {own.name,
-                       own.type == FieldType::string ? FieldType::int64 : FieldType::string};
-  return rows_->is_started() && !wanted_column(own, probe) && wanted_column(other, probe) ? other
-                                                                                          : own;
+  if (rows_->is_started() && !wanted_column(own, probe)) {
+    for (const FieldType type : {FieldType::real, FieldType::int64, FieldType::string}) {
+      if (wanted_column({own.name, type}, probe)) {
+        return {own.name, type};
+      }
+    }
+  }
+  return own;
 }
 
 Column AppProbes::wanted_column(const Field& field, ProbeId probe) const {

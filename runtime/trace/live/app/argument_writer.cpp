@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "runtime/base/error.h"
 #include "runtime/trace/formats/records/value.h"
 
 namespace dtq::live::app {
@@ -49,6 +50,9 @@ FieldType field_type_of(ValueType type, const FieldRule& rule) {
   if (rule.type || rule.scale || type == ValueType::integer) {
     return rule.type.value_or(FieldType::int64);
   }
+  if (type == ValueType::single || type == ValueType::real) {
+    return FieldType::real;
+  }
   return type == ValueType::natural || type == ValueType::pointer ? FieldType::uint64
                                                                   : FieldType::string;
 }
@@ -58,10 +62,11 @@ void ArgumentWriter::write(const Firing& firing) {
   if (argument.type == ValueType::string) {
     return write_string(firing);
   }
-  // argN has no name for a rule to go by, so with fractions it is only ever a fault.
+  // argN is an integer, so with fractions it is a fault.
   const Word word = firing.word(index_);
   rows_->set(raw_, argument.has_fractions() ? std::nullopt : std::optional(word));
-  if (!argument.has_fractions() && field_ != FieldType::string && !rule_.scale) {
+  const FieldType own = argument.has_fractions() ? FieldType::real : FieldType::int64;
+  if (column_type(field_) == own && !rule_.scale) {
     rows_->set(column_, word);
   } else if (column_) {
     write_field(firing, text_of_number(argument.type, word));
@@ -96,8 +101,24 @@ void ArgumentWriter::write_field(const Firing& firing, std::string_view text) {
   if (field_ == FieldType::string) {
     rows_->set_string(column_, text);
   } else {
-    rows_->set(column_, integer_for(firing, text));
+    rows_->set(column_,
+               field_ == FieldType::real ? real_for(firing, text) : integer_for(firing, text));
   }
+}
+
+std::optional<Word> ArgumentWriter::real_for(const Firing& firing, std::string_view text) {
+  if (rule_.scale) {
+    throw Error(
+        fmt::format("--scale makes `args->{}` an integer, so it cannot be a double", rule_.field));
+  }
+  const std::optional<double> real = records::to_real({records::Value::Kind::bare, text});
+  if (!real && !has_told_of_misfit_) {
+    tell(firing, has_told_of_misfit_,
+         Notice::remark("field-misfit",
+                        "is `{}`, which is a fault to read without `--field-type {}=string`",
+                        records::excerpt(text), rule_.field));
+  }
+  return real ? std::optional(word_of(*real)) : std::nullopt;
 }
 
 std::optional<Word> ArgumentWriter::integer_for(const Firing& firing, std::string_view text) {
@@ -110,9 +131,9 @@ std::optional<Word> ArgumentWriter::integer_for(const Firing& firing, std::strin
   if (!fits || (!number->is_exact && !rule_.scale)) {
     if (!has_told_of_misfit_) {
       tell(firing, has_told_of_misfit_,
-           Notice::remark("field-misfit", "is `{}`, which is a fault to read without `--{} {}={}`",
-                          records::excerpt(text), fits ? "scale" : "field-type", rule_.field,
-                          fits ? "1000" : "string"));
+           Notice::remark("field-misfit",
+                          "is `{}`, which is a fault to read without `--field-type {}={}`",
+                          records::excerpt(text), rule_.field, fits ? "double" : "string"));
     }
     return std::nullopt;
   }

@@ -26,7 +26,7 @@ struct Firing {
 // What --scale and --field-type say about an argument.
 FieldRule rule_for(const std::string& name, const ReadOptions& options);
 
-// How a script sees the argument. D has no fractions, so those are text until a rule says more.
+// How a script sees the argument.
 FieldType field_type_of(ValueType type, const FieldRule& rule);
 
 // Sets argN and args->NAME for one argument of one site.
@@ -47,6 +47,7 @@ class ArgumentWriter {
  private:
   void write_string(const Firing& firing);
   void write_field(const Firing& firing, std::string_view text);
+  std::optional<Word> real_for(const Firing& firing, std::string_view text);
   std::optional<Word> integer_for(const Firing& firing, std::string_view text);
   void tell(const Firing& firing, bool& has_told, Notice notice);
 

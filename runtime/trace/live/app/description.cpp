@@ -87,9 +87,4 @@ std::vector<Description> loaded_sites(std::int32_t pid) {
   return sites;
 }
 
-std::string_view name_of(ValueType type) {
-  constexpr std::array names = {"int64_t", "uint64_t", "pointer", "string", "float", "double"};
-  return names.at(static_cast<std::size_t>(type) - 1);
-}
-
 }  // namespace dtq::live::app

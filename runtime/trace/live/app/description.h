@@ -46,7 +46,4 @@ std::vector<Description> read_descriptions(const std::string& path);
 // Those in all the files that a process has loaded.
 std::vector<Description> loaded_sites(std::int32_t pid);
 
-// "int64_t", "string" and so on.
-std::string_view name_of(ValueType type);
-
 }  // namespace dtq::live::app
