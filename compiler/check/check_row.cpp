@@ -29,13 +29,6 @@ std::string name_in(const Node& node, const Location& where, std::string_view ow
 }  // namespace
 
 void Checker::add_cells(Expressions arguments, Nodes& words, Action& action) {
-  if (std::ranges::none_of(script_.actions,
-                           [](const Action& one) { return one.row.has_value(); })) {
-    const NodeMaker maker = {
-        [this](Node node) -> const Node& { return make(std::move(node)); },
-        [this](const Location& where) -> const Node& { return hidden_local("null", int_, where); }};
-    deferred_.emplace_back([this, maker] { settle_tables(script_, maker); });
-  }
   TableSpec table = {name_in(value(arguments[0]), arguments[0].location, "table")};
   for (std::size_t i = 1; i < arguments.size(); i += 2) {
     const Location& where = arguments[i].location;
@@ -64,6 +57,14 @@ void Checker::add_cells(Expressions arguments, Nodes& words, Action& action) {
     fail(arguments[0].location, "this row has no column", example);
   }
   action.row = {std::make_shared<TableSpec>(std::move(table))};
+  // Only now is it sure that this statement is not dropped, and so that the next row finds it.
+  if (std::ranges::none_of(script_.actions,
+                           [](const Action& one) { return one.row.has_value(); })) {
+    const NodeMaker maker = {
+        [this](Node node) -> const Node& { return make(std::move(node)); },
+        [this](const Location& where) -> const Node& { return hidden_local("null", int_, where); }};
+    deferred_.emplace_back([this, maker] { settle_tables(script_, maker); });
+  }
 }
 
 const tree::Node* Checker::check_cell_form(const Builtin& builtin, const Expression& call) {

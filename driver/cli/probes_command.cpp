@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "driver/cli/subcommand.h"
 #include "runtime/trace/live/app/switchboard.h"
@@ -11,6 +12,11 @@ namespace {
 using live::app::Description;
 using live::app::Switchboard;
 using Line = std::vector<std::string>;
+
+std::string_view name_of(live::app::ValueType type) {
+  constexpr std::array names = {"int64_t", "uint64_t", "pointer", "string", "float", "double"};
+  return names.at(static_cast<std::size_t>(type) - 1);
+}
 
 Line line_for(const Switchboard::Switch& one) {
   const Description& probe = one.description;

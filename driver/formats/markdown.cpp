@@ -57,6 +57,7 @@ class MarkdownWriter final : public ResultWriter {
               const TableResult::Row& row) override {
     if (table_ != &table) {
       std::vector<MarkdownColumn> columns;
+      columns.reserve(table.columns.size());
       for (const ColumnSpec& column : table.columns) {
         columns.push_back({column.name, column.form != Form::text && column.form != Form::stack});
       }

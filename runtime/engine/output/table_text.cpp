@@ -130,7 +130,8 @@ bool TableText::widen(const Line& line) {
   for (std::size_t i = line.size(); i-- > 0;) {
     const Form form = table_->columns[i].form;
     const std::size_t width = shown_width(line[i]);
-    if (width > layout_[i].width && width <= widest_column && !(is_last && form == Form::text)) {
+    const bool is_padded = !is_last || form != Form::text;
+    if (is_padded && width > layout_[i].width && width <= widest_column) {
       layout_[i].width = width;
       has_moved = true;
     }
