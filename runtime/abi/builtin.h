@@ -23,6 +23,8 @@ enum class Takes : std::uint8_t {
   typed,
   // An integer or a double; receives it, then 1 if it is a double.
   number,
+  // A string in RE2's syntax, so a literal keeps the escapes that RE2 reads otherwise than C.
+  pattern,
   // A string or NULL.
   string_or_null,
   // A pointer that is written through, which a string cannot be.

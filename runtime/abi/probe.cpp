@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "runtime/base/glob.h"
-
 namespace dtq {
 
 std::string ProbeName::text() const {
@@ -11,10 +9,19 @@ std::string ProbeName::text() const {
 }
 
 bool glob_matches(const std::string& glob, const std::string& text) {
-  if (glob.empty() || glob == text) {
-    return true;
+  // Each description is tried on each probe, and most differ from the first character on.
+  std::size_t same = 0;
+  const auto is_plain = [](char c) { return c != '*' && c != '?' && c != '[' && c != '\\'; };
+  while (same < glob.size() && is_plain(glob[same])) {
+    if (same == text.size() || glob[same] != text[same]) {
+      return false;
+    }
+    ++same;
   }
-  return !is_literal(glob) && fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+  if (same == glob.size()) {
+    return same == 0 || same == text.size();
+  }
+  return glob == text || fnmatch(glob.c_str(), text.c_str(), 0) == 0;
 }
 
 bool module_matches(const std::string& glob, const std::string& module) {
@@ -34,8 +41,8 @@ bool module_matches(const std::string& glob, const std::string& module) {
 }
 
 bool pattern_matches(const ProbeName& pattern, const ProbeName& probe) {
-  return glob_matches(pattern.provider, probe.provider) && glob_matches(pattern.name, probe.name) &&
-         glob_matches(pattern.function, probe.function) &&
+  return glob_matches(pattern.function, probe.function) && glob_matches(pattern.name, probe.name) &&
+         glob_matches(pattern.provider, probe.provider) &&
          module_matches(pattern.module, probe.module);
 }
 

@@ -5,11 +5,13 @@
 namespace dtq {
 
 std::string Symbol::text() const {
-  const std::string prefix = module.empty() ? "" : module + '`';
-  if (function.empty()) {
-    return fmt::format("{}{:#x}", prefix, offset);
+  std::string frame;
+  frame.reserve(module.size() + 1 + function.size());
+  frame.append(module).append(module.empty() ? "" : "`").append(function);
+  if (function.empty() || offset != 0) {
+    frame += fmt::format("{}{:#x}", function.empty() ? "" : "+", offset);
   }
-  return offset == 0 ? prefix + function : fmt::format("{}{}+{:#x}", prefix, function, offset);
+  return frame;
 }
 
 }  // namespace dtq

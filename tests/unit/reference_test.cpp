@@ -78,7 +78,7 @@ std::string option_reference() {
       "These tune machinery that dtq does not have. It has no buffers to overflow or to switch, "
       "so\n"
       "output is complete and in order whatever they say, and `statesize` stands in for `aggsize`\n"
-      "and `dynvarsize`.\n\n`{}`\n\n"
+      "and `dynvarsize`. Setting one gives a warning.\n\n`{}`\n\n"
       "## Refused\n\nIgnoring these would change the answer.\n\n| Option | Instead "
       "|\n|---|---|\n{}",
       rows, fmt::join(ignored, "`, `"), refused);

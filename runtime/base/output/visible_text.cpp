@@ -7,6 +7,7 @@
 #include <cwchar>
 
 #include "runtime/base/unicode.h"
+#include <cstdint>
 
 namespace dtq {
 namespace {
@@ -28,6 +29,15 @@ void append_escape(std::string& out, char byte) {
 }  // namespace
 
 void append_visible(std::string& out, std::string_view text, Layout layout) {
+  // Nearly all text is printable ASCII. Without an early exit, this test is made of vectors.
+  std::uint8_t highest = 0;
+  for (const char c : text) {
+    highest = std::max(highest, static_cast<std::uint8_t>(c - ' '));
+  }
+  if (highest <= '~' - ' ') {
+    out += text;
+    return;
+  }
   while (!text.empty()) {
     std::size_t length = character_length(text);
     const bool is_kept = layout == Layout::kept && (text[0] == '\n' || text[0] == '\t');
