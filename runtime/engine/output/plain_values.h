@@ -19,16 +19,4 @@ AggregationResult plain_aggregation(const Aggregation& aggregation, const Option
 // For a message: a number, a quoted string, or a stack's frames on one line.
 std::string describe(const Value& value);
 
-inline Wide value_of(const AggregationResult::Row& row) {
-  return widen(row.value, row.value < 0 && !row.is_unsigned);
-}
-
-inline Wide low_of(const Bin& bin) {
-  return widen(bin.low, bin.low < 0 && !bin.is_unsigned);
-}
-
-inline Wide high_of(const Bin& bin) {
-  return widen(bin.high, bin.high < 0 && !bin.is_unsigned);
-}
-
 }  // namespace dtq

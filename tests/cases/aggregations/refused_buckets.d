@@ -7,7 +7,7 @@
 // run: dtq -n 'BEGIN { @ = llquantize(1, 1, 0, 2, 10); }'
 // run: dtq -n 'BEGIN { @ = llquantize(1, 10, 0, 2, 15); }'
 // run: dtq -n 'BEGIN { @ = llquantize(1, 10, 0, 30, 10); }'
-// stderr: <command line>:1:29: error: the `to` of lquantize() must be an integer constant
+// stderr: <command line>:1:29: error: the `to` of lquantize() must be a numeric constant
 // stderr:     1 | BEGIN { @ = lquantize(1, 0, arg0); }
 // stderr:       |                             ^~~~
 // stderr: <command line>:1:13: error: the lower bound must be less than the upper bound

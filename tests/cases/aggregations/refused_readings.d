@@ -27,7 +27,7 @@
 // stderr: <command line>:1:18: error: `@a` is never assigned
 // stderr:     1 | BEGIN { for (x : @a) trace(x); }
 // stderr:       |                  ^~
-// stderr: <command line>:1:14: error: the rank must be 0 to 100; write the 99.9th as percentile(x, 999, 1000)
+// stderr: <command line>:1:14: error: the rank must be 0 to 100; the 99.9th is percentile(x, 99.9)
 // stderr:     1 | BEGIN { @a = percentile(1, 101); }
 // stderr:       |              ^~~~~~~~~~~~~~~~~~
 // stderr: <command line>:1:38: error: `@a` has other parameters elsewhere

@@ -20,10 +20,10 @@
 // stderr:     1 | BEGIN { while (1) { } }
 // stderr:       |                   ^
 // stderr:       = D loops only over an aggregation's keys or a stack's frames: `for (this->key : @name) { ... }`
-// stderr: <command line>:1:9: error: syntax error at `int`
+// stderr: <command line>:1:13: error: a clause cannot declare a variable; only a function can
 // stderr:     1 | BEGIN { int x; }
-// stderr:       |         ^~~
-// stderr:       = declarations stand outside clauses; inside, assign to `x`, `self->x` or `this->x`
+// stderr:       |             ^
+// stderr:       = write `this->name = ...;`, which needs no declaration, or declare it above the clause
 // stderr: <command line>:1:7: error: syntax error at `=`
 // stderr:     1 | int x = 1;
 // stderr:       |       ^

@@ -1,14 +1,9 @@
 // A malformed number, quotation or comment is refused where it begins.
-// run: dtq -n 'BEGIN { x = 1.5; }'
 // run: dtq -n 'BEGIN { x = 09; }'
 // run: dtq -n 'BEGIN { x = 18446744073709551616; }'
 // run: dtq -n "BEGIN { x = 'much too long'; }"
 // run: dtq -n 'BEGIN { x = "open; }'
 // run: dtq -n 'BEGIN { /* open }'
-// stderr: <command line>:1:13: error: D has no floating-point numbers
-// stderr:     1 | BEGIN { x = 1.5; }
-// stderr:       |             ^~~
-// stderr:       = scale to integers: multiply first, then divide
 // stderr: <command line>:1:13: error: `09` is not a number
 // stderr:     1 | BEGIN { x = 09; }
 // stderr:       |             ^~
@@ -19,7 +14,7 @@
 // stderr: <command line>:1:13: error: a character constant holds one to eight bytes
 // stderr:     1 | BEGIN { x = 'much too long'; }
 // stderr:       |             ^~~~~~~~~~~~~~~
-// stderr:       = strings are written in double quotes
+// stderr:       = strings are written in double quotes: `"much too long"`
 // stderr: <command line>:1:13: error: this quotation is not closed on its line
 // stderr:     1 | BEGIN { x = "open; }
 // stderr:       |             ^

@@ -33,7 +33,7 @@
 // stderr: <command line>:1:13: error: `string` cannot be cast to `int`
 // stderr:     1 | BEGIN { x = (int)"12"; }
 // stderr:       |             ^~~~~~~~~
-// stderr:       = strtoll() reads a number from a string
+// stderr:       = strtoll() and strtod() read a number from a string
 // stderr: <command line>:1:9: error: this cannot be assigned to
 // stderr:     1 | BEGIN { 1 = 2; }
 // stderr:       |         ^

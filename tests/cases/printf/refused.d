@@ -1,7 +1,7 @@
 // A format is checked against its arguments when the script is compiled.
 // run: dtq -n 'BEGIN { printf("%d", "a"); }'
 // run: dtq -n 'BEGIN { printf("%s", arg0); }'
-// run: dtq -n 'BEGIN { printf("%f", 1); }'
+// run: dtq -n 'BEGIN { printf("%f", "1"); }'
 // run: dtq -n 'BEGIN { printf("%d %d", 1); }'
 // run: dtq -n 'BEGIN { printf("%d", 1, 2); }'
 // run: dtq -n 'BEGIN { printf("%*d", "a", 1); }'
@@ -18,10 +18,10 @@
 // stderr:     1 | BEGIN { printf("%s", arg0); }
 // stderr:       |                      ^~~~
 // stderr:       = use %d, or copyinstr() for the string at an address
-// stderr: <command line>:1:22: error: %f takes a floating-point number, not `int`
-// stderr:     1 | BEGIN { printf("%f", 1); }
-// stderr:       |                      ^
-// stderr:       = use %d
+// stderr: <command line>:1:22: error: %f takes a number, not `string`
+// stderr:     1 | BEGIN { printf("%f", "1"); }
+// stderr:       |                      ^~~
+// stderr:       = use %s
 // stderr: <command line>:1:16: error: no argument is left for %d
 // stderr:     1 | BEGIN { printf("%d %d", 1); }
 // stderr:       |                ^~~~~~~
