@@ -285,6 +285,7 @@ const tree::Node& Checker::offset_pointer(Arithmetic how, const Node& left, cons
 const tree::Node& Checker::check_conditional(const Expression& expression) {
   const Node& test = condition(expression.operands[0], "a condition");
   if (test.is_constant()) {
+    note_readings_in(expression.operands[test.value != 0 ? 2 : 1]);
     return anything(expression.operands[test.value != 0 ? 1 : 2]);  // as in DTrace, type and all
   }
   const Node* left = &value(expression.operands[1]);

@@ -35,6 +35,16 @@ void Checker::add_reading(const dtq::Parameter& parameter, const Expression& arg
   });
 }
 
+void Checker::note_readings_in(const Expression& expression) {
+  const auto known = std::ranges::find(aggregations_, expression.text, &Aggregation::name);
+  if (expression.kind == Kind::aggregation && known != aggregations_.end()) {
+    known->is_read_by_loop |= clause_.is_in_loop;
+  }
+  for (const Expression& operand : expression.operands) {
+    note_readings_in(operand);
+  }
+}
+
 const tree::Node& Checker::check_loop(const syntax::Statement& loop) {
   const Restore outer(clause_.is_in_loop, true);
   if (loop.expression.operands[0].kind == Kind::aggregation) {

@@ -40,6 +40,7 @@ void Checker::add_cells(Expressions arguments, Nodes& words, Action& action) {
       fail(where, fmt::format("the column `{}` lacks its value", name));
     }
     if (is_left_out) {
+      note_readings_in(arguments[i + 1]);
       continue;  // its value is not looked at, like the other side of a constant `?:`
     }
     if (std::ranges::count(table.columns, name, &ColumnSpec::name) != 0) {

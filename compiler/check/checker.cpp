@@ -131,7 +131,9 @@ tree::Script Checker::finish() {
   }
   for (std::size_t id = 0; id < aggregations_.size(); ++id) {
     script_.aggregations.push_back(assigned_spec(id));
-    script_.aggregations.back().is_read_by_loop = aggregations_[id].is_read_by_loop;
+    // One that nothing feeds is not printed at the end either, and so gets no columns in CSV.
+    script_.aggregations.back().is_read_by_loop =
+        aggregations_[id].is_read_by_loop || !aggregations_[id].is_fed;
   }
   refuse_arithmetic_on_fields();
   script_.types = types_;

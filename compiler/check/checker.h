@@ -251,8 +251,7 @@ class Checker {
   void add_followers(const Followers& followers);
   void add_follower(const Unit& unit, std::span<const std::string> requirements,
                     const Location& use);
-  bool require_for_library(const std::string& requirement, std::span<const tree::Clause> clauses,
-                           const Location& use);
+  bool require_for_library(const std::string& requirement, const Location& use);
   const Node& lacking_member(const Member& member, const Location& where);
   Type argument_record(std::string_view argument) const;
   // Null unless a library can stand in for a member of args[N] that the probes do not carry.
@@ -387,6 +386,8 @@ class Checker {
 
   // check_reading.cpp
   void add_reading(const dtq::Parameter& parameter, const Expression& argument, Nodes& words);
+  // For code that is left out unchecked, but must not change what is printed at the end.
+  void note_readings_in(const Expression& expression);
   const Node& check_loop(const syntax::Statement& loop);
   const Node& loop_over_keys(const syntax::Statement& loop);
   const Node& loop_over_frames(const syntax::Statement& loop, const Expression& stack);

@@ -40,8 +40,9 @@ bool NumericUses::is_numeric(const Node& parent, std::size_t position,
   switch (parent.op) {
     case Op::retype:
     case Op::witness:
-    case Op::sequence:
       return is_parent_numeric;
+    case Op::sequence:
+      return is_parent_numeric && position + 1 == parent.operands.size();
     case Op::assign:
       return position == 1 &&
              (is_parent_numeric || (is_variable(parent[0]) && variables_[parent[0].index]));
