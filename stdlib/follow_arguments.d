@@ -27,16 +27,16 @@ syscall::execve:entry, syscall::execveat:entry
 	__begin_arguments();
 }
 
-/* One clause for both calls would have a live run copy execve's arg2, which is the environment. */
+/* Live, one clause for both calls would take one of the few slots for a thread's pointers. */
 
 syscall::execve:entry
-/recorded("memory") && __take_all[arg1]/
+/recorded("memory") && __take_all[args->argv]/
 {
 	__end_arguments();
 }
 
 syscall::execveat:entry
-/recorded("memory") && __take_all[arg2]/
+/recorded("memory") && __take_all[args->argv]/
 {
 	__end_arguments();
 }

@@ -1,20 +1,20 @@
 /*
  * Follows the calls that make, copy and close descriptors, and those that change directory.
  *
- * A fault ends a library's clause in silence. So each clause first says that it does not know, and
- * then reads what the trace may lack. A descriptor from any other call stays "<unknown>".
+ * A fault ends a library's clause in silence, and so does an argument of a call that began before
+ * the trace. So each clause first says that it does not know, and then reads what the trace may
+ * lack. A descriptor from any other call stays "<unknown>".
  *
  * Serves: __directory __root __file_* fullpath realpath passed_fds
  * Requires: memory syscall::openat:entry syscall::openat:return
  * Requires: syscall::close:entry syscall::dup3:return
  */
 
-self int __fd;
-self int __command;
 self int __flags;
-self uint32_t __last;
-self string __path;
 self uintptr_t __buffer;
+
+inline int __given_fd = present(args->fd) ? args->fd : -1;
+inline int __given_flags = present(args->flags) ? args->flags : -1;
 
 /* What was there before the run. */
 
@@ -38,60 +38,20 @@ snapshot:::descriptor
 
 /* Each process is taken to have tables of its own. */
 
-syscall::clone:entry
-{
-	this->__shared = arg0;
-}
-
-syscall::clone3:entry
-/recorded("memory")/
-{
-	this->__shared = *(uint64_t *)copyin(arg0, 8);
-}
-
 syscall::clone:entry, syscall::clone3:entry
-/(this->__shared & (CLONE_FILES | CLONE_FS)) && !(this->__shared & CLONE_THREAD)/
+/(args->flags & (CLONE_FILES | CLONE_FS)) && !(args->flags & CLONE_THREAD)/
 {
 	doubt("two processes share their descriptors or directories, which dtq does not follow");
 }
 
 /* Files. */
 
-syscall::open:entry, syscall::creat:entry, syscall::openat:entry, syscall::openat2:entry
-{
-	self->__fd = AT_FDCWD;
-	self->__path = NULL;
-	self->__flags = -1;
-}
-
-syscall::open:entry, syscall::creat:entry
-/recorded("memory")/
-{
-	self->__path = __copy_name(arg0);
-	self->__flags = probefunc == "open" ? arg1 : O_CREAT | O_WRONLY | O_TRUNC;
-}
-
-syscall::openat:entry
-/recorded("memory")/
-{
-	self->__fd = arg0;
-	self->__path = __copy_name(arg1);
-	self->__flags = arg2;
-}
-
-syscall::openat2:entry
-/recorded("memory")/
-{
-	self->__fd = arg0;
-	self->__path = __copy_name(arg1);
-	self->__flags = *(uint64_t *)copyin(arg2, 8);
-}
-
 syscall::open:return, syscall::creat:return, syscall::openat:return, syscall::openat2:return
 /arg0 >= 0/
 {
 	__claim_descriptor(arg0);
-	__open_file(arg0, self->__fd, self->__path, self->__flags);
+	__open_file(arg0, args->dirfd, args->path,
+	    probefunc == "creat" ? O_CREAT | O_WRONLY | O_TRUNC : __given_flags);
 }
 
 /* Sockets, pipes and the like. Their calls' flags for these two are those of open. */
@@ -110,8 +70,15 @@ inline string __kind =
     probefunc == "perf_event_open" ? "<perf_event>" :
     probefunc == "fanotify_init" ? "<fanotify>" : "<userfaultfd>";
 
+/* For a call that has flags of its own for them. */
+function int __as_for_open(int close_on_exec, int non_blocking)
+{
+	return !present(args->flags) ? -1 :
+	    (args->flags & close_on_exec ? O_CLOEXEC : 0) | (args->flags & non_blocking ? O_NONBLOCK : 0);
+}
+
 syscall::accept:entry, syscall::pipe:entry, syscall::eventfd:entry, syscall::epoll_create:entry,
-syscall::inotify_init:entry
+syscall::inotify_init:entry, syscall::signalfd:entry
 {
 	self->__flags = 0;
 }
@@ -121,32 +88,31 @@ syscall::pidfd_open:entry, syscall::io_uring_setup:entry
 	self->__flags = O_CLOEXEC;
 }
 
-syscall::epoll_create1:entry, syscall::inotify_init1:entry, syscall::userfaultfd:entry,
+syscall::accept4:entry, syscall::pipe2:entry, syscall::eventfd2:entry, syscall::epoll_create1:entry,
+syscall::inotify_init1:entry, syscall::signalfd4:entry, syscall::timerfd_create:entry,
+syscall::userfaultfd:entry
+{
+	self->__flags = present(args->flags) ? args->flags & __inherited : -1;
+}
+
+syscall::socket:entry, syscall::socketpair:entry
+{
+	self->__flags = present(args->type) ? args->type & __inherited : -1;
+}
+
 syscall::fanotify_init:entry
 {
-	self->__flags = -1;
-	self->__flags = probefunc != "fanotify_init" ? arg0 & __inherited :
-	    (arg0 & FAN_CLOEXEC ? O_CLOEXEC : 0) | (arg0 & FAN_NONBLOCK ? O_NONBLOCK : 0);
+	self->__flags = __as_for_open(FAN_CLOEXEC, FAN_NONBLOCK);
 }
 
-syscall::socket:entry, syscall::socketpair:entry, syscall::pipe2:entry, syscall::eventfd2:entry,
-syscall::timerfd_create:entry, syscall::memfd_create:entry
+syscall::memfd_create:entry
 {
-	self->__flags = -1;
-	self->__flags = probefunc != "memfd_create" ? arg1 & __inherited :
-	    (arg1 & MFD_CLOEXEC ? O_CLOEXEC : 0);
-}
-
-syscall::accept4:entry
-{
-	self->__flags = -1;
-	self->__flags = arg3 & __inherited;
+	self->__flags = __as_for_open(MFD_CLOEXEC, 0);
 }
 
 syscall::perf_event_open:entry
 {
-	self->__flags = -1;
-	self->__flags = arg4 & PERF_FLAG_FD_CLOEXEC ? O_CLOEXEC : 0;
+	self->__flags = __as_for_open(PERF_FLAG_FD_CLOEXEC, 0);
 }
 
 /* The family plus 1, so that it is unknown for a call that began before the trace. */
@@ -174,15 +140,8 @@ syscall::perf_event_open:return, syscall::fanotify_init:return, syscall::userfau
 
 /* Given a descriptor, these change it and make none. */
 
-syscall::signalfd:entry, syscall::signalfd4:entry
-{
-	self->__flags = -1;
-	self->__fd = arg0;
-	self->__flags = probefunc == "signalfd4" ? arg3 & __inherited : 0;
-}
-
 syscall::signalfd:return, syscall::signalfd4:return
-/arg0 >= 0 && self->__fd == -1/
+/arg0 >= 0 && args->fd == -1/
 {
 	__claim_descriptor(arg0);
 	__open_nameless(arg0, "<signalfd>", self->__flags | O_RDWR, AF_UNSPEC);
@@ -215,109 +174,74 @@ syscall::pipe:return, syscall::pipe2:return, syscall::socketpair:return
 
 /* Copies. */
 
-syscall::dup:entry, syscall::dup2:entry, syscall::dup3:entry
-{
-	self->__fd = -1;
-	self->__flags = -1;
-	self->__fd = arg0;
-	self->__flags = probefunc == "dup3" ? arg2 : 0;
-}
-
 syscall::dup:return, syscall::dup2:return, syscall::dup3:return
 /arg0 >= 0/
 {
-	__duplicate(self->__fd, arg0, self->__flags & O_CLOEXEC);
+	__duplicate(__given_fd, arg0, probefunc == "dup3" && (__given_flags & O_CLOEXEC));
 }
 
-syscall::fcntl:entry, syscall::fcntl64:entry
+function void __control_file(int fd, int command, int flags)
 {
-	self->__command = -1;
-	self->__flags = -1;
-	self->__fd = arg0;
-	self->__command = arg1;
-	self->__flags = arg2;
-}
-
-/* F_DUPFD is 0, as are the variables when a wait for a lock began before the trace did. */
-syscall::fcntl:return, syscall::fcntl64:return
-/arg0 >= 0/
-{
-	if (self->__command == F_DUPFD_CLOEXEC || (self->__command == F_DUPFD && self->__fd + arg0 > 0)) {
-		__duplicate(self->__fd, arg0, self->__command == F_DUPFD_CLOEXEC);
-	} else if (self->__command == F_SETFD) {
-		__set_close_on_exec(self->__fd, self->__fd, self->__flags & FD_CLOEXEC);
-	} else if (self->__command == F_SETFL) {
-		__set_status(self->__fd, self->__flags,
-		    O_APPEND | FASYNC | O_DIRECT | O_NOATIME | O_NONBLOCK);
+	if (command == F_DUPFD || command == F_DUPFD_CLOEXEC) {
+		__duplicate(fd, arg0, command == F_DUPFD_CLOEXEC);
+	} else if (command == F_SETFD) {
+		__set_close_on_exec(fd, fd, flags & FD_CLOEXEC);
+	} else if (command == F_SETFL) {
+		__set_status(fd, flags, O_APPEND | FASYNC | O_DIRECT | O_NOATIME | O_NONBLOCK);
 	}
 }
 
-syscall::ioctl:entry
-/(uint32_t)arg1 == FIOCLEX || (uint32_t)arg1 == FIONCLEX/
+syscall::fcntl:return, syscall::fcntl64:return
+/arg0 >= 0/
 {
-	__set_close_on_exec(arg0, arg0, (uint32_t)arg1 == FIOCLEX);
+	__control_file(args->fd, args->cmd, present(args->arg) ? args->arg : -1);
+}
+
+syscall::ioctl:entry
+/args->request == FIOCLEX || args->request == FIONCLEX/
+{
+	__set_close_on_exec(args->fd, args->fd, args->request == FIOCLEX);
 }
 
 /* A descriptor keeps its file until close returns, so that a script sees it at the entry. */
 
 syscall::close:entry
 {
-	self->__fd = arg0;
-	__begin_close(arg0);
+	__begin_close(args->fd);
 }
 
 syscall::close:return
 {
-	__end_close(self->__fd);
-}
-
-syscall::close_range:entry
-{
-	self->__flags = 0;
-	self->__last = -1;
-	self->__fd = arg0;
-	self->__last = arg1;
-	self->__flags = arg2;
+	__end_close(args->fd);
 }
 
 syscall::close_range:return
 /arg0 == 0/
 {
-	if (self->__flags & CLOSE_RANGE_CLOEXEC) {
-		__set_close_on_exec(self->__fd, self->__last, 1);
+	if (present(args->flags) && (args->flags & CLOSE_RANGE_CLOEXEC)) {
+		__set_close_on_exec(args->first, args->last, 1);
 	} else {
-		__close_between(self->__fd, self->__last);
+		__close_between(args->first, args->last);
 	}
 }
 
 /* Directories. */
 
-syscall::fchdir:entry
-{
-	self->__fd = arg0;
-}
-
-syscall::chdir:entry, syscall::chroot:entry
-{
-	self->__path = "";
-}
-
-syscall::chdir:entry, syscall::chroot:entry
-/recorded("memory")/
-{
-	self->__path = __copy_name(arg0);
-}
-
-syscall::chdir:return, syscall::chroot:return, syscall::fchdir:return
+syscall::chdir:return, syscall::chroot:return
 /arg0 == 0/
 {
+	this->__path = present(args->path) ? args->path : "";
 	if (probefunc == "chdir") {
-		__change_directory(self->__path);
-	} else if (probefunc == "chroot") {
-		__change_root(self->__path);
+		__change_directory(this->__path);
 	} else {
-		__enter_directory(self->__fd);
+		__change_root(this->__path);
 	}
+}
+
+syscall::fchdir:return
+/arg0 == 0/
+{
+	__enter_directory(__given_fd);
 }
 
 /* Its result counts the NUL. A path that the trace holds only the start of is not taken. */

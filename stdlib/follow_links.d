@@ -4,88 +4,42 @@
  * Serves: realpath
  */
 
-/* The name that a call makes or removes, and what it is to lead to. */
-self string __name;
-self string __target;
-self int __exchanges;
+inline string __name = fullpath(args->path, args->dirfd);
+inline string __new_name = fullpath(args->newpath, args->newdirfd);
 
-syscall::symlink*:entry, syscall::link*:entry, syscall::unlink*:entry, syscall::mkdir*:entry,
-syscall::rename*:entry
+function int __has_flag(int flag)
 {
-	self->__name = NULL;
-	self->__target = "";
-	self->__exchanges = 0;
+	return present(args->flags) && (args->flags & flag);
 }
 
-syscall::symlink:entry, syscall::symlinkat:entry
-/recorded("memory")/
+/* What is to have a new name. */
+function string __source(int follows)
 {
-	self->__target = __copy_name(arg0);
+	return present(args->path) ? realpath(__name, follows) : "";
 }
 
-syscall::link:entry, syscall::rename:entry
-/recorded("memory")/
+syscall::symlink*:return
+/arg0 == 0/
 {
-	self->__target = realpath(fullpath(__copy_name(arg0)), 0);
+	__note_link(__name, present(args->target) ? args->target : "", 1);
 }
 
-syscall::linkat:entry
-/recorded("memory")/
+syscall::link*:return
+/arg0 == 0/
 {
-	self->__target = realpath(fullpath(__copy_name(arg1), arg0), arg4 & AT_SYMLINK_FOLLOW);
+	__note_link(__new_name, __source(__has_flag(AT_SYMLINK_FOLLOW)), 0);
 }
 
-syscall::renameat*:entry
-/recorded("memory")/
+syscall::unlink*:return, syscall::mkdir*:return
+/arg0 == 0/
 {
-	self->__target = realpath(fullpath(__copy_name(arg1), arg0), 0);
-}
-
-syscall::unlink:entry, syscall::mkdir:entry
-/recorded("memory")/
-{
-	self->__name = fullpath(__copy_name(arg0));
-}
-
-syscall::unlinkat:entry, syscall::mkdirat:entry
-/recorded("memory")/
-{
-	self->__name = fullpath(__copy_name(arg1), arg0);
-}
-
-syscall::symlink:entry, syscall::link:entry, syscall::rename:entry
-/recorded("memory")/
-{
-	self->__name = fullpath(__copy_name(arg1));
-}
-
-syscall::symlinkat:entry
-/recorded("memory")/
-{
-	self->__name = fullpath(__copy_name(arg2), arg1);
-}
-
-syscall::linkat:entry, syscall::renameat*:entry
-/recorded("memory")/
-{
-	self->__name = fullpath(__copy_name(arg3), arg2);
-}
-
-syscall::renameat2:entry
-{
-	self->__exchanges = arg4 & RENAME_EXCHANGE;
-}
-
-syscall::symlink*:return, syscall::link*:return, syscall::unlink*:return, syscall::mkdir*:return
-/arg0 == 0 && self->__name != NULL/
-{
-	__note_link(self->__name, self->__target, index(probefunc, "symlink") == 0);
+	__note_link(__name, "", 0);
 }
 
 syscall::rename*:return
-/arg0 == 0 && self->__name != NULL/
+/arg0 == 0/
 {
-	__note_rename(self->__target, self->__name, self->__exchanges);
+	__note_rename(__source(0), __new_name, __has_flag(RENAME_EXCHANGE));
 }
 
 /* `strace -y` shows where an open has led. */

@@ -6,7 +6,6 @@
 
 self uintptr_t __message;
 self int __is_local;
-self int __closing;
 self uintptr_t __pidfd;
 
 inline uintptr_t __control[uintptr_t message] = *(uintptr_t *)copyin(message + 32, 8);
@@ -27,16 +26,9 @@ syscall::sendmsg:entry
 	}
 }
 
-syscall::recvmsg:entry
+syscall::recvmsg:entry, syscall::recvmmsg:entry
 {
 	self->__message = arg1;
-	self->__closing = arg2 & MSG_CMSG_CLOEXEC ? O_CLOEXEC : 0;
-}
-
-syscall::recvmmsg:entry
-{
-	self->__message = arg1;
-	self->__closing = arg3 & MSG_CMSG_CLOEXEC ? O_CLOEXEC : 0;
 }
 
 /* Of several messages, the later ones are not read. */
@@ -46,7 +38,8 @@ syscall::recvmsg:return, syscall::recvmmsg:return
 	if (recorded("memory") && self->__is_local && (probefunc == "recvmsg" ? arg0 >= 0 : arg0 == 1)) {
 		__note_rights(__control[self->__message], __control_size[self->__message]);
 		for (this->__number : split(passed_fds(), " ")) {
-			__open_nameless(strtoll(this->__number), "<received>", self->__closing, -1);
+			__open_nameless(strtoll(this->__number), "<received>",
+			    present(args->flags) && (args->flags & MSG_CMSG_CLOEXEC) ? O_CLOEXEC : 0, -1);
 		}
 	}
 }

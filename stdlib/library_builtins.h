@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/engine/machine.h"
+#include "runtime/trace/arch/argument_types.h"
 #include "stdlib/builtins.h"
 #include "stdlib/process_table.h"
 
@@ -18,6 +19,9 @@ std::vector<Builtin> link_builtins();
 std::vector<Builtin> passing_builtins();
 // A part of memory_builtins().
 Builtin socket_address_builtin();
+
+// What an argument of a system call points to, as strace shows it. Empty if the trace lacks that.
+std::string pointee_text(GuestMemory& memory, ArgumentForm form, Word address, Word size);
 
 // Text that does not fit in a string ends in "...".
 Word make_marked_string(Machine& machine, std::string text);

@@ -1,4 +1,5 @@
-// The names of errors and signals.
+#include "stdlib/number_names.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,50 +37,52 @@ const KernelError* find_kernel_error(Word number) {
   return found == kernel_errors.end() ? nullptr : found;
 }
 
-Word errno_name(Machine& machine, Arguments arguments) {
-  const KernelError* error = find_kernel_error(arguments[0]);
-  const char* name =
-      error != nullptr ? error->name : strerrorname_np(static_cast<int>(arguments[0]));
-  return machine.make_string(name != nullptr ? name : std::to_string(arguments[0]));
-}
-
-Word describe_error(Machine& machine, Arguments arguments) {
-  const KernelError* error = find_kernel_error(arguments[0]);
-  const char* text =
-      error != nullptr ? error->description : strerrordesc_np(static_cast<int>(arguments[0]));
-  return machine.make_string(text != nullptr ? text
-                                             : fmt::format("Unknown error {}", arguments[0]));
-}
-
-Word signal_name(Machine& machine, Arguments arguments) {
-  const Word number = arguments[0];
-  if (number >= first_realtime_signal && number <= last_realtime_signal) {
-    return machine.make_string(fmt::format("SIGRT_{}", number - first_realtime_signal));
-  }
-  const char* name = sigabbrev_np(static_cast<int>(number));
-  return machine.make_string(name != nullptr ? fmt::format("SIG{}", name) : std::to_string(number));
+template <std::string (*Name)(Word)>
+Word name_number(Machine& machine, Arguments arguments) {
+  return machine.make_string(Name(arguments[0]));
 }
 
 }  // namespace
+
+std::string error_name(Word number) {
+  const KernelError* error = find_kernel_error(number);
+  const char* name = error != nullptr ? error->name : strerrorname_np(static_cast<int>(number));
+  return name != nullptr ? name : std::to_string(number);
+}
+
+std::string error_description(Word number) {
+  const KernelError* error = find_kernel_error(number);
+  const char* text =
+      error != nullptr ? error->description : strerrordesc_np(static_cast<int>(number));
+  return text != nullptr ? text : fmt::format("Unknown error {}", number);
+}
+
+std::string signal_name(Word number) {
+  if (number >= first_realtime_signal && number <= last_realtime_signal) {
+    return fmt::format("SIGRT_{}", number - first_realtime_signal);
+  }
+  const char* name = sigabbrev_np(static_cast<int>(number));
+  return name != nullptr ? fmt::format("SIG{}", name) : std::to_string(number);
+}
 
 std::vector<Builtin> number_name_builtins() {
   return {
       {.name = "errno_name",
        .result = "string",
        .parameters = {typed("int", "error")},
-       .evaluate = errno_name,
+       .evaluate = name_number<error_name>,
        .is_addition = true,
        .doc = "Such as `ENOENT`, or the digits of a number that has no name."},
       {.name = "strerror",
        .result = "string",
        .parameters = {typed("int", "error")},
-       .evaluate = describe_error,
+       .evaluate = name_number<error_description>,
        .is_addition = true,
        .doc = "Such as `No such file or directory`."},
       {.name = "signal_name",
        .result = "string",
        .parameters = {typed("int", "signal")},
-       .evaluate = signal_name,
+       .evaluate = name_number<signal_name>,
        .is_addition = true,
        .doc = "Such as `SIGKILL`, or the digits of a number that has no name. Signal 34 is "
               "`SIGRT_2`, as in strace."},

@@ -12,25 +12,6 @@
 namespace dtq {
 namespace {
 
-struct Family {
-  int number;
-  std::string_view name;
-};
-
-constexpr auto families = std::to_array<Family>({
-    {AF_UNSPEC, "AF_UNSPEC"},
-    {AF_INET, "AF_INET"},
-    {AF_INET6, "AF_INET6"},
-    {AF_NETLINK, "AF_NETLINK"},
-    {AF_PACKET, "AF_PACKET"},
-    {AF_CAN, "AF_CAN"},
-    {AF_TIPC, "AF_TIPC"},
-    {AF_BLUETOOTH, "AF_BLUETOOTH"},
-    {AF_ALG, "AF_ALG"},
-    {AF_VSOCK, "AF_VSOCK"},
-    {AF_XDP, "AF_XDP"},
-});
-
 // The bytes of an address. Each part is read by itself, since a trace may hold no more than that.
 class SocketAddress {
  public:
@@ -53,9 +34,8 @@ class SocketAddress {
     if (family == AF_UNIX) {
       return local_name();
     }
-    const auto* known = std::ranges::find(families, family, &Family::number);
-    return known != families.end() ? fmt::format("<{}>", known->name)
-                                   : fmt::format("<family {}>", family);
+    const std::string name = names_of_value(*find_argument_type("domain"), family, "");
+    return fmt::format("<{}{}>", name.starts_with("AF_") ? "" : "family ", name);
   }
 
  private:

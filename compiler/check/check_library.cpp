@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/named_arguments.h"
 #include "compiler/libraries.h"
 
 namespace dtq {
@@ -64,6 +65,7 @@ void Checker::add_followers(const Followers& followers) {
     collect_uses(*clause.body, script_, uses);
   }
 
+  const auto own_clauses = std::ssize(script_.clauses);
   // A library's `self->` and `this->` variables are not the script's, whatever their names.
   const Restore thread_variables(thread_variables_, {});
   const Restore local_variables(local_variables_, {});
@@ -74,6 +76,9 @@ void Checker::add_followers(const Followers& followers) {
       add_follower(followers.parse(library), requirements_of(library), use->second);
     }
   }
+  // The libraries may read named arguments too.
+  const std::vector<tree::Clause> keepers = named_arguments().take_clauses();
+  script_.clauses.insert(script_.clauses.begin() + own_clauses, keepers.begin(), keepers.end());
 }
 
 // The library's clauses come after the script's, so that those keep their numbers. They run first.
@@ -84,7 +89,7 @@ void Checker::add_follower(const Unit& unit, std::span<const std::string> requir
   check_unit(unit);
   const std::span<tree::Clause> added = std::span(script_.clauses).subspan(first);
   for (const std::string& requirement : requirements) {
-    if (!require_for_library(requirement, added, use)) {
+    if (!require_for_library(requirement, use)) {
       break;
     }
   }
@@ -100,20 +105,13 @@ void Checker::add_follower(const Unit& unit, std::span<const std::string> requir
   std::erase_if(script_.clauses, is_idle);
 }
 
-// A requirement is one of the library's descriptions, or "memory". Says whether it is met.
-bool Checker::require_for_library(const std::string& requirement,
-                                  std::span<const tree::Clause> clauses, const Location& use) {
+// A requirement is a description, or "memory". Says whether it is met.
+bool Checker::require_for_library(const std::string& requirement, const Location& use) {
   const bool is_memory = requirement == "memory";
-  const auto has_memory = [&](ProbeId probe) {
-    return environment_.catalogue[probe].signature->has_memory;
-  };
-  for (const tree::Clause& clause : clauses) {
-    for (const tree::Description& description : clause.descriptions) {
-      if (is_memory ? std::ranges::any_of(description.probes, has_memory)
-                    : may_fire(description) && description.pattern.text() == requirement) {
-        return true;
-      }
-    }
+  std::vector<const Signature*> signatures;
+  if (has_probes({is_memory ? "syscall::openat:entry" : requirement, use}, false, signatures) &&
+      (!is_memory || std::ranges::any_of(signatures, &Signature::has_memory))) {
+    return true;
   }
   const std::string cause =
       fmt::format("this is worked out from {}, which this {} does not hold",

@@ -7,6 +7,7 @@
 
 #include "compiler/check/checker.h"
 #include "compiler/check/field_use.h"
+#include "compiler/check/named_arguments.h"
 
 namespace dtq {
 namespace {
@@ -55,7 +56,12 @@ const tree::Node* Checker::check_requirement(const Builtin& builtin, const Expre
                      call.location);
   }
   if (builtin.name == "present") {
-    return &wrap(Op::retype, int_, make(as_test(value(call.operands[1]))));
+    const Node& field = value(call.operands[1]);
+    const Node* test = named_arguments().test_for(field);
+    return test != nullptr ? test : &wrap(Op::retype, int_, make(as_test(field)));
+  }
+  if (builtin.name == "format_call") {
+    return &named_arguments().format_call(call.location);
   }
   if (builtin.name == "field_text") {
     return &check_field_text(call);
@@ -102,6 +108,9 @@ bool Checker::is_recorded(const Expression& call, bool is_required) {
   } else if (!has_probes(literal_argument(call, 2), is_required, signatures)) {
     return false;
   }
+  if (const std::optional<bool> answer = has_named_argument(call, is_required)) {
+    return *answer;
+  }
   if (has_fact(fact, signatures)) {
     return true;
   }
@@ -112,6 +121,15 @@ bool Checker::is_recorded(const Expression& call, bool is_required) {
          environment_.trace ? environment_.advice(fact.text) : "");
   }
   return false;
+}
+
+// Nothing unless the fact is an argument of some of the system calls.
+std::optional<bool> Checker::has_named_argument(const Expression& call, bool is_required) {
+  const std::vector<tree::Description> descriptions =
+      call.operands.size() == 2
+          ? clause_.descriptions
+          : std::vector{check_description(literal_argument(call, 2), LastPart::name)};
+  return named_arguments().is_recorded(literal_argument(call, 1), descriptions, is_required);
 }
 
 // Adds the signatures of the probes that it finds.

@@ -6,6 +6,8 @@
 #include <functional>
 #include <utility>
 
+#include "runtime/trace/arch/argument_types.h"
+
 namespace dtq {
 namespace {
 
@@ -235,6 +237,10 @@ class Follower {
       use(addresses, socket_address_sizes(value(call[1])), false, call);
       return unknown();
     }
+    if (call.builtin->name == "__format memory") {
+      use_pointee(static_cast<ArgumentForm>(call[2].value), addresses, value(call[1]), call);
+      return unknown();
+    }
     const bool is_string = call.type.is_string();
     use(addresses, call.operands.size() > 1 ? value(call[1]) : longest_string(), is_string, call);
     if (call.operands.size() > 2) {
@@ -245,6 +251,25 @@ class Follower {
       assign(*destination, copies_of(addresses));
     }
     return is_string ? unknown() : copies_of(addresses);
+  }
+
+  // As much as format_call() shows.
+  void use_pointee(ArgumentForm form, const Provenances& addresses, const Provenances& sizes,
+                   const Node& call) {
+    if (form == ArgumentForm::texts) {
+      for (Word i = 0; i <= most_shown_strings; ++i) {
+        const auto element = [&](const Provenance& array) {
+          return array.moved(i * Word{sizeof(Word)}).loaded();
+        };
+        use(transformed(addresses, element),
+            constant(i < most_shown_strings ? most_shown_bytes + 1 : 0), true, call);
+      }
+    } else if (form == ArgumentForm::path || form == ArgumentForm::text) {
+      use(addresses, longest_string(), true, call);
+    } else {
+      use(addresses, form == ArgumentForm::descriptor_pair ? constant(2 * sizeof(int)) : sizes,
+          false, call);
+    }
   }
 
   Provenances longest_string() const { return constant(program_.options.copied_string_size()); }

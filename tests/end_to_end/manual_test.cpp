@@ -38,6 +38,7 @@ std::map<std::string, std::string> known_answers() {
       {"Which of them fail, and why?", "connect ECONNREFUSED 1"},
       {"How long do its writes take, in nanoseconds?", "* |@*"},
       {"Which code calls lseek?", "io_threads`flush_image+*"},
+      {"Which calls fail, and how?", "openat(AT_FDCWD, \"*\", O_*) = -1 ENOENT (*)"},
       {"Which files does it look for in vain?", "./missing 20"},
       {"How many bytes does it write to each file?", "a 40"},
       {"How large are the reads of each thread?", "io-reader"},

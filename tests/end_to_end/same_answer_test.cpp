@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <span>
 
 #include "tests/support/back_ends.h"
 
@@ -17,7 +18,7 @@ struct Question {
   Fact needs = Fact::none;
 };
 
-constexpr std::array questions = std::to_array<Question>({
+constexpr std::array known_questions = std::to_array<Question>({
     {R"(syscall::lseek:entry { printf("%d %d %d", arg0, arg1, arg2); }
         syscall::lseek:return { printf(" = %d %d\n", arg0, errno); })",
      "3 78187493530 0 = 78187493530 0\n3 -4294967296 1 = 73892526234 0\n3 -1 0 = -1 22\n"},
@@ -57,9 +58,42 @@ constexpr std::array questions = std::to_array<Question>({
           printf("%s: %s %d\n", curpsinfo->pr_psargs, fds[3].fi_name, fds[3].fi_offset);
         })",
      "./known_calls again: made \"here\" 73892526234\n", Fact::strings},
+    {R"(syscall:::return /errno == ENOENT && index(args->path, " ") > 0/ {
+          printf("%s %d %s\n", probefunc, args->dirfd, args->path);
+        })",
+     "openat -100 absent file\naccess -100 absent too\nlink -100 absent too\n", Fact::strings},
+    {R"(syscall::link*: { printf("%s %s\n", probename, args->newpath); })",
+     "entry other name\nreturn other name\n", Fact::strings},
+    {R"(syscall:::return /args->fd < -1/ { @[probefunc, args->fd] = count(); }
+        syscall:::entry /args->pid < -1 || args->sig == SIGUSR1/ { @[probefunc, args->pid < 0] = count(); }
+        END { printa("%s %d: %@d\n", @); })",
+     "kill 0: 1\nkill 1: 1\nfsync -7: 3\n"},
+    {R"(syscall::kill:entry, syscall::kill:return /args->sig == 0/ { printf("%s\n", format_call()); })",
+     "kill(-2147483632, 0)\nkill(-2147483632, 0) = -1 ESRCH (No such process)\n"},
+    {R"(syscall::lseek:return { printf("%s\n", format_call()); })",
+     "lseek(3, 78187493530, SEEK_SET) = 78187493530\nlseek(3, -4294967296, SEEK_CUR) = "
+     "73892526234\nlseek(3, -1, SEEK_SET) = -1 EINVAL (Invalid argument)\n"},
+    {R"(syscall:::return /index(args->path, " ") > 0/ { printf("%s\n", format_call()); })",
+     R"(openat(AT_FDCWD, "absent file", O_RDONLY|O_DIRECTORY) = -1 ENOENT (No such file or directory)
+openat(AT_FDCWD, "made \"here\"", O_RDWR|O_CREAT, 0600) = 3
+access("absent too", R_OK|W_OK) = -1 ENOENT (No such file or directory)
+link("absent too", "other name") = -1 ENOENT (No such file or directory)
+)",
+     Fact::strings},
 });
 
-void check_trace(const Stage& stage, const std::string& command, std::optional<Fact> lacked = {}) {
+constexpr std::array narrow_questions = std::to_array<Question>({
+    {R"(syscall:::return { printf("%s %d\n", probefunc, args->offset); })",
+     "pwrite64 8589934597\n_llseek 4294967303\nlseek -3\n"},
+    {R"(syscall::*seek:entry { printf("%d %d\n", args->fd < 0, args->whence); })", "0 0\n1 1\n"},
+    {R"(syscall:::return /probefunc != "execve"/ { printf("%s %d\n", args->path, args->dirfd); })",
+     "made -100\nabsent -100\nmarked -100\n", Fact::strings},
+    {R"(syscall::fanotify_mark:entry /args->path != ""/ { printf("%s\n", format_call()); })",
+     "fanotify_mark(-1, FAN_MARK_ADD, FAN_MODIFY, AT_FDCWD, \"marked\")\n", Fact::strings},
+});
+
+void check_trace(const Stage& stage, std::span<const Question> questions,
+                 const std::string& command, std::optional<Fact> lacked = {}) {
   const Outcome made = stage.run(command + " && dtq record -r trace -o converted");
   REQUIRE_MESSAGE(made.status == 0, made.err);
   for (const Question& question : questions) {
@@ -78,36 +112,54 @@ void check_trace(const Stage& stage, const std::string& command, std::optional<F
   }
 }
 
-TEST_CASE("same answer: live") {
-  for_each_back_end(Stage({"known_calls"}), [](const BackEnd& back_end) {
+void check_live(const std::string& program, std::span<const Question> questions) {
+  for_each_back_end(Stage({program}), [&](const BackEnd& back_end) {
     for (const Question& question : questions) {
-      const Outcome outcome = back_end.trace(question.script, "./known_calls");
+      const Outcome outcome = back_end.trace(question.script, "./" + program);
       INFO(question.script, "\n", outcome.err);
       CHECK(outcome.out == question.answer);
     }
   });
 }
 
-TEST_CASE("same answer: recorded, and then converted") {
-  const Stage stage({"known_calls"});
+void check_recorded(const std::string& program, std::span<const Question> questions) {
+  const Stage stage({program});
   const std::string perf =
       "unshare -m perf record -q -N -e 'raw_syscalls:*,signal:*,sched:sched_process_exec' ";
   SUBCASE("by dtq with BPF") {
     SKIP_IF(bpf_obstacle());
-    check_trace(stage, "dtq record -x backend=bpf -o trace -c ./known_calls");
+    check_trace(stage, questions, "dtq record -x backend=bpf -o trace -c ./" + program);
   }
   SUBCASE("by dtq with ptrace") {
     SKIP_IF(ptrace_obstacle());
-    check_trace(stage, "dtq record -x backend=ptrace -o trace -c ./known_calls");
+    check_trace(stage, questions, "dtq record -x backend=ptrace -o trace -c ./" + program);
   }
   SUBCASE("by strace") {
     SKIP_IF(obstacle_unless("strace -o /dev/null true"));
-    check_trace(stage, "strace -f -ttt -T -o trace ./known_calls", Fact::return_in_child);
+    check_trace(stage, questions, "strace -f -ttt -T -o trace ./" + program, Fact::return_in_child);
   }
   SUBCASE("by perf") {
     SKIP_IF(obstacle_unless(perf + "-o - true"));
-    check_trace(stage, perf + "-o trace ./known_calls", Fact::strings);
+    check_trace(stage, questions, perf + "-o trace ./" + program, Fact::strings);
   }
+}
+
+TEST_CASE("same answer: live") {
+  check_live("known_calls", known_questions);
+}
+
+TEST_CASE("same answer: recorded, and then converted") {
+  check_recorded("known_calls", known_questions);
+}
+
+TEST_CASE("same answer: a 32-bit program, live") {
+  SKIP_IF(obstacle_unless(program_path("narrow_signal")));
+  check_live("narrow_calls", narrow_questions);
+}
+
+TEST_CASE("same answer: a 32-bit program, recorded and then converted") {
+  SKIP_IF(obstacle_unless(program_path("narrow_signal")));
+  check_recorded("narrow_calls", narrow_questions);
 }
 
 }  // namespace

@@ -30,6 +30,9 @@ int main(int argc, char** argv) {
     return 1;
   }
   const int file = openat(AT_FDCWD, "made \"here\"", O_RDWR | O_CREAT, 0600);
+  if (access("absent too", R_OK | W_OK) == 0 || link("absent too", "other name") == 0) {
+    return 1;
+  }
   lseek(file, 0x123456789a, SEEK_SET);
   lseek(file, -0x100000000, SEEK_CUR);
   lseek(file, -1, SEEK_SET);

@@ -1,144 +1,169 @@
 #include "runtime/trace/arch/call_arguments.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <algorithm>
 #include <ranges>
-#include <unordered_map>
+
+#include "runtime/trace/arch/call_prototypes.h"
 
 namespace dtq {
 namespace {
 
-struct Shape {
-  // A letter for each argument, as far as the last that is no pointer or size. `i` is an int, `u`
-  // an unsigned int, `d` the id of a user or a group, `l` an unsigned long, `o` a long, and `w` has
-  // 64 bits on any machine.
-  std::string_view arguments;
-  std::string_view calls;
-};
+using Kind = CallConvention::Kind;
+using Place = CallParameter::Place;
+using Parameters = std::vector<CallParameter>;
 
-// As the kernel declares them, but that every descriptor is an int, and flags are unsigned.
-// clang-format off
-constexpr Shape shapes[] = {
-    {"d", "setfsgid setfsgid32 setfsuid setfsuid32 setgid setgid32 setuid setuid32"},
-    {"dd", "setregid setregid32 setreuid setreuid32"},
-    {"ddd", "setresgid setresgid32 setresuid setresuid32"},
-    {"i", "_newselect accept arch_prctl clock_adjtime clock_getres clock_gettime "
-        "clock_settime close dup epoll_create exit exit_group fchdir fdatasync fgetxattr "
-        "flistxattr fremovexattr fstat fstat64 fstatfs fstatfs64 fsync futimesat "
-        "get_robust_list getgroups getitimer getpeername getpgid getrusage getsid "
-        "getsockname keyctl migrate_pages modify_ldt mq_getsetattr mq_notify "
-        "mq_timedreceive openat2 pkey_free prctl preadv process_vm_readv process_vm_writev "
-        "pselect6 pwritev read readv rt_sigaction rt_sigprocmask sched_get_priority_max "
-        "sched_get_priority_min sched_getparam sched_getscheduler sched_rr_get_interval "
-        "sched_setparam select set_mempolicy setgroups setitimer signalfd syncfs sysfs "
-        "timer_create timer_delete timer_getoverrun timer_gettime timerfd_gettime umask "
-        "write writev"},
-    {"idd", "fchown fchown32"},
-    {"ii", "dup2 getpriority inotify_rm_watch ioprio_get kill listen msgctl rt_sigqueueinfo "
-        "sched_setscheduler sendfile sendfile64 setpgid shmctl shutdown tkill"},
-    {"iii", "epoll_ctl getsockopt ioprio_set kcmp rt_tgsigqueueinfo semctl setpriority socket "
-        "socketpair tgkill"},
-    {"iiili", "setsockopt"},
-    {"iilu", "landlock_add_rule pidfd_send_signal tee waitid"},
-    {"iiu", "dup3 pidfd_getfd reboot"},
-    {"iiww", "fallocate"},
-    {"ilddi", "fchownat"},
-    {"ili", "bind connect epoll_pwait2 faccessat renameat shmat syslog unlinkat"},
-    {"ilii", "epoll_pwait epoll_wait"},
-    {"ilillu", "copy_file_range splice"},
-    {"ililu", "linkat move_mount renameat2"},
-    {"iliu", "faccessat2"},
-    {"illi", "fstatat64 msgsnd newfstatat readlinkat"},
-    {"illiu", "process_madvise"},
-    {"illli", "name_to_handle_at"},
-    {"illllu", "move_pages preadv2 pwritev2"},
-    {"illlu", "_llseek execveat file_getattr file_setattr fsetxattr"},
-    {"illoi", "msgrcv"},
-    {"illu", "accept4 cachestat mq_timedsend recv recvfrom send signalfd4 utimensat vmsplice"},
-    {"illuli", "sendto"},
-    {"illw", "pread64 pwrite64"},
-    {"ilu", "fchmodat fspick getdents getdents64 getxattrat inotify_add_watch listxattrat "
-        "mkdirat mount_setattr open_by_handle_at open_tree open_tree_attr recvmsg "
-        "removexattrat sched_setattr semop semtimedop sendmsg setxattrat wait4 waitpid"},
-    {"ilulu", "bpf"},
-    {"iluu", "fchmodat2 mknodat openat recvmmsg sched_getattr sendmmsg statx"},
-    {"io", "ftruncate"},
-    {"iou", "lseek"},
-    {"iu", "clock_nanosleep fchmod fcntl fcntl64 flock ioctl landlock_restrict_self pidfd_open "
-        "prlimit64 process_mrelease sched_getaffinity sched_setaffinity setns timer_settime "
-        "timerfd_create timerfd_settime"},
-    {"iud", "quotactl_fd"},
-    {"iui", "membarrier"},
-    {"iulli", "fsconfig"},
-    {"iulu", "io_uring_register"},
-    {"iuu", "fsmount"},
-    {"iuuu", "io_uring_enter"},
-    {"iuwi", "fanotify_mark"},
-    {"iw", "ftruncate64 readahead"},
-    {"iwli", "fadvise64 fadvise64_64"},
-    {"iwwu", "sync_file_range"},
-    {"ldd", "chown chown32 lchown lchown32"},
-    {"li", "access setdomainname sethostname symlinkat"},
-    {"liii", "perf_event_open"},
-    {"liu", "mq_open"},
-    {"liullu", "futex"},
-    {"lli", "ioperm madvise readlink"},
-    {"lliu", "futex_wake"},
-    {"llli", "pkey_mprotect request_key"},
-    {"lllli", "add_key mmap mmap2"},
-    {"lllllu", "mbind"},
-    {"llllu", "lsetxattr setxattr"},
-    {"lllu", "listmount statmount"},
-    {"llluli", "futex_wait"},
-    {"llu", "getrandom landlock_create_ruleset lsm_list_modules mlock2 msync"},
-    {"lo", "io_submit truncate"},
-    {"loo", "io_getevents io_pgetevents"},
-    {"lu", "chmod creat fsopen memfd_create mkdir pipe2 ppoll swapon umount2"},
-    {"lui", "poll"},
-    {"luii", "futex_requeue"},
-    {"luu", "mknod open"},
-    {"luuli", "futex_waitv"},
-    {"luuu", "rseq"},
-    {"oi", "ptrace"},
-    {"u", "alarm epoll_create1 eventfd getrlimit inotify_init1 io_setup io_uring_setup iopl "
-        "memfd_secret mlockall personality setrlimit ugetrlimit userfaultfd ustat"},
-    {"ui", "msgget"},
-    {"uii", "semget"},
-    {"uld", "quotactl"},
-    {"uli", "shmget"},
-    {"ullu", "lsm_get_self_attr"},
-    {"uluu", "lsm_set_self_attr"},
-    {"uu", "eventfd2 fanotify_init seccomp"},
-    {"uuu", "close_range"},
-};
-// clang-format on
+auto words_of(std::string_view list) {
+  return std::views::split(list, ' ') | std::views::transform([](const auto& word) {
+           return std::string_view(word.begin(), word.end());
+         });
+}
 
-std::string_view shape_of(std::string_view call) {
+std::optional<std::string_view> prototype_of(std::string_view call) {
   static const auto by_call = [] {
-    std::unordered_map<std::string_view, std::string_view> all;
-    for (const Shape& shape : shapes) {
-      for (const auto name : std::views::split(shape.calls, ' ')) {
-        all.emplace(std::string_view(name.begin(), name.end()), shape.arguments);
+    boost::unordered_flat_map<std::string_view, std::string_view> all;
+    for (const CallPrototype& prototype : call_prototypes()) {
+      for (const std::string_view name : words_of(prototype.calls)) {
+        all.emplace(name, prototype.parameters);
       }
     }
     return all;
   }();
-  constexpr std::string_view suffix = "_time64";
-  call.remove_suffix(call.ends_with(suffix) ? suffix.size() : 0);
-  const auto found = by_call.find(call);
-  return found == by_call.end() ? "" : found->second;
+  for (const std::string_view suffix : {"", "_time64", "64", "32"}) {
+    const auto found = call.ends_with(suffix)
+                           ? by_call.find(call.substr(0, call.size() - suffix.size()))
+                           : by_call.end();
+    if (found != by_call.end()) {
+      return found->second;
+    }
+  }
+  return std::nullopt;
+}
+
+CallParameter parse_parameter(std::string_view word) {
+  const std::size_t colon = word.find(':');
+  const ArgumentType* type = find_argument_type(word.substr(colon + 1));
+  type = type != nullptr ? type : find_argument_type("pointer");
+  return {word.substr(0, colon), type, Place::one_register, 0, type->width};
+}
+
+bool is_arm(std::string_view machine) {
+  return machine.starts_with("arm") || machine.starts_with("aarch64");
+}
+
+bool has_narrow_registers(std::string_view call, CallConvention convention) {
+  constexpr std::array only_narrow = {"_llseek", "truncate64", "ftruncate64", "fadvise64_64",
+                                      "arm_fadvise64_64"};
+  const std::string_view machine = convention.machine;
+  return convention.kind == Kind::narrow ||
+         (convention.kind == Kind::native &&
+          (machine.ends_with("86") || (machine.starts_with("arm") && machine != "arm64") ||
+           std::ranges::count(only_narrow, call) != 0));
+}
+
+// Gives the first register after it.
+std::size_t place(CallParameter& parameter, std::size_t next, bool is_narrow, bool is_aligned) {
+  const ArgumentWidth width = parameter.width;
+  parameter.position = next;
+  if (width == ArgumentWidth::signed_word) {
+    parameter.width = is_narrow ? ArgumentWidth::signed_int : ArgumentWidth::word;
+  }
+  if (width < ArgumentWidth::wide) {
+    return next + 1;
+  }
+  parameter.width = ArgumentWidth::word;
+  if (!is_narrow) {
+    return next + (width == ArgumentWidth::halves ? 2 : 1);
+  }
+  parameter.position += is_aligned && width == ArgumentWidth::wide ? next % 2 : 0;
+  parameter.place =
+      width == ArgumentWidth::swapped_halves ? Place::high_then_low : Place::low_then_high;
+  return parameter.position + 2;
+}
+
+// The few calls whose arguments differ from machine to machine by more than their widths.
+void adapt(std::string_view call, std::string_view machine, bool is_narrow, Parameters& all) {
+  if (call == "clone" && machine == "s390x") {
+    std::swap(all[0].position, all[1].position);
+  } else if (call == "clone" && (is_narrow || !(machine.empty() || machine == "x86_64"))) {
+    std::swap(all[3].position, all[4].position);
+  } else if ((call == "mmap" && (is_narrow || machine == "s390x")) ||
+             (call == "select" && is_narrow)) {
+    for (CallParameter& parameter : all) {
+      parameter.place = Place::unknown;
+    }
+  }
+}
+
+// Unless the call has an argument of that name already.
+void add_name(std::string_view name, CallParameter parameter, Parameters& all) {
+  if (std::ranges::count(all, name, &CallParameter::name) == 0) {
+    parameter.name = name;
+    all.push_back(parameter);
+  }
+}
+
+std::optional<CallParameter> first_of(const Parameters& all, ArgumentForm form) {
+  const auto found =
+      std::ranges::find(all, form, [](const CallParameter& one) { return one.type->form; });
+  return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
 }  // namespace
 
-CallArguments::CallArguments(std::string_view call, bool is_narrow) {
-  // On i386 these two take a pointer to their arguments.
-  const std::string_view shape =
-      is_narrow && (call == "select" || call == "mmap") ? "" : shape_of(call);
-  // A `w` takes two registers there, and perhaps a third to align them.
-  for (std::size_t i = 0; i < shape.size() && (!is_narrow || shape[i] != 'w'); ++i) {
-    if (shape[i] == 'i' || (shape[i] == 'o' && is_narrow)) {
-      widths_[i] = Width::signed_int;
-    } else if (shape[i] == 'u' || shape[i] == 'd') {
-      widths_[i] = shape[i] == 'u' ? Width::unsigned_int : Width::id;
+std::optional<Parameters> parameters_of(std::string_view call, CallConvention convention) {
+  const std::optional<std::string_view> prototype = prototype_of(call);
+  if (!prototype) {
+    return std::nullopt;
+  }
+  const bool is_narrow = has_narrow_registers(call, convention);
+  Parameters all;
+  std::size_t next = 0;
+  for (const std::string_view word : words_of(*prototype)) {
+    next =
+        place(all.emplace_back(parse_parameter(word)), next, is_narrow, is_arm(convention.machine));
+    // Such a call has another form for that machine.
+    all.back().place = next > std::tuple_size_v<CallRegisters> ? Place::unknown : all.back().place;
+  }
+  if (convention.kind != Kind::logged) {
+    adapt(call, convention.machine, is_narrow, all);
+  }
+  return all;
+}
+
+Parameters named_arguments_of(std::string_view call, CallConvention convention) {
+  Parameters all = parameters_of(call, convention).value_or(Parameters());
+  if (const std::optional<CallParameter> descriptor = first_of(all, ArgumentForm::descriptor)) {
+    add_name("fd", *descriptor, all);
+  }
+  if (const std::optional<CallParameter> path = first_of(all, ArgumentForm::path)) {
+    const CallParameter implied = {"", find_argument_type("dirfd"), Place::implied, 0, {}};
+    add_name("path", *path, all);
+    add_name("dirfd", first_of(all, ArgumentForm::directory).value_or(implied), all);
+    if (std::ranges::count(all, "newpath", &CallParameter::name) != 0) {
+      add_name("newdirfd", implied, all);
+    }
+  }
+  if (call == "openat2" || call == "clone3") {
+    const bool is_open = call == "openat2";
+    const ArgumentType* type = find_argument_type(is_open ? "open" : "clone");
+    add_name("flags", {"", type, Place::structure, is_open ? 2U : 0U, {}}, all);
+  }
+  return all;
+}
+
+std::optional<CallParameter> find_named_argument(std::string_view call, std::string_view name,
+                                                 CallConvention convention) {
+  const Parameters all = named_arguments_of(call, convention);
+  const auto found = std::ranges::find(all, name, &CallParameter::name);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+CallArguments::CallArguments(std::string_view call, CallConvention convention) {
+  for (const CallParameter& parameter : parameters_of(call, convention).value_or(Parameters())) {
+    if (parameter.place == Place::one_register) {
+      widths_[parameter.position] = parameter.width;
     }
   }
 }

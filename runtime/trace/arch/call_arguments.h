@@ -1,36 +1,81 @@
+// The arguments of each system call: their names, their types, and where each machine puts them.
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "runtime/base/word.h"
+#include "runtime/trace/arch/argument_types.h"
 
 namespace dtq {
 
-// What a system call makes of its registers. The upper half of one that holds an int is whatever
-// the program left there, so AT_FDCWD may come as -100 or as 4294967196.
+// A field of `syscall` entries, which only the calls of 32-bit programs have.
+inline constexpr const char* narrow_call_field = "is_32_bit";
+
+using CallRegisters = std::array<Word, 6>;
+
+// How a call's arguments lie among arg0 to arg5.
+struct CallConvention {
+  enum class Kind : std::uint8_t {
+    // As in the machine's own programs.
+    native,
+    // As in its 32-bit programs.
+    narrow,
+    // As dtq reads them from an strace log of any machine.
+    logged,
+  };
+
+  Kind kind = Kind::native;
+  // As uname gives it. Empty for x86-64.
+  std::string_view machine = {};
+};
+
+struct CallParameter {
+  enum class Place : std::uint8_t {
+    one_register,
+    // This one and the next.
+    low_then_high,
+    high_then_low,
+    // In the first 64 bits of the structure that the register points to.
+    structure,
+    // The call has none, and acts as if it were AT_FDCWD.
+    implied,
+    // In a structure that dtq does not read.
+    unknown,
+  };
+
+  std::string_view name;
+  const ArgumentType* type;
+  Place place;
+  std::size_t position;
+  // Of its one register: `word`, `signed_int`, `unsigned_int` or `id`.
+  ArgumentWidth width;
+};
+
+// In the call's order. Nothing for a call that dtq does not know.
+std::optional<std::vector<CallParameter>> parameters_of(std::string_view call,
+                                                        CallConvention convention = {});
+
+// What scripts can name: the parameters, and then the names that many calls share, such as `path`.
+std::vector<CallParameter> named_arguments_of(std::string_view call,
+                                              CallConvention convention = {});
+std::optional<CallParameter> find_named_argument(std::string_view call, std::string_view name,
+                                                 CallConvention convention = {});
+
+// What a system call makes of its registers.
 class CallArguments {
  public:
   CallArguments() = default;
-  // `is_narrow` is for the registers of a 32-bit program.
-  CallArguments(std::string_view call, bool is_narrow);
+  CallArguments(std::string_view call, CallConvention convention);
 
-  Word value(std::size_t index, Word bits) const {
-    const Width width = widths_[index];
-    if (width == Width::word) {
-      return bits;
-    }
-    const auto low = static_cast<std::int32_t>(bits);
-    return width == Width::signed_int || (width == Width::id && low == -1)
-               ? Word{low}
-               : Word{static_cast<std::uint32_t>(low)};
-  }
+  Word value(std::size_t index, Word bits) const { return argument_value(widths_[index], bits); }
 
  private:
-  enum class Width : std::uint8_t { word, signed_int, unsigned_int, id };
-
-  std::array<Width, 6> widths_ = {};
+  std::array<ArgumentWidth, std::tuple_size_v<CallRegisters>> widths_ = {};
 };
 
 }  // namespace dtq

@@ -57,6 +57,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -74,8 +75,9 @@ namespace {
 
 #define NAMED(name) {#name, static_cast<Word>(name)}
 
+// argument_types.cpp takes runs of these, in this order.
 // clang-format off
-constexpr std::pair<const char*, Word> constants[] = {
+constexpr LinuxConstant constants[] = {
     // Errors that have two names. The C library lists the others, and the signals.
     NAMED(EAGAIN), NAMED(EWOULDBLOCK), NAMED(EDEADLK), NAMED(EDEADLOCK), NAMED(EOPNOTSUPP),
     NAMED(ENOTSUP),
@@ -517,8 +519,11 @@ constexpr std::pair<const char*, Word> constants[] = {
 // clang-format on
 
 auto index_constants() {
-  boost::unordered_flat_map<std::string, Word, TextHash, std::equal_to<>> values(
-      std::begin(constants), std::end(constants));
+  boost::unordered_flat_map<std::string, Word, TextHash, std::equal_to<>> values;
+  values.reserve(std::size(constants));
+  for (const auto& [name, value] : constants) {
+    values.emplace(name, value);
+  }
   for (int number = 1; number <= EHWPOISON; ++number) {
     if (const char* error = strerrorname_np(number)) {
       values.emplace(error, number);
@@ -540,6 +545,13 @@ std::optional<Word> find_linux_constant(std::string_view name, std::string_view 
   static const auto values = index_constants();
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::span<const LinuxConstant> linux_constants_between(std::string_view first,
+                                                       std::string_view last) {
+  const auto* begin = std::ranges::find(constants, first, &LinuxConstant::first);
+  const auto* end = std::ranges::find(begin, std::end(constants), last, &LinuxConstant::first);
+  return end == std::end(constants) ? std::span<const LinuxConstant>() : std::span(begin, end + 1);
 }
 
 }  // namespace dtq

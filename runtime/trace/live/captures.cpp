@@ -58,6 +58,16 @@ std::size_t count_arguments(const Capture& capture) {
   return count;
 }
 
+// A clause may name the last register of a 32-bit program's call for the sake of such programs. In
+// any other, that holds whatever was left there.
+std::size_t registers_to_follow(const std::string& call, std::uint32_t number) {
+  const auto path = find_named_argument(call, "path");
+  const auto narrow_path = find_named_argument(call, "path", {CallConvention::Kind::narrow});
+  return number < narrow_calls && path && path->position < narrow_path->position
+             ? narrow_path->position
+             : max_call_arguments;
+}
+
 void request_call(std::uint32_t number, Router& router, const Captures& captures,
                   Request& request) {
   const std::string name = router.calls().name_of(number);
@@ -69,7 +79,7 @@ void request_call(std::uint32_t number, Router& router, const Captures& captures
     return Probe{{"syscall", "vmlinux", name, side}, &router.rows().context()};
   };
   Wish& entry = request.call_entries[number];
-  entry = captures.wish_for(probe("entry"), first_words(max_call_arguments));
+  entry = captures.wish_for(probe("entry"), first_words(registers_to_follow(name, number)));
   request.call_returns[number] = captures.wish_for(probe("return"), locate_result);
   if (const std::optional<std::size_t> path = router.calls().path_argument(number)) {
     if (Wish exec = captures.wish_for("proc", {"exec"})) {
@@ -114,7 +124,7 @@ void merge(Wish& into, const Wish& more) {
 Wish Captures::wish_for(const Probe& probe, const Locate& locate) const {
   Wish wish;
   for (const Enabling& enabling : plan_->enablings) {
-    if (!enabling.matches(probe)) {
+    if (!may_act(enabling, probe)) {
       continue;
     }
     const auto wants = [&](const char* field) {

@@ -10,6 +10,9 @@
 
 namespace dtq {
 
+// Whether the description matches the probe, and its clause can do anything there.
+bool may_act(const Enabling& enabling, const Probe& probe);
+
 // The capture plan, probe by probe, including probes added to the catalogue after it was made. It
 // also counts every event of the trace, wanted or not, which is how dtq can say "open never fired,
 // but openat did".

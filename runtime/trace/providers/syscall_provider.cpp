@@ -34,6 +34,27 @@ bool is_narrow_call(std::uint32_t number) {
   return number >= narrow_calls && number < call_numbers;
 }
 
+// The machine whose programs a 64-bit one also runs.
+std::optional<std::string> narrow_machine(std::string_view machine) {
+  if (machine == "x86_64") {
+    return "i686";
+  }
+  return machine == "aarch64" ? std::optional("arm") : std::nullopt;
+}
+
+ProbeName name_of_probe(const std::string& call, bool is_return) {
+  return {"syscall", "vmlinux", call, is_return ? "return" : "entry"};
+}
+
+void include(Want& want, const Want& more) {
+  if (more.is_wanted) {
+    want.is_wanted = true;
+    want.is_plain &= more.is_plain;
+    want.stacks |= more.stacks;
+    want.words |= more.words;
+  }
+}
+
 Word result_of(const Event& event, std::uint32_t number) {
   return is_narrow_call(number) ? narrow_result(event.word(0)) : event.word(0);
 }
@@ -45,7 +66,8 @@ SyscallProvider::SyscallProvider(RowWriter& rows, Contents& contents, TaskProbes
       contents_(&contents),
       tasks_(&tasks),
       signature_(rows.add_signature()),
-      errno_(&rows.column("errno")) {}
+      errno_(&rows.column("errno")),
+      is_narrow_(&rows.column(narrow_call_field)) {}
 
 // raw_syscalls tells every call. A call's own tracepoint adds nothing to that, unless it has
 // strings.
@@ -82,18 +104,27 @@ void SyscallProvider::choose_tracepoints() {
   caught_up_ = 0;
 }
 
-void SyscallProvider::name_call(std::uint32_t number, std::string name) {
-  Call& call = calls_[number];
-  call.arguments = CallArguments(
-      name, is_narrow_call(number) || (number < call_numbers && contents_->calls.is_narrow));
+SyscallProvider::Call SyscallProvider::make_call(std::string name,
+                                                 CallConvention::Kind kind) const {
+  Call call = {.arguments = {name, {kind, contents_->info.architecture}},
+               .is_narrow = kind == CallConvention::Kind::narrow};
   const bool is_exec = name == "execve" || name == "execveat";
-  if (is_exec && contents_->tasks.exec_failures) {
-    call.path_argument = name == "execve" ? 0 : 1;
+  if (const auto path = is_exec ? find_named_argument(name, "path") : std::nullopt;
+      path && contents_->tasks.exec_failures) {
+    call.path_argument = path->position;
   }
   // These replace the registers in which the kernel keeps the number for its tracepoints.
   call.loses_number = !contents_->tasks.exec_failures &&
                       (is_exec || name.ends_with("sigreturn") || name == "syscall_-1");
   call.name = std::move(name);
+  return call;
+}
+
+void SyscallProvider::name_call(std::uint32_t number, std::string name) {
+  using enum CallConvention::Kind;
+  const bool is_narrow = is_narrow_call(number) || contents_->calls.is_narrow;
+  const CallConvention::Kind by_number = is_narrow ? narrow : native;
+  calls_[number] = make_call(std::move(name), number < call_numbers ? by_number : logged);
 }
 
 void SyscallProvider::number_calls(const std::string& machine, std::uint32_t first_number) {
@@ -121,10 +152,15 @@ void SyscallProvider::catch_up() {
   calls_.resize(std::max<std::size_t>(calls_.size(), call_numbers));
   if (has_numbers && !table_) {
     number_calls(contents_->info.architecture, 0);
+    if (signature_->find(narrow_call_field) == nullptr) {
+      signature_->fields.push_back({narrow_call_field});
+    }
     // A live back end marks the calls of 32-bit programs.
     has_narrow_names_ = contents_->info.is_live && contents_->info.architecture == "x86_64";
     if (has_narrow_names_) {
       number_calls("i686", narrow_calls);
+    } else {
+      find_narrow_twins();
     }
   }
   signature_->has_memory |= calls.has_memory;
@@ -149,7 +185,8 @@ void SyscallProvider::catch_up() {
 void SyscallProvider::offer(std::uint32_t number, bool is_return) {
   Call& call = calls_[number];
   const Calls& calls = contents_->calls;
-  const auto own = number < call_numbers ? calls.numbers.find(call.name) : calls.numbers.end();
+  // A 64-bit kernel fires no call's own tracepoint for a 32-bit program.
+  const auto own = number < narrow_calls ? calls.numbers.find(call.name) : calls.numbers.end();
   call.is_shadowed[is_return] = own != calls.numbers.end() &&
                                 std::ranges::any_of(contents_->types, [&](const EventType& type) {
                                   return type.call && type.call->is_return() == is_return &&
@@ -157,10 +194,34 @@ void SyscallProvider::offer(std::uint32_t number, bool is_return) {
                                 });
   Side& side = call.sides[is_return];
   if (side.probe == 0) {
-    side.probe =
-        rows_->offer({"syscall", "vmlinux", call.name, is_return ? "return" : "entry"}, signature_);
+    side.probe = rows_->offer(name_of_probe(call.name, is_return), signature_);
   }
   side.is_ordinary = !call.loses_number && !call.path_argument && !call.is_shadowed[is_return];
+}
+
+Want SyscallProvider::want_of(const Call& call, const ProbeFilter::Wanted& wanted,
+                              bool is_return) const {
+  Want want = {
+      .is_wanted = (wanted.is_enabled && !call.is_shadowed[is_return]) || call.loses_number,
+      .is_used = wanted.is_enabled,
+      .is_plain = !call.loses_number,
+      .memory = wanted.memory,
+      .stacks = (wanted.columns & rows_->stack_columns()) != 0,
+      .words = 0};
+  for (std::size_t index = 0; index < max_call_arguments; ++index) {
+    want.words |= (wanted.columns & rows_->argument(index).mask()) != 0 ? 1U << index : 0;
+    want.numeric_words |=
+        (wanted.numeric_columns & rows_->argument(index).mask()) != 0 ? 1U << index : 0;
+  }
+  if (is_return) {
+    want.words = (wanted.columns & errno_->mask()) != 0 ? 3 : (want.words != 0 ? 1 : 0);
+  }
+  if (call.path_argument) {
+    want.is_wanted = want.stacks = true;
+    want.memory |= !is_return;
+    want.words |= is_return ? 3 : 1U << *call.path_argument;
+  }
+  return want;
 }
 
 void SyscallProvider::plan(std::uint32_t number, bool is_return) {
@@ -170,28 +231,28 @@ void SyscallProvider::plan(std::uint32_t number, bool is_return) {
   const Call& call = calls_[number];
   const ProbeFilter::Wanted wanted = rows_->filter()[call.sides[is_return].probe];
   Want& want = contents_->calls.wants[Calls::index_of(number, is_return)];
-  want = {.is_wanted = (wanted.is_enabled && !call.is_shadowed[is_return]) || call.loses_number,
-          .is_used = wanted.is_enabled,
-          .is_plain = !call.loses_number,
-          .memory = wanted.memory,
-          .stacks = (wanted.columns & rows_->stack_columns()) != 0,
-          .words = 0};
-  for (std::size_t index = 0; index < max_call_arguments; ++index) {
-    want.words |= (wanted.columns & rows_->argument(index).mask()) != 0 ? 1U << index : 0;
-    want.numeric_words |=
-        (wanted.numeric_columns & rows_->argument(index).mask()) != 0 ? 1U << index : 0;
-  }
-  if (is_return) {
-    want.words = (wanted.columns & errno_->mask()) != 0 ? 3 : (want.words != 0 ? 1 : 0);
-  }
+  want = want_of(call, wanted, is_return);
   if (number < call_numbers) {
     bare_probes_[number][is_return] =
         wanted.is_enabled && call.sides[is_return].is_ordinary ? call.sides[is_return].probe : 0;
   }
-  if (call.path_argument) {
-    want.is_wanted = want.stacks = true;
-    want.memory |= !is_return;
-    want.words |= is_return ? 3 : 1U << *call.path_argument;
+  if (const auto twin = narrow_twins_.find(number); twin != narrow_twins_.end()) {
+    const Probe probe = {name_of_probe(twin->second, is_return), signature_};
+    const Call other = make_call(twin->second, CallConvention::Kind::narrow);
+    include(want, want_of(other, rows_->filter().wanted_of(probe), is_return));
+  }
+}
+
+// Only a process's mappings show that it has 32 bits, and they may lie later in the file than its
+// calls. So a reader must keep a call that is wanted by either of its number's meanings.
+void SyscallProvider::find_narrow_twins() {
+  const std::optional<std::string> machine = narrow_machine(contents_->info.architecture);
+  const std::optional<SyscallTable> table =
+      machine && contents_->has_mappings ? SyscallTable::for_machine(*machine) : std::nullopt;
+  for (const auto& [number, name] : table ? table->calls() : std::vector<SyscallTable::Call>()) {
+    if (number < unknown_call) {
+      narrow_twins_[number] = name;
+    }
   }
 }
 
@@ -256,10 +317,11 @@ std::uint32_t SyscallProvider::place_of(std::uint32_t number, bool is_narrow) {
     }
     return far_numbers_[number];
   }
-  const std::string& machine = contents_->info.architecture;
-  if (is_narrow && number < narrow_calls && (machine == "x86_64" || machine == "aarch64")) {
+  const std::optional<std::string> machine =
+      is_narrow ? narrow_machine(contents_->info.architecture) : std::nullopt;
+  if (machine && number < narrow_calls) {
     if (!std::exchange(has_narrow_names_, true)) {
-      number_calls(machine == "x86_64" ? "i686" : "arm", narrow_calls);
+      number_calls(*machine, narrow_calls);
     }
     number += narrow_calls;
   }
@@ -329,6 +391,9 @@ void SyscallProvider::set_values(const Event& event, std::uint32_t number) {
     rows_->set_argument(1, error != 0 ? -1 : result);
     rows_->set(*errno_, error);
     return;
+  }
+  if (*is_narrow_ && calls_[number].is_narrow) {
+    rows_->set(*is_narrow_, 1);
   }
   for (std::size_t index = 0; index < std::min<std::size_t>(event.header.words, max_call_arguments);
        ++index) {

@@ -82,6 +82,7 @@ class SyscallProvider {
   struct Call {
     std::array<Side, 2> sides = {};
     CallArguments arguments = {};
+    bool is_narrow = false;
     // Whether it may return without its number; see recall_number().
     bool loses_number = false;
     // For raw_syscalls: whether the call's own tracepoint tells of that side instead.
@@ -91,8 +92,11 @@ class SyscallProvider {
   };
 
   void number_calls(const std::string& machine, std::uint32_t first_number);
+  void find_narrow_twins();
+  Call make_call(std::string name, CallConvention::Kind kind) const;
   void name_call(std::uint32_t number, std::string name);
   void offer(std::uint32_t number, bool is_return);
+  Want want_of(const Call& call, const ProbeFilter::Wanted& wanted, bool is_return) const;
   void plan(std::uint32_t number, bool is_return);
   std::uint32_t place_of(std::uint32_t number, bool is_narrow);
   std::uint32_t recall_number(const Moment& moment, std::uint32_t number, bool is_return);
@@ -105,6 +109,7 @@ class SyscallProvider {
   TaskProbes* tasks_;
   Signature* signature_;
   const Column* errno_;
+  const Column* is_narrow_;
   std::optional<SyscallTable> table_;
   // By number.
   std::vector<Call> calls_;
@@ -112,6 +117,8 @@ class SyscallProvider {
   // How many of those have been offered and planned.
   std::uint32_t caught_up_ = 0;
   bool has_narrow_names_ = false;
+  // The call that a 32-bit process means by each number, where a reader cannot tell such a process.
+  boost::unordered_flat_map<std::uint32_t, std::string> narrow_twins_;
   // The places of the calls whose own numbers lie too far out.
   boost::unordered_flat_map<std::uint32_t, std::uint32_t> far_numbers_;
   // By tid: the call in progress, if it is one that may lose its number.

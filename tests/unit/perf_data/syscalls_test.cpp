@@ -164,6 +164,16 @@ TEST_CASE("perf.data: a 32-bit process has its own numbers for calls, and so has
         Lines{"3 :100/100 getpid:entry", "3 :101/101 getpid:entry", "3 :102/102 writev:entry"});
 }
 
+TEST_CASE("perf.data: a 32-bit process's calls may lie in the file before its mappings") {
+  Calls calls;
+  calls.hit(calls.sys_enter, {.time = 3}, words({4, 1, 2, 7, 0, 0, 0}));
+  calls.hit(calls.sys_enter, {.time = 4}, words({1, 9, 0, 0, 0, 0, 0}));
+  calls.kernel_record(PERF_RECORD_MMAP, {.time = 1, .cpu = 1},
+                      pack(100, 100) + words({0xf7f0'0000, 4096, 0}) + padded("[vdso]"));
+  CHECK(fire(calls, {{"syscall", "", "write", "entry"}}, {{"arg2"}}) ==
+        Lines{"3 :100/100 write:entry 7"});
+}
+
 TEST_CASE("perf.data: execveat returns as itself, though the kernel says execve") {
   Calls calls;
   calls.hit(calls.sys_enter, {.time = 1}, words({322, 0, 0, 0, 0, 0, 0}));

@@ -165,9 +165,9 @@ void repair_write(std::string_view text, Arguments& arguments) {
 
 }  // namespace
 
-std::optional<Word> Argument::number() const {
+std::optional<Word> Argument::number(std::string_view machine) const {
   if (kind == Kind::scalar) {
-    return evaluate(text);
+    return evaluate(text, machine);
   }
   return kind == Kind::number ? std::optional(value) : std::nullopt;
 }

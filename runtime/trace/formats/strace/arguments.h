@@ -28,7 +28,7 @@ struct Argument {
   std::string_view text = {};
   Word value = 0;
 
-  std::optional<Word> number() const;
+  std::optional<Word> number(std::string_view machine = "") const;
 };
 
 using Arguments = std::array<Argument, 6>;

@@ -101,7 +101,7 @@ void CallEvents::add_entry(const LoggedCall& logged, const Want& wanted, EventBl
       continue;
     }
     if (arguments[i].kind != Argument::Kind::pointer) {
-      const std::optional<Word> value = arguments[i].number();
+      const std::optional<Word> value = arguments[i].number(contents_->info.architecture);
       words[i] = value.value_or(0);
       header.missing |= value ? 0 : 1U << i;
       continue;
@@ -139,7 +139,8 @@ void CallEvents::add_memory(const LoggedCall& logged, const Arguments& arguments
       events.add_part({memory_part, string_.bytes, address_of(logged, i), string_.is_cut});
     } else if (arguments[i].kind == Argument::Kind::pointer && reads_memory_ &&
                want(*logged.call, has_returned).is_used) {
-      add_pointee(logged.call->name, text, has_returned, address_of(logged, i), events);
+      add_pointee(logged.call->forms[i], text, contents_->info.architecture, has_returned,
+                  address_of(logged, i), events);
     }
   }
 }

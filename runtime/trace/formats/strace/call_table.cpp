@@ -70,6 +70,11 @@ const Call* CallTable::add(std::string_view name) {
   }
   calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
                     look_up(roles, name).value_or(Role::plain)});
+  for (const CallParameter& parameter : named_arguments_of(name, {CallConvention::Kind::logged})) {
+    if (parameter.place == CallParameter::Place::one_register) {
+      calls_.back().forms[parameter.position] = parameter.type->form;
+    }
+  }
   index_.add(calls_.back());
   return &calls_.back();
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/trace/arch/call_arguments.h"
 #include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::strace {
@@ -51,6 +52,7 @@ struct Call {
   // The position in the table.
   std::uint32_t index;
   Role role;
+  std::array<ArgumentForm, std::tuple_size_v<CallRegisters>> forms = {};
 
   // By which events tell of it.
   std::uint32_t number() const { return call_numbers + index; }

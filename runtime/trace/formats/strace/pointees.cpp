@@ -219,12 +219,13 @@ void add_messages(std::string_view text, std::uint64_t address, EventBlock& even
 }
 
 // strace leaves out a mode of 0 that the flags make no use of.
-void add_open_how(std::string_view text, std::uint64_t address, EventBlock& events) {
+void add_open_how(std::string_view text, std::string_view machine, std::uint64_t address,
+                  EventBlock& events) {
   const std::string_view mode = member(text, "mode=");
   std::string bytes;
   for (const std::string_view value :
        {member(text, "flags="), mode.empty() ? "0" : mode, member(text, "resolve=")}) {
-    const std::optional<Word> number = evaluate(value);
+    const std::optional<Word> number = evaluate(value, machine);
     if (!number) {
       break;
     }
@@ -303,18 +304,13 @@ void add_descriptor_pair(std::string_view text, std::uint64_t address, EventBloc
   }
 }
 
-bool points_to_int(std::string_view call) {
-  return call.starts_with("accept") || call == "getsockname" || call == "getpeername" ||
-         call == "recvfrom" || call == "clone";
-}
-
 }  // namespace
 
-void add_pointee(std::string_view call, std::string_view text, bool has_returned,
-                 std::uint64_t address, EventBlock& events) {
-  if (text.starts_with("[\"") || (text == "[]" && call.starts_with("execve"))) {
+void add_pointee(ArgumentForm form, std::string_view text, std::string_view machine,
+                 bool has_returned, std::uint64_t address, EventBlock& events) {
+  if (text.starts_with("[\"") || (text == "[]" && form == ArgumentForm::texts)) {
     add_string_vector(text, address, events);
-  } else if (text.starts_with('[') && (call.starts_with("pipe") || call == "socketpair")) {
+  } else if (form == ArgumentForm::descriptor_pair) {
     add_descriptor_pair(text, address, events);
   } else if (text.starts_with("{sa_family=")) {
     add_socket_address(text, address, events);
@@ -325,8 +321,8 @@ void add_pointee(std::string_view call, std::string_view text, bool has_returned
   } else if (text.starts_with("{flags=") && contains(text, ", exit_signal=")) {
     add_clone_arguments(text, address, events);
   } else if (text.starts_with("{flags=") && contains(text, ", resolve=")) {
-    add_open_how(text, address, events);
-  } else if (text.starts_with('[') && points_to_int(call)) {
+    add_open_how(text, machine, address, events);
+  } else if (form == ArgumentForm::integer) {
     add_int(text, has_returned, address, events);
   }
 }

@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runtime/trace/arch/argument_types.h"
 #include "runtime/trace/model/event_block.h"
 
 namespace dtq::strace {
 
-// `text` is an argument of `call`, such as [3, 4] or {sa_family=AF_INET, sin_port=htons(80), ...}.
+// `text` is an argument, such as [3, 4] or {sa_family=AF_INET, sin_port=htons(80), ...}.
 // Adds its bytes to the last event, as far as they are known.
-void add_pointee(std::string_view call, std::string_view text, bool has_returned,
-                 std::uint64_t address, EventBlock& events);
+void add_pointee(ArgumentForm form, std::string_view text, std::string_view machine,
+                 bool has_returned, std::uint64_t address, EventBlock& events);
 
 }  // namespace dtq::strace

@@ -77,7 +77,7 @@ void take_asides(std::string_view& text) {
   }
 }
 
-std::optional<Word> value_of_name(std::string_view name) {
+std::optional<Word> value_of_name(std::string_view name, std::string_view machine) {
   // strace counts real-time signals from the kernel's first, not from the C library's.
   constexpr Word first_real_time_signal = 32;
   if (name == "NULL") {
@@ -91,16 +91,17 @@ std::optional<Word> value_of_name(std::string_view name) {
     return offset ? std::optional(first_real_time_signal + static_cast<Word>(*offset))
                   : std::nullopt;
   }
-  return find_linux_constant(name);
+  return find_linux_constant(name, machine);
 }
 
-std::optional<Word> take_flags(std::string_view& text, bool allows_macros);
+std::optional<Word> take_flags(std::string_view& text, bool allows_macros,
+                               std::string_view machine);
 
 std::optional<Word> take_macro_call(std::string_view name, std::string_view& text) {
   std::array<std::uint64_t, 4> operands = {};
   std::size_t count = 0;
   do {
-    const std::optional<Word> operand = take_flags(text, false);
+    const std::optional<Word> operand = take_flags(text, false, "");
     if (!operand || count == operands.size()) {
       return std::nullopt;
     }
@@ -121,29 +122,32 @@ std::optional<Word> take_macro_call(std::string_view name, std::string_view& tex
   return std::nullopt;
 }
 
-std::optional<Word> take_operand(std::string_view& text, bool allows_macros) {
+std::optional<Word> take_operand(std::string_view& text, bool allows_macros,
+                                 std::string_view machine) {
   std::optional<Word> value = take_number(text);
   if (!value) {
     const std::string_view name = take_while(text, is_word_character);
-    value = allows_macros && take(text, "(") ? take_macro_call(name, text) : value_of_name(name);
+    value = allows_macros && take(text, "(") ? take_macro_call(name, text)
+                                             : value_of_name(name, machine);
   }
   take_asides(text);
   // Several ioctl requests can share one number: "SNDCTL_TMR_START or TCSETS".
   while (take(text, "or ")) {
-    const std::optional<Word> other = value_of_name(take_while(text, is_word_character));
+    const std::optional<Word> other = value_of_name(take_while(text, is_word_character), machine);
     value = value ? value : other;
     take_asides(text);
   }
   return value;
 }
 
-std::optional<Word> take_flags(std::string_view& text, bool allows_macros) {
+std::optional<Word> take_flags(std::string_view& text, bool allows_macros,
+                               std::string_view machine) {
   // With -X raw, strace can leave out a leading 0: "|0x800".
   take(text, "|");
   std::uint64_t flags = 0;
   do {
-    const std::optional<Word> value = take_operand(text, allows_macros);
-    const std::optional<Word> shift = take(text, "<<") ? take_operand(text, false) : 0;
+    const std::optional<Word> value = take_operand(text, allows_macros, machine);
+    const std::optional<Word> shift = take(text, "<<") ? take_operand(text, false, machine) : 0;
     if (!value || !shift || *shift < 0 || *shift > 63) {
       return std::nullopt;
     }
@@ -171,8 +175,8 @@ char take_escape(std::string_view& text) {
 
 }  // namespace
 
-std::optional<Word> evaluate(std::string_view text) {
-  const std::optional<Word> value = take_flags(text, true);
+std::optional<Word> evaluate(std::string_view text, std::string_view machine) {
+  const std::optional<Word> value = take_flags(text, true, machine);
   return text.empty() ? value : std::nullopt;
 }
 

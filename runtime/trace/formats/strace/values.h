@@ -10,8 +10,8 @@
 namespace dtq::strace {
 
 // The number behind "O_RDONLY|O_CLOEXEC", "0644", "3</etc/passwd>" or "0x4 /* R_OK */". Nothing
-// unless all of the text is understood.
-std::optional<Word> evaluate(std::string_view text);
+// unless all of the text is understood. Names have the values of `machine`, or else of this one.
+std::optional<Word> evaluate(std::string_view text, std::string_view machine = "");
 
 // Whether strace shows what a pointer points to, in place of the pointer.
 bool is_pointee(std::string_view text);
