@@ -32,6 +32,9 @@ std::string Incidents::describe(const Fault& fault) const {
     case FaultKind::bad_index:
       return fmt::format("index out of bounds ({})", fault.value);
     case FaultKind::missing_field:
+      if (fault.value < 0) {
+        return "the trace does not show this argument of the call";
+      }
       return fmt::format("the trace does not show `{}` for this event",
                          program_.plan.columns[bits].name);
     default:

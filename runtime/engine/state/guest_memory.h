@@ -45,7 +45,6 @@ class GuestMemory {
   std::uint64_t cut_strings() const { return cut_strings_; }
   void add_cut_strings(std::uint64_t count) { cut_strings_ += count; }
 
- private:
   // The bytes from an address to the end of the object that it is in.
   struct Extent {
     std::string_view bytes = {};
@@ -55,6 +54,8 @@ class GuestMemory {
   };
 
   Extent readable(std::uint64_t address);
+
+ private:
   std::span<char> writable(std::uint64_t address);
   Extent in_string(std::uint64_t address) const;
   Extent in_event(std::uint64_t address) const;
