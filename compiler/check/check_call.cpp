@@ -96,10 +96,8 @@ const tree::Node& Checker::check_call(const Expression& call) {
   const Builtin* builtin = find_builtin(name.text);
   if (builtin == nullptr) {
     std::vector<std::string> own;
-    for (const auto& [other, symbol] : symbols_) {
-      if (std::holds_alternative<Function>(symbol)) {
-        own.push_back(other);
-      }
+    for (const auto& entry : functions_) {
+      own.push_back(entry.first);
     }
     refuse_unknown(name, std::move(own), environment_.builtins);
   }

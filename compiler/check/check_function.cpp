@@ -73,16 +73,40 @@ void Checker::declare_function(const syntax::Function& definition) {
     fail(definition.declared.location, "a function needs a name and a list of its parameters",
          "as in `function int64_t twice(int64_t x) { return 2 * x; }`");
   }
-  declare(*declarator.name, Function{&definition, unit_->is_bundled_library});
+  const syntax::Name& name = *declarator.name;
+  if (const Builtin* builtin = find_builtin(name.text); builtin != nullptr && !builtin->is_addition) {
+    fail(name.location, fmt::format("`{}` is built in, and cannot be redefined", name.text),
+         "choose another name");
+  }
+  for (auto [other, end] = functions_.equal_range(name.text); other != end; ++other) {
+    if (name_of(*other->second.syntax).location.file == name.location.file) {
+      fail(name.location, fmt::format("`{}` is already declared", name.text));
+    }
+  }
+  functions_.emplace(name.text, Function{&definition, unit_->is_bundled_library});
 }
 
+// A file's own comes first, so that scripts which know nothing of each other can run together.
 const Checker::Function* Checker::find_function(const Expression& name) const {
-  if (const auto* function = std::get_if<Function>(find_symbol(name.text))) {
-    return function;
+  const Function* bundled = nullptr;
+  std::vector<const Function*> others;
+  for (auto [entry, end] = functions_.equal_range(name.text); entry != end; ++entry) {
+    const Function& function = entry->second;
+    if (name_of(*function.syntax).location.file == name.location.file) {
+      return &function;
+    }
+    if (function.is_bundled) {
+      bundled = &function;
+    } else if (!bindings_.is_bundled) {
+      others.push_back(&function);
+    }
   }
-  // A script's variable may have the name of a bundled function.
-  const auto bundled = bundled_symbols_.find(name.text);
-  return bundled == bundled_symbols_.end() ? nullptr : std::get_if<Function>(&bundled->second);
+  if (others.size() > 1) {
+    fail(name.location, fmt::format("{} and {} both define `{}`",
+                                    name_of(*others[0]->syntax).location.file->name(),
+                                    name_of(*others[1]->syntax).location.file->name(), name.text));
+  }
+  return others.empty() ? bundled : others[0];
 }
 
 // They are checked for their errors alone, and leave no action or aggregation behind.
@@ -91,19 +115,18 @@ void Checker::try_uncalled_functions() {
   const Restore aggregations(aggregations_, aggregations_);
   const Restore deferred(deferred_, {});
   const Restore has_dropped(has_dropped_statement_, false);
-  for (const auto& [name, symbol] : std::map(symbols_)) {
-    const auto* function = std::get_if<Function>(&symbol);
-    if (function == nullptr || called_functions_.contains(function->syntax)) {
+  for (const auto& [name, function] : functions_) {
+    if (function.is_bundled || called_functions_.contains(function.syntax)) {
       continue;
     }
     clause_ = {.is_dead = true, .is_trial = true};
     has_dropped_statement_ = false;
-    const Location& where = name_of(*function->syntax).location;
+    const Location& where = name_of(*function.syntax).location;
     Nodes stand_ins;
-    for (const Parameter& parameter : parameters_of(*function)) {
+    for (const Parameter& parameter : parameters_of(function)) {
       stand_ins.push_back(&make({Op::compose, parameter.type, where}));
     }
-    expand_function(*function, stand_ins, where);
+    expand_function(function, stand_ins, where);
   }
 }
 

@@ -217,7 +217,7 @@ void Checker::refuse_undeclared(const Expression& name) const {
         !hint.empty()) {
       fail(name.location, fmt::format("there is no variable `{}`", name.text), hint);
     }
-    if (find_builtin(name.text) != nullptr || find_function(name) != nullptr) {
+    if (find_builtin(name.text) != nullptr || functions_.contains(name.text)) {
       fail(name.location, fmt::format("`{}` is a function", name.text),
            fmt::format("call it: `{}(...)`", name.text));
     }

@@ -92,7 +92,7 @@ class Checker {
   };
   // Declared `extern`: the name of something in the kernel.
   struct External {};
-  using Symbol = std::variant<VariableId, Inline, Function, Enumerator, External>;
+  using Symbol = std::variant<VariableId, Inline, Enumerator, External>;
 
   // Where names are looked up.
   struct Bindings {
@@ -425,6 +425,7 @@ class Checker {
 
   std::map<std::string, Symbol> symbols_;
   std::map<std::string, Symbol> bundled_symbols_;
+  std::multimap<std::string, Function> functions_;
   std::map<std::string, std::size_t> thread_variables_;
   std::map<std::string, std::size_t> local_variables_;
   // The typedefs and tags that the script itself has defined.
