@@ -14,8 +14,6 @@
 #pragma D parameter call "*" "Only these calls: a name or a glob"
 #pragma D parameter top 20 "The most rows to print; 0 for all"
 
-inline int top = row_limit[$top];
-
 syscall::$call:return
 /is_named[$name]/
 {
@@ -27,15 +25,19 @@ syscall::$call:return
 
 END
 {
-	printf("%d of %d calls failed.\n", aggsum(@failures), aggval(@calls));
-	trunc(@calls);
+	row("error_totals", "FAILED", aggsum(@failures), "CALLS", aggval(@calls),
+	    "SHARE", as_percent(aggsum(@failures), aggval(@calls)));
 	this->rows = agglen(@failures);
-	if (this->rows > 0) {
-		trunc(@failures, top);
-		printf("\n%9s  %-16s %-20s %-14s %s\n", "COUNT", "NAME", "SYSCALL", "ERROR", "MEANING");
-		printa("%@9d  %-16s %-20s %-14s %s\n", @failures);
+	trunc(@calls);
+	trunc(@failures, row_limit[$top]);
+}
+
+END
+{
+	for (this->name, this->call, this->error, this->meaning : @failures) {
+		row("errors", "COUNT", aggval(@failures[this->name, this->call, this->error, this->meaning]),
+		    "NAME", this->name, "SYSCALL", this->call, "ERROR", this->error,
+		    "MEANING", this->meaning);
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
-	}
+	print_rows_left_out(this->rows, $top);
 }

@@ -20,9 +20,25 @@
 uint64_t began[int64_t];
 int64_t pending;
 
-inline string operation[int flags] =
-    flags & B_DISCARD ? "discard" : flags & B_READ ? "read" :
-    flags & B_FLUSH && args[0]->b_bcount == 0 ? "flush" : "write";
+function void measure(string device, string op, int64_t time)
+{
+	@requests[device, op] = count();
+	@bytes[device, op] = sum(args[0]->b_bcount);
+	@mean[device, op] = avg(time);
+	@median[device, op] = percentile(time, 50);
+	@p99[device, op] = percentile(time, 99);
+	@longest[device, op] = max(time);
+	@spread[device, op] = quantize(time / 1000);
+}
+
+function void show(string device, string op)
+{
+	row("disk_latency", "DEVICE", device, "OP", op, "COUNT", aggval(@requests[device, op]),
+	    "SIZE", as_size(aggval(@bytes[device, op])), "MEAN", as_duration(aggval(@mean[device, op])),
+	    "MEDIAN", as_duration(aggval(@median[device, op])),
+	    "P99", as_duration(aggval(@p99[device, op])),
+	    "MAX", as_duration(aggval(@longest[device, op])));
+}
 
 io:::start
 /($device == "" || args[1]->dev_statname == $device) && is_named[$name]/
@@ -34,32 +50,19 @@ io:::start
 io:::done
 /began[arg0]/
 {
-	this->time = timestamp - (began[arg0] - 1);
-	this->device = args[1]->dev_statname;
-	this->op = operation[args[0]->b_flags];
-	@requests[this->device, this->op] = count();
-	@bytes[this->device, this->op] = sum(args[0]->b_bcount);
-	@mean[this->device, this->op] = avg(this->time);
-	@median[this->device, this->op] = percentile(this->time, 50);
-	@p99[this->device, this->op] = percentile(this->time, 99);
-	@longest[this->device, this->op] = max(this->time);
-	@spread[this->device, this->op] = quantize(this->time / 1000);
+	measure(args[1]->dev_statname, io_operation[args[0]->b_flags, args[0]->b_bcount],
+	    timestamp + 1 - began[arg0]);
 	began[arg0] = 0;
 	pending--;
 }
 
 END
 {
-	printf("%-10s %-7s %9s %9s %8s %8s %8s %8s\n", "DEVICE", "OP", "COUNT", "SIZE", "MEAN", "MEDIAN",
-	    "P99", "MAX");
 	for (this->device, this->op : @requests) {
-		printf("%-10s %-7s %9d %9s %8s %8s %8s %8s\n", this->device, this->op,
-		    aggval(@requests[this->device, this->op]),
-		    format_size(aggval(@bytes[this->device, this->op])),
-		    format_duration(aggval(@mean[this->device, this->op])),
-		    format_duration(aggval(@median[this->device, this->op])),
-		    format_duration(aggval(@p99[this->device, this->op])),
-		    format_duration(aggval(@longest[this->device, this->op])));
+		show(this->device, this->op);
+	}
+	if (agglen(@requests) == 0) {
+		printf("No I/O was completed.\n");
 	}
 	if (pending > 0) {
 		printf("Not complete when the trace ended: %d.\n", pending);

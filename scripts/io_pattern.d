@@ -18,8 +18,6 @@
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter top 10 "The most rows of each table; 0 for all"
 
-inline int top = row_limit[$top];
-
 /*
  * By process and descriptor: where the last transfer or seek ended, and where the last seek went.
  * Each is kept plus 1, so that 0 is "not known". The third key is 1 for pread and pwrite, which
@@ -27,14 +25,42 @@ inline int top = row_limit[$top];
  */
 int64_t ended[pid_t, int, int];
 int64_t sought[pid_t, int, int];
+this int kind;
+this int64_t offset;
 
-self int is_in_call;
-self int fd;
-self int64_t offset;
+function string distance(int64_t kept, int64_t offset)
+{
+	return kept == 0 ? "-" : lltostr(offset + 1 - kept);
+}
 
-inline string file =
-    recorded("memory", "syscall::openat:entry") ? fds[self->fd].fi_pathname : "<unknown>";
-inline string since[int64_t earlier] = earlier == 0 ? "-" : lltostr(self->offset - (earlier - 1));
+function int64_t distance_cell(string text)
+{
+	return text == "-" ? NULL : as_key(strtoll(text));
+}
+
+function void seek(int fd, int kind, int64_t offset)
+{
+	if (is_named[$name]) {
+		@seeks[pid, fd, probefunc, distance(ended[pid, fd, kind], offset),
+		    distance(sought[pid, fd, kind], offset), fd_path[fd]] = count();
+	}
+	ended[pid, fd, kind] = sought[pid, fd, kind] = offset + 1;
+}
+
+function void transfer(int fd, int kind, int64_t bytes)
+{
+	if (is_named[$name]) {
+		@sizes[pid, fd, probefunc, bytes, fd_path[fd]] = count();
+	}
+	if (ended[pid, fd, kind] != 0) {
+		ended[pid, fd, kind] += bytes;
+	}
+}
+
+function void forget(int fd)
+{
+	ended[pid, fd, 0] = ended[pid, fd, 1] = sought[pid, fd, 0] = sought[pid, fd, 1] = 0;
+}
 
 BEGIN
 {
@@ -42,76 +68,62 @@ BEGIN
 	require("syscall:::return");
 }
 
-syscall::read:entry, syscall::readv:entry, syscall::write:entry, syscall::writev:entry,
-syscall::lseek:entry
-{
-	self->fd = arg0;
-	self->offset = -1;
-	self->is_in_call = 1;
-}
-
 /* For preadv2 and pwritev2, an offset of -1 means the descriptor's own. */
-syscall::pread*:entry, syscall::pwrite*:entry
+syscall::pread*:return, syscall::pwrite*:return
 {
-	self->fd = arg0;
-	self->offset = arg3;
-	self->is_in_call = 1;
-}
-
-syscall::lseek:return
-{
-	self->offset = arg0;
+	this->offset = args->offset;
+	this->kind = this->offset >= 0;
 }
 
 syscall::lseek:return, syscall::pread*:return, syscall::pwrite*:return
-/self->is_in_call && errno == 0 && self->offset >= 0/
+/errno == 0 && this->offset >= 0/
 {
-	this->kind = probefunc != "lseek";
-	if (is_named[$name]) {
-		@seeks[pid, self->fd, probefunc, since[ended[pid, self->fd, this->kind]],
-		    since[sought[pid, self->fd, this->kind]], file] = count();
-	}
-	ended[pid, self->fd, this->kind] = self->offset + 1;
-	sought[pid, self->fd, this->kind] = self->offset + 1;
+	seek(args->fd, this->kind, this->kind ? this->offset : arg0);
 }
 
 syscall::read:return, syscall::readv:return, syscall::write:return, syscall::writev:return,
 syscall::pread*:return, syscall::pwrite*:return
-/self->is_in_call && errno == 0/
+/errno == 0/
 {
-	this->kind = self->offset >= 0;
-	if (is_named[$name]) {
-		@sizes[pid, self->fd, probefunc, arg0, file] = count();
-	}
-	if (ended[pid, self->fd, this->kind] != 0) {
-		ended[pid, self->fd, this->kind] += arg0;
-	}
+	transfer(args->fd, this->kind, arg0);
 }
 
-/* A descriptor that is opened is at the start of its file. One that is replaced could be anywhere. */
+/* A descriptor that is opened is at the start of its file. A copy could be anywhere. */
 syscall::open:return, syscall::openat:return, syscall::openat2:return, syscall::creat:return,
 syscall::dup*:return
 /errno == 0/
 {
-	ended[pid, arg0, 0] = index(probefunc, "dup") != 0;
-	ended[pid, arg0, 1] = sought[pid, arg0, 0] = sought[pid, arg0, 1] = 0;
+	forget(arg0);
+	ended[pid, arg0, 0] = !startswith(probefunc, "dup");
 }
 
 syscall::close:entry
 {
-	ended[pid, arg0, 0] = ended[pid, arg0, 1] = sought[pid, arg0, 0] = sought[pid, arg0, 1] = 0;
+	forget(args->fd);
 }
 
 END
 {
-	printf("The commonest of %d transfers:\n", aggsum(@sizes));
-	printf("%9s %7s %4s  %-9s %12s  %s\n", "CALLS", "PID", "FD", "SYSCALL", "BYTES", "FILE");
-	trunc(@sizes, top);
-	printa("%@9d %7d %4d  %-9s %12d  %s\n", @sizes);
+	this->transfers = aggsum(@sizes);
+	this->seeks = aggsum(@seeks);
+	trunc(@sizes, row_limit[$top]);
+	trunc(@seeks, row_limit[$top]);
+}
 
-	printf("\nThe commonest of %d seeks:\n", aggsum(@seeks));
-	printf("%9s %7s %4s  %-9s %12s %12s  %s\n", "CALLS", "PID", "FD", "SYSCALL", "DISTANCE",
-	    "STRIDE", "FILE");
-	trunc(@seeks, top);
-	printa("%@9d %7d %4d  %-9s %12s %12s  %s\n", @seeks);
+END
+{
+	printf("The commonest of %d transfers:\n", this->transfers);
+	for (this->pid, this->fd, this->call, this->bytes, this->file : @sizes) {
+		this->calls = aggval(@sizes[this->pid, this->fd, this->call, this->bytes, this->file]);
+		row("transfers", "CALLS", this->calls, "PID", as_key(this->pid), "FD", as_key(this->fd),
+		    "SYSCALL", this->call, "BYTES", as_key(this->bytes), "FILE", this->file);
+	}
+	printf("\nThe commonest of %d seeks:\n", this->seeks);
+	for (this->pid, this->fd, this->call, this->distance, this->stride, this->file : @seeks) {
+		this->calls = aggval(
+		    @seeks[this->pid, this->fd, this->call, this->distance, this->stride, this->file]);
+		row("seeks", "CALLS", this->calls, "PID", as_key(this->pid), "FD", as_key(this->fd),
+		    "SYSCALL", this->call, "DISTANCE", distance_cell(this->distance),
+		    "STRIDE", distance_cell(this->stride), "FILE", this->file);
+	}
 }

@@ -1,7 +1,7 @@
 /*
  * iosnoop: each disk I/O, with who asked for it and how long it took.
  *
- * Prints a line when an I/O is complete. Its latency includes the wait in the kernel's queue.
+ * Prints a row when an I/O is complete. Its latency includes the wait in the kernel's queue.
  * SECTOR counts 512 bytes from the start of the whole disk. A "-" is what the trace cannot tell of
  * an I/O that began before it.
  *
@@ -25,15 +25,10 @@ pid_t asker[int64_t];
 string asker_name[int64_t];
 
 inline int is_on_device = $device == "" || args[1]->dev_statname == $device;
-inline string operation[int flags] =
-    flags & B_DISCARD ? "discard" : flags & B_READ ? "read" :
-    flags & B_FLUSH && args[0]->b_bcount == 0 ? "flush" : "write";
 
 BEGIN
 {
 	start = timestamp;
-	printf("%11s %7s  %-16s %-8s %-7s %12s %8s %8s  %s\n", "TIME", "PID", "NAME", "DEVICE", "OP",
-	    "SECTOR", "BYTES", "LATENCY", "RESULT");
 }
 
 io:::start
@@ -51,16 +46,15 @@ io:::done
 	this->is_known = asker_name[arg0] != NULL;
 	this->latency = timestamp - began[arg0];
 	if (this->is_known ? this->latency >= $threshold : $name == "" && $threshold == 0) {
-		printf("%11s %7s  %-16s %-8s %-7s %12d %8d %8s  %s\n",
-		    format_quotient(timestamp - start, 1000000000, 6),
-		    this->is_known ? lltostr(asker[arg0]) : "-", this->is_known ? asker_name[arg0] : "-",
-		    args[1]->dev_statname, operation[args[0]->b_flags], args[0]->b_blkno,
-		    args[0]->b_bcount, this->is_known ? format_duration(this->latency) : "-",
-		    args[0]->b_error != 0 ? errno_name(args[0]->b_error) : "ok");
+		row("disk_ios", "TIME", seconds_since(start),
+		    "PID", this->is_known ? as_key(asker[arg0]) : NULL, "NAME", asker_name[arg0],
+		    "DEVICE", args[1]->dev_statname, "OP", io_operation[args[0]->b_flags, args[0]->b_bcount],
+		    "SECTOR", as_key(args[0]->b_blkno), "BYTES", args[0]->b_bcount,
+		    "LATENCY", this->is_known ? as_duration(this->latency) : NULL,
+		    "RESULT", result_name(args[0]->b_error));
 	}
 	pending -= this->is_known;
-	began[arg0] = 0;
-	asker[arg0] = 0;
+	began[arg0] = asker[arg0] = 0;
 	asker_name[arg0] = NULL;
 }
 

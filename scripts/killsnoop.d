@@ -1,8 +1,9 @@
 /*
  * killsnoop: who sends which signal to whom.
  *
- * Prints a line for each call of kill() and its kin. Signal 0 only asks whether the target is
- * there. The result is "-" if the sender ended before the call returned.
+ * Prints a row for each call of kill() and its kin. TARGET says whether ID is that of a process, a
+ * thread, a group or a pidfd. Signal 0 only asks whether the target is there. The result is "-" if
+ * the sender ended before the call returned.
  *
  * A trace without system calls will do if it has proc:::signal-send. The signals that the kernel
  * sends, such as SIGCHLD, are then shown too, and those that could not be sent are not.
@@ -17,13 +18,19 @@
 
 uint64_t start;
 string wanted;
-self string signal;
-self string target;
+self string signal, target;
+self int id;
 
-inline string now =
-    recorded("timestamp") ? format_quotient(timestamp - start, 1000000000, 6) : "-";
-inline int is_chosen[string signal] = is_named[$name] && ($signal == "" || signal == wanted);
 inline int has_calls = recorded("syscall::*kill:entry") && recorded("syscall::*kill:return");
+
+function void show(string signal, string target, int id, string result)
+{
+	if (is_named[$name] && ($signal == "" || signal == wanted)) {
+		row("signals_sent", "TIME", seconds_since(start), "PID", as_key(pid), "NAME", execname,
+		    "SIGNAL", signal, "TARGET", target,
+		    "ID", target == "own group" || target == "all" ? NULL : as_key(id), "RESULT", result);
+	}
+}
 
 BEGIN
 {
@@ -33,58 +40,53 @@ BEGIN
 	wanted = toupper($signal);
 	if (wanted == lltostr(strtoll(wanted))) {
 		wanted = signal_name(strtoll(wanted));
-	} else if (index(wanted, "SIG") != 0) {
+	} else if (!startswith(wanted, "SIG")) {
 		wanted = strjoin("SIG", wanted);
 	}
-	start = recorded("timestamp") ? timestamp : 0;
-	printf("%11s %7s  %-16s %-10s %-16s %s\n", "TIME", "PID", "NAME", "SIGNAL", "TARGET",
-	    "RESULT");
+	start = trace_time;
 }
 
 syscall::kill:entry, syscall::rt_sigqueueinfo:entry
 /has_calls/
 {
-	this->pid = (pid_t)arg0;
-	self->target = this->pid > 0 ? lltostr(this->pid) : this->pid == 0 ? "own group" :
-	    this->pid == -1 ? "all" : strjoin("group ", lltostr(-this->pid));
-	self->signal = signal_name(arg1);
+	this->id = (pid_t)arg0;
+	self->target = this->id > 0 ? "process" : this->id == 0 ? "own group" :
+	    this->id == -1 ? "all" : "group";
+	self->id = abs(this->id);
+	self->signal = signal_name(args->sig);
 }
 
-syscall::tkill:entry, syscall::pidfd_send_signal:entry
+syscall::tkill:entry, syscall::tgkill:entry, syscall::rt_tgsigqueueinfo:entry
 /has_calls/
 {
-	self->target = strjoin(probefunc == "tkill" ? "thread " : "pidfd ", lltostr((int)arg0));
-	self->signal = signal_name(arg1);
+	self->target = "thread";
+	self->id = args->tid;
+	self->signal = signal_name(args->sig);
 }
 
-syscall::tgkill:entry, syscall::rt_tgsigqueueinfo:entry
+syscall::pidfd_send_signal:entry
 /has_calls/
 {
-	self->target = strjoin("thread ", lltostr((int)arg1));
-	self->signal = signal_name(arg2);
+	self->target = "pidfd";
+	self->id = args->pidfd;
+	self->signal = signal_name(args->sig);
 }
 
 syscall::*kill:return, syscall::rt_*sigqueueinfo:return, syscall::pidfd_send_signal:return
-/has_calls/
+/has_calls && self->signal != NULL/
 {
-	this->result = errno != 0 ? errno_name(errno) : "ok";
+	show(self->signal, self->target, self->id, result_name(errno));
+	self->signal = NULL;
 }
 
-syscall::*kill:return, syscall::rt_*sigqueueinfo:return, syscall::pidfd_send_signal:return,
 proc:::lwp-exit
 /has_calls && self->signal != NULL/
 {
-	if (is_chosen[self->signal]) {
-		printf("%11s %7d  %-16s %-10s %-16s %s\n", now, pid, execname, self->signal, self->target,
-		    probeprov == "proc" ? "-" : this->result);
-	}
-	self->signal = NULL;
-	self->target = NULL;
+	show(self->signal, self->target, self->id, NULL);
 }
 
 proc:::signal-send
-/!has_calls && is_chosen[signal_name(args[2])]/
+/!has_calls/
 {
-	printf("%11s %7d  %-16s %-10s %-16s %s\n", now, pid, execname, signal_name(args[2]),
-	    strjoin("thread ", lltostr(args[0]->pr_lwpid)), "ok");
+	show(signal_name(args[2]), "thread", args[0]->pr_lwpid, "ok");
 }

@@ -14,12 +14,8 @@
 #pragma D parameter percentile 99 "The share of calls, in percent, that must keep to the budget"
 #pragma D parameter out_of 100 "For a finer share: percentile=999 out_of=1000 is the 99.9th"
 
-inline int latency_is_wait =
-    strstr(probefunc, "sleep") != NULL || strstr(probefunc, "wait") != NULL ||
-    strstr(probefunc, "poll") != NULL || strstr(probefunc, "select") != NULL ||
-    strstr(probefunc, "futex") != NULL || strstr(probefunc, "accept") != NULL ||
-    strstr(probefunc, "suspend") != NULL || probefunc == "pause" || probefunc == "vfork" ||
-    probefunc == "restart_syscall";
+inline int latency_is_wait = matches(probefunc,
+    "sleep|wait|poll|select|futex|accept|suspend|^(pause|vfork|restart_syscall)$");
 
 /* A trace's clock may begin at 0, which would read as "not set". */
 syscall::$timed:entry
@@ -36,17 +32,16 @@ syscall::$timed:return
 }
 
 END
-/agglen(@latency) > 0/
 {
-	this->latency_rank = $out_of == 100 ? lltostr($percentile) :
-	    strjoin(strjoin(lltostr($percentile), "/"), lltostr($out_of));
-	printf("%-24s %10s\n", "SYSCALL", strjoin(strjoin("P", this->latency_rank), " NS"));
-	printa("%-24s %@10d\n", @latency);
 	for (this->latency_call : @latency) {
 		this->latency = aggval(@latency[this->latency_call]);
+		row("latency", "SYSCALL", this->latency_call,
+		    $out_of == 100 ? "P" $$percentile : "P" $$percentile "/" $$out_of,
+		    as_duration(this->latency));
 		if (this->latency > $max_latency) {
-			assert(0, "p%s of %s is %s, over the budget of %s", this->latency_rank,
-			    this->latency_call, format_duration(this->latency), format_duration($max_latency));
+			assert(0, "a call is too slow: p%s of %s is %s, over the budget of %s",
+			    $out_of == 100 ? $$percentile : $$percentile "/" $$out_of, this->latency_call,
+			    format_duration(this->latency), format_duration($max_latency));
 		}
 	}
 }

@@ -16,61 +16,65 @@
 string leak_maker[int, int];
 string leak_file[int, int];
 this int leak_fd;
-/* The numbers of the descriptors that the call has made. */
+/* The numbers of the descriptors that the call has made, with spaces between. */
 this string leak_fds;
 
-/* What is made. The clause that takes note of it comes after those that find its number. */
+/* The process no longer has the descriptor. Unless that is excused, it stays on the balance. */
+function void leak_drop(int fd, int is_excused)
+{
+	if (leak_file[pid, fd] != NULL) {
+		@leak_balance[leak_maker[pid, fd], leak_file[pid, fd]] = sum(is_excused ? -1 : 0);
+		leak_maker[pid, fd] = leak_file[pid, fd] = NULL;
+	}
+}
+
+function void leak_add(int fd)
+{
+	string file = cleanpath(fds[fd].fi_pathname);
+
+	if (file == "<unknown>") {
+		file = strjoin(strjoin("<", probefunc), ">");
+	}
+	/* dup2 closes what had the number. */
+	leak_drop(fd, 1);
+	leak_maker[pid, fd] = execname;
+	leak_file[pid, fd] = file;
+	@leak_balance[execname, file] = sum(1);
+	@leak_numbers[fd] = count();
+}
+
+/* What is made. These calls give a new descriptor only at times. */
 
 syscall::fcntl*:entry
 {
-	self->leak_copies = (int)arg1 == F_DUPFD || (int)arg1 == F_DUPFD_CLOEXEC;
+	self->leak_copies = args->cmd == F_DUPFD || args->cmd == F_DUPFD_CLOEXEC;
 }
 
 /* These two give back the descriptor that they were given, if it is the one asked for. */
 syscall::dup2:entry
 {
-	self->leak_copies = (int)arg0 != (int)arg1;
+	self->leak_copies = args->oldfd != args->newfd;
 }
 
 syscall::signalfd*:entry
 {
-	self->leak_copies = (int)arg0 == -1;
+	self->leak_copies = args->fd == -1;
 }
+
+inline int leak_by_request[uint32_t request] =
+    request == TIOCGPTPEER || request == SIOCGSKNS || request == NS_GET_USERNS ||
+    request == NS_GET_PARENT || request == KVM_CREATE_VM || request == KVM_CREATE_VCPU ||
+    request == USERFAULTFD_IOC_NEW;
 
 syscall::ioctl:entry
 {
-	this->leak_request = present(arg1) ? (uint32_t)arg1 : 0;
-	self->leak_copies = this->leak_request == TIOCGPTPEER || this->leak_request == SIOCGSKNS ||
-	    this->leak_request == NS_GET_USERNS || this->leak_request == NS_GET_PARENT ||
-	    this->leak_request == KVM_CREATE_VM || this->leak_request == KVM_CREATE_VCPU ||
-	    this->leak_request == USERFAULTFD_IOC_NEW;
+	self->leak_copies = present(args->request) && leak_by_request[args->request];
 }
 
 /* With a flag, it gives its version. */
 syscall::landlock_create_ruleset:entry
 {
-	self->leak_copies = present(arg2) && (uint32_t)arg2 == 0;
-}
-
-syscall::pipe*:entry
-{
-	self->leak_pair = arg0;
-}
-
-syscall::socketpair:entry
-{
-	self->leak_pair = arg3;
-}
-
-syscall::open*:return, syscall::creat:return, syscall::dup:return, syscall::dup3:return,
-syscall::socket:return, syscall::accept*:return, syscall::eventfd*:return,
-syscall::epoll_create*:return, syscall::timerfd_create:return, syscall::*notify_init*:return,
-syscall::memfd_*:return, syscall::pidfd_open:return, syscall::pidfd_getfd:return,
-syscall::mq_open:return, syscall::perf_event_open:return, syscall::userfaultfd:return,
-syscall::io_uring_setup:return, syscall::bpf:return, syscall::seccomp:return,
-syscall::fsopen:return, syscall::fsmount:return, syscall::fspick:return
-{
-	this->leak_fds = lltostr(arg0);
+	self->leak_copies = present(args->flags) && args->flags == 0;
 }
 
 syscall::fcntl*:return, syscall::dup2:return, syscall::signalfd*:return, syscall::ioctl:return,
@@ -78,6 +82,18 @@ syscall::landlock_create_ruleset:return
 {
 	this->leak_fds = self->leak_copies ? lltostr(arg0) : "";
 	self->leak_copies = 0;
+}
+
+/* These give two. */
+
+syscall::pipe*:entry
+{
+	self->leak_pair = args->pipefd;
+}
+
+syscall::socketpair:entry
+{
+	self->leak_pair = args->sv;
 }
 
 syscall::pipe*:return, syscall::socketpair:return
@@ -88,6 +104,7 @@ syscall::pipe*:return, syscall::socketpair:return
 	self->leak_pair = 0;
 }
 
+/* These give any number. */
 syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
 {
 	this->leak_fds = passed_fds();
@@ -96,50 +113,41 @@ syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
 	}
 }
 
+syscall::fcntl*:return, syscall::dup2:return, syscall::signalfd*:return, syscall::ioctl:return,
+syscall::landlock_create_ruleset:return, syscall::pipe*:return, syscall::socketpair:return,
+syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
+{
+	for (this->leak_number : split(this->leak_fds, " ")) {
+		if (strtoll(this->leak_number) > 2) {
+			leak_add(strtoll(this->leak_number));
+		}
+	}
+}
+
+/* These give one whenever they succeed. */
+syscall::open*:return, syscall::creat:return, syscall::dup:return, syscall::dup3:return,
+syscall::socket:return, syscall::accept*:return, syscall::eventfd*:return,
+syscall::epoll_create*:return, syscall::timerfd_create:return, syscall::*notify_init*:return,
+syscall::memfd_*:return, syscall::pidfd_open:return, syscall::pidfd_getfd:return,
+syscall::mq_open:return, syscall::perf_event_open:return, syscall::userfaultfd:return,
+syscall::io_uring_setup:return, syscall::bpf:return, syscall::seccomp:return,
+syscall::fsopen:return, syscall::fsmount:return, syscall::fspick:return
+/arg0 > 2/
+{
+	leak_add(arg0);
+}
+
 syscall::io_uring_enter:return, syscall::socketcall:return
 /arg0 >= 0/
 {
 	doubt(strjoin("the trace does not show what is opened and closed through ", probefunc));
 }
 
-syscall::open*:return, syscall::creat:return, syscall::dup*:return, syscall::fcntl*:return,
-syscall::socket:return, syscall::accept*:return, syscall::eventfd*:return,
-syscall::epoll_create*:return, syscall::timerfd_create:return, syscall::*notify_init*:return,
-syscall::memfd_*:return, syscall::pidfd_open:return, syscall::pidfd_getfd:return,
-syscall::mq_open:return, syscall::perf_event_open:return, syscall::userfaultfd:return,
-syscall::io_uring_setup:return, syscall::bpf:return, syscall::seccomp:return,
-syscall::fsopen:return, syscall::fsmount:return, syscall::fspick:return, syscall::signalfd*:return,
-syscall::ioctl:return, syscall::landlock_create_ruleset:return, syscall::pipe*:return,
-syscall::socketpair:return, syscall::recvmsg:return, syscall::recvmmsg:return, syscall::clone*:return
-{
-	for (this->leak_number : split(this->leak_fds, " ")) {
-		this->leak_fd = strtoll(this->leak_number);
-		if (this->leak_fd > 2) {
-			/* dup2 closes what had the number. */
-			if (leak_file[pid, this->leak_fd] != NULL) {
-				@leak_balance[leak_maker[pid, this->leak_fd], leak_file[pid, this->leak_fd]] =
-				    sum(-1);
-			}
-			this->leak_file = cleanpath(fds[this->leak_fd].fi_pathname);
-			if (this->leak_file == "<unknown>") {
-				this->leak_file = strjoin(strjoin("<", probefunc), ">");
-			}
-			leak_maker[pid, this->leak_fd] = execname;
-			leak_file[pid, this->leak_fd] = this->leak_file;
-			@leak_balance[execname, this->leak_file] = sum(1);
-			@leak_numbers[this->leak_fd] = count();
-		}
-	}
-}
-
 /* What is closed. At the return of close, another thread may have the number already. */
 
 syscall::close:entry
-/leak_file[pid, (int)arg0] != NULL/
 {
-	@leak_balance[leak_maker[pid, (int)arg0], leak_file[pid, (int)arg0]] = sum(-1);
-	leak_maker[pid, (int)arg0] = NULL;
-	leak_file[pid, (int)arg0] = NULL;
+	leak_drop(args->fd, 1);
 }
 
 proc:::exit
@@ -151,14 +159,8 @@ proc:::exit
 syscall::close_range:return, proc:::exec-success, proc:::exit
 {
 	for (this->leak_fd : @leak_numbers) {
-		if (leak_file[pid, this->leak_fd] != NULL &&
-		    (probename == "exit" || fds[this->leak_fd].fi_pathname == "<unknown>")) {
-			if (probename != "exit" || this->leak_is_killed) {
-				@leak_balance[leak_maker[pid, this->leak_fd], leak_file[pid, this->leak_fd]] =
-				    sum(-1);
-			}
-			leak_maker[pid, this->leak_fd] = NULL;
-			leak_file[pid, this->leak_fd] = NULL;
+		if (probename == "exit" || fds[this->leak_fd].fi_pathname == "<unknown>") {
+			leak_drop(this->leak_fd, probename != "exit" || this->leak_is_killed);
 		}
 	}
 }
@@ -173,28 +175,19 @@ syscall::exit_group:entry
 END
 {
 	for (this->leak_name, this->leak_file : @leak_balance) {
-		if (aggval(@leak_balance[this->leak_name, this->leak_file]) > 0) {
-			@leaks[this->leak_name, this->leak_file] =
-			    sum(aggval(@leak_balance[this->leak_name, this->leak_file]));
+		this->leaks = aggval(@leak_balance[this->leak_name, this->leak_file]);
+		if (this->leaks > 0) {
+			@leaks[this->leak_name, this->leak_file] = sum(this->leaks);
 		}
 	}
-	trunc(@leak_balance);
-	trunc(@leak_numbers);
-}
-
-END
-/agglen(@leaks) > 0/
-{
-	printf("%9s  %-16s %s\n", "LEFT OPEN", "NAME", "FILE");
-	printa("%@9d  %-16s %S\n", @leaks);
-}
-
-END
-{
 	this->leaks = aggsum(@leaks);
 	for (this->leak_name, this->leak_file : @leaks) {
+		row("leaks", "LEFT OPEN", aggval(@leaks[this->leak_name, this->leak_file]),
+		    "NAME", this->leak_name, "FILE", this->leak_file);
 		if (this->leaks > $max_leaks) {
 			assert(0, "%s left %s open", this->leak_name, this->leak_file);
 		}
 	}
+	trunc(@leak_balance);
+	trunc(@leak_numbers);
 }

@@ -17,59 +17,64 @@ this string network_address;
 
 inline int network_is_internet[int family] = family == AF_INET || family == AF_INET6;
 
-inline int network_family[uintptr_t name] = *(uint16_t *)copyin(name, 2);
+inline int network_may_be_internet[int fd] =
+    fds[fd].fi_family == -1 || network_is_internet[fds[fd].fi_family];
 
-/* To bind or to send, an IPv4 socket takes AF_UNSPEC for AF_INET. */
-inline int network_means_ipv4[uintptr_t name, size_t size] = network_family[name] == AF_UNSPEC &&
-    size >= 16 && probefunc != "connect" &&
-    (fds[arg0].fi_family == AF_INET || fds[arg0].fi_family == -1);
+inline int network_is_allowed[string address] =
+    address == "" || ($allow_loopback && matches(address, "^(127\\.|\\[::1]|\\[::ffff:127\\.)"));
 
-inline string network_at[uintptr_t name, size_t size] = !name || size < 2 ? "" :
-    network_is_internet[network_family[name]] ? copyinsockaddr(name, size) :
-    !network_means_ipv4[name, size] ? "" : strjoin(strjoin(inet_ntoa(copyin(name + 4, 4)), ":"),
-    lltostr(ntohs(*(uint16_t *)copyin(name + 2, 2))));
+/* The Internet address in a struct sockaddr, or "". */
+function string network_at(uintptr_t name, socklen_t size)
+{
+	int family = name != 0 && size >= 2 ? *(uint16_t *)copyin(name, 2) : -1;
 
-inline int network_is_allowed[string address] = address == "" || ($allow_loopback &&
-    (index(address, "127.") == 0 || index(address, "[::1]") == 0 ||
-    index(address, "[::ffff:127.") == 0));
+	/* To bind or to send, an IPv4 socket takes AF_UNSPEC for AF_INET. */
+	if (family == AF_UNSPEC && size >= 16 && probefunc != "connect" &&
+	    (fds[args->fd].fi_family == AF_INET || fds[args->fd].fi_family == -1)) {
+		return strjoin(strjoin(inet_ntoa(copyin(name + 4, 4)), ":"),
+		    lltostr(ntohs(*(uint16_t *)copyin(name + 2, 2))));
+	}
+	return network_is_internet[family] ? copyinsockaddr(name, size) : "";
+}
+
+/* msg_name and msg_namelen come first in a message. */
+function string network_of_message(uintptr_t message)
+{
+	return network_at(*(uintptr_t *)copyin(message, 8), *(socklen_t *)copyin(message + 8, 4));
+}
+
+/* Of several messages, the first that is not allowed is reported. */
+function void network_try_message(int place)
+{
+	if (args->vlen > place && network_is_allowed[this->network_address]) {
+		this->network_address = network_of_message(args->msgvec + 64 * place);
+	}
+}
 
 syscall::connect:entry, syscall::bind:entry
 {
-	this->network_address = network_at[arg1, (socklen_t)arg2];
+	this->network_address = network_at(args->addr, args->addrlen);
 }
 
 /* A datagram needs no connection. */
 syscall::sendto:entry
 {
-	this->network_address = network_at[arg4, (socklen_t)arg5];
+	this->network_address = network_at(args->dest_addr, args->addrlen);
 }
 
-inline int network_may_be_internet[int fd] =
-    fds[fd].fi_family == -1 || network_is_internet[fds[fd].fi_family];
-
-/* msg_name and msg_namelen come first in a message. */
-inline string network_of_message[uintptr_t message] =
-    network_at[*(uintptr_t *)copyin(message, 8), *(socklen_t *)copyin(message + 8, 4)];
-
 syscall::sendmsg:entry, syscall::sendmmsg:entry
-/network_may_be_internet[arg0]/
+/network_may_be_internet[args->fd]/
 {
-	this->network_address = network_of_message[arg1];
+	this->network_address = network_of_message(arg1);
 }
 
 syscall::sendmmsg:entry
-/network_may_be_internet[arg0]/
+/network_may_be_internet[args->fd]/
 {
-	if (arg2 > 1 && network_is_allowed[this->network_address]) {
-		this->network_address = network_of_message[arg1 + 64];
-	}
-	if (arg2 > 2 && network_is_allowed[this->network_address]) {
-		this->network_address = network_of_message[arg1 + 128];
-	}
-	if (arg2 > 3 && network_is_allowed[this->network_address]) {
-		this->network_address = network_of_message[arg1 + 192];
-	}
-	if (arg2 > 4 && network_is_allowed[this->network_address]) {
+	network_try_message(1);
+	network_try_message(2);
+	network_try_message(3);
+	if (args->vlen > 4 && network_is_allowed[this->network_address]) {
 		doubt("only the first 4 addresses of a sendmmsg are read");
 	}
 }
@@ -87,7 +92,8 @@ syscall::recvmsg:return, syscall::recvmmsg:return
 {
 	for (this->network_fd : split(passed_fds(), " ")) {
 		if (--network_fds_under_way < 0) {
-			doubt(strjoin(execname, " got a descriptor, which the trace does not show to be no socket"));
+			doubt(strjoin(execname,
+			    " got a descriptor, which the trace does not show to be no socket"));
 		}
 	}
 }
@@ -102,25 +108,25 @@ syscall::io_uring_setup:return, syscall::io_uring_enter:return, syscall::socketc
 syscall::socket:return
 /arg0 >= 0/
 {
-	network_is_unbound[pid, (int)arg0] = network_is_internet[fds[arg0].fi_family];
+	network_is_unbound[pid, arg0] = network_is_internet[fds[arg0].fi_family];
 }
 
 syscall::bind:entry, syscall::close:entry
 {
-	network_is_unbound[pid, (int)arg0] = 0;
+	network_is_unbound[pid, args->fd] = 0;
 }
 
 syscall::listen:entry
-/network_is_unbound[pid, (int)arg0]/
+/network_is_unbound[pid, args->fd]/
 {
-	this->network_address = fds[arg0].fi_family == AF_INET ? "0.0.0.0:0" : "[::]:0";
+	this->network_address = fds[args->fd].fi_family == AF_INET ? "0.0.0.0:0" : "[::]:0";
 }
 
 syscall::socket:entry
-/!network_is_internet[arg0] && (int)arg0 != AF_UNIX && (int)arg0 != AF_NETLINK &&
-    (int)arg0 != AF_ALG && (int)arg0 != AF_KEY/
+/!network_is_internet[args->domain] && args->domain != AF_UNIX && args->domain != AF_NETLINK &&
+    args->domain != AF_ALG && args->domain != AF_KEY/
 {
-	this->network_address = strjoin("family ", lltostr((int)arg0));
+	this->network_address = strjoin("family ", lltostr(args->domain));
 }
 
 syscall::connect:entry, syscall::bind:entry, syscall::sendto:entry, syscall::sendmsg:entry,
@@ -137,8 +143,11 @@ proc:::exit, syscall::exit_group:entry
 }
 
 END
-/agglen(@network) > 0/
 {
-	printf("%8s  %-16s %-10s %s\n", "ATTEMPTS", "NAME", "SYSCALL", "ADDRESS");
-	printa("%@8d  %-16s %-10s %s\n", @network);
+	for (this->network_name, this->network_call, this->network_address : @network) {
+		row("network", "ATTEMPTS",
+		    aggval(@network[this->network_name, this->network_call, this->network_address]),
+		    "NAME", this->network_name, "SYSCALL", this->network_call,
+		    "ADDRESS", this->network_address);
+	}
 }

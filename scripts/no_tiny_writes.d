@@ -14,22 +14,55 @@
 #pragma D parameter min_write 16 "A write of fewer bytes is tiny"
 #pragma D parameter max_tiny_writes 32 "The most tiny writes that one file may get"
 
-syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
-syscall::sendmsg:entry, syscall::sendfile*:entry, syscall::vmsplice:entry
+function void tiny_count(int fd)
 {
-	self->tiny_fd = (int)arg0 + 1;
+	string file =
+	    fd_path[fd] != "<unknown>" ? cleanpath(fd_path[fd]) : strjoin("descriptor ", lltostr(fd));
+
+	if (file != "<eventfd>") {
+		@tiny_writes[execname, file] = count();
+	}
 }
 
-syscall::splice:entry, syscall::copy_file_range:entry
+function void tiny_judge(string name, string file)
 {
-	self->tiny_fd = (int)arg2 + 1;
+	int64_t writes = aggval(@tiny_writes[name, file]);
+
+	row("tiny_writes", "TINY WRITES", writes, "NAME", name, "FILE", file);
+	if (writes > $max_tiny_writes) {
+		assert(0, "%s made %d writes of under %d bytes to %s, and may make %d", name, writes,
+		    $min_write, file, $max_tiny_writes);
+	}
 }
 
-syscall::sendmmsg:entry
-/recorded("memory")/
+inline int tiny_is_small[int64_t size] = size >= 0 && size < $min_write;
+
+syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
+syscall::sendmsg:return, syscall::vmsplice:return
+/tiny_is_small[arg0]/
 {
-	self->tiny_fd = (int)arg0 + 1;
-	self->tiny_messages = arg1;
+	tiny_count(args->fd);
+}
+
+/* These give 0 at the end of their input, which is no write. */
+
+syscall::sendfile*:return
+/arg0 != 0 && tiny_is_small[arg0]/
+{
+	tiny_count(args->out_fd);
+}
+
+syscall::splice:return, syscall::copy_file_range:return
+/arg0 != 0 && tiny_is_small[arg0]/
+{
+	tiny_count(args->fd_out);
+}
+
+/* The kernel puts the size of a message in its msg_len, which follows its header. */
+syscall::sendmmsg:return
+/recorded("memory") && arg0 == 1 && tiny_is_small[*(uint32_t *)copyin(args->msgvec + 56, 4)]/
+{
+	tiny_count(args->fd);
 }
 
 syscall::io_uring_enter:return
@@ -44,57 +77,14 @@ syscall::socketcall:entry
 	doubt("the trace does not show what is written through socketcall");
 }
 
-syscall::sendmmsg:return
-/recorded("memory") && self->tiny_fd/
-{
-	this->tiny_size = arg0 == 1 ? *(uint32_t *)copyin(self->tiny_messages + 56, 4) : -1L;
-}
-
-/* These give 0 at the end of their input, which is no write. */
-syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:return
-/arg0 == 0/
-{
-	self->tiny_fd = 0;
-}
-
-syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
-syscall::sendmsg:return, syscall::sendfile*:return, syscall::splice:return,
-syscall::copy_file_range:return, syscall::vmsplice:return, syscall::sendmmsg:return
-/self->tiny_fd/
-{
-	this->tiny_size = probefunc == "sendmmsg" ? this->tiny_size : arg0;
-	if (this->tiny_size >= 0 && this->tiny_size < $min_write) {
-		this->tiny_file = recorded("memory", "syscall::openat:entry") ?
-		    cleanpath(fds[self->tiny_fd - 1].fi_pathname) : "<unknown>";
-		if (this->tiny_file == "<unknown>") {
-			this->tiny_file = strjoin("descriptor ", lltostr(self->tiny_fd - 1));
-		}
-		if (this->tiny_file != "<eventfd>") {
-			@tiny_writes[execname, this->tiny_file] = count();
-		}
-	}
-	self->tiny_fd = 0;
-}
-
 /* A run that writes nothing passes, so something else must show that it was seen. */
 proc:::exit, syscall::exit_group:entry
 {
 }
 
 END
-/agglen(@tiny_writes) > 0/
-{
-	printf("%11s  %-16s %s\n", "TINY WRITES", "NAME", "FILE");
-	printa("%@11d  %-16s %S\n", @tiny_writes);
-}
-
-END
 {
 	for (this->tiny_name, this->tiny_file : @tiny_writes) {
-		this->tiny_writes = aggval(@tiny_writes[this->tiny_name, this->tiny_file]);
-		if (this->tiny_writes > $max_tiny_writes) {
-			assert(0, "%s made %d writes of under %d bytes to %s, and may make %d", this->tiny_name,
-			    this->tiny_writes, $min_write, this->tiny_file, $max_tiny_writes);
-		}
+		tiny_judge(this->tiny_name, this->tiny_file);
 	}
 }

@@ -26,48 +26,24 @@ BEGIN
 
 /* The paths that a call is about to change. These calls change a link itself. */
 
-syscall::mkdir:entry, syscall::rmdir:entry, syscall::unlink:entry, syscall::mknod:entry,
-syscall::rename:entry, syscall::lchown*:entry, syscall::lsetxattr:entry, syscall::lremovexattr:entry
+syscall::mkdir*:entry, syscall::rmdir:entry, syscall::unlink*:entry, syscall::mknod*:entry,
+syscall::rename*:entry, syscall::symlink*:entry, syscall::lchown*:entry, syscall::lsetxattr:entry,
+syscall::lremovexattr:entry
 {
-	self->changed_path = realpath(fullpath(copyinstr(arg0)), 0);
+	self->changed_path = realpath(fullpath(args->path, args->dirfd), 0);
 }
 
-syscall::mkdirat:entry, syscall::unlinkat:entry, syscall::mknodat:entry, syscall::renameat*:entry
+syscall::rename*:entry, syscall::link*:entry
 {
-	self->changed_path = realpath(fullpath(copyinstr(arg1), arg0), 0);
-}
-
-syscall::link:entry, syscall::symlink:entry
-{
-	self->changed_path = realpath(fullpath(copyinstr(arg1)), 0);
-}
-
-syscall::symlinkat:entry
-{
-	self->changed_path = realpath(fullpath(copyinstr(arg2), arg1), 0);
-}
-
-syscall::linkat:entry
-{
-	self->changed_path = realpath(fullpath(copyinstr(arg3), arg2), 0);
-}
-
-syscall::rename:entry
-{
-	self->changed_too = realpath(fullpath(copyinstr(arg1)), 0);
-}
-
-syscall::renameat*:entry
-{
-	self->changed_too = realpath(fullpath(copyinstr(arg3), arg2), 0);
+	self->changed_new_path = realpath(fullpath(args->newpath, args->newdirfd), 0);
 }
 
 /* A Unix socket is a file, unless its name is abstract or left to the kernel. */
 syscall::bind:entry
-/arg2 > 2 && *(uint16_t *)copyin(arg1, 2) == AF_UNIX/
+/args->addrlen > 2 && *(uint16_t *)copyin(args->addr, 2) == AF_UNIX/
 {
-	this->changed_socket = copyinsockaddr(arg1, arg2);
-	if (index(this->changed_socket, "@") != 0) {
+	this->changed_socket = copyinsockaddr(args->addr, args->addrlen);
+	if (!startswith(this->changed_socket, "@")) {
 		self->changed_path = realpath(fullpath(this->changed_socket), 0);
 	}
 }
@@ -77,22 +53,13 @@ syscall::bind:entry
 syscall::truncate*:entry, syscall::chmod:entry, syscall::chown*:entry, syscall::utime:entry,
 syscall::utimes:entry, syscall::setxattr:entry, syscall::removexattr:entry
 {
-	self->changed_path = realpath(fullpath(copyinstr(arg0)));
+	self->changed_path = realpath(fullpath(args->path));
 }
 
-syscall::setxattrat:entry, syscall::removexattrat:entry
+syscall::fchmodat2:entry, syscall::fchownat:entry, syscall::utimensat*:entry,
+syscall::setxattrat:entry, syscall::removexattrat:entry, syscall::file_setattr:entry
 {
-	this->change_flags = arg2;
-}
-
-syscall::fchmodat2:entry, syscall::utimensat*:entry
-{
-	this->change_flags = arg3;
-}
-
-syscall::fchownat:entry, syscall::file_setattr:entry
-{
-	this->change_flags = arg4;
+	this->change_flags = args->flags;
 }
 
 /* With no path, the descriptor is the file itself. */
@@ -100,14 +67,14 @@ syscall::fchmodat*:entry, syscall::fchownat:entry, syscall::futimesat:entry,
 syscall::utimensat*:entry, syscall::setxattrat:entry, syscall::removexattrat:entry,
 syscall::file_setattr:entry
 {
-	self->changed_path = realpath(fullpath(arg1 ? copyinstr(arg1) : "", arg0),
+	self->changed_path = realpath(fullpath(arg1 ? copyinstr(arg1) : "", args->dirfd),
 	    !(this->change_flags & AT_SYMLINK_NOFOLLOW));
 }
 
 syscall::fchmod:entry, syscall::fchown:entry, syscall::fchown32:entry, syscall::fsetxattr:entry,
 syscall::fremovexattr:entry
 {
-	self->changed_path = realpath(fds[arg0].fi_pathname);
+	self->changed_path = realpath(fds[args->fd].fi_pathname);
 }
 
 /* The requests that work on a descriptor which is only open for reading. */
@@ -121,9 +88,9 @@ inline int changed_by_request[uint32_t request] =
     request == BTRFS_IOC_SUBVOL_SETFLAGS;
 
 syscall::ioctl:entry
-/present(arg1) && changed_by_request[arg1]/
+/present(args->request) && changed_by_request[args->request]/
 {
-	self->changed_path = realpath(fds[arg0].fi_pathname);
+	self->changed_path = realpath(fds[args->fd].fi_pathname);
 }
 
 /* Those that did change. Flags that the trace does not show are -1, and so count as a write. */
@@ -147,16 +114,14 @@ syscall::rename*:return, syscall::truncate*:return, syscall::*chmod*:return,
 syscall::*chown*:return, syscall::*utime*:return, syscall::*setxattr*:return,
 syscall::*removexattr*:return, syscall::link*:return, syscall::symlink*:return, syscall::bind:return,
 syscall::ioctl:return, syscall::file_setattr:return
-/self->changed_path != NULL/
 {
-	if (arg0 == 0) {
+	if (arg0 == 0 && self->changed_path != NULL) {
 		@changed[execname, probefunc, self->changed_path] = count();
-		if (self->changed_too != NULL) {
-			@changed[execname, probefunc, self->changed_too] = count();
-		}
 	}
-	self->changed_path = NULL;
-	self->changed_too = NULL;
+	if (arg0 == 0 && self->changed_new_path != NULL) {
+		@changed[execname, probefunc, self->changed_new_path] = count();
+	}
+	self->changed_path = self->changed_new_path = NULL;
 }
 
 /* After these, files change unseen or under other paths. */
@@ -168,7 +133,7 @@ syscall::pivot_root:return, syscall::mount:return, syscall::move_mount:return, s
 }
 
 syscall::open_by_handle_at:entry
-/arg2 & O_ACCMODE/
+/args->flags & O_ACCMODE/
 {
 	doubt("the trace does not show which file open_by_handle_at opens");
 }
@@ -187,52 +152,57 @@ syscall::openat:entry
 /!changed_has_moved/
 {
 	changed_start = cwd != "<unknown>" ? cwd : changed_start;
-	changed_has_moved = strstr(probefunc, "chdir") != NULL;
+	changed_has_moved = endswith(probefunc, "chdir");
 }
 
-/* The verdict. With a slash at the end of each path, "out" is no prefix of "output". */
+/* The verdict. */
 
-inline string changed_absolute[string path] =
-    cleanpath(index(path, "/") == 0 ? path : strjoin(strjoin(changed_start, "/"), path));
+/* The absolute path. With a slash at the end of each, "out" is no prefix of "output". */
+function string changed_prefix(string path)
+{
+	string whole = startswith(path, "/") ? path : strjoin(strjoin(changed_start, "/"), path);
 
-inline string changed_prefix[string path] =
-    changed_absolute[path] == "/" ? "/" : strjoin(changed_absolute[path], "/");
+	whole = cleanpath(whole);
+	return whole == "/" ? "/" : strjoin(whole, "/");
+}
 
-inline int changed_is_no_file[string path] =
-    strstr(" /dev/null/ /dev/zero/ /dev/full/ /dev/tty/ /dev/ptmx/ ",
-    strjoin(strjoin(" ", path), " ")) != NULL || index(path, "/dev/pts/") == 0 ||
-    index(path, "/proc/self/") == 0;
+function int changed_is_allowed(string path)
+{
+	string prefix = changed_prefix(path);
+	int is_allowed = matches(prefix, "^/dev/(null|zero|full|tty|ptmx)/$|^/dev/pts/|^/proc/self/");
+
+	/* A pipe or the like is no file. What the trace does not name could be anywhere. */
+	if (startswith(path, "<")) {
+		return !startswith(path, "<unknown>") && !startswith(path, "<received>");
+	}
+	for (this->changed_folder : @changed_folders) {
+		is_allowed |= startswith(prefix, changed_prefix(this->changed_folder));
+	}
+	return is_allowed;
+}
+
+function void changed_judge(string name, string call, string path)
+{
+	if (!changed_is_allowed(path)) {
+		@writes_outside[name, call, path] = sum(aggval(@changed[name, call, path]));
+		assert(0, "%s changed %s with %s, outside %s", name, path, call, $folders);
+	}
+}
+
+function void changed_show(string name, string call, string path)
+{
+	row("writes_outside", "CHANGES", aggval(@writes_outside[name, call, path]), "NAME", name,
+	    "SYSCALL", call, "PATH", path);
+}
 
 END
 {
 	for (this->changed_name, this->changed_call, this->changed_path : @changed) {
-		this->changed_count =
-		    aggval(@changed[this->changed_name, this->changed_call, this->changed_path]);
-		this->changed_key = changed_prefix[this->changed_path];
-		this->change_is_allowed = changed_is_no_file[this->changed_key];
-		for (this->changed_folder : @changed_folders) {
-			this->change_is_allowed |=
-			    index(this->changed_key, changed_prefix[this->changed_folder]) == 0;
-		}
-		/* A pipe or the like is no file. What the trace does not name could be anywhere. */
-		if (index(this->changed_path, "<") == 0) {
-			this->change_is_allowed = index(this->changed_path, "<unknown>") != 0 &&
-			    index(this->changed_path, "<received>") != 0;
-		}
-		if (!this->change_is_allowed) {
-			@writes_outside[this->changed_name, this->changed_call, this->changed_path] =
-			    sum(this->changed_count);
-			assert(0, "%s changed %s with %s, outside %s", this->changed_name, this->changed_path,
-			    this->changed_call, $folders);
-		}
+		changed_judge(this->changed_name, this->changed_call, this->changed_path);
+	}
+	for (this->changed_name, this->changed_call, this->changed_path : @writes_outside) {
+		changed_show(this->changed_name, this->changed_call, this->changed_path);
 	}
 	trunc(@changed);
 	trunc(@changed_folders);
-}
-
-END
-/agglen(@writes_outside) > 0/
-{
-	printf("%7s  %-16s %-12s %s\n", "CHANGES", "NAME", "SYSCALL", "PATH");
-	printa("%@7d  %-16s %-12s %S\n", @writes_outside);
 }

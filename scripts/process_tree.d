@@ -4,9 +4,9 @@
  * At the end, prints each process under its parent, in the order of their starts, with the last
  * program that it ran. One that ran none shows its parent's.
  *
- * END is the status that it exited with, "killed" or "dumped" if a signal ended it, or "ended" if
- * the trace does not tell how. A ">" marks the time of a process that was there before the trace
- * began, or still there when it ended.
+ * END is "exited" with a STATUS, "killed" or "dumped" if a signal ended it, or "ended" if the trace
+ * does not tell how. A process that was there before the trace began has no START, and one that was
+ * still there when it ended has no END. Either has lived for longer than its TIME.
  *
  * Example: dtq -s process_tree -c 'make -j4'
  */
@@ -16,55 +16,60 @@
 #pragma D option aggsortkey
 
 /*
- * A process's place is its parent's with a number of fixed width added. So sorting the places walks
- * the tree, and a pid that is used again gets a place of its own.
+ * A process's place is its parent's with 8 digits added. So sorting the places walks the tree, and
+ * a pid that is used again gets a place of its own.
  */
-inline int width = 8;
-int64_t serial;
 string place[pid_t];
+int64_t serial;
 
 /* By place. */
-uint64_t began[string];
-uint64_t ended[string];
-int is_whole[string];
-string indent[string];
-string command[string];
-string status[string];
-string outcome[string];
+pid_t parent[string];
+uint64_t began[string], ended[string];
+int has_start[string], has_status[string], status[string];
+string command[string], outcome[string];
 
 uint64_t start;
 
-inline uint64_t now = recorded("timestamp") ? timestamp : 0;
-inline string next_number = substr(lltostr(0x100000000 + ++serial, 16), -width);
+function void add(pid_t process, pid_t creator, uint64_t time, string arguments)
+{
+	string above = creator > 0 && place[creator] != NULL ? place[creator] : "";
+	string at = strjoin(above, substr(lltostr(0x100000000 + ++serial, 16), -8));
+
+	place[process] = at;
+	parent[at] = creator;
+	began[at] = time;
+	command[at] = arguments;
+	@processes[at, process] = count();
+}
+
+function void show(string at, pid_t process)
+{
+	int64_t time = (outcome[at] != NULL ? ended[at] : trace_time) - began[at];
+	string indent = replace(substr(at, 8), ".{8}", "  ");
+
+	row("processes", "PID", as_key(process), "PPID", parent[at] > 0 ? as_key(parent[at]) : NULL,
+	    "START", recorded("timestamp") && has_start[at] ? as_seconds(began[at] - start) : NULL,
+	    "TIME", recorded("timestamp") ? as_duration(time) : NULL, "END", outcome[at],
+	    "STATUS", has_status[at] ? status[at] : NULL, "COMMAND", strjoin(indent, command[at]));
+}
 
 BEGIN
 {
 	require("proc:::create");
-	start = now;
+	start = trace_time;
 }
 
 /* A process that the trace does not show being made. */
 snapshot:::process, proc:::create, proc:::exec-success, proc:::exit, syscall::exit_group:entry
 /place[pid] == NULL/
 {
-	this->above = recorded("ppid") && present(ppid) ? place[ppid] : NULL;
-	this->place = this->above != NULL ? strjoin(this->above, next_number) : next_number;
-	place[pid] = this->place;
-	began[this->place] = start;
-	indent[this->place] = this->above != NULL ? strjoin(indent[this->above], "  ") : "";
-	command[this->place] = curpsinfo->pr_psargs;
-	@processes[this->place, pid] = count();
+	add(pid, recorded("ppid") && present(ppid) ? ppid : 0, start, curpsinfo->pr_psargs);
 }
 
 proc:::create
 {
-	this->place = strjoin(place[pid], next_number);
-	place[args[0]->pr_pid] = this->place;
-	began[this->place] = now;
-	is_whole[this->place] = 1;
-	indent[this->place] = strjoin(indent[place[pid]], "  ");
-	command[this->place] = command[place[pid]];
-	@processes[this->place, args[0]->pr_pid] = count();
+	add(args[0]->pr_pid, pid, trace_time, command[place[pid]]);
+	has_start[place[args[0]->pr_pid]] = 1;
 }
 
 proc:::exec-success
@@ -74,34 +79,29 @@ proc:::exec-success
 
 syscall::exit_group:entry
 {
-	status[place[pid]] = lltostr(arg0 & 255);
+	status[place[pid]] = args->status & 255;
+	has_status[place[pid]] = 1;
 }
 
 proc:::exit
 {
+	this->at = place[pid];
 	this->reason = present(args[0]) ? args[0] : 0;
-	ended[place[pid]] = now;
-	outcome[place[pid]] = this->reason == CLD_KILLED ? "killed" :
-	    this->reason == CLD_DUMPED ? "dumped" : "ended";
-	if (this->reason == CLD_KILLED || this->reason == CLD_DUMPED) {
-		status[place[pid]] = NULL;
-	}
+	outcome[this->at] = this->reason == CLD_KILLED ? "killed" :
+	    this->reason == CLD_DUMPED ? "dumped" : has_status[this->at] ? "exited" : "ended";
+	has_status[this->at] = outcome[this->at] == "exited";
+	ended[this->at] = trace_time;
 	place[pid] = NULL;
 }
 
 END
 {
-	printf("%7s %11s %9s %7s  %s\n", "PID", "START", "TIME", "END", "COMMAND");
-	for (this->place, this->pid : @processes) {
-		this->has_ended = outcome[this->place] != NULL;
-		this->time = (this->has_ended ? ended[this->place] : now) - began[this->place];
-		printf("%7d %11s %9s %7s  %s%s\n", this->pid,
-		    recorded("timestamp") && is_whole[this->place] ?
-		    format_quotient(began[this->place] - start, 1000000000, 6) : "-",
-		    !recorded("timestamp") ? "-" :
-		    strjoin(this->has_ended && is_whole[this->place] ? "" : ">", format_duration(this->time)),
-		    status[this->place] != NULL ? status[this->place] :
-		    this->has_ended ? outcome[this->place] : "-",
-		    indent[this->place], printable(command[this->place]));
+	this->is_any_cut = 0;
+	for (this->at, this->pid : @processes) {
+		show(this->at, this->pid);
+		this->is_any_cut |= !has_start[this->at] || outcome[this->at] == NULL;
+	}
+	if (recorded("timestamp") && this->is_any_cut) {
+		printf("Without a START or an END, TIME is only the part that the trace shows.\n");
 	}
 }

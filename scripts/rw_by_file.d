@@ -1,9 +1,9 @@
 /*
  * rw_by_file: how much is read from and written to each file.
  *
- * Counts the calls that succeed and the bytes that they move, whether or not those reach a disk.
- * Sends and receives count, and a copy such as sendfile counts at both of its ends. What goes
- * through mmap or io_uring is not seen.
+ * Counts the calls that succeed, and the bytes that they have READ and WRITTEN, whether or not those
+ * reach a disk. Sends and receives count, and a copy such as sendfile counts at both of its ends.
+ * What goes through mmap or io_uring is not seen.
  *
  * A descriptor whose file the trace does not name is shown by its number. That is all of them in a
  * trace without strings, such as perf's raw_syscalls.
@@ -17,15 +17,22 @@
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter top 20 "The most rows to print; 0 for all"
 
-inline int top = row_limit[$top];
+/* They are found at the entry, since another thread may close a descriptor while the call waits. */
+self string source, sink;
 
-self string source;
-self string sink;
+function string file_of(int fd)
+{
+	string path = fd_path[fd];
 
-inline int has_paths = recorded("memory", "syscall::openat:entry");
-inline string path_of[int fd] = has_paths ? fds[fd].fi_pathname : "<unknown>";
-inline string file_of[int fd] =
-    path_of[fd] != "<unknown>" ? path_of[fd] : strjoin(strjoin("<fd ", lltostr(fd)), ">");
+	return path != "<unknown>" ? path : strjoin(strjoin("<fd ", lltostr(fd)), ">");
+}
+
+function void show(string name, string file)
+{
+	row("files", "READS", aggval(@reads[name, file]), "READ", aggval(@read[name, file]),
+	    "WRITES", aggval(@writes[name, file]), "WRITTEN", aggval(@written[name, file]),
+	    "NAME", name, "FILE", file);
+}
 
 BEGIN
 {
@@ -34,31 +41,31 @@ BEGIN
 }
 
 syscall::read:entry, syscall::readv:entry, syscall::pread*:entry, syscall::recvfrom:entry,
-syscall::recvmsg:entry
+syscall::recvmsg:entry, syscall::copy_file_range:entry, syscall::splice:entry
 /is_named[$name]/
 {
-	self->source = file_of[arg0];
+	self->source = file_of(args->fd);
 }
 
 syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
-syscall::sendmsg:entry
+syscall::sendmsg:entry, syscall::sendfile*:entry
 /is_named[$name]/
 {
-	self->sink = file_of[arg0];
+	self->sink = file_of(args->fd);
 }
+
+/* The other end of a copy. */
 
 syscall::sendfile*:entry
 /is_named[$name]/
 {
-	self->source = file_of[arg1];
-	self->sink = file_of[arg0];
+	self->source = file_of(args->in_fd);
 }
 
 syscall::copy_file_range:entry, syscall::splice:entry
 /is_named[$name]/
 {
-	self->source = file_of[arg0];
-	self->sink = file_of[arg2];
+	self->sink = file_of(args->fd_out);
 }
 
 syscall::read:return, syscall::readv:return, syscall::pread*:return, syscall::recvfrom:return,
@@ -76,22 +83,16 @@ syscall::copy_file_range:return, syscall::splice:return
 		@writes[execname, self->sink] = count();
 		@written[execname, self->sink] = sum(arg0);
 	}
-	self->source = NULL;
-	self->sink = NULL;
+	self->source = self->sink = NULL;
 }
 
 END
 {
-	printf("%9s %12s %9s %12s  %-16s %s\n", "READS", "BYTES", "WRITES", "BYTES", "NAME", "FILE");
-	this->rows = 0;
+	this->rank = 0;
 	for (this->name, this->file : @bytes) {
-		if (++this->rows <= top) {
-			printf("%9d %12d %9d %12d  %-16s %s\n", aggval(@reads[this->name, this->file]),
-			    aggval(@read[this->name, this->file]), aggval(@writes[this->name, this->file]),
-			    aggval(@written[this->name, this->file]), this->name, printable(this->file));
+		if (++this->rank <= row_limit[$top]) {
+			show(this->name, this->file);
 		}
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
-	}
+	print_rows_left_out(agglen(@bytes), $top);
 }

@@ -16,8 +16,6 @@
 #pragma D option aggsortrev
 #pragma D parameter top 5 "The most rows of each table; 0 for all"
 
-inline int top = row_limit[$top];
-
 uint64_t start;
 int has_process[int], has_thread[int];
 self uint64_t entered, running;
@@ -26,7 +24,7 @@ self uint64_t opened[int], inner[int];
 uint64_t began[int64_t];
 
 /* It is never 0, which stands for "not begun". */
-inline uint64_t now = 1 + (recorded("timestamp") ? timestamp : 0);
+inline uint64_t now = 1 + trace_time;
 /* This leaves out the time for which a thread is stopped for its tracer. */
 inline uint64_t cpu_clock = recorded("vtimestamp") ? vtimestamp : now;
 
@@ -37,8 +35,37 @@ inline int has_switches = recorded("sched:::off-cpu");
 inline int has_samples = recorded("profile:::profile-97");
 inline int has_disks = recorded("io:::start");
 inline int has_slices = recorded("span:::entry");
+inline int has_threads = has_calls || has_switches || has_samples || has_slices ||
+    has_processes || recorded("proc:::exec-success");
 
-inline string function = arg0 != 0 ? stringof(func(arg0)) : stringof(ufunc(arg1));
+inline string sampled_function = arg0 != 0 ? stringof(func(arg0)) : stringof(ufunc(arg1));
+
+/* Not distinct(), to which an id that is in two traces would be one. */
+function void count_thread()
+{
+	if (tid > 0 && !(has_process[pid] && has_thread[tid])) {
+		@processes = sum(!has_process[pid]);
+		@threads = sum(!has_thread[tid]);
+		has_process[pid] = has_thread[tid] = 1;
+	}
+}
+
+/* Whether the table has room for one more row. Each table begins with `this->rows = 0`. */
+function int has_room()
+{
+	return ++this->rows <= row_limit[$top];
+}
+
+/* A time of 0 was not measured, as with strace without -T. */
+function int64_t measured(int64_t time)
+{
+	return time > 0 ? as_duration(time) : NULL;
+}
+
+function string colon(string before, string after)
+{
+	return strjoin(strjoin(before, ":"), after);
+}
 
 BEGIN
 {
@@ -46,13 +73,9 @@ BEGIN
 	@traces = count();
 }
 
-/* Not distinct(), to which an id that is in two traces would be one. */
-syscall:::entry, sched:::off-cpu, proc:::create, proc:::exec-success, profile-*, span:::entry
-/tid > 0 && !(has_process[pid] && has_thread[tid])/
+syscall:::entry, sched:::off-cpu, proc:::create, proc:::exec-success, span:::entry
 {
-	@processes = sum(!has_process[pid]);
-	@threads = sum(!has_thread[tid]);
-	has_process[pid] = has_thread[tid] = 1;
+	count_thread();
 }
 
 proc:::create { @created = count(); }
@@ -98,13 +121,15 @@ sched:::off-cpu
 profile-97
 /has_samples && is_live()/
 {
-	@samples[execname, function] = count();
+	count_thread();
+	@samples[execname, sampled_function] = count();
 }
 
 profile-*
 /has_samples && !is_live()/
 {
-	@samples[execname, function] = count();
+	count_thread();
+	@samples[execname, sampled_function] = count();
 }
 
 io:::start
@@ -146,47 +171,47 @@ span:::return
 }
 
 END
-/!in_parts/
-{
-	printf("Time: %s\n", recorded("timestamp") ? format_duration(now - start) : "not recorded");
-}
-
-END
 {
 	if (in_parts) {
 		printf("Traces: %d\n", aggval(@traces));
+	} else {
+		printf("Time: %s\n", recorded("timestamp") ? format_duration(now - start) : "not recorded");
 	}
-	if (aggval(@threads) > 0) {
-		printf("Seen: processes %d, threads %d\n", aggval(@processes), aggval(@threads));
-	}
-	if (has_processes) {
-		printf("Processes (process_tree): forks %d, execs %s, exits %s\n", aggval(@created),
-		    recorded("proc:::exec-success") ? lltostr(aggval(@executed)) : "not recorded",
-		    recorded("proc:::exit") ? lltostr(aggval(@exited)) : "not recorded");
-	}
+	printf("\nTotals%s:\n", has_processes ? " (process_tree)" : "");
+	row("summary_totals", in_parts ? "TRACES" : NULL, aggval(@traces),
+	    in_parts ? NULL : "TIME", recorded("timestamp") ? as_duration(now - start) : NULL,
+	    has_threads ? "PROCESSES" : NULL, aggval(@processes),
+	    has_threads ? "THREADS" : NULL, aggval(@threads),
+	    has_processes ? "FORKS" : NULL, aggval(@created),
+	    has_processes ? "EXECS" : NULL, recorded("proc:::exec-success") ? aggval(@executed) : NULL,
+	    has_processes ? "EXITS" : NULL, recorded("proc:::exit") ? aggval(@exited) : NULL,
+	    has_calls ? "CALLS" : NULL, aggsum(@calls),
+	    has_switches ? "SWITCHES" : NULL, aggsum(@switches),
+	    has_switches ? "INVOLUNTARY" : NULL, aggval(@preempted),
+	    has_samples ? "SAMPLES" : NULL, aggsum(@samples),
+	    has_disks ? "REQUESTS" : NULL, aggsum(@requests),
+	    has_slices ? "SLICES" : NULL, aggsum(@slices), "OTHER", aggsum(@others));
 }
 
-/* A time of 0 was not measured, as with strace without -T. */
 END
 /has_calls/
 {
 	printf("\nSystem calls (count_syscalls, errinfo, syscall_latency): %d\n", aggsum(@calls));
-	printf("%10s %8s %8s  %s\n", "CALLS", "FAILED", "TIME", "SYSCALL");
 	this->rows = 0;
 	for (this->name : @calls) {
-		this->time = aggval(@call_time[this->name]);
-		if (++this->rows <= top) {
-			printf("%10d %8s %8s  %s\n", aggval(@calls[this->name]),
-			    has_returns ? lltostr(aggval(@failures[this->name])) : "-",
-			    this->time > 0 ? format_duration(this->time) : "-", this->name);
+		if (has_room()) {
+			this->failed = aggval(@failures[this->name]);
+			row("summary_calls", "CALLS", aggval(@calls[this->name]),
+			    "FAILED", has_returns ? this->failed : NULL,
+			    "TIME", measured(aggval(@call_time[this->name])), "SYSCALL", this->name);
 		}
 	}
-	printf("%10s %8s %8s  %s\n", "CALLS", "SHARE", "", "NAME");
 	this->rows = 0;
 	for (this->name : @callers) {
-		if (++this->rows <= top) {
-			printf("%10d %8s %8s  %s\n", aggval(@callers[this->name]),
-			    format_percent(aggval(@callers[this->name]), aggsum(@callers)), "", this->name);
+		if (has_room()) {
+			row("summary_callers", "CALLS", aggval(@callers[this->name]),
+			    "SHARE", as_percent(aggval(@callers[this->name]), aggsum(@callers)),
+			    "NAME", this->name);
 		}
 	}
 }
@@ -196,13 +221,11 @@ END
 {
 	printf("\nSwitches (cpu_report, runq_latency, offcpu): %d, of which involuntary: %d\n",
 	    aggsum(@switches), aggval(@preempted));
-	printf("%10s %8s  %s\n", "SWITCHES", "ON CPU", "NAME");
 	this->rows = 0;
 	for (this->name : @cpu_time) {
-		this->time = aggval(@cpu_time[this->name]);
-		if (++this->rows <= top) {
-			printf("%10d %8s  %s\n", aggval(@switches[this->name]),
-			    this->time > 0 ? format_duration(this->time) : "-", this->name);
+		if (has_room()) {
+			row("summary_switches", "SWITCHES", aggval(@switches[this->name]),
+			    "ON CPU", measured(aggval(@cpu_time[this->name])), "NAME", this->name);
 		}
 	}
 }
@@ -211,13 +234,13 @@ END
 /has_samples/
 {
 	printf("\nSamples (profile): %d\n", aggsum(@samples));
-	printf("%10s %8s  %-16s %s\n", "SAMPLES", "SHARE", "NAME", "FUNCTION");
 	this->rows = 0;
 	for (this->name, this->function : @samples) {
-		if (++this->rows <= top) {
+		if (has_room()) {
 			this->count = aggval(@samples[this->name, this->function]);
-			printf("%10d %8s  %-16s %s\n", this->count, format_percent(this->count, aggsum(@samples)),
-			    this->name, this->function);
+			row("summary_samples", "SAMPLES", this->count,
+			    "SHARE", as_percent(this->count, aggsum(@samples)), "NAME", this->name,
+			    "FUNCTION", this->function);
 		}
 	}
 }
@@ -226,14 +249,12 @@ END
 /has_disks/
 {
 	printf("\nDisk I/O (io_latency, iosnoop): %d\n", aggsum(@requests));
-	printf("%10s %8s %8s  %s\n", "REQUESTS", "SIZE", "MEAN", "DEVICE");
 	this->rows = 0;
 	for (this->name : @requests) {
-		this->time = aggval(@latency[this->name]);
-		if (++this->rows <= top) {
-			printf("%10d %8s %8s  %s\n", aggval(@requests[this->name]),
-			    format_size(aggval(@bytes[this->name])),
-			    this->time > 0 ? format_duration(this->time) : "-", this->name);
+		if (has_room()) {
+			row("summary_disks", "REQUESTS", aggval(@requests[this->name]),
+			    "SIZE", as_size(aggval(@bytes[this->name])),
+			    "MEAN", measured(aggval(@latency[this->name])), "DEVICE", this->name);
 		}
 	}
 }
@@ -242,12 +263,11 @@ END
 /has_slices/
 {
 	printf("\nSlices (span_summary): %d\n", aggsum(@slices));
-	printf("%10s %8s  %s\n", "COUNT", "SELF", "SLICE");
 	this->rows = 0;
 	for (this->name : @self_time) {
-		if (++this->rows <= top) {
-			printf("%10d %8s  %s\n", aggval(@slices[this->name]),
-			    format_duration(aggval(@self_time[this->name])), this->name);
+		if (has_room()) {
+			row("summary_slices", "COUNT", aggval(@slices[this->name]),
+			    "SELF", as_duration(aggval(@self_time[this->name])), "SLICE", this->name);
 		}
 	}
 }
@@ -256,9 +276,15 @@ END
 /agglen(@others) > 0/
 {
 	printf("\nOther probes (dtq info): %d\n", aggsum(@others));
-	printf("%10s  %s\n", "FIRINGS", "PROBE");
-	trunc(@others, top);
-	printa("%@10d  %s:%s:%s:%s\n", @others);
+	this->rows = 0;
+	for (this->provider, this->module, this->function, this->name : @others) {
+		if (has_room()) {
+			this->count = aggval(@others[this->provider, this->module, this->function, this->name]);
+			row("summary_probes", "FIRINGS", this->count, "PROBE",
+			    colon(colon(this->provider, this->module), colon(this->function, this->name)));
+		}
+	}
+	trunc(@others, row_limit[$top]);
 }
 
 END

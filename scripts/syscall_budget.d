@@ -23,13 +23,9 @@ proc:::exit, syscall::exit_group:entry
 }
 
 END
-/agglen(@syscalls) > 0/
 {
-	printf("%-24s %10s\n", "SYSCALL", "CALLS");
-	printa("%-24s %@10d\n", @syscalls);
-}
-
-END
-{
+	for (this->budget_call : @syscalls) {
+		row("syscalls", "SYSCALL", this->budget_call, "CALLS", aggval(@syscalls[this->budget_call]));
+	}
 	assert(aggsum(@syscalls) <= $max_calls, "there were too many system calls");
 }

@@ -16,10 +16,31 @@
 #pragma D parameter name "" "Only threads of this name"
 #pragma D parameter top 20 "The most rows to print; 0 for all"
 
-inline int top = row_limit[$top];
-
 self uint64_t entered;
 self int is_in_call;
+
+function void measure(int64_t time)
+{
+	@total[probefunc] = sum(time);
+	@calls[probefunc] = count();
+	@median[probefunc] = percentile(time, 50);
+	@p99[probefunc] = percentile(time, 99);
+	@longest[probefunc] = max(time);
+	if ($call != "*") {
+		@spread[probefunc] = quantize(time);
+	}
+}
+
+function void show(string call)
+{
+	int64_t calls = aggval(@calls[call]);
+	int64_t total = aggval(@total[call]);
+
+	row("call_latency", "SYSCALL", call, "CALLS", calls, "TOTAL", as_duration(total),
+	    "SHARE", as_percent(total, aggsum(@total)), "MEAN", as_duration(total / calls),
+	    "MEDIAN", as_duration(aggval(@median[call])), "P99", as_duration(aggval(@p99[call])),
+	    "MAX", as_duration(aggval(@longest[call])));
+}
 
 syscall::$call:entry
 /is_named[$name]/
@@ -32,43 +53,23 @@ syscall::$call:entry
 syscall::$call:return
 /self->is_in_call/
 {
-	this->time = timestamp - self->entered;
 	self->is_in_call = 0;
-	if (this->time == 0) {
+	if (timestamp == self->entered) {
 		@untimed = count();
 	} else {
-		@total[probefunc] = sum(this->time);
-		@calls[probefunc] = count();
-		@median[probefunc] = percentile(this->time, 50);
-		@p99[probefunc] = percentile(this->time, 99);
-		@longest[probefunc] = max(this->time);
-		if ($call != "*") {
-			@spread[probefunc] = quantize(this->time);
-		}
+		measure(timestamp - self->entered);
 	}
 }
 
 END
 {
-	printf("%-20s %9s %8s %6s %8s %8s %8s %8s\n", "SYSCALL", "CALLS", "TOTAL", "SHARE", "MEAN",
-	    "MEDIAN", "P99", "MAX");
-	this->rows = 0;
-	this->all = aggsum(@total);
+	this->rank = 0;
 	for (this->call : @total) {
-		this->total = aggval(@total[this->call]);
-		this->calls = aggval(@calls[this->call]);
-		if (++this->rows <= top) {
-			printf("%-20s %9d %8s %6s %8s %8s %8s %8s\n", this->call, this->calls,
-			    format_duration(this->total), format_percent(this->total, this->all),
-			    format_duration(this->total / this->calls),
-			    format_duration(aggval(@median[this->call])),
-			    format_duration(aggval(@p99[this->call])),
-			    format_duration(aggval(@longest[this->call])));
+		if (++this->rank <= row_limit[$top]) {
+			show(this->call);
 		}
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
-	}
+	print_rows_left_out(agglen(@total), $top);
 	if (aggval(@untimed) > 0) {
 		printf("Calls that seem to take no time, and are left out: %d. strace needs -T.\n",
 		    aggval(@untimed));
@@ -76,5 +77,7 @@ END
 	}
 	if ($call != "*") {
 		printa("\n%s, in nanoseconds:\n%@d", @spread);
+	} else {
+		trunc(@spread);
 	}
 }

@@ -19,7 +19,29 @@
 #pragma D parameter stacks 3 "The most stacks to print for each call"
 #pragma D parameter frames 10 "The most frames of a stack"
 
-inline int top = row_limit[$top];
+function void show(string call, int64_t calls, string name, dt_stack_t frames)
+{
+	row("call_stacks", "SYSCALL", call, "CALLS", calls,
+	    "SHARE", as_percent(calls, aggval(@calls[call])), "NAME", name, "STACK", frames);
+}
+
+function void show_stacks_of(string call)
+{
+	int64_t rank = 0;
+	int64_t rest = aggval(@calls[call]);
+
+	for (this->of, this->name, this->stack : @stacks) {
+		if (this->of == call && ++rank <= $stacks) {
+			int64_t calls = aggval(@stacks[call, this->name, this->stack]);
+
+			show(call, calls, this->name, this->stack);
+			rest -= calls;
+		}
+	}
+	if (rest > 0) {
+		show(call, rest, "(other stacks)", (dt_stack_t)"");
+	}
+}
 
 syscall::$call:entry
 /is_named[$name]/
@@ -30,30 +52,16 @@ syscall::$call:entry
 
 END
 {
-	this->rows = 0;
+	this->rank = 0;
 	for (this->call : @calls) {
-		this->calls = aggval(@calls[this->call]);
-		if (++this->rows <= top) {
-			printf("%sCalls of %s: %d\n", this->rows > 1 ? "\n" : "", this->call, this->calls);
-			this->shown = 0;
-			this->rest = 0;
-			for (this->of, this->name, this->stack : @stacks) {
-				this->count = aggval(@stacks[this->of, this->name, this->stack]);
-				if (this->of == this->call && ++this->shown <= $stacks) {
-					printf("\n  %d (%s) in %s:%-6k", this->count,
-					    format_percent(this->count, this->calls), this->name, this->stack);
-				} else if (this->of == this->call) {
-					this->rest += this->count;
-				}
-			}
-			if (this->rest > 0) {
-				printf("\n  %d (%s) from other stacks\n", this->rest,
-				    format_percent(this->rest, this->calls));
-			}
+		if (++this->rank <= row_limit[$top]) {
+			printf("%sCalls of %s: %d\n", this->rank > 1 ? "\n" : "", this->call,
+			    aggval(@calls[this->call]));
+			show_stacks_of(this->call);
 		}
 	}
-	if (this->rows > top) {
-		printf("\nKinds of call left out: %d. Use top=0 for all.\n", this->rows - top);
+	if (this->rank > row_limit[$top]) {
+		printf("\nKinds of call left out: %d. Use top=0 for all.\n", this->rank - $top);
 	}
 	/* This prints no text, and gives --format folded all the stacks. */
 	printa("", @stacks);

@@ -2,9 +2,9 @@
  * syscall_time: a system call's time on and off the CPU, and its long waits.
  *
  * A call is slow because it computes, because it waits once for long, or because it waits often.
- * Each wait longer than the threshold is printed with the stack at which the thread left the CPU,
- * and each call longer than it with its totals. At the end come the totals for each call, and
- * histograms of the stretches on and off the CPU, in nanoseconds.
+ * Each wait longer than the threshold gets a row, "slept" or "preempted", with the stack at which
+ * the thread left the CPU. So does each call longer than it, "returned", with its totals. At the end
+ * come the totals for each call, and histograms of the stretches on and off the CPU, in nanoseconds.
  *
  * Example: dtq -s syscall_time -c 'mv big /mnt/other' call='rename*' threshold=5ms
  */
@@ -16,11 +16,43 @@
 #pragma D parameter threshold 1ms "Waits longer than this show their stack"
 
 inline int has_switches = recorded("sched:::on-cpu") && recorded("sched:::off-cpu");
-inline string if_switches[string text] = has_switches ? text : "-";
+inline dt_stack_t no_stack = (dt_stack_t)"";
 
 self string call;
 self uint64_t entered, since, off_cpu;
 self int waits, is_off, was_preempted;
+self dt_stack_t stack, ustack;
+
+/* A wait has stacks, and a whole call has a time on the CPU and a time off it. */
+function void show_long(string event, int64_t time, int is_wait)
+{
+	row("long_times", "TIME", seconds_since(began), "NAME", execname, "TID", as_key(tid),
+	    "CALL", self->call, "EVENT", event, "TOOK", as_duration(time),
+	    "ON CPU", has_switches && !is_wait ? as_duration(time - self->off_cpu) : NULL,
+	    "OFF CPU", has_switches && !is_wait ? as_duration(self->off_cpu) : NULL,
+	    "WAITS", has_switches && !is_wait ? self->waits : NULL,
+	    "STACK", is_wait ? self->stack : no_stack, "USTACK", is_wait ? self->ustack : no_stack);
+}
+
+function void show_totals(string call)
+{
+	int64_t total = aggval(@total[call]);
+	int64_t off_cpu = aggval(@off_cpu[call]);
+	int64_t waits = aggval(@waits[call]);
+
+	row("call_times", "CALL", call, "COUNT", aggval(@calls[call]), "TOTAL", as_duration(total),
+	    "ON CPU", has_switches ? as_duration(total - off_cpu) : NULL,
+	    "OFF CPU", has_switches ? as_duration(off_cpu) : NULL,
+	    "WAITS", has_switches ? waits : NULL,
+	    "LONGEST", as_duration(aggval(@longest[call])));
+}
+
+function void caveat(string format, int64_t count)
+{
+	if (count > 0) {
+		printf(format, count);
+	}
+}
 
 BEGIN
 {
@@ -52,8 +84,8 @@ sched:::off-cpu
 	@stretches["on the CPU"] = quantize(timestamp - self->since);
 	self->since = timestamp;
 	self->is_off = 1;
-	self->stack = recorded("stack") ? stack() : (dt_stack_t)"";
-	self->ustack = recorded("ustack") ? ustack() : (dt_stack_t)"";
+	self->stack = recorded("stack") ? stack() : no_stack;
+	self->ustack = recorded("ustack") ? ustack() : no_stack;
 }
 
 sched:::on-cpu
@@ -66,15 +98,7 @@ sched:::on-cpu
 	self->since = timestamp;
 	self->is_off = 0;
 	if (this->wait > $threshold) {
-		printf("%12s  %s %d: %s %s for %s\n", format_quotient(timestamp - began, 1000000000, 6),
-		    execname, tid, self->call, self->was_preempted ? "was preempted" : "slept",
-		    format_duration(this->wait));
-		for (this->frame : self->stack) {
-			printf("%16s%a\n", "", this->frame);
-		}
-		for (this->frame : self->ustack) {
-			printf("%16s%a\n", "", this->frame);
-		}
+		show_long(self->was_preempted ? "preempted" : "slept", this->wait, 1);
 	}
 }
 
@@ -87,14 +111,7 @@ syscall::$call:return
 		@stretches["on the CPU"] = quantize(timestamp - self->since);
 	}
 	if (this->total > $threshold) {
-		printf("%12s  %s %d: %s took %s", format_quotient(timestamp - began, 1000000000, 6),
-		    execname, tid, self->call, format_duration(this->total));
-		if (has_switches) {
-			printf(": %s on the CPU, %s off it in %d wait%s",
-			    format_duration(this->total - self->off_cpu), format_duration(self->off_cpu),
-			    self->waits, self->waits == 1 ? "" : "s");
-		}
-		printf("\n");
+		show_long("returned", this->total, 0);
 	}
 	@total[self->call] = sum(this->total);
 	@calls[self->call] = count();
@@ -107,39 +124,27 @@ syscall::$call:return
 
 END
 {
-	printf("\n%-24s %9s %9s %9s %9s %9s %9s\n", "CALL", "COUNT", "TOTAL", "ON CPU", "OFF CPU",
-	    "WAITS", "LONGEST");
 	for (this->call : @total) {
-		this->total = aggval(@total[this->call]);
-		this->wait = aggval(@off_cpu[this->call]);
-		printf("%-24s %9d %9s %9s %9s %9s %9s\n", this->call, aggval(@calls[this->call]),
-		    format_duration(this->total), if_switches[format_duration(this->total - this->wait)],
-		    if_switches[format_duration(this->wait)],
-		    if_switches[lltostr(aggval(@waits[this->call]))],
-		    format_duration(aggval(@longest[this->call])));
+		show_totals(this->call);
 	}
-	if (aggval(@entered) > aggsum(@calls)) {
-		printf("Calls that did not return, and are not in the table: %d\n",
-		    aggval(@entered) - aggsum(@calls));
-	}
-	if (aggval(@lost_switches)) {
-		printf("Waits that count as time on the CPU, since the trace lacks their end: %d\n",
-		    aggval(@lost_switches));
-	}
+	caveat("Calls that did not return, and are not in the table: %d\n",
+	    aggval(@entered) - aggsum(@calls));
+	caveat("Waits that count as time on the CPU, since the trace lacks their end: %d\n",
+	    aggval(@lost_switches));
 	if (!has_switches) {
 		printf("Not recorded: switches, so time on and off the CPU cannot be told apart.\n");
-	}
-	if (has_switches && aggval(@unswitched)) {
-		printf("Calls that count as time on the CPU, since their trace has no switches: %d\n",
+		trunc(@stretches);
+	} else {
+		caveat("Calls that count as time on the CPU, since their trace has no switches: %d\n",
 		    aggval(@unswitched));
+		if (!recorded("stack", "sched:::off-cpu")) {
+			printf("Not recorded: kernel stacks.\n");
+		}
+		if (!recorded("ustack", "sched:::off-cpu")) {
+			printf("Not recorded: user stacks.\n");
+		}
+		printa(@stretches);
 	}
-	if (has_switches && !recorded("stack", "sched:::off-cpu")) {
-		printf("Not recorded: kernel stacks.\n");
-	}
-	if (has_switches && !recorded("ustack", "sched:::off-cpu")) {
-		printf("Not recorded: user stacks.\n");
-	}
-	printa(@stretches);
 	trunc(@entered);
 	trunc(@unswitched);
 	trunc(@lost_switches);

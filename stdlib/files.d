@@ -2,7 +2,7 @@
  * The files and directories of the process in which a probe fires. follow_files.d keeps track of
  * them, if the script reads one of these.
  *
- * Provides: fds cwd root fileinfo_t fi_*
+ * Provides: fds fd_path cwd root fileinfo_t fi_*
  */
 
 typedef struct fileinfo {
@@ -32,6 +32,10 @@ translator fileinfo_t < struct descriptor *fd > {
 };
 
 inline fileinfo_t fds[int fd] = xlate <fileinfo_t> ((struct descriptor *)(long)fd);
+
+/* Unlike fds[], it can be used on a trace that has no strings. */
+inline string fd_path[int fd] =
+    recorded("memory", "syscall::openat:entry") ? __file_path((long)fd) : "<unknown>";
 
 inline string cwd = __directory();
 inline string root = __root();

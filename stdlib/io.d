@@ -1,7 +1,7 @@
 /*
  * The types and flags of the io provider's arguments.
  *
- * Provides: bufinfo_t devinfo_t b_iodone B_*
+ * Provides: bufinfo_t devinfo_t b_iodone B_* io_operation
  */
 
 #pragma D depends_on library types.d
@@ -43,3 +43,7 @@ inline int B_PHYS = 0x20;
 inline int B_FLUSH = 0x1000000;
 inline int B_DISCARD = 0x2000000;
 inline int B_META = 0x4000000;
+
+inline string io_operation[int flags, size_t size] =
+    flags & B_DISCARD ? "discard" : flags & B_READ ? "read" :
+    flags & B_FLUSH && size == 0 ? "flush" : "write";

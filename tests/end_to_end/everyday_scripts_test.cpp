@@ -68,8 +68,8 @@ TEST_CASE("everyday scripts: the calls and files of io_threads") {
   const Stage stage({"io_threads"});
   const std::string folder = std::filesystem::canonical(stage.path());
   in_each_way(stage, "./io_threads 40 .", [&](const Report& report) {
-    check_lines(report("opensnoop"), {{"* io-opener ENOENT r " + folder + "/missing", 20},
-                                      {"* fd * w+ " + folder + "/[ab]", 2}});
+    check_lines(report("opensnoop"), {{"* io-opener ENOENT - r " + folder + "/missing", 20},
+                                      {"* ok [3-9] w+ " + folder + "/[ab]", 2}});
     check_lines(report("errinfo call=openat"),
                 {{"20 io-opener openat ENOENT No such file or directory", 1}});
     // Three rounds of the sizes 1 to 4096, and then 1.
@@ -90,12 +90,15 @@ TEST_CASE("everyday scripts: the processes and signals of a shell") {
   in_each_way(stage, "/bin/sh job", [&](const Report& report) {
     check_lines(report("execsnoop"), {{"* /bin/sh *", 4}, {"* /bin/echo a b", 1}});
     check_lines(report("execsnoop failed=1"), {{"* sh ENOENT /missing", 1}});
-    check_lines(report("killsnoop"), {{"* sh SIGKILL *", 1}, {"* sh 0 * ok", 1}});
+    check_lines(report("killsnoop"), {{"* sh SIGKILL process *", 1}, {"* sh 0 process * ok", 1}});
     const std::string tree = report("process_tree");
-    check_lines(tree, {{"*s 0 /bin/sh job", 1}, {"*s killed /bin/sh -c kill*", 1}, {"?*", 6}});
+    check_lines(tree, {{"*s exited 0 /bin/sh job", 1},
+                       {"*s killed - /bin/sh -c kill*", 1},
+                       {"[1-9]* /bin/*", 5}});
     CHECK_MESSAGE(tree.find(" 3    /bin/sh -c /bin/echo") != std::string::npos, tree);
     CHECK_MESSAGE(tree.find(" 0      /bin/echo a b") != std::string::npos, tree);
-    check_lines(report("summary"), {{"Processes *: forks 4, execs 5, exits 5", 1}});
+    // Five processes of one thread each, from four forks, with five execs and five exits.
+    check_lines(report("summary"), {{"*s 5 5 4 5 5 *", 1}});
   });
 }
 
@@ -105,7 +108,7 @@ TEST_CASE("everyday scripts: connections shows the addresses that the program us
     const std::string shown = report("connections");
     std::istringstream said(read_file(stage.path() / "said"));
     for (std::string call, address, result; said >> call >> address >> result;) {
-      result = call == "accept" ? "fd *" : result;
+      result = call == "accept" ? "ok [0-9]*" : result.append(" -");
       check_lines(shown, {{fmt::format("* sockets {} * {} {}", call, result, address), 1}});
     }
     check_lines(shown, {{"* sockets *", 7}});

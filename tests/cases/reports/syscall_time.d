@@ -2,14 +2,15 @@
 // run: dtq -s syscall_time -r two_cpus.ftrace call=futex threshold=7ms
 // run: dtq -s syscall_time -r two_cpus.ftrace threshold=11ms | grep -v '|'
 // run: dtq -s syscall_time -r two_cpus.ftrace call=nonesuch 2>&1 | grep -o 'error.*'
-// stdout:     0.024000  app 100: futex slept for 8.00ms
-// stdout:                 vmlinux`__schedule
-// stdout:                 vmlinux`futex_wait
-// stdout:                 vmlinux`do_syscall_64
-// stdout:     0.025000  app 100: futex took 11.0ms: 3.00ms on the CPU, 8.00ms off it in 1 wait
+// stdout:     TIME  NAME  TID  CALL   EVENT       TOOK  ON CPU  OFF CPU  WAITS
+// stdout: 0.024000  app   100  futex  slept     8.00ms       -        -      -
+// stdout:     vmlinux`__schedule
+// stdout:     vmlinux`futex_wait
+// stdout:     vmlinux`do_syscall_64
+// stdout: 0.025000  app   100  futex  returned  11.0ms  3.00ms   8.00ms      1
 // stdout:
-// stdout: CALL                         COUNT     TOTAL    ON CPU   OFF CPU     WAITS   LONGEST
-// stdout: futex                            1    11.0ms    3.00ms    8.00ms         1    11.0ms
+// stdout: CALL   COUNT   TOTAL  ON CPU  OFF CPU  WAITS  LONGEST
+// stdout: futex      1  11.0ms  3.00ms   8.00ms      1   11.0ms
 // stdout: Not recorded: user stacks.
 // stdout:
 // stdout:   off the CPU                                       $
@@ -26,10 +27,9 @@
 // stdout:          2097152 |                                         0        $
 // stdout:
 // stdout:
-// stdout:
-// stdout: CALL                         COUNT     TOTAL    ON CPU   OFF CPU     WAITS   LONGEST
-// stdout: futex                            1    11.0ms    3.00ms    8.00ms         1    11.0ms
-// stdout: write                            2    8.00ms    8.00ms       0ns         0    7.00ms
+// stdout: CALL   COUNT   TOTAL  ON CPU  OFF CPU  WAITS  LONGEST
+// stdout: futex      1  11.0ms  3.00ms   8.00ms      1   11.0ms
+// stdout: write      2  8.00ms  8.00ms      0ns      0   7.00ms
 // stdout: Calls that did not return, and are not in the table: 1
 // stdout: Not recorded: user stacks.
 // stdout:

@@ -1,8 +1,8 @@
 // The reads take 1.1 and 3.3 ms, and the write 20 ms.
 // run: dtq -s io_latency -r disks.ftrace
-// stdout: DEVICE     OP          COUNT      SIZE     MEAN   MEDIAN      P99      MAX
-// stdout: 8:0        read            2   12.0KiB   2.20ms   1.10ms   3.30ms   3.30ms
-// stdout: 8:16       write           1   64.0KiB   20.0ms   20.0ms   20.0ms   20.0ms
+// stdout: DEVICE  OP     COUNT     SIZE    MEAN  MEDIAN     P99     MAX
+// stdout: 8:0     read       2  12.0KiB  2.20ms  1.10ms  3.30ms  3.30ms
+// stdout: 8:16    write      1  64.0KiB  20.0ms  20.0ms  20.0ms  20.0ms
 // stdout: Not complete when the trace ended: 1.
 // stdout:
 // stdout: 8:0 read, in microseconds:

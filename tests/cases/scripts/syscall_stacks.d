@@ -4,31 +4,29 @@
 // run: dtq -s syscall_stacks -r callers.strace call=write --format folded
 // run: dtq -s syscall_stacks -r build.strace 2>&1 | grep -o 'error.*'
 // stdout: Calls of write: 3
-// stdout:
-// stdout:   2 (66.7%) in app:
-// stdout:       libc.so.6`write+0x10
-// stdout:       app`put+0x8
-// stdout:       app`main+0x20
-// stdout:
-// stdout:   1 (33.3%) in app:
-// stdout:       libc.so.6`write+0x10
-// stdout:       app`warn+0x4
-// stdout:       app`main+0x40
+// stdout: SYSCALL  CALLS  SHARE  NAME
+// stdout: write        2  66.7%  app
+// stdout:     libc.so.6`write+0x10
+// stdout:     app`put+0x8
+// stdout:     app`main+0x20
+// stdout: write        1  33.3%  app
+// stdout:     libc.so.6`write+0x10
+// stdout:     app`warn+0x4
+// stdout:     app`main+0x40
 // stdout:
 // stdout: Calls of execve: 1
-// stdout:
-// stdout:   1 (100.0%) in <unknown>:
-// stdout:       libc.so.6`execve+0x7
+// stdout: SYSCALL  CALLS   SHARE  NAME
+// stdout: execve       1  100.0%  <unknown>
+// stdout:     libc.so.6`execve+0x7
 // stdout:
 // stdout: Kinds of call left out: 1. Use top=0 for all.
 // stdout:
 // stdout: Calls of write: 3
-// stdout:
-// stdout:   2 (66.7%) in app:
-// stdout:       libc.so.6`write+0x10
-// stdout:       app`put+0x8
-// stdout:
-// stdout:   1 (33.3%) from other stacks
+// stdout: SYSCALL  CALLS  SHARE  NAME
+// stdout: write        2  66.7%  app
+// stdout:     libc.so.6`write+0x10
+// stdout:     app`put+0x8
+// stdout: write        1  33.3%  (other stacks)
 // stdout:
 // stdout: Kinds of call left out: 2. Use top=0 for all.
 // stdout:
