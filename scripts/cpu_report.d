@@ -30,6 +30,7 @@ inline int has_hard = recorded("intr:hard::entry") && recorded("intr:hard::retur
 inline int has_vectors = recorded("intr:vector::entry") && recorded("intr:vector::return");
 inline int has_soft = recorded("intr:soft::entry") && recorded("intr:soft::return");
 inline int has_faults = recorded("vminfo:::as_fault") && recorded("vminfo:::as_fault_done");
+inline int has_first_level = has_hard || has_vectors || has_faults;
 inline int has_dispatch = recorded("event:::rcu_utilization");
 
 /* A timeline on which one thing happens at a time. perf may give a fault no CPU. */
@@ -49,14 +50,10 @@ inline int is_timed_interrupt =
     probemod == "soft" ? has_soft : probemod == "hard" ? has_hard : has_vectors;
 inline int interrupt_level = probemod == "soft" ? SECOND_LEVEL : FIRST_LEVEL;
 
-inline string ms[int64_t ns] = format_quotient(ns, 1000000, 3);
-inline string us[int64_t ns] = format_quotient(ns, 1000, 1);
-inline int is_shown[int row] = row <= top;
-
 /* Threads get numbers of their own, since the kernel uses a tid again. */
-int threads, number_of[int], tid_of[int], pid_of[int], first_mode[int];
-string name_of[int];
-int64_t between_dispatches, lost_switches;
+int threads, number_of[int], tid_of[int], pid_of[int], first_mode[int], has_idle;
+string name_of[int], process_name[int];
+int64_t between_dispatches, lost_switches, duration, busy, total;
 
 /* By lane: the time of its last event, and what has been going on since. */
 uint64_t since[int];
@@ -73,6 +70,80 @@ this int64_t elapsed;
 /* For a thread that is in an interrupt or a fault, the innermost. */
 inline string its_source = self->depth ? self->source[self->depth] : "fault";
 inline string its_handler = self->depth ? self->handler[self->depth] : "page fault";
+
+function void know_thread()
+{
+	if (!self->number) {
+		if (!number_of[tid]) {
+			number_of[tid] = ++threads;
+			tid_of[threads] = tid;
+		}
+		self->number = number_of[tid];
+		self->mode = tid == 0 ? IDLE : first_mode[self->number] ? KERNEL : UNDECIDED;
+	}
+	if (self->name != execname || self->pid != pid) {
+		name_of[self->number] = self->name = execname;
+		pid_of[self->number] = self->pid = pid;
+	}
+}
+
+/* Some events say what came before them, even where its beginning is not in the trace. */
+function int was_doing()
+{
+	if (probeprov == "syscall" && has_calls && self->mode != UNDECIDED) {
+		return probename == "return" ? KERNEL : self->mode == KERNEL ? UNKNOWN : self->mode;
+	}
+	if (probeprov == "intr" && probename == "return" && is_timed_interrupt) {
+		return interrupt_level;
+	}
+	if (probename == "off-cpu" && self->is_in_scheduler) {
+		return DISPATCH;
+	}
+	return probename == "as_fault" && self->is_faulting ? self->mode : self->doing;
+}
+
+function void charge(int its_lane, int doing, int64_t time)
+{
+	@time[self->number, its_lane, doing] = sum(time);
+	if (doing == UNDECIDED) {
+		self->undecided_time += time;
+	} else if (doing == KERNEL && self->call != NULL) {
+		self->call_time += time;
+		@call_time[self->number, self->call] = sum(time);
+	} else if (doing == FIRST_LEVEL || doing == SECOND_LEVEL) {
+		if (self->depth) {
+			self->handler_time[self->depth] += time;
+		} else {
+			self->fault_time += time;
+		}
+		if (self->depth || self->is_faulting) {
+			@handler_time[its_source, its_handler] = sum(time);
+		}
+	}
+}
+
+function void set_mode(int before, int after)
+{
+	if (!first_mode[self->number]) {
+		first_mode[self->number] = before;
+	}
+	self->mode = after;
+}
+
+function void count_handler(string source, string name, int64_t calls, int64_t time)
+{
+	@handler_calls[source, name] = sum(calls);
+	@handler_time[source, name] = sum(time);
+}
+
+/* For a run of a handler whose start and end are both in the trace. */
+function void time_handler(string source, string name, int64_t time)
+{
+	@whole_handlers[source, name] = count();
+	@least_handler[source, name] = min(time);
+	@mean_handler[source, name] = avg(time);
+	@most_handler[source, name] = max(time);
+}
 
 BEGIN
 {
@@ -95,33 +166,10 @@ sched:::on-cpu, sched:::off-cpu, syscall:::entry, syscall:::return, intr:::entry
 vminfo:::as_fault, vminfo:::as_fault_done, event:::rcu_utilization, proc:::lwp-exit
 /has_lane/
 {
-	if (!self->number) {
-		if (!number_of[tid]) {
-			number_of[tid] = ++threads;
-			tid_of[threads] = tid;
-		}
-		self->number = number_of[tid];
-		self->mode = tid == 0 ? IDLE : first_mode[self->number] ? KERNEL : UNDECIDED;
-	}
-	if (self->name != execname || self->pid != pid) {
-		name_of[self->number] = self->name = execname;
-		pid_of[self->number] = self->pid = pid;
-	}
-
-	/* Some events say what came before them, even where its beginning is not in the trace. */
-	this->doing = self->doing;
-	if (probeprov == "syscall" && has_calls && self->mode != UNDECIDED) {
-		this->doing = probename == "return" ? KERNEL : self->mode == KERNEL ? UNKNOWN : self->mode;
-	} else if (probeprov == "intr" && probename == "return" && is_timed_interrupt) {
-		this->doing = interrupt_level;
-	} else if (probename == "off-cpu" && self->is_in_scheduler) {
-		this->doing = DISPATCH;
-	} else if (probename == "as_fault" && self->is_faulting) {
-		this->doing = self->mode;
-	}
-
+	know_thread();
 	this->was_running = self->is_running && probename != "on-cpu";
 	this->elapsed = this->was_running ? run_time - self->run_time : 0;
+	charge(this->was_running ? self->lane : lane, was_doing(), this->elapsed);
 	if (self->run_time && !self->is_running) {
 		self->came_unseen = probename != "on-cpu";
 		lost_switches += self->came_unseen;
@@ -129,23 +177,6 @@ vminfo:::as_fault, vminfo:::as_fault_done, event:::rcu_utilization, proc:::lwp-e
 		lost_switches++;
 	}
 	self->run_time = run_time;
-	@time[self->number, this->was_running ? self->lane : lane, this->doing] = sum(this->elapsed);
-
-	if (this->doing == UNDECIDED) {
-		self->undecided_time += this->elapsed;
-	} else if (this->doing == KERNEL && self->call != NULL) {
-		self->call_time += this->elapsed;
-		@call_time[self->number, self->call] = sum(this->elapsed);
-	} else if (this->doing == FIRST_LEVEL || this->doing == SECOND_LEVEL) {
-		if (self->depth) {
-			self->handler_time[self->depth] += this->elapsed;
-		} else {
-			self->fault_time += this->elapsed;
-		}
-		if (self->depth || self->is_faulting) {
-			@handler_time[its_source, its_handler] = sum(this->elapsed);
-		}
-	}
 }
 
 /* The second step changes the thread's state. */
@@ -184,11 +215,9 @@ syscall:::entry, syscall:::return
 syscall:::entry
 /has_calls/
 {
-	if (!first_mode[self->number]) {
-		first_mode[self->number] = APPLICATION;
-	}
 	/* A return from a signal handler goes straight back, and some traces show no end of it. */
-	self->mode = probefunc == "rt_sigreturn" || probefunc == "sigreturn" ? APPLICATION : KERNEL;
+	set_mode(APPLICATION,
+	    probefunc == "rt_sigreturn" || probefunc == "sigreturn" ? APPLICATION : KERNEL);
 	self->call = probefunc;
 	self->call_time = 0;
 	@thread_calls[self->number, probefunc] = count();
@@ -207,10 +236,7 @@ syscall:::return
 		@call_time[self->number, probefunc] =
 		    sum(self->mode == UNDECIDED ? self->undecided_time : this->elapsed);
 	}
-	if (!first_mode[self->number]) {
-		first_mode[self->number] = KERNEL;
-	}
-	self->mode = APPLICATION;
+	set_mode(KERNEL, APPLICATION);
 	self->call = NULL;
 }
 
@@ -221,22 +247,16 @@ intr:::entry
 	self->source[self->depth] = probemod;
 	self->handler[self->depth] = probefunc;
 	self->handler_time[self->depth] = 0;
-	@handler_calls[probemod, probefunc] = sum(1);
-	@handler_time[probemod, probefunc] = sum(0);
+	count_handler(probemod, probefunc, 1, 0);
 }
 
 intr:::return
 /is_timed_interrupt/
 {
 	if (self->depth) {
-		this->time = self->handler_time[self->depth--];
-		@whole_handlers[probemod, probefunc] = count();
-		@least_handler[probemod, probefunc] = min(this->time);
-		@mean_handler[probemod, probefunc] = avg(this->time);
-		@most_handler[probemod, probefunc] = max(this->time);
+		time_handler(probemod, probefunc, self->handler_time[self->depth--]);
 	} else {
-		@handler_calls[probemod, probefunc] = sum(1);
-		@handler_time[probemod, probefunc] = sum(self->is_faulting ? 0 : this->elapsed);
+		count_handler(probemod, probefunc, 1, self->is_faulting ? 0 : this->elapsed);
 	}
 }
 
@@ -246,18 +266,14 @@ vminfo:::as_fault
 {
 	self->is_faulting = arg0 == 1;
 	self->fault_time = 0;
-	@handler_calls["fault", "page fault"] = sum(arg0);
-	@handler_time["fault", "page fault"] = sum(0);
+	count_handler("fault", "page fault", arg0, 0);
 }
 
 vminfo:::as_fault_done
 /self->is_faulting && !self->depth/
 {
 	self->is_faulting = 0;
-	@whole_handlers["fault", "page fault"] = count();
-	@least_handler["fault", "page fault"] = min(self->fault_time);
-	@mean_handler["fault", "page fault"] = avg(self->fault_time);
-	@most_handler["fault", "page fault"] = max(self->fault_time);
+	time_handler("fault", "page fault", self->fault_time);
 }
 
 /* A fault that cannot be resolved ends in a signal. */
@@ -298,73 +314,60 @@ vminfo:::as_fault, vminfo:::as_fault_done, event:::rcu_utilization, proc:::lwp-e
 	@lanes[lane] = max(-lane);
 }
 
-/* The threads that are still running. */
-END
+/* At the end, the totals that the tables show are added up. */
+
+function void charge_running_thread(int its_lane)
 {
-	for (this->lane : @lanes) {
-		this->thread = thread_on[this->lane];
-		if (this->thread) {
-			this->elapsed = timestamp - since[this->lane];
-			this->doing = doing_on[this->lane];
-			@time[this->thread, this->lane, this->doing] = sum(this->elapsed);
-			if (this->doing == KERNEL && call_on[this->lane] != NULL) {
-				@call_time[this->thread, call_on[this->lane]] = sum(this->elapsed);
-			} else if (this->doing == FIRST_LEVEL || this->doing == SECOND_LEVEL) {
-				@handler_time[source_on[this->lane], handler_on[this->lane]] = sum(this->elapsed);
-			}
-		}
+	int thread = thread_on[its_lane], doing = doing_on[its_lane];
+	int64_t time = timestamp - since[its_lane];
+	@time[thread, its_lane, doing] = sum(time);
+	if (doing == KERNEL && call_on[its_lane] != NULL) {
+		@call_time[thread, call_on[its_lane]] = sum(time);
+	} else if (doing == FIRST_LEVEL || doing == SECOND_LEVEL) {
+		@handler_time[source_on[its_lane], handler_on[its_lane]] = sum(time);
 	}
 }
 
-/* The totals that the tables show. */
-END
+function void add_to_cpu(int its_lane, int kind, int64_t time)
 {
-	for (this->thread, this->lane, this->kind : @time) {
-		this->elapsed = aggval(@time[this->thread, this->lane, this->kind]);
-		if (this->kind == UNDECIDED) {
-			this->kind = first_mode[this->thread] ? first_mode[this->thread] : UNKNOWN;
+	@spent[its_lane, kind] = sum(time);
+	@spent[its_lane, BUSY] = sum(kind != IDLE ? time : 0);
+}
+
+function void add_to_thread(int thread, int kind, int64_t time)
+{
+	int mode = kind == APPLICATION || kind == KERNEL || kind == UNKNOWN ? kind : OTHER;
+	@threads[thread] = sum(time);
+	@by_thread[thread, mode] = sum(time);
+	@names[name_of[thread]] = sum(time);
+	@by_name[name_of[thread], mode] = sum(time);
+	@processes[pid_of[thread]] = sum(time);
+	@by_process[pid_of[thread], mode] = sum(time);
+}
+
+function void add_up_times()
+{
+	int thread, its_lane, kind;
+	for (its_lane : @lanes) {
+		if (thread_on[its_lane]) {
+			charge_running_thread(its_lane);
 		}
-		@spent[ALL, this->kind] = sum(this->elapsed);
-		@spent[ALL, BUSY] = sum(this->kind != IDLE ? this->elapsed : 0);
+	}
+	for (thread, its_lane, kind : @time) {
+		int64_t time = aggval(@time[thread, its_lane, kind]);
+		if (kind == UNDECIDED) {
+			kind = first_mode[thread] ? first_mode[thread] : UNKNOWN;
+		}
+		add_to_cpu(ALL, kind, time);
 		if (has_cpus) {
-			@spent[this->lane, this->kind] = sum(this->elapsed);
-			@spent[this->lane, BUSY] = sum(this->kind != IDLE ? this->elapsed : 0);
+			add_to_cpu(its_lane, kind, time);
 		}
-		if (tid_of[this->thread] == 0) {
+		if (tid_of[thread] == 0) {
 			has_idle = 1;
 		} else {
-			if (this->kind != APPLICATION && this->kind != KERNEL && this->kind != UNKNOWN) {
-				this->kind = OTHER;
-			}
-			@threads[this->thread] = sum(this->elapsed);
-			@by_thread[this->thread, this->kind] = sum(this->elapsed);
-			@names[name_of[this->thread]] = sum(this->elapsed);
-			@by_name[name_of[this->thread], this->kind] = sum(this->elapsed);
-			@processes[pid_of[this->thread]] = sum(this->elapsed);
-			@by_process[pid_of[this->thread], this->kind] = sum(this->elapsed);
+			add_to_thread(thread, kind, time);
 		}
 	}
-	for (this->thread : @threads) {
-		this->pid = pid_of[this->thread];
-		@name_threads[name_of[this->thread]] = count();
-		@process_threads[this->pid] = count();
-		if (tid_of[this->thread] == this->pid || aggval(@process_threads[this->pid]) == 1) {
-			process_name[this->pid] = name_of[this->thread];
-		}
-	}
-	for (this->thread, this->call : @thread_calls) {
-		this->count = aggval(@thread_calls[this->thread, this->call]);
-		this->elapsed = aggval(@call_time[this->thread, this->call]);
-		@calls[this->call] = sum(this->elapsed);
-		@call_counts[this->call] = sum(this->count);
-		@process_calls[pid_of[this->thread], this->call] = sum(this->elapsed);
-		@process_call_counts[pid_of[this->thread], this->call] = sum(this->count);
-	}
-	for (this->thread, this->lane : @thread_dispatches) {
-		@process_dispatches[pid_of[this->thread], this->lane] =
-		    sum(aggval(@thread_dispatches[this->thread, this->lane]));
-	}
-
 	duration = timestamp - began;
 	busy = aggval(@spent[ALL, BUSY]);
 	total = has_cpus ? duration * agglen(@lanes) : busy;
@@ -372,12 +375,54 @@ END
 	@spent[ALL, TOTAL] = sum(total);
 }
 
-/* The report. The values here only set the order of its rows. */
-END
+function void add_up_counts()
 {
+	int thread, its_lane;
+	string call;
+	for (thread : @threads) {
+		int process = pid_of[thread];
+		@name_threads[name_of[thread]] = count();
+		@process_threads[process] = count();
+		if (tid_of[thread] == process || aggval(@process_threads[process]) == 1) {
+			process_name[process] = name_of[thread];
+		}
+	}
+	for (thread, call : @thread_calls) {
+		int64_t calls = aggval(@thread_calls[thread, call]);
+		int64_t time = aggval(@call_time[thread, call]);
+		@calls[call] = sum(time);
+		@call_counts[call] = sum(calls);
+		@process_calls[pid_of[thread], call] = sum(time);
+		@process_call_counts[pid_of[thread], call] = sum(calls);
+	}
+	for (thread, its_lane : @thread_dispatches) {
+		@process_dispatches[pid_of[thread], its_lane] =
+		    sum(aggval(@thread_dispatches[thread, its_lane]));
+	}
+}
+
+/* The report. */
+
+inline int64_t if_calls[int64_t time] = has_calls ? as_duration(time) : NULL;
+inline double of_busy[int64_t time] = as_percent(time, busy, 2);
+inline double of_cpu[int processor, int kind] =
+    as_percent(aggval(@spent[processor, kind]), duration, 2);
+
+function void print_summary()
+{
+	int64_t repeats = aggsum(@redispatches);
+	row("cpu_summary", "ELAPSED", as_duration(duration), "CPUS", has_cpus ? agglen(@lanes) : NULL,
+	    "DISPATCHES", aggsum(@dispatches),
+	    "BETWEEN DISPATCHES", repeats ? as_duration(between_dispatches / repeats) : NULL,
+	    "AFFINITY", has_cpus ? as_percent(aggsum(@same_cpu), repeats) : NULL);
+}
+
+function void print_kinds()
+{
+	/* The values only set the order of the rows. */
 	@kinds[APPLICATION, "Application", has_calls] = max(10);
 	@kinds[KERNEL, "Kernel", has_calls] = max(9);
-	@kinds[FIRST_LEVEL, "First-level interrupts", has_hard || has_vectors || has_faults] = max(8);
+	@kinds[FIRST_LEVEL, "First-level interrupts", has_first_level] = max(8);
 	@kinds[SECOND_LEVEL, "Second-level interrupts", has_soft] = max(7);
 	@kinds[DISPATCH, "Dispatch", has_dispatch] = max(6);
 	@kinds[UNKNOWN, "Threads in an unknown mode", 1] = max(5);
@@ -386,159 +431,136 @@ END
 	@kinds[UNTRACED, "Not traced", has_cpus] = max(2);
 	@kinds[TOTAL, "Total", 1] = max(1);
 
-	printf("Summary of %s", format_duration(duration));
-	if (has_cpus) {
-		printf(" on %d CPU%s", agglen(@lanes), agglen(@lanes) == 1 ? "" : "s");
+	int kind, is_recorded, lacks_some;
+	string name;
+	for (kind, name, is_recorded : @kinds) {
+		int64_t time = aggval(@spent[ALL, kind]);
+		lacks_some |= !is_recorded;
+		row("cpu_kinds", "KIND", name, "TIME", is_recorded ? as_duration(time) : NULL,
+		    "OF TOTAL", is_recorded ? as_percent(time, total, 2) : NULL,
+		    "OF BUSY", is_recorded && kind <= BUSY ? of_busy[time] : NULL);
 	}
-	printf("\n%-28s %12s %8s %8s\n", "", "MS", "OF TOTAL", "OF BUSY");
-	for (this->kind, this->name, this->is_recorded : @kinds) {
-		this->elapsed = aggval(@spent[ALL, this->kind]);
-		if (this->is_recorded) {
-			printf("%-28s %12s %8s %8s\n", this->name, ms[this->elapsed],
-			    format_percent(this->elapsed, total, 2),
-			    format_percent(this->elapsed, this->kind <= BUSY ? busy : 0, 2));
-		} else {
-			printf("%-28s %12s\n", this->name, "not recorded");
-		}
+	if (lacks_some) {
+		printf("A kind without a time was not recorded.\n");
 	}
-	printf("\nDispatches: %d\n", aggsum(@dispatches));
-	printf("Mean time between a thread's dispatches: %s\n", aggsum(@redispatches) == 0 ? "-" :
-	    format_duration(between_dispatches / aggsum(@redispatches)));
-	printf("Affinity (dispatches on the thread's last CPU): %s\n",
-	    has_cpus ? format_percent(aggsum(@same_cpu), aggsum(@redispatches)) : "not recorded");
 	if (lost_switches) {
 		printf("Switches missing from the trace, around which time is not counted: %d\n",
 		    lost_switches);
 	}
 }
 
-inline string share[int lane, int kind, int is_recorded] =
-    format_percent(aggval(@spent[lane, kind]), is_recorded ? duration : 0, 2);
-
-END
+function void print_cpus()
 {
 	printf("\nBy CPU\n");
-	if (has_cpus) {
-		printf("%4s %11s %8s %8s %8s %8s %8s %8s %10s %10s %8s\n", "CPU", "APPLICATION", "KERNEL",
-		    "FIRST", "SECOND", "DISPATCH", "UNKNOWN", "IDLE", "NOT TRACED", "DISPATCHES",
-		    "AFFINITY");
-		for (this->lane : @lanes) {
-			this->elapsed = aggval(@spent[this->lane, BUSY]) + aggval(@spent[this->lane, IDLE]);
-			printf("%4d %11s %8s %8s %8s %8s %8s %8s %10s %10d %8s\n", this->lane,
-			    share[this->lane, APPLICATION, has_calls], share[this->lane, KERNEL, has_calls],
-			    share[this->lane, FIRST_LEVEL, has_hard || has_vectors || has_faults],
-			    share[this->lane, SECOND_LEVEL, has_soft],
-			    share[this->lane, DISPATCH, has_dispatch],
-			    share[this->lane, UNKNOWN, 1], share[this->lane, IDLE, has_idle],
-			    format_percent(duration - this->elapsed, duration, 2),
-			    aggval(@dispatches[this->lane]),
-			    format_percent(aggval(@same_cpu[this->lane]), aggval(@redispatches[this->lane])));
-		}
-	} else {
+	if (!has_cpus) {
 		printf("Not recorded: the trace does not say which CPU a thread ran on.\n");
+		return;
+	}
+	int processor;
+	for (processor : @lanes) {
+		int64_t seen = aggval(@spent[processor, BUSY]) + aggval(@spent[processor, IDLE]);
+		row("cpu_shares", "CPU", as_key(processor),
+		    "APPLICATION", has_calls ? of_cpu[processor, APPLICATION] : NULL,
+		    "KERNEL", has_calls ? of_cpu[processor, KERNEL] : NULL,
+		    "FIRST", has_first_level ? of_cpu[processor, FIRST_LEVEL] : NULL,
+		    "SECOND", has_soft ? of_cpu[processor, SECOND_LEVEL] : NULL,
+		    "DISPATCH", has_dispatch ? of_cpu[processor, DISPATCH] : NULL,
+		    "UNKNOWN", of_cpu[processor, UNKNOWN],
+		    "IDLE", has_idle ? of_cpu[processor, IDLE] : NULL,
+		    "NOT TRACED", as_percent(duration - seen, duration, 2),
+		    "DISPATCHES", aggval(@dispatches[processor]),
+		    "AFFINITY", as_percent(aggval(@same_cpu[processor]), aggval(@redispatches[processor])));
 	}
 }
 
-END
+function void print_waits()
 {
 	printf("\nWaits (a CPU's idle periods)\n");
 	if (!has_idle) {
 		printf("Not recorded: the trace follows only some processes, or no CPU was ever idle.\n");
-	} else {
-		printf("%4s %9s %12s %10s %10s %10s\n", "CPU", "COUNT", "MS", "MIN US", "MEAN US",
-		    "MAX US");
-		for (this->lane : @lanes) {
-			this->count = aggval(@waits[this->lane]);
-			this->elapsed = aggval(@wait_time[this->lane]);
-			printf("%4d %9d %12s %10s %10s %10s\n", this->lane, this->count, ms[this->elapsed],
-			    this->count ? us[aggval(@least_wait[this->lane])] : "-",
-			    format_quotient(this->elapsed, this->count * 1000, 1),
-			    this->count ? us[aggval(@most_wait[this->lane])] : "-");
-		}
+		return;
+	}
+	int processor;
+	for (processor : @lanes) {
+		int64_t waits = aggval(@waits[processor]), time = aggval(@wait_time[processor]);
+		row("cpu_waits", "CPU", as_key(processor), "COUNT", waits, "TIME", as_duration(time),
+		    "MIN", waits ? as_duration(aggval(@least_wait[processor])) : NULL,
+		    "MEAN", waits ? as_duration(time / waits) : NULL,
+		    "MAX", waits ? as_duration(aggval(@most_wait[processor])) : NULL);
 	}
 }
 
-inline string mode_ms[int64_t ns] = has_calls ? ms[ns] : "-";
-inline string more[int rows] = is_shown[rows] ? "" :
-    strjoin(strjoin("... and ", lltostr(rows - top)), " more\n");
-
-END
+function void print_threads()
 {
-	printf("\nBy thread, in ms\n%8s %8s  %-16s %11s %8s %11s %11s %11s %11s\n", "PID", "TID",
-	    "NAME", "TOTAL", "OF BUSY", "APPLICATION", "KERNEL", "UNKNOWN", "OTHER");
-	this->row = 0;
-	for (this->thread : @threads) {
-		if (is_shown[++this->row]) {
-			this->elapsed = aggval(@threads[this->thread]);
-			printf("%8d %8d  %-16s %11s %8s %11s %11s %11s %11s\n", pid_of[this->thread],
-			    tid_of[this->thread], name_of[this->thread], ms[this->elapsed],
-			    format_percent(this->elapsed, busy, 2),
-			    mode_ms[aggval(@by_thread[this->thread, APPLICATION])],
-			    mode_ms[aggval(@by_thread[this->thread, KERNEL])],
-			    ms[aggval(@by_thread[this->thread, UNKNOWN])],
-			    ms[aggval(@by_thread[this->thread, OTHER])]);
+	printf("\nBy thread\n");
+	int thread, rows;
+	for (thread : @threads) {
+		int64_t time = aggval(@threads[thread]);
+		if (++rows <= top) {
+			row("cpu_threads", "PID", as_key(pid_of[thread]), "TID", as_key(tid_of[thread]),
+			    "NAME", name_of[thread], "TOTAL", as_duration(time), "OF BUSY", of_busy[time],
+			    "APPLICATION", if_calls[aggval(@by_thread[thread, APPLICATION])],
+			    "KERNEL", if_calls[aggval(@by_thread[thread, KERNEL])],
+			    "UNKNOWN", as_duration(aggval(@by_thread[thread, UNKNOWN])),
+			    "OTHER", as_duration(aggval(@by_thread[thread, OTHER])));
 		}
 	}
-	printf("%s", more[this->row]);
-
-	printf("\nBy name, in ms\n%17s  %-16s %11s %8s %11s %11s %11s %11s\n", "THREADS", "NAME",
-	    "TOTAL", "OF BUSY", "APPLICATION", "KERNEL", "UNKNOWN", "OTHER");
-	this->row = 0;
-	for (this->name : @names) {
-		if (is_shown[++this->row]) {
-			this->elapsed = aggval(@names[this->name]);
-			printf("%17d  %-16s %11s %8s %11s %11s %11s %11s\n", aggval(@name_threads[this->name]),
-			    this->name, ms[this->elapsed], format_percent(this->elapsed, busy, 2),
-			    mode_ms[aggval(@by_name[this->name, APPLICATION])],
-			    mode_ms[aggval(@by_name[this->name, KERNEL])],
-			    ms[aggval(@by_name[this->name, UNKNOWN])], ms[aggval(@by_name[this->name, OTHER])]);
-		}
-	}
-	printf("%s", more[this->row]);
+	print_rows_left_out(rows, top);
 }
 
-END
+function void print_names()
+{
+	printf("\nBy name\n");
+	int rows;
+	string name;
+	for (name : @names) {
+		int64_t time = aggval(@names[name]);
+		if (++rows <= top) {
+			row("cpu_names", "THREADS", aggval(@name_threads[name]), "NAME", name,
+			    "TOTAL", as_duration(time), "OF BUSY", of_busy[time],
+			    "APPLICATION", if_calls[aggval(@by_name[name, APPLICATION])],
+			    "KERNEL", if_calls[aggval(@by_name[name, KERNEL])],
+			    "UNKNOWN", as_duration(aggval(@by_name[name, UNKNOWN])),
+			    "OTHER", as_duration(aggval(@by_name[name, OTHER])));
+		}
+	}
+	print_rows_left_out(rows, top);
+}
+
+function void print_calls()
 {
 	printf("\nSystem calls, by time on a CPU\n");
-	if (has_calls) {
-		printf("%-24s %11s %8s %9s %8s %10s %10s %10s\n", "CALL", "MS", "OF BUSY", "COUNT",
-		    "PARTIAL", "MIN US", "MEAN US", "MAX US");
-	} else {
+	if (!has_calls) {
 		printf("Not recorded: syscall:::entry and return.\n");
 	}
-	this->row = 0;
-	for (this->call : @calls) {
-		if (is_shown[++this->row]) {
-			this->elapsed = aggval(@calls[this->call]);
-			this->count = aggval(@call_counts[this->call]);
-			this->whole = aggval(@whole_calls[this->call]);
-			printf("%-24s %11s %8s %9d %8d %10s %10s %10s\n", this->call, ms[this->elapsed],
-			    format_percent(this->elapsed, busy, 2), this->count, this->count - this->whole,
-			    this->whole ? us[aggval(@least_call[this->call])] : "-",
-			    this->whole ? us[aggval(@mean_call[this->call])] : "-",
-			    this->whole ? us[aggval(@most_call[this->call])] : "-");
+	int rows;
+	string call;
+	for (call : @calls) {
+		int64_t time = aggval(@calls[call]), whole = aggval(@whole_calls[call]);
+		if (++rows <= top) {
+			row("cpu_calls", "CALL", call, "TIME", as_duration(time), "OF BUSY", of_busy[time],
+			    "COUNT", aggval(@call_counts[call]), "PARTIAL", aggval(@call_counts[call]) - whole,
+			    "MIN", whole ? as_duration(aggval(@least_call[call])) : NULL,
+			    "MEAN", whole ? as_duration(aggval(@mean_call[call])) : NULL,
+			    "MAX", whole ? as_duration(aggval(@most_call[call])) : NULL);
 		}
 	}
-	printf("%s", more[this->row]);
+	print_rows_left_out(rows, top);
 }
 
-END
+function void print_handlers()
 {
 	printf("\nInterrupt handlers, without those nested in them\n");
-	if (has_hard || has_vectors || has_soft || has_faults) {
-		printf("%-6s %-22s %11s %8s %9s %8s %10s %10s %10s\n", "KIND", "HANDLER", "MS", "OF BUSY",
-		    "COUNT", "PARTIAL", "MIN US", "MEAN US", "MAX US");
-	}
-	for (this->source, this->name : @handler_time) {
-		this->elapsed = aggval(@handler_time[this->source, this->name]);
-		this->count = aggval(@handler_calls[this->source, this->name]);
-		this->whole = aggval(@whole_handlers[this->source, this->name]);
-		printf("%-6s %-22s %11s %8s %9d %8d %10s %10s %10s\n", this->source, this->name,
-		    ms[this->elapsed], format_percent(this->elapsed, busy, 2), this->count,
-		    this->count - this->whole,
-		    this->whole ? us[aggval(@least_handler[this->source, this->name])] : "-",
-		    this->whole ? us[aggval(@mean_handler[this->source, this->name])] : "-",
-		    this->whole ? us[aggval(@most_handler[this->source, this->name])] : "-");
+	string source, name;
+	for (source, name : @handler_time) {
+		int64_t time = aggval(@handler_time[source, name]);
+		int64_t whole = aggval(@whole_handlers[source, name]);
+		row("cpu_handlers", "KIND", source, "HANDLER", name, "TIME", as_duration(time),
+		    "OF BUSY", of_busy[time], "COUNT", aggval(@handler_calls[source, name]),
+		    "PARTIAL", aggval(@handler_calls[source, name]) - whole,
+		    "MIN", whole ? as_duration(aggval(@least_handler[source, name])) : NULL,
+		    "MEAN", whole ? as_duration(aggval(@mean_handler[source, name])) : NULL,
+		    "MAX", whole ? as_duration(aggval(@most_handler[source, name])) : NULL);
 	}
 	if (!has_hard || !has_vectors || !has_soft || !has_faults) {
 		printf("Not recorded, so counted with what they interrupted:%s%s%s%s\n",
@@ -547,34 +569,77 @@ END
 	}
 }
 
-END
+function void print_processes()
 {
-	this->row = 0;
-	for (this->pid : @processes) {
-		if (is_shown[++this->row]) {
-			this->count = aggval(@process_threads[this->pid]);
-			printf("\nProcess %d (%s), %d thread%s: %s ms, of which application %s, kernel %s\n",
-			    this->pid, process_name[this->pid], this->count, this->count == 1 ? "" : "s",
-			    ms[aggval(@processes[this->pid])],
-			    mode_ms[aggval(@by_process[this->pid, APPLICATION])],
-			    mode_ms[aggval(@by_process[this->pid, KERNEL])]);
-			for (this->lane : @lanes) {
-				this->count = aggval(@process_dispatches[this->pid, this->lane]);
-				if (this->count) {
-					printf("  dispatches %s %-*d %21d\n", has_cpus ? "on CPU" : "of thread",
-					    has_cpus ? 7 : 4, this->lane, this->count);
-				}
-			}
-			this->calls = 0;
-			for (this->other, this->call : @process_calls) {
-				if (this->other == this->pid && is_shown[++this->calls]) {
-					printf("  %-22s %11s ms %9d\n", this->call,
-					    ms[aggval(@process_calls[this->pid, this->call])],
-					    aggval(@process_call_counts[this->pid, this->call]));
-				}
-			}
-			printf("%s%s", is_shown[this->calls] ? "" : "  ", more[this->calls]);
+	printf("\nBy process\n");
+	int process, rows;
+	for (process : @processes) {
+		if (++rows <= top) {
+			row("cpu_processes", "PID", as_key(process), "NAME", process_name[process],
+			    "THREADS", aggval(@process_threads[process]),
+			    "TOTAL", as_duration(aggval(@processes[process])),
+			    "APPLICATION", if_calls[aggval(@by_process[process, APPLICATION])],
+			    "KERNEL", if_calls[aggval(@by_process[process, KERNEL])]);
 		}
 	}
-	printf("%s%s", is_shown[this->row] ? "" : "\n", more[this->row]);
+	print_rows_left_out(rows, top);
+}
+
+function void print_dispatches_of(int process)
+{
+	int its_lane;
+	for (its_lane : @lanes) {
+		int64_t dispatches = aggval(@process_dispatches[process, its_lane]);
+		if (dispatches) {
+			row("cpu_process_dispatches", "PID", as_key(process), "NAME", process_name[process],
+			    has_cpus ? "CPU" : "TID", as_key(its_lane), "DISPATCHES", dispatches);
+		}
+	}
+}
+
+function void print_calls_of(int process)
+{
+	int owner, rows;
+	string call;
+	for (owner, call : @process_calls) {
+		if (owner == process && ++rows <= top) {
+			row("cpu_process_calls", "PID", as_key(process), "NAME", process_name[process],
+			    "CALL", call, "TIME", as_duration(aggval(@process_calls[process, call])),
+			    "COUNT", aggval(@process_call_counts[process, call]));
+		}
+	}
+	print_rows_left_out(rows, top);
+}
+
+function void print_process_details()
+{
+	printf("\nThose processes' dispatches and calls\n");
+	int process, rows;
+	for (process : @processes) {
+		if (++rows <= top) {
+			print_dispatches_of(process);
+		}
+	}
+	rows = 0;
+	for (process : @processes) {
+		if (++rows <= top) {
+			print_calls_of(process);
+		}
+	}
+}
+
+END
+{
+	add_up_times();
+	add_up_counts();
+	print_summary();
+	print_kinds();
+	print_cpus();
+	print_waits();
+	print_threads();
+	print_names();
+	print_calls();
+	print_handlers();
+	print_processes();
+	print_process_details();
 }

@@ -23,9 +23,33 @@ inline int top = row_limit[$top];
 /* By function, and by how many of its calls are open. */
 self int depth[string];
 self uint64_t entered[string, int];
-/* The time of the calls within it that are of the same function, and so are in the total already. */
+/* The time of the calls within it that are of the same function, and so are in the total. */
 self int64_t counted[string, int];
 int64_t pending;
+
+function void end_call(string name, int depth)
+{
+	int64_t time = timestamp - self->entered[name, depth];
+	@total[name] = sum(time - self->counted[name, depth]);
+	@calls[name] = count();
+	@mean[name] = avg(time);
+	@median[name] = percentile(time, 50);
+	@p99[name] = percentile(time, 99);
+	@longest[name] = max(time);
+	if ($function != "*") {
+		@spread[name] = quantize(time);
+	}
+	self->entered[name, depth] = self->counted[name, depth] = 0;
+	self->counted[name, depth - 1] += depth > 1 ? time : 0;
+}
+
+function void print_latency(string name)
+{
+	row("functions", "CALLS", aggval(@calls[name]), "TOTAL", as_duration(aggval(@total[name])),
+	    "MEAN", as_duration(aggval(@mean[name])), "MEDIAN", as_duration(aggval(@median[name])),
+	    "P99", as_duration(aggval(@p99[name])), "MAX", as_duration(aggval(@longest[name])),
+	    "FUNCTION", name);
+}
 
 pid$target:$module:$function:entry
 {
@@ -36,45 +60,28 @@ pid$target:$module:$function:entry
 pid$target:$module:$function:return
 /self->depth[probefunc] > 0/
 {
-	this->depth = self->depth[probefunc]--;
-	this->time = timestamp - self->entered[probefunc, this->depth];
-	self->entered[probefunc, this->depth] = 0;
+	end_call(probefunc, self->depth[probefunc]--);
 	pending--;
-	@total[probefunc] = sum(this->time - self->counted[probefunc, this->depth]);
-	self->counted[probefunc, this->depth] = 0;
-	self->counted[probefunc, this->depth - 1] += this->depth > 1 ? this->time : 0;
-	@calls[probefunc] = count();
-	@mean[probefunc] = avg(this->time);
-	@median[probefunc] = percentile(this->time, 50);
-	@p99[probefunc] = percentile(this->time, 99);
-	@longest[probefunc] = max(this->time);
-	if ($function != "*") {
-		@spread[probefunc] = quantize(this->time);
-	}
 }
 
 END
 {
-	printf("%9s %8s %8s %8s %8s %8s  %s\n", "CALLS", "TOTAL", "MEAN", "MEDIAN", "P99", "MAX",
-	    "FUNCTION");
 	this->rows = 0;
-	for (this->function : @total) {
+	for (this->name : @total) {
 		if (++this->rows <= top) {
-			printf("%9d %8s %8s %8s %8s %8s  %s\n", aggval(@calls[this->function]),
-			    format_duration(aggval(@total[this->function])),
-			    format_duration(aggval(@mean[this->function])),
-			    format_duration(aggval(@median[this->function])),
-			    format_duration(aggval(@p99[this->function])),
-			    format_duration(aggval(@longest[this->function])), this->function);
+			print_latency(this->name);
 		}
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
+	print_rows_left_out(this->rows, top);
+	if (this->rows == 0) {
+		printf("No call returned.\n");
 	}
 	if (pending > 0) {
 		printf("Calls that were not seen to return, and are left out: %d.\n", pending);
 	}
 	if ($function != "*") {
 		printa("\n%s, in nanoseconds:\n%@d", @spread);
+	} else {
+		trunc(@spread);
 	}
 }

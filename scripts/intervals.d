@@ -38,17 +38,17 @@ self int64_t latest[string];
 int64_t below_in_key[int64_t], below_in_thread[int64_t];
 int64_t depth[int64_t], began[int64_t];
 int first_pid[int64_t], first_tid[int64_t];
-string name[int64_t], value[int64_t];
+string label[int64_t], value[int64_t];
 
 /* The worst of each name are kept in `top` slots. The next that is worse replaces the least. */
 int filled[string], least_slot[string];
 int64_t worst_began[string, int];
 int worst_pid[string, int], worst_first_tid[string, int], worst_last_tid[string, int];
-string worst_value[string, int];
+string worst_key[string, int];
 
 int64_t origin, starts, closed, keyed_starts, shared_keys;
-this int64_t number, outer, elapsed;
-this string name, value, pair;
+this int64_t number;
+this string name, key, pair;
 
 BEGIN
 {
@@ -83,7 +83,7 @@ $provider:$module::*_start, $provider:$module::*_begin, $provider:$module::*_end
 		    substr(probename, 0, rindex(probename, "_")));
 	}
 	this->name = this->pair = name_of[id];
-	this->ends = substr(probename, -4) == "_end";
+	this->ends = endswith(probename, "_end");
 	this->starts = !this->ends;
 }
 
@@ -102,76 +102,113 @@ $provider:$module::$to
 	this->name = probefunc != "" ? probefunc : probename;
 }
 
-/* An end finds its start. */
-$provider:$module::$to
-/this->ends/
+/* Gives the number of the interval that this end closes, or 0. */
+function int64_t find_start(string pair, string key)
 {
-	this->value = field_text($key);
-	this->number = this->value != "" ? latest_of_key[this->pair, owner, this->value] : 0;
-	if (this->number == 0 && depth[self->latest[this->pair]] &&
-	    (this->value == "" || value[self->latest[this->pair]] == NULL)) {
-		this->number = self->latest[this->pair];
+	int64_t number = key != "" ? latest_of_key[pair, owner, key] : 0, own = self->latest[pair];
+	if (number == 0 && depth[own] && (key == "" || value[own] == NULL)) {
+		return own;
 	}
-	if (this->number == 0) {
-		@without_start[this->name] = count();
-		if (aggval(@without_start[this->name]) <= $top) {
-			@stray[this->name, timestamp - origin, pid, tid, this->value] = count();
-		}
-	}
+	return number;
 }
 
-/* It is counted, and forgotten. */
-$provider:$module::$to
-/this->number/
+function void keep_if_worst(int64_t number, string name, int64_t time)
 {
-	this->name = name[this->number];
-	this->value = value[this->number] != NULL ? value[this->number] : "";
-	this->elapsed = timestamp - origin - began[this->number];
-	@count[this->name] = count();
-	@total[this->name] = sum(this->elapsed);
-	@least[this->name] = min(this->elapsed);
-	@median[this->name] = percentile(this->elapsed, 50);
-	@p90[this->name] = percentile(this->elapsed, 90);
-	@p99[this->name] = percentile(this->elapsed, 99);
-	@most[this->name] = max(this->elapsed);
-	@depth[this->name] = max(depth[this->number]);
-	@nanoseconds[this->name] = quantize(this->elapsed);
-
-	this->slot = filled[this->name] < $top ? filled[this->name] : least_slot[this->name];
-	if (filled[this->name] < $top || this->elapsed > aggval(@worst[this->name, this->slot])) {
-		filled[this->name] += filled[this->name] < $top;
-		@worst[this->name, this->slot] = max(this->elapsed);
-		@slots[this->slot] = max(0);
-		worst_began[this->name, this->slot] = began[this->number];
-		worst_pid[this->name, this->slot] = first_pid[this->number];
-		worst_first_tid[this->name, this->slot] = first_tid[this->number];
-		worst_last_tid[this->name, this->slot] = tid;
-		worst_value[this->name, this->slot] = this->value != "" ? this->value : "-";
-		for (this->other : @slots) {
-			if (aggval(@worst[this->name, this->other]) < aggval(@worst[this->name, this->slot])) {
-				this->slot = this->other;
-			}
+	int is_full = filled[name] >= $top;
+	int slot = is_full ? least_slot[name] : filled[name]++, other;
+	if (is_full && time <= aggval(@worst[name, slot])) {
+		return;
+	}
+	@worst[name, slot] = max(time);
+	@slots[slot] = max(0);
+	worst_began[name, slot] = began[number];
+	worst_pid[name, slot] = first_pid[number];
+	worst_first_tid[name, slot] = first_tid[number];
+	worst_last_tid[name, slot] = tid;
+	worst_key[name, slot] = value[number];
+	for (other : @slots) {
+		if (aggval(@worst[name, other]) < aggval(@worst[name, slot])) {
+			slot = other;
 		}
-		least_slot[this->name] = this->slot;
 	}
+	least_slot[name] = slot;
+}
 
-	@open[this->name, began[this->number], first_pid[this->number], first_tid[this->number],
-	    this->value] = sum(-1);
-	@without_end[this->name] = sum(-1);
-	if (latest_of_key[this->pair, owner, this->value] == this->number) {
-		latest_of_key[this->pair, owner, this->value] = below_in_key[this->number];
+function void measure_interval(int64_t number)
+{
+	string name = label[number];
+	int64_t time = timestamp - origin - began[number];
+	@count[name] = count();
+	@total[name] = sum(time);
+	@least[name] = min(time);
+	@median[name] = percentile(time, 50);
+	@p90[name] = percentile(time, 90);
+	@p99[name] = percentile(time, 99);
+	@most[name] = max(time);
+	@depth[name] = max(depth[number]);
+	@nanoseconds[name] = quantize(time);
+	keep_if_worst(number, name, time);
+}
+
+/* A start adds 1, and its end takes that off. */
+function void count_open(int64_t number, string key, int change)
+{
+	@open[label[number], began[number], first_pid[number], first_tid[number], key] = sum(change);
+	@without_end[label[number]] = sum(change);
+}
+
+function void forget_interval(int64_t number, string pair)
+{
+	string key = value[number] != NULL ? value[number] : "";
+	count_open(number, key, -1);
+	if (latest_of_key[pair, owner, key] == number) {
+		latest_of_key[pair, owner, key] = below_in_key[number];
 	}
-	if (self->latest[this->pair] == this->number) {
-		self->latest[this->pair] = below_in_thread[this->number];
+	if (self->latest[pair] == number) {
+		self->latest[pair] = below_in_thread[number];
 	}
-	below_in_key[this->number] = below_in_thread[this->number] = 0;
-	depth[this->number] = began[this->number] = 0;
-	first_pid[this->number] = first_tid[this->number] = 0;
-	name[this->number] = value[this->number] = NULL;
+	below_in_key[number] = below_in_thread[number] = depth[number] = began[number] = 0;
+	first_pid[number] = first_tid[number] = 0;
+	label[number] = value[number] = NULL;
 
 	/* The keys of closed intervals have sums of 0, and are dropped now and then. */
 	if (++closed % 4096 == 0 && agglen(@open) > 2 * (starts - closed)) {
 		trunc(@open, starts - closed + 1);
+	}
+}
+
+function void begin_interval(int64_t number, string name, string pair, string key)
+{
+	int64_t outer = below_in_thread[number] = self->latest[pair];
+	self->latest[pair] = number;
+	if (key != "") {
+		outer = below_in_key[number] = latest_of_key[pair, owner, key];
+		latest_of_key[pair, owner, key] = number;
+		value[number] = key;
+		keyed_starts++;
+		shared_keys += depth[outer] && first_pid[outer] != pid;
+	}
+	label[number] = name;
+	depth[number] = depth[outer] + 1;
+	began[number] = timestamp - origin;
+	first_pid[number] = pid;
+	first_tid[number] = tid;
+	count_open(number, key, 1);
+}
+
+$provider:$module::$to
+/this->ends/
+{
+	this->key = field_text($key);
+	this->number = find_start(this->pair, this->key);
+	if (this->number) {
+		measure_interval(this->number);
+		forget_interval(this->number, this->pair);
+	} else {
+		@without_start[this->name] = count();
+		if (aggval(@without_start[this->name]) <= $top) {
+			@stray[this->name, timestamp - origin, pid, tid, this->key] = count();
+		}
 	}
 }
 
@@ -180,68 +217,79 @@ $provider:$module::$from, $provider:$module::*_begin
 /this->starts/
 {
 	this->starts = 0;
-	this->value = field_text($key);
-	starts++;
-	this->outer = below_in_thread[starts] = self->latest[this->pair];
-	self->latest[this->pair] = starts;
-	if (this->value != "") {
-		this->outer = below_in_key[starts] = latest_of_key[this->pair, owner, this->value];
-		latest_of_key[this->pair, owner, this->value] = starts;
-		value[starts] = this->value;
-		keyed_starts++;
-		shared_keys += depth[this->outer] && first_pid[this->outer] != pid;
-	}
-	name[starts] = this->name;
-	depth[starts] = depth[this->outer] + 1;
-	began[starts] = timestamp - origin;
-	first_pid[starts] = pid;
-	first_tid[starts] = tid;
-	@open[this->name, began[starts], pid, tid, this->value] = sum(1);
-	@without_end[this->name] = sum(1);
+	begin_interval(++starts, this->name, this->pair, field_text($key));
 }
 
-END
-/starts == 0 && agglen(@without_start) == 0/
+/* The report. */
+
+function void print_interval(string name)
 {
-	printf("No probe that starts or ends an interval has fired.\n");
+	row("intervals", "COUNT", aggval(@count[name]), "TOTAL", as_duration(aggval(@total[name])),
+	    "MEAN", as_duration(aggval(@total[name]) / aggval(@count[name])),
+	    "MIN", as_duration(aggval(@least[name])), "P50", as_duration(aggval(@median[name])),
+	    "P90", as_duration(aggval(@p90[name])), "P99", as_duration(aggval(@p99[name])),
+	    "MAX", as_duration(aggval(@most[name])), "DEPTH", aggval(@depth[name]), "INTERVAL", name);
+}
+
+function void print_worst(string name)
+{
+	string other;
+	int slot;
+	for (other, slot : @worst) {
+		if (other == name) {
+			row("worst_intervals", "TIME", as_duration(aggval(@worst[name, slot])),
+			    "AT", as_seconds(worst_began[name, slot], 9), "PID", as_key(worst_pid[name, slot]),
+			    "TID", as_key(worst_first_tid[name, slot]),
+			    "END TID", as_key(worst_last_tid[name, slot]), "KEY", worst_key[name, slot],
+			    "INTERVAL", name);
+		}
+	}
+}
+
+function void print_unmatched(string lacks, string name, int64_t probes)
+{
+	if (probes) {
+		row("unmatched", "COUNT", probes, "LACKS", lacks, "INTERVAL", name);
+	}
+}
+
+function void print_probe(string lacks, string name, int64_t at, int process, int thread,
+    string key)
+{
+	row("first_unmatched", "LACKS", lacks, "AT", as_seconds(at, 9), "PID", as_key(process),
+	    "TID", as_key(thread), "KEY", key != "" ? key : NULL, "INTERVAL", name);
+}
+
+function void print_first_unmatched()
+{
+	string name, key;
+	int64_t at;
+	int process, thread;
+	for (name, at, process, thread, key : @open) {
+		if (aggval(@open[name, at, process, thread, key]) && shown[name]++ < $top) {
+			print_probe("end", name, at, process, thread, key);
+		}
+	}
+	for (name, at, process, thread, key : @stray) {
+		print_probe("start", name, at, process, thread, key);
+	}
 }
 
 END
 /closed/
 {
-	printf("%9s %8s %8s %8s %8s %8s %8s %8s %5s  %s\n", "COUNT", "TOTAL", "MEAN", "MIN", "P50",
-	    "P90", "P99", "MAX", "DEPTH", "INTERVAL");
 	for (this->name : @total) {
-		printf("%9d %8s %8s %8s %8s %8s %8s %8s %5d  %s\n", aggval(@count[this->name]),
-		    format_duration(aggval(@total[this->name])),
-		    format_duration(aggval(@total[this->name]) / aggval(@count[this->name])),
-		    format_duration(aggval(@least[this->name])),
-		    format_duration(aggval(@median[this->name])),
-		    format_duration(aggval(@p90[this->name])),
-		    format_duration(aggval(@p99[this->name])),
-		    format_duration(aggval(@most[this->name])), aggval(@depth[this->name]), this->name);
+		print_interval(this->name);
 	}
-
-	printf("\nWorst cases:\n%9s %16s %8s %8s %8s  %-12s %s\n", "TIME", "AT", "PID", "TID",
-	    "END TID", "KEY", "INTERVAL");
+	printf("\nWorst cases:\n");
 	for (this->name : @total) {
-		for (this->pair, this->slot : @worst) {
-			if (this->pair == this->name) {
-				this->at = worst_began[this->name, this->slot];
-				printf("%9s %5d.%09ds %8d %8d %8d  %-12s %s\n",
-				    format_duration(aggval(@worst[this->name, this->slot])),
-				    this->at / 1000000000, this->at % 1000000000,
-				    worst_pid[this->name, this->slot],
-				    worst_first_tid[this->name, this->slot],
-				    worst_last_tid[this->name, this->slot],
-				    worst_value[this->name, this->slot], this->name);
-			}
-		}
+		print_worst(this->name);
 	}
 	printf("\nNanoseconds:\n");
 	printa("  %s%@d\n", @nanoseconds);
 }
 
+/* An option takes effect when its clause ends. */
 END
 {
 	setopt("aggsortrev", "0");
@@ -251,42 +299,27 @@ END
 END
 /starts > closed || agglen(@without_start)/
 {
-	printf("Unmatched:\n%9s  %-8s %s\n", "COUNT", "LACKS", "INTERVAL");
+	printf("Unmatched:\n");
 	for (this->name : @without_end) {
-		if (aggval(@without_end[this->name])) {
-			printf("%9d  %-8s %s\n", aggval(@without_end[this->name]), "end", this->name);
-		}
+		print_unmatched("end", this->name, aggval(@without_end[this->name]));
 	}
 	for (this->name : @without_start) {
-		printf("%9d  %-8s %s\n", aggval(@without_start[this->name]), "start", this->name);
+		print_unmatched("start", this->name, aggval(@without_start[this->name]));
 	}
-
-	printf("\nThe first of them:\n%9s %16s %8s %8s  %-12s %s\n", "LACKS", "AT", "PID", "TID", "KEY",
-	    "INTERVAL");
-	for (this->name, this->at, this->pid, this->tid, this->value : @open) {
-		if (aggval(@open[this->name, this->at, this->pid, this->tid, this->value]) &&
-		    shown[this->name]++ < $top) {
-			printf("%9s %5d.%09ds %8d %8d  %-12s %s\n", "end", this->at / 1000000000,
-			    this->at % 1000000000, this->pid, this->tid,
-			    this->value != "" ? this->value : "-", this->name);
-		}
-	}
-	for (this->name, this->at, this->pid, this->tid, this->value : @stray) {
-		printf("%9s %5d.%09ds %8d %8d  %-12s %s\n", "start", this->at / 1000000000,
-		    this->at % 1000000000, this->pid, this->tid, this->value != "" ? this->value : "-",
-		    this->name);
-	}
+	printf("\nThe first of them:\n");
+	print_first_unmatched();
 }
 
 END
-/$key != "" && starts && !keyed_starts/
 {
-	printf("\nNo start had `%s`, so all were paired by thread.\n", $key);
-}
-
-END
-/shared_keys/
-{
-	printf("\nStarts whose key was open in another process: %d.", shared_keys);
-	printf(" If each process has its own keys, add scope=process.\n");
+	if (starts == 0 && agglen(@without_start) == 0) {
+		printf("No probe that starts or ends an interval has fired.\n");
+	}
+	if ($key != "" && starts && !keyed_starts) {
+		printf("\nNo start had `%s`, so all were paired by thread.\n", $key);
+	}
+	if (shared_keys) {
+		printf("\nStarts whose key was open in another process: %d.", shared_keys);
+		printf(" If each process has its own keys, add scope=process.\n");
+	}
 }

@@ -1,9 +1,10 @@
 /*
  * intr_stat: each interrupt handler's rate and time, on each CPU.
  *
- * Prints a table for each interval in which there were interrupts, with the costliest first. A
- * handler's time leaves out the handlers that interrupted it, and counts in the interval in which
- * it returns. With -c or -p, only the interrupts that the traced threads suffered are seen.
+ * After each interval, prints the handlers that ran, with the costliest first. AT is the
+ * interval's end. A handler's time leaves out the handlers that interrupted it, and counts in the
+ * interval in which it returns. With -c or -p, only the interrupts that the traced threads suffered
+ * are seen.
  *
  * Example: dtq -s intr_stat -r trace.dat interval=1s
  */
@@ -11,8 +12,11 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D parameter interval 5s "The time between tables"
+#pragma D parameter interval 5s "The length of an interval"
 
+inline int has_hard = recorded("intr:hard::entry");
+inline int has_vectors = recorded("intr:vector::entry");
+inline int has_soft = recorded("intr:soft::entry");
 inline int is_timed = probemod == "soft" ? recorded("intr:soft::return") :
     probemod == "hard" ? recorded("intr:hard::return") : recorded("intr:vector::return");
 
@@ -61,48 +65,44 @@ intr:::return
 	@longest[cpu, probemod, probefunc] = max(this->own);
 }
 
-tick-$interval, END
-/agglen(@time) > 0/
+function void print_handler(int processor, string kind, string name)
 {
-	printf("%sFrom %s to %s\n", tables++ ? "\n" : "", format_duration(since - began),
-	    format_duration(timestamp - began));
-	printf("%4s  %-6s %-24s %9s %9s %8s %8s %8s %8s\n", "CPU", "KIND", "HANDLER", "COUNT", "PER S",
-	    "TIME", "OF CPU", "MEAN", "MAX");
+	int64_t calls = aggval(@counts[processor, kind, name]);
+	int64_t timed = aggval(@timed[processor, kind, name]);
+	int64_t time = aggval(@time[processor, kind, name]);
+	int64_t length = timestamp - since;
+	row("interrupts", "AT", as_seconds(timestamp - began, 3), "CPU", as_key(processor),
+	    "KIND", kind, "HANDLER", name, "COUNT", calls,
+	    "PER S", length ? as_decimal(calls * 1e9 / length, 0) : NULL,
+	    "TIME", timed ? as_duration(time) : NULL,
+	    "OF CPU", timed ? as_percent(time, length, 2) : NULL,
+	    "MEAN", timed ? as_duration(time / timed) : NULL,
+	    "MAX", timed ? as_duration(aggval(@longest[processor, kind, name])) : NULL);
+}
+
+tick-$interval, END
+{
 	for (this->cpu, this->kind, this->name : @time) {
-		this->count = aggval(@counts[this->cpu, this->kind, this->name]);
-		this->timed = aggval(@timed[this->cpu, this->kind, this->name]);
-		this->time = aggval(@time[this->cpu, this->kind, this->name]);
-		printf("%4d  %-6s %-24s %9d %9s %8s %8s %8s %8s\n", this->cpu, this->kind, this->name,
-		    this->count, format_quotient(this->count * 1000000000, timestamp - since, 0),
-		    this->timed ? format_duration(this->time) : "-",
-		    format_percent(this->time, this->timed ? timestamp - since : 0, 2),
-		    this->timed ? format_duration(this->time / this->timed) : "-",
-		    this->timed ? format_duration(aggval(@longest[this->cpu, this->kind, this->name])) :
-		    "-");
+		print_handler(this->cpu, this->kind, this->name);
+		has_rows = 1;
 	}
 	trunc(@counts);
 	trunc(@time);
 	trunc(@timed);
 	trunc(@longest);
-}
-
-tick-$interval
-{
 	since = timestamp;
 }
 
 END
 {
-	if (!tables) {
+	if (!has_rows) {
 		printf("No interrupt began.\n");
 	}
 	if (unpaired) {
 		printf("Returns without their entry, whose time is left out: %d\n", unpaired);
 	}
-	if (!recorded("intr:hard::entry") || !recorded("intr:vector::entry") ||
-	    !recorded("intr:soft::entry")) {
-		printf("Not recorded:%s%s%s\n", recorded("intr:hard::entry") ? "" : " hard",
-		    recorded("intr:vector::entry") ? "" : " vector",
-		    recorded("intr:soft::entry") ? "" : " soft");
+	if (!has_hard || !has_vectors || !has_soft) {
+		printf("Not recorded:%s%s%s\n", has_hard ? "" : " hard", has_vectors ? "" : " vector",
+		    has_soft ? "" : " soft");
 	}
 }

@@ -47,6 +47,21 @@ self int mode, is_faulting, has_left;
 self uint64_t run_time;
 this int thread;
 
+/* Charges this much to the state that the thread has been in. */
+function void charge(int thread, int64_t time)
+{
+	@time[thread, state[thread]] = sum(time);
+	since[thread] = timestamp;
+}
+
+function void set_mode(int thread, int before, int after)
+{
+	if (!first_mode[thread]) {
+		first_mode[thread] = before;
+	}
+	self->mode = after;
+}
+
 BEGIN
 {
 	require("sched:::on-cpu");
@@ -58,7 +73,7 @@ proc:::lwp-start
 	number_of[tid] = 0;
 }
 
-/* Charges the time since the thread's last event to the state that it was in. */
+/* Each event first accounts for the time since the thread's last one. */
 proc:::lwp-start, sched:::on-cpu, sched:::sleep, sched:::preempt, syscall:::entry, syscall:::return,
 vminfo:::as_fault, vminfo:::as_fault_done, proc:::signal-handle, proc:::lwp-exit
 /tid > 0/
@@ -71,15 +86,14 @@ vminfo:::as_fault, vminfo:::as_fault_done, proc:::signal-handle, proc:::lwp-exit
 	}
 	if (state[number_of[tid]] != GONE) {
 		this->thread = number_of[tid];
-		this->was_running = self->run_time && !self->has_left && probename != "on-cpu";
 		/* A fault that failed has no end. */
 		if (self->is_faulting && (probeprov == "syscall" || probename == "as_fault")) {
 			state[this->thread] = self->mode;
 			self->is_faulting = 0;
 		}
-		@time[this->thread, state[this->thread]] = sum(this->was_running ?
-		    run_time - self->run_time : timestamp - since[this->thread]);
-		since[this->thread] = timestamp;
+		this->was_running = self->run_time && !self->has_left && probename != "on-cpu";
+		charge(this->thread,
+		    this->was_running ? run_time - self->run_time : timestamp - since[this->thread]);
 		if (self->has_left) {
 			self->came_unseen = probename != "on-cpu";
 			lost_switches += self->came_unseen;
@@ -95,28 +109,26 @@ vminfo:::as_fault, vminfo:::as_fault_done, proc:::signal-handle, proc:::lwp-exit
 sched:::enqueue
 /(this->sleeper = number_of[args[0]->pr_lwpid]) != 0 && is_asleep[this->sleeper]/
 {
-	@time[this->sleeper, state[this->sleeper]] = sum(timestamp - since[this->sleeper]);
-	since[this->sleeper] = timestamp;
+	charge(this->sleeper, timestamp - since[this->sleeper]);
 	state[this->sleeper] = LAT;
 	is_asleep[this->sleeper] = 0;
 }
 
+/* A return from a signal handler goes straight back, and some traces show no end of it. */
 syscall:::entry
 /this->thread/
 {
 	@calls[this->thread] = count();
 	if (has_calls) {
-		first_mode[this->thread] = first_mode[this->thread] ? first_mode[this->thread] : USR;
-		/* A return from a signal handler goes straight back, and some traces show no end of it. */
-		self->mode = probefunc == "rt_sigreturn" || probefunc == "sigreturn" ? USR : SYS;
+		set_mode(this->thread, USR,
+		    probefunc == "rt_sigreturn" || probefunc == "sigreturn" ? USR : SYS);
 	}
 }
 
 syscall:::return
 /has_calls && this->thread/
 {
-	first_mode[this->thread] = first_mode[this->thread] ? first_mode[this->thread] : SYS;
-	self->mode = USR;
+	set_mode(this->thread, SYS, USR);
 }
 
 /* arg0 is above 1 if faults were only sampled, and then the next end is another fault's. */
@@ -163,48 +175,51 @@ proc:::lwp-start, proc:::lwp-exit
 	state[this->thread] = probename == "lwp-start" ? LAT : GONE;
 }
 
-END
+function void add_up()
 {
-	for (this->thread : @on_cpu) {
-		if (state[this->thread] != GONE) {
-			@time[this->thread, state[this->thread]] = sum(timestamp - since[this->thread]);
+	int thread, kind;
+	for (thread : @on_cpu) {
+		if (state[thread] != GONE) {
+			charge(thread, timestamp - since[thread]);
 		}
 	}
-	for (this->thread, this->state : @time) {
-		this->elapsed = aggval(@time[this->thread, this->state]);
-		this->state = this->state == UNDECIDED ? first_mode[this->thread] : this->state;
-		@states[this->thread, this->state] = sum(this->elapsed);
-		@seen[this->thread] = sum(this->elapsed);
-		@on_cpu[this->thread] = sum(this->state <= SYS ? this->elapsed : 0);
+	for (thread, kind : @time) {
+		int64_t time = aggval(@time[thread, kind]);
+		int decided = kind == UNDECIDED ? first_mode[thread] : kind;
+		@states[thread, decided] = sum(time);
+		@seen[thread] = sum(time);
+		@on_cpu[thread] = sum(decided <= SYS ? time : 0);
 	}
 }
 
-inline string share[int thread, int state, int is_recorded] =
-    format_quotient(100 * aggval(@states[thread, state]), is_recorded ? aggval(@seen[thread]) : 0,
-    1);
+function double share(int thread, int kind)
+{
+	return as_percent(aggval(@states[thread, kind]), aggval(@seen[thread]));
+}
+
+function void print_thread(int thread)
+{
+	row("microstates", "PID", as_key(pid_of[thread]), "TID", as_key(tid_of[thread]),
+	    "NAME", name_of[thread], "TIME", as_duration(aggval(@seen[thread])),
+	    "USR", has_calls ? share(thread, USR) : NULL, "SYS", has_calls ? share(thread, SYS) : NULL,
+	    "UNK", share(thread, UNDECIDED), "FLT", has_faults ? share(thread, FLT) : NULL,
+	    "LCK", has_locks ? share(thread, LCK) : NULL, "SLP", share(thread, SLP),
+	    "LAT", share(thread, LAT), "VCX", aggval(@voluntary[thread]),
+	    "ICX", aggval(@involuntary[thread]),
+	    "SCL", recorded("syscall:::entry") ? aggval(@calls[thread]) : NULL,
+	    "SIG", has_signals ? aggval(@signals[thread]) : NULL);
+}
 
 END
 {
-	printf("%8s %8s  %-16s %7s %5s %5s %5s %5s %5s %5s %5s %7s %7s %8s %5s\n", "PID", "TID", "NAME",
-	    "TIME", "USR", "SYS", "UNK", "FLT", "LCK", "SLP", "LAT", "VCX", "ICX", "SCL", "SIG");
-	this->row = 0;
+	add_up();
+	this->rows = 0;
 	for (this->thread : @on_cpu) {
-		if (++this->row <= top) {
-			printf("%8d %8d  %-16s %7s %5s %5s %5s %5s %5s %5s %5s %7d %7d %8s %5s\n",
-			    pid_of[this->thread], tid_of[this->thread], name_of[this->thread],
-			    format_duration(aggval(@seen[this->thread])),
-			    share[this->thread, USR, has_calls], share[this->thread, SYS, has_calls],
-			    share[this->thread, UNDECIDED, 1], share[this->thread, FLT, has_faults],
-			    share[this->thread, LCK, has_locks], share[this->thread, SLP, 1],
-			    share[this->thread, LAT, 1], aggval(@voluntary[this->thread]),
-			    aggval(@involuntary[this->thread]),
-			    recorded("syscall:::entry") ? lltostr(aggval(@calls[this->thread])) : "-",
-			    has_signals ? lltostr(aggval(@signals[this->thread])) : "-");
+		if (++this->rows <= top) {
+			print_thread(this->thread);
 		}
 	}
-	if (this->row > top) {
-		printf("... and %d more\n", this->row - top);
-	}
+	print_rows_left_out(this->rows, top);
 	if (lost_switches) {
 		printf("Switches missing from the trace, after which running counts as waiting: %d\n",
 		    lost_switches);

@@ -2,8 +2,8 @@
  * offcpu: where threads are when they are off the CPU, and for how long.
  *
  * This is the time that a profile does not see. Prints the totals by name, and then the stacks at
- * which threads spent the most time, in microseconds. A wait lasts until the thread runs again, or
- * until the trace ends.
+ * which threads spent the most time. A wait lasts until the thread runs again, or until the trace
+ * ends.
  *
  * Example: dtq -s offcpu -c ./app state=sleep least=1ms
  */
@@ -17,13 +17,28 @@
 inline int top = row_limit[$top];
 inline int has_stack = recorded("stack", "sched:::sleep");
 inline int has_ustack = recorded("ustack", "sched:::sleep");
-inline int is_shown[int row] = row <= top;
 
 /* By tid, so that END can find the threads that are still waiting. */
 uint64_t left[int];
-int lost_switches;
 string why[int], name_of[int];
 dt_stack_t stack_of[int], ustack_of[int];
+int lost_switches;
+
+/* Says whether the wait was long enough to count. */
+function int end_wait(int thread)
+{
+	int64_t wait = timestamp - left[thread];
+	left[thread] = 0;
+	if (wait < $least) {
+		return 0;
+	}
+	string name = name_of[thread], state = why[thread];
+	@time[name, state] = sum(wait);
+	@waits[name, state] = count();
+	@longest[name, state] = max(wait);
+	@stacks_us[name, state, ustack_of[thread], stack_of[thread]] = sum(wait);
+	return 1;
+}
 
 BEGIN
 {
@@ -55,42 +70,52 @@ proc:::lwp-exit
 sched:::on-cpu
 /left[tid]/
 {
-	this->wait = timestamp - left[tid];
-	left[tid] = 0;
-	if (this->wait >= $least) {
-		@time[name_of[tid], why[tid]] = sum(this->wait);
-		@waits[name_of[tid], why[tid]] = count();
-		@longest[name_of[tid], why[tid]] = max(this->wait);
-		@stacks[name_of[tid], why[tid], ustack_of[tid], stack_of[tid]] = sum(this->wait);
-	}
+	end_wait(tid);
 }
 
 END
 {
 	for (this->tid : @threads) {
-		this->wait = timestamp - left[this->tid];
-		if (left[this->tid] && this->wait > 0 && this->wait >= $least) {
-			@time[name_of[this->tid], why[this->tid]] = sum(this->wait);
-			@waits[name_of[this->tid], why[this->tid]] = count();
-			@longest[name_of[this->tid], why[this->tid]] = max(this->wait);
-			@stacks[name_of[this->tid], why[this->tid], ustack_of[this->tid], stack_of[this->tid]] =
-			    sum(this->wait);
+		if (left[this->tid] && left[this->tid] < timestamp && end_wait(this->tid)) {
 			@open[name_of[this->tid], why[this->tid]] = count();
 		}
 	}
+}
 
-	printf("%-16s %-8s %9s %9s %9s %9s\n", "NAME", "STATE", "TIME", "WAITS", "UNENDED", "LONGEST");
-	this->row = 0;
-	for (this->name, this->why : @time) {
-		if (is_shown[++this->row]) {
-			printf("%-16s %-8s %9s %9d %9d %9s\n", this->name, this->why,
-			    format_duration(aggval(@time[this->name, this->why])),
-			    aggval(@waits[this->name, this->why]), aggval(@open[this->name, this->why]),
-			    format_duration(aggval(@longest[this->name, this->why])));
+function void print_names()
+{
+	int64_t rows;
+	string name, state;
+	for (name, state : @time) {
+		if (++rows <= top) {
+			row("offcpu", "NAME", name, "STATE", state,
+			    "TIME", as_duration(aggval(@time[name, state])),
+			    "WAITS", aggval(@waits[name, state]), "UNENDED", aggval(@open[name, state]),
+			    "LONGEST", as_duration(aggval(@longest[name, state])));
 		}
 	}
-	if (!is_shown[this->row]) {
-		printf("... and %d more\n", this->row - top);
+	print_rows_left_out(rows, top);
+}
+
+function void print_stacks()
+{
+	int64_t rows;
+	string name, state;
+	dt_stack_t user, kernel;
+	for (name, state, user, kernel : @stacks_us) {
+		if (++rows <= top) {
+			row("offcpu_stacks", "NAME", name, "STATE", state,
+			    "TIME", as_duration(aggval(@stacks_us[name, state, user, kernel])),
+			    "KERNEL STACK", kernel, "USER STACK", user);
+		}
+	}
+}
+
+END
+{
+	print_names();
+	if (agglen(@time) == 0) {
+		printf("No such wait was seen.\n");
 	}
 	if (lost_switches) {
 		printf("Waits that are left out, since the trace lacks their end: %d\n", lost_switches);
@@ -101,17 +126,11 @@ END
 }
 
 END
-/has_stack || has_ustack/
+/(has_stack || has_ustack) && agglen(@stacks_us) > 0/
 {
-	this->row = 0;
-	for (this->name, this->why, this->ustack, this->stack : @stacks) {
-		if (is_shown[++this->row]) {
-			this->wait = aggval(@stacks[this->name, this->why, this->ustack, this->stack]);
-			printf("\n%d us: %s, %s%-4k%-4k", this->wait / 1000, this->name, this->why, this->stack,
-			    this->ustack);
-		}
-	}
-	/* This prints no text, and gives --format folded all the stacks. */
-	normalize(@stacks, 1000);
-	printa("", @stacks);
+	printf("\nBy stack\n");
+	print_stacks();
+	/* This prints no text, and gives a flame graph all the stacks, in microseconds. */
+	normalize(@stacks_us, 1000);
+	printa("", @stacks_us);
 }

@@ -5,6 +5,8 @@
  * that they touched, and the time that they took. Many more faults than pages mean memory that is
  * given back and taken again. The user stacks with the most faults follow.
  *
+ * For flame graphs: top=0 frames=100
+ *
  * Example: dtq -s page_faults -c ./app frames=1
  */
 
@@ -51,22 +53,25 @@ vminfo:::as_fault_done
 	self->began = 0;
 }
 
+function void print_process(int process, string name)
+{
+	row("faults", "PID", as_key(process), "NAME", name, "FAULTS", aggval(@faults[process, name]),
+	    "MAJOR", has_major ? aggval(@major[process, name]) : NULL,
+	    "PAGES", has_addresses && !is_sampled ? aggval(@pages[process, name]) : NULL,
+	    "TIME", has_ends && !is_sampled ? as_duration(aggval(@time[process, name])) : NULL);
+}
+
 END
 {
-	printf("%8s  %-16s %10s %8s %10s %9s\n", "PID", "NAME", "FAULTS", "MAJOR", "PAGES", "TIME");
-	this->row = 0;
+	this->rows = 0;
 	for (this->pid, this->name : @faults) {
-		if (++this->row <= top) {
-			printf("%8d  %-16s %10d %8s %10s %9s\n", this->pid, this->name,
-			    aggval(@faults[this->pid, this->name]),
-			    has_major ? lltostr(aggval(@major[this->pid, this->name])) : "-",
-			    has_addresses && !is_sampled ? lltostr(aggval(@pages[this->pid, this->name])) : "-",
-			    has_ends && !is_sampled ? format_duration(aggval(@time[this->pid, this->name])) :
-			    "-");
+		if (++this->rows <= top) {
+			print_process(this->pid, this->name);
 		}
 	}
-	if (this->row > top) {
-		printf("... and %d more\n", this->row - top);
+	print_rows_left_out(this->rows, top);
+	if (this->rows == 0) {
+		printf("No page fault was taken.\n");
 	}
 	if (is_sampled) {
 		printf("Faults were sampled: the counts are estimates, and pages and time are unknown.\n");
@@ -76,8 +81,15 @@ END
 		    has_addresses ? "" : " addresses.", has_ends ? "" : " the ends of faults.",
 		    has_stacks ? "" : " user stacks.");
 	}
+}
+
+END
+/has_stacks && $frames > 0 && agglen(@stacks) > 0/
+{
+	printf("\nBy stack\n");
 	trunc(@stacks, top);
-	if (has_stacks) {
-		printa("\n%s, faults: %@d%-4k", @stacks);
+	for (this->name, this->stack : @stacks) {
+		row("fault_stacks", "NAME", this->name, "FAULTS", aggval(@stacks[this->name, this->stack]),
+		    "STACK", this->stack);
 	}
 }

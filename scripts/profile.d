@@ -11,7 +11,11 @@
  *
  * mode=flat lists the functions for each CPU and then for all. mode=stack gives each function's
  * share with and without what it calls, its callers and its callees. With an interval, there is
- * also a snapshot of each, with the change since the one before.
+ * also a snapshot of each, with the change since the one before. Where samples weigh unequally, as
+ * a counter's or a heap profile's do, the shares are of their weights.
+ *
+ * For flame graphs: mode=stack cutoff=100
+ * For dtq diff: cutoff=0 per_cpu=0
  *
  * Example: dtq -s profile -c ./app mode=stack cutoff=2.5
  */
@@ -20,7 +24,7 @@
 #pragma D option aggsortrev
 #pragma D parameter mode "flat" "flat, or stack for callers and callees"
 #pragma D parameter domain "time" "time, switch, interrupt, faults, or a counter such as cycles"
-#pragma D parameter cutoff "1" "Functions below this percentage are left out; it may have decimals"
+#pragma D parameter cutoff 1.0 "Functions below this percentage are left out"
 #pragma D parameter interval 0s "The time between snapshots; 0s for none"
 #pragma D parameter per_cpu 1 "0 leaves out the table for each CPU"
 #pragma D parameter rate 0 "Samples a second; 0 for a recording's own rate, and live for 997"
@@ -29,24 +33,24 @@ inline int ALL = -1;
 inline int by_time = $domain == "time" || $domain == "interrupt";
 inline int by_counter = !by_time && $domain != "switch" && $domain != "faults";
 inline int has_interrupts = recorded("intr:::entry") && recorded("intr:::return");
+/* The samples of a profile such as pprof's weigh nanoseconds, bytes or the like. */
+inline int has_weights = by_time && recorded("args->unit", "profile:::profile-*");
+inline int by_cpu = $per_cpu && $mode == "flat" && !has_weights;
 
 /* A clock's sample is itself taken in the timer's interrupt, which therefore cannot count. */
 inline int is_timer = probemod != "soft" && strstr(probefunc, "timer") != NULL;
 
 /* The ways into a handler on x86 and ARM. */
 inline int enters_handler[string frames] =
-    strstr(frames, "_softirq") != NULL || strstr(frames, "handle_irq") != NULL ||
-    strstr(frames, "sysvec_") != NULL || strstr(frames, "timer_interrupt") != NULL ||
-    strstr(frames, "common_interrupt") != NULL || strstr(frames, "`do_IRQ") != NULL;
+    matches(frames, "_softirq|handle_irq|sysvec_|timer_interrupt|common_interrupt|`do_IRQ");
 
 /* Every switch passes through these, so they say nothing of its cause. */
-inline int is_scheduler[string frame] = $domain == "switch" &&
-    strstr(frame, "vmlinux`") != NULL &&
-    (strstr(frame, "schedule") != NULL || strstr(frame, "cond_resched") != NULL);
+inline int is_scheduler[string frame] =
+    $domain == "switch" && matches(frame, "vmlinux`.*(schedule|cond_resched)");
 
-int64_t cutoff;
-inline int is_shown[int64_t part, int64_t whole] = part > 0 && muldiv(part, 1000000, whole) >=
-    cutoff;
+inline double percent[int64_t part, int64_t whole] = whole ? 100.0 * part / whole : 0;
+/* In a profile of the difference between two others, a weight can be negative. */
+inline int is_shown[int64_t part, int64_t whole] = part && abs(percent[part, whole]) >= $cutoff;
 
 self int interrupts;
 
@@ -57,30 +61,60 @@ inline int is_left_out = $domain == "interrupt" && (arg0 == 0 || !is_in_handler)
 inline string its_function =
     is_left_out ? (arg0 == 0 ? "[user code]" : "[kernel, outside handlers]") :
     arg0 != 0 ? (string)func(arg0) : (string)ufunc(arg1);
-inline int its_cpu = $per_cpu && $mode == "flat" && recorded("cpu") ? cpu : ALL;
-inline int its_stacks = recorded("stack") + 2 * recorded("ustack");
+inline int its_cpu = by_cpu && recorded("cpu") ? cpu : ALL;
 inline dt_stack_t its_stack =
     $mode == "stack" && recorded("stack") && !is_left_out ? stack() : (dt_stack_t)"";
 inline dt_stack_t its_ustack =
     $mode == "stack" && recorded("ustack") && $domain != "interrupt" ? ustack() : (dt_stack_t)"";
 /* A counter that is sampled by frequency has a new period each time. */
-inline int64_t its_weight = recorded("args->period") ? args->period : 1;
+inline int64_t its_period = recorded("args->period") ? args->period : 1;
+inline int64_t its_weight = has_weights ? args->weight : 1;
+
+function void take_sample(string name, int64_t weight)
+{
+	@weights[its_cpu, name, its_stack, its_ustack] = sum(weight);
+	@samples[its_cpu, name] = count();
+	@kinds[probename, recorded("stack") + 2 * recorded("ustack")] = count();
+	if (has_weights) {
+		@units[args->unit] = sum(weight);
+	}
+}
+
+/* The function of a switch is the one that called the scheduler. */
+function string switcher()
+{
+	string name;
+	if (recorded("stack")) {
+		for (this->frame : stack()) {
+			if (name == "" && !is_scheduler[this->frame]) {
+				name = func(this->frame);
+			}
+		}
+	}
+	if (recorded("ustack")) {
+		for (this->frame : ustack(1)) {
+			if (name == "" || name == "[unknown]") {
+				name = ufunc(this->frame);
+			}
+		}
+	} else {
+		require("stack");
+	}
+	return name != "" ? name : "[unknown]";
+}
 
 BEGIN
 {
 	if ($mode != "flat" && $mode != "stack") {
 		refuse("mode must be flat or stack");
 	}
+	if ($cutoff < 0) {
+		refuse("cutoff must be a percentage, such as 1 or 0.25");
+	}
+	if ($domain == "interrupt" && !has_interrupts) {
+		require("stack", "profile:::profile-*");
+	}
 	began = since = $interval ? timestamp : 0;
-	/* In millionths. */
-	cutoff = parse_decimal($cutoff, 4);
-}
-
-BEGIN
-/cutoff < 0/
-{
-	printf("The cutoff must be a percentage such as 1 or 0.25, not \"%s\".\n", $cutoff);
-	exit(2);
 }
 
 intr:::entry
@@ -95,108 +129,56 @@ intr:::return
 	self->interrupts--;
 }
 
-profile:::profile-*
-/by_time && $rate == 0/
-{
-	@weights[its_cpu, its_function, its_stack, its_ustack] = sum(1);
-	@samples[its_cpu, its_function] = count();
-	@kinds[probename, its_stacks] = count();
-}
-
-profile:::profile-$rate
-/by_time && $rate != 0/
-{
-	@weights[its_cpu, its_function, its_stack, its_ustack] = sum(1);
-	@samples[its_cpu, its_function] = count();
-	@kinds[probename, its_stacks] = count();
-}
-
-cpc:::page-faults-*
-/$domain == "faults"/
-{
-	@weights[its_cpu, its_function, its_stack, its_ustack] = sum(its_weight);
-	@samples[its_cpu, its_function] = count();
-	@kinds[probename, its_stacks] = count();
-}
-
-cpc:::$domain-*
-/by_counter/
-{
-	@weights[its_cpu, its_function, its_stack, its_ustack] = sum(its_weight);
-	@samples[its_cpu, its_function] = count();
-	@kinds[probename, its_stacks] = count();
-}
-
-/* The function of a switch is the one that called the scheduler. */
-sched:::off-cpu
-/$domain == "switch" && tid != 0/
-{
-	this->function = "";
-	if (recorded("stack")) {
-		for (this->frame : stack()) {
-			if (this->function == "" && !is_scheduler[this->frame]) {
-				this->function = func(this->frame);
-			}
-		}
-	}
-	if (recorded("ustack")) {
-		for (this->frame : ustack(1)) {
-			if (this->function == "" || this->function == "[unknown]") {
-				this->function = ufunc(this->frame);
-			}
-		}
-	} else {
-		require("stack");
-	}
-	if (this->function == "") {
-		this->function = "[unknown]";
-	}
-	@weights[its_cpu, this->function, its_stack, its_ustack] = sum(1);
-	@samples[its_cpu, this->function] = count();
-	@kinds[probename, its_stacks] = count();
-}
-
-BEGIN
-/$domain == "interrupt" && !has_interrupts/
-{
-	require("stack", "profile:::profile-*");
-}
+profile:::profile-*      /by_time && $rate == 0/       { take_sample(its_function, its_weight); }
+profile:::profile-$rate  /by_time && $rate != 0/       { take_sample(its_function, its_weight); }
+cpc:::page-faults-*      /$domain == "faults"/         { take_sample(its_function, its_period); }
+cpc:::$domain-*          /by_counter/                  { take_sample(its_function, its_period); }
+sched:::off-cpu          /$domain == "switch" && tid/  { take_sample(switcher(), 1); }
 
 /* A snapshot is the difference between the totals now and those of the one before. */
 
-int64_t total_before[string], last_part[string], last_whole, samples_before;
+int64_t snapshots, total_before[string], last_part[string], last_whole, samples_before;
+
+function void add_up_snapshot()
+{
+	int processor;
+	string name;
+	dt_stack_t kernel, user;
+	for (processor, name, kernel, user : @weights) {
+		@totals[name] = sum(aggval(@weights[processor, name, kernel, user]));
+	}
+	for (name : @totals) {
+		@parts[name] = sum(aggval(@totals[name]) - total_before[name]);
+		total_before[name] = aggval(@totals[name]);
+	}
+}
+
+function void print_snapshot()
+{
+	int64_t whole = aggsum(@parts), all = aggsum(@totals);
+	string name;
+	for (name : @parts) {
+		int64_t part = aggval(@parts[name]), last = last_part[name];
+		double change = percent[part, whole] - percent[last, last_whole];
+		if (is_shown[part, whole] || is_shown[last, last_whole]) {
+			row("profile_snapshots", "AT", as_seconds(timestamp - began, 3),
+			    "SHARE", as_percent(part, whole, 2),
+			    "CHANGE", snapshots > 1 ? as_decimal(change, 2) : NULL,
+			    "SO FAR", as_percent(aggval(@totals[name]), all, 2), "FUNCTION", name);
+		}
+		last_part[name] = part;
+	}
+	last_whole = whole;
+}
 
 tick-$interval, END
-/$interval && cutoff >= 0/
+/$interval/
 {
-	for (this->cpu, this->function, this->stack, this->ustack : @weights) {
-		@totals[this->function] =
-		    sum(aggval(@weights[this->cpu, this->function, this->stack, this->ustack]));
-	}
-	for (this->function : @totals) {
-		@parts[this->function] =
-		    sum(aggval(@totals[this->function]) - total_before[this->function]);
-		total_before[this->function] = aggval(@totals[this->function]);
-	}
-	this->whole = aggsum(@parts);
-	this->all = aggsum(@totals);
 	printf("Snapshot %d, from %s to %s: %d samples\n", ++snapshots, format_duration(since - began),
 	    format_duration(timestamp - began), aggsum(@samples) - samples_before);
-	printf("%8s %8s %8s  %s\n", "SHARE", "CHANGE", "SO FAR", "FUNCTION");
-	for (this->function : @parts) {
-		this->part = aggval(@parts[this->function]);
-		if (is_shown[this->part, this->whole] || is_shown[last_part[this->function], last_whole]) {
-			this->change = (this->whole ? muldiv(this->part, 1000000, this->whole) : 0) -
-			    (last_whole ? muldiv(last_part[this->function], 1000000, last_whole) : 0);
-			printf("%8s %8s %8s  %s\n", format_percent(this->part, this->whole, 2),
-			    snapshots == 1 ? "-" :
-			    strjoin(this->change > 0 ? "+" : "", format_quotient(this->change, 10000)),
-			    format_percent(aggval(@totals[this->function]), this->all, 2), this->function);
-		}
-		last_part[this->function] = this->part;
-	}
+	add_up_snapshot();
+	print_snapshot();
 	printf("\n");
-	last_whole = this->whole;
 	samples_before = aggsum(@samples);
 	since = timestamp;
 	trunc(@totals);
@@ -204,57 +186,93 @@ tick-$interval, END
 }
 
 END
-/cutoff >= 0/
 {
 	printf("Domain %s: %d samples", $domain, aggsum(@samples));
 	for (this->name, this->stacks : @kinds) {
 		printf(" of %s", this->name);
 		has_stacks = this->stacks;
 	}
-	printf("; cutoff %s%%\n", $cutoff);
+	for (this->unit : @units) {
+		if (this->unit != "samples") {
+			printf(", which weigh %d %s", aggval(@units[this->unit]), this->unit);
+		}
+	}
+	printf("; cutoff %g%%\n", $cutoff);
 }
 
 /* The flat profile. */
 
-END
-/$mode == "flat" && cutoff >= 0/
+function void add_to_flat(int processor, string name, int64_t weight, int64_t samples)
 {
-	for (this->cpu, this->function, this->stack, this->ustack : @weights) {
-		this->part = aggval(@weights[this->cpu, this->function, this->stack, this->ustack]);
-		this->count = aggval(@samples[this->cpu, this->function]);
-		@flat[ALL, this->function] = sum(this->part);
-		@flat_samples[ALL, this->function] = sum(this->count);
-		if (this->cpu != ALL) {
-			@flat[this->cpu, this->function] = sum(this->part);
-			@flat_samples[this->cpu, this->function] = sum(this->count);
+	@flat[processor, name] = sum(weight);
+	@flat_samples[processor, name] = sum(samples);
+	@cpu_weights[processor] = sum(weight);
+	@cpu_samples[processor] = sum(samples);
+	/* A loop takes the greatest value first, and so the lowest CPU. */
+	@cpus[processor] = max(processor == ALL ? -1000000 : -processor);
+}
+
+function void add_up_flat()
+{
+	int processor;
+	string name;
+	dt_stack_t kernel, user;
+	for (processor, name, kernel, user : @weights) {
+		int64_t weight = aggval(@weights[processor, name, kernel, user]);
+		add_to_flat(ALL, name, weight, aggval(@samples[processor, name]));
+		if (processor != ALL) {
+			add_to_flat(processor, name, weight, aggval(@samples[processor, name]));
 		}
 	}
-	for (this->cpu, this->function : @flat) {
-		@cpus[this->cpu] = max(this->cpu == ALL ? -1000000 : -this->cpu);
-		@cpu_weights[this->cpu] = sum(aggval(@flat[this->cpu, this->function]));
-		@cpu_samples[this->cpu] = sum(aggval(@flat_samples[this->cpu, this->function]));
+}
+
+function void print_function(string table, int processor, string name, int64_t weight,
+    int64_t samples)
+{
+	row(table, table == "profile_cpus" ? "CPU" : NULL, as_key(processor),
+	    "SHARE", as_percent(weight, aggval(@cpu_weights[processor]), 2),
+	    has_weights ? "WEIGHT" : NULL, weight, "SAMPLES", samples, "FUNCTION", name);
+}
+
+function void print_functions(string table, int processor)
+{
+	int64_t whole = aggval(@cpu_weights[processor]), other_weight, other_samples;
+	int owner;
+	string name;
+	for (owner, name : @flat) {
+		if (owner == processor) {
+			int64_t weight = aggval(@flat[owner, name]);
+			int64_t samples = aggval(@flat_samples[owner, name]);
+			if (is_shown[weight, whole]) {
+				print_function(table, processor, name, weight, samples);
+			} else {
+				other_weight += weight;
+				other_samples += samples;
+			}
+		}
 	}
-	if ($per_cpu && agglen(@cpus) == 1) {
+	if (other_samples) {
+		print_function(table, processor, "[below the cutoff]", other_weight, other_samples);
+	}
+}
+
+END
+/$mode == "flat"/
+{
+	add_up_flat();
+	if (by_cpu && agglen(@cpus) == 1) {
 		printf("The trace does not say which CPU a sample was taken on.\n");
 	}
-	for (this->table : @cpus) {
-		this->whole = aggval(@cpu_weights[this->table]);
-		/* The table for all would repeat that of a lone CPU. */
-		if (this->table != ALL || agglen(@cpus) != 2) {
-			printf("\n%s: %d samples\n%8s %9s  %s\n",
-			    this->table == ALL ? "All CPUs" : strjoin("CPU ", lltostr(this->table)),
-			    aggval(@cpu_samples[this->table]), "SHARE", "SAMPLES", "FUNCTION");
-			this->shown = this->count = 0LL;
-			for (this->cpu, this->function : @flat) {
-				this->part = aggval(@flat[this->cpu, this->function]);
-				if (this->cpu == this->table && is_shown[this->part, this->whole]) {
-					printf("%8s %9d  %s\n", format_percent(this->part, this->whole, 2),
-					    aggval(@flat_samples[this->cpu, this->function]), this->function);
-					this->shown += this->part;
-					this->count += aggval(@flat_samples[this->cpu, this->function]);
-				}
-			}
-			printf("%8s %9d  in all\n", format_percent(this->shown, this->whole, 2), this->count);
+	for (this->cpu : @cpus) {
+		this->samples = aggval(@cpu_samples[this->cpu]);
+		if (this->cpu == ALL) {
+			printf("\nAll CPUs: %d samples\n", this->samples);
+			print_functions("profile", ALL);
+		} else if (by_cpu && agglen(@cpus) > 2) {
+			printf("\nCPU %d: %d samples\n", this->cpu, this->samples);
+			print_functions("profile_cpus", this->cpu);
+		} else {
+			printf("Every sample was taken on CPU %d.\n", this->cpu);
 		}
 	}
 }
@@ -262,76 +280,121 @@ END
 /* The call graph. Under recursion, a sample still counts once for each function and each call. */
 
 enum { USER, KERNEL };
-int last_stack[string], last_stack_of_call[string, string];
+int stacks, last_stack[string], last_stack_of_call[string, string];
+
+function void add_call(string from, string to, int64_t weight)
+{
+	if (last_stack[from] != stacks) {
+		@total[from] = sum(weight);
+	}
+	if (last_stack_of_call[from, to] != stacks) {
+		@calls[from, to] = sum(weight);
+	}
+	last_stack[from] = last_stack_of_call[from, to] = stacks;
+}
+
+function void add_stack(string name, dt_stack_t kernel, dt_stack_t user, int64_t weight)
+{
+	/* The name gives a flame graph its unit. */
+	if (has_weights && aggval(@units["nanoseconds"])) {
+		@stacks_ns[user, kernel] = sum(weight);
+	} else if (has_weights && aggval(@units["bytes"])) {
+		@stacks_bytes[user, kernel] = sum(weight);
+	} else {
+		@stacks[user, kernel] = sum(weight);
+	}
+	@self[name] = sum(weight);
+	@total[name] = sum(weight);
+	last_stack[name] = ++stacks;
+
+	string callee = name;
+	int half, frames;
+	for (half : @halves) {
+		for (this->frame : half == KERNEL ? kernel : user) {
+			string from = func(this->frame);
+			/* The innermost frame is the sampled function itself. */
+			if (!is_scheduler[from] && (frames++ > 0 || from != name)) {
+				add_call(from, callee, weight);
+				callee = from;
+			}
+		}
+	}
+}
+
+function void add_up_graph()
+{
+	int processor;
+	string name;
+	dt_stack_t kernel, user;
+	for (processor, name, kernel, user : @weights) {
+		add_stack(name, kernel, user, aggval(@weights[processor, name, kernel, user]));
+	}
+}
+
+/* Rows go by their function's rank: first its own, then its callers' and then its callees'. */
+int64_t rank_of[string], links;
+
+function void add_link(string name, string link, string other)
+{
+	if (rank_of[name]) {
+		int64_t group = 2 * rank_of[name] + (link == "calls");
+		@links[name, link, other] = max(-((group << 32) + ++links));
+	}
+}
+
+function void add_links(int64_t whole)
+{
+	int64_t rank;
+	string from, to;
+	for (from : @total) {
+		rank_of[from] = is_shown[aggval(@total[from]), whole] ? ++rank : 0;
+		add_link(from, "", "");
+	}
+	for (from, to : @calls) {
+		if (is_shown[aggval(@calls[from, to]), whole]) {
+			add_link(to, "from", from);
+			add_link(from, "calls", to);
+		}
+	}
+}
+
+/* A function's own row has no link. */
+function void print_link(string name, string link, string other, int64_t weight, int64_t whole)
+{
+	row("call_graph", "TOTAL", as_percent(weight, whole, 2),
+	    "SELF", link == "" ? as_percent(aggval(@self[name]), whole, 2) : NULL, "FUNCTION", name,
+	    "LINK", link, "OTHER", other);
+}
+
+function void print_links(int64_t whole)
+{
+	string name, link, other;
+	for (name, link, other : @links) {
+		print_link(name, link, other, link == "" ? aggval(@total[name]) :
+		    link == "from" ? aggval(@calls[other, name]) : aggval(@calls[name, other]), whole);
+	}
+}
 
 END
 /$mode == "stack"/
 {
+	/* A stack is walked from the inside. */
 	@halves[KERNEL] = max(2);
 	@halves[USER] = max(1);
-	for (this->cpu, this->function, this->stack, this->ustack : @weights) {
-		this->part = aggval(@weights[this->cpu, this->function, this->stack, this->ustack]);
-		@stacks[this->ustack, this->stack] = sum(this->part);
-		@self[this->function] = sum(this->part);
-		@total[this->function] = sum(this->part);
-		last_stack[this->function] = ++stacks;
-		this->callee = this->function;
-		this->is_past_first = 0;
-		for (this->half : @halves) {
-			for (this->frame : this->half == KERNEL ? this->stack : this->ustack) {
-				this->caller = (string)func(this->frame);
-				/* The innermost frame is the sampled function itself. */
-				if (!is_scheduler[this->caller] &&
-				    (this->is_past_first++ || this->caller != this->function)) {
-					if (last_stack[this->caller] != stacks) {
-						@total[this->caller] = sum(this->part);
-					}
-					if (last_stack_of_call[this->caller, this->callee] != stacks) {
-						@calls[this->caller, this->callee] = sum(this->part);
-					}
-					last_stack[this->caller] = stacks;
-					last_stack_of_call[this->caller, this->callee] = stacks;
-					this->callee = this->caller;
-				}
-			}
-		}
-	}
-	/* This prints no text, and gives --format folded all the stacks. */
-	printa("", @stacks);
-}
-
-END
-/$mode == "stack" && cutoff >= 0 && agglen(@total) > 0/
-{
-	if (has_stacks != 3) {
+	add_up_graph();
+	if (stacks > 0 && has_stacks != 3 && !has_weights) {
 		printf("Not recorded: %s, so callers are missing.\n",
 		    has_stacks == 0 ? "stacks" : has_stacks == 1 ? "user stacks" : "kernel stacks");
 	}
-	this->whole = aggsum(@self);
-	for (this->caller, this->callee : @calls) {
-		this->part = aggval(@calls[this->caller, this->callee]);
-		if (is_shown[this->part, this->whole]) {
-			@shown_calls[this->caller, this->callee] = sum(this->part);
-		}
-	}
-	printf("\n%8s %8s  %s\n", "TOTAL", "SELF", "FUNCTION");
-	for (this->function : @total) {
-		this->part = aggval(@total[this->function]);
-		if (is_shown[this->part, this->whole]) {
-			printf("%8s %8s  %s\n", format_percent(this->part, this->whole, 2),
-			    format_percent(aggval(@self[this->function]), this->whole, 2), this->function);
-			for (this->caller, this->callee : @shown_calls) {
-				if (this->callee == this->function) {
-					printf("%27s  from %s\n", format_percent(
-					    aggval(@calls[this->caller, this->callee]), this->whole, 2), this->caller);
-				}
-			}
-			for (this->caller, this->callee : @shown_calls) {
-				if (this->caller == this->function) {
-					printf("%27s  calls %s\n", format_percent(
-					    aggval(@calls[this->caller, this->callee]), this->whole, 2), this->callee);
-				}
-			}
-		}
-	}
+	printf("\n");
+	add_links(aggsum(@self));
+	print_links(aggsum(@self));
+}
+
+/* This prints no text, and gives a flame graph the stacks that mode=stack has found. */
+END
+{
+	printa("", @stacks);
+	printa("", @stacks_ns);
+	printa("", @stacks_bytes);
 }

@@ -45,46 +45,51 @@ proc:::lwp-exit
 	queued[tid] = 0;
 }
 
-sched:::on-cpu
-/tid != 0 && !queued[tid]/
+function void count_wait(int64_t wait)
 {
-	unmeasured++;
+	@total[execname] = sum(wait);
+	@waits[execname] = count();
+	@median[execname] = percentile(wait, 50);
+	@tail[execname] = percentile(wait, 99);
+	@longest[execname] = max(wait);
+	@histogram["microseconds"] = quantize(wait / 1000);
+	if (wait > $threshold) {
+		row("runq_waits", "AT", as_seconds(timestamp - began), "NAME", execname,
+		    "TID", as_key(tid), "WAITED", as_duration(wait));
+	}
 }
 
 sched:::on-cpu
-/tid != 0 && queued[tid]/
+/tid != 0/
 {
-	this->wait = timestamp - queued[tid];
-	queued[tid] = 0;
-	@total[execname] = sum(this->wait);
-	@waits[execname] = count();
-	@median[execname] = percentile(this->wait, 50);
-	@tail[execname] = percentile(this->wait, 99);
-	@longest[execname] = max(this->wait);
-	@histogram["microseconds"] = quantize(this->wait / 1000);
-	if (this->wait > $threshold) {
-		printf("%12s  %s %d waited %s\n", format_quotient(timestamp - began, 1000000000, 6),
-		    execname, tid, format_duration(this->wait));
+	if (queued[tid]) {
+		count_wait(timestamp - queued[tid]);
+		queued[tid] = 0;
+	} else {
+		unmeasured++;
 	}
+}
+
+function void print_name(string name)
+{
+	row("runq", "NAME", name, "WAITS", aggval(@waits[name]),
+	    "TOTAL", as_duration(aggval(@total[name])),
+	    "MEAN", as_duration(aggval(@total[name]) / aggval(@waits[name])),
+	    "MEDIAN", as_duration(aggval(@median[name])), "P99", as_duration(aggval(@tail[name])),
+	    "MAX", as_duration(aggval(@longest[name])));
 }
 
 END
 {
-	printf("%-16s %9s %9s %9s %9s %9s %9s\n", "NAME", "WAITS", "TOTAL", "MEAN", "MEDIAN", "P99",
-	    "MAX");
-	this->row = 0;
+	this->rows = 0;
 	for (this->name : @total) {
-		if (++this->row <= top) {
-			printf("%-16s %9d %9s %9s %9s %9s %9s\n", this->name, aggval(@waits[this->name]),
-			    format_duration(aggval(@total[this->name])),
-			    format_duration(aggval(@total[this->name]) / aggval(@waits[this->name])),
-			    format_duration(aggval(@median[this->name])),
-			    format_duration(aggval(@tail[this->name])),
-			    format_duration(aggval(@longest[this->name])));
+		if (++this->rows <= top) {
+			print_name(this->name);
 		}
 	}
-	if (this->row > top) {
-		printf("... and %d more\n", this->row - top);
+	print_rows_left_out(this->rows, top);
+	if (this->rows == 0) {
+		printf("No wait was seen.\n");
 	}
 	if (!has_wakeups) {
 		printf("Not recorded: wakeups, so only waits after a preemption are measured.\n");

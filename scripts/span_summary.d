@@ -73,54 +73,55 @@ span:$category::begin
 span:$category::end
 /present(args[0]->duration)/
 {
-	@async_total[probefunc] = sum(args[0]->duration);
+	this->time = args[0]->duration;
+	@async_total[probefunc] = sum(this->time);
 	@async_spans[probefunc] = count();
-	@async_longest[probefunc] = max(args[0]->duration);
+	@async_longest[probefunc] = max(this->time);
 	unfinished--;
 }
 
-END
+function void print_slices()
 {
-	printf("%9s %8s %6s %8s %8s %8s  %s\n", "COUNT", "SELF", "SHARE", "TOTAL", "MEAN", "MAX",
-	    "SLICE");
-	this->rows = 0;
-	this->all = aggsum(@self);
-	for (this->name : @self) {
-		if (++this->rows <= top) {
-			printf("%9d %8s %6s %8s %8s %8s  %s\n", aggval(@slices[this->name]),
-			    format_duration(aggval(@self[this->name])),
-			    format_percent(aggval(@self[this->name]), this->all),
-			    format_duration(aggval(@total[this->name])),
-			    format_duration(aggval(@mean[this->name])),
-			    format_duration(aggval(@longest[this->name])), this->name);
+	int64_t all = aggsum(@self), rows;
+	string name;
+	for (name : @self) {
+		if (++rows <= top) {
+			row("slices", "COUNT", aggval(@slices[name]), "SELF", as_duration(aggval(@self[name])),
+			    "SHARE", as_percent(aggval(@self[name]), all),
+			    "TOTAL", as_duration(aggval(@total[name])),
+			    "MEAN", as_duration(aggval(@mean[name])),
+			    "MAX", as_duration(aggval(@longest[name])), "SLICE", name);
 		}
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
+	print_rows_left_out(rows, top);
+}
+
+function void print_async_spans()
+{
+	int64_t rows;
+	string name;
+	for (name : @async_total) {
+		int64_t total = aggval(@async_total[name]), spans = aggval(@async_spans[name]);
+		if (++rows <= top) {
+			row("async_spans", "COUNT", spans, "TOTAL", as_duration(total),
+			    "MEAN", as_duration(total / spans),
+			    "MAX", as_duration(aggval(@async_longest[name])), "ASYNCHRONOUS SPAN", name);
+		}
 	}
+	print_rows_left_out(rows, top);
 }
 
 END
-/agglen(@async_total) > 0/
 {
-	printf("\n%9s %8s %8s %8s  %s\n", "COUNT", "TOTAL", "MEAN", "MAX", "ASYNCHRONOUS SPAN");
-	this->rows = 0;
-	for (this->name : @async_total) {
-		this->total = aggval(@async_total[this->name]);
-		this->count = aggval(@async_spans[this->name]);
-		if (++this->rows <= top) {
-			printf("%9d %8s %8s %8s  %s\n", this->count, format_duration(this->total),
-			    format_duration(this->total / this->count),
-			    format_duration(aggval(@async_longest[this->name])), this->name);
-		}
+	print_slices();
+	if (agglen(@self) > top && agglen(@async_total) > 0) {
+		printf("\n");
 	}
-	if (this->rows > top) {
-		printf("Rows left out: %d. Use top=0 for all.\n", this->rows - top);
+	print_async_spans();
+	if (agglen(@self) + agglen(@async_total) == 0) {
+		printf("No span ended.\n");
 	}
-}
-
-END
-/unfinished > 0/
-{
-	printf("Spans that had not ended when the trace did, and are left out: %d.\n", unfinished);
+	if (unfinished > 0) {
+		printf("Spans that had not ended when the trace did, and are left out: %d.\n", unfinished);
+	}
 }

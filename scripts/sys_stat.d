@@ -1,9 +1,9 @@
 /*
  * sys_stat: a line of rates for each interval, like vmstat's.
  *
- * The first columns are means over the interval, and are in CPUs, so that 1.00 is one CPU's worth:
- * RUNQ threads waiting for a CPU, BUSY running, USR and SYS those of them that are known to be
- * outside and inside a system call, and IDLE.
+ * AT is the interval's end, in seconds. The next columns are means over the interval, and are in
+ * CPUs, so that 1.00 is one CPU's worth: RUNQ threads waiting for a CPU, BUSY running, USR and SYS
+ * those of them that are known to be outside and inside a system call, and IDLE.
  *
  * The others are per second: system calls, context switches and the involuntary ones, hard
  * interrupts, page faults and the major ones, KiB read from and written to disks, pages scanned for
@@ -36,6 +36,18 @@ inline int64_t now = timestamp - since;
 self int state, mode, has_left, came_unseen;
 self int64_t time_away;
 
+function void enter(int state)
+{
+	spent[state] -= now;
+	present[state]++;
+}
+
+function void leave(int state)
+{
+	spent[state] += now;
+	present[state]--;
+}
+
 BEGIN
 {
 	began = since = timestamp;
@@ -64,13 +76,11 @@ sched:::on-cpu, sched:::off-cpu, syscall:::entry, syscall:::return, proc:::lwp-e
 		spent[self->state] -= self->came_unseen ? 0 : timestamp - vtimestamp - self->time_away;
 		self->time_away = timestamp - vtimestamp;
 	}
-	spent[self->state] += now;
-	present[self->state]--;
+	leave(self->state);
 	/* Some traces lose sight of a thread at its exit. */
 	self->state = probename == "off-cpu" || probename == "lwp-exit" ? ELSEWHERE :
 	    tid == 0 ? IDLE : self->mode ? self->mode : RUNNING;
-	spent[self->state] -= now;
-	present[self->state]++;
+	enter(self->state);
 	has_idle |= tid == 0;
 }
 
@@ -78,8 +88,7 @@ sched:::enqueue
 /!is_queued[args[0]->pr_lwpid]/
 {
 	is_queued[args[0]->pr_lwpid] = 1;
-	spent[QUEUED] -= now;
-	present[QUEUED]++;
+	enter(QUEUED);
 }
 
 /* A thread may be woken while it is still running, and then waits for nothing. */
@@ -87,8 +96,7 @@ sched:::on-cpu, sched:::sleep, proc:::lwp-exit
 /has_queue && is_queued[tid]/
 {
 	is_queued[tid] = 0;
-	spent[QUEUED] += now;
-	present[QUEUED]--;
+	leave(QUEUED);
 }
 
 syscall:::entry                           { @counts["calls"] = sum(1); }
@@ -108,45 +116,61 @@ io:::start
 }
 
 /* A tracer's stop is taken off when it ends, which may be in the interval after its start. */
-inline int64_t at_least_0[int64_t time] = time > 0 ? time : 0;
-inline int64_t so_far[int state] = at_least_0[spent[state] + present[state] * now];
-inline string mean[int64_t time, int is_recorded] = format_quotient(time, is_recorded ? now : 0);
-inline string rate[string what, int64_t unit, int is_recorded] =
-    format_quotient(muldiv(aggval(@counts[what]), 1000000000, unit), is_recorded ? now : 0, 0);
+function double mean_threads(int state)
+{
+	int64_t time = spent[state] + present[state] * now;
+	return time > 0 ? (double)time / now : 0;
+}
+
+function double load(int is_recorded, double threads)
+{
+	return is_recorded ? as_decimal(threads, 2) : NULL;
+}
+
+function double rate(int is_recorded, double events)
+{
+	return is_recorded ? as_decimal(events * 1e9 / now, 0) : NULL;
+}
 
 tick-$interval, END
 /now > 0/
 {
-	if (lines++ % 25 == 0) {
-		printf("%8s %5s %5s %5s %5s %5s %8s %7s %7s %7s %7s %6s %8s %8s %6s %5s %5s\n", "SECONDS",
-		    "RUNQ", "BUSY", "USR", "SYS", "IDLE", "SYSCALL", "CSW", "ICSW", "INTR", "FAULT",
-		    "MAJOR", "KIB IN", "KIB OUT", "SCAN", "FORK", "EXEC");
-	}
-	printf("%8s %5s %5s %5s %5s %5s %8s %7s %7s %7s %7s %6s %8s %8s %6s %5s %5s\n",
-	    format_quotient(timestamp - began, 1000000000, 3), mean[so_far[QUEUED], has_queue],
-	    mean[so_far[RUNNING] + so_far[USR] + so_far[SYS], has_runs], mean[so_far[USR], has_modes],
-	    mean[so_far[SYS], has_modes], mean[so_far[IDLE], has_idle], rate["calls", 1, has_calls],
-	    rate["switches", 1, has_switches], rate["preemptions", 1, has_switches],
-	    rate["interrupts", 1, has_interrupts], rate["faults", 1, recorded("vminfo:::as_fault")],
-	    rate["major", 1, recorded("vminfo:::maj_fault")], rate["read", 1024, has_io],
-	    rate["written", 1024, has_io], rate["scanned", 1, recorded("vminfo:::scan")],
-	    rate["forks", 1, recorded("proc:::create")],
-	    rate["execs", 1, recorded("proc:::exec-success")]);
+	row("rates",
+	    "AT", as_seconds(timestamp - began, 3),
+	    "RUNQ", load(has_queue, mean_threads(QUEUED)),
+	    "BUSY", load(has_runs, mean_threads(RUNNING) + mean_threads(USR) + mean_threads(SYS)),
+	    "USR", load(has_modes, mean_threads(USR)),
+	    "SYS", load(has_modes, mean_threads(SYS)),
+	    "IDLE", load(has_idle, mean_threads(IDLE)),
+	    "SYSCALL", rate(has_calls, aggval(@counts["calls"])),
+	    "CSW", rate(has_switches, aggval(@counts["switches"])),
+	    "ICSW", rate(has_switches, aggval(@counts["preemptions"])),
+	    "INTR", rate(has_interrupts, aggval(@counts["interrupts"])),
+	    "FAULT", rate(recorded("vminfo:::as_fault"), aggval(@counts["faults"])),
+	    "MAJOR", rate(recorded("vminfo:::maj_fault"), aggval(@counts["major"])),
+	    "KIB IN", rate(has_io, aggval(@counts["read"]) / 1024.0),
+	    "KIB OUT", rate(has_io, aggval(@counts["written"]) / 1024.0),
+	    "SCAN", rate(recorded("vminfo:::scan"), aggval(@counts["scanned"])),
+	    "FORK", rate(recorded("proc:::create"), aggval(@counts["forks"])),
+	    "EXEC", rate(recorded("proc:::exec-success"), aggval(@counts["execs"])));
 	spent[ELSEWHERE] = spent[QUEUED] = spent[RUNNING] = spent[USR] = spent[SYS] = spent[IDLE] = 0;
 	since = timestamp;
 	trunc(@counts);
+
+	/* Other output ends a table, so the next row has a heading again. */
+	if (is_live() && ++lines % 25 == 0) {
+		printf("\n");
+	}
 }
 
 END
-/agglen(@counts) > 0/
 {
-	printf("The events of the trace's last instant have no interval, and are left out.\n");
-	trunc(@counts);
-}
-
-END
-/lost_switches/
-{
-	printf("Switches missing from the trace, after which running is not counted: %d\n",
-	    lost_switches);
+	if (agglen(@counts) > 0) {
+		printf("The events of the trace's last instant have no interval, and are left out.\n");
+		trunc(@counts);
+	}
+	if (lost_switches) {
+		printf("Switches missing from the trace, after which running is not counted: %d\n",
+		    lost_switches);
+	}
 }

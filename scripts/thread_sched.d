@@ -15,35 +15,61 @@
 #pragma D parameter process 0 "Only this process's threads; 0 for all that are traced"
 #pragma D parameter stacks 1 "0 leaves out the stacks"
 
-inline int is_chosen = tid > 0 && ($process == 0 || pid == $process);
 inline int has_cpus = recorded("cpu", "sched:::on-cpu");
 inline int has_nodes = recorded("lgrp", "sched:::on-cpu");
 inline int has_calls = recorded("syscall:::entry") && recorded("syscall:::return");
 inline int has_kinds = recorded("syscall::futex:entry") && recorded("syscall::futex:return");
 inline int has_stacks = recorded("ustack", "sched:::sleep");
+inline int shows_stacks = $stacks && has_stacks;
 
 inline int its_cpu = has_cpus ? cpu : 0;
 inline int its_node = has_nodes ? lgrp : 0;
-inline string sleeps_on[int kind] =
-    kind == SOBJ_MUTEX ? " on a kernel mutex" :
-    kind == SOBJ_RWLOCK ? " on a kernel read-write lock" :
-    kind == SOBJ_SEMA ? " on a kernel semaphore" :
-    kind == SOBJ_USER ? " on a user-level lock" :
-    kind == SOBJ_USER_PI ? " on a user-level PI lock" :
-    kind == SOBJ_CV ? " on an event" : "";
 
 self uint64_t since;
 self int has_run, cpu, node;
 self string call;
 int has_exited[int];
-this int kind;
+string name_of[int];
+
+inline int is_chosen = tid > 0 && ($process == 0 || pid == $process);
+inline int is_logged = is_chosen && !has_exited[tid];
+
+/* A thread's start, or how its CPU compares with the one that it last left. */
+function string arrival()
+{
+	@counts[tid, "runs"] = count();
+	if (!self->has_run) {
+		return "started";
+	}
+	if (self->cpu == its_cpu) {
+		return has_cpus ? "restarted on the same CPU" : "restarted";
+	}
+	@counts[tid, "cpus"] = count();
+	string move = strjoin("migrated from CPU ", lltostr(self->cpu));
+	if (self->node == its_node) {
+		return move;
+	}
+	@counts[tid, "nodes"] = count();
+	return strjoin(strjoin(move, ", and from node "),
+	    strjoin(lltostr(self->node), strjoin(" to ", lltostr(its_node))));
+}
+
+function string sleep_on(int kind)
+{
+	string sleep = kind == SOBJ_MUTEX ? "sleeping on a kernel mutex" :
+	    kind == SOBJ_RWLOCK ? "sleeping on a kernel read-write lock" :
+	    kind == SOBJ_SEMA ? "sleeping on a kernel semaphore" :
+	    kind == SOBJ_USER ? "sleeping on a user-level lock" :
+	    kind == SOBJ_USER_PI ? "sleeping on a user-level PI lock" :
+	    kind == SOBJ_CV ? "sleeping on an event" : "sleeping";
+	return self->call != NULL ? strjoin(sleep, strjoin(" in ", self->call)) : sleep;
+}
 
 BEGIN
 {
 	require("sched:::on-cpu");
 	require("sched:::sleep");
 	began = timestamp;
-	printf("%11s %9s %8s %4s  %-16s %s\n", "MS", "AFTER", "TID", "CPU", "NAME", "EVENT");
 }
 
 syscall:::entry, syscall:::return
@@ -52,96 +78,78 @@ syscall:::entry, syscall:::return
 	self->call = probename == "entry" ? probefunc : NULL;
 }
 
+/* Each of these clauses says what has happened, and the one after them logs it. */
+
+this int kind;
+this string event;
+this dt_stack_t stack;
+
 proc:::lwp-start
+/is_chosen/
 {
 	has_exited[tid] = 0;
-}
-
-proc:::lwp-start, sched:::on-cpu, sched:::preempt, sched:::sleep, proc:::lwp-exit
-/is_chosen && !has_exited[tid]/
-{
-	this->is_logged = 1;
-	printf("%11s %9s %8d %4s  %-16s ", format_quotient(timestamp - began, 1000000, 3),
-	    self->since ? format_duration(timestamp - self->since) : "-", tid,
-	    has_cpus && probename != "lwp-start" ? lltostr(its_cpu) : "-", execname);
-	self->since = timestamp;
-	@threads[tid] = count();
-	name_of[tid] = execname;
-}
-
-proc:::lwp-start
-/this->is_logged/
-{
-	printf("created\n");
+	this->event = "created";
 }
 
 sched:::on-cpu
-/this->is_logged/
+/is_logged/
 {
-	@counts[tid, "runs"] = count();
-	if (!self->has_run) {
-		printf("started\n");
-	} else if (!has_cpus) {
-		printf("restarted\n");
-	} else if (self->cpu == its_cpu) {
-		printf("restarted on the same CPU\n");
-	} else if (self->node == its_node) {
-		printf("migrated from CPU %d\n", self->cpu);
-		@counts[tid, "cpus"] = count();
-	} else {
-		printf("migrated from CPU %d, and from node %d to %d\n", self->cpu, self->node, its_node);
-		@counts[tid, "cpus"] = count();
-		@counts[tid, "nodes"] = count();
-	}
+	this->event = arrival();
 }
 
 sched:::preempt
-/this->is_logged/
+/is_logged/
 {
-	printf("preempted\n");
+	this->event = "preempted";
 	@counts[tid, "preemptions"] = count();
 }
 
 sched:::sleep
-/this->is_logged/
+/is_logged/
 {
 	this->kind = has_kinds ? curlwpsinfo->pr_stype : SOBJ_NONE;
-	printf("sleeping%s%s\n", sleeps_on[this->kind],
-	    self->call != NULL ? strjoin(" in ", self->call) : "");
+	this->event = sleep_on(this->kind);
 	@counts[tid, "sleeps"] = count();
-	if ($stacks && has_stacks &&
+	if (shows_stacks &&
 	    this->kind != SOBJ_MUTEX && this->kind != SOBJ_RWLOCK && this->kind != SOBJ_SEMA) {
-		for (this->frame : ustack()) {
-			printf("%56s%a\n", "", this->frame);
-		}
+		this->stack = ustack();
 	}
 }
 
-sched:::on-cpu, sched:::preempt, sched:::sleep
-/this->is_logged/
+proc:::lwp-exit
+/is_logged/
 {
-	self->has_run = 1;
-	self->cpu = its_cpu;
-	self->node = its_node;
+	has_exited[tid] = 1;
+	this->event = "exited";
 }
 
-proc:::lwp-exit
-/this->is_logged/
+proc:::lwp-start, sched:::on-cpu, sched:::preempt, sched:::sleep, proc:::lwp-exit
+/this->event != ""/
 {
-	printf("exited\n");
-	has_exited[tid] = 1;
+	self->has_run = probename != "lwp-start";
+	row("sched_log", "AT", as_seconds(timestamp - began),
+	    "AFTER", self->since ? as_duration(timestamp - self->since) : NULL, "TID", as_key(tid),
+	    "CPU", has_cpus && self->has_run ? as_key(its_cpu) : NULL, "NAME", execname,
+	    "EVENT", this->event, shows_stacks ? "STACK" : NULL, this->stack);
+	self->since = timestamp;
+	self->cpu = its_cpu;
+	self->node = its_node;
+	name_of[tid] = execname;
+	@threads[tid] = count();
 }
 
 END
 {
-	printf("\n%8s  %-16s %8s %9s %8s %10s %10s\n", "TID", "NAME", "RUNS", "PREEMPTED", "SLEEPS",
-	    "CPU MOVES", "NODE MOVES");
 	for (this->tid : @threads) {
-		printf("%8d  %-16s %8d %9d %8d %10s %10s\n", this->tid, name_of[this->tid],
-		    aggval(@counts[this->tid, "runs"]), aggval(@counts[this->tid, "preemptions"]),
-		    aggval(@counts[this->tid, "sleeps"]),
-		    has_cpus ? lltostr(aggval(@counts[this->tid, "cpus"])) : "-",
-		    has_nodes ? lltostr(aggval(@counts[this->tid, "nodes"])) : "-");
+		row("sched_threads", "TID", as_key(this->tid), "NAME", name_of[this->tid],
+		    "RUNS", aggval(@counts[this->tid, "runs"]),
+		    "PREEMPTED", aggval(@counts[this->tid, "preemptions"]),
+		    "SLEEPS", aggval(@counts[this->tid, "sleeps"]),
+		    "CPU MOVES", has_cpus ? aggval(@counts[this->tid, "cpus"]) : NULL,
+		    "NODE MOVES", has_nodes ? aggval(@counts[this->tid, "nodes"]) : NULL);
+	}
+	if (agglen(@threads) == 0) {
+		printf("No such thread ran.\n");
 	}
 	if (!recorded("proc:::lwp-start")) {
 		printf("Not recorded: the creation of threads.\n");

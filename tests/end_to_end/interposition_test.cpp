@@ -149,14 +149,14 @@ TEST_CASE("interposition: lock_report finds the misses, live and in a recording"
   stage.run_unprivileged("dtq record -o all.dtq --probes plockstat::: -c './lock_work contend'");
   for (const std::string& report : {live, stage.run("dtq -s lock_report -r all.dtq").out}) {
     CAPTURE(report);
-    CHECK(has(report, "Attempts: 200. Misses: 20 (failed tries: 0). Miss probability: 10.0%."));
+    CHECK(std::regex_search(report, std::regex(" 200 +20 +0 +10.0% .* misses.* lock_work`plain")));
     CHECK(has(report, "PROBLEM: the miss probability is over 5%."));
     CHECK(std::regex_search(report, std::regex(" 20 +100.0% .* lock_work`take_both")));
     CHECK(std::regex_search(report, std::regex(" 160 +0.0% .* lock_work`take_often")));
     // They take 40 ms at least.
     CHECK(std::regex_search(
         report,
-        std::regex(R"(WHILE HOLDING\n +20 +([4-9]\d\.\dms|\d{3}ms|[\d.]+s)  lock_work`outer\n)")));
+        std::regex(R"(HOLDING\n +20 +([4-9]\d\.\dms|\d{3}ms|[\d.]+s) .* lock_work`outer\n)")));
   }
 }
 

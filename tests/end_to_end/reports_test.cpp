@@ -18,7 +18,8 @@ std::string report(const BackEnd& back_end, std::string_view script, std::string
   INFO(outcome.err);
   REQUIRE(outcome.status == 0);
   CHECK(outcome.err.find("error") == std::string::npos);
-  return outcome.out;
+  // Beside JSON, the program's own output goes to standard error.
+  return outcome.err + outcome.out;
 }
 
 // What the pattern's group matches.
@@ -26,6 +27,11 @@ double figure(const std::string& report, const std::string& pattern) {
   std::smatch match;
   REQUIRE_MESSAGE(std::regex_search(report, match, std::regex(pattern)), pattern);
   return std::stod(match[1]);
+}
+
+// The time in the first row of that name, in cpu_report's JSON.
+double milliseconds_of(const std::string& report, std::string_view name) {
+  return figure(report, fmt::format(R"("{}","TIME":(\d+))", name)) / 1e6;
 }
 
 bool has(const std::string& report, std::string_view text) {
@@ -36,16 +42,16 @@ TEST_CASE("reports, live: cpu_report agrees with getrusage") {
   SKIP_IF(perf_obstacle());
   const Stage stage({"known_load"});
   for_each_back_end(stage, [](const BackEnd& back_end) {
-    const std::string out = report(back_end, "cpu_report", "top=0", 150);
+    const std::string out = report(back_end, "cpu_report", "top=0 --format json", 150);
     INFO(out);
-    CHECK(figure(out, R"(\nclock_nanosleep +\S+ +\S+ +(\d+))") == 3);
-    CHECK((has(out, "Dispatch                     not recorded") || !back_end.is_unprivileged()));
+    CHECK(figure(out, R"("CALL":"clock_nanosleep",[^}]*"COUNT":(\d+))") == 3);
+    CHECK((has(out, R"("KIND":"Dispatch","TIME":null)") || !back_end.is_unprivileged()));
     // A hypervisor's time counts here, and may not in getrusage.
     const double used = (figure(out, R"(user (\d+))") + figure(out, R"(system (\d+))")) / 1000;
-    CHECK(figure(out, R"(Busy +([\d.]+))") > 0.9 * used);
-    CHECK(figure(out, R"(Busy +([\d.]+))") < 3 * used);
-    CHECK(figure(out, R"(Application +([\d.]+))") > 100);
-    CHECK(figure(out, R"(\npread64 +([\d.]+))") > 100);
+    CHECK(milliseconds_of(out, "Busy") > 0.9 * used);
+    CHECK(milliseconds_of(out, "Busy") < 3 * used);
+    CHECK(milliseconds_of(out, "Application") > 100);
+    CHECK(milliseconds_of(out, "pread64") > 100);
   });
 }
 
@@ -54,9 +60,9 @@ TEST_CASE("reports, live: cpu_report counts all the time of a program that makes
   SKIP_IF(perf_obstacle());
   for_each_back_end(Stage({"odd_lives"}), [](const BackEnd& back_end) {
     const std::string text = read_file(DTQ_SOURCE_DIR "/scripts/cpu_report.d");
-    const std::string out = back_end.trace(text, "./odd_lives many_calls").out;
-    INFO(out);
-    CHECK(figure(out, R"(Busy +([\d.]+))") > 0.93 * figure(out, R"(used ([\d.]+) ms)"));
+    const Outcome run = back_end.trace(text, "./odd_lives many_calls", "--format json");
+    INFO(run.out, run.err);
+    CHECK(milliseconds_of(run.out, "Busy") > 0.93 * figure(run.err, R"(used ([\d.]+) ms)"));
   });
 }
 
@@ -88,7 +94,7 @@ TEST_CASE("reports, live: faults and samples are in the functions that cause the
     const std::string pages = report(back_end, "page_faults", "frames=0");
     CHECK_MESSAGE(figure(pages, R"(known_load +\d+ +\d+ +(\d+) +[\d.]+[mu]?s)") >= 500, pages);
     const std::string graph = report(back_end, "profile", "mode=stack rate=199", 100);
-    CHECK_MESSAGE(has(graph, "calls known_load`compute"), graph);
+    CHECK_MESSAGE(has(graph, "calls  known_load`compute"), graph);
   });
 }
 

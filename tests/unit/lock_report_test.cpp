@@ -119,66 +119,70 @@ TEST_CASE("lock_report: every figure") {
   trace.add(850, 2, "rwlock_wrlock", "rw-acquire", index, "set", 1);
   trace.add(900, 2, "mutex_lock", "mutex-block", queue, "set");
   CHECK(trace.report({"busy=2", "frames=2"}) ==
-        R"(Elapsed: 1.00ms. CPUs: 2. User locks: 3. Kernel locks waited for: 1.
+        R"(ELAPSED  CPUS  USER LOCKS  KERNEL LOCKS WAITED FOR
+ 1.00ms     2           3                        1
 Releases of a lock that the thread was not seen to take: 1.
 
-CPU  TYPE                 HELD   ON CPU  BLOCKED   ON CPU     SPUN   ON CPU
-  0  kernel mutex            -        -    220us        -   40.0us        -
-  0  mutex               300us    150us      0ns      0ns      0ns      0ns
-  0  spin               10.0us   5.00us      0ns      0ns   20.0us   10.0us
-  1  mutex               110us   55.0us    210us    105us      0ns      0ns
-  1  read                600us    300us      0ns      0ns      0ns      0ns
+By CPU and type
+CPU  TYPE            HELD  HELD ON CPU  BLOCKED  BLOCKED ON CPU    SPUN  SPUN ON CPU
+  0  kernel mutex       -            -    220us               -  40.0us            -
+  0  mutex          300us        150us      0ns             0ns     0ns          0ns
+  0  spin          10.0us       5.00us      0ns             0ns  20.0us       10.0us
+  1  mutex          110us       55.0us    210us           105us     0ns          0ns
+  1  read           600us        300us      0ns             0ns     0ns          0ns
 
-app`queue in app, pid 7
-  Attempts: 5. Misses: 3 (failed tries: 1). Miss probability: 60.0%. Cross-section: 31.0%.
-  PROBLEM: the miss probability is over 5%.
-  PROBLEM: the cross-section is over 10.0%.
-      COUNT    TOTAL     MEAN      MAX   ON CPU CROSS-SECTION  STATE
-          3    410us    137us    300us    205us         20.5%  held
-          1    210us    210us    210us    105us         10.5%  blocked
-   ATTEMPTS   MISSED     HELD  BLOCKED     SPUN CROSS-SECTION  TYPE  CALLER
-          1   100.0%   90.0us    210us      0ns         15.0%  mutex app`get
-          2     0.0%    300us      0ns      0ns         15.0%  mutex app`put
-          1   100.0%      0ns      0ns      0ns          0.0%  mutex app`set
-          1   100.0%      0ns      0ns      0ns          0.0%  mutex app`poll
-          0        -   20.0us      0ns      0ns          1.0%  mutex app`wait
-     BLOCKS  BLOCKED  WHILE HOLDING
-          1    210us  app`index
+User locks, by the time waited
+ATTEMPTS  MISSES  FAILED TRIES  MISSED  CROSS-SECTION  PROBLEM                PID  NAME  LOCK
+       5       3             1   60.0%          31.0%  misses, cross-section    7  app   app`queue
+       1       1             0  100.0%           1.5%  -                        7  app   0x5000
+       3       0             0    0.0%          30.0%  cross-section            7  app   app`index
+PROBLEM: the miss probability is over 5%.
+PROBLEM: the cross-section is over 10.0%.
 
-0x5000 in app, pid 7
-  Attempts: 1. Misses: 1 (failed tries: 0). Miss probability: 100.0%. Cross-section: 1.5%.
-      COUNT    TOTAL     MEAN      MAX   ON CPU CROSS-SECTION  STATE
-          1   10.0us   10.0us   10.0us   5.00us          0.5%  held
-          1   20.0us   20.0us   20.0us   10.0us          1.0%  spun
-   ATTEMPTS   MISSED     HELD  BLOCKED     SPUN CROSS-SECTION  TYPE  CALLER
-          1   100.0%   10.0us      0ns   20.0us          1.5%  spin  app`count
+Their holds and waits
+COUNT   TOTAL    MEAN     MAX  ON CPU  CROSS-SECTION  STATE    PID  LOCK
+    3   410us   137us   300us   205us          20.5%  held       7  app`queue
+    1   210us   210us   210us   105us          10.5%  blocked    7  app`queue
+    1  10.0us  10.0us  10.0us  5.00us           0.5%  held       7  0x5000
+    1  20.0us  20.0us  20.0us  10.0us           1.0%  spun       7  0x5000
+    1   600us   600us   600us   300us          30.0%  held       7  app`index
 
-app`index in app, pid 7
-  Attempts: 3. Misses: 0 (failed tries: 0). Miss probability: 0.0%. Cross-section: 30.0%.
-  PROBLEM: the cross-section is over 10.0%.
-      COUNT    TOTAL     MEAN      MAX   ON CPU CROSS-SECTION  STATE
-          1    600us    600us    600us    300us         30.0%  held
-   ATTEMPTS   MISSED     HELD  BLOCKED     SPUN CROSS-SECTION  TYPE  CALLER
-          1     0.0%      0ns      0ns      0ns          0.0%  write app`set
-          1     0.0%    600us      0ns      0ns         30.0%  read  app`get
-          1     0.0%      0ns      0ns      0ns          0.0%  read  app`again
+Their callers
+ATTEMPTS  MISSED    HELD  BLOCKED    SPUN  CROSS-SECTION  TYPE   PID  LOCK       CALLER
+       1  100.0%  90.0us    210us     0ns          15.0%  mutex    7  app`queue  app`get
+       2    0.0%   300us      0ns     0ns          15.0%  mutex    7  app`queue  app`put
+       1  100.0%     0ns      0ns     0ns           0.0%  mutex    7  app`queue  app`set
+       1  100.0%     0ns      0ns     0ns           0.0%  mutex    7  app`queue  app`poll
+       0       -  20.0us      0ns     0ns           1.0%  mutex    7  app`queue  app`wait
+       1  100.0%  10.0us      0ns  20.0us           1.5%  spin     7  0x5000     app`count
+       1    0.0%     0ns      0ns     0ns           0.0%  write    7  app`index  app`set
+       1    0.0%   600us      0ns     0ns          30.0%  read     7  app`index  app`get
+       1    0.0%     0ns      0ns     0ns           0.0%  read     7  app`index  app`again
 
-kernel mutex at 0xabc0
-  PROBLEM: the cross-section is over 10.0%.
-      COUNT    TOTAL     MEAN      MAX CROSS-SECTION  STATE
-          1    220us    220us    220us         11.0%  blocked
-          1   40.0us   40.0us   40.0us          2.0%  spun
-          1    220us  blocked at:
-             vmlinux`mutex_lock+0x1
-             vmlinux`pipe_read+0x2
-          1   40.0us  spun at:
-             vmlinux`mutex_lock+0x1
-             vmlinux`pipe_read+0x2
+Their waits by threads that held other locks
+BLOCKS  BLOCKED  PID  LOCK       WHILE HOLDING
+     1    210us    7  app`queue  app`index
 
-Unfinished at the end, and so not in the times above:
-  app`index in app, pid 7: held by 1 at app`set
-  app`queue in app, pid 7: waited for by 1 at app`set, holding app`index
-  app`queue in app, pid 7: held by 1 at app`put
+Kernel locks, by the time waited
+COUNT   TOTAL    MEAN     MAX  CROSS-SECTION  STATE    PROBLEM        TYPE          LOCK
+    1   220us   220us   220us          11.0%  blocked  cross-section  kernel mutex  0xabc0
+    1  40.0us  40.0us  40.0us           2.0%  spun     cross-section  kernel mutex  0xabc0
+PROBLEM: the cross-section is over 10.0%.
+
+Their stacks
+COUNT   TOTAL  STATE    LOCK
+    1   220us  blocked  0xabc0
+    vmlinux`mutex_lock+0x1
+    vmlinux`pipe_read+0x2
+    1  40.0us  spun     0xabc0
+    vmlinux`mutex_lock+0x1
+    vmlinux`pipe_read+0x2
+
+Unfinished at the end, and so not in the times above
+THREADS  STATE       PID  LOCK       CALLER   WHILE HOLDING
+      1  held          7  app`index  app`set  -
+      1  waited for    7  app`queue  app`set  app`index
+      1  held          7  app`queue  app`put  -
 
 )");
 }

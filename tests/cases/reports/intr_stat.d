@@ -2,24 +2,16 @@
 // run: dtq -s intr_stat -r two_cpus.ftrace interval=15ms
 // run: dtq -s intr_stat -r two_cpus.ftrace --from 8ms --to 18ms
 // run: dtq -s intr_stat -r three_faults.perf_script
-// stdout: From 0ns to 15.0ms
-// stdout:  CPU  KIND   HANDLER                      COUNT     PER S     TIME   OF CPU     MEAN      MAX
-// stdout:    0  soft   NET_RX                           1        67   2.00ms   13.33%   2.00ms   2.00ms
-// stdout:    0  hard   eth0                             1        67   2.00ms   13.33%   2.00ms   2.00ms
-// stdout:
-// stdout: From 15.0ms to 30.0ms
-// stdout:  CPU  KIND   HANDLER                      COUNT     PER S     TIME   OF CPU     MEAN      MAX
-// stdout:    0  vector local_timer                      1        67   2.00ms   13.33%   2.00ms   2.00ms
-// stdout:
-// stdout: From 30.0ms to 40.0ms
-// stdout:  CPU  KIND   HANDLER                      COUNT     PER S     TIME   OF CPU     MEAN      MAX
-// stdout:    1  vector local_timer                      1       100        -        -        -        -
+// stdout:    AT  CPU  KIND    HANDLER      COUNT  PER S    TIME  OF CPU    MEAN     MAX
+// stdout: 0.015    0  soft    NET_RX           1     67  2.00ms  13.33%  2.00ms  2.00ms
+// stdout: 0.015    0  hard    eth0             1     67  2.00ms  13.33%  2.00ms  2.00ms
+// stdout: 0.030    0  vector  local_timer      1     67  2.00ms  13.33%  2.00ms  2.00ms
+// stdout: 0.040    1  vector  local_timer      1    100       -       -       -       -
 // stdout:
 // stdout: No interrupt began.
 // stdout: Returns without their entry, whose time is left out: 2
 // stdout:
-// stdout: From 0ns to 20.0ms
-// stdout:  CPU  KIND   HANDLER                      COUNT     PER S     TIME   OF CPU     MEAN      MAX
-// stdout:    0  soft   TIMER                            1        50        -        -        -        -
+// stdout:    AT  CPU  KIND  HANDLER  COUNT  PER S  TIME  OF CPU  MEAN  MAX
+// stdout: 0.020    0  soft  TIMER        1     50     -       -     -    -
 // stdout: Not recorded: hard vector
 // stdout:

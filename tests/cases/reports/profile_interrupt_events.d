@@ -4,8 +4,7 @@
 // stdout: Domain interrupt: 3 samples of profile-1000; cutoff 1%
 // stdout:
 // stdout: All CPUs: 3 samples
-// stdout:    SHARE   SAMPLES  FUNCTION
-// stdout:   66.67%         2  [kernel, outside handlers]
-// stdout:   33.33%         1  vmlinux`net_rx
-// stdout:  100.00%         3  in all
+// stdout:  SHARE  SAMPLES  FUNCTION
+// stdout: 66.67%        2  [kernel, outside handlers]
+// stdout: 33.33%        1  vmlinux`net_rx
 // stdout:

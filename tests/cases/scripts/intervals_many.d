@@ -3,14 +3,14 @@
 // run: awk 'BEGIN { print "ts_ns,tid,event,request\n0,1,call_start,-1"; for (n = 1; n <= 10000; n++)
 // run:   printf "%d,1,call_start,%d\n%d,2,call_end,%d\n", n * 100, n, n * 100 + 1 + n * 7919 % 10000, n }' |
 // run:   sort -t, -sn -k1,1 | dtq -s intervals -r - key=request top=3
-// stdout:     COUNT    TOTAL     MEAN      MIN      P50      P90      P99      MAX DEPTH  INTERVAL
-// stdout:     10000   50.0ms   5.00us      1ns   5.02us   9.02us   9.92us   10.0us     1  call
+// stdout: COUNT   TOTAL    MEAN  MIN     P50     P90     P99     MAX  DEPTH  INTERVAL
+// stdout: 10000  50.0ms  5.00us  1ns  5.02us  9.02us  9.92us  10.0us      1  call
 // stdout:
 // stdout: Worst cases:
-// stdout:      TIME               AT      PID      TID  END TID  KEY          INTERVAL
-// stdout:    10.0us     0.000232100s        1        1        2  2321         call
-// stdout:    10.0us     0.000464200s        1        1        2  4642         call
-// stdout:    10.0us     0.000696300s        1        1        2  6963         call
+// stdout:   TIME           AT  PID  TID  END TID  KEY   INTERVAL
+// stdout: 10.0us  0.000232100    1    1        2  2321  call
+// stdout: 10.0us  0.000464200    1    1        2  4642  call
+// stdout: 10.0us  0.000696300    1    1        2  6963  call
 // stdout:
 // stdout: Nanoseconds:
 // stdout:   call
@@ -33,10 +33,10 @@
 // stdout:            16384 |                                         0        $
 // stdout:
 // stdout: Unmatched:
-// stdout:     COUNT  LACKS    INTERVAL
-// stdout:         1  end      call
+// stdout: COUNT  LACKS  INTERVAL
+// stdout:     1  end    call
 // stdout:
 // stdout: The first of them:
-// stdout:     LACKS               AT      PID      TID  KEY          INTERVAL
-// stdout:       end     0.000000000s        1        1  -1           call
+// stdout: LACKS           AT  PID  TID  KEY  INTERVAL
+// stdout: end    0.000000000    1    1  -1   call
 // stdout:

@@ -32,10 +32,9 @@ TEST_CASE("reports: thread_sched tells a move between nodes from one within a no
   const std::string log = report("thread_sched", recording);
   INFO(log);
   for (const char* part :
-       {" 0  app              restarted on the same CPU\n",
-        " 1  app              migrated from CPU 0\n",
-        " 2  app              migrated from CPU 1, and from node 0 to 1\n",
-        "app                     4         0        4          2          1\n"}) {
+       {" 0  app   restarted on the same CPU\n", " 1  app   migrated from CPU 0\n",
+        " 2  app   migrated from CPU 1, and from node 0 to 1\n",
+        "app      4          0       4          2           1\n"}) {
     CHECK_MESSAGE(log.find(part) != std::string::npos, part);
   }
 }
@@ -55,8 +54,7 @@ TEST_CASE("perf.data: faults have ends only if none is left out") {
   recording.sample(minor_fault, {.time = 3000});
   recording.sample(any, {.time = 4000});
   recording.sample(major_fault, {.time = 9000});
-  CHECK(report("page_faults", recording).find("2        1          -    7.00us\n") !=
-        std::string::npos);
+  CHECK(report("page_faults", recording).find("2      1      -  7.00us\n") != std::string::npos);
 
   recording.attr(minor_fault).sample_period = 2;
   CHECK(offered(recording, "vminfo") == Lines{"as_fault", "maj_fault"});
