@@ -16,9 +16,12 @@
 
 function void tiny_count(int fd)
 {
-	string file =
-	    fd_path[fd] != "<unknown>" ? cleanpath(fd_path[fd]) : strjoin("descriptor ", lltostr(fd));
+	string file = recorded("memory", "syscall::openat:entry") ?
+	    cleanpath(fds[fd].fi_pathname) : "<unknown>";
 
+	if (file == "<unknown>") {
+		file = strjoin("descriptor ", lltostr(fd));
+	}
 	if (file != "<eventfd>") {
 		@tiny_writes[execname, file] = count();
 	}
@@ -35,34 +38,36 @@ function void tiny_judge(string name, string file)
 	}
 }
 
-inline int tiny_is_small[int64_t size] = size >= 0 && size < $min_write;
+/* The size of the write, or -1 if there was none. */
 
 syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
 syscall::sendmsg:return, syscall::vmsplice:return
-/tiny_is_small[arg0]/
 {
-	tiny_count(args->fd);
+	this->tiny_size = arg0;
 }
 
-/* These give 0 at the end of their input, which is no write. */
-
-syscall::sendfile*:return
-/arg0 != 0 && tiny_is_small[arg0]/
+/* These give 0 at the end of their input. */
+syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:return
 {
-	tiny_count(args->out_fd);
-}
-
-syscall::splice:return, syscall::copy_file_range:return
-/arg0 != 0 && tiny_is_small[arg0]/
-{
-	tiny_count(args->fd_out);
+	this->tiny_size = arg0 != 0 ? arg0 : -1;
 }
 
 /* The kernel puts the size of a message in its msg_len, which follows its header. */
 syscall::sendmmsg:return
-/recorded("memory") && arg0 == 1 && tiny_is_small[*(uint32_t *)copyin(args->msgvec + 56, 4)]/
 {
-	tiny_count(args->fd);
+	this->tiny_size = -1;
+	if (recorded("memory") && arg0 == 1) {
+		this->tiny_size = *(uint32_t *)copyin(args->msgvec + 56, 4);
+	}
+}
+
+syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
+syscall::sendmsg:return, syscall::vmsplice:return, syscall::sendfile*:return, syscall::splice:return,
+syscall::copy_file_range:return, syscall::sendmmsg:return
+/this->tiny_size >= 0 && this->tiny_size < $min_write/
+{
+	tiny_count(recorded("args->fd_out") && (probefunc == "splice" || probefunc == "copy_file_range") ?
+	    args->fd_out : args->fd);
 }
 
 syscall::io_uring_enter:return

@@ -17,10 +17,10 @@
 // stdout:          60  io-writer  descriptor 5
 // stdout:
 // stderr: dtq: passed 2 checks
-// stderr: FAILED: no_tiny_writes:33: assertion `... made ... writes of under ... bytes to ..., and may make ...` failed
+// stderr: FAILED: no_tiny_writes:36: assertion `... made ... writes of under ... bytes to ..., and may make ...` failed
 // stderr:   | app made 5 writes of under 101 bytes to out, and may make 4
 // stderr: dtq: failed 1 of 2 checks (status 3)
-// stderr: FAILED: no_tiny_writes:33: assertion `... made ... writes of under ... bytes to ..., and may make ...` failed 2 times
+// stderr: FAILED: no_tiny_writes:36: assertion `... made ... writes of under ... bytes to ..., and may make ...` failed 2 times
 // stderr:   | io-writer made 60 writes of under 16 bytes to descriptor 3, and may make 32
 // stderr:   | io-writer made 60 writes of under 16 bytes to descriptor 5, and may make 32
 // stderr: dtq: failed 1 of 2 checks (status 3)
