@@ -17,7 +17,7 @@
 // stdout: PID,TID,NAME,TIME,USR,SYS,UNK,FLT,LCK,SLP,LAT,VCX,ICX,SCL,SIG
 // stdout: table:microstates $
 // stdout: table,NAME,STATE,TIME,WAITS,UNENDED,LONGEST,KERNEL STACK,USER STACK
-// stdout: table:offcpu table:offcpu_stacks name:stacks $
+// stdout: table:offcpu table:offcpu_stacks name:stacks_us $
 // stdout: table,AT,NAME,TID,WAITED,WAITS,TOTAL,MEAN,MEDIAN,P99,MAX,timestamp,key1,low,high,value
 // stdout: table:runq name:histogram $
 // stdout: AT,RUNQ,BUSY,USR,SYS,IDLE,SYSCALL,CSW,ICSW,INTR,FAULT,MAJOR,KIB IN,KIB OUT,SCAN,FORK,EXEC
