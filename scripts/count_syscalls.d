@@ -33,6 +33,9 @@ function void show_busiest()
 			    "CALLS", calls, has_rates ? "TIME" : NULL, as_seconds(timestamp - start));
 		}
 	}
+	/* A baseline of this script is about the counts, which do not vary with the time. */
+	trunc(@calls, row_limit[$top]);
+	printa("", @calls);
 }
 
 BEGIN
@@ -63,5 +66,4 @@ END
 /!has_rates/
 {
 	show_busiest();
-	trunc(@calls, row_limit[$top]);
 }
