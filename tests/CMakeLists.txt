@@ -60,7 +60,9 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   set_tests_properties(installed PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-# The pages of `dtq view`, in headless Chromium.
+# The pages of `dtq view` and the flame graphs of `--format svg`, in headless Chromium.
 add_test(NAME browser COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.mjs")
-set_tests_properties(browser PROPERTIES ENVIRONMENT "DTQ=$<TARGET_FILE:dtq>" TIMEOUT 900
+add_test(NAME browser_flames COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/flame_test.mjs")
+set_tests_properties(browser browser_flames PROPERTIES
+  ENVIRONMENT "DTQ=$<TARGET_FILE:dtq>" TIMEOUT 900
   SKIP_REGULAR_EXPRESSION "there is no chromium")

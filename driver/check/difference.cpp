@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "driver/formats/csv.h"
@@ -53,7 +54,13 @@ std::vector<Change> ranked(const std::vector<Change>& changes, bool only_changed
 }
 
 bool has_amount(const Difference& difference, const Change& change) {
-  return (change.before && change.after) || difference.measure.counts_from_zero();
+  return (change.before && change.after) || difference.measure.counts_from_zero() ||
+         difference.measure.is_leading_share();
+}
+
+bool is_among(const std::vector<ShareTable>& shares, const Difference& difference) {
+  return difference.measure.is_among_shares &&
+         std::ranges::count(shares, difference.measure.table, &ShareTable::name) > 0;
 }
 
 // The old value, the new one, the change, and that as a share or as a word.
@@ -179,14 +186,22 @@ std::vector<Difference> find_differences(const Snapshot& before, const Snapshot&
   }
   std::erase_if(differences, [](const Difference& one) { return one.changes.empty(); });
   std::ranges::sort(differences, {}, [](const Difference& one) {
-    return std::pair(!is_of_table(one.name), std::string_view(one.name));
+    return std::tuple(!one.measure.is_leading_share(), !is_of_table(one.name),
+                      std::string_view(one.name));
   });
   return differences;
 }
 
-std::string diff_text(const std::vector<Difference>& differences) {
+std::string diff_text(const std::vector<ShareTable>& shares,
+                      const std::vector<Difference>& differences) {
   std::string text;
+  for (const ShareTable& table : shares) {
+    text += share_text(table);
+  }
   for (const Difference& difference : differences) {
+    if (is_among(shares, difference)) {
+      continue;
+    }
     if (!difference.changes[0].cell.bucket) {
       write_table(text, difference);
       continue;
@@ -198,10 +213,16 @@ std::string diff_text(const std::vector<Difference>& differences) {
   return text.erase(0, 1);
 }
 
-std::string diff_markdown(const std::vector<Difference>& differences) {
+std::string diff_markdown(const std::vector<ShareTable>& shares,
+                          const std::vector<Difference>& differences) {
   std::string text;
+  for (const ShareTable& table : shares) {
+    text += share_markdown(table);
+  }
   for (const Difference& difference : differences) {
-    write_markdown(text, difference);
+    if (!is_among(shares, difference)) {
+      write_markdown(text, difference);
+    }
   }
   return text;
 }

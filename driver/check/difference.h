@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "driver/check/share_table.h"
 #include "driver/check/snapshot.h"
 
 namespace dtq::check {
@@ -16,12 +17,15 @@ struct Difference {
 };
 
 // The runs are of one script. With `only_changed`, a histogram that has changed stays whole.
-// Tables come first.
+// Tables come first, and before all the shares that lead them.
 std::vector<Difference> find_differences(const Snapshot& before, const Snapshot& after,
                                          bool only_changed);
 
-std::string diff_text(const std::vector<Difference>& differences);
-std::string diff_markdown(const std::vector<Difference>& differences);
+// A table of shares stands in place of the differences of its columns.
+std::string diff_text(const std::vector<ShareTable>& shares,
+                      const std::vector<Difference>& differences);
+std::string diff_markdown(const std::vector<ShareTable>& shares,
+                          const std::vector<Difference>& differences);
 // With at least that many columns for keys.
 std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count);
 

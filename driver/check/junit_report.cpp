@@ -1,30 +1,15 @@
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
 #include "driver/check/reports.h"
-#include "runtime/base/output/visible_text.h"
+#include "driver/formats/xml_text.h"
 
 namespace dtq::check {
 namespace {
 
 constexpr std::size_t most_details = 200;
-
-// XML 1.0 has no way at all to write control characters, U+FFFE or U+FFFF.
-std::string escaped(std::string_view text) {
-  std::string safe = visible(text);
-  for (const auto& [from, to] : {std::pair<std::string_view, std::string_view>{"&", "&amp;"},
-                                 {"<", "&lt;"},
-                                 {">", "&gt;"},
-                                 {"\"", "&quot;"},
-                                 {"\xef\xbf\xbe", R"(\xef\xbf\xbe)"},
-                                 {"\xef\xbf\xbf", R"(\xef\xbf\xbf)"}}) {
-    boost::replace_all(safe, from, to);
-  }
-  return safe;
-}
 
 // To JUnit, a failure is a test that said no, and an error one that could not say.
 bool is_error(const Finding& finding) {
@@ -34,24 +19,24 @@ bool is_error(const Finding& finding) {
 
 // GitLab shows an element's text and not its message, so the text has both.
 std::string outcome_element(const Finding& finding) {
-  std::string text = escaped(finding.headline());
+  std::string text = xml_text(finding.headline());
   for (const std::string& detail : finding.shown_details(most_details)) {
-    text += '\n' + escaped(detail);
+    text += '\n' + xml_text(detail);
   }
   if (!finding.has_failed()) {
     return fmt::format("<system-out>{}</system-out>", text);
   }
   return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)",
                      is_error(finding) ? "error" : "failure", name_of(finding.kind),
-                     escaped(finding.summary), text);
+                     xml_text(finding.summary), text);
 }
 
 std::string test_case(const Finding& finding, std::string_view suffix) {
   std::string text = fmt::format(R"(    <testcase classname="{}" name="{}{}")",
-                                 escaped(finding.file.empty() ? "dtq check" : finding.file),
-                                 escaped(finding.name), suffix);
+                                 xml_text(finding.file.empty() ? "dtq check" : finding.file),
+                                 xml_text(finding.name), suffix);
   if (finding.line > 0) {
-    text += fmt::format(R"( file="{}" line="{}")", escaped(finding.file), finding.line);
+    text += fmt::format(R"( file="{}" line="{}")", xml_text(finding.file), finding.line);
   }
   return text + (finding.summary.empty()
                      ? "/>\n"

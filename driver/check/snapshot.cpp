@@ -74,13 +74,18 @@ class TableReader {
         key_names.push_back(column.name);
       }
     }
-    const auto add = [&](const std::string& column, const char* function, TableResult::Unit unit) {
-      return &(snapshot[table.name + '.' + column] = {{function, unit, key_names}});
+    const auto first = std::ranges::find(table.columns, false, &TableResult::Column::is_key);
+    const bool has_shares =
+        first != table.columns.end() && first->unit == TableResult::Unit::percent;
+    const auto add = [&](const Measure& measure) {
+      return &(snapshot[table.name + '.' + measure.column] = {measure});
     };
-    for (const TableResult::Column& column : table.columns) {
-      columns_.push_back(column.is_key ? nullptr : add(column.name, "column", column.unit));
+    for (std::size_t place = 0; const TableResult::Column& column : table.columns) {
+      columns_.push_back(column.is_key ? nullptr
+                                       : add({"column", column.unit, key_names, table.name,
+                                              column.name, place++, has_shares}));
     }
-    counts_ = add("(rows)", "count", TableResult::Unit::none);
+    counts_ = add({"count", TableResult::Unit::none, key_names, table.name, "(rows)"});
   }
 
   void add(const TableResult::Row& row) {
@@ -148,6 +153,11 @@ Snapshot take_snapshot(std::span<const AggregationResult> aggregations,
     add_aggregation(aggregation, snapshot);
   }
   for (const TableResult& table : tables) {
+    // It only shows the aggregation that it is named after.
+    if (snapshot.contains(table.name) &&
+        std::ranges::count(table.columns, false, &TableResult::Column::is_key) == 1) {
+      continue;
+    }
     TableReader reader(table, snapshot);
     for (const TableResult::Row& row : table.rows) {
       reader.add(row);

@@ -30,10 +30,17 @@ struct Cell {
 struct Measure {
   // An aggregating function, or "column".
   std::string function;
-  // These two are for a table, and a baseline does not keep them.
+  // The rest is for a table, and a baseline does not keep it.
   TableResult::Unit unit = TableResult::Unit::none;
   std::vector<std::string> key_names = {};
+  std::string table = {};
+  std::string column = {};
+  // Among the table's columns of amounts.
+  std::size_t place = 0;
+  // Whether it is one of those, and the first of them is a percentage.
+  bool is_among_shares = false;
 
+  bool is_leading_share() const { return is_among_shares && place == 0; }
   bool is_histogram() const { return function.ends_with("quantize"); }
   // Whether a key that is absent stands for 0. That is not so of a mean, for one.
   bool counts_from_zero() const;

@@ -54,6 +54,8 @@ class QueryingCommand : public Subcommand {
  protected:
   virtual Events events() const { return events_.events(events_.traces); }
   virtual bool can_stop_early() const { return true; }
+  // If no script is given.
+  virtual bool runs_default_script() const { return false; }
   virtual void ask(Query& query) = 0;
 
   FlagGroup output_flags();

@@ -11,8 +11,8 @@ class DiffCommand final : public QueryingCommand {
       return flag.spelling != "--from" && flag.spelling != "--to";
     });
     FlagGroup output = output_flags();
-    output.flags = {choice_flag("--format", {"text", "json", "csv", "", "markdown"},
-                                "text, JSON Lines, one table, or Markdown", format_),
+    output.flags = {choice_flag("--format", {"text", "json", "csv", "", "markdown", "svg"},
+                                "text, JSON Lines, one table, Markdown, or a flame graph", format_),
                     {"--changed", "", "leave out what is the same in both", sets(only_changed_)},
                     output.flags.back()};
     return {output, scripts_.flags(), window, events_.reading_flags()};
@@ -46,6 +46,7 @@ SubcommandEntry diff_command() {
           "[FLAGS] -n TEXT | -s SCRIPT OLD NEW [NAME=VALUE]...",
           "compare what one script finds in two traces",
           {"dtq diff -s syscall_budget before.dtq after.dtq",
+           "dtq diff -s profile old.data new.data --format svg -o change.svg",
            "dtq diff -n 'syscall::write:entry { @ = quantize(arg2); }' old.strace new.strace"},
           make_subcommand<DiffCommand>};
 }

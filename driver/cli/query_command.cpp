@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "compiler/parameters.h"
 #include "driver/cli/choices.h"
 
 namespace dtq {
@@ -18,7 +21,7 @@ class QueryCommand final : public PartsCommand {
   }
 
   void validate() const override {
-    if (!lists_) {
+    if (!lists_ && !takes_each_ && events_.traces.empty()) {
       scripts_.require_script("dtq -s count_syscalls -r TRACE");
     }
     if (runs_in_parts() && (lists_ || only_compiles_)) {
@@ -29,6 +32,12 @@ class QueryCommand final : public PartsCommand {
 
  private:
   bool runs_in_parts() const { return takes_each_ || !partial_path_.empty(); }
+
+  // A word that sets no parameter is more likely a second trace than an argument.
+  bool runs_default_script() const override {
+    const auto is_setting = [](const std::string& word) { return assigned_name(word).has_value(); };
+    return !lists_ && (takes_each_ || std::ranges::all_of(scripts_.arguments, is_setting));
+  }
 
   void ask(Query& query) override {
     if (runs_in_parts()) {
@@ -52,9 +61,9 @@ class QueryCommand final : public PartsCommand {
 
 SubcommandEntry query_command() {
   return {"",
-          "[FLAGS] -n TEXT | -s SCRIPT [EVENTS] [NAME=VALUE | ARGUMENT]...",
+          "[FLAGS] [-n TEXT | -s SCRIPT] [EVENTS] [NAME=VALUE | ARGUMENT]...",
           "run DTrace's D language over recorded traces and running processes",
-          {"dtq -s count_syscalls -c 'make -j4'",
+          {"dtq -r perf.data", "dtq -s count_syscalls -c 'make -j4'",
            "dtq -n 'syscall::openat:entry { @[copyinstr(arg1)] = count(); }' -r app.strace",
            "strace -f -ttt -T ./app 2>&1 | dtq -s count_syscalls -r -"},
           make_subcommand<QueryCommand>};

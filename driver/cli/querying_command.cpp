@@ -52,7 +52,7 @@ bool may_be_on_screen(const std::string& path) {
 }  // namespace
 
 void QueryingCommand::validate() const {
-  if (scripts_.list.empty() && !scripts_.arguments.empty()) {
+  if (scripts_.list.empty() && !scripts_.arguments.empty() && !runs_default_script()) {
     throw UsageError(fmt::format(
         "`{}` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'",
         scripts_.arguments[0]));
@@ -98,8 +98,10 @@ Reporting QueryingCommand::reporting(Console& console) const {
 FlagGroup QueryingCommand::output_flags() {
   return {
       "Output",
-      {choice_flag("--format", {"text", "json", "csv", "folded", "markdown"},
-                   "text, JSON Lines, a table, stacks for flame graph tools, or Markdown", format_),
+      {choice_flag(
+           "--format", {"text", "json", "csv", "folded", "markdown", "svg", "pprof"},
+           "text, JSON Lines, a table, folded stacks, Markdown, a flame graph, or a profile",
+           format_),
        {"-o", "FILE", "append text to a file; any other format replaces it", sets(output_path_)}}};
 }
 

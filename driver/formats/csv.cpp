@@ -126,7 +126,7 @@ void append_csv_value(std::string& out, const Value& value) {
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     append_csv_text(out, *text);
   } else {
-    append_csv_text(out, folded({&value, 1}, Offsets::kept));
+    append_csv_text(out, folded(path_of({&value, 1}, Offsets::kept)));
   }
 }
 

@@ -51,7 +51,10 @@ std::string bar(std::int64_t count, const AggregationResult::Row& row) {
 // Each block begins with an empty line, so that it can follow any other document.
 class MarkdownWriter final : public ResultWriter {
  public:
-  MarkdownWriter(OutputFile& output, bool is_quiet) : ResultWriter(output), is_quiet_(is_quiet) {}
+  MarkdownWriter(OutputFile& output, const Program& program)
+      : ResultWriter(output),
+        is_quiet_(program.options.quiet),
+        silent_(silent_aggregations(program)) {}
 
   void on_row(const Firing& /*firing*/, const TableSpec& table,
               const TableResult::Row& row) override {
@@ -77,7 +80,7 @@ class MarkdownWriter final : public ResultWriter {
   void on_report(std::uint64_t /*time*/,
                  const std::vector<AggregationResult>& aggregations) override {
     for (const AggregationResult& aggregation : aggregations) {
-      if (!aggregation.rows.empty()) {
+      if (!aggregation.rows.empty() && !silent_.contains(aggregation.name)) {
         write_aggregation(aggregation);
       }
     }
@@ -150,6 +153,7 @@ class MarkdownWriter final : public ResultWriter {
   }
 
   bool is_quiet_;
+  std::set<std::string> silent_;
   // What the last line was part of.
   const TableSpec* table_ = nullptr;
   bool is_in_code_ = false;
@@ -160,7 +164,7 @@ class MarkdownWriter final : public ResultWriter {
 }  // namespace
 
 std::unique_ptr<ResultWriter> make_markdown_writer(OutputFile& output, const Program& program) {
-  return std::make_unique<MarkdownWriter>(output, program.options.quiet);
+  return std::make_unique<MarkdownWriter>(output, program);
 }
 
 std::string backticks_for(std::string_view text, std::size_t fewest) {

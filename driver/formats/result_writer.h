@@ -4,6 +4,8 @@
 #include <dtq/dtq.h>
 
 #include <memory>
+#include <set>
+#include <string>
 
 #include "driver/session/session.h"
 
@@ -14,6 +16,8 @@ class ResultWriter : public Listener {
   explicit ResultWriter(OutputFile& output) : output_(output) {}
 
   void on_pause() override { output_.flush(); }
+  // In place of finish(), when another writer is to hear END.
+  virtual void end_part() { output_.flush(); }
   // Writes what is left, and flushes.
   virtual void finish(const Result& /*result*/) { output_.flush(); }
 
@@ -23,6 +27,19 @@ class ResultWriter : public Listener {
  private:
   OutputFile& output_;
 };
+
+inline bool holds_stacks(ResultFormat format) {
+  return format == ResultFormat::folded || format == ResultFormat::svg ||
+         format == ResultFormat::pprof;
+}
+
+// Of an aggregation in a script with tables. A report keeps its working in aggregations too. It
+// loops over those, or empties them in END.
+bool is_shown(const Program& program, std::size_t id);
+
+// The names of the aggregations that a script with tables prints only by `printa("", ...)`. That is
+// how it gives a flame graph more stacks than its tables show.
+std::set<std::string> silent_aggregations(const Program& program);
 
 // Null for text, which the engine writes itself. Throws Error if the format cannot hold what the
 // program prints. The messenger hears of what is printed and has no place in the format.

@@ -12,35 +12,21 @@
 namespace dtq {
 namespace {
 
-// A report keeps its working in aggregations too. It loops over those, or empties them in END.
-bool is_shown(const Program& program, std::size_t id) {
-  bool is_left_for_end = !program.aggregations[id].is_read_by_loop;
-  for (const Action& action : program.actions) {
-    if (action.is_dead || std::ranges::count(action.aggregations, id) == 0) {
-      continue;
-    }
-    if (action.builtin->name == "printa") {
-      return true;
-    }
-    is_left_for_end &=
-        !(action.builtin->name == "trunc" && action.types.empty() && action.is_in_end);
-  }
-  return is_left_for_end;
-}
-
 // Has the columns of all tables, of which those with one name are one. An aggregation that is
 // shown counts as a table.
 class TableCsvWriter final : public ResultWriter {
  public:
   TableCsvWriter(OutputFile& output, const Program& program, Messenger messenger)
-      : ResultWriter(output), messenger_(std::move(messenger)) {
+      : ResultWriter(output),
+        messenger_(std::move(messenger)),
+        silent_(silent_aggregations(program)) {
     for (const TableSpec* table : tables_of(program)) {
       for (const ColumnSpec& column : table->columns) {
         places_[table].push_back(place_of(column.name));
       }
     }
     for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
-      if (is_shown(program, id)) {
+      if (is_shown(program, id) && !silent_.contains(program.aggregations[id].name.substr(1))) {
         add_columns(program.aggregations[id]);
       }
     }
@@ -61,6 +47,9 @@ class TableCsvWriter final : public ResultWriter {
 
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override {
     for (const AggregationResult& aggregation : aggregations) {
+      if (silent_.contains(aggregation.name)) {
+        continue;
+      }
       for (const AggregationResult::Row& row : aggregation.rows) {
         std::vector<Value> start = {time};
         start.insert(start.end(), row.keys.begin(), row.keys.end());
@@ -167,6 +156,7 @@ class TableCsvWriter final : public ResultWriter {
   }
 
   Messenger messenger_;
+  std::set<std::string> silent_;
   std::vector<std::string> columns_;
   // Where among those each table's own are.
   std::map<const TableSpec*, std::vector<std::size_t>> places_;

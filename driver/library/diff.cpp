@@ -2,8 +2,12 @@
 #include <set>
 
 #include "driver/check/final_figures.h"
+#include "driver/check/jit_frames.h"
 #include "driver/check/reports.h"
+#include "driver/flame/flame_svg.h"
+#include "driver/library/presets.h"
 #include "driver/library/query_state.h"
+#include "runtime/engine/output/table_rows.h"
 
 namespace dtq {
 namespace {
@@ -22,64 +26,107 @@ struct Remarks {
   std::size_t most_keys = 0;
 };
 
-check::Snapshot measure(QueryState& state, const EventOrigin& origin, CompileRequest request,
-                        Remarks& remarks) {
-  const std::string name = origin.traces[0] == "-" ? "standard input" : origin.traces[0];
-  const Messenger tell = [&state, name](Severity severity, std::string_view text) {
-    state.tell(severity,
-               severity == Severity::diagnostic ? std::string(text) : labelled(name, text));
-  };
-  Session& session = state.open(origin, tell);
-  check::Survey survey;
-  request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
-    survey = check::survey_scripts(tree, session.catalogue());
-  };
-  try {
-    session.compile(std::move(request));
-  } catch (const CompileError&) {
-    tell(Severity::note, "the script cannot be run on this trace");
-    throw;
+// The names of the aggregations that a script with tables does not show.
+std::set<std::string> working_aggregations(const Program& program) {
+  std::set<std::string> names = silent_aggregations(program);
+  for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
+    if (!tables_of(program).empty() && !is_shown(program, id)) {
+      names.insert(program.aggregations[id].name.substr(1));
+    }
   }
-
-  OutputFile output = OutputFile::nowhere();
-  Listener nobody;
-  check::FinalFigures figures(survey, nobody);
-  Result result = session.run({output, &figures, true});
-  if (session.trace().stop().is_raised()) {
-    throw Error("interrupted; a part of one trace is not compared with the other");
-  }
-  check::FinalFigures::Totals totals =
-      figures.totals(std::move(result.aggregations), result.tables);
-  for (const std::string& aggregation : totals.piecemeal) {
-    tell(Severity::warning,
-         '@' + aggregation + " is reset during the run, so it has no total and is left out");
-  }
-  remarks.shortened.merge(survey.shortened);
-  std::ranges::move(result.assertions, std::back_inserter(remarks.result.assertions));
-  for (const Doubt& doubt : result.doubts) {
-    remarks.result.doubts.push_back({doubt.kind, labelled(name, doubt.text), doubt.is_limit});
-  }
-  for (const AggregationSpec& spec : session.program().aggregations) {
-    remarks.most_keys = std::max(remarks.most_keys, spec.keys.size());
-  }
-  return std::move(totals.snapshot);
+  return names;
 }
 
-}  // namespace
-
-void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed) {
-  QueryState& state = begin(scripts);
-  const EventOrigin& other = newer.origin_->events;
-  const ResultFormat format = state.reporting.format;
-  require(!state.origin.traces.empty() && !other.traces.empty() && format != ResultFormat::folded,
-          "diff() compares files, and writes text, JSON, CSV or Markdown");
-  if (state.reporting.path) {
-    state.protect(other.traces, *state.reporting.path);
+// The script on one of the traces. It is of use until the next is made.
+class Side {
+ public:
+  Side(QueryState& state, const EventOrigin& origin, CompileRequest request, Remarks& remarks)
+      : name_(origin.traces[0] == "-" ? "standard input" : origin.traces[0]),
+        tell_([&state, name = name_](Severity severity, std::string_view text) {
+          state.tell(severity,
+                     severity == Severity::diagnostic ? std::string(text) : labelled(name, text));
+        }),
+        session_(state.open(origin, tell_)),
+        remarks_(remarks) {
+    request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
+      survey_ = check::survey_scripts(tree, session_.catalogue());
+    };
+    try {
+      session_.compile(std::move(request));
+    } catch (const CompileError&) {
+      tell_(Severity::note, "the script cannot be run on this trace");
+      throw;
+    }
   }
+
+  std::vector<WeighedStacks> stacks() {
+    StackCollector collector(session_.program(), "svg", tell_);
+    run(collector, false);
+    std::vector<WeighedStacks> all = collector.take();
+    for (WeighedStacks& one : all) {
+      check::rename_jit_frames(one);
+    }
+    return all;
+  }
+
+  check::Snapshot snapshot() {
+    Listener nobody;
+    check::FinalFigures figures(survey_, nobody);
+    Result result = run(figures, true);
+    const std::set<std::string> working = working_aggregations(session_.program());
+    std::erase_if(result.aggregations, [&](const auto& one) { return working.contains(one.name); });
+    check::FinalFigures::Totals totals =
+        figures.totals(std::move(result.aggregations), result.tables);
+    for (const std::string& aggregation : totals.piecemeal) {
+      tell_(Severity::warning,
+            '@' + aggregation + " is reset during the run, so it has no total and is left out");
+    }
+    remarks_.shortened.merge(survey_.shortened);
+    for (const AggregationSpec& spec : session_.program().aggregations) {
+      if (!working.contains(spec.name.substr(1))) {
+        remarks_.most_keys = std::max(remarks_.most_keys, spec.keys.size());
+      }
+    }
+    for (auto& [name, one] : totals.snapshot) {
+      check::rename_jit_frames(one);
+    }
+    return std::move(totals.snapshot);
+  }
+
+ private:
+  Result run(Listener& listener, bool wants_aggregations) {
+    OutputFile output = OutputFile::nowhere();
+    Result result = session_.run({output, &listener, wants_aggregations});
+    if (session_.trace().stop().is_raised()) {
+      throw Error("interrupted; a part of one trace is not compared with the other");
+    }
+    std::ranges::move(result.assertions, std::back_inserter(remarks_.result.assertions));
+    for (const Doubt& doubt : result.doubts) {
+      remarks_.result.doubts.push_back({doubt.kind, labelled(name_, doubt.text), doubt.is_limit});
+    }
+    return result;
+  }
+
+  std::string name_;
+  Messenger tell_;
+  Session& session_;
+  Remarks& remarks_;
+  check::Survey survey_;
+};
+
+std::string compare_stacks(QueryState& state, const EventOrigin& other, Remarks& remarks) {
   const CompileRequest request = state.request();
-  Remarks remarks;
-  const check::Snapshot before = measure(state, state.origin, request, remarks);
-  const check::Snapshot after = measure(state, other, request, remarks);
+  std::vector<WeighedStacks> before = Side(state, state.origin, request, remarks).stacks();
+  std::vector<WeighedStacks> after = Side(state, other, request, remarks).stacks();
+  return flame::difference_svg(std::move(before), std::move(after), state.reporting.on_message);
+}
+
+std::string compare_figures(QueryState& state, const EventOrigin& other, bool only_changed,
+                            Remarks& remarks) {
+  CompileRequest request = state.request();
+  add_presets(request, "dtq diff");
+  const check::Snapshot before = Side(state, state.origin, request, remarks).snapshot();
+  const check::Snapshot after = Side(state, other, request, remarks).snapshot();
   if (std::ranges::none_of(before, [&](const auto& one) { return after.contains(one.first); })) {
     throw Error("the script has no aggregation or table to compare");
   }
@@ -93,15 +140,34 @@ void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed)
     state.tell(Severity::note,
                only_changed ? "nothing has changed" : "both traces leave all aggregations empty");
   }
-  if (format == ResultFormat::text) {
-    state.print(diff_text(differences));
-  } else if (format == ResultFormat::markdown) {
-    state.print(diff_markdown(differences), true);
-  } else {
-    state.print(format == ResultFormat::json ? diff_json(differences, remarks.result.doubts)
-                                             : diff_csv(differences, remarks.most_keys),
-                true);
+  const ResultFormat format = state.reporting.format;
+  if (format == ResultFormat::json || format == ResultFormat::csv) {
+    return format == ResultFormat::json ? diff_json(differences, remarks.result.doubts)
+                                        : diff_csv(differences, remarks.most_keys);
   }
+  const auto shares = check::find_share_tables(before, after, only_changed);
+  return format == ResultFormat::text ? diff_text(shares, differences)
+                                      : diff_markdown(shares, differences);
+}
+
+}  // namespace
+
+void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed) {
+  QueryState& state = begin(scripts);
+  const EventOrigin& other = newer.origin_->events;
+  const ResultFormat format = state.reporting.format;
+  require(!state.origin.traces.empty() && !other.traces.empty() && format != ResultFormat::folded &&
+              format != ResultFormat::pprof,
+          "diff() compares files, and writes text, JSON, CSV, Markdown or SVG");
+  require(!only_changed || format != ResultFormat::svg,
+          "a flame graph has all the stacks, so --changed cannot go with --format svg");
+  if (state.reporting.path) {
+    state.protect(other.traces, *state.reporting.path);
+  }
+  Remarks remarks;
+  state.print(format == ResultFormat::svg ? compare_stacks(state, other, remarks)
+                                          : compare_figures(state, other, only_changed, remarks),
+              format != ResultFormat::text);
   state.status = status_of(remarks.result);
 }
 

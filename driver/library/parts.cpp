@@ -94,6 +94,7 @@ Result Query::run_in_parts(const Scripts& scripts, const PartsTerms& terms) {
   require(!takes_each || (origin.clock_offsets.empty() && origin.pids == Pids::apart),
           "--each keeps the traces apart, so it takes no --clock-offset or --shared-pids");
   require(!takes_each || !origin.traces.empty(), "--each is for recorded traces");
+  state.choose_default_script();
   const CompileRequest script = state.request();
   if (takes_each) {
     origin.traces = parts::expand_folders(origin.traces);

@@ -104,7 +104,8 @@ void Query::compile(const Scripts& scripts) {
   require(state_ && state_->stage == Stage::fresh, "a query is compiled only once; make another");
   QueryState& state = *state_;
   const bool has_script = !scripts.list.empty();
-  require(has_script || (state.recording && !state.pushed), "there is no script to run");
+  require(has_script || ((state.recording || !state.origin.traces.empty()) && !state.pushed),
+          "there is no script to run");
   state.begin(scripts);
   if (const std::optional<RecordingFile>& file = state.recording) {
     require(!file->extras.has_any() || (!has_script && state.origin.traces.empty()),
@@ -116,13 +117,16 @@ void Query::compile(const Scripts& scripts) {
                              .may_overwrite = file->may_overwrite,
                              .compression = file->compression},
                             has_script);
+  } else {
+    state.choose_default_script();
   }
-  CompileRequest request = state.request();
+  state.origin.read_options.can_start_over = !state.recording && state.origin.is_stored();
+  state.compiled = state.request();
   Session& session = state.open();
   if (!state.recording) {
-    session.compile(std::move(request));
+    session.compile(state.compiled);
   } else if (has_script) {
-    compile_for_recording(session, std::move(request));
+    compile_for_recording(session, state.compiled);
   }
   state.stage = Stage::compiled;
 }

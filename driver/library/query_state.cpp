@@ -3,10 +3,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "compiler/libraries.h"
 #include "driver/formats/result_writer.h"
+#include "driver/library/presets.h"
 #include "runtime/base/output/whole_file.h"
 #include "runtime/base/spelling.h"
+#include "stdlib/bundled.h"
 
 namespace dtq {
 namespace {
@@ -65,6 +69,16 @@ void QueryState::begin(const Scripts& given) {
   }
 }
 
+void QueryState::choose_default_script() {
+  if (scripts.list.empty() && !origin.traces.empty()) {
+    // Not by find_script(), to which a file of that name comes first.
+    const std::string_view name = holds_stacks(reporting.format) ? "profile" : "summary";
+    const std::span<const BundledFile> all = bundled_scripts();
+    scripts.list = {
+        {std::string(std::ranges::find(all, name, &BundledFile::name)->text), std::string(name)}};
+  }
+}
+
 CompileRequest QueryState::request() const {
   static_assert(static_cast<LastPart>(Script::Form::text) == LastPart::name);
   CompileRequest request = {.target = scripts.target, .options = options};
@@ -79,7 +93,11 @@ CompileRequest QueryState::request() const {
             : ScriptText{script.name, script.text, static_cast<LastPart>(script.form)});
     add_settings(script);
   }
+  request.libraries = read_libraries_beside(request.scripts);
   add_settings(scripts);
+  if (holds_stacks(reporting.format)) {
+    add_presets(request, "flame graphs");
+  }
   if (pushed) {
     request.options.emplace_back("jobs=1");
   }
@@ -90,6 +108,10 @@ void QueryState::protect(std::vector<std::string> inputs, const std::string& out
   std::vector<std::string> all_options = scripts.options;
   for (const Script& script : scripts.list) {
     inputs.push_back(script.form == Script::Form::file ? script.text : "");
+    if (output.ends_with(".d")) {
+      // It may be a library beside the script.
+      inputs.push_back(std::filesystem::absolute(inputs.back() + ".").parent_path());
+    }
     std::ranges::copy(script.options, std::back_inserter(all_options));
   }
   for (const std::string& option : all_options) {
@@ -123,9 +145,17 @@ Result QueryState::run() {
   if (!session->program().options.quiet) {
     tell(Severity::note, "the script matched " + counted(count_matches(*session), "probe"));
   }
-  Result result =
-      run_in_format(*session, reporting.format,
-                    {.output = output, .wants_aggregations = reporting.wants_aggregations});
+  const RunRequest run = {.output = output, .wants_aggregations = reporting.wants_aggregations};
+  Result result;
+  try {
+    result = run_in_format(*session, reporting.format, run);
+  } catch (const LateFraction& late) {
+    tell(Severity::note, late.what());
+    output.text().clear();
+    origin.read_options.can_start_over = false;
+    open().compile(compiled);
+    result = run_in_format(*session, reporting.format, run);
+  }
   status = status_of(result);
   end_output(output, (writes_document() || recording) && session->trace().was_stopped());
   return result;
@@ -133,6 +163,8 @@ Result QueryState::run() {
 
 OutputFile QueryState::open_output(bool is_document) const {
   OutputFile output = output_for(reporting, is_document, is_standard_output_taken);
+  require(reporting.format != ResultFormat::pprof || isatty(output.descriptor()) != 1,
+          "--format pprof is binary, and is not written to a terminal; add -o FILE");
   output.watch(reporting.on_output);
   return output;
 }

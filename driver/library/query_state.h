@@ -21,6 +21,8 @@ struct QueryState {
   enum class Stage : std::uint8_t { fresh, compiled, used };
 
   void begin(const Scripts& given);
+  // If there are files and no script.
+  void choose_default_script();
   // Reads the scripts' files.
   CompileRequest request() const;
   // Throws Error if writing to `output` would alter a script, a library or one of the inputs.
@@ -31,6 +33,7 @@ struct QueryState {
   Session& open() { return open(origin, reporting.on_message); }
   // Empty if the progress through these events is not to be told.
   std::function<void(std::uint64_t)> watcher_for(const EventOrigin& events) const;
+  // Where the options allow it, it starts over for a LateFraction.
   Result run();
 
   // A document replaces its file at OutputFile::commit(), and text is added to it.
@@ -50,6 +53,8 @@ struct QueryState {
   // They come before the scripts' own.
   std::vector<std::string> options;
   Scripts scripts;
+  // What the session was compiled from. A script on standard input cannot be read twice.
+  CompileRequest compiled;
   std::optional<RecordingFile> recording;
   // By a recording or a saved state.
   bool is_standard_output_taken = false;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "driver/formats/amount.h"
-#include "driver/formats/folded_writer.h"
+#include "driver/formats/weighed_stacks.h"
 #include "driver/view/call_tree.h"
 #include "driver/view/shown_text.h"
 #include "runtime/base/output/visible_text.h"

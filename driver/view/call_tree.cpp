@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "driver/formats/folded_writer.h"
+#include "driver/formats/weighed_stacks.h"
 #include "driver/view/shown_text.h"
 #include "runtime/abi/stack_text.h"
 

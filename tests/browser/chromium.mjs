@@ -119,7 +119,7 @@ export class Chromium {
     await Promise.all([this.waitFor('Page.loadEventFired'),
       this.send('Page.navigate', {url: pathToFileURL(path).href})]);
     await this.run(async () => {
-      while (!document.querySelector('body[data-ready]')) {
+      while (document.body && !document.querySelector('body[data-ready]')) {
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
     });

@@ -64,6 +64,18 @@ TEST_CASE("terminal: a trace's control characters are escaped, and the script's 
   CHECK(stage.run("dtq -q -s s.d -r log").out.starts_with("\033[1m\033[2J\r\302\233\377"));
 }
 
+TEST_CASE("terminal: a pprof file is not written to it") {
+  const Stage stage;
+  stage.write("log", hostile_log);
+  const std::string command = "dtq -qr log --format pprof -n 'BEGIN { @ = count(); }'";
+  for (const char* more : {"", " --each", " -o /dev/stdout"}) {
+    CHECK(shown_by(stage, command + more) ==
+          "dtq: error: --format pprof is binary, and is not written to a terminal; add -o FILE\n"
+          "dtq: `dtq --help` lists the flags\nDONE\n");
+  }
+  CHECK(shown_by(stage, command + " -o out.pb.gz 2>/dev/null && gzip -t out.pb.gz") == "DONE\n");
+}
+
 TEST_CASE("terminal: no command shows a trace's control characters") {
   const Stage stage;
   stage.write("log", hostile_log);

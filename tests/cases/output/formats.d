@@ -47,7 +47,7 @@ END
 // stderr: dtq: formats.d:11:47: assertion `seen == 0` failed: </x> (seen = 1), in syscall:vmlinux:lseek:entry at 1700000000.000100000 s, by <unknown> (pid 7, tid 7)
 // stderr: dtq: error: --format folded needs an aggregation, such as `@[ustack()] = count()`
 // stderr: dtq: error: the script printed only lines of text, and --format folded holds aggregations
-// stderr: dtq: error: --format takes `text`, `json`, `csv`, `folded` or `markdown`, not `xml`
+// stderr: dtq: error: --format takes `text`, `json`, `csv`, `folded`, `markdown`, `svg` or `pprof`, not `xml`
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: there is no flag `--form`; did you mean `--from`?
 // stderr: dtq: `dtq --help` lists the flags

@@ -98,11 +98,6 @@ END /$tables/ {
 // stdout:          OLD          NEW       CHANGE             NAME, FD
 // stdout:            1            5           +4    +400.0%  "app", 3
 // stdout:
-// stdout: @calls: count
-// stdout:          OLD          NEW       CHANGE             KEYS
-// stdout:            2            5           +3    +150.0%  "write"
-// stdout:            -            1           +1   appeared  "fsync"
-// stdout:
 // stdout: ` calls.OF ALL `
 // stdout:
 // stdout: | CALL | old | new | change |  |
@@ -129,13 +124,6 @@ END /$tables/ {
 // stdout: | NAME | FD | old | new | change |  |
 // stdout: | --- | ---: | ---: | ---: | ---: | ---: |
 // stdout: | `app` | 3 | 1 | 5 | +4 | +400.0% |
-// stdout:
-// stdout: ` @calls: count `
-// stdout:
-// stdout: | key | old | new | change |  |
-// stdout: | --- | ---: | ---: | ---: | ---: |
-// stdout: | `write` | 2 | 5 | +3 | +150.0% |
-// stdout: | `fsync` | - | 1 | +1 | appeared |
 // stdout: name,key1,key2,low,high,old,new,change
 // stdout: calls.OF ALL,write,,,,100,83.33333333333333,-16.66666666666667
 // stdout: calls.OF ALL,fsync,,,,,16.666666666666668,
@@ -144,7 +132,5 @@ END /$tables/ {
 // stdout: large.SIZE,app,,,,4096,100,-3996
 // stdout: large.SIZE,app,#2,,,100,,
 // stdout: writes.(rows),app,3,,,1,5,4
-// stdout: calls,write,,,,2,5,3
-// stdout: calls,fsync,,,,,1,1
 // stdout: {"type":"change","name":"calls.TOTAL","function":"column","unit":"ns","key_names":["CALL"],"keys":["fsync"],"old":null,"new":30000000}
 // stdout: {"type":"change","name":"calls.TOTAL","function":"column","unit":"ns","key_names":["CALL"],"keys":["write"],"old":40000,"new":100000}

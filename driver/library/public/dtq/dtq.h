@@ -119,7 +119,8 @@ class Events {
   std::shared_ptr<const Origin> origin_;
 };
 
-enum class ResultFormat : std::uint8_t { text, json, csv, folded, markdown };
+// The output of `pprof` is binary.
+enum class ResultFormat : std::uint8_t { text, json, csv, folded, markdown, svg, pprof };
 
 // What becomes of a run's output. The functions are called within the query's own, one at a time,
 // and what they throw comes out there.
@@ -197,6 +198,7 @@ class Query {
   void record(const RecordingFile& file);
 
   // Opens the events, and compiles the script against the probes that they have. Call it once.
+  // Files with no script get the bundled `summary`, or for a format of stacks `profile`.
   void compile(const Script& script);
   void compile(const Scripts& scripts);
 
