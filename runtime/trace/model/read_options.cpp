@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/regular_expression.h"
 #include "runtime/trace/arch/syscall_table.h"
 
 namespace dtq {
@@ -16,6 +18,39 @@ namespace {
 
 [[noreturn]] void refuse(std::string_view flag, std::string_view expected, std::string_view value) {
   throw Error(fmt::format("--{} takes {}, not `{}`", flag, expected, value));
+}
+
+void set_format(ReadOptions& options, std::string_view value) {
+  if (value.empty()) {
+    refuse("read-as", "the name of a format, such as csv or lines", value);
+  }
+  options.format = value;
+}
+
+// Most other tools write a named group as (?<name>...), which only later releases of RE2 take.
+void set_pattern(ReadOptions& options, std::string_view value) {
+  options.pattern = RegularExpression(R"((^|[^\\])\(\?<(\w))").replace(value, R"(\1(?P<\2)");
+  if (RegularExpression(options.pattern).group_names().empty()) {
+    refuse("pattern", R"(a pattern with a named group for each field, such as (?P<size>\d+))",
+           value);
+  }
+}
+
+void set_headings(ReadOptions& options, std::string_view value) {
+  options.headings.clear();
+  for (std::string_view rest = value; !rest.empty();) {
+    options.headings.emplace_back(trimmed(take_until(rest, ",")));
+  }
+  if (std::ranges::all_of(options.headings, &std::string::empty)) {
+    refuse("columns", "names with commas between them, such as time,event,size", value);
+  }
+}
+
+void set_year(ReadOptions& options, std::string_view value) {
+  options.year = parse_as<int>(value);
+  if (!options.year || *options.year < first_year || *options.year > last_year) {
+    refuse("year", fmt::format("a year from {} to {}", first_year, last_year), value);
+  }
 }
 
 template <Role role>
@@ -112,6 +147,10 @@ void set_sort_memory(ReadOptions& options, std::string_view value) {
 }
 
 constexpr std::array flags = std::to_array<ReadFlag>({
+    {"read-as", "FORMAT", "the format, where the content does not tell; `lines` reads any text",
+     set_format},
+    {"pattern", "RE", "read lines of text, with the named groups as their fields", set_pattern},
+    {"columns", "A,B,C", "the names of the columns of a CSV file without a header", set_headings},
     {"time-column", "NAME", "the column of a log that holds the time", set_column<Role::time>},
     {"name-column", "NAME", "the column that names the event", set_column<Role::name>},
     {"pid-column", "NAME", "the column for pid", set_column<Role::pid>},
@@ -121,6 +160,7 @@ constexpr std::array flags = std::to_array<ReadFlag>({
     {"time-unit", "UNIT", "of times that are bare numbers: s, ms, us or ns", set_time_unit},
     {"date-order", "ORDER", "of dates such as 01/02/2024: dmy or mdy", set_date_order},
     {"time-zone", "ZONE", "of dates that name none, such as Europe/Paris (UTC)", set_time_zone},
+    {"year", "YEAR", "of a log's first date, if its dates have none", set_year},
     {"decimal-mark", "MARK", "of numbers such as 1,234 in CSV: `.` or `,`", set_decimal_mark},
     {"scale", "FIELD=N", "read a field as an integer, times N, a power of ten", set_scale},
     {"field-type", "FIELD=TYPE", "read a field as int, uint, double or string", set_field_type},

@@ -19,6 +19,10 @@ namespace dtq {
 enum class Role : std::uint8_t { time, name, pid, tid, cpu, comm };
 inline constexpr std::size_t role_count = 6;
 
+// The years that nanoseconds since 1970 can count.
+inline constexpr int first_year = 1970;
+inline constexpr int last_year = 2261;
+
 enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
 
 // How to read one field. Each flag that names a field makes one of these.
@@ -32,6 +36,12 @@ struct FieldRule {
 };
 
 struct ReadOptions {
+  // The name of the format, if the content is not to decide.
+  std::string format = {};
+  // The regular expression whose named groups are the fields of a line.
+  std::string pattern = {};
+  // Of a CSV file that has no header.
+  std::vector<std::string> headings = {};
   // By Role. An empty name says that no column has the role.
   std::array<std::optional<std::string>, role_count> columns = {};
   // As the power of ten that turns it into nanoseconds.
@@ -39,6 +49,10 @@ struct ReadOptions {
   DateOrder date_order = DateOrder::unknown;
   // Of the dates that name none. Empty if it was not given.
   std::string time_zone = {};
+  // Of the first date, if the dates have none.
+  std::optional<int> year = {};
+  // Whether dates without a year are times even if `year` is not known.
+  bool may_lack_year = false;
   // '.', ',' or 0 for unknown.
   char decimal_mark = 0;
   std::vector<FieldRule> field_rules = {};

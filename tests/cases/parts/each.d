@@ -36,5 +36,5 @@ END { printf("%d inputs, limit %d\n", aggval(@inputs), limit); trunc(@inputs); }
 // stderr: dtq: each.d:8:89: assertion `args->bytes >= limit` failed: logs/1.jsonl (args->bytes = -30, limit = 6), in event:::request at 0.000000200 s, by <unknown> (pid 0, tid 0)
 // stderr: dtq: each.d:8:89: assertion `args->bytes >= limit` failed: logs/2.csv (args->bytes = 5, limit = 6), in event:::request at 0.000000060 s, by <unknown> (pid 0, tid 0)
 // stderr: dtq: error: cannot open missing: No such file or directory; it is left out
-// stderr: dtq: error: each.d is in no format that dtq reads (dtq recording, perf.data, trace.dat, CTF, Chrome JSON, JSON Lines, ftrace, perf script, strace, CSV); text must be UTF-8 or have a byte-order mark; it is left out
+// stderr: dtq: error: each.d is in no format that dtq reads. Its first line is `// BEGIN runs for each input and END once. A bad input is named, and the others count.`. `--read-as lines` reads each line, and `--pattern '(?P<NAME>\S+) ...'` its fields; it is left out
 // stderr: dtq: error: the answer lacks 2 of 4 inputs

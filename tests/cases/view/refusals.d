@@ -18,5 +18,5 @@
 // stderr:     1 | BEGIN { trace(x); }
 // stderr:       |               ^
 // stderr:       = a variable must be assigned or declared above the place where it is read
-// stderr: dtq: error: standard input is in no format that dtq reads (dtq recording, perf.data, trace.dat, CTF, Chrome JSON, JSON Lines, ftrace, perf script, strace, CSV); text must be UTF-8 or have a byte-order mark
+// stderr: dtq: error: standard input is in no format that dtq reads. Its first line is `nonsense`. `--read-as lines` reads each line, and `--pattern '(?P<NAME>\S+) ...'` its fields
 // status: 1

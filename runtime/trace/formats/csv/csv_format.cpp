@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
 #include "runtime/base/input/line_reader.h"
 #include "runtime/base/spelling.h"
@@ -33,6 +34,7 @@ namespace {
 
 using csv::RowSplitter;
 
+constexpr std::string_view delimiters = ",\t;|";
 constexpr std::size_t max_title_rows = 30;
 constexpr std::size_t max_rows = max_title_rows + 34;
 constexpr std::size_t max_heading_length = 200;
@@ -205,7 +207,7 @@ char find_decimal_mark(std::span<const Row> body, char delimiter) {
 std::optional<Dialect> find_dialect(std::string_view head, bool is_whole) {
   std::optional<Dialect> dialect;
   std::optional<Candidate> best;
-  for (const char delimiter : {',', '\t', ';', '|'}) {
+  for (const char delimiter : delimiters) {
     std::vector<Row> rows = first_rows(head, delimiter, is_whole);
     const std::optional<Candidate> header = find_header(rows);
     if (header && (!best || header->merit() > best->merit()) && is_table(rows, *header, is_whole)) {
@@ -220,10 +222,70 @@ std::optional<Dialect> find_dialect(std::string_view head, bool is_whole) {
   return dialect;
 }
 
+// The first rows, cut at one delimiter.
+struct Cut {
+  char delimiter = ',';
+  std::vector<Row> rows;
+  // How many of them have the width that is sought.
+  std::size_t fitting = 0;
+};
+
+// The cut that gives most rows this many cells, or with 0 as many as the first row, if that has
+// two.
+Cut best_cut(std::string_view head, std::size_t width) {
+  std::optional<Cut> best;
+  for (const char delimiter : delimiters) {
+    Cut cut = {delimiter, first_rows(head, delimiter, true)};
+    const std::size_t first = cut.rows.empty() ? 0 : cut.rows[0].cells.size();
+    const std::size_t sought = width > 0 ? width : std::max<std::size_t>(first, 2);
+    cut.fitting = std::ranges::count_if(cut.rows, [&](const Row& row) {
+      return row.filled_width <= sought && sought <= row.cells.size();
+    });
+    if (!best || cut.fitting > best->fitting) {
+      best = std::move(cut);
+    }
+  }
+  return best.value_or(Cut());
+}
+
+Dialect dialect_without_header(const Input& input, const std::vector<std::string>& headings) {
+  const Cut cut = best_cut(input.window(), headings.size());
+  if (cut.fitting == 0 && !cut.rows.empty()) {
+    throw Error(fmt::format("--columns names {}, but the first row of {} has {}",
+                            counted(headings.size(), "column"), input.name(),
+                            best_cut(input.window(), 0).rows.at(0).cells.size()));
+  }
+  return {cut.delimiter, headings, 0, 0, 0, find_decimal_mark(cut.rows, cut.delimiter)};
+}
+
+// For text that is a table only because the user says so.
+Dialect dialect_of_first_row(const Input& input, TraceReport& report) {
+  const Cut cut = best_cut(input.window(), 0);
+  if (cut.rows.empty()) {
+    throw Error(fmt::format("{} has no rows", input.name()));
+  }
+  const Row& header = cut.rows[0];
+  if (std::ranges::any_of(header.cells, is_data)) {
+    report.add_notice(Notice::remark(
+        "header-assumed", "{}: line {} is taken to be the header; if there is none, give --columns",
+        input.name(), header.last_line));
+  }
+  return {cut.delimiter,
+          header.cells,
+          header.end,
+          header.last_line,
+          0,
+          find_decimal_mark(std::span(cut.rows).subspan(1), cut.delimiter)};
+}
+
 // The window is the head that was recognised.
-Dialect dialect_of(const Input& input) {
-  const std::optional<Dialect> dialect = find_dialect(input.window(), false);
-  return dialect ? *dialect : find_dialect(input.window(), true).value();
+Dialect dialect_of(const Input& input, const ReadOptions& options, TraceReport& report) {
+  if (!options.headings.empty()) {
+    return dialect_without_header(input, options.headings);
+  }
+  std::optional<Dialect> dialect = find_dialect(input.window(), false);
+  dialect = dialect ? dialect : find_dialect(input.window(), true);
+  return dialect ? *dialect : dialect_of_first_row(input, report);
 }
 
 class CsvRecords final : public logs::RecordReader {
@@ -345,25 +407,30 @@ bool recognises(std::string_view head, bool is_whole) {
 }
 
 std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
-  const Dialect dialect = dialect_of(input);
+  ReadOptions options = or_defaults(context.read_options);
+  const Dialect dialect = dialect_of(input, options, context.report);
   input.skip(dialect.header_end);
   if (dialect.title_rows > 0) {
     context.report.add_notice(Notice::remark(
         "header-line", "{}: the header is on line {}; what is above it was passed over",
         input.name(), dialect.header_lines));
   }
-  ReadOptions options = or_defaults(context.read_options);
   options.decimal_mark = options.decimal_mark != 0 ? options.decimal_mark : dialect.decimal_mark;
   const auto make_reader = [dialect](Input& from, records::FieldTable& table, TraceReport& report) {
     return std::make_unique<CsvRecords>(from, table, report, dialect);
   };
-  return logs::open_log(std::move(input), make_reader, "CSV file", options, context);
+  return logs::open_log(std::move(input), make_reader, {"CSV file"}, options, context);
 }
 
 }  // namespace
 
 Format csv_format() {
   return {"CSV", recognises, open};
+}
+
+std::size_t headless_csv_width(std::string_view head) {
+  const Cut cut = best_cut(head, 0);
+  return cut.fitting > 0 && cut.fitting == cut.rows.size() ? cut.rows[0].cells.size() : 0;
 }
 
 }  // namespace dtq

@@ -1,7 +1,5 @@
 #include "runtime/trace/formats/json_lines/json_lines_format.h"
 
-#include <fmt/format.h>
-
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -105,8 +103,7 @@ class LineRecords final : public logs::RecordReader {
  private:
   void skip(std::string_view text) {
     if (line_.is_too_long) {
-      report_loss(Loss::records_damaged,
-                  fmt::format("a line of over {} MiB", LineReader::max_length >> 20));
+      report_long_line();
     } else if (is_filler(text)) {
       return;
     } else if (line_.is_terminated || !text.starts_with('{')) {
@@ -173,7 +170,7 @@ bool recognises(std::string_view head, bool is_whole) {
 std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
   const logs::ReaderFactory factory =
       is_object_stream(input.window()) ? make_reader<StreamRecords> : make_reader<LineRecords>;
-  return logs::open_log(std::move(input), factory, "JSON log", or_defaults(context.read_options),
+  return logs::open_log(std::move(input), factory, {"JSON log"}, or_defaults(context.read_options),
                         context);
 }
 

@@ -105,8 +105,8 @@ std::optional<ZoneOffsets> find_offsets(std::string_view name, const std::string
 // Each read_ function takes what it reads, and says whether that was well formed.
 class DateParser {
  public:
-  DateParser(std::string_view text, DateOrder order, const std::string& zone)
-      : text_(text), order_(order), own_zone_(&zone) {}
+  DateParser(std::string_view text, DateOrder order, const std::string& zone, int year)
+      : text_(text), order_(order), own_zone_(&zone), given_year_(year) {}
 
   std::optional<Date> parse() {
     const bool is_time_of_day = text_.size() > 2 && (text_[1] == ':' || text_[2] == ':');
@@ -167,6 +167,10 @@ class DateParser {
       // ctime() puts the year last.
       year_ = text_.find(':') > 2 ? take_digits(4).value : 0;
       return true;
+    }
+    // --03-02 is a day of no year.
+    if (given_year_ != 0 && text_.starts_with("--")) {
+      return take('-') && read_after_year(0);
     }
     const Digits first = take_digits(4);
     if (first.count == 4) {
@@ -307,8 +311,11 @@ class DateParser {
   }
 
   bool add_days() {
-    const std::chrono::year_month_day date = std::chrono::year(year_) / month_ / day_;
-    if (!date.ok() || year_ < 1970 || year_ > 2261) {
+    date_.year = year_;
+    date_.month = month_;
+    const int year = year_ == 0 && !date_.seconds.empty() ? given_year_ : year_;
+    const std::chrono::year_month_day date = std::chrono::year(year) / month_ / day_;
+    if (!date.ok() || year < first_year || year > last_year) {
       return false;
     }
     date_.nanoseconds +=
@@ -322,6 +329,7 @@ class DateParser {
   std::string_view text_;
   DateOrder order_;
   const std::string* own_zone_;
+  int given_year_;
   std::string_view zone_name_;
   Date date_;
   int year_ = 0;
@@ -331,8 +339,60 @@ class DateParser {
 
 }  // namespace
 
-std::optional<Date> parse_date(std::string_view text, DateOrder order, const std::string& zone) {
-  return DateParser(trimmed(text), order, zone).parse();
+std::optional<Date> parse_date(std::string_view text, DateOrder order, const std::string& zone,
+                               int year) {
+  return DateParser(trimmed(text), order, zone, year).parse();
+}
+
+// A machine that starts with a wrong clock goes to another month, and soon comes back.
+void Years::follow(const Date& date) {
+  const int step = month_ == 0 ? 0 : date.month - month_;
+  int year = year_ + (step < -3 ? 1 : 0) - (step > 8 ? 1 : 0);
+  year = date.month == left_month_ ? left_year_ : std::clamp(year, first_year, last_year);
+  has_presumed_length_ |= !is_known_ && step > 0 && month_ <= 2 && date.month > 2 &&
+                          !std::chrono::year(year_).is_leap();
+  has_changed_ |= date.year == 0 && year != year_;
+  if (date.year != 0) {
+    year = date.year;
+    skipped_ = 0;
+  }
+  if (year != year_ || date.month != month_) {
+    left_month_ = year != year_ ? month_ : 0;
+    left_year_ = std::exchange(year_, year);
+    month_ = date.month;
+    ++lessons_;
+  }
+}
+
+// Goes on to the next leap year, which then begins when this one did.
+void Years::make_leap() {
+  for (; !std::chrono::year(year_).is_leap() && year_ < last_year; ++year_) {
+    skipped_ += 365 * nanoseconds_per_day;
+    left_month_ = 0;
+    ++lessons_;
+  }
+}
+
+std::optional<Date> Years::read(std::string_view text, DateOrder order, const std::string& zone) {
+  const std::optional<Date> day = parse_date(text, order, "", some_leap_year);
+  if (!day || day->form != Date::Form::whole) {
+    return parse_date(text, order, zone);
+  }
+  is_known_ |= month_ == 0 && day->year != 0;
+  follow(*day);
+  if (is_known_ || day->year != 0) {
+    return parse_date(text, order, zone, year_);
+  }
+  // A zone's rules depend on the year.
+  std::optional<Date> date = parse_date(text, order, "", year_);
+  if (!date) {
+    make_leap();
+    date = parse_date(text, order, "", year_);
+  }
+  if (date) {
+    date->nanoseconds = std::max<std::int64_t>(date->nanoseconds - skipped_, 0);
+  }
+  return date;
 }
 
 std::optional<Date> DateReader::read(std::string_view text, DateOrder order,
@@ -343,7 +403,7 @@ std::optional<Date> DateReader::read(std::string_view text, DateOrder order,
       return Date{.nanoseconds = minute_ + *seconds, .has_zone = has_zone_};
     }
   }
-  std::optional<Date> date = parse_date(text, order, zone);
+  std::optional<Date> date = years ? years->read(text, order, zone) : parse_date(text, order, zone);
   if (!date || date->form != Date::Form::whole) {
     return std::nullopt;
   }

@@ -31,18 +31,62 @@ struct Date {
   DateOrder possible_order = DateOrder::unknown;
   // The seconds and their fraction, within the text.
   std::string_view seconds = {};
+  // The year is 0 unless the text has one.
+  int year = 0;
+  int month = 0;
 };
 
 // Reads a date from 1970 to 2261, a time of day, or both; docs/logs.md lists the spellings.
-// `zone` is for a date that names none.
-std::optional<Date> parse_date(std::string_view text, DateOrder order,
-                               const std::string& zone = "");
+// `zone` is for a date that names none, and so is `year`, without which such a date is not read.
+std::optional<Date> parse_date(std::string_view text, DateOrder order, const std::string& zone = "",
+                               int year = 0);
+
+// Every month and day is a date in this one.
+inline constexpr int some_leap_year = 2000;
+
+// Gives years to the dates of a log that leaves them out. A log goes forward, but its records can
+// be a little out of order, and its rotated files can be joined newest first.
+class Years {
+ public:
+  // Of the first date. If that is not known, only the differences of times mean something.
+  explicit Years(std::optional<int> year)
+      : year_(year.value_or(1973)), is_known_(year.has_value()) {}
+
+  std::optional<Date> read(std::string_view text, DateOrder order, const std::string& zone);
+
+  bool is_known() const { return is_known_; }
+  bool has_changed() const { return has_changed_; }
+  // Whether it has gone from February to March of a year whose length it does not know.
+  bool has_presumed_length() const { return has_presumed_length_; }
+  // As in EventDecoder.
+  std::uint64_t lessons() const { return lessons_; }
+
+ private:
+  void follow(const Date& date);
+  void make_leap();
+
+  int year_;
+  bool is_known_;
+  // Of the last date, or 0.
+  int month_ = 0;
+  // The month before the last change of year, and its year.
+  int left_month_ = 0;
+  int left_year_ = 0;
+  // What has been skipped to come to a leap year.
+  std::int64_t skipped_ = 0;
+  bool has_changed_ = false;
+  bool has_presumed_length_ = false;
+  std::uint64_t lessons_ = 0;
+};
 
 // Does the same for one log. Most of its dates differ from the one before only in their seconds.
 class DateReader {
  public:
   // Nothing unless the form is `whole`. A time that came twice is the one nearer to the last.
   std::optional<Date> read(std::string_view text, DateOrder order, const std::string& zone);
+
+  // For a log whose dates may lack their year.
+  std::optional<Years> years;
 
  private:
   // The latest date that was parsed: the text around its seconds, and its time without them.

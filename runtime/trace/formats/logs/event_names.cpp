@@ -34,7 +34,7 @@ EventNames::Type EventNames::find(std::string_view name, Recent& recent) {
 }
 
 EventNames::Type EventNames::add(std::string_view name) {
-  if (name.size() > max_length || (types_.size() >= max_names && name != nameless)) {
+  if (name.size() > max_length || (types_.size() >= max_names && name != nameless_)) {
     lessons_ += std::exchange(has_overflowed_, true) ? 0 : 1;
     return (*this)[{}];
   }

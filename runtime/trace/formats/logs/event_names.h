@@ -19,20 +19,19 @@ namespace dtq::logs {
 // event:::NAME, for each name that a log has shown.
 class EventNames {
  public:
-  // For a record that has no name, or one too many.
-  static constexpr std::string_view nameless = "row";
   static constexpr std::size_t max_names = 65'536;
   static constexpr std::size_t max_length = 1024;
 
   using Type = records::RecordType;
 
-  EventNames(Contents& contents, records::Schema& schema)
-      : contents_(&contents), schema_(&schema) {}
+  // `nameless` is for a record that has no name, or one too many.
+  EventNames(Contents& contents, records::Schema& schema, std::string_view nameless)
+      : contents_(&contents), schema_(&schema), nameless_(nameless) {}
 
-  Type operator[](std::string_view name) {
-    if (name.empty()) {
-      return (*this)[nameless];
-    }
+  std::string_view nameless() const { return nameless_; }
+
+  [[gnu::always_inline]] Type operator[](std::string_view name) {
+    name = name.empty() ? nameless_ : name;
     Recent& recent = recent_[(name.size() + (name.front() * 8UL) + name.back()) % recent_.size()];
     return is_same_name(recent.name, name) ? recent.type : find(name, recent);
   }
@@ -58,6 +57,7 @@ class EventNames {
 
   Contents* contents_;
   records::Schema* schema_;
+  std::string_view nameless_;
   // The keys are the contents'.
   boost::unordered_flat_map<std::string_view, Type, TextHash> types_;
   // Spares most records the hashing.

@@ -18,6 +18,11 @@ std::string joined(std::string_view date, std::string_view time) {
   return fmt::format("{} {}", date, time);
 }
 
+bool lacks_its_year(std::string_view text, DateOrder order) {
+  const std::optional<Date> date = parse_date(text, order, "", some_leap_year);
+  return date && date->form == Date::Form::whole && date->year == 0;
+}
+
 // "12.5ms", "3 s".
 std::optional<Number> number_with_unit(const Value& value, char decimal_mark) {
   const std::string_view text = trimmed(value.text);
@@ -45,6 +50,7 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
       zone_(options.time_zone),
       decimal_mark_(options.decimal_mark) {
   infer_date_order(samples);
+  look_for_years(samples, options);
   std::map<Form, std::size_t> counts;
   for (const Sample& sample : samples) {
     ++counts[form_of(sample)];
@@ -61,7 +67,11 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
     explain(column, first);
   }
   first_ = read({first.kind, first.text}, {Value::Kind::cell, first.date}).value_or(0);
-  has_calendar_ = form_ == Form::date || form_ == Form::date_and_time ||
+  if (form_ != Form::date) {
+    dates_.years.reset();
+  }
+  has_whole_seconds_ = form_ == Form::date && time_of(first_) % 1'000'000'000 == 0;
+  has_calendar_ = (form_ == Form::date && !lacks_year()) || form_ == Form::date_and_time ||
                   (form_ == Form::number && time_of(first_) >= records::earliest_calendar_time);
 }
 
@@ -91,6 +101,20 @@ void LogClock::infer_date_order(std::span<const Sample> samples) {
   }
 }
 
+void LogClock::look_for_years(std::span<const Sample> samples, const ReadOptions& options) {
+  const auto has_no_year = [&](const Sample& sample) {
+    return lacks_its_year(sample.text, order_);
+  };
+  if ((options.year || options.may_lack_year) && std::ranges::any_of(samples, has_no_year)) {
+    dates_.years.emplace(options.year);
+  }
+}
+
+std::string_view LogClock::complaint() const {
+  return dates_.years ? "a date that its year does not have, or that is not spelt like the others"
+                      : "a time that is negative, or not spelt like the others";
+}
+
 LogClock::Form LogClock::form_of(const Sample& sample) const {
   const Value value = {sample.kind, sample.text};
   if (to_number(value, 0, decimal_mark_)) {
@@ -99,7 +123,8 @@ LogClock::Form LogClock::form_of(const Sample& sample) const {
   if (number_with_unit(value, decimal_mark_)) {
     return Form::number;
   }
-  std::optional<Date> date = parse_date(sample.text, order_, zone_);
+  std::optional<Date> date =
+      parse_date(sample.text, order_, zone_, dates_.years ? some_leap_year : 0);
   if (!date || date->form != Date::Form::time_of_day) {
     return date && date->form == Date::Form::whole ? Form::date : Form::none;
   }
@@ -121,6 +146,8 @@ void LogClock::explain(const std::string& column, const Sample& sample) {
   } else if (date && date->form == Date::Form::needs_zone) {
     rest = zone_.empty() ? "does not settle its zone; give that as in `--time-zone America/Chicago`"
                          : "names a zone that the one of --time-zone was not in on that day";
+  } else if (lacks_its_year(text, order_)) {
+    rest = "has no year; give that of the first date, as in `--year 2024`";
   } else if (records::to_number({sample.kind, sample.text}, 0, '.')) {
     rest = "may have thousands or a fraction; say which with `--decimal-mark .` or `,`";
   }

@@ -35,6 +35,9 @@ class LogClock {
   bool has_order() const { return form_ != Form::none; }
   bool has_times() const { return has_order() && form_ != Form::bare_number; }
   bool has_calendar() const { return has_calendar_; }
+  bool lacks_year() const { return dates_.years && !dates_.years->is_known(); }
+  // Whether its times are dates, of which the first has no fraction.
+  bool has_whole_seconds() const { return has_whole_seconds_; }
   bool needs_date_column() const { return form_ == Form::date_and_time; }
   // Why there are no times, and what to do about it.
   const std::string& advice() const { return advice_; }
@@ -45,7 +48,9 @@ class LogClock {
 
   // The key's time is the event's only if has_times(). Nothing if the value is of another form.
   std::optional<EventKey> read(const records::Value& time, const records::Value& date);
-  // The same, quickly, if the time is plain digits in a known unit.
+  // What is wrong with a time for which that gives nothing.
+  std::string_view complaint() const;
+  // The same as read(), quickly, if the time is plain digits in a known unit.
   [[gnu::always_inline]] std::optional<Time> read_count(std::string_view text) const {
     const std::optional<std::uint64_t> count =
         form_ == Form::number && unit_ ? records::plain_digits(text) : std::nullopt;
@@ -64,11 +69,16 @@ class LogClock {
   bool has_assumed_utc() const { return has_assumed_utc_; }
   bool has_met_repeated_hour() const { return has_met_repeated_hour_; }
   bool has_passed_midnight() const { return has_passed_midnight_; }
+  bool may_lack_leap_day() const { return dates_.years && dates_.years->has_presumed_length(); }
+  bool has_changed_year() const { return dates_.years && dates_.years->has_changed(); }
+  // As in EventDecoder.
+  std::uint64_t lessons() const { return dates_.years ? dates_.years->lessons() : 0; }
 
  private:
   enum class Form : std::uint8_t { none, bare_number, number, date, date_and_time, time_of_day };
 
   void infer_date_order(std::span<const Sample> samples);
+  void look_for_years(std::span<const Sample> samples, const ReadOptions& options);
   Form form_of(const Sample& sample) const;
   void explain(const std::string& column, const Sample& sample);
   std::optional<Time> read_number(const records::Value& value) const;
@@ -81,6 +91,7 @@ class LogClock {
   std::string zone_;
   char decimal_mark_ = 0;
   bool has_calendar_ = false;
+  bool has_whole_seconds_ = false;
   bool has_suggestion_ = false;
   std::string advice_;
   EventKey first_ = 0;

@@ -54,6 +54,7 @@ std::unique_ptr<EventDecoder> LogDecoder::copy(Input& input, TraceReport& report
   }
   auto copy = std::make_unique<LogDecoder>(input, log_, plan_, report);
   copy->is_copy_ = true;
+  copy->reader_->expect_whole_records();
   copy->log_.names.freeze();
   return copy;
 }
@@ -62,11 +63,24 @@ std::uint64_t LogDecoder::lessons() const {
   const std::array facts = {log_.clock.has_assumed_utc(), log_.clock.has_met_repeated_hour(),
                             log_.has_told_of_untimed, log_.has_lacked_ids, has_needed_earlier_};
   return log_.table.lessons() + log_.names.lessons() + log_.columns.lessons() +
-         std::ranges::count(facts, true);
+         log_.clock.lessons() + std::ranges::count(facts, true);
+}
+
+std::string_view LogDecoder::find_records(std::string_view block) const {
+  return reader_->whole_records(EventDecoder::find_records(block));
+}
+
+void LogDecoder::rest(EventBlock& events, bool is_silent) {
+  if (is_silent && reader_->may_end_with_silence()) {
+    decode(events, 0);
+  }
 }
 
 bool LogDecoder::follow(const EventDecoder& copy, const EventBlock& events) {
   const auto& ahead = static_cast<const LogDecoder&>(copy);
+  if (reader_->is_within_record() || ahead.reader_->is_within_record()) {
+    return false;
+  }
   if (ahead.key_) {
     key_ = ahead.key_;
     log_.clock = ahead.log_.clock;
@@ -84,12 +98,16 @@ bool LogDecoder::follow(const EventDecoder& copy, const EventBlock& events) {
 
 // False if the record is to be skipped.
 [[gnu::always_inline]] inline bool LogDecoder::note_time() {
-  const std::optional<Time> time = log_.clock.read_count(log_.layout[Role::time].text);
-  if (!time) {
-    return note_other_time();
+  const std::string_view text = log_.layout[Role::time].text;
+  if (const std::optional<Time> time = log_.clock.read_count(text)) {
+    key_ = key_of(*time);
+    return true;
   }
-  key_ = key_of(*time);
-  return true;
+  if (!last_date_.empty() && text == last_date_) {
+    key_ = last_date_key_;
+    return true;
+  }
+  return note_other_time();
 }
 
 bool LogDecoder::note_other_time() {
@@ -107,10 +125,14 @@ bool LogDecoder::note_other_time() {
   if (!key) {
     report_.add_loss(Loss::records_damaged, input()->name(),
                      fmt::format("{} (`{}`)", reader_->place().text(), records::excerpt(time.text)),
-                     "a time that is negative, or not spelt like the others");
+                     log_.clock.complaint());
     return false;
   }
   key_ = key;
+  if (log_.clock.has_whole_seconds()) {
+    last_date_ = time.text;
+    last_date_key_ = *key;
+  }
   return true;
 }
 
@@ -162,7 +184,7 @@ ReadStatus LogDecoder::decode(EventBlock& events, std::uint64_t until) {
     numbers_ = {};
   }
   do {
-    const bool is_past_end = input()->offset() >= log_.end;
+    const bool is_past_end = input()->offset() >= log_.end && !reader_->is_within_record();
     const ReadStatus status = reader_->next();
     if (status != ReadStatus::ready || is_past_end) {
       return status == ReadStatus::ready ? ReadStatus::ended : status;
@@ -177,31 +199,47 @@ ReadStatus LogDecoder::decode(EventBlock& events, std::uint64_t until) {
   return ReadStatus::ready;
 }
 
+void LogDecoder::tell_if(bool is_so, const Notice& notice) const {
+  if (is_so) {
+    report_.add_notice(notice.about(input()->name()));
+  }
+}
+
+void LogDecoder::explain_times() const {
+  const LogClock& clock = log_.clock;
+  const bool needs_times = plan_.reads_timestamp || plan_.order != EventOrder::any;
+  tell_if(
+      (plan_.reads_timestamp && clock.lacks_year()) || (needs_times && clock.may_lack_leap_day()),
+      Notice::remark("no-year",
+                     "its dates have no year, so times allow for no change of the clocks, and "
+                     "for a leap day only if a record has it; --year gives the year"));
+  tell_if(plan_.reads_timestamp && clock.has_assumed_utc() && !clock.lacks_year(),
+          Notice::remark("assumed-utc",
+                         "times without a zone are taken as UTC; --time-zone gives another"));
+  tell_if(needs_times && clock.has_changed_year(),
+          Notice::remark("year-changed",
+                         "a date without a year is taken to be from three months before the one "
+                         "above it to eight months after, which puts some in another year"));
+  tell_if(clock.has_met_repeated_hour(),
+          Notice::remark("repeated-hour",
+                         "some times came twice, as the clocks went back; each is taken to be the "
+                         "one that is nearer to the record before it"));
+  tell_if(clock.has_passed_midnight(),
+          Notice::remark("passed-midnight",
+                         "times of day that go back by over 12 hours are taken to pass midnight"));
+}
+
 void LogDecoder::explain() const {
-  const auto tell_if = [&](bool is_so, const Notice& notice) {
-    if (is_so) {
-      report_.add_notice(notice.about(input()->name()));
-    }
-  };
   tell_if(plan_.reads_ids && log_.has_lacked_ids,
           Notice::remark("ids-missing",
                          "where an event has no pid or tid, they are 0; --pid-column and "
                          "--tid-column say where to find them"));
-  tell_if(plan_.reads_timestamp && log_.clock.has_assumed_utc(),
-          Notice::remark("assumed-utc",
-                         "times without a zone are taken as UTC; --time-zone gives another"));
-  tell_if(log_.clock.has_met_repeated_hour(),
-          Notice::remark("repeated-hour",
-                         "some times came twice, as the clocks went back; each is taken to be the "
-                         "one that is nearer to the record before it"));
-  tell_if(log_.clock.has_passed_midnight(),
-          Notice::remark("passed-midnight",
-                         "times of day that go back by over 12 hours are taken to pass midnight"));
+  explain_times();
   tell_if(log_.names.has_overflowed(),
           Notice::remark("too-many-names",
                          "events whose names are past the first {}, or over {} bytes long, are "
                          "called `{}`; --name-column can choose a better column",
-                         EventNames::max_names, EventNames::max_length, EventNames::nameless));
+                         EventNames::max_names, EventNames::max_length, log_.names.nameless()));
   if (plan_.reads_ids) {
     numbers_.report(input()->name(), report_);
   }

@@ -43,13 +43,17 @@ class LogDecoder final : public EventDecoder {
   ReadStatus decode(EventBlock& events, std::uint64_t until) override;
   std::unique_ptr<EventDecoder> copy(Input& input, TraceReport& report) const override;
   std::uint64_t lessons() const override;
+  std::string_view find_records(std::string_view block) const override;
   bool follow(const EventDecoder& copy, const EventBlock& events) override;
+  void rest(EventBlock& events, bool is_silent) override;
 
   // Tells what the records so far have lacked.
   void explain() const;
 
  private:
   void want_planned_fields();
+  void explain_times() const;
+  void tell_if(bool is_so, const Notice& notice) const;
   bool note_time();
   bool note_other_time();
   TaskId find_task();
@@ -64,6 +68,9 @@ class LogDecoder final : public EventDecoder {
   records::TaskNumbers numbers_;
   // Of the last record. A copy does not know it at the start of its block.
   std::optional<EventKey> key_;
+  // The last date that was read, and what it gave. A busy log repeats each many times.
+  std::string last_date_;
+  EventKey last_date_key_ = 0;
   // The last thread that this call of decode() has named.
   TaskId named_;
   std::string name_;

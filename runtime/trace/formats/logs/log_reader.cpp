@@ -1,5 +1,7 @@
 #include "runtime/trace/formats/logs/log_reader.h"
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <map>
 #include <numeric>
@@ -10,6 +12,7 @@
 #include "runtime/abi/catalogue.h"
 #include "runtime/abi/probe.h"
 #include "runtime/base/glob.h"
+#include "runtime/base/input/line_reader.h"
 #include "runtime/base/input/patience.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/logs/event_names.h"
@@ -50,7 +53,7 @@ Input marked(Input input) {
 
 class LogReader final : public Reader {
  public:
-  LogReader(Input input, const ReaderFactory& make_reader, std::string format, ReadOptions options,
+  LogReader(Input input, const ReaderFactory& make_reader, LogNames names, ReadOptions options,
             const SourceContext& context)
       : report_(context.report),
         options_(std::move(options)),
@@ -59,9 +62,9 @@ class LogReader final : public Reader {
         layout_(input_, *make_reader(input_, table_, unheard_), table_, options_),
         clock_(layout_.clock()),
         schema_(context.catalogue, table_, options_, base_signature()),
-        names_(contents, schema_) {
+        names_(contents, schema_, names.event) {
     contents.name = input_.name();
-    contents.info = {.format = std::move(format), .has_timestamps = clock_.has_times()};
+    contents.info = {.format = std::string(names.format), .has_timestamps = clock_.has_times()};
     if (clock_.has_calendar()) {
       contents.info.wall_clock_offset = 0;
     }
@@ -82,10 +85,15 @@ class LogReader final : public Reader {
       return clock_.advice();
     }
     if (missing == "walltimestamp") {
-      return "its times would have to be dates, or counted from 1970";
+      return clock_.lacks_year()
+                 ? "its dates have no year; give that of the first, as in `--year 2024`"
+                 : "its times would have to be dates, or counted from 1970";
     }
     if (is_surveyed_ && surveyed_until_ == 0) {
-      return "it holds no events";
+      return unheard_.losses().empty()
+                 ? "it holds no events"
+                 : fmt::format("it holds no events; {}: {}", unheard_.losses()[0].first_place,
+                               unheard_.losses()[0].cause);
     }
     if (missing == "cpu") {
       return "give the column that holds it with --cpu-column";
@@ -305,10 +313,14 @@ class LogReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> open_log(Input input, const ReaderFactory& make_reader, std::string format,
+void RecordReader::report_long_line() {
+  report_loss(Loss::records_damaged,
+              fmt::format("a line of over {} MiB", LineReader::max_length >> 20));
+}
+
+std::unique_ptr<Reader> open_log(Input input, const ReaderFactory& make_reader, LogNames names,
                                  const ReadOptions& options, const SourceContext& context) {
-  return std::make_unique<LogReader>(std::move(input), make_reader, std::move(format), options,
-                                     context);
+  return std::make_unique<LogReader>(std::move(input), make_reader, names, options, context);
 }
 
 }  // namespace dtq::logs

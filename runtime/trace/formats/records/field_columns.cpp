@@ -139,11 +139,26 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
   return number.has_value();
 }
 
+// Most integers are so few digits that they fit either type.
+[[gnu::always_inline]] inline bool FieldColumns::add_digits(const Binding& binding,
+                                                            std::string_view text,
+                                                            EventBlock& events) {
+  const bool may_fit = !is_string(binding.field) && !is_real(binding.field) &&
+                       !binding.reading.rule.scale &&
+                       text.size() <= std::numeric_limits<Word>::digits10;
+  const std::optional<std::uint64_t> digits = may_fit ? plain_digits(text) : std::nullopt;
+  if (digits) {
+    events.add_field(binding.column, static_cast<Word>(*digits));
+  }
+  return digits.has_value();
+}
+
 void FieldColumns::add(const FieldTable& table, const RecordType& type, const Place& place,
                        EventBlock& events) {
   for (const std::size_t index : kinds_[type.kind]) {
     Binding& binding = bindings_[index];
-    if ((binding.column.mask() & type.want->columns) == 0) {
+    if ((binding.column.mask() & type.want->columns) == 0 ||
+        add_digits(binding, table[binding.reading.field].text, events)) {
       continue;
     }
     Value value = table[binding.reading.field];

@@ -54,6 +54,7 @@ class FieldColumns {
                                   Schema::Reading reading);
   std::optional<Number> number_for(const Binding& binding, const Value& value) const;
   bool is_blank(const Binding& binding, const Value& value) const;
+  static bool add_digits(const Binding& binding, std::string_view text, EventBlock& events);
   // False if the value does not fit.
   bool add_value(Binding& binding, const Value& value, const Place& place, EventBlock& events);
   void add_misfit(Binding& binding, const Value& value, const Place& place, EventBlock& events);

@@ -128,11 +128,17 @@ void FieldTable::seek(std::string_view path) {
   ++version_;
 }
 
+void FieldTable::always_want(FieldId field) {
+  ++version_;
+  entries_[field].is_always_wanted = slots_[field].is_wanted = true;
+}
+
 void FieldTable::want_only(std::span<const FieldId> fields) {
   ++version_;
-  for (Slot& slot : slots_) {
-    slot.is_wanted = false;
+  for (FieldId field = 0; field < size(); ++field) {
+    slots_[field].is_wanted = entries_[field].is_always_wanted;
   }
+  wanted_end_ = fields.empty() ? 0 : std::ranges::max(fields) + 1;
   for (const FieldId field : fields) {
     for (std::optional<FieldId> step = field; step; step = entries_[*step].parent) {
       slots_[*step].is_wanted = true;

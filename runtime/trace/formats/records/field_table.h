@@ -77,7 +77,11 @@ class FieldTable {
 
   // A reader need not set a field that is not wanted. A new field is wanted.
   void want_only(std::span<const FieldId> fields);
+  // For a field that the reader itself needs.
+  void always_want(FieldId field);
   bool is_wanted(FieldId field) const { return slots_[field].is_wanted; }
+  // Whether this field or a later one may be.
+  bool wants_from(FieldId field) const { return field < wanted_end_; }
   // Changes whenever a record that has been read might now be read otherwise.
   std::uint64_t version() const { return version_; }
 
@@ -105,6 +109,7 @@ class FieldTable {
     std::string path;
     std::optional<FieldId> parent;
     bool has_members = false;
+    bool is_always_wanted = false;
   };
 
   // A Value is taken apart, since a copy of its padding would stall the processor.
@@ -125,6 +130,7 @@ class FieldTable {
   // Has room for every field.
   std::vector<FieldId> present_;
   std::size_t present_count_ = 0;
+  FieldId wanted_end_ = ~FieldId{0};
   std::string sought_;
   bool has_omissions_ = false;
   bool has_other_encoding_ = false;

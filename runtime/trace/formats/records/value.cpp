@@ -219,8 +219,7 @@ Shape shape_of(const Value& value, char decimal_mark) {
   return number->fits<std::uint64_t>() ? Shape::large : shape_of_wide(value, decimal_mark);
 }
 
-std::string excerpt(std::string_view text) {
-  std::size_t size = 40;
+std::string excerpt(std::string_view text, std::size_t size) {
   if (text.size() <= size) {
     return std::string(text);
   }

@@ -127,6 +127,6 @@ inline bool is_fraction(const Value& value, char decimal_mark) {
 }
 
 // The start of a text, for a message.
-std::string excerpt(std::string_view text);
+std::string excerpt(std::string_view text, std::size_t size = 40);
 
 }  // namespace dtq::records

@@ -1,9 +1,8 @@
-#include "stdlib/regular_expression.h"
+#include "runtime/base/regular_expression.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "runtime/base/error.h"
 #include "runtime/base/output/visible_text.h"
@@ -144,19 +143,32 @@ bool RegularExpression::occurs_in(std::string_view text) const {
   return has_no_strays(text) ? search(text) : search(with_surrogates(text));
 }
 
-std::optional<std::string> RegularExpression::capture(std::string_view text, Word group) const {
-  check_group(group);
+bool RegularExpression::find(std::string_view text, int last, Groups& groups) const {
   const bool is_valid = has_no_strays(text);
   const std::string mended = is_valid ? "" : with_surrogates(text);
   const std::string_view subject = is_valid ? text : mended;
-  std::vector<re2::StringPiece> parts(group + 1);
-  if (!compiled_.Match(subject, 0, subject.size(), RE2::UNANCHORED, parts.data(),
-                       static_cast<int>(parts.size())) ||
-      parts.back().data() == nullptr) {
-    return std::nullopt;
+  groups.parts_.resize(last + 1);
+  if (!compiled_.Match(subject, 0, subject.size(), RE2::UNANCHORED, groups.parts_.data(),
+                       last + 1)) {
+    return false;
   }
-  const std::string_view part(parts.back().data(), parts.back().size());
-  return is_valid ? std::string(part) : without_surrogates(part);
+  const auto place_in_text = [&](const char* at) {
+    return without_surrogates({subject.data(), at}).size();
+  };
+  for (re2::StringPiece& part : groups.parts_) {
+    if (!is_valid && part.data() != nullptr) {
+      const std::size_t start = place_in_text(part.begin());
+      part = text.substr(start, place_in_text(part.end()) - start);
+    }
+  }
+  return true;
+}
+
+std::optional<std::string> RegularExpression::capture(std::string_view text, Word group) const {
+  check_group(group);
+  Groups groups;
+  const bool is_found = find(text, static_cast<int>(group), groups);
+  return is_found ? std::optional<std::string>(groups[group]) : std::nullopt;
 }
 
 std::string RegularExpression::replace(std::string_view text, std::string_view rewrite) const {

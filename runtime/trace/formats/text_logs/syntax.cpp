@@ -1,0 +1,49 @@
+#include "runtime/trace/formats/text_logs/syntax.h"
+
+#include <algorithm>
+
+#include "runtime/base/input/scanning.h"
+
+namespace dtq::text_logs {
+
+std::optional<FieldId> Syntax::field_of_key(std::string_view key) {
+  if (const auto found = keys_.find(key); found != keys_.end()) {
+    return found->second;
+  }
+  const std::optional<FieldId> field = table_.add_member({}, key, records::path_of_key(key));
+  if (field) {
+    keys_.emplace(key, *field);
+  }
+  return field;
+}
+
+void Syntax::add_line(FieldId field, std::string_view line) {
+  const records::Value value = table_[field];
+  std::string& buffer = buffer_of(field);
+  if (value.text.data() != buffer.data()) {
+    buffer = value.text;
+  }
+  buffer.append(value ? "\n" : "").append(line);
+  set_text(field, buffer);
+}
+
+bool begins_like(std::string_view text, std::string_view model) {
+  return std::ranges::equal(text.substr(0, model.size()), model, [](char c, char wanted) {
+    switch (wanted) {
+      case '9':
+        return is_digit(c);
+      case '_':
+        return is_digit(c) || c == ' ';
+      case 'A':
+        return is_letter(c);
+      default:
+        return c == wanted;
+    }
+  });
+}
+
+std::string_view take_iso_time(std::string_view& text) {
+  return begins_like(text, "9999-99-99T99:99:99") ? take_until(text, " ") : "";
+}
+
+}  // namespace dtq::text_logs
