@@ -17,6 +17,7 @@
 #include "compiler/source/limits.h"
 #include "compiler/source/preprocess.h"
 #include "compiler/source/tidy.h"
+#include "compiler/user_libraries.h"
 
 namespace dtq {
 namespace {
@@ -52,23 +53,20 @@ ScriptText prepare(ScriptText script, const Options& options, Warnings& warnings
 // The bundled libraries that are needed, then the user's libraries, then the scripts.
 std::vector<Unit> parse_all(const CompileRequest& request, const std::optional<Tracer>& tracer,
                             Options& options, Warnings& warnings) {
-  std::vector<ScriptText> texts;
-  if (!options.skip_libraries) {
-    texts = read_library_folders(options.library_folders);
-    // One from a folder goes before its namesake beside the script.
-    const std::vector<ScriptText> from_folders = texts;
-    std::ranges::copy_if(request.libraries, std::back_inserter(texts), [&](const ScriptText& own) {
-      return !has_library(from_folders, own.name);
-    });
+  const auto prepared = [&](ScriptText script) {
+    return prepare(std::move(script), options, warnings);
+  };
+  std::vector<ScriptText> texts = request.scripts;
+  if (options.skip_libraries) {
+    std::ranges::transform(texts, texts.begin(), prepared);
+  } else {
+    texts = with_libraries(texts,
+                           {options.library_folders, request.libraries, request.bundled_libraries},
+                           prepared, warnings);
   }
-  texts.insert(texts.end(), request.scripts.begin(), request.scripts.end());
   std::string all_text;
-  for (ScriptText& script : texts) {
-    script = prepare(std::move(script), options, warnings);
+  for (const ScriptText& script : texts) {
     all_text += script.text + '\n';
-  }
-  if (!options.skip_libraries) {
-    warn_of_missing_libraries(texts, request.bundled_libraries, warnings);
   }
   const std::vector<ScriptText> bundled =
       options.skip_libraries ? std::vector<ScriptText>()

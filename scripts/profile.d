@@ -295,8 +295,10 @@ function void add_call(string from, string to, int64_t weight)
 
 function void add_stack(string name, dt_stack_t kernel, dt_stack_t user, int64_t weight)
 {
-	/* The name gives a flame graph its unit. */
-	if (has_weights && aggval(@units["nanoseconds"])) {
+	/* The name gives a flame graph its unit, and even an empty stack puts it before the tables. */
+	if (!has_stacks) {
+		@functions[name, user] = sum(weight);
+	} else if (has_weights && aggval(@units["nanoseconds"])) {
 		@stacks_ns[user, kernel] = sum(weight);
 	} else if (has_weights && aggval(@units["bytes"])) {
 		@stacks_bytes[user, kernel] = sum(weight);
@@ -394,6 +396,7 @@ END
 /* This prints no text, and gives a flame graph the stacks that mode=stack has found. */
 END
 {
+	printa("", @functions);
 	printa("", @stacks);
 	printa("", @stacks_ns);
 	printa("", @stacks_bytes);

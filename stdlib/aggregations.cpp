@@ -23,16 +23,24 @@ Word as_word(const Aggregation& aggregation, Wide number) {
   return static_cast<Word>(number);
 }
 
-Word value_of_key(Machine& machine, Arguments arguments) {
-  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+std::span<const Word> words_of_key(const Aggregation& aggregation, Arguments arguments) {
   const AggregationSpec& spec = aggregation.spec();
   // A key that is read above its assignment has not been converted yet.
   std::vector<Word> key(arguments.begin() + 1, arguments.end());
   for (std::size_t i = 0; i < key.size(); ++i) {
     key[i] = spec.keys[i].is_integer() ? wrap_to(spec.keys[i], key[i]) : key[i];
   }
-  return as_word(aggregation, aggregation.unscaled_result(
-                                  {aggregation.table().find(key.data()), spec.aggregator.words()}));
+  return {aggregation.table().find(key.data()), spec.aggregator.words()};
+}
+
+Word value_of_key(Machine& machine, Arguments arguments) {
+  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+  return as_word(aggregation, aggregation.unscaled_result(words_of_key(aggregation, arguments)));
+}
+
+Word real_value_of_key(Machine& machine, Arguments arguments) {
+  const Aggregation& aggregation = machine.aggregation(arguments[0]);
+  return word_of(aggregation.unscaled_real_result(words_of_key(aggregation, arguments)));
 }
 
 std::vector<Wide> all_values(const Aggregation& aggregation) {
@@ -73,8 +81,9 @@ void clear(Machine& machine, const Action& action, Arguments /*arguments*/) {
 }
 
 void truncate_keys(Machine& machine, const Action& action, Arguments arguments) {
-  truncate(machine.aggregation(action.aggregations[0]), arguments.empty() ? 0 : arguments[0],
-           machine.strings());
+  Aggregation& aggregation = machine.aggregation(action.aggregations[0]);
+  aggregation.retain(
+      top_entries(aggregation, arguments.empty() ? 0 : arguments[0], machine.strings()));
   machine.note_truncation();
 }
 
@@ -115,7 +124,8 @@ std::vector<Builtin> aggregation_builtins() {
       {.name = "avg",
        .parameters = {value},
        .aggregates = avg,
-       .doc = "The mean. That of integers is rounded towards 0, unless `%@f` prints it."},
+       .doc = "The mean. That of integers is rounded towards 0, unless it is used as a double, as "
+              "by `%@f`."},
       {.name = "stddev",
        .parameters = {value},
        .aggregates = stddev,
@@ -160,6 +170,11 @@ std::vector<Builtin> aggregation_builtins() {
        .doc = "The value for a key, or 0 if there is no such key. A histogram's is its number of "
               "samples. `normalize()` has no bearing on it, and `clear()` and `trunc()` none until "
               "their clause has ended."},
+      {.name = "__real_aggval",
+       .result = "double",
+       .parameters = {{Takes::readable_aggregation, "", "@a[keys]"}},
+       .evaluate = real_value_of_key,
+       .is_addition = true},
       {.name = "aggsum",
        .result = "number",
        .parameters = {whole},
@@ -196,7 +211,8 @@ std::vector<Builtin> aggregation_builtins() {
        .effect = Effect::manages,
        .perform = truncate_keys,
        .doc = "Keeps the `count` keys with the greatest values, or with the least if `count` is "
-              "negative. Without a count, keeps none."},
+              "negative. Without a count, keeps none. With one, a `for` further down in the clause "
+              "sees only the keys that it keeps."},
       {.name = "normalize",
        .parameters = {target, typed("int64_t", "divisor")},
        .effect = Effect::manages,

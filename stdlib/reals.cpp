@@ -84,7 +84,8 @@ std::vector<Builtin> real_builtins() {
        .parameters = {{Takes::number, "number", "x"}},
        .evaluate = absolute,
        .is_addition = true,
-       .doc = "`x` without its sign. It is an integer if `x` is one."},
+       .doc = "`x` without its sign. An integer stays one, and is taken as signed, so `x` may be "
+              "the difference of two clocks."},
       of_one_real("sqrt", apply<std::sqrt>, "The square root, or NaN if `x` is negative."),
       of_one_real("log", apply<std::log>, "The natural logarithm."),
       {.name = "pow",

@@ -61,6 +61,9 @@ const tree::Node& Checker::check_subscript(const Expression& expression) {
     if (variable && !script_.variables[*variable].keys.empty()) {
       return variable_node(*variable, keys, expression.location);
     }
+    if (is_undeclared(base) && find_symbol(base.text) == nullptr) {
+      refuse_undeclared(base, true);
+    }
     const auto* definition = std::get_if<Inline>(find_symbol(base.text));
     if (base.kind == Kind::identifier && definition != nullptr && !definition->parameters.empty()) {
       return expand_inline(*definition, keys, base);
@@ -85,7 +88,8 @@ const tree::Node& Checker::check_subscript(const Expression& expression) {
 const tree::Node& Checker::index_array(const Node& array, const Node& index,
                                        const Location& where) {
   if (has_known_length(array)) {
-    if (index.is_constant() && static_cast<std::uint64_t>(index.value) >= array.type->count) {
+    if (index.is_constant() && static_cast<std::uint64_t>(index.value) >= array.type->count &&
+        !is_ruled_out_in_call()) {
       fail(index.location,
            fmt::format("the index must be 0 to {}, not {}", array.type->count - 1, index.value));
     }

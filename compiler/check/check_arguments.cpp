@@ -30,7 +30,15 @@ std::string hint_for(const std::string& path, std::vector<std::string> names) {
   if (all.empty()) {
     return "its arguments have no names or types; use `arg0` to `arg9`";
   }
-  const std::optional<std::string> closest = closest_name(path.substr(parent.size()), siblings);
+  const std::string last = path.substr(parent.size());
+  std::optional<std::string> closest = closest_name(last, siblings);
+  // Such as `latency` for `latency_ms`.
+  const auto is_longer = [&](const std::string& name) {
+    return name.starts_with(last + '_') || name.ends_with('_' + last);
+  };
+  if (!closest && std::ranges::count_if(siblings, is_longer) == 1) {
+    closest = *std::ranges::find_if(siblings, is_longer);
+  }
   if (closest && !path.ends_with(']')) {
     return fmt::format("did you mean `{}{}`?", parent, *closest);
   }

@@ -127,7 +127,7 @@ const tree::Node& Checker::check_call(const Expression& call) {
   add_arguments(*builtin, Expressions(call.operands).subspan(1), node.operands, action);
   node.type = result_type(*builtin, node.operands);
   check_effect(*builtin, call.location);
-  if (builtin->validate != nullptr) {
+  if (builtin->validate != nullptr && !is_ruled_out_in_call()) {
     validate(*builtin, node);
   }
   if (builtin->perform != nullptr) {

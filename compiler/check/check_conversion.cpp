@@ -54,7 +54,57 @@ const tree::Node& Checker::changed_constant(Node node, Word number, Type type) {
   return make(std::move(node));
 }
 
+const tree::Node* Checker::reading_with_fraction(const Node& node) {
+  if (node.op == Op::witness) {
+    const Node* real = reading_with_fraction(node[0]);
+    if (real == nullptr) {
+      return nullptr;
+    }
+    witnesses_[node.index].type = double_;
+    return &make({.op = Op::witness,
+                  .type = double_,
+                  .location = node.location,
+                  .operands = {real},
+                  .index = node.index});
+  }
+  const bool reads = node.op == Op::call && node.builtin->name == "aggval";
+  return reads && node.type.is_integer()
+             ? &call_subroutine("__real_aggval", node.operands, node.location)
+             : nullptr;
+}
+
+const tree::Node& Checker::implied_real(const Node& node, Type type, bool meets_threshold) {
+  const Node& real = to_real(node, type);
+  if (real.op == Op::to_real && !clause_.is_dead && !bindings_.is_bundled) {
+    implied_reals_.emplace_back(real.operands[0], meets_threshold);
+  }
+  return real;
+}
+
+// `errors / total < 0.01` would hold for any rate below 1.
+void Checker::tell_of_dropped_fractions() {
+  if (implied_reals_.empty()) {
+    return;
+  }
+  constexpr std::string_view cause =
+      "this comes from a division of integers, which drops the fraction";
+  constexpr std::string_view hint =
+      "divide as in `1.0 * a / b` or `a / 1e3`; or put `(double)` before it if a whole number is "
+      "meant";
+  const auto is_quotient = flow_.quotient_test();
+  for (const auto& [integer, meets_threshold] : implied_reals_) {
+    if (is_quotient(*integer) && meets_threshold) {
+      fail(integer->location, cause, hint);
+    } else if (is_quotient(*integer)) {
+      warnings_.add(integer->location, cause, hint);
+    }
+  }
+}
+
 const tree::Node& Checker::to_real(const Node& node, Type type) {
+  if (const Node* exact = reading_with_fraction(node)) {
+    return to_real(*exact, type);
+  }
   if (node.type.is_real() && node.type->size <= type->size) {
     return node.is_constant() ? changed_constant(node, node.value, type)
                               : as_value(wrap(Op::retype, type, node));
@@ -67,7 +117,8 @@ const tree::Node& Checker::to_real(const Node& node, Type type) {
           ? real_of(node.value)
           : static_cast<double>(widen(node.value, node.type->is_signed && node.value < 0));
   const bool is_float = type->size == sizeof(float);
-  return as_value(changed_constant(node, word_of(is_float ? static_cast<float>(real) : real), type));
+  return as_value(
+      changed_constant(node, word_of(is_float ? static_cast<float>(real) : real), type));
 }
 
 const tree::Node& Checker::truncated(const Node& real, Type type) {
@@ -101,7 +152,7 @@ const tree::Node* Checker::convert(const Node& node, Type type) {
     return node.type.is_number() ? &to_integer(node, type) : nullptr;
   }
   if (type.is_real()) {
-    return node.type.is_number() ? &to_real(node, type) : nullptr;
+    return node.type.is_number() ? &implied_real(node, type) : nullptr;
   }
   if (type.is_stack() && !is_null(node)) {
     return node.type.is_stack() ? &node : nullptr;
@@ -132,7 +183,7 @@ const tree::Node& Checker::check_cast(const Expression& expression) {
     return to_string(operand);
   }
   if (type.is_number() && operand.type.is_number()) {
-    return *convert(operand, type);
+    return type.is_real() ? to_real(operand, type) : to_integer(operand, type);
   }
   if (type.is_integer() && is_address) {
     return to_integer(decay(operand), type);

@@ -145,7 +145,7 @@ void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action)
         is_any(conversion.letter, "sS") && given.type.is_text() ? to_string(given) : decay(given);
     require_printable(conversion, node.type, given.location);
     if (conversion.is_real()) {
-      words.push_back(&to_real(node, double_));
+      words.push_back(&implied_real(node, double_));
       continue;
     }
     const AddressSpace space = conversion.letter == 'a' ? AddressSpace::kernel : AddressSpace::user;

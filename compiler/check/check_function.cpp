@@ -74,7 +74,8 @@ void Checker::declare_function(const syntax::Function& definition) {
          "as in `function int64_t twice(int64_t x) { return 2 * x; }`");
   }
   const syntax::Name& name = *declarator.name;
-  if (const Builtin* builtin = find_builtin(name.text); builtin != nullptr && !builtin->is_addition) {
+  if (const Builtin* builtin = find_builtin(name.text);
+      builtin != nullptr && !builtin->is_addition) {
     fail(name.location, fmt::format("`{}` is built in, and cannot be redefined", name.text),
          "choose another name");
   }
@@ -109,25 +110,48 @@ const Checker::Function* Checker::find_function(const Expression& name) const {
   return others.empty() ? bundled : others[0];
 }
 
-// They are checked for their errors alone, and leave no action or aggregation behind.
+// One that reads the script's variables is right, and so is one that only clashes with them.
 void Checker::try_uncalled_functions() {
-  const Restore actions(script_.actions, script_.actions);
-  const Restore aggregations(aggregations_, aggregations_);
-  const Restore deferred(deferred_, {});
-  const Restore has_dropped(has_dropped_statement_, false);
   for (const auto& [name, function] : functions_) {
     if (function.is_bundled || called_functions_.contains(function.syntax)) {
       continue;
     }
-    clause_ = {.is_dead = true, .is_trial = true};
-    has_dropped_statement_ = false;
-    const Location& where = name_of(*function.syntax).location;
-    Nodes stand_ins;
-    for (const Parameter& parameter : parameters_of(function)) {
-      stand_ins.push_back(&make({Op::compose, parameter.type, where}));
+    try {
+      try_function(function, true);
+    } catch (const CompileError&) {
+      try_function(function, false);
     }
-    expand_function(function, stand_ins, where);
   }
+}
+
+// It is checked for its errors alone, and leaves nothing behind.
+void Checker::try_function(const Function& function, bool hides_variables) {
+  const Restore actions(script_.actions, script_.actions);
+  const Restore variables(script_.variables, script_.variables);
+  const Restore aggregations(aggregations_, aggregations_);
+  const Restore symbols(symbols_, symbols_);
+  const Restore thread_variables(thread_variables_, thread_variables_);
+  const Restore local_variables(local_variables_, local_variables_);
+  const Restore needed_types(needed_types_, {});
+  const Restore deferred(deferred_, {});
+  const Restore moved_strings(moved_strings_, {});
+  const Restore flow(flow_, ValueFlow(script_));
+  const Restore has_dropped(has_dropped_statement_, false);
+  if (hides_variables) {
+    std::erase_if(symbols_, [](const auto& entry) {
+      return std::holds_alternative<VariableId>(entry.second);
+    });
+    aggregations_.clear();
+    thread_variables_.clear();
+    local_variables_.clear();
+  }
+  clause_ = {.is_dead = true, .is_trial = true};
+  const Location& where = name_of(*function.syntax).location;
+  Nodes stand_ins;
+  for (const Parameter& parameter : parameters_of(function)) {
+    stand_ins.push_back(&make({Op::compose, parameter.type, where}));
+  }
+  expand_function(function, stand_ins, where);
 }
 
 // What is wrong for a variable may be right for the constant that a caller would give.
@@ -306,8 +330,7 @@ const tree::Node& Checker::check_local(const syntax::Statement& statement) {
   for (const syntax::Specifier& specifier : declared.specifiers) {
     if (is_storage_class(specifier.word.text)) {
       fail(specifier.word.location,
-           fmt::format("a `{}` declaration stands outside functions",
-                       specifier.word.text),
+           fmt::format("a `{}` declaration stands outside functions", specifier.word.text),
            "a local has only a type, as in `int64_t total = 0;`");
     }
   }

@@ -198,7 +198,7 @@ std::vector<Type> Checker::key_types(Expressions keys, std::string_view owner) {
   return types;
 }
 
-void Checker::refuse_undeclared(const Expression& name) const {
+void Checker::refuse_undeclared(const Expression& name, bool has_keys) const {
   if (clause_.is_dead && has_dropped_statement_) {
     throw UnknownArguments();
   }
@@ -248,9 +248,15 @@ void Checker::refuse_undeclared(const Expression& name) const {
     other.erase(0, prefix.size());
   }
   const std::optional<std::string> closest = closest_name(name.text, known);
-  fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling),
-       closest ? fmt::format("did you mean `{}{}`?", prefix, *closest)
-               : "a variable must be assigned or declared above the place where it is read");
+  std::string hint = "a variable must be assigned or declared above the place where it is read";
+  if (closest) {
+    hint = fmt::format("did you mean `{}{}`?", prefix, *closest);
+  } else if (has_keys) {
+    hint = fmt::format(
+        "declare it above the clause with its key's type, as in `{}int64_t {}[string];`",
+        name.kind == Kind::thread_variable ? "self " : "", name.text);
+  }
+  fail(name.location, fmt::format("`{}` has not been assigned or declared", spelling), hint);
 }
 
 }  // namespace dtq

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "compiler/check/checker.h"
+#include "compiler/check/field_use.h"
 #include "compiler/check/fold.h"
 
 namespace dtq {
@@ -56,7 +57,8 @@ void refuse_operands(const syntax::Expression& expression, Type left, Type right
 
 const tree::Node& Checker::arithmetic(Arithmetic how, const Node& left, const Node& right,
                                       Type type, bool is_signed, const Location& where) {
-  if ((how == Arithmetic::divide || how == Arithmetic::remainder) && is_null(right)) {
+  if ((how == Arithmetic::divide || how == Arithmetic::remainder) && is_null(right) &&
+      !is_ruled_out_in_call()) {
     fail(where, "this divides by zero");
   }
   if (left.is_constant() && right.is_constant() && left.type.is_real()) {
@@ -83,8 +85,13 @@ const tree::Node& Checker::real_arithmetic(Arithmetic how, const Node& left, con
       (how > Arithmetic::divide && !compares)) {
     refuse_operands(expression, left.type, right.type);
   }
-  return arithmetic(how, to_real(left, double_), to_real(right, double_), compares ? int_ : double_,
-                    false, expression.location);
+  const auto is_threshold = [&](const Node& node) {
+    return compares && node.is_constant() &&
+           (whole_if_possible(node).type.is_real() || node.location.text().starts_with('$'));
+  };
+  const Node& first = implied_real(left, double_, is_threshold(right));
+  const Node& second = implied_real(right, double_, is_threshold(left));
+  return arithmetic(how, first, second, compares ? int_ : double_, false, expression.location);
 }
 
 const tree::Node& Checker::truth(const Node& node) {
@@ -230,6 +237,14 @@ const tree::Node& Checker::compare(Arithmetic how, const Node& left, const Node&
   const Location& where = expression.location;
   if (left.type.is_integer() && right.type.is_integer()) {
     return arithmetic(how, left, right, int_, types_->promote(left.type, right.type)->is_signed,
+                      where);
+  }
+  // An event that has a string field has some text in it, so this asks whether it has the field.
+  if (left.op == Op::field && left.type.is_string() && is_null(right) &&
+      (how == Arithmetic::equal || how == Arithmetic::not_equal)) {
+    Node test = left;
+    test.value = tree::field_use::tested;
+    return arithmetic(how, wrap(Op::retype, int_, make(std::move(test))), right, int_, false,
                       where);
   }
   if (are_comparable_as_strings(left, right)) {

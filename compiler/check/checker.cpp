@@ -136,6 +136,7 @@ tree::Script Checker::finish() {
         aggregations_[id].is_read_by_loop || !aggregations_[id].is_fed;
   }
   refuse_arithmetic_on_fields();
+  tell_of_dropped_fractions();
   script_.types = types_;
   return std::move(script_);
 }

@@ -233,6 +233,9 @@ class Checker {
   // Null unless the name is that of one.
   const Function* find_function(const Expression& name) const;
   void try_uncalled_functions();
+  void try_function(const Function& function, bool hides_variables);
+  // Within a function, whose constant arguments may make nonsense of what they rule out.
+  bool is_ruled_out_in_call() const { return clause_.is_dead && call_ != nullptr; }
   bool passes_on_parameter(const Expression& expression) const;
   std::vector<Parameter> parameters_of(const Function& function);
   const Node& call_function(const Function& function, const Expression& call);
@@ -272,7 +275,7 @@ class Checker {
   std::vector<Type> key_types(Expressions keys, std::string_view owner);
   // Of a variable or a key that is not declared.
   Type inferred_type(const PlaceName& place, Type first);
-  [[noreturn]] void refuse_undeclared(const Expression& name) const;
+  [[noreturn]] void refuse_undeclared(const Expression& name, bool has_keys = false) const;
 
   // check_arguments.cpp
   const Node& follow_path(std::string path, const Location& where);
@@ -314,6 +317,11 @@ class Checker {
   const Node& to_integer(const Node& node, Type type);
   const Node& changed_constant(Node node, Word number, Type type);
   const Node& to_real(const Node& node, Type type);
+  // The same without a cast, so the script's author may not know that it has been an integer.
+  const Node& implied_real(const Node& node, Type type, bool meets_threshold = false);
+  // Null unless it reads an aggregation of integers, whose mean may have a fraction.
+  const Node* reading_with_fraction(const Node& node);
+  void tell_of_dropped_fractions();
   const Node& truncated(const Node& real, Type type);
   // A constant such as 1e6 as an integer. Anything else stays as it is.
   const Node& whole_if_possible(const Node& node);
@@ -420,6 +428,8 @@ class Checker {
   tree::Script script_;
   ValueFlow flow_{script_};
   WiderTypes needed_types_;
+  // The integers that become doubles without a cast, and whether a constant is compared with each.
+  std::vector<std::pair<const Node*, bool>> implied_reals_;
   // The strings that a number is added to.
   Nodes moved_strings_;
 

@@ -78,19 +78,20 @@ ValueFlow::Places ValueFlow::places_where(
 }
 
 bool ValueFlow::is_among(const Node& node, const Places& places) const {
-  return is_variable(node) && places.contains(script_.variables[node.index].spelling());
+  return is_variable(node) && places.contains(script_->variables[node.index].spelling());
 }
 
 void ValueFlow::settle_signs() {
   std::map<PlaceName, tree::Sign*> signs;
-  for (tree::Variable& variable : script_.variables) {
+  for (tree::Variable& variable : script_->variables) {
     if (undeclared_.contains(variable.spelling())) {
       variable.sign = tree::Sign::never_negative;
       signs[variable.spelling()] = &variable.sign;
     }
   }
   negative_ = places_where([&](const Store& store, const Places& /*found*/) {
-    const bool is_negative = store.how == How::subtracted || may_be_negative(*store.value, script_);
+    const bool is_negative =
+        store.how == How::subtracted || may_be_negative(*store.value, *script_);
     if (const auto sign = signs.find(store.place); is_negative && sign != signs.end()) {
       *sign->second = tree::Sign::either;
     }
@@ -148,6 +149,25 @@ WiderTypes ValueFlow::wider_types() const {
     }
   }
   return types;
+}
+
+bool ValueFlow::has_quotient(const Node& node, const Places& such) const {
+  if (!node.type.is_integer()) {
+    return false;
+  }
+  if (node.op == Op::call && node.builtin->name == "aggval") {
+    const Aggregator& read = script_->aggregations[node[0].value].aggregator;
+    return read.has_sums() && read.function() != AggregatingFunction::sum;
+  }
+  return (node.op == Op::arithmetic && node.arithmetic == Arithmetic::divide) ||
+         is_among(node, such) || (node.op == Op::retype && has_quotient(node[0], such)) ||
+         any_contributor(node, [&](const Node& part) { return has_quotient(part, such); });
+}
+
+std::function<bool(const Node&)> ValueFlow::quotient_test() const {
+  const Places holders = places_where(
+      [&](const Store& store, const Places& such) { return has_quotient(*store.value, such); });
+  return [this, holders](const Node& node) { return has_quotient(node, holders); };
 }
 
 bool ValueFlow::has_field_text(const Node& node, const Places& such) const {

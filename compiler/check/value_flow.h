@@ -22,7 +22,7 @@ class ValueFlow {
  public:
   enum class How : std::uint8_t { assigned, added, subtracted };
 
-  explicit ValueFlow(tree::Script& script) : script_(script) {}
+  explicit ValueFlow(tree::Script& script) : script_(&script) {}
 
   // `type` is that of the first value.
   void note_undeclared(const PlaceName& place, Type type) { undeclared_.emplace(place, type); }
@@ -38,6 +38,9 @@ class ValueFlow {
   // Those of the strings that are a field's text, or are made from one.
   std::vector<const tree::Node*> field_texts(std::vector<const tree::Node*> strings) const;
 
+  // Tells whether an integer may come from a division that has dropped a fraction.
+  std::function<bool(const tree::Node&)> quotient_test() const;
+
  private:
   struct Store {
     PlaceName place;
@@ -50,9 +53,10 @@ class ValueFlow {
   Places places_where(const std::function<bool(const Store&, const Places&)>& test) const;
   bool is_among(const tree::Node& node, const Places& places) const;
   bool may_need_top_bit(const tree::Node& node, const Places& such) const;
+  bool has_quotient(const tree::Node& node, const Places& such) const;
   bool has_field_text(const tree::Node& node, const Places& such) const;
 
-  tree::Script& script_;
+  tree::Script* script_;
   std::map<PlaceName, Type> undeclared_;
   std::vector<Store> stores_;
   Places negative_;

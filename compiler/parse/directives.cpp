@@ -60,7 +60,7 @@ void declare_parameter(const Location& line, Macros& macros) {
   const std::optional<ParameterDeclaration> declaration = parse_parameter(line.text());
   if (!declaration) {
     fail(line, "this should read `#pragma D parameter NAME DEFAULT \"what it is for\"`",
-         "the default is a number such as 10 or 4K, a time such as 5ms, or \"text\"");
+         "the default is a number such as 10, 4K or 0.5, a time such as 5ms, or \"text\"");
   }
   macros.declare_parameter(*declaration, line);
 }

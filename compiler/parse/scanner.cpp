@@ -53,7 +53,9 @@ std::optional<std::size_t> number_type(std::string_view text) {
   if (is_integer(text)) {
     return DLexer::INTEGER;
   }
-  const bool is_real = !text.starts_with('-') && parse_real(text);
+  // `12e3` is more likely to be the start of a hash.
+  const bool is_real = !text.starts_with('-') && parse_real(text) &&
+                       text.find_first_of(".+-") != std::string_view::npos;
   return is_real ? std::optional<std::size_t>(DLexer::FRACTION) : std::nullopt;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/libraries.h"
+#include "compiler/user_libraries.h"
 #include "driver/formats/result_writer.h"
 #include "driver/library/presets.h"
 #include "runtime/base/output/whole_file.h"

@@ -35,7 +35,7 @@ std::string Incidents::describe(const Fault& fault) const {
       if (fault.value < 0) {
         return "the trace does not show this argument of the call";
       }
-      return fmt::format("the trace does not show `{}` for this event",
+      return fmt::format("the trace does not show `{0}` for this event; test `present({0})` first",
                          program_.plan.columns[bits].name);
     default:
       return "illegal operation";

@@ -4,11 +4,19 @@
 
 namespace dtq {
 
-void Loops::begin(const Report& report) {
-  Loop loop = {report.columns()[0]->spec().keys.size()};
+void Loops::begin(const Aggregation& aggregation, const Options& options,
+                  const StringPool& strings) {
+  const Report report({&aggregation}, options, strings);
+  const auto count = truncations_.find(&aggregation);
+  const std::vector<bool> is_kept = count != truncations_.end()
+                                        ? top_entries(aggregation, count->second, strings)
+                                        : std::vector<bool>(report.size(), true);
+  Loop loop = {aggregation.spec().keys.size()};
   loop.keys.reserve(report.size() * loop.width);
   for (std::size_t row = 0; row < report.size(); ++row) {
-    loop.keys.insert(loop.keys.end(), report.key(row).begin(), report.key(row).end());
+    if (is_kept[report.entry(row)]) {
+      loop.keys.insert(loop.keys.end(), report.key(row).begin(), report.key(row).end());
+    }
   }
   loops_.push_back(std::move(loop));
 }

@@ -163,8 +163,7 @@ Word add_sample(Machine& machine, Word aggregation, Word* words, Word bits, Word
 }
 
 void begin_loop(Machine& machine, Word aggregation) {
-  machine.loops().begin(
-      Report({&machine.aggregation(aggregation)}, machine.options(), machine.strings()));
+  machine.loops().begin(machine.aggregation(aggregation), machine.options(), machine.strings());
 }
 
 const Word* next_key(Machine& machine) {
@@ -172,6 +171,10 @@ const Word* next_key(Machine& machine) {
 }
 
 void gather(Machine& machine, const Word* action, Word size) {
+  if (const Action& queued = machine.action(action[0]);
+      size == 2 && queued.builtin->name == "trunc") {
+    machine.loops().note_truncation(machine.aggregation(queued.aggregations[0]), action[1]);
+  }
   machine.loops().gather({action, static_cast<std::size_t>(size)}, machine.options().state_size);
 }
 

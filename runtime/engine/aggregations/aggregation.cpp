@@ -98,17 +98,15 @@ Wide Aggregation::result(std::span<const Word> words) const {
   return shown;
 }
 
-double Aggregation::real_result(std::span<const Word> words) const {
+double Aggregation::unscaled_real_result(std::span<const Word> words) const {
   const Aggregator& aggregator = spec_.aggregator;
-  double whole = 0;
   if (aggregator.has_real_result()) {
-    whole = real_of_ordered(unscaled_result(words));
-  } else if (aggregator.has_sums()) {
-    whole = RealSums::result(aggregator.function(), RealSums::of_integers(aggregator, words), {});
-  } else {
-    whole = static_cast<double>(unscaled_result(words));
+    return real_of_ordered(unscaled_result(words));
   }
-  return whole / static_cast<double>(divisor_);
+  if (aggregator.has_sums()) {
+    return RealSums::result(aggregator.function(), RealSums::of_integers(aggregator, words), {});
+  }
+  return static_cast<double>(unscaled_result(words));
 }
 
 Aggregation::Rank Aggregation::rank(std::span<const Word> words) const {

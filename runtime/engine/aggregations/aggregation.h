@@ -56,8 +56,11 @@ class Aggregation {
   Wide unscaled_result(std::span<const Word> words) const;
   // An integer result, as it is shown. Throws Error if no type of 64 bits holds it.
   Wide result(std::span<const Word> words) const;
-  // Any result as it is shown, but with its fraction.
-  double real_result(std::span<const Word> words) const;
+  // The same two for any result, with its fraction.
+  double unscaled_real_result(std::span<const Word> words) const;
+  double real_result(std::span<const Word> words) const {
+    return unscaled_real_result(words) / static_cast<double>(divisor_);
+  }
 
   // What a key's words are sorted by.
   struct Rank {

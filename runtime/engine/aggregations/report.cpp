@@ -145,7 +145,8 @@ void Report::sort(const Options& options, std::size_t most_rows) {
   order_ = first_rows(std::move(rows), most_rows, options.sort_in_reverse, precedes);
 }
 
-void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
+std::vector<bool> top_entries(const Aggregation& aggregation, Word count,
+                              const StringPool& strings) {
   std::vector<bool> is_kept(aggregation.table().size());
   if (count != 0) {
     Options by_value;
@@ -156,7 +157,7 @@ void truncate(Aggregation& aggregation, Word count, const StringPool& strings) {
       is_kept[report.entry(row)] = true;
     }
   }
-  aggregation.retain(is_kept);
+  return is_kept;
 }
 
 }  // namespace dtq

@@ -42,7 +42,9 @@ class Report {
   std::vector<std::size_t> order_;
 };
 
-// Keeps the `count` keys with the greatest values, or with the least if `count` is negative.
-void truncate(Aggregation& aggregation, Word count, const StringPool& strings);
+// For each entry, whether it is among the `count` with the greatest values, or with the least if
+// `count` is negative.
+std::vector<bool> top_entries(const Aggregation& aggregation, Word count,
+                              const StringPool& strings);
 
 }  // namespace dtq

@@ -2,11 +2,16 @@
 // run: printf '#pragma D depends_on library lib/broken.d\nBEGIN { trace(broken(1)); }' | dtq -s -
 // run: printf '#pragma D depends_on library lib/broken.d\nBEGIN { exit(0); }' | dtq -s -
 // run: printf '#pragma D depends_on library unit.d\n#pragma D depends_on library procfs.d\nBEGIN { exit(0); }' | dtq -qs -
+// run: printf '#if 0\n#pragma D depends_on library lib/broken.d\n#endif\nBEGIN { exit(0); }' | dtq -Cqs -
+/*
+#pragma D depends_on library lib/broken.d
+*/
 #pragma D depends_on library lib/units.d
 #pragma D depends_on library "lib/scale.d"
 
 BEGIN { printf("%g\n", kilobytes(1500)); exit(0); }
 // stdout: 1.5
+// stdout:
 // stdout:
 // stdout:
 // stderr: lib/broken.d:3:13: error: `missing` has not been assigned or declared
