@@ -275,7 +275,9 @@ END
 END
 /agglen(@others) > 0/
 {
-	printf("\nOther probes (dtq info): %d\n", aggsum(@others));
+	this->has_requests = aggval(@others["event", "", "", "request"]) > 0;
+	printf("\nOther probes (dtq info%s): %d\n",
+	    this->has_requests ? "; http_summary for an access log" : "", aggsum(@others));
 	this->rows = 0;
 	for (this->provider, this->module, this->function, this->name : @others) {
 		if (has_room()) {

@@ -12,7 +12,7 @@
 
 #include "runtime/base/text_hash.h"
 #include "runtime/base/word.h"
-#include "stdlib/regular_expression.h"
+#include "runtime/base/regular_expression.h"
 
 namespace dtq {
 

@@ -9,7 +9,6 @@
 #include "runtime/engine/machine.h"
 #include "stdlib/builtins.h"
 #include "stdlib/pattern_cache.h"
-#include "stdlib/regular_expression.h"
 #include "stdlib/time_format.h"
 
 namespace dtq {

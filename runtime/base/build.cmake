@@ -5,3 +5,4 @@ find_library(re2_static NAMES libre2.a re2 REQUIRED)
 add_library(dtq_re2 INTERFACE)
 target_link_libraries(dtq_re2 INTERFACE
   "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${re2_static},${re2_shared}>")
+target_link_libraries(dtq_base PRIVATE dtq_re2)

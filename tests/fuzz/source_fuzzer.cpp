@@ -3,12 +3,14 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
 
 #include "runtime/base/error.h"
+#include "runtime/trace/model/read_options.h"
 #include "runtime/trace/pipeline/formats.h"
 
 namespace dtq {
@@ -62,7 +64,23 @@ void read_to_end(Source& source, const Catalogue& catalogue) {
   }
 }
 
-void read_bytes(std::string_view bytes) {
+// One of the ways in which a user can name the format.
+ReadOptions naming(std::size_t choice) {
+  constexpr std::array formats = {"perf.data",  "trace.dat",   "chrome-json", "json-lines",
+                                  "ftrace",     "perf-script", "strace",      "csv",
+                                  "access-log", "syslog",      "glog",        "cri",
+                                  "postgresql", "docker",      "logfmt",      "lines"};
+  choice %= formats.size() + 2;
+  if (choice < formats.size()) {
+    return {.format = formats[choice], .year = 2023};
+  }
+  if (choice == formats.size()) {
+    return {.pattern = R"(^(?P<time>\S+) (?P<pid>\d+)?(?P<message>.*))"};
+  }
+  return {.headings = {"time", "event", "size"}};
+}
+
+void read_bytes(std::string_view bytes, const ReadOptions& options) {
   const FileDescriptor file(memfd_create("trace", 0));
   require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
   Catalogue catalogue;
@@ -71,7 +89,7 @@ void read_bytes(std::string_view bytes) {
   const StopRequest stop;
   try {
     const std::unique_ptr<Source> source = open_trace("/proc/self/fd/" + std::to_string(file.get()),
-                                                      {catalogue, strings, report, stop});
+                                                      {catalogue, strings, report, stop, &options});
     source->configure({});
     source->discover({});
     read_to_end(*source, catalogue);
@@ -85,6 +103,8 @@ void read_bytes(std::string_view bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  dtq::read_bytes({reinterpret_cast<const char*>(data), size});
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  dtq::read_bytes(bytes, {});
+  dtq::read_bytes(bytes, dtq::naming(size));
   return 0;
 }

@@ -1,10 +1,10 @@
 #include "runtime/trace/pipeline/formats.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <string_view>
@@ -25,32 +25,28 @@
 #include "runtime/trace/formats/recording/recording_format.h"
 #include "runtime/trace/formats/records/json_stream.h"
 #include "runtime/trace/formats/strace/strace_format.h"
+#include "runtime/trace/formats/text_logs/text_formats.h"
 #include "runtime/trace/formats/trace_dat/trace_dat_format.h"
 #include "runtime/trace/model/reader.h"
+#include "runtime/trace/pipeline/format_choice.h"
 #include "runtime/trace/pipeline/reader_source.h"
 
 namespace dtq {
 namespace {
 
-// Formats with a magic number come first, and the one that takes nearly any text comes last.
+// Formats with a magic number come first. Text logs come after CSV, whose title may be like one.
 std::vector<Format> formats() {
   return {
-      perf_data_format(),   trace_dat_format(),  ctf_format(),
-      chrome_json_format(), json_lines_format(), ftrace_format(),
-      perf_script_format(), strace_format(),     csv_format(),
+      perf_data_format(),  trace_dat_format(),  ctf_format(),    chrome_json_format(),
+      docker_format(),     json_lines_format(), ftrace_format(), perf_script_format(),
+      strace_format(),     csv_format(),        cri_format(),    postgresql_format(),
+      access_log_format(), syslog_format(),     glog_format(),   logfmt_format(),
+      lines_format(),
   };
 }
 
 // A log may begin with a good deal of the traced program's own output.
 constexpr std::size_t max_head = std::size_t{1} << 20;
-
-std::string format_names() {
-  std::vector<std::string_view> names = {"dtq recording"};
-  for (const Format& format : formats()) {
-    names.push_back(format.name);
-  }
-  return fmt::format("{}", fmt::join(names, ", "));
-}
 
 std::unique_ptr<Source> open_folder(const std::string& path, const SourceContext& context) {
   for (const Format& format : formats()) {
@@ -99,6 +95,11 @@ bool read_more_head(Input& input) {
          !records::json_length(text) && input.fill(2 * head.size());
 }
 
+// A format that the user has named need not wait for a slow pipe to prove it.
+bool has_paused(const Input& input) {
+  return contains(input.window(), "\n") && !input.wait(std::chrono::milliseconds(250));
+}
+
 [[noreturn]] void refuse(const Input& input) {
   if (input.was_stopped()) {
     throw Error(fmt::format("stopped before {} gave any event", input.name()));
@@ -109,14 +110,14 @@ bool read_more_head(Input& input) {
   if (input.window().empty()) {
     throw Error(fmt::format("{} is empty", input.name()));
   }
-  throw Error(fmt::format(
-      "{} is in no format that dtq reads ({}); text must be UTF-8 or have a byte-order mark",
-      input.name(), format_names()));
+  throw Error(fmt::format("{} is in no format that dtq reads. {}", input.name(),
+                          advice_on_unknown(formats(), input.window())));
 }
 
 }  // namespace
 
 std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext& context) {
+  const std::optional<Format> named = named_format(formats(), or_defaults(context.read_options));
   std::error_code ignored;
   if (path != "-" && std::filesystem::is_directory(path, ignored)) {
     return open_folder(path, context);
@@ -129,15 +130,16 @@ std::unique_ptr<Source> open_trace(const std::string& path, const SourceContext&
     if (is_recording(input.window())) {
       return open_recording(std::move(input), context);
     }
-    for (const Format& format : formats()) {
-      if (format.recognises(input.window(), is_whole)) {
+    const bool is_forced = named && is_whole && !input.window().empty();
+    for (const Format& format : named ? std::vector{*named} : formats()) {
+      if (is_forced || format.recognises(input.window(), is_whole)) {
         return make_source(format.open(std::move(input), context), context);
       }
     }
     if (is_whole) {
       refuse(input);
     }
-    is_whole = !read_more_head(input);
+    is_whole = (named && has_paused(input)) || !read_more_head(input);
   }
 }
 
