@@ -16,16 +16,25 @@
 #include "runtime/base/input/line_reader.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/chrome_json/chrome_json_format.h"
+#include "runtime/trace/formats/cpuprofile/cpuprofile_format.h"
 #include "runtime/trace/formats/csv/csv_format.h"
 #include "runtime/trace/formats/ctf/ctf_format.h"
+#include "runtime/trace/formats/folded/folded_format.h"
 #include "runtime/trace/formats/ftrace/ftrace_format.h"
+#include "runtime/trace/formats/jaeger/jaeger_format.h"
+#include "runtime/trace/formats/jfr/jfr_format.h"
 #include "runtime/trace/formats/json_lines/json_lines_format.h"
+#include "runtime/trace/formats/otlp/otlp_binary_format.h"
+#include "runtime/trace/formats/otlp/otlp_json_format.h"
 #include "runtime/trace/formats/perf_data/perf_data.h"
 #include "runtime/trace/formats/perf_script/perf_script_format.h"
+#include "runtime/trace/formats/pprof/pprof_format.h"
 #include "runtime/trace/formats/recording/recording_format.h"
 #include "runtime/trace/formats/records/json_stream.h"
+#include "runtime/trace/formats/speedscope/speedscope_format.h"
 #include "runtime/trace/formats/strace/strace_format.h"
 #include "runtime/trace/formats/trace_dat/trace_dat_format.h"
+#include "runtime/trace/formats/zipkin/zipkin_format.h"
 #include "runtime/trace/model/reader.h"
 #include "runtime/trace/pipeline/reader_source.h"
 
@@ -35,9 +44,25 @@ namespace {
 // Formats with a magic number come first, and the one that takes nearly any text comes last.
 std::vector<Format> formats() {
   return {
-      perf_data_format(),   trace_dat_format(),  ctf_format(),
-      chrome_json_format(), json_lines_format(), ftrace_format(),
-      perf_script_format(), strace_format(),     csv_format(),
+      perf_data_format(),
+      trace_dat_format(),
+      ctf_format(),
+      jfr_format(),
+      pprof_format(),
+      otlp_binary_format(),
+      // JSON with members of its own, and then any JSON.
+      cpuprofile_format(),
+      speedscope_format(),
+      otlp_json_format(),
+      jaeger_format(),
+      zipkin_format(),
+      chrome_json_format(),
+      json_lines_format(),
+      ftrace_format(),
+      perf_script_format(),
+      strace_format(),
+      folded_format(),
+      csv_format(),
   };
 }
 

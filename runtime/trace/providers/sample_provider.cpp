@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "runtime/base/glob.h"
+#include "runtime/trace/model/event_block.h"
 #include "runtime/trace/model/notice.h"
 
 namespace dtq {
@@ -40,8 +41,14 @@ void SampleProvider::add(std::uint32_t type, const Output& output) {
 
 void SampleProvider::add_profile(std::uint32_t type, std::string name,
                                  std::optional<std::uint64_t> rate) {
-  add(type, {rows_->source().catalogue.add(
-                {{"profile", "", "", std::move(name)}, signature_with("", {}, false), rate})});
+  const Signature* signature = signature_with("", {}, false);
+  if (const Signature* own =
+          type < contents_->types.size() ? contents_->types[type].signature : nullptr) {
+    const Signature*& known = signatures_[std::to_string(type)];
+    signature = known = known != nullptr ? known : rows_->add_signature(*own);
+  }
+  add(type,
+      {rows_->source().catalogue.add({{"profile", "", "", std::move(name)}, signature, rate})});
 }
 
 void SampleProvider::add_counter(std::uint32_t type, std::string name, const CounterSpec& modes) {
@@ -189,7 +196,17 @@ void SampleProvider::fire(const Event& sample, const Moment& moment) const {
   if (found == outputs_.end()) {
     return;
   }
-  const std::optional<CounterSpec>& own = contents_->types[sample.header.number].counter;
+  const EventType& type = contents_->types[sample.header.number];
+  // A profile file's samples have fields, and their period is how many alike the event stands for.
+  if (type.signature != nullptr) {
+    const ProbeId probe = found->second.front().probe;
+    for (Word left = sample.word(measure_period); left > 0 && rows_->fire(probe, moment); --left) {
+      set_program_counter(sample);
+      set_fields(sample, rows_->batch());
+    }
+    return;
+  }
+  const std::optional<CounterSpec>& own = type.counter;
   std::optional<Word> period = sample.find_word(measure_period);
   if (!period && own && own->period != 0) {
     period = own->period;

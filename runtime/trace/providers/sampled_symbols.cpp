@@ -31,7 +31,12 @@ void SampledSymbols::add(const Event& sample, const Moment& moment) {
   if (const std::string_view frame = sample.text(sampled_frame_part); !frame.empty()) {
     const Key key = {sample.header.has(in_kernel_mode) ? 0 : moment.thread.pid,
                      sample.word(measure_ip)};
-    latest_[key] = of_batch_.emplace_back(moment.time, key, symbol_of(frame)).symbol;
+    // An address that a reader has made up stands for one frame for good.
+    if (key.second < stand_in_address(0) || key.second > stand_in_address(~0UL)) {
+      latest_[key] = of_batch_.emplace_back(moment.time, key, symbol_of(frame)).symbol;
+    } else if (!latest_.contains(key)) {
+      latest_[key] = symbol_of(frame);
+    }
   }
 }
 

@@ -1,0 +1,104 @@
+// Walks through JSON of any size, in the order in which it is written. simdjson needs a whole
+// document in memory, and has nothing to give of one that lacks its end.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/base/input/input.h"
+#include "runtime/trace/formats/records/value.h"
+
+namespace dtq::documents {
+
+// What is not JSON throws Damage, except that commas may be missing or spare.
+class JsonCursor {
+ public:
+  static constexpr std::size_t max_string_size = std::size_t{16} << 20;
+
+  explicit JsonCursor(Input& input) : input_(&input), rest_(input.window()), end_(input.offset()) {
+    end_ += rest_.size();
+  }
+  // Input::padding bytes after the text must be readable.
+  explicit JsonCursor(std::string_view text) : rest_(text), end_(text.size()) {}
+
+  std::uint64_t offset() const { return end_ - rest_.size(); }
+  bool is_at_end();
+  // The first character of the next value.
+  char peek();
+
+  // Each of the rest takes the next value.
+
+  // Calls `visit(key)` at the value of each member, and passes over the value if that does not take
+  // it. A null has no members.
+  template <typename Visit>
+  void members(Visit visit) {
+    std::string key;
+    for (const bool is_open = open('{'); is_open && !close('}');) {
+      take_key(key);
+      visit_or_skip([&] { visit(std::string_view(key)); });
+    }
+  }
+
+  // The same with `visit()`, for an array.
+  template <typename Visit>
+  void elements(Visit visit) {
+    for (const bool is_open = open('['); is_open && !close(']');) {
+      visit_or_skip(visit);
+    }
+  }
+
+  // The same for the elements of an array, or for a lone value in place of one.
+  template <typename Visit>
+  void one_or_more(Visit visit) {
+    if (peek() == '[') {
+      elements(visit);
+    } else {
+      visit_or_skip(visit);
+    }
+  }
+
+  // Empty for a null, an object or an array. The text lasts until the next call.
+  records::Value scalar();
+  std::string_view text() { return scalar().text; }
+  // The number, quoted or not, times ten to the power of `scale`, and rounded.
+  std::int64_t integer(int scale = 0);
+  double real();
+  void skip();
+
+  // After damage: goes on to a line that begins with a bracket, which is past the offset `after`.
+  void skip_to_next_document(std::uint64_t after);
+
+ private:
+  template <typename Visit>
+  void visit_or_skip(Visit visit) {
+    peek();
+    const std::uint64_t start = offset();
+    visit();
+    if (offset() == start) {
+      skip();
+    }
+  }
+
+  bool read_more();
+  bool open(char bracket);
+  bool close(char bracket);
+  void take_key(std::string& key);
+  std::string_view take_string();
+  std::string_view take_token();
+
+  Input* input_ = nullptr;
+  std::string_view rest_;
+  // The offset at which `rest_` ends.
+  std::uint64_t end_;
+  // The offset of the last line's start that was passed between values.
+  std::uint64_t line_start_ = 0;
+  std::string unescaped_;
+};
+
+// Whether the first value of a file's head has a member at a path such as "data.spans.name". An
+// array on the way stands for its first element.
+bool has_member(std::string_view head, std::string_view path);
+
+}  // namespace dtq::documents

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/trace/model/reader.h"
+
+namespace dtq {
+
+Format otlp_json_format();
+
+}  // namespace dtq
