@@ -1,6 +1,7 @@
 // Stacks, and the names of addresses. Both are interned by the time that they get here: the checker
 // passes a stack's field as the first argument, and has an address named before func() sees it.
 #include "runtime/abi/stack_text.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/machine.h"
 #include "stdlib/builtins.h"
@@ -65,12 +66,9 @@ Word whole_name(Machine& /*machine*/, Arguments arguments) {
 }
 
 Word function_name(Machine& machine, Arguments arguments) {
-  const std::string_view name = machine.text(arguments[0]);
-  const std::size_t offset = name.rfind("+0x");
-  const bool has_offset =
-      offset != std::string_view::npos &&
-      name.find_first_not_of("0123456789abcdef", offset + 3) == std::string_view::npos;
-  return has_offset ? machine.strings().intern(name.substr(0, offset)) : arguments[0];
+  std::string_view name = machine.text(arguments[0]);
+  take_suffix_while(name, [](char c) { return is_hex_digit(c) && !is_upper(c); });
+  return take_suffix(name, "+0x") ? machine.strings().intern(name) : arguments[0];
 }
 
 Word module_name(Machine& machine, Arguments arguments) {

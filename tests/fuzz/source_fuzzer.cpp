@@ -52,8 +52,12 @@ void read_to_end(Source& source, const Catalogue& catalogue) {
   source.start(filter);
   Batch batch(plan);
   Time latest = 0;
-  for (bool has_more = true; has_more; batch.clear()) {
+  // A few bytes of a profile can stand for millions of samples.
+  constexpr std::size_t most_rows = 200'000;
+  std::size_t rows = 0;
+  for (bool has_more = true; has_more && rows < most_rows; batch.clear()) {
     has_more = source.read(batch);
+    rows += batch.size();
     for (const Row& row : batch.rows()) {
       require(batch.origin && row.time >= latest && row.time <= batch.watermark);
       require(row.probe < catalogue.size());

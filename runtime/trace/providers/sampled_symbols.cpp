@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "runtime/base/input/scanning.h"
+#include "runtime/trace/model/frame_address.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event_kinds.h"
 
@@ -31,8 +32,7 @@ void SampledSymbols::add(const Event& sample, const Moment& moment) {
   if (const std::string_view frame = sample.text(sampled_frame_part); !frame.empty()) {
     const Key key = {sample.header.has(in_kernel_mode) ? 0 : moment.thread.pid,
                      sample.word(measure_ip)};
-    // An address that a reader has made up stands for one frame for good.
-    if (key.second < stand_in_address(0) || key.second > stand_in_address(~0UL)) {
+    if (!is_frame_address(key.second)) {
       latest_[key] = of_batch_.emplace_back(moment.time, key, symbol_of(frame)).symbol;
     } else if (!latest_.contains(key)) {
       latest_[key] = symbol_of(frame);

@@ -24,9 +24,11 @@ void CodeTables::add(const documents::ProtoField& field) {
     const auto [id, start, limit, file_offset, file] = numbers_of<5>(field.bytes);
     mappings_[id] = {start, file_offset, file};
     program_ = program_.value_or(file);
+    expect_string(file);
   } else if (field.tag == function_tag) {
     const auto [id, name, system_name] = numbers_of<3>(field.bytes);
     functions_[id] = {name, system_name};
+    expect_string(name);
   } else if (field.tag == location_tag) {
     add_location(field.bytes);
   }

@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -22,6 +23,9 @@ class CodeTables {
   // After the last of those.
   void name_frames();
 
+  // Hears of a string that the profile refers to.
+  void expect_string(std::uint64_t place) { last_string_ = std::max(last_string_, place); }
+  bool has_all_strings() const { return has_string(last_string_); }
   bool has_string(std::uint64_t place) const { return place < strings_.size(); }
   // Empty if there is none.
   std::string_view string(std::uint64_t place) const {
@@ -59,6 +63,7 @@ class CodeTables {
                             std::string (*make)(std::string_view));
 
   std::vector<std::string> strings_;
+  std::uint64_t last_string_ = 0;
   // These three by their ids.
   boost::unordered_flat_map<std::uint64_t, Mapping> mappings_;
   boost::unordered_flat_map<std::uint64_t, Function> functions_;

@@ -37,7 +37,7 @@ std::array<std::uint64_t, Count> numbers_of(std::string_view message) {
   return numbers;
 }
 
-// Both of its values are 0 for an empty text as well as for the number 0.
+// An empty text and the number 0 look alike.
 struct Label {
   std::uint64_t key;
   std::uint64_t text;
@@ -52,12 +52,12 @@ struct Sample {
   std::vector<Label> labels;
 
   // Throws Damage.
-  void read(std::string_view message) {
+  void read(std::string_view message, bool wants_locations) {
     locations.clear();
     values.clear();
     labels.clear();
     documents::visit_fields(message, [&](const documents::ProtoField& field) {
-      if (field.tag == 1) {
+      if (field.tag == 1 && wants_locations) {
         documents::visit_numbers(field, [&](std::uint64_t id) { locations.push_back(id); });
       } else if (field.tag == 2) {
         documents::visit_numbers(field, [&](std::uint64_t value) {

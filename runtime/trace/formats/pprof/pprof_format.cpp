@@ -106,7 +106,7 @@ class PprofReader final : public profiles::ProfileReader {
            end_ = input().offset()) {
         survey_field(*field);
       }
-      if (!has_names()) {
+      if (!tables_.has_all_strings()) {
         throw documents::Cut("the file ends early");
       }
     } catch (const Damage& damage) {
@@ -149,11 +149,12 @@ class PprofReader final : public profiles::ProfileReader {
     }
     const auto [name, unit] = numbers_of<2>(message);
     values_.push_back({name, unit});
+    tables_.expect_string(std::max(name, unit));
   }
 
   // A damaged sample is told of by the second reading.
   void survey_sample(std::string_view message) {
-    if (!read_sample(message) || sample_.values.size() > max_fields) {
+    if (!read_sample(message, false) || sample_.values.size() > max_fields) {
       return;
     }
     totals_.resize(std::max(totals_.size(), sample_.values.size()));
@@ -163,15 +164,16 @@ class PprofReader final : public profiles::ProfileReader {
     }
     for (const Label& label : sample_.labels) {
       labels_[label.key].has_texts |= label.text != 0;
+      tables_.expect_string(std::max(label.key, label.text));
     }
     if (labels_.size() > max_fields) {
       throw Error(fmt::format("{} has over {} different labels", contents.name, max_fields));
     }
   }
 
-  bool read_sample(std::string_view message) {
+  bool read_sample(std::string_view message, bool wants_locations) {
     try {
-      sample_.read(message);
+      sample_.read(message, wants_locations);
       return true;
     } catch (const Damage&) {
       return false;
@@ -224,7 +226,7 @@ class PprofReader final : public profiles::ProfileReader {
     if (!std::exchange(has_named_thread_, true)) {
       name_thread({}, tables_.program(), 0, events);
     }
-    if (read_sample(field->bytes) && sample_.values.size() == values_.size()) {
+    if (read_sample(field->bytes, true) && sample_.values.size() == values_.size()) {
       add_record(events);
     } else {
       documents::report_damage(Damage("a sample that lacks the profile's values"), input(), offset,

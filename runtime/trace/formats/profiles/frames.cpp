@@ -6,15 +6,6 @@
 namespace dtq::profiles {
 namespace {
 
-// It has no early exit, and so is compiled to vector instructions.
-bool is_printable_ascii(std::string_view text) {
-  std::uint8_t has_other = 0;
-  for (const char c : text) {
-    has_other |= static_cast<std::uint8_t>(static_cast<std::uint8_t>(c - ' ') > '~' - ' ');
-  }
-  return has_other == 0;
-}
-
 std::size_t start_of_last_part(std::string_view path) {
   return path.find_last_of("/\\") + 1;
 }
@@ -47,11 +38,9 @@ void StackText::add(std::string_view prefix, std::string_view function) {
 }
 
 void StackText::add_raw(std::string_view name) {
-  if (is_printable_ascii(name)) {
-    add({}, name);
-  } else {
-    add({}, visible(name));
-  }
+  visible_.clear();
+  append_visible(visible_, name);
+  add({}, visible_);
 }
 
 void StackText::add_unknown() {

@@ -34,6 +34,7 @@ class StackText {
 
  private:
   std::string text_;
+  std::string visible_;
   bool is_whole_ = true;
   bool is_done_ = false;
 };

@@ -9,6 +9,8 @@
 #include "runtime/base/error.h"
 #include "runtime/trace/formats/records/field_table.h"
 #include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/frame_address.h"
+#include "runtime/trace/model/probe_filter.h"
 
 namespace dtq::profiles {
 namespace {
@@ -101,11 +103,24 @@ const Column& ProfileReader::offer_field(std::uint32_t type, std::string_view ke
   return fields_.emplace_back(OfferedField{type, std::move(field)}).column;
 }
 
+// The Want of a sample does not tell them.
+ColumnMask ProfileReader::columns_of(std::uint32_t type, const CapturePlan& plan) const {
+  const std::optional<std::uint64_t> rate = contents.types[type].clock_rate;
+  if (!rate) {
+    return contents.types[type].want.columns;
+  }
+  const Probe probe = {
+      {"profile", "", "", rate == 0 ? "profile-samples" : fmt::format("profile-{}", *rate)},
+      nullptr,
+      rate};
+  return ProbeFilter(*catalogue_, plan).wanted_of(probe).columns;
+}
+
 void ProfileReader::bind(OfferedField& offered, const CapturePlan& plan) {
   const Field& field = offered.field;
   const Column column = field.type == FieldType::string ? plan.string_column(field.name)
                                                         : plan.integer_column(field.name);
-  if ((column.mask() & contents.types[offered.type].want.columns) == 0) {
+  if ((column.mask() & columns_of(offered.type, plan)) == 0) {
     return;
   }
   offered.column = column;
@@ -121,7 +136,9 @@ void ProfileReader::bind(OfferedField& offered, const CapturePlan& plan) {
 }
 
 void ProfileReader::start(const CapturePlan& plan) {
-  wants_stacks_ = static_cast<bool>(plan.string_column("ustack"));
+  for (std::uint32_t type = 0; type < contents.types.size(); ++type) {
+    wants_stacks_ |= (plan.string_column("ustack").mask() & columns_of(type, plan)) != 0;
+  }
   for (OfferedField& offered : fields_) {
     bind(offered, plan);
   }
@@ -212,7 +229,7 @@ Word ProfileReader::address_of(std::string_view frame) {
   if (const auto found = addresses_.find(frame); found != addresses_.end()) {
     return found->second;
   }
-  return addresses_.emplace(frame, stand_in_address(addresses_.size())).first->second;
+  return addresses_.emplace(frame, first_frame_address + addresses_.size()).first->second;
 }
 
 // One event stands for many firings of one weight. Where the record's weight does not divide

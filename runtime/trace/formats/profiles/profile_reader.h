@@ -93,6 +93,7 @@ class ProfileReader : public Reader, public EventDecoder {
   };
 
   std::uint32_t offer_type(EventType type, Signature signature);
+  ColumnMask columns_of(std::uint32_t type, const CapturePlan& plan) const;
   void bind(OfferedField& offered, const CapturePlan& plan);
   void add_firings(EventBlock& events);
   Word address_of(std::string_view frame);

@@ -7,15 +7,16 @@
 #include <limits>
 
 #include "runtime/base/input/scanning.h"
+#include "runtime/base/spelling.h"
 #include "runtime/base/text_hash.h"
 
 namespace dtq::spans {
 namespace {
 
-// Some programs leave out the zeros with which an id begins.
-std::string_view without_zeros(std::string_view id) {
+// Some programs leave out the zeros with which an id begins, and some write capitals.
+std::string plain(std::string_view id) {
   take_while(id, [](char c) { return c == '0'; });
-  return id;
+  return lower_case(id);
 }
 
 std::uint64_t combined(std::size_t hash, std::uint64_t more) {
@@ -24,8 +25,8 @@ std::uint64_t combined(std::size_t hash, std::uint64_t more) {
 }
 
 std::uint64_t key_for(std::string_view trace, std::string_view id) {
-  id = without_zeros(id);
-  return id.empty() ? 0 : combined(TextHash()(without_zeros(trace)), TextHash()(id));
+  const std::string digits = plain(id);
+  return digits.empty() ? 0 : combined(TextHash()(plain(trace)), TextHash()(digits));
 }
 
 }  // namespace
