@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "runtime/base/input/scanning.h"
-#include "runtime/trace/model/frame_address.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event_kinds.h"
+#include "runtime/trace/model/frame_address.h"
 
 namespace dtq {
 namespace {

@@ -19,4 +19,4 @@ span:::
 // stderr: dtq: standard input: it lacks the parent of 1 span, where args[0]->parent is 0
 // stderr: dtq: standard input: 1 span never ended, and so fired no end
 // stderr: dtq: warning: standard input: byte 83: a span without a time; 1 record skipped
-// stderr: dtq: warning: standard input: byte 166: a span that ends before it begins; 1 record skipped
+// stderr: dtq: warning: standard input: byte 166: a span with impossible times; 1 record skipped

@@ -17,6 +17,7 @@ using State = records::ValueScanner::State;
 
 constexpr const char* cut_off = "the file ends within its JSON";
 constexpr const char* not_json = "not JSON";
+constexpr const char* not_a_number = "not a number, or too large a one";
 
 bool is_in_token(char c) {
   return is_word_character(c) || c == '-' || c == '+' || c == '.';
@@ -57,12 +58,17 @@ bool JsonCursor::read_more() {
   return has_more;
 }
 
+// A line may be a comment, or the fence that Markdown puts around code.
 bool JsonCursor::is_at_end() {
+  bool is_in_remark = false;
   do {
     for (; !rest_.empty(); rest_.remove_prefix(1)) {
       if (rest_[0] == '\n') {
         line_start_ = offset() + 1;
-      } else if (rest_[0] != ',' && !is_space(rest_[0])) {
+        is_in_remark = false;
+      } else if (offset() == line_start_ && (rest_[0] == '/' || rest_[0] == '`')) {
+        is_in_remark = true;
+      } else if (rest_[0] != ',' && !is_space(rest_[0]) && !is_in_remark) {
         return false;
       }
     }
@@ -160,13 +166,16 @@ records::Value JsonCursor::scalar() {
   return token == "null" ? records::Value() : records::Value{records::Value::Kind::bare, token};
 }
 
-std::int64_t JsonCursor::integer(int scale) {
+std::optional<std::int64_t> JsonCursor::integer_or_nothing(int scale) {
   const std::optional<records::Number> number =
       records::to_number({records::Value::Kind::bare, text()}, scale);
-  if (!number || !number->fits<std::int64_t>()) {
-    throw Damage("not a number, or too large a one");
-  }
-  return static_cast<std::int64_t>(number->value);
+  return number && number->fits<std::int64_t>() ? std::optional<std::int64_t>(number->value)
+                                                : std::nullopt;
+}
+
+std::int64_t JsonCursor::integer(int scale) {
+  const std::optional<std::int64_t> number = integer_or_nothing(scale);
+  return number ? *number : throw Damage(not_a_number);
 }
 
 double JsonCursor::real() {
@@ -174,7 +183,7 @@ double JsonCursor::real() {
   double number = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
   if (error != std::errc() || end != digits.end() || !std::isfinite(number)) {
-    throw Damage("not a number, or too large a one");
+    throw Damage(not_a_number);
   }
   return number;
 }
@@ -205,14 +214,14 @@ void JsonCursor::skip_to_next_document(std::uint64_t after) {
 
 bool has_member(std::string_view head, std::string_view path) {
   constexpr std::size_t most_searched = std::size_t{1} << 20;
-  head = trimmed(head.substr(0, most_searched));
-  if ((!head.starts_with('{') && !head.starts_with('[')) ||
+  head = head.substr(0, most_searched);
+  JsonCursor json(head);
+  if (json.is_at_end() || (json.peek() != '{' && json.peek() != '[') ||
       !contains(head, path.substr(path.rfind('.') + 1))) {
     return false;
   }
   bool is_found = false;
   try {
-    JsonCursor json(head);
     seek(json, path, is_found);
   } catch (const Damage&) {
     return is_found;

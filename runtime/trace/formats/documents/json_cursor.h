@@ -64,6 +64,7 @@ class JsonCursor {
   std::string_view text() { return scalar().text; }
   // The number, quoted or not, times ten to the power of `scale`, and rounded.
   std::int64_t integer(int scale = 0);
+  std::optional<std::int64_t> integer_or_nothing(int scale);
   double real();
   void skip();
 

@@ -74,7 +74,8 @@ bool recognises(std::string_view head, bool is_whole) {
     if (is_filler(line)) {
       continue;
     }
-    if (take_count(line) && !has_time_of_day(line.substr(0, line.find(';')))) {
+    if (take_count(line) && !contains(line, "\r") &&
+        !has_time_of_day(line.substr(0, line.find(';')))) {
       ++stacks;
       deep_stacks += has_callers(line) ? 1 : 0;
     } else if (stacks == 0 && line.find_first_of(",;\t|") != std::string_view::npos) {
@@ -88,15 +89,15 @@ bool recognises(std::string_view head, bool is_whole) {
 
 class FoldedReader final : public profiles::ProfileReader {
  public:
-  FoldedReader(Input source, const SourceContext& context)
-      : ProfileReader(std::move(source), context, "file of folded stacks") {
-    input().mark();
-    const std::uint32_t type = offer_samples(survey());
+  FoldedReader(Input input, const SourceContext& context)
+      : ProfileReader(std::move(input), context, "file of folded stacks") {
+    source().mark();
+    const std::uint32_t type = writer().offer_samples(survey());
     if (is_difference_) {
-      before_ = &offer_field(type, "before", FieldType::int64);
+      before_ = &writer().offer_field(type, "before", FieldType::int64);
     }
-    input().rewind();
-    input().unmark();
+    source().rewind();
+    source().unmark();
   }
 
  private:
@@ -106,7 +107,7 @@ class FoldedReader final : public profiles::ProfileReader {
     std::uint64_t stacks = 0;
     std::uint64_t with_two_counts = 0;
     Line line;
-    for (LineReader lines(input()); next_line(lines, line); line_count_ = line.number) {
+    for (LineReader lines(source()); next_line(lines, line); line_count_ = line.number) {
       std::string_view rest = line.text;
       if (const std::optional<Wide> count = is_filler(rest) ? std::nullopt : take_count(rest)) {
         ++stacks;
@@ -134,7 +135,7 @@ class FoldedReader final : public profiles::ProfileReader {
       return false;
     }
     if (line.number == 1) {
-      name_thread({}, "", 0, events);
+      profiles::SampleWriter::name_thread({}, "", 0, events);
     }
     if (line.is_too_long || (!is_filler(line.text) && !add_stack(line.text, events))) {
       skip(line);
@@ -160,14 +161,14 @@ class FoldedReader final : public profiles::ProfileReader {
         .count = has_fractions_ ? 1 : static_cast<std::uint64_t>(*weight),
         .weight = *weight,
         .unit = has_fractions_ ? profiles::unit_of_fractions : profiles::unit_of_counts};
-    if (add_sample(sample, events) && before && *before_) {
+    if (writer().add_sample(sample, events) && before && *before_) {
       events.add_field(*before_, before);
     }
     return true;
   }
 
   void spell(std::string_view frames) {
-    for (stack_.begin(wants_stacks()); !frames.empty() && !stack_.is_done();) {
+    for (stack_.begin(writer().wants_stacks()); !frames.empty() && !stack_.is_done();) {
       const std::string_view frame =
           trimmed(take_suffix_while(frames, [](char c) { return c != ';'; }));
       take_suffix(frames, ";");
@@ -184,12 +185,12 @@ class FoldedReader final : public profiles::ProfileReader {
                         fmt::format("a line of over {} MiB", LineReader::max_length >> 20));
     } else if (line.is_terminated) {
       report().add_loss(Loss::records_damaged, contents.name, place, "not a stack and a count");
-    } else if (!input().was_stopped()) {
+    } else if (!source().was_stopped()) {
       report().add_loss(Loss::input_truncated, contents.name, place, "the file ends within a line");
     }
   }
 
-  LineReader lines_{input()};
+  LineReader lines_{source()};
   std::uint64_t line_count_ = 0;
   // If so, the numbers are weights, and each line is one sample.
   bool has_fractions_ = false;

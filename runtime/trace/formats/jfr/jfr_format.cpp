@@ -27,15 +27,15 @@ constexpr Time never = std::numeric_limits<Time>::max();
 
 class JfrReader final : public profiles::ProfileReader {
  public:
-  JfrReader(Input source, const SourceContext& context)
-      : ProfileReader(std::move(source), context, "Flight Recorder file") {
+  JfrReader(Input input, const SourceContext& context)
+      : ProfileReader(std::move(input), context, "Flight Recorder file") {
     set_timed();
     contents.info.wall_clock_offset = 0;
-    input().mark();
+    source().mark();
     survey();
     offer_probes();
-    input().rewind();
-    input().unmark();
+    source().rewind();
+    source().unmark();
   }
 
  private:
@@ -67,10 +67,10 @@ class JfrReader final : public profiles::ProfileReader {
   void survey() {
     std::optional<std::pair<Damage, std::uint64_t>> first_damage;
     for (bool has_more = true; has_more;) {
-      const std::uint64_t offset = input().offset();
+      const std::uint64_t offset = source().offset();
       try {
         has_more = false;
-        const std::string_view bytes = read_chunk(input());
+        const std::string_view bytes = read_chunk(source());
         has_more = !bytes.empty();
         if (has_more) {
           earliest_.push_back(never);
@@ -78,11 +78,11 @@ class JfrReader final : public profiles::ProfileReader {
         }
       } catch (const Damage& damage) {
         first_damage = first_damage.value_or(std::pair(damage, offset));
-        documents::report_damage(damage, input(), offset, report());
+        documents::report_damage(damage, source(), offset, report());
       }
     }
     if (first_damage && kinds_.empty()) {
-      documents::refuse(first_damage->first, input(), first_damage->second,
+      documents::refuse(first_damage->first, source(), first_damage->second,
                         "no chunk of it is whole");
     }
   }
@@ -118,9 +118,9 @@ class JfrReader final : public profiles::ProfileReader {
         sample_types, [&](std::string_view name) { return kinds_.contains(name); });
     for (auto& [name, kind] : kinds_) {
       kind.is_sample = samples != sample_types.end() && name == *samples;
-      kind.number = kind.is_sample ? offer_samples(0) : offer_event(name);
+      kind.number = kind.is_sample ? writer().offer_samples(0) : writer().offer_event(name);
       for (Kind::Field& field : kind.fields) {
-        field.column = &offer_field(kind.number, field.name, field.type);
+        field.column = &writer().offer_field(kind.number, field.name, field.type);
       }
     }
     earliest_after_.assign(earliest_.size(), never);
@@ -135,8 +135,8 @@ class JfrReader final : public profiles::ProfileReader {
     bindings_.clear();
     values_.reset();
     chunk_.reset();
-    while (!chunk_ && chunks_read_ < earliest_.size() && !input().was_stopped()) {
-      const std::string_view bytes = read_chunk(input());
+    while (!chunk_ && chunks_read_ < earliest_.size() && !source().was_stopped()) {
+      const std::string_view bytes = read_chunk(source());
       if (earliest_[chunks_read_++] != never && !bytes.empty()) {
         values_.emplace(chunk_.emplace(bytes));
         std::ranges::sort(chunk_->events(), {}, [](const Chunk::Event& event) {
@@ -184,13 +184,13 @@ class JfrReader final : public profiles::ProfileReader {
     const Kind& kind = *binding.kind;
     TaskId task;
     std::string_view stack;
-    if (is_wanted(kind.number)) {
+    if (writer().is_wanted(kind.number)) {
       task = enter_thread(event, events);
-      stack = kind.is_sample || wants_stacks() ? stack_of(event.value) : "";
+      stack = kind.is_sample || writer().wants_stacks() ? stack_of(event.value) : "";
     }
     if (kind.is_sample
-            ? add_sample({event.time, task, stack.empty() ? unknown_frame : stack}, events)
-            : add_event(kind.number, event.time, task, stack, events)) {
+            ? writer().add_sample({event.time, task, stack.empty() ? unknown_frame : stack}, events)
+            : writer().add_event(kind.number, event.time, task, stack, events)) {
       for (const auto& [leaf, column] : binding.fields) {
         add_field(event.value, leaf, column, events);
       }
@@ -204,13 +204,13 @@ class JfrReader final : public profiles::ProfileReader {
     auto& [chunk, name] = thread_names_[thread.tid];
     if (std::exchange(chunk, chunks_read_) != chunks_read_ || name != thread.name) {
       name = thread.name;
-      name_thread(task, name, event.time, events);
+      profiles::SampleWriter::name_thread(task, name, event.time, events);
     }
     return task;
   }
 
   std::string_view stack_of(const Value& event) {
-    const std::string_view stack = values_->stack_of(event, wants_stacks());
+    const std::string_view stack = values_->stack_of(event, writer().wants_stacks());
     if (values_->has_met_truncated_stack() && !std::exchange(has_told_of_depth_, true)) {
       contents.notice(report(),
                       Notice::remark("stacks-cut",

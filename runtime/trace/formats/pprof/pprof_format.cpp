@@ -73,15 +73,15 @@ bool recognises(std::string_view head, bool is_whole) {
 
 class PprofReader final : public profiles::ProfileReader {
  public:
-  PprofReader(Input source, const SourceContext& context)
-      : ProfileReader(std::move(source), context, "pprof profile") {
-    input().mark();
+  PprofReader(Input input, const SourceContext& context)
+      : ProfileReader(std::move(input), context, "pprof profile") {
+    source().mark();
     survey();
     tables_.name_frames();
     choose_values();
     offer_probes();
-    input().rewind();
-    input().unmark();
+    source().rewind();
+    source().unmark();
   }
 
  private:
@@ -102,8 +102,8 @@ class PprofReader final : public profiles::ProfileReader {
 
   void survey() {
     try {
-      for (end_ = input().offset(); const auto field = documents::read_field(input());
-           end_ = input().offset()) {
+      for (end_ = source().offset(); const auto field = documents::read_field(source());
+           end_ = source().offset()) {
         survey_field(*field);
       }
       if (!tables_.has_all_strings()) {
@@ -111,9 +111,9 @@ class PprofReader final : public profiles::ProfileReader {
       }
     } catch (const Damage& damage) {
       if (!has_names()) {
-        documents::refuse(damage, input(), end_, "its names do not come before that");
+        documents::refuse(damage, source(), end_, "its names do not come before that");
       }
-      documents::report_damage(damage, input(), end_, report());
+      documents::report_damage(damage, source(), end_, report());
     }
   }
 
@@ -202,34 +202,34 @@ class PprofReader final : public profiles::ProfileReader {
   }
 
   void offer_probes() {
-    const std::uint32_t type = offer_samples(count_ ? totals_[*count_].sum : 0, rate());
+    const std::uint32_t type = writer().offer_samples(count_ ? totals_[*count_].sum : 0, rate());
     for (std::size_t i = 0; i < values_.size(); ++i) {
       const std::string_view name = tables_.string(values_[i].name);
       // That field is there already.
       if (i != count_ || name != "samples") {
-        values_[i].column = &offer_field(type, name, FieldType::int64);
+        values_[i].column = &writer().offer_field(type, name, FieldType::int64);
       }
     }
     for (auto& [key, label] : labels_) {
-      label.column = &offer_field(type, tables_.string(key),
-                                  label.has_texts ? FieldType::string : FieldType::int64);
+      label.column = &writer().offer_field(type, tables_.string(key),
+                                           label.has_texts ? FieldType::string : FieldType::int64);
     }
   }
 
   bool read_next(EventBlock& events) override {
-    const std::uint64_t offset = input().offset();
+    const std::uint64_t offset = source().offset();
     const std::optional<ProtoField> field =
-        offset < end_ ? documents::read_field(input()) : std::nullopt;
+        offset < end_ ? documents::read_field(source()) : std::nullopt;
     if (!field || field->tag != sample_tag) {
       return field.has_value();
     }
     if (!std::exchange(has_named_thread_, true)) {
-      name_thread({}, tables_.program(), 0, events);
+      profiles::SampleWriter::name_thread({}, tables_.program(), 0, events);
     }
     if (read_sample(field->bytes, true) && sample_.values.size() == values_.size()) {
       add_record(events);
     } else {
-      documents::report_damage(Damage("a sample that lacks the profile's values"), input(), offset,
+      documents::report_damage(Damage("a sample that lacks the profile's values"), source(), offset,
                                report(), 1);
     }
     return true;
@@ -250,14 +250,14 @@ class PprofReader final : public profiles::ProfileReader {
                                                "some records have a weight but no samples, and so "
                                                "fire only event:::sample"));
     }
-    if (add_sample(record, events)) {
+    if (writer().add_sample(record, events)) {
       add_values(events);
       add_labels(events);
     }
   }
 
   void spell_stack() {
-    stack_.begin(wants_stacks());
+    stack_.begin(writer().wants_stacks());
     for (std::size_t i = 0; i < sample_.locations.size() && !stack_.is_done(); ++i) {
       if (!tables_.spell(sample_.locations[i], stack_) &&
           !std::exchange(has_told_of_frames_, true)) {

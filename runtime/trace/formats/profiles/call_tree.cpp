@@ -1,20 +1,22 @@
 #include "runtime/trace/formats/profiles/call_tree.h"
 
+#include "runtime/trace/formats/profiles/profile_reader.h"
+
 namespace dtq::profiles {
 namespace {
 
 class TreeReader final : public ProfileReader {
  public:
-  TreeReader(Input source, const SourceContext& context, std::string format, ReadTree read)
-      : ProfileReader(std::move(source), context, std::move(format)),
-        tree_(read(input(), report())) {
+  TreeReader(Input input, const SourceContext& context, std::string format, ReadTree read)
+      : ProfileReader(std::move(input), context, std::move(format)),
+        tree_(read(source(), report())) {
     Wide total = 0;
     for (const CallTree::Thread& thread : tree_.threads) {
       for (const CallTree::Sample& sample : thread.samples) {
         total += sample.count;
       }
     }
-    offer_samples(total);
+    writer().offer_samples(total);
     if (tree_.is_timed) {
       set_timed();
     }
@@ -32,14 +34,15 @@ class TreeReader final : public ProfileReader {
     const CallTree::Thread& thread = tree_.threads[thread_];
     const CallTree::Sample& sample = thread.samples[next_];
     if (next_++ == 0) {
-      name_thread(thread.task, thread.name, sample.time, events);
+      SampleWriter::name_thread(thread.task, thread.name, sample.time, events);
     }
     if (std::exchange(spelt_, sample.node) != sample.node) {
-      stack_.begin(wants_stacks());
+      stack_.begin(writer().wants_stacks());
       tree_.spell(sample.node, stack_);
     }
-    add_sample({sample.time, thread.task, stack_.text(), sample.count, sample.weight, thread.unit},
-               events);
+    writer().add_sample(
+        {sample.time, thread.task, stack_.text(), sample.count, sample.weight, thread.unit},
+        events);
     events.complete_until(key_of(sample.time));
     return true;
   }

@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/trace/formats/profiles/frames.h"
-#include "runtime/trace/formats/profiles/profile_reader.h"
+#include "runtime/trace/formats/profiles/sample_writer.h"
 
 namespace dtq::profiles {
 

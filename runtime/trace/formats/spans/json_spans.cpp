@@ -21,7 +21,8 @@ ReadSpans each_json_object(void (*read)(JsonCursor& json, SpanSink& sink)) {
 }
 
 std::optional<Word> read_time(JsonCursor& json, int scale) {
-  return json.peek() == 'n' ? std::nullopt : std::optional(json.integer(scale));
+  return json.peek() == 'n' ? std::nullopt
+                            : std::optional(json.integer_or_nothing(scale).value_or(-1));
 }
 
 std::uint64_t count_elements(JsonCursor& json) {

@@ -14,7 +14,7 @@ namespace dtq::spans {
 ReadSpans each_json_object(void (*read)(documents::JsonCursor& json, SpanSink& sink));
 
 // A time, in nanoseconds. It is written in units of ten to the power of `scale` of those, and is
-// nothing for a null.
+// nothing for a null. What is no number is -1, so that only its own span is lost.
 std::optional<Word> read_time(documents::JsonCursor& json, int scale);
 inline constexpr int in_microseconds = 3;
 

@@ -166,7 +166,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     if (!span.start || *span.start < 0 || duration < 0 ||
         !fits_signed(Wide{*span.start} + duration)) {
       report_.add_loss(Loss::records_damaged, contents.name, place.text(),
-                       span.start ? "a span that ends before it begins" : "a span without a time");
+                       span.start ? "a span with impossible times" : "a span without a time");
       return;
     }
     const std::uint32_t track = track_of(process.service);
