@@ -14,22 +14,60 @@
 #pragma D parameter min_write 16 "A write of fewer bytes is tiny"
 #pragma D parameter max_tiny_writes 32 "The most tiny writes that one file may get"
 
-syscall::write:entry, syscall::writev:entry, syscall::pwrite*:entry, syscall::sendto:entry,
-syscall::sendmsg:entry, syscall::sendfile*:entry, syscall::vmsplice:entry
+function void tiny_count(int fd)
 {
-	self->tiny_fd = (int)arg0 + 1;
+	string file = recorded("memory", "syscall::openat:entry") ?
+	    cleanpath(fds[fd].fi_pathname) : "<unknown>";
+
+	if (file == "<unknown>") {
+		file = strjoin("descriptor ", lltostr(fd));
+	}
+	if (file != "<eventfd>") {
+		@tiny_writes[execname, file] = count();
+	}
 }
 
-syscall::splice:entry, syscall::copy_file_range:entry
+function void tiny_judge(string name, string file)
 {
-	self->tiny_fd = (int)arg2 + 1;
+	int64_t writes = aggval(@tiny_writes[name, file]);
+
+	row("tiny_writes", "TINY WRITES", writes, "NAME", name, "FILE", file);
+	if (writes > $max_tiny_writes) {
+		assert(0, "%s made %d writes of under %d bytes to %s, and may make %d", name, writes,
+		    $min_write, file, $max_tiny_writes);
+	}
 }
 
-syscall::sendmmsg:entry
-/recorded("memory")/
+/* The size of the write, or -1 if there was none. */
+
+syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
+syscall::sendmsg:return, syscall::vmsplice:return
 {
-	self->tiny_fd = (int)arg0 + 1;
-	self->tiny_messages = arg1;
+	this->tiny_size = arg0;
+}
+
+/* These give 0 at the end of their input. */
+syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:return
+{
+	this->tiny_size = arg0 != 0 ? arg0 : -1;
+}
+
+/* The kernel puts the size of a message in its msg_len, which follows its header. */
+syscall::sendmmsg:return
+{
+	this->tiny_size = -1;
+	if (recorded("memory") && arg0 == 1) {
+		this->tiny_size = *(uint32_t *)copyin(args->msgvec + 56, 4);
+	}
+}
+
+syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
+syscall::sendmsg:return, syscall::vmsplice:return, syscall::sendfile*:return, syscall::splice:return,
+syscall::copy_file_range:return, syscall::sendmmsg:return
+/this->tiny_size >= 0 && this->tiny_size < $min_write/
+{
+	tiny_count(recorded("args->fd_out") && (probefunc == "splice" || probefunc == "copy_file_range") ?
+	    args->fd_out : args->fd);
 }
 
 syscall::io_uring_enter:return
@@ -44,57 +82,14 @@ syscall::socketcall:entry
 	doubt("the trace does not show what is written through socketcall");
 }
 
-syscall::sendmmsg:return
-/recorded("memory") && self->tiny_fd/
-{
-	this->tiny_size = arg0 == 1 ? *(uint32_t *)copyin(self->tiny_messages + 56, 4) : -1L;
-}
-
-/* These give 0 at the end of their input, which is no write. */
-syscall::sendfile*:return, syscall::splice:return, syscall::copy_file_range:return
-/arg0 == 0/
-{
-	self->tiny_fd = 0;
-}
-
-syscall::write:return, syscall::writev:return, syscall::pwrite*:return, syscall::sendto:return,
-syscall::sendmsg:return, syscall::sendfile*:return, syscall::splice:return,
-syscall::copy_file_range:return, syscall::vmsplice:return, syscall::sendmmsg:return
-/self->tiny_fd/
-{
-	this->tiny_size = probefunc == "sendmmsg" ? this->tiny_size : arg0;
-	if (this->tiny_size >= 0 && this->tiny_size < $min_write) {
-		this->tiny_file = recorded("memory", "syscall::openat:entry") ?
-		    cleanpath(fds[self->tiny_fd - 1].fi_pathname) : "<unknown>";
-		if (this->tiny_file == "<unknown>") {
-			this->tiny_file = strjoin("descriptor ", lltostr(self->tiny_fd - 1));
-		}
-		if (this->tiny_file != "<eventfd>") {
-			@tiny_writes[execname, this->tiny_file] = count();
-		}
-	}
-	self->tiny_fd = 0;
-}
-
 /* A run that writes nothing passes, so something else must show that it was seen. */
 proc:::exit, syscall::exit_group:entry
 {
 }
 
 END
-/agglen(@tiny_writes) > 0/
-{
-	printf("%11s  %-16s %s\n", "TINY WRITES", "NAME", "FILE");
-	printa("%@11d  %-16s %S\n", @tiny_writes);
-}
-
-END
 {
 	for (this->tiny_name, this->tiny_file : @tiny_writes) {
-		this->tiny_writes = aggval(@tiny_writes[this->tiny_name, this->tiny_file]);
-		if (this->tiny_writes > $max_tiny_writes) {
-			assert(0, "%s made %d writes of under %d bytes to %s, and may make %d", this->tiny_name,
-			    this->tiny_writes, $min_write, this->tiny_file, $max_tiny_writes);
-		}
+		tiny_judge(this->tiny_name, this->tiny_file);
 	}
 }

@@ -40,8 +40,9 @@ bool NumericUses::is_numeric(const Node& parent, std::size_t position,
   switch (parent.op) {
     case Op::retype:
     case Op::witness:
-    case Op::sequence:
       return is_parent_numeric;
+    case Op::sequence:
+      return is_parent_numeric && position + 1 == parent.operands.size();
     case Op::assign:
       return position == 1 &&
              (is_parent_numeric || (is_variable(parent[0]) && variables_[parent[0].index]));
@@ -53,7 +54,9 @@ bool NumericUses::is_numeric(const Node& parent, std::size_t position,
     case Op::dereference:
       return false;
     case Op::call:
-      return parent.builtin->effect != Effect::copies_in || position > 0;
+      // format_call() leaves out an address that is made up.
+      return (parent.builtin->effect != Effect::copies_in || position > 0) &&
+             !parent.builtin->name.starts_with("__format ");
     case Op::arithmetic:
       if (parent.arithmetic == tree::Arithmetic::add) {
         return is_parent_numeric;

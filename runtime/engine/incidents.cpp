@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/base/output/real_text.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/base/spelling.h"
 
@@ -22,6 +23,8 @@ std::string Incidents::describe(const Fault& fault) const {
       return "divide-by-zero";
     case FaultKind::overflow:
       return "overflow: the result does not fit in 64 bits with a sign";
+    case FaultKind::bad_cast:
+      return fmt::format("{} does not fit in this integer type", real_text(real_of(fault.value)));
     case FaultKind::out_of_scratch:
       return fmt::format("out of scratch space for {}", counted(bits, "byte"));
     case FaultKind::bad_size:
@@ -29,6 +32,9 @@ std::string Incidents::describe(const Fault& fault) const {
     case FaultKind::bad_index:
       return fmt::format("index out of bounds ({})", fault.value);
     case FaultKind::missing_field:
+      if (fault.value < 0) {
+        return "the trace does not show this argument of the call";
+      }
       return fmt::format("the trace does not show `{}` for this event",
                          program_.plan.columns[bits].name);
     default:
@@ -37,7 +43,8 @@ std::string Incidents::describe(const Fault& fault) const {
 }
 
 void Incidents::add_fault(std::size_t site, const ProbeName& probe, const Fault& fault) {
-  if (fault.kind == FaultKind::overflow || fault.kind == FaultKind::out_of_scratch) {
+  if (fault.kind == FaultKind::overflow || fault.kind == FaultKind::bad_cast ||
+      fault.kind == FaultKind::out_of_scratch) {
     overflows_.insert(site);
   }
   if (std::uint64_t& count = faults_[site]; count >= shown_per_site) {
