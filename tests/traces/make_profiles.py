@@ -43,11 +43,12 @@ def pprof(types: list[tuple[str, str]], samples: list[PprofSample], default: str
     out = b"".join(numbers(1, place(name), place(unit)) for name, unit in types)
     for locations, values, labels in samples:
         out += field(2, field(1, *map(varint, locations)), field(2, *map(varint, values)), *(
-            numbers(3, place(key), *((0, value) if isinstance(value, int) else (place(value),)))
-            for key, value in labels.items()))
+            numbers(3, place(key), 0, value) if isinstance(value, int) else
+            numbers(3, place(key), place(value)) for key, value in labels.items()))
     out += numbers(3, 1, 0x400000, 0x500000, 0x1000, place("/usr/bin/shop"))
     # Location 3 is hash() inlined into lookup(), and location 4 has no name.
-    for location, functions in enumerate([[1], [2], [4, 3], []], 1):
+    lines: list[list[int]] = [[1], [2], [4, 3], []]
+    for location, functions in enumerate(lines, 1):
         out += field(4, field(1, location), field(2, 1), field(3, 0x400000 + 16 * location),
                      *(numbers(4, function, 10) for function in functions))
     for function, name in enumerate(["main", "serve", "_Z6lookupi", "hash"], 1):
@@ -87,7 +88,7 @@ def otlp() -> bytes:
 
 # Each member is a name, a type, and perhaps "pool", "array" or an annotation with its value.
 EVENT = ["startTime long Timestamp=TICKS"]
-JFR_TYPES = {
+JFR_TYPES: dict[str, list[str]] = {
     "long": [], "int": [], "boolean": [], "float": [], "java.lang.String": [],
     "jdk.jfr.Timestamp": ["value java.lang.String"],
     "jdk.jfr.Timespan": ["value java.lang.String"],
@@ -140,7 +141,7 @@ def jfr_metadata() -> bytes:
             return element("field", attributes, element(
                 "annotation", {"class": JFR_IDS["jdk.jfr." + kind], "value": value}))
         if more:
-            attributes.update({"constantPool": "true"} if more == "pool" else {"dimension": 1})
+            attributes.update({"constantPool": "true"} if more == "pool" else {"dimension": "1"})
         return element("field", attributes)
 
     def declaration(name: str, members: list[str]) -> bytes:

@@ -14,10 +14,15 @@ event:::shop.Wait
 	    args->heap.used, args->heap.share);
 	ustack(1);
 }
-// stderr: jfr_events.d:14:23: error: %f takes a floating-point number, not `int64_t`
-// stderr:    14 |      args->heap.used, args->heap.share);
-// stderr:       |                       ^~~~~~~~~~~~~~~~
-// stderr:       = use %d
+// stdout: 1700000000000100000 käufer[1000000007] sample
+// stdout: 1700000000000200000 main[41] from 1700000000000050000 for 150000: com.shop.Cart full 3000000 -5 64 0.5
+// stdout:               com.shop.Cart.add
+// stdout: 1700000000000300000 main[41] sample
+// stdout: 1700000001000100000 käufer[1000000007] sample
+// stdout: 1700000001000200000 main[41] from 1700000001000050000 for 150000: com.shop.Cart full 3000000 -5 64 0.5
+// stdout:               com.shop.Cart.pay
+// stdout: 1700000001000300000 main[41] sample
+// stdout:
 // stderr: <command line>:1:1: error: `event:::shop.Unused` matches no probe in this Flight Recorder file
 // stderr:     1 | event:::shop.Unused { @ = count(); }
 // stderr:       | ^~~~~~~~~~~~~~~~~~~

@@ -28,18 +28,12 @@ span:web:GET*:end
 {
 	printf("status %d, load %.2f\n", args->http.status_code, args->load);
 }
+// stdout: 0000000000000001 web tracer server
+// stdout: 0000000000000002 web tracer client
+// stdout: 0000000000000003 db tracer server
+// stdout: 7 rows, deadlock
+// stdout: cached 0, second host b
+// stdout: status 500, load 0.75
+// stdout:
 // stdout: east
 // stdout: 5432
-// stderr: attributes.d:29:59: error: `args->load` holds fractions, such as `0.75` at byte 893; D has only integers, so read thousandths with `--scale load=1000`, or keep the text with `--field-type load=string`
-// stderr:    29 |  printf("status %d, load %.2f\n", args->http.status_code, args->load);
-// stderr:       |                                                           ^~~~~~~~~~
-// stderr: attributes.d:29:59: error: `args->load` holds fractions, such as `0.75` at byte 281; D has only integers, so read thousandths with `--scale load=1000`, or keep the text with `--field-type load=string`
-// stderr:    29 |  printf("status %d, load %.2f\n", args->http.status_code, args->load);
-// stderr:       |                                                           ^~~~~~~~~~
-// stderr: attributes.d:29:59: error: %f takes a floating-point number, not `string`
-// stderr:    29 |  printf("status %d, load %.2f\n", args->http.status_code, args->load);
-// stderr:       |                                                           ^~~~~~~~~~
-// stderr:       = use %s
-// stderr: attributes.d:29:59: error: `args->load` holds fractions, such as `0.75` at byte 285; D has only integers, so read thousandths with `--scale load=1000`, or keep the text with `--field-type load=string`
-// stderr:    29 |  printf("status %d, load %.2f\n", args->http.status_code, args->load);
-// stderr:       |                                                           ^~~~~~~~~~

@@ -3,7 +3,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "runtime/base/input/scanning.h"
@@ -179,13 +178,8 @@ std::int64_t JsonCursor::integer(int scale) {
 }
 
 double JsonCursor::real() {
-  const std::string_view digits = text();
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  if (error != std::errc() || end != digits.end() || !std::isfinite(number)) {
-    throw Damage(not_a_number);
-  }
-  return number;
+  const std::optional<double> number = records::to_real({records::Value::Kind::bare, text()});
+  return number && std::isfinite(*number) ? *number : throw Damage(not_a_number);
 }
 
 void JsonCursor::skip() {

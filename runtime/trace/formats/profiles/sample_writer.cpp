@@ -23,13 +23,12 @@ std::optional<Word> parse_default(const Field& field, const std::string& text) {
   if (field.type == FieldType::string) {
     return std::nullopt;
   }
-  constexpr int scale = 9;
-  const bool is_real = field.type == FieldType::real;
-  const std::optional<records::Number> number =
-      records::to_number({records::Value::Kind::bare, text}, is_real ? scale : 0);
-  if (number && is_real) {
-    return word_of(static_cast<double>(number->value) / 1e9);
+  const records::Value value = {records::Value::Kind::bare, text};
+  if (const std::optional<double> real = records::to_real(value);
+      real && field.type == FieldType::real) {
+    return word_of(*real);
   }
+  const std::optional<records::Number> number = records::to_number(value);
   if (!number || !number->is_exact || !number->fits<Word>()) {
     throw Error(fmt::format("`{}` is a number, so its --default cannot be `{}`", field.name, text));
   }
@@ -98,8 +97,7 @@ ColumnMask SampleWriter::columns_of(std::uint32_t type, const CapturePlan& plan)
 
 void SampleWriter::bind(OfferedField& offered, const CapturePlan& plan) {
   const Field& field = offered.field;
-  const Column column = field.type == FieldType::string ? plan.string_column(field.name)
-                                                        : plan.integer_column(field.name);
+  const Column column = plan.column(field);
   if ((column.mask() & columns_of(offered.type, plan)) == 0) {
     return;
   }
