@@ -16,17 +16,27 @@
 #include "runtime/base/input/line_reader.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/chrome_json/chrome_json_format.h"
+#include "runtime/trace/formats/cpuprofile/cpuprofile_format.h"
 #include "runtime/trace/formats/csv/csv_format.h"
 #include "runtime/trace/formats/ctf/ctf_format.h"
+#include "runtime/trace/formats/folded/folded_format.h"
 #include "runtime/trace/formats/ftrace/ftrace_format.h"
+#include "runtime/trace/formats/jaeger/jaeger_format.h"
+#include "runtime/trace/formats/jfr/jfr_format.h"
 #include "runtime/trace/formats/json_lines/json_lines_format.h"
+#include "runtime/trace/formats/otlp/otlp_binary_format.h"
+#include "runtime/trace/formats/otlp/otlp_json_format.h"
 #include "runtime/trace/formats/perf_data/perf_data.h"
 #include "runtime/trace/formats/perf_script/perf_script_format.h"
+#include "runtime/trace/formats/perfetto/perfetto_format.h"
+#include "runtime/trace/formats/pprof/pprof_format.h"
 #include "runtime/trace/formats/recording/recording_format.h"
 #include "runtime/trace/formats/records/json_stream.h"
+#include "runtime/trace/formats/speedscope/speedscope_format.h"
 #include "runtime/trace/formats/strace/strace_format.h"
 #include "runtime/trace/formats/text_logs/text_formats.h"
 #include "runtime/trace/formats/trace_dat/trace_dat_format.h"
+#include "runtime/trace/formats/zipkin/zipkin_format.h"
 #include "runtime/trace/model/reader.h"
 #include "runtime/trace/pipeline/format_choice.h"
 #include "runtime/trace/pipeline/reader_source.h"
@@ -34,13 +44,47 @@
 namespace dtq {
 namespace {
 
-// Formats with a magic number come first. Text logs come after CSV, whose title may be like one.
+// Folded stacks of one depth would pass for CSV with semicolons.
+Format csv_unless_folded() {
+  Format format = csv_format();
+  format.recognises = [](std::string_view head, bool is_whole) {
+    return csv_format().recognises(head, is_whole) && !folded_format().recognises(head, is_whole);
+  };
+  return format;
+}
+
+// The first that recognises a trace reads it.
 std::vector<Format> formats() {
   return {
-      perf_data_format(),  trace_dat_format(),  ctf_format(),    chrome_json_format(),
-      docker_format(),     json_lines_format(), ftrace_format(), perf_script_format(),
-      strace_format(),     csv_format(),        cri_format(),    postgresql_format(),
-      access_log_format(), syslog_format(),     glog_format(),   logfmt_format(),
+      // Binary.
+      perf_data_format(),
+      trace_dat_format(),
+      ctf_format(),
+      perfetto_format(),
+      jfr_format(),
+      pprof_format(),
+      otlp_binary_format(),
+      // JSON with members of its own, and then any JSON.
+      docker_format(),
+      cpuprofile_format(),
+      speedscope_format(),
+      otlp_json_format(),
+      jaeger_format(),
+      zipkin_format(),
+      chrome_json_format(),
+      json_lines_format(),
+      // Text. The title of a CSV file may be like a log's line, and that like a folded stack.
+      ftrace_format(),
+      perf_script_format(),
+      strace_format(),
+      csv_unless_folded(),
+      cri_format(),
+      postgresql_format(),
+      access_log_format(),
+      syslog_format(),
+      glog_format(),
+      logfmt_format(),
+      folded_format(),
       lines_format(),
   };
 }
