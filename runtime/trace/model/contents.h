@@ -63,7 +63,8 @@ struct EventType {
     slice,
     async_span,
     instant,
-    counter
+    counter,
+    flow
   };
 
   Role role = Role::tracepoint;
@@ -74,6 +75,8 @@ struct EventType {
 
   // For records and spans: their fields. It is the catalogue's, and the reader may add to it.
   const Signature* signature = nullptr;
+  // For spans: whether flows are attached to any of them.
+  bool has_flows = false;
 
   // The rest is for tracepoints and samples. The format's names are the kernel's own.
   TracepointFormat format = {};
@@ -174,6 +177,8 @@ struct Contents {
     // Either may be empty.
     std::string process = {};
     std::string thread = {};
+    // Whether it is the kernel's task of that tid, whose other events are in the trace too.
+    bool is_task = false;
   };
 
   struct CpuPlace {
@@ -201,6 +206,8 @@ struct Contents {
   TaskFacts tasks = {};
   // The threads of spans.
   std::vector<Track> tracks = {};
+  // Unless it `is_learned`: one of each kind of the markers of span_marker.h.
+  std::vector<std::string> markers = {};
 
   // What every probe has.
   bool has_cpu = false;
@@ -215,6 +222,8 @@ struct Contents {
   bool has_named_threads = false;
   // Its types, and all that it tells of tasks, are known only as far as its events have been read.
   bool is_learned = false;
+  // Its tracepoints give only a tid, as those of a learnt trace may; see TaskFinder.
+  bool has_bare_tids = false;
   bool has_loose_stacks = false;
   bool has_unpaired_spans = false;
   // Whether the user has overruled what the trace says.
@@ -230,6 +239,7 @@ struct Contents {
   // Whether the script needs events that tell where code is, and switches apart from tracepoints.
   bool wants_code = true;
   bool wants_switches = true;
+  bool wants_flows = true;
 
   // A reader adds one for a new tracepoint or sample, or when it changes a type or a fact.
   std::uint64_t version = 0;

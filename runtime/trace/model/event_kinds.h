@@ -103,6 +103,8 @@ enum PartKind {
   name_part,
   // Of a mapped file, in hexadecimal.
   build_id_part,
+  // An AttachedFlow; see span_step.h.
+  flow_part,
   // From here on, the planned columns of a record; see EventBlock::add_field().
   first_field_part = 256,
 };

@@ -36,6 +36,9 @@ class ThreadTable {
   // Every CPU's idle thread has tid 0, but each has `self->` variables of its own.
   Thread& idle(std::int32_t cpu, StringId execname);
 
+  // For `self->` variables that are no task's.
+  std::uint32_t reserve_slot() { return next_slot_++; }
+
   // Forgets the thread, and tells the engine to forget its `self->` variables.
   void retire(std::int32_t tid, Batch& batch, Time time);
 

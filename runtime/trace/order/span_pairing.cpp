@@ -13,7 +13,9 @@ void SpanPairing::divert(EventBlock& block) {
   diverted_.clear();
   for (std::string_view rest = block.take_events(passed_.bytes()); !rest.empty();) {
     const Event event = take_event(rest);
-    (SpanStep::of(event).needs_partner() ? diverted_ : block).add(event);
+    const bool is_diverted =
+        event.header.kind == span_stepped && SpanStep::of(event).needs_partner();
+    (is_diverted ? diverted_ : block).add(event);
   }
   unpaired_.add(diverted_);
 }

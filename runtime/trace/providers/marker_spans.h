@@ -1,10 +1,4 @@
-// span:atrace:: — what Android's atrace, and programs that follow it, write to trace_marker:
-//
-//   B|PID|NAME and E    a slice of the thread      S|PID|NAME|ID and F|PID|NAME|ID   an async span
-//   I|PID|NAME          an instant                 C|PID|NAME|VALUE                  a counter
-//
-// G|PID|TRACK|NAME|ID and H|PID|TRACK|ID are an async span on a track, and N|PID|TRACK|NAME an
-// instant.
+// span:atrace:: — the spans that programs mark in ftrace; see span_marker.h.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -57,7 +51,6 @@ class MarkerSpans {
   boost::unordered_flat_map<std::int32_t, std::vector<Open>> slices_;
   // By letter, pid, name or track, and id.
   boost::unordered_flat_map<std::string, std::vector<Open>> async_spans_;
-  std::uint64_t serial_ = 0;
   std::uint64_t open_count_ = 0;
   bool has_stray_end_ = false;
 };

@@ -32,14 +32,17 @@ Router::Router(Contents& contents, const SourceContext& source)
       interrupts_(rows_),
       locks_(rows_),
       spans_(rows_),
-      timeline_(rows_, spans_),
+      timeline_(rows_, spans_, tracker_),
       markers_(rows_, spans_),
       choice_(contents) {
-  if (contents.is_learned) {
+  if (contents.is_learned || contents.has_bare_tids) {
     finder_.emplace(contents, tracker_, source.strings);
   }
   contents.plan = [this] { refresh(); };
   refresh();
+  for (const std::string& marker : std::exchange(contents.markers, {})) {
+    markers_.offer(marker);
+  }
 }
 
 void Router::refresh() {
@@ -82,6 +85,7 @@ void Router::choose() {
     contents_->wants_switches = !task_tracepoints_.tells_switches();
     contents_->wants_code =
         contents_->has_mappings && (rows_.plan().reads_symbols || rows_.stack_columns() != 0);
+    contents_->wants_flows = rows_.enables("flow");
     wants_departures_ = wants_departures();
     are_calls_bare_ = !details_.is_needed() && !finder_;
     are_rows_bare_ = are_calls_bare_ && !rows_.has_context();
@@ -132,8 +136,8 @@ void Router::route_kernel_event(std::uint32_t number, EventType& type) {
       chosen != nullptr && (feeds_script || chosen->is_always_needed) ? chosen : nullptr;
   const bool fires = (route.event && rows_.is_enabled(route.event->id())) ||
                      any_enabled(samples_.probes_of(number));
-  const bool is_followed =
-      route.tracepoint != nullptr || (type.marks_departure && wants_departures_);
+  const bool is_followed = route.tracepoint != nullptr || route.marker != nullptr ||
+                           (finder_ && type.call) || (type.marks_departure && wants_departures_);
   type.want = {
       .is_wanted = fires || is_followed,
       .is_used = fires || feeds_script || (type.call && rows_.enables("syscall")) ||
@@ -209,6 +213,7 @@ Moment Router::enter(const Event& event, Time time) {
 }
 
 void Router::fire_other(const Event& event, Time time) {
+  timeline_.end_until(time);
   switch (event.header.kind) {
     case record_logged:
       return fire_record(event, time);

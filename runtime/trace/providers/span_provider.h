@@ -37,6 +37,8 @@ class SpanProvider {
 
   explicit SpanProvider(RowWriter& rows);
 
+  std::uint64_t new_serial() { return ++serial_; }
+
   Probes offer(const EventType& type);
 
   // Counts the event. If the script wants it, appends its row and returns true.
@@ -46,6 +48,7 @@ class SpanProvider {
   RowWriter* rows_;
   // Those of span_signature(), in its order.
   std::vector<const Column*> columns_;
+  std::uint64_t serial_ = 0;
 };
 
 }  // namespace dtq

@@ -35,6 +35,7 @@ class TaskTracker {
   void set_facts(const TaskFacts& facts);
   const TaskFacts& facts() const { return facts_; }
   TaskProbes& probes() { return probes_; }
+  std::uint32_t reserve_slot() { return threads_.reserve_slot(); }
 
   // The moment of an event in that task. A task that is new here is named ":TID", as by perf. The
   // moment is good for one of the calls below.

@@ -4,14 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <iterator>
 #include <limits>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,19 +21,15 @@
 #include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
 #include "runtime/base/spelling.h"
-#include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/chrome_json/trace_event.h"
 #include "runtime/trace/formats/chrome_json/trace_file.h"
-#include "runtime/trace/formats/records/field_columns.h"
 #include "runtime/trace/formats/records/field_table.h"
-#include "runtime/trace/formats/records/schema.h"
 #include "runtime/trace/formats/records/task_numbers.h"
 #include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/formats/trace_events/span_writer.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event_block.h"
-#include "runtime/trace/model/event_kinds.h"
 #include "runtime/trace/model/notice.h"
-#include "runtime/trace/model/read_options.h"
 #include "runtime/trace/model/source.h"
 #include "runtime/trace/model/span_step.h"
 #include "runtime/trace/model/trace_report.h"
@@ -45,14 +40,6 @@
 namespace dtq::chrome {
 namespace {
 
-EventType::Role role_of(SpanPhase phase) {
-  using enum EventType::Role;
-  if (phase == SpanPhase::async_begin || phase == SpanPhase::async_end) {
-    return async_span;
-  }
-  return phase == SpanPhase::instant ? instant : (phase == SpanPhase::counter ? counter : slice);
-}
-
 class ChromeReader final : public Reader, public EventDecoder {
  public:
   ChromeReader(Input input, const SourceContext& context)
@@ -60,8 +47,7 @@ class ChromeReader final : public Reader, public EventDecoder {
         report_(context.report),
         input_(std::move(input)),
         event_(table_),
-        schema_(context.catalogue, table_, or_defaults(context.read_options), span_signature(),
-                std::string(TraceEvent::arguments)) {
+        writer_(contents, table_, context) {
     contents.name = input_.name();
     contents.info = {.format = "Chrome JSON trace", .has_timestamps = true};
     contents.has_unpaired_spans = true;
@@ -75,47 +61,31 @@ class ChromeReader final : public Reader, public EventDecoder {
     if (missing == "walltimestamp") {
       return "its times count from a start that it does not give";
     }
-    return missing == "span" || missing.starts_with("args")
+    return missing == "span" || missing == "flow" || missing.starts_with("args")
                ? ""
-               : "such a trace has only span::: probes, with their arguments as args->NAME";
+               : "such a trace has only span::: and flow::: probes, with their arguments as "
+                 "args->NAME";
   }
 
   bool discover(const ProbeName& pattern) override {
-    for (const auto& [key, type] : types_) {
-      const auto [opening, closing] = span_probes(contents.types[type.number]);
-      if (pattern_matches(pattern, opening) || pattern_matches(pattern, closing)) {
-        schema_.mark_named(type.kind);
-      }
-    }
-    if (pattern == ProbeName()) {
-      table_.report(input_.name(), report_);
-      if (unmapped_ > 0) {
-        contents.notice(report_, Notice::remark("phases-unread",
-                                                "{} of other phases, such as flows, fired no probe",
-                                                counted(unmapped_, "event")));
-      }
+    writer_.discover(pattern);
+    if (pattern == ProbeName() && unmapped_ > 0) {
+      contents.notice(report_, Notice::remark("phases-unread",
+                                              "{} of other phases, such as objects, fired no probe",
+                                              counted(unmapped_, "event")));
     }
     return false;
   }
 
   void discover_field(std::string_view path) override {
-    const std::optional<std::string> table_path = schema_.table_path(path);
-    if (!table_path) {
-      return;
-    }
-    // It may be among those that were left out for their number.
-    if (table_.has_omissions() && !schema_.is_known(path)) {
-      table_.seek(*table_path);
+    writer_.discover_field(path, [&] {
       input_.rewind();
       survey(told_already_);
-    }
-    schema_.settle(path, false);
+    });
   }
 
   void start(const CapturePlan& plan) override {
-    schema_.close();
-    columns_.emplace(schema_, plan, report_, input_.name());
-    std::vector<records::FieldId> fields = columns_->fields();
+    std::vector<records::FieldId> fields = writer_.start(plan);
     std::ranges::copy(event_.fields(), std::back_inserter(fields));
     table_.want_only(fields);
     if (plan.reads_ids) {
@@ -128,38 +98,21 @@ class ChromeReader final : public Reader, public EventDecoder {
 
   // What a program has added to the file since the survey is left out.
   ReadStatus decode(EventBlock& events, std::uint64_t until) override {
+    if (place_ == 0 && !contents.types.empty()) {
+      events.observe(static_cast<Time>(earliest_ + shift_));
+      events.observe(static_cast<Time>(latest_ + shift_));
+    }
     for (bool wants_more = true; wants_more; ++place_) {
       if (place_ == event_count_ || !file_->next()) {
         return ReadStatus::ended;
       }
-      if (const std::optional<SpanPhase> phase = usable_phase(*file_, told_already_)) {
-        add_event(*phase, events);
-      }
+      add_event(events);
       wants_more = input_.offset() < until;
     }
     return ReadStatus::ready;
   }
 
  private:
-  // The hash of each one's name, and its fields.
-  using Begun = std::vector<std::pair<std::uint64_t, records::Schema::Kind>>;
-
-  std::uint64_t hash_of_name() const {
-    return event_.name().empty() ? 0 : std::hash<std::string_view>()(event_.name());
-  }
-
-  records::RecordType type_of(SpanPhase phase) {
-    const EventType::Role role = role_of(phase);
-    key_.assign(1, static_cast<char>(role));
-    key_.append(event_.category()).append(1, '\0').append(event_.name());
-    const auto [entry, is_new] = types_.try_emplace(key_);
-    if (is_new) {
-      entry->second = schema_.add_type(
-          contents, role, {"span", std::string(event_.category()), std::string(event_.name()), ""});
-    }
-    return entry->second;
-  }
-
   // The place of the event's thread in Contents::tracks.
   std::uint32_t find_track() {
     const std::int32_t pid = event_.pid().text.empty() ? 0 : numbers_.number(event_.pid());
@@ -182,18 +135,23 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
   }
 
-  // The phase of the event at hand, unless it fires no probe.
-  std::optional<SpanPhase> usable_phase(const TraceFile& file, TraceReport& report) const {
-    const std::optional<SpanPhase> phase = event_.phase();
+  // Nothing unless the event at hand fires a probe. Its time is not yet shifted.
+  std::optional<trace_events::Step> usable_step(const TraceFile& file, TraceReport& report) {
+    const std::optional<SpanPhase> phase = trace_events::phase_of(event_.letter());
+    const std::optional<std::int64_t> time = phase ? event_.time() : std::nullopt;
+    const bool has_duration = phase == SpanPhase::complete && event_.has_duration();
+    const std::optional<std::int64_t> duration = has_duration ? event_.duration() : std::nullopt;
     std::string_view cause;
     if (event_.letter() == 0) {
       cause = event_.is_empty() ? "" : "an event without a phase";
-    } else if (phase && !event_.time()) {
+    } else if (!phase || (is_flow(*phase) && (!time || event_.id().empty()))) {
+      return std::nullopt;
+    } else if (!time) {
       cause = "an event without a number for `ts`";
-    } else if (phase == SpanPhase::complete && event_.has_duration() && !event_.duration()) {
+    } else if (has_duration && !duration) {
       cause = "an event without a number for `dur`";
     } else {
-      return phase;
+      return make_step(*phase, *time, duration.value_or(-1));
     }
     if (!cause.empty()) {
       report.add_loss(Loss::records_damaged, input_.name(), file.place().text(), cause);
@@ -201,20 +159,30 @@ class ChromeReader final : public Reader, public EventDecoder {
     return std::nullopt;
   }
 
+  trace_events::Step make_step(SpanPhase phase, std::int64_t time, std::int64_t duration) {
+    flow_ = is_flow(phase) ? std::nullopt : event_.attached_flow();
+    return {.phase = phase,
+            .category = event_.category(),
+            .name = event_.name(),
+            .track = find_track(),
+            .flows = flow_ ? std::span(&*flow_, 1) : std::span<AttachedFlow>(),
+            .time = static_cast<Time>(time),
+            .duration = duration < 0 ? std::nullopt : std::optional<Time>(duration)};
+  }
+
   // Returns the file's tie to the calendar.
   std::optional<std::int64_t> survey(TraceReport& report) {
     TraceFile file(input_, table_, report);
-    // By track. An end event has no need of a name, so its arguments go with its begin event's.
-    std::map<std::uint32_t, Begun> begun;
     std::map<std::int32_t, std::string> process_names;
     unmapped_ = 0;
     for (event_count_ = 0; file.next(); ++event_count_) {
-      if (const std::optional<SpanPhase> phase = usable_phase(file, report)) {
-        earliest_ = std::min(*event_.time(), earliest_);
-        schema_.note(kind_of_fields(*phase, begun[find_track()]), file.place());
+      if (const std::optional<trace_events::Step> step = usable_step(file, report)) {
+        earliest_ = std::min(static_cast<std::int64_t>(step->time), earliest_);
+        latest_ = std::max(static_cast<std::int64_t>(step->time), latest_);
+        writer_.survey(*step, file.place());
       } else if (event_.letter() == 'M') {
         take_metadata(process_names);
-      } else if (event_.letter() != 0 && !event_.phase()) {
+      } else if (event_.letter() != 0 && is_other_phase()) {
         ++unmapped_;
       }
     }
@@ -226,28 +194,14 @@ class ChromeReader final : public Reader, public EventDecoder {
     if (!file.has_event_list() && !input_.was_stopped()) {
       throw Error(fmt::format("{} has no `traceEvents`", input_.name()));
     }
-    schema_.publish();
+    writer_.end_survey();
     return file.calendar_origin();
   }
 
-  records::Schema::Kind kind_of_fields(SpanPhase phase, Begun& begun) {
-    if (phase != SpanPhase::end) {
-      const records::Schema::Kind kind = type_of(phase).kind;
-      if (phase == SpanPhase::begin) {
-        begun.emplace_back(hash_of_name(), kind);
-      }
-      return kind;
-    }
-    if (begun.empty()) {
-      return event_.name().empty() ? records::Schema::shared_kind : type_of(phase).kind;
-    }
-    constexpr std::ptrdiff_t max_search = 64;
-    const auto last = begun.rbegin() + std::min(std::ssize(begun), max_search);
-    auto own = std::ranges::find(begun.rbegin(), last, hash_of_name(), &Begun::value_type::first);
-    own = own == last ? begun.rbegin() : own;
-    const records::Schema::Kind kind = own->second;
-    begun.erase(std::next(own).base());
-    return kind;
+  // A flow's event comes here if it lacks an id or a time.
+  bool is_other_phase() const {
+    const std::optional<SpanPhase> phase = trace_events::phase_of(event_.letter());
+    return !phase || is_flow(*phase);
   }
 
   void set_clock(std::optional<std::int64_t> calendar_origin) {
@@ -264,30 +218,28 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
   }
 
-  void add_event(SpanPhase phase, EventBlock& events) {
-    const auto time = static_cast<Time>(*event_.time() + shift_);
-    const std::int64_t duration =
-        phase == SpanPhase::complete ? event_.duration().value_or(-1) : -1;
-    const records::RecordType type =
-        phase == SpanPhase::end ? records::RecordType() : type_of(phase);
-    const SpanStep step = {duration < 0 ? SpanStep::endless : duration, place_, hash_of_name(),
-                           find_track(), phase};
-    events.observe(time);
-    events.observe(time + std::max<std::int64_t>(duration, 0));
-    // Of slices that begin together, the longer is the outer. All else keeps the file's order.
-    const std::uint64_t rank = duration < 0 ? place_ : SpanStep::endless - duration;
-    events.add({.time = time, .number = type.number, .kind = span_stepped, .rank = rank},
-               step.words());
-    if (!event_.id().empty()) {
-      events.add_part({text_part, event_.id()});
+  // A flow that is bound to the next slice has a say in that slice's serial.
+  bool is_unwanted_flow() const {
+    const char letter = event_.letter();
+    return !contents.wants_flows && (letter == 's' || letter == 't' || letter == 'f') &&
+           !event_.binds_next();
+  }
+
+  void add_event(EventBlock& events) {
+    std::optional<trace_events::Step> step =
+        is_unwanted_flow() ? std::nullopt : usable_step(*file_, told_already_);
+    if (!step) {
+      return;
     }
-    columns_->add(table_, type, file_->place(), events);
-    if (step.is_async()) {
-      events.add_part({name_part, event_.async_tree()});
+    step->time += static_cast<Time>(shift_);
+    step->id = event_.id();
+    if (step->phase == SpanPhase::async_begin || step->phase == SpanPhase::async_end ||
+        is_flow(step->phase)) {
+      event_.name_tree(tree_);
+      step->tree = tree_;
+      step->binds_next = event_.binds_next();
     }
-    if (phase == SpanPhase::end || phase == SpanPhase::async_end) {
-      columns_->add_supplement(table_, file_->place(), events);
-    }
+    writer_.add(*step, file_->place(), events);
   }
 
   TraceReport& report_;
@@ -296,18 +248,18 @@ class ChromeReader final : public Reader, public EventDecoder {
   Input input_;
   records::FieldTable table_;
   TraceEvent event_;
-  records::Schema schema_;
-  // By role, category and name together.
-  boost::unordered_flat_map<std::string, records::RecordType, TextHash> types_;
-  std::string key_;
+  trace_events::SpanWriter writer_;
+  // What the step at hand refers to.
+  std::optional<AttachedFlow> flow_;
+  std::string tree_;
   records::TaskNumbers numbers_;
   // By pid and tid.
   boost::unordered_flat_map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> tracks_;
   std::uint64_t event_count_ = 0;
   std::uint64_t unmapped_ = 0;
   std::int64_t earliest_ = std::numeric_limits<std::int64_t>::max();
+  std::int64_t latest_ = std::numeric_limits<std::int64_t>::min();
   std::int64_t shift_ = 0;
-  std::optional<records::FieldColumns> columns_;
   std::optional<TraceFile> file_;
   // Of the next event to be decoded.
   std::uint64_t place_ = 0;

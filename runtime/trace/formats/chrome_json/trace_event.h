@@ -1,18 +1,15 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "runtime/base/look_up.h"
+#include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/records/field_table.h"
 #include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/formats/trace_events/span_writer.h"
 #include "runtime/trace/model/span_step.h"
 
 namespace dtq::chrome {
@@ -20,42 +17,17 @@ namespace dtq::chrome {
 // The members of the event that is a table's record.
 class TraceEvent {
  public:
-  // Where the event's own arguments are in the table.
-  static constexpr std::string_view arguments = "args.";
-
   explicit TraceEvent(records::FieldTable& table) : table_(table) {}
 
   std::vector<records::FieldId> fields() const {
-    return {phase_,    category_, name_,     pid_,       tid_,  time_,
-            duration_, id_,       local_id_, global_id_, scope_};
+    return {phase_,    category_,  name_,  pid_,     tid_,     time_,    duration_, id_,
+            local_id_, global_id_, scope_, binding_, bind_id_, flow_in_, flow_out_};
   }
 
   // `{}`, with which some programs end the array in order to need no care with commas.
   bool is_empty() const { return table_.present().empty(); }
   // The letter of `ph`, or 0.
   char letter() const { return table_[phase_].text.size() == 1 ? table_[phase_].text[0] : '\0'; }
-
-  // Nothing for metadata, flows, objects, samples, memory dumps and so on.
-  std::optional<SpanPhase> phase() const {
-    using enum SpanPhase;
-    static constexpr auto phases = std::to_array<std::pair<char, SpanPhase>>({
-        {'X', complete},
-        {'B', begin},
-        {'E', end},
-        {'b', async_begin},
-        {'S', async_begin},
-        {'e', async_end},
-        {'F', async_end},
-        {'C', counter},
-        {'i', instant},
-        {'I', instant},
-        {'R', instant},
-        {'n', instant},
-        {'T', instant},
-        {'p', instant},
-    });
-    return look_up(phases, letter());
-  }
 
   std::string_view category() const { return table_[category_].text; }
   std::string_view name() const { return table_[name_].text; }
@@ -77,10 +49,25 @@ class TraceEvent {
     return {};
   }
 
-  // The same for the events of one tree of asynchronous spans.
-  std::string async_tree() const {
+  // Sets the text to what the events of one tree of asynchronous spans share, or those of a flow.
+  void name_tree(std::string& text) const {
     const std::string_view process = table_[local_id_] ? pid().text : "";
-    return fmt::format("{}\n{}\n{}\n{}", category(), table_[scope_].text, process, id());
+    text.clear();
+    for (const std::string_view part : {category(), table_[scope_].text, process, id()}) {
+      text.append(part).push_back('\n');
+    }
+  }
+
+  // Whether a flow's end is bound to the next slice, as it is unless it says otherwise.
+  bool binds_next() const { return letter() == 'f' && table_[binding_].text != "e"; }
+
+  std::optional<AttachedFlow> attached_flow() const {
+    const std::string_view id = table_[bind_id_].text;
+    const std::optional<SpanPhase> phase =
+        id.empty() ? std::nullopt
+                   : trace_events::phase_of_directions(table_[flow_in_].text == "true",
+                                                       table_[flow_out_].text == "true");
+    return phase ? std::optional(AttachedFlow{*phase, TextHash()(id), id}) : std::nullopt;
   }
 
  private:
@@ -106,6 +93,10 @@ class TraceEvent {
   records::FieldId local_id_ = *table_.add("id2.local");
   records::FieldId global_id_ = *table_.add("id2.global");
   records::FieldId scope_ = *table_.add("scope");
+  records::FieldId binding_ = *table_.add("bp");
+  records::FieldId bind_id_ = *table_.add("bind_id");
+  records::FieldId flow_in_ = *table_.add("flow_in");
+  records::FieldId flow_out_ = *table_.add("flow_out");
   records::FieldId given_name_ = *table_.add("args.name");
 };
 
