@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/trace/model/reader.h"
+
+namespace dtq {
+
+Format perfetto_format();
+
+}  // namespace dtq
