@@ -5,17 +5,33 @@
 #include <iterator>
 #include <utility>
 
+#include "runtime/base/input/byte_buffer.h"
 #include "runtime/trace/model/event_kinds.h"
 
 namespace dtq {
 
+namespace {
+
+bool needs_partner(const Event& event) {
+  return event.header.kind == span_stepped && SpanStep::of(event).needs_partner();
+}
+
+}  // namespace
+
 void SpanPairing::divert(EventBlock& block) {
+  bool has_any = false;
+  for (std::string_view rest = block.events(); !has_any && !rest.empty();) {
+    has_any = needs_partner(take_event(rest));
+  }
+  if (!has_any) {
+    return;
+  }
   diverted_.clear();
-  for (std::string_view rest = block.take_events(passed_.bytes()); !rest.empty();) {
+  // The few events that stay must not keep a whole block's room while they wait to be sorted.
+  ByteBuffer all;
+  for (std::string_view rest = block.take_events(all); !rest.empty();) {
     const Event event = take_event(rest);
-    const bool is_diverted =
-        event.header.kind == span_stepped && SpanStep::of(event).needs_partner();
-    (is_diverted ? diverted_ : block).add(event);
+    (needs_partner(event) ? diverted_ : block).add(event);
   }
   unpaired_.add(diverted_);
 }
