@@ -70,17 +70,30 @@ TEST_CASE("chrome json: each phase has its probe, and metadata names the threads
                                                        {"args->number"},
                                                        {"args->layer.id"}});
   CHECK(outline(trace) ==
-        "frame( fetch:begin paint( vsync:instant )paint )frame fetch:end heap:counter");
-  CHECK(values_of(trace, duration) == "10000 ? 2250 ? 2250 10000 14000 ?");
-  CHECK(values_of(trace, "args->state") == "new ? ? ? ? shown ? ?");
-  CHECK(values_of(trace, "args->number") == "1 ? ? ? ? 1 ? ?");
-  CHECK(values_of(trace, "args->layer.id") == "? ? 4 ? 4 ? ? ?");
-  CHECK(values_of(trace, "args[0]->thread") == "main main main main main main network ");
+        "frame( fetch:begin paint( vsync:instant post:begin )paint )frame fetch:end heap:counter");
+  CHECK(values_of(trace, duration) == "10000 ? 2250 ? ? 2250 10000 14000 ?");
+  CHECK(values_of(trace, "args->state") == "new ? ? ? ? ? shown ? ?");
+  CHECK(values_of(trace, "args->number") == "1 ? ? ? ? ? 1 ? ?");
+  CHECK(values_of(trace, "args->layer.id") == "? ? 4 ? ? 4 ? ? ?");
+  CHECK(values_of(trace, "args[0]->thread") == "main main main main main main main network ");
   CHECK(trace.firings[0].probe.text() == "span:ui:frame:entry");
   CHECK(trace.firings[0].execname == "browser");
-  CHECK(trace.firings[6].thread.tid == 1'000'000'000);
+  CHECK(trace.firings[7].thread.tid == 1'000'000'000);
   CHECK(trace.info.wall_clock_offset == 1'700'000'000'000'000'000);
-  CHECK(contains(messages_of(trace), "1 event of other phases"));
+  CHECK(contains(messages_of(read_text('[' + event('O', "object", 0) + event('s', "no id", 0))),
+                 "2 events of other phases"));
+}
+
+TEST_CASE("chrome json: a flow may end more than once, and before it begins") {
+  const auto flow = [](char phase, int time, int id, const char* name = "f") {
+    return event(phase, name, time, fmt::format(R"(,"id":{},"bp":"e")", id));
+  };
+  const ReadTrace trace =
+      read_text('[' + flow('s', 1, 1) + flow('f', 2, 1) + flow('f', 3, 1) + flow('f', 4, 2) +
+                    flow('s', 5, 2) + flow('f', 6, 3) + flow('s', 6, 3) + flow('f', 7, 3, "g"),
+                {{serial}});
+  CHECK(outline(trace) == "f:begin f:end f:end f:end f:begin f:begin f:end g:end");
+  CHECK(values_of(trace, serial) == "1 1 1 2 2 3 3 4");
 }
 
 TEST_CASE("chrome json: a recording of clang") {
@@ -179,7 +192,7 @@ TEST_CASE("chrome json: reading goes on after a damaged event") {
 
 TEST_CASE("chrome json: a file cut at any offset gives its whole events, and says so") {
   const std::string text = read_file(trace_path("phases.json"));
-  std::size_t most = 8;
+  std::size_t most = 9;
   read_every_prefix(text, {{"args->number"}}, [&](std::size_t size, const ReadTrace& trace) {
     CHECK(trace.firings.size() <= most);
     CHECK(trace.firings.size() + 2 >= most);

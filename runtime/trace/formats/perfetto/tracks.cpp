@@ -70,14 +70,14 @@ const Tracks::Described* Tracks::owner_of(const Described& described) const {
 
 std::uint32_t Tracks::add_place(TaskId id, std::string_view name) {
   contents_->tracks.push_back({id.pid, id.tid, std::string(tasks_->process_name(id.pid)),
-                               std::string(name.empty() ? tasks_->thread_name(id) : name)});
+                               std::string(name)});
   return static_cast<std::uint32_t>(contents_->tracks.size() - 1);
 }
 
 Tracks::Track Tracks::of_thread(TaskId id) {
   const auto [entry, is_new] = threads_.try_emplace({id.tid, id.pid});
   if (is_new) {
-    entry->second = add_place(id, "");
+    entry->second = add_place(id, tasks_->thread_name(id));
   }
   return {.place = entry->second, .is_threads = true};
 }

@@ -1,0 +1,3 @@
+// A flow has no duration of its own.
+// args: -q -r ../../traces/flows.json
+flow:::end { @ = sum(args[0]->duration); }
