@@ -49,6 +49,8 @@ class ClausePlanner {
     }
     for (const tree::Description& description : clause_.descriptions) {
       check_clock(description);
+      plan_.acts_before_end |= (acts_ || clause_.has_default_action) &&
+                               description.probes != std::vector{end_probe};
       spec.enablings.push_back(plan_.enablings.size());
       plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
       plan_.enablings.back().is_library = clause_.is_library;
@@ -86,15 +88,22 @@ class ClausePlanner {
       const std::string what = node.type.is_stack() ? stacks : "`" + node.name + "`";
       refuse(node.location, what + " for these probes", node.name);
     }
-    const Column column = add_column(
-        {node.name, node.type.is_string() ? FieldType::string : FieldType::int64}, node.location);
+    const Column column = add_column({node.name, tree::column_type(node)}, node.location);
+    // A double may be an integer in some of the probes.
+    const auto is_integer = [&](const Field& field) {
+      return field.name == node.name && column_type(field.type) == FieldType::int64;
+    };
+    if (node.type.is_real() && std::ranges::any_of(probes_, [&](const Probe* probe) {
+          return std::ranges::any_of(probe->signature->fields, is_integer);
+        })) {
+      add_column({node.name}, node.location);
+    }
     numeric_columns_ |= is_numeric ? column.mask() : 0;
     plan_.reads_cpu_time |= node.name == "vtimestamp";
   }
 
   Column add_column(const Field& field, const Location& where) {
-    Column column = field.type == FieldType::string ? plan_.string_column(field.name)
-                                                    : plan_.integer_column(field.name);
+    Column column = plan_.column(field);
     if (!column) {
       if (plan_.columns.size() == max_columns) {
         fail(where, fmt::format("a script can read at most {} different fields", max_columns));
@@ -120,6 +129,7 @@ class ClausePlanner {
   }
 
   void plan_call(const Node& node) {
+    acts_ |= node.builtin->perform != nullptr;
     prints_ |= node.builtin->perform != nullptr && node.builtin->effect != Effect::asserts;
     if (node.builtin->effect == Effect::reads_symbols) {
       plan_.reads_symbols = true;
@@ -185,6 +195,7 @@ class ClausePlanner {
   CapturePlan& plan_;
   std::vector<const Probe*> probes_;
   bool fires_on_trace_ = false;
+  bool acts_ = false;
   bool prints_ = false;
   bool reads_memory_ = false;
   ColumnMask columns_ = 0;

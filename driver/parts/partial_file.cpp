@@ -22,11 +22,14 @@ constexpr std::size_t block_bytes = std::size_t{16} << 20;
 
 std::string content_of(const PartialState& state) {
   std::string out;
-  put(out, state.request);
+  put(out, state.request, state.request.libraries);
   state.probes.encode(out);
   state.aggregations.encode(out);
   put(out, state.assertions, state.doubts, state.inputs, state.left_out, state.has_events,
       state.exit_status.value_or(0));
+  for (const Assertion& assertion : state.assertions) {
+    put(out, assertion.name);
+  }
   return out;
 }
 
@@ -34,6 +37,9 @@ std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t v
   ByteReader in(content);
   auto state = std::make_unique<PartialState>();
   take(in, state->request);
+  if (version > 1) {
+    take(in, state->request.libraries);
+  }
   state->probes.decode(in);
   state->aggregations.decode(in, version);
   take(in, state->assertions);
@@ -43,6 +49,9 @@ std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t v
   }
   int status = 0;
   take(in, state->inputs, state->left_out, state->has_events, status);
+  for (std::size_t i = 0; version > 1 && i < state->assertions.size(); ++i) {
+    take(in, state->assertions[i].name);
+  }
   state->exit_status = status != 0 ? std::optional(status) : std::nullopt;
   return state;
 }
