@@ -13,11 +13,11 @@
 namespace dtq::perfetto {
 namespace {
 
-std::string real_text(const WireField& field) {
+std::string real_text(const ProtoField& field) {
   return fmt::to_string(std::bit_cast<double>(field.number));
 }
 
-std::string truth_text(const WireField& field) {
+std::string truth_text(const ProtoField& field) {
   return field.number != 0 ? "true" : "false";
 }
 
@@ -69,10 +69,10 @@ bool Arguments::has_room(std::size_t depth) {
 void Arguments::add_named(Target parent, std::string_view annotation, std::size_t depth) {
   enum : std::uint8_t { name_iid = 1, name = 10 };
   std::string_view key;
-  for_each_field(annotation, [&](const WireField& field) {
-    if (field.id == name_iid) {
+  visit_fields(annotation, [&](const ProtoField& field) {
+    if (field.tag == name_iid) {
       key = state_->find(Table::annotation_names, field.number).value_or("");
-    } else if (field.id == name) {
+    } else if (field.tag == name) {
       key = field.bytes;
     }
   });
@@ -94,15 +94,15 @@ void Arguments::add_annotation(Target field, std::string_view annotation, std::s
     string_value_iid = 17,
   };
   std::size_t index = 0;
-  for_each_field(field && has_room(depth) ? annotation : "", [&](const WireField& value) {
-    switch (value.id) {
+  visit_fields(field && has_room(depth) ? annotation : "", [&](const ProtoField& value) {
+    switch (value.tag) {
       case bool_value:
         return set_number(field, truth_text(value));
       case uint_value:
       case pointer_value:
         return set_number(field, fmt::to_string(value.number));
       case int_value:
-        return set_number(field, fmt::to_string(value.int64()));
+        return set_number(field, fmt::to_string(int64_of(value)));
       case double_value:
         return set_number(field, real_text(value));
       case string_value:
@@ -139,18 +139,18 @@ void Arguments::add_nested_value(Target field, std::string_view value, std::size
     return;
   }
   std::vector<std::string_view> keys;
-  Message(value).for_each(dict_keys, [&](const WireField& key) { keys.push_back(key.bytes); });
+  Message(value).for_each(dict_keys, [&](const ProtoField& key) { keys.push_back(key.bytes); });
   std::size_t index = 0;
-  for_each_field(value, [&](const WireField& part) {
-    if (part.id == dict_values && index < keys.size()) {
+  visit_fields(value, [&](const ProtoField& part) {
+    if (part.tag == dict_values && index < keys.size()) {
       add_nested_value(member(field, keys[index++]), part.bytes, depth + 1);
-    } else if (part.id == array_values) {
+    } else if (part.tag == array_values) {
       add_nested_value(element(field, index++), part.bytes, depth + 1);
-    } else if (part.id == int_value) {
-      set_number(field, fmt::to_string(part.int64()));
-    } else if (part.id == double_value || part.id == bool_value) {
-      set_number(field, part.id == bool_value ? truth_text(part) : real_text(part));
-    } else if (part.id == string_value) {
+    } else if (part.tag == int_value) {
+      set_number(field, fmt::to_string(int64_of(part)));
+    } else if (part.tag == double_value || part.tag == bool_value) {
+      set_number(field, part.tag == bool_value ? truth_text(part) : real_text(part));
+    } else if (part.tag == string_value) {
       set_text(field, part.bytes);
     }
   });
@@ -158,10 +158,10 @@ void Arguments::add_nested_value(Target field, std::string_view value, std::size
 
 void Arguments::add_location(Target field, std::string_view location) {
   enum : std::uint8_t { file_name = 2, function_name = 3, line_number = 4 };
-  for_each_field(field ? location : "", [&](const WireField& part) {
-    if (part.id == file_name || part.id == function_name) {
-      set_text(member(field, part.id == file_name ? "file_name" : "function_name"), part.bytes);
-    } else if (part.id == line_number) {
+  visit_fields(field ? location : "", [&](const ProtoField& part) {
+    if (part.tag == file_name || part.tag == function_name) {
+      set_text(member(field, part.tag == file_name ? "file_name" : "function_name"), part.bytes);
+    } else if (part.tag == line_number) {
       set_number(member(field, "line_number"), fmt::to_string(part.number));
     }
   });
@@ -182,15 +182,16 @@ void Arguments::read(std::string_view event, const SequenceState& state) {
   const auto location = [&](std::uint64_t id) {
     return state.find(Table::source_locations, id).value_or("");
   };
-  for_each_field(wanted(root_) ? event : "", [&](const WireField& field) {
-    if (field.id == debug_annotations) {
+  visit_fields(wanted(root_) ? event : "", [&](const ProtoField& field) {
+    if (field.tag == debug_annotations) {
       add_named(root_, field.bytes, 1);
-    } else if (field.id == source_location || field.id == source_location_iid) {
-      add_location(member(root_, "source"), field.is_bytes ? field.bytes : location(field.number));
-    } else if (field.id == task_execution) {
+    } else if (field.tag == source_location || field.tag == source_location_iid) {
+      add_location(member(root_, "source"),
+                   field.has_bytes() ? field.bytes : location(field.number));
+    } else if (field.tag == task_execution) {
       add_location(member(member(root_, "task"), "posted_from"),
                    location(Message(field.bytes)[posted_from_iid].number));
-    } else if (field.id == log_message) {
+    } else if (field.tag == log_message) {
       const auto body = state.find(Table::log_messages, Message(field.bytes)[body_iid].number);
       set_text(body ? member(root_, "message") : std::nullopt, body.value_or(""));
     }

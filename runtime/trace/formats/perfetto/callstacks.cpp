@@ -17,8 +17,8 @@ std::string path_of(std::string_view mapping, const SequenceState& state) {
   enum : std::uint8_t { path_string_ids = 7 };
   constexpr std::size_t max_path = 4096;
   std::string path;
-  Message(mapping).for_each(path_string_ids, [&](const WireField& field) {
-    for_each_number(field, [&](std::uint64_t id) {
+  Message(mapping).for_each(path_string_ids, [&](const ProtoField& field) {
+    visit_numbers(field, [&](std::uint64_t id) {
       const std::string_view part = state.at(Table::mapping_paths, id);
       path.append(part.starts_with('/') ? "" : "/").append(part);
       if (path.size() > max_path) {
@@ -37,10 +37,10 @@ void Callstacks::add_symbols(std::string_view module) {
   enum : std::uint8_t { function_name = 1 };
   const Message message(module);
   const std::string file(message[path].bytes);
-  message.for_each(address_symbols, [&](const WireField& field) {
+  message.for_each(address_symbols, [&](const ProtoField& field) {
     const Message symbols(field.bytes);
     std::vector<std::string> functions;
-    symbols.for_each(lines, [&](const WireField& line) {
+    symbols.for_each(lines, [&](const ProtoField& line) {
       functions.emplace_back(Message(line.bytes)[function_name].bytes);
     });
     if (!functions.empty()) {
@@ -78,8 +78,8 @@ const Stacks& Callstacks::find(std::uint64_t id, SequenceState& state) const {
     return found->second;
   }
   std::vector<std::uint64_t> outermost_first;
-  Message(state.at(Table::callstacks, id)).for_each(frame_ids, [&](const WireField& field) {
-    for_each_number(field, [&](std::uint64_t frame) { outermost_first.push_back(frame); });
+  Message(state.at(Table::callstacks, id)).for_each(frame_ids, [&](const ProtoField& field) {
+    visit_numbers(field, [&](std::uint64_t frame) { outermost_first.push_back(frame); });
   });
   Stacks stacks;
   for (const std::uint64_t frame : std::views::reverse(outermost_first)) {

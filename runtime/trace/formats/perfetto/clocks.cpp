@@ -19,7 +19,7 @@ std::vector<ClockReading> readings_of(std::string_view snapshot) {
   enum : std::uint8_t { clocks = 1 };
   enum : std::uint8_t { clock_id = 1, timestamp = 2, is_incremental = 3, unit_multiplier_ns = 4 };
   std::vector<ClockReading> readings;
-  Message(snapshot).for_each(clocks, [&](const WireField& field) {
+  Message(snapshot).for_each(clocks, [&](const ProtoField& field) {
     const Message clock(field.bytes);
     const std::uint64_t unit = std::clamp<std::uint64_t>(clock[unit_multiplier_ns].number, 1,
                                                          std::numeric_limits<std::uint32_t>::max());

@@ -28,11 +28,11 @@ CompactSched::CompactSched(std::string_view message) {
       {nullptr, &switches_.gaps, &switches_.details, &switches_.tids, &switches_.priorities,
        nullptr, &switches_.names, &wakings_.gaps, &wakings_.tids, &wakings_.details,
        &wakings_.priorities, &wakings_.names});
-  for_each_field(message, [&](const WireField& field) {
-    if (field.id == intern_table) {
+  visit_fields(message, [&](const ProtoField& field) {
+    if (field.tag == intern_table) {
       names_.push_back(field.bytes);
-    } else if (field.id < columns.size()) {
-      *columns[field.id] = field.bytes;
+    } else if (field.tag < columns.size()) {
+      *columns[field.tag] = field.bytes;
     }
   });
   switches_.advance();

@@ -19,25 +19,25 @@ constexpr std::uint64_t end_of_time = std::numeric_limits<std::uint64_t>::max();
 struct FtraceEvent {
   std::uint64_t time = 0;
   std::int32_t tid = unknown_id;
-  // Its id tells which tracepoint it is.
-  WireField body = {};
+  // Its tag tells which tracepoint it is.
+  ProtoField body = {};
 };
 
 FtraceEvent parse_event(std::string_view bytes) {
   enum : std::uint8_t { timestamp = 1, pid = 2 };
   FtraceEvent event;
   bool has_time = false;
-  for_each_field(bytes, [&](const WireField& field) {
-    if (field.is_bytes) {
+  visit_fields(bytes, [&](const ProtoField& field) {
+    if (field.has_bytes()) {
       event.body = field;
-    } else if (field.id == timestamp) {
+    } else if (field.tag == timestamp) {
       event.time = field.number;
       has_time = true;
-    } else if (field.id == pid) {
-      event.tid = std::max(field.int32(), unknown_id);
+    } else if (field.tag == pid) {
+      event.tid = std::max(int32_of(field), unknown_id);
     }
   });
-  if (!has_time || !event.body.is_bytes) {
+  if (!has_time || !event.body.has_bytes()) {
     throw Damage("an ftrace event without a time or a kind");
   }
   return event;
@@ -66,20 +66,20 @@ FtraceBundles::Bundle FtraceBundles::parse(std::string_view bytes) {
   };
   constexpr std::uint64_t most_cpus = 1 << 16;
   Bundle bundle;
-  for_each_field(bytes, [&](const WireField& field) {
-    if (field.id == cpu && field.number < most_cpus) {
-      bundle.cpu = field.int32();
-    } else if (field.id == lost_events) {
+  visit_fields(bytes, [&](const ProtoField& field) {
+    if (field.tag == cpu && field.number < most_cpus) {
+      bundle.cpu = int32_of(field);
+    } else if (field.tag == lost_events) {
       bundle.follows_loss = field.number != 0;
-    } else if (field.id == compact_sched) {
+    } else if (field.tag == compact_sched) {
       bundle.compact = field.bytes;
-    } else if (field.id == clock) {
+    } else if (field.tag == clock) {
       bundle.clock = clock_of(field.number);
-    } else if (field.id == ftrace_timestamp || field.id == boot_timestamp) {
-      (field.id == boot_timestamp ? bundle.boot_time : bundle.own_time) = field.number;
-    } else if (field.id == error) {
+    } else if (field.tag == ftrace_timestamp || field.tag == boot_timestamp) {
+      (field.tag == boot_timestamp ? bundle.boot_time : bundle.own_time) = field.number;
+    } else if (field.tag == error) {
       bundle.has_errors = true;
-    } else if (field.id == generic_event_descriptors) {
+    } else if (field.tag == generic_event_descriptors) {
       tracepoints_.describe(field.bytes);
     }
   });
@@ -124,12 +124,12 @@ void FtraceBundles::survey(std::string_view bytes, const SequenceState& state,
       tracepoints_.learn(kind_of(example), values_of(example, Running()));
     }
   }
-  Message(bytes).for_each(event_field, [&](const WireField& field) {
-    const WireField body = parse_event(field.bytes).body;
+  Message(bytes).for_each(event_field, [&](const ProtoField& field) {
+    const ProtoField body = parse_event(field.bytes).body;
     if (Tracepoints::Kind* kind = tracepoints_.find(body)) {
       tracepoints_.learn(*kind, tracepoints_.values_of(*kind, body, state));
     } else {
-      omissions.add_unread(fmt::format("ftrace event #{}", body.id));
+      omissions.add_unread(fmt::format("ftrace event #{}", body.tag));
     }
   });
 }
@@ -180,7 +180,7 @@ void FtraceBundles::decode(std::string_view bytes, const SequenceState& state, E
       add_compact(*entry, bundle, running, events);
     }
   };
-  Message(bytes).for_each(event_field, [&](const WireField& field) {
+  Message(bytes).for_each(event_field, [&](const ProtoField& field) {
     const auto [own_time, tid, body] = parse_event(field.bytes);
     add_compact_until(own_time);
     Tracepoints::Kind* kind = tracepoints_.find(body);
@@ -190,8 +190,8 @@ void FtraceBundles::decode(std::string_view bytes, const SequenceState& state, E
     }
     const std::span<const Value> values = tracepoints_.values_of(*kind, body, state);
     tracepoints_.add(*kind, {.time = time, .tid = tid, .cpu = bundle.cpu}, values, events);
-    if (body.id == task_rename_id || body.id == sched_process_exec_id) {
-      follow_renaming(body.id, tid, values);
+    if (body.tag == task_rename_id || body.tag == sched_process_exec_id) {
+      follow_renaming(body.tag, tid, values);
     }
   });
   add_compact_until(end_of_time);

@@ -54,9 +54,10 @@ FtraceSchema FtraceSchema::described(std::string_view group, std::string_view de
   enum : std::uint8_t { name_field = 1, members = 2, number = 3, type = 5 };
   enum : std::uint8_t { type_uint64 = 4, type_string = 9 };
   const Message message(descriptor);
-  FtraceSchema schema = {std::string(group.empty() ? kernel::group_of(message[name_field].bytes) : group),
-                         std::string(message[name_field].bytes)};
-  message.for_each(members, [&](const WireField& each) {
+  FtraceSchema schema = {
+      std::string(group.empty() ? kernel::group_of(message[name_field].bytes) : group),
+      std::string(message[name_field].bytes)};
+  message.for_each(members, [&](const ProtoField& each) {
     using enum FtraceField::Type;
     const Message field(each.bytes);
     const FtraceField::Type integer = field[type].number == type_uint64 ? uint64 : int64;

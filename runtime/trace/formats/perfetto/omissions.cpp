@@ -40,9 +40,9 @@ void Omissions::take_trace_stats(std::string_view stats) {
   enum : std::uint8_t { buffer_stats = 1, final_flush_outcome = 15 };
   enum : std::uint8_t { final_flush_failed = 2 };
   const Message message(stats);
-  message.for_each(buffer_stats, [&](const WireField& buffer) {
-    for_each_field(buffer.bytes, [&](const WireField& field) {
-      if (const auto cause = look_up(buffer_losses, field.id); cause && field.number != 0) {
+  message.for_each(buffer_stats, [&](const ProtoField& buffer) {
+    visit_fields(buffer.bytes, [&](const ProtoField& field) {
+      if (const auto cause = look_up(buffer_losses, field.tag); cause && field.number != 0) {
         add_lost(*cause, 0);
       }
     });
@@ -58,7 +58,7 @@ void Omissions::take_ftrace_stats(std::uint32_t sequence, std::string_view stats
   enum : std::uint8_t { overrun = 3, commit_overrun = 4, dropped_events = 8 };
   const Message message(stats);
   std::uint64_t count = 0;
-  message.for_each(cpu_stats, [&](const WireField& field) {
+  message.for_each(cpu_stats, [&](const ProtoField& field) {
     const Message cpu(field.bytes);
     count += cpu[overrun].number + cpu[commit_overrun].number + cpu[dropped_events].number;
   });

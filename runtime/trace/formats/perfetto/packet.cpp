@@ -98,8 +98,8 @@ bool is_telling(const Packet& packet) {
   using enum PacketKind;
   constexpr std::uint32_t cpu_field = 1;
   if (packet.kind == ftrace_events) {
-    const std::optional<WireField> cpu = Message(packet.data).find(cpu_field);
-    return cpu && !cpu->is_bytes;
+    const std::optional<ProtoField> cpu = Message(packet.data).find(cpu_field);
+    return cpu && !cpu->has_bytes();
   }
   constexpr std::array kinds = {clock_snapshot, track_event, deflated_packets, track_descriptor,
                                 zstd_packets};
@@ -115,13 +115,13 @@ bool is_text(std::string_view bytes) {
 
 Packet Packet::parse(std::string_view bytes) {
   Packet packet;
-  for_each_field(bytes, [&](const WireField& field) {
-    switch (field.id) {
+  visit_fields(bytes, [&](const ProtoField& field) {
+    switch (field.tag) {
       case timestamp_field:
         packet.timestamp = field.number;
         break;
       case sequence_field:
-        packet.sequence = field.int32();
+        packet.sequence = int32_of(field);
         break;
       case interned_field:
         packet.interned = field.bytes;
@@ -137,17 +137,17 @@ Packet Packet::parse(std::string_view bytes) {
         packet.follows_loss = field.number != 0;
         break;
       case clock_field:
-        packet.clock = field.int32();
+        packet.clock = int32_of(field);
         break;
       case defaults_field:
         packet.defaults = field.bytes;
         break;
       case machine_field:
-        packet.machine = field.int32();
+        packet.machine = int32_of(field);
         break;
       default:
-        if (field.is_bytes) {
-          packet.kind = PacketKind{field.id};
+        if (field.has_bytes()) {
+          packet.kind = PacketKind{field.tag};
           packet.data = field.bytes;
         }
     }
@@ -179,7 +179,7 @@ bool begins_with_packets(std::string_view head, bool is_whole) {
         return head.empty() ? is_whole : head.starts_with('\n');
       }
     }
-  } catch (const protozero::exception&) {
+  } catch (const Damage&) {
     return false;
   }
   return false;

@@ -25,7 +25,7 @@ constexpr std::string_view marker =
 std::optional<std::uint64_t> take_header(std::string_view& bytes) {
   try {
     return take(bytes, "\n") ? std::optional(take_varint(bytes)) : std::nullopt;
-  } catch (const protozero::exception&) {
+  } catch (const Damage&) {
     return std::nullopt;
   }
 }
@@ -123,13 +123,17 @@ void PacketStream::unpack(const Packet& packet) {
 
 std::optional<Packet> PacketStream::next() {
   while (true) {
+    // How many packets damage would cost, or 0 for an unknown number.
+    std::uint64_t at_stake = 0;
     try {
       const bool is_in_batch = !batch_.empty();
       const std::optional<std::string_view> bytes = is_in_batch ? next_of_batch() : next_of_file();
       if (!bytes) {
         return std::nullopt;
       }
+      at_stake = 1;
       const Packet packet = Packet::parse(*bytes);
+      at_stake = 0;
       if (packet.kind != PacketKind::deflated_packets && packet.kind != PacketKind::zstd_packets) {
         return packet;
       }
@@ -138,9 +142,7 @@ std::optional<Packet> PacketStream::next() {
       }
       unpack(packet);
     } catch (const Damage& damage) {
-      lose(Loss::records_damaged, damage.what(), 0);
-    } catch (const protozero::exception&) {
-      lose(Loss::records_damaged, not_protobuf, 1);
+      lose(Loss::records_damaged, damage.what(), at_stake);
     }
   }
 }

@@ -44,8 +44,6 @@ class Pass {
       }
     } catch (const Damage& damage) {
       skip(*packet, damage.what());
-    } catch (const protozero::exception&) {
-      skip(*packet, not_protobuf);
     }
     return packet.has_value();
   }

@@ -229,7 +229,7 @@ class PerfettoReader final : public Reader, public EventDecoder {
                                            "so their events may be out of order"));
     }
     if (track_events_.has_lacked_names()) {
-      contents.notice(report_, Notice::gap("names-missing",
+      contents.notice(report_, Notice::gap("interned-names-missing",
                                            "it lacks the interned names of some events, which are "
                                            "called <unknown>"));
     }

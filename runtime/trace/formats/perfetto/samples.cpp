@@ -66,21 +66,21 @@ PerfSample parse_sample(std::string_view bytes) {
   };
   enum : std::uint8_t { mode_kernel = 1, skip_not_in_scope = 4 };
   PerfSample sample;
-  for_each_field(bytes, [&](const WireField& field) {
-    if (field.id == cpu) {
+  visit_fields(bytes, [&](const ProtoField& field) {
+    if (field.tag == cpu) {
       sample.header.cpu = static_cast<std::uint16_t>(field.number);
-    } else if (field.id == pid || field.id == tid) {
-      (field.id == pid ? sample.header.pid : sample.header.tid) =
-          std::max(field.int32(), unknown_id);
-    } else if (field.id == callstack_iid) {
+    } else if (field.tag == pid || field.tag == tid) {
+      (field.tag == pid ? sample.header.pid : sample.header.tid) =
+          std::max(int32_of(field), unknown_id);
+    } else if (field.tag == callstack_iid) {
       sample.callstack = field.number;
-    } else if (field.id == cpu_mode) {
+    } else if (field.tag == cpu_mode) {
       sample.header.flags = field.number == mode_kernel ? in_kernel_mode : 0;
-    } else if (field.id == kernel_records_lost) {
+    } else if (field.tag == kernel_records_lost) {
       sample.lost = field.number;
-    } else if (field.id == sample_skipped_reason) {
+    } else if (field.tag == sample_skipped_reason) {
       sample.is_in_scope = field.number != skip_not_in_scope;
-    } else if (field.id == producer_event) {
+    } else if (field.tag == producer_event) {
       sample.has_stopped = true;
     }
   });
@@ -204,11 +204,11 @@ void Samples::decode_streamed(std::string_view samples, SequenceState& state, Ev
   enum : std::uint8_t { callstack_iid = 1, timestamp_delta_us = 2 };
   std::vector<std::uint64_t> callstacks;
   std::vector<Stamp> stamps;
-  for_each_field(samples, [&](const WireField& field) {
-    if (field.id == callstack_iid) {
-      for_each_number(field, [&](std::uint64_t id) { callstacks.push_back(id); });
-    } else if (field.id == timestamp_delta_us) {
-      for_each_number(field, [&](std::uint64_t gap) {
+  visit_fields(samples, [&](const ProtoField& field) {
+    if (field.tag == callstack_iid) {
+      visit_numbers(field, [&](std::uint64_t id) { callstacks.push_back(id); });
+    } else if (field.tag == timestamp_delta_us) {
+      visit_numbers(field, [&](std::uint64_t gap) {
         stamps.push_back(state.advance(static_cast<std::int64_t>(gap)));
       });
     }

@@ -41,19 +41,19 @@ void Sequence::take_defaults(std::string_view defaults) {
   enum : std::uint8_t { track_event_defaults = 11, perf_sample_defaults = 12, clock_id = 58 };
   enum : std::uint8_t { timebase = 1, track_uuid = 11 };
   const Message message(defaults);
-  state_.default_clock = message[clock_id].int32();
+  state_.default_clock = int32_of(message[clock_id]);
   state_.default_track = message.child(track_event_defaults)[track_uuid].number;
   state_.timebase = message.child(perf_sample_defaults)[timebase].bytes;
 }
 
 void Sequence::intern(std::string_view data) {
   enum : std::uint8_t { iid = 1, text = 2 };
-  for_each_field(data, [&](const WireField& field) {
-    const auto is_its = [&](Table table) { return static_cast<std::uint32_t>(table) == field.id; };
+  visit_fields(data, [&](const ProtoField& field) {
+    const auto is_its = [&](Table table) { return static_cast<std::uint32_t>(table) == field.tag; };
     const bool is_string = std::ranges::any_of(tables_of_strings, is_its);
     if (is_string || std::ranges::any_of(tables_of_messages, is_its)) {
       const Message entry(field.bytes);
-      state_.interned[{static_cast<Table>(field.id), entry[iid].number}] =
+      state_.interned[{static_cast<Table>(field.tag), entry[iid].number}] =
           is_string ? entry[text].bytes : field.bytes;
     }
   });
@@ -62,8 +62,8 @@ void Sequence::intern(std::string_view data) {
 void Sequence::take_thread(std::string_view descriptor) {
   enum : std::uint8_t { pid = 1, tid = 2, reference_timestamp_us = 6 };
   const Message thread(descriptor);
-  state_.thread = {thread[pid].int32(), thread[tid].int32()};
-  state_.reference_time = Wide{thread[reference_timestamp_us].int64()} * 1000;
+  state_.thread = {int32_of(thread[pid]), int32_of(thread[tid])};
+  state_.reference_time = Wide{int64_of(thread[reference_timestamp_us])} * 1000;
 }
 
 void Sequence::take_snapshot(std::string_view snapshot, const Clocks& clocks) {
@@ -122,7 +122,7 @@ bool Sequence::enter(const Packet& packet, const Clocks& clocks, std::uint64_t b
   if (packet.kind == PacketKind::thread_descriptor) {
     take_thread(packet.data);
   } else if (packet.kind == PacketKind::track_descriptor) {
-    Message(packet.data).for_each(thread_of_track, [&](const WireField& thread) {
+    Message(packet.data).for_each(thread_of_track, [&](const ProtoField& thread) {
       take_thread(thread.bytes);
     });
   }

@@ -12,7 +12,7 @@ namespace {
 std::string_view program_of(const Message& process, std::uint32_t command_line) {
   std::string_view first;
   process.for_each(command_line,
-                   [&](const WireField& word) { first = first.empty() ? word.bytes : first; });
+                   [&](const ProtoField& word) { first = first.empty() ? word.bytes : first; });
   if (!first.starts_with('/') && !first.starts_with('.')) {
     return first;
   }
@@ -32,9 +32,9 @@ void Tasks::name_thread(TaskId id, std::string_view name) {
 void Tasks::add_listed_process(std::string_view listed) {
   enum : std::uint8_t { pid = 1, ppid = 2, cmdline = 3 };
   const Message message(listed);
-  Process& process = processes_[message[pid].int32()];
-  if (const std::optional<WireField> parent = message.find(ppid)) {
-    process.parent = parent->int32();
+  Process& process = processes_[int32_of(message[pid])];
+  if (const std::optional<ProtoField> parent = message.find(ppid)) {
+    process.parent = int32_of(*parent);
   }
   if (const std::string_view name = program_of(message, cmdline);
       !name.empty() && !process.is_described) {
@@ -45,12 +45,12 @@ void Tasks::add_listed_process(std::string_view listed) {
 void Tasks::add_tree(std::string_view tree) {
   enum : std::uint8_t { processes = 1, threads = 2 };
   enum : std::uint8_t { tid = 1, name = 2, tgid = 3 };
-  for_each_field(tree, [&](const WireField& field) {
-    if (field.id == processes) {
+  visit_fields(tree, [&](const ProtoField& field) {
+    if (field.tag == processes) {
       add_listed_process(field.bytes);
-    } else if (field.id == threads) {
+    } else if (field.tag == threads) {
       const Message thread(field.bytes);
-      name_thread({thread[tgid].int32(), thread[tid].int32()}, thread[name].bytes);
+      name_thread({int32_of(thread[tgid]), int32_of(thread[tid])}, thread[name].bytes);
     }
   });
 }
@@ -61,17 +61,17 @@ std::int32_t Tasks::add_process(std::string_view descriptor) {
   const std::string_view own = message[name_field].bytes;
   if (const std::string_view name = own.empty() ? program_of(message, cmdline) : own;
       !name.empty()) {
-    Process& process = processes_[message[pid].int32()];
+    Process& process = processes_[int32_of(message[pid])];
     process.name = name;
     process.is_described = true;
   }
-  return message[pid].int32();
+  return int32_of(message[pid]);
 }
 
 TaskId Tasks::add_thread(std::string_view descriptor) {
   enum : std::uint8_t { pid = 1, tid = 2, name_field = 5 };
   const Message message(descriptor);
-  const TaskId id = {message[pid].int32(), message[tid].int32()};
+  const TaskId id = {int32_of(message[pid]), int32_of(message[tid])};
   name_thread(id, message[name_field].bytes);
   return id;
 }

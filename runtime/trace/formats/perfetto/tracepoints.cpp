@@ -43,15 +43,15 @@ Tracepoints::Kind* Tracepoints::keep(FtraceSchema schema) {
 void Tracepoints::describe(std::string_view descriptor) {
   enum : std::uint8_t { field_id = 1, event_descriptor = 2, group_name = 3 };
   const Message message(descriptor);
-  if (const std::uint32_t id = message[field_id].int32(); !by_id_.contains(id)) {
+  if (const std::uint32_t id = int32_of(message[field_id]); !by_id_.contains(id)) {
     Kind* kind =
         keep(FtraceSchema::described(message[group_name].bytes, message[event_descriptor].bytes));
     by_id_[id] = kind;
   }
 }
 
-Tracepoints::Kind* Tracepoints::find(const WireField& event) {
-  if (event.id == generic_id) {
+Tracepoints::Kind* Tracepoints::find(const ProtoField& event) {
+  if (event.tag == generic_id) {
     const std::string_view name = Message(event.bytes)[generic_name].bytes;
     const auto found = generic_.find(name);
     return found != generic_.end()
@@ -59,40 +59,40 @@ Tracepoints::Kind* Tracepoints::find(const WireField& event) {
                : generic_[std::string(name)] =
                      keep({std::string(kernel::group_of(name)), std::string(name)});
   }
-  if (const auto found = by_id_.find(event.id); found != by_id_.end()) [[likely]] {
+  if (const auto found = by_id_.find(event.tag); found != by_id_.end()) [[likely]] {
     return found->second;
   }
-  std::optional<FtraceSchema> schema = FtraceSchema::known(event.id);
-  return schema ? by_id_[event.id] = keep(std::move(*schema)) : nullptr;
+  std::optional<FtraceSchema> schema = FtraceSchema::known(event.tag);
+  return schema ? by_id_[event.tag] = keep(std::move(*schema)) : nullptr;
 }
 
 void Tracepoints::add_generic_value(std::string_view field) {
   enum : std::uint8_t { name = 1, str_value = 3, int_value = 4, uint_value = 5 };
   Value value = {"", Value::Type::integer};
-  for_each_field(field, [&](const WireField& part) {
-    if (part.id == name) {
+  visit_fields(field, [&](const ProtoField& part) {
+    if (part.tag == name) {
       value.name = part.bytes;
-    } else if (part.id == str_value) {
+    } else if (part.tag == str_value) {
       value.type = Value::Type::text;
       value.text = part.bytes;
-    } else if (part.id == int_value || part.id == uint_value) {
-      value.type = part.id == int_value ? Value::Type::integer : Value::Type::unsigned_integer;
-      value.number = part.int64();
+    } else if (part.tag == int_value || part.tag == uint_value) {
+      value.type = part.tag == int_value ? Value::Type::integer : Value::Type::unsigned_integer;
+      value.number = int64_of(part);
     }
   });
   values_.push_back(value);
 }
 
-void Tracepoints::add_value(const FtraceField& field, std::string_view name, const WireField& value,
-                            const SequenceState& state) {
+void Tracepoints::add_value(const FtraceField& field, std::string_view name,
+                            const ProtoField& value, const SequenceState& state) {
   using enum FtraceField::Type;
   switch (field.type) {
     case int32:
-      return values_.push_back({name, Value::Type::integer, value.int32()});
+      return values_.push_back({name, Value::Type::integer, int32_of(value)});
     case int64:
-      return values_.push_back({name, Value::Type::integer, value.int64()});
+      return values_.push_back({name, Value::Type::integer, int64_of(value)});
     case uint64:
-      return values_.push_back({name, Value::Type::unsigned_integer, value.int64()});
+      return values_.push_back({name, Value::Type::unsigned_integer, int64_of(value)});
     case device:
       return values_.push_back({name, Value::Type::integer, kernel_device(value.number)});
     case text: {
@@ -109,20 +109,20 @@ void Tracepoints::add_value(const FtraceField& field, std::string_view name, con
   }
 }
 
-std::span<const Value> Tracepoints::values_of(const Kind& kind, const WireField& event,
+std::span<const Value> Tracepoints::values_of(const Kind& kind, const ProtoField& event,
                                               const SequenceState& state) {
   values_.clear();
   const FtraceField* repeated = nullptr;
   std::size_t index = 0;
-  const auto add_element = [&](const FtraceField& field, const WireField& element) {
+  const auto add_element = [&](const FtraceField& field, const ProtoField& element) {
     index = std::exchange(repeated, &field) == &field ? index + 1 : 0;
     if (index < field.elements.size()) {
       add_value(field, field.elements[index], element, state);
     }
   };
-  for_each_field(event.bytes, [&](const WireField& value) {
-    const auto field = std::ranges::find(kind.schema.fields, value.id, &FtraceField::id);
-    if (event.id == generic_id && value.id == generic_fields) {
+  visit_fields(event.bytes, [&](const ProtoField& value) {
+    const auto field = std::ranges::find(kind.schema.fields, value.tag, &FtraceField::id);
+    if (event.tag == generic_id && value.tag == generic_fields) {
       add_generic_value(value.bytes);
     } else if (field == kind.schema.fields.end()) {
       return;
@@ -131,8 +131,7 @@ std::span<const Value> Tracepoints::values_of(const Kind& kind, const WireField&
     } else if (field->type == FtraceField::Type::text) {
       add_element(*field, value);
     } else {
-      for_each_number(value,
-                      [&](std::uint64_t number) { add_element(*field, {.number = number}); });
+      visit_numbers(value, [&](std::uint64_t number) { add_element(*field, {.number = number}); });
     }
   });
   return values_;

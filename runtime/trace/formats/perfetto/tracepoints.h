@@ -50,10 +50,10 @@ class Tracepoints {
   // From a GenericEventDescriptor.
   void describe(std::string_view descriptor);
   // For the field of an FtraceEvent that holds the event. Null if dtq does not know it.
-  Kind* find(const WireField& event);
+  Kind* find(const ProtoField& event);
 
   // They last until the next call.
-  std::span<const kernel::Value> values_of(const Kind& kind, const WireField& event,
+  std::span<const kernel::Value> values_of(const Kind& kind, const ProtoField& event,
                                            const SequenceState& state);
 
   void learn(Kind& kind, std::span<const kernel::Value> values);
@@ -66,7 +66,7 @@ class Tracepoints {
  private:
   Kind* keep(FtraceSchema schema);
   void add_generic_value(std::string_view field);
-  void add_value(const FtraceField& field, std::string_view name, const WireField& value,
+  void add_value(const FtraceField& field, std::string_view name, const ProtoField& value,
                  const SequenceState& state);
   void note_marker(std::string_view text);
 

@@ -89,9 +89,9 @@ void TrackEvents::add_flow(SpanPhase phase, std::uint64_t id) {
   flows_.push_back({phase, id, flow_ids_.back()});
 }
 
-void TrackEvents::add_flows(SpanPhase phase, const WireField& field, bool is_fixed) {
-  if (!is_fixed || !field.is_bytes) {
-    for_each_number(field, [&](std::uint64_t id) { add_flow(phase, id); });
+void TrackEvents::add_flows(SpanPhase phase, const ProtoField& field, bool is_fixed) {
+  if (!is_fixed || !field.has_bytes()) {
+    visit_numbers(field, [&](std::uint64_t id) { add_flow(phase, id); });
     return;
   }
   for (Cursor packed(field.bytes); packed.rest().size() >= sizeof(std::uint64_t);) {
@@ -104,8 +104,8 @@ TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& s
   flows_.clear();
   flow_ids_.clear();
   Members event;
-  for_each_field(bytes, [&](const WireField& field) {
-    switch (field.id) {
+  visit_fields(bytes, [&](const ProtoField& field) {
+    switch (field.tag) {
       case type_field:
         event.type = field.number;
         break;
@@ -120,7 +120,7 @@ TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& s
         add_category(field.bytes);
         break;
       case category_iids:
-        for_each_number(field, [&](std::uint64_t id) {
+        visit_numbers(field, [&](std::uint64_t id) {
           add_category(interned_name(state, Table::categories, id));
         });
         break;
@@ -128,10 +128,10 @@ TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& s
         event.track = field.number;
         break;
       case timestamp_delta_us:
-        event.stamp = state.advance(field.int64());
+        event.stamp = state.advance(int64_of(field));
         break;
       case timestamp_absolute_us:
-        event.stamp = {monotonic_clock, Wide{field.int64()} * 1000};
+        event.stamp = {monotonic_clock, Wide{int64_of(field)} * 1000};
         break;
       case counter_value:
       case double_counter_value:
@@ -139,11 +139,11 @@ TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& s
         break;
       case flow_ids:
       case flow_ids_old:
-        add_flows(SpanPhase::flow_link, field, field.id == flow_ids);
+        add_flows(SpanPhase::flow_link, field, field.tag == flow_ids);
         break;
       case terminating_flow_ids:
       case terminating_flow_ids_old:
-        add_flows(SpanPhase::flow_end, field, field.id == terminating_flow_ids);
+        add_flows(SpanPhase::flow_end, field, field.tag == terminating_flow_ids);
         break;
       case legacy_event:
         event.legacy.emplace(field.bytes);
@@ -165,15 +165,15 @@ const Tracks::Track& TrackEvents::track_of(const Members& event, const SequenceS
   if (const std::uint64_t uuid = event.track.value_or(state.default_track); uuid != 0) {
     return tracks_->find(uuid);
   }
-  const std::optional<WireField> pid =
+  const std::optional<ProtoField> pid =
       event.legacy ? event.legacy->find(pid_override) : std::nullopt;
-  const std::optional<WireField> tid =
+  const std::optional<ProtoField> tid =
       event.legacy ? event.legacy->find(tid_override) : std::nullopt;
   if (!pid && (!state.thread || (event.track && event.type != 0 && !tid))) {
     return tracks_->find(0);
   }
-  TaskId id = pid ? TaskId{pid->int32(), pid->int32()} : *state.thread;
-  id.tid = tid ? tid->int32() : id.tid;
+  TaskId id = pid ? TaskId{int32_of(*pid), int32_of(*pid)} : *state.thread;
+  id.tid = tid ? int32_of(*tid) : id.tid;
   return thread_track_ = tracks_->of_thread(id);
 }
 
@@ -187,13 +187,13 @@ void TrackEvents::set_counter(const Members& event, const Tracks::Track& track,
   step.name = track.name.empty() ? step.name : track.name;
   step.category = counter.category.empty() ? step.category : counter.category;
   step.flows = {};
-  const bool is_real = event.value->id == double_counter_value;
+  const bool is_real = event.value->tag == double_counter_value;
   if (!is_real && !counter.is_incremental) {
-    arguments_.add_value(fmt::to_string(Wide{event.value->int64()} * counter.multiplier));
+    arguments_.add_value(fmt::to_string(Wide{int64_of(*event.value)} * counter.multiplier));
     return;
   }
   double value = is_real ? std::bit_cast<double>(event.value->number)
-                         : static_cast<double>(event.value->int64());
+                         : static_cast<double>(int64_of(*event.value));
   value *= static_cast<double>(counter.multiplier);
   if (counter.is_incremental) {
     value = state.counters[event.track.value_or(state.default_track)] += value;
@@ -203,7 +203,7 @@ void TrackEvents::set_counter(const Members& event, const Tracks::Track& track,
 
 // False for a flow that has no id.
 bool TrackEvents::set_legacy(const Message& legacy, std::int32_t pid, trace_events::Step& step) {
-  if (const std::int64_t duration = legacy[duration_us].int64();
+  if (const std::int64_t duration = int64_of(legacy[duration_us]);
       step.phase == SpanPhase::complete && duration >= 0) {
     constexpr std::int64_t longest = (std::int64_t{1} << 62) / 1000;
     step.duration = duration < longest ? std::optional<Time>(duration * 1000) : std::nullopt;
@@ -215,7 +215,7 @@ bool TrackEvents::set_legacy(const Message& legacy, std::int32_t pid, trace_even
     step.flows = flows_;
   }
   for (const LegacyField field : {unscoped_id, local_id, global_id}) {
-    if (const std::optional<WireField> id = step.nest ? std::nullopt : legacy.find(field)) {
+    if (const std::optional<ProtoField> id = step.nest ? std::nullopt : legacy.find(field)) {
       set_id(id_, id->number);
       tree_ = fmt::format("{}\n{}\n{}\n{}", step.category, legacy[id_scope].bytes,
                           field == local_id ? pid : 0, id_);
@@ -231,7 +231,7 @@ std::optional<trace_events::Step> TrackEvents::read(std::string_view bytes, Sequ
   SequenceState& state = sequence.state();
   const Members event = parse(bytes, state);
   const Tracks::Track& track = track_of(event, state);
-  const std::optional<WireField> letter =
+  const std::optional<ProtoField> letter =
       event.legacy ? event.legacy->find(legacy_phase) : std::nullopt;
   const std::optional<SpanPhase> phase =
       letter ? trace_events::phase_of(static_cast<char>(letter->number))

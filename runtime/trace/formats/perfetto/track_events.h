@@ -37,7 +37,7 @@ class TrackEvents {
     std::string_view name = {};
     std::optional<std::uint64_t> track = {};
     std::optional<Stamp> stamp = {};
-    std::optional<WireField> value = {};
+    std::optional<ProtoField> value = {};
     // A LegacyEvent, for what only the JSON form has a word.
     std::optional<Message> legacy = {};
   };
@@ -45,7 +45,7 @@ class TrackEvents {
   std::string_view interned_name(const SequenceState& state, Table table, std::uint64_t id);
   void add_category(std::string_view category);
   void add_flow(SpanPhase phase, std::uint64_t id);
-  void add_flows(SpanPhase phase, const WireField& field, bool is_fixed);
+  void add_flows(SpanPhase phase, const ProtoField& field, bool is_fixed);
   Members parse(std::string_view bytes, SequenceState& state);
   const Tracks::Track& track_of(const Members& event, const SequenceState& state);
   void set_counter(const Members& event, const Tracks::Track& track, SequenceState& state,

@@ -10,9 +10,9 @@ Tracks::Counter Tracks::counter_of(std::string_view descriptor, std::string& nam
   enum : std::uint8_t { type = 1, categories = 2, unit_multiplier = 4, is_incremental = 5 };
   enum : std::uint8_t { thread_time = 1, thread_instructions = 2 };
   const Message message(descriptor);
-  const std::int64_t multiplier = message[unit_multiplier].int64();
+  const std::int64_t multiplier = int64_of(message[unit_multiplier]);
   Counter counter = {"", multiplier != 0 ? multiplier : 1, message[is_incremental].number != 0};
-  message.for_each(categories, [&](const WireField& category) {
+  message.for_each(categories, [&](const ProtoField& category) {
     counter.category.append(counter.category.empty() ? "" : ",").append(category.bytes);
   });
   if (name.empty() && message[type].number == thread_time) {
@@ -36,20 +36,20 @@ void Tracks::describe(std::string_view descriptor) {
   };
   const Message message(descriptor);
   Described& described = described_[message[uuid].number];
-  for_each_field(descriptor, [&](const WireField& field) {
-    if (field.id == name || field.id == static_name || field.id == atrace_name) {
+  visit_fields(descriptor, [&](const ProtoField& field) {
+    if (field.tag == name || field.tag == static_name || field.tag == atrace_name) {
       described.track.name = field.bytes;
-    } else if (field.id == parent_uuid) {
+    } else if (field.tag == parent_uuid) {
       described.parent = field.number;
-    } else if (field.id == process) {
+    } else if (field.tag == process) {
       described.pid = tasks_->add_process(field.bytes);
-    } else if (field.id == thread) {
+    } else if (field.tag == thread) {
       const TaskId id = tasks_->add_thread(field.bytes);
       described.pid = id.pid;
       described.tid = id.tid;
     }
   });
-  if (const std::optional<WireField> found = message.find(counter)) {
+  if (const std::optional<ProtoField> found = message.find(counter)) {
     described.track.counter = counter_of(found->bytes, described.track.name);
   }
 }
@@ -69,8 +69,8 @@ const Tracks::Described* Tracks::owner_of(const Described& described) const {
 }
 
 std::uint32_t Tracks::add_place(TaskId id, std::string_view name) {
-  contents_->tracks.push_back({id.pid, id.tid, std::string(tasks_->process_name(id.pid)),
-                               std::string(name)});
+  contents_->tracks.push_back(
+      {id.pid, id.tid, std::string(tasks_->process_name(id.pid)), std::string(name)});
   return static_cast<std::uint32_t>(contents_->tracks.size() - 1);
 }
 
