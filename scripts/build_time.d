@@ -2,15 +2,15 @@
  * build_time: the files, headers and templates that slow a C++ build.
  *
  * Reads the traces that clang writes beside each object file when it is given -ftime-trace. Give
- * them all to --each. The last table has the functions that took longest to turn into code, under
- * their mangled names; c++filt makes those readable.
+ * them all to --each, or list them with `find build -name '*.cpp.json' > list.txt`. The last table
+ * has the functions that took longest to turn into code. c++filt makes their names readable.
  *
  * TOTAL includes the headers that a header includes, or the templates that a template needs, and
  * counts one that is within itself once. SELF leaves those out, so it adds up to no more than the
  * build took. A template family is a template with any arguments.
  *
  * Example: dtq -s build_time --each traces/
- * Example: find build -name '*.cpp.json' | dtq -s build_time --each --inputs /dev/stdin top=30
+ * Example: dtq -s build_time --each --inputs list.txt top=30
  */
 
 #pragma D option quiet

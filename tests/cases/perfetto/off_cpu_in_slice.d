@@ -5,3 +5,5 @@ span:shop::return { self->slice = NULL; }
 
 sched:::off-cpu /self->slice != NULL/ { self->left = timestamp; }
 sched:::on-cpu /self->left/ { @[self->slice] = sum(timestamp - self->left); self->left = 0; }
+// stdout:
+// stdout:   order                                                         10000
