@@ -122,6 +122,7 @@ profile-97
 /has_samples && is_live()/
 {
 	count_thread();
+	@sample_weights[execname, sampled_function] = sum(1);
 	@samples[execname, sampled_function] = count();
 }
 
@@ -129,6 +130,7 @@ profile-*
 /has_samples && !is_live()/
 {
 	count_thread();
+	@sample_weights[execname, sampled_function] = sum(recorded("args->weight") ? args->weight : 1);
 	@samples[execname, sampled_function] = count();
 }
 
@@ -235,11 +237,11 @@ END
 {
 	printf("\nSamples (profile): %d\n", aggsum(@samples));
 	this->rows = 0;
-	for (this->name, this->function : @samples) {
+	for (this->name, this->function : @sample_weights) {
 		if (has_room()) {
-			this->count = aggval(@samples[this->name, this->function]);
-			row("summary_samples", "SAMPLES", this->count,
-			    "SHARE", as_percent(this->count, aggsum(@samples)), "NAME", this->name,
+			this->weight = aggval(@sample_weights[this->name, this->function]);
+			row("summary_samples", "SAMPLES", aggval(@samples[this->name, this->function]),
+			    "SHARE", as_percent(this->weight, aggsum(@sample_weights)), "NAME", this->name,
 			    "FUNCTION", this->function);
 		}
 	}

@@ -70,10 +70,12 @@ void read_to_end(Source& source, const Catalogue& catalogue) {
 
 // One of the ways in which a user can name the format.
 ReadOptions naming(std::size_t choice) {
-  constexpr std::array formats = {"perf.data",  "trace.dat",   "chrome-json", "json-lines",
-                                  "ftrace",     "perf-script", "strace",      "csv",
-                                  "access-log", "syslog",      "glog",        "cri",
-                                  "postgresql", "docker",      "logfmt",      "lines"};
+  constexpr std::array formats = {
+      "perf.data",  "trace.dat",    "chrome-json", "json-lines", "ftrace",     "perf-script",
+      "strace",     "csv",          "access-log",  "syslog",     "glog",       "cri",
+      "postgresql", "docker",       "logfmt",      "lines",      "perfetto",   "jfr",
+      "pprof",      "otlp",         "otlp-json",   "cpuprofile", "speedscope", "jaeger",
+      "zipkin",     "folded-stacks"};
   choice %= formats.size() + 2;
   if (choice < formats.size()) {
     return {.format = formats[choice], .year = 2023};
