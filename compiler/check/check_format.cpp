@@ -19,7 +19,7 @@ void require_printable(const Conversion& conversion, Type type, const Location& 
   bool is_printable = type.is_integer();
   if (is_any(letter, "sS")) {
     wanted = "a string";
-    is_printable = type.is_string();
+    is_printable = type.is_string() || (letter == 's' && type.is_real());
   } else if (conversion.is_real()) {
     wanted = "a number";
     is_printable = type.is_number();
@@ -144,8 +144,10 @@ void Checker::add_formatted(Expressions arguments, Nodes& words, Action& action)
     const Node& node =
         is_any(conversion.letter, "sS") && given.type.is_text() ? to_string(given) : decay(given);
     require_printable(conversion, node.type, given.location);
-    if (conversion.is_real()) {
-      words.push_back(&implied_real(node, double_));
+    if (conversion.is_real() || node.type.is_real()) {
+      const Node& real = implied_real(node, double_);
+      words.push_back(conversion.is_real() ? &real
+                                           : &call_subroutine("dtostr", {&real}, real.location));
       continue;
     }
     const AddressSpace space = conversion.letter == 'a' ? AddressSpace::kernel : AddressSpace::user;

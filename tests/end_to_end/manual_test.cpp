@@ -117,9 +117,9 @@ TEST_CASE("manual: the walk-through leads from many calls to flush_image") {
   const Stage stage({"io_threads"});
   // For each command, globs that lines of its output match.
   const std::vector<std::vector<std::string>> findings = {
-      {"* io-writer write * 2000", "* io-writer lseek * 2000"},
+      {"* io-writer write * 2000 *", "* io-writer lseek * 2000 *"},
       {"1000 * write 1 /*/a", "1000 * write 1 /*/b", "999 * lseek 0 1 /*/a"},
-      {"2000 (100.0%) in io-writer:", "io_threads`put_byte+*", "io_threads`flush_image+*"},
+      {"write 2000 100.0% io-writer", "io_threads`put_byte+*", "io_threads`flush_image+*"},
       {},
       {"1000 * write 1 /*/a"},
   };

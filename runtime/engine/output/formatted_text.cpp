@@ -13,6 +13,7 @@
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/base/output/visible_text.h"
+#include "runtime/base/output/real_text.h"
 
 namespace dtq {
 namespace {
@@ -107,6 +108,8 @@ void append_value(std::string& out, const FieldLayout& field, Type type, Word wo
     const AddressSpace space = letter == 'a' ? AddressSpace::kernel : AddressSpace::user;
     append_text(out, field,
                 visible(name_address(space, extend(word, type->size * 8, false)).text()));
+  } else if (letter == 's' && type.is_real()) {
+    append_text(out, field, real_text(real_of(word)));
   } else if (letter == 's' || (is_address && type.is_string())) {
     append_text(out, field, strings[word]);
   } else if (letter == 'S') {
@@ -160,7 +163,7 @@ void convert(std::string& out, OutputFile* file, const PrintFormat& format,
       const std::size_t begin = out.size();
       append_value(out, field, types[next].shown_for(words[next]), words[next], strings,
                    name_address);
-      if (file != nullptr && conversion.letter == 's') {
+      if (file != nullptr && conversion.letter == 's' && types[next].is_string()) {
         file->mark_if_literal(begin, strings[words[next]]);
       } else if (file != nullptr && begins_escape_sequence(format, conversion, words[next])) {
         file->mark_as_own(begin);

@@ -17,5 +17,5 @@
 // stdout: refused: there can be at most 10 keys
 // stdout: compiles
 // stdout: refused: with `a`, the variables take more than 8 MB
-// stdout: refused: the script has more than 100000 operations, with inlines expanded
+// stdout: refused: the script has more than 100000 operations, with inlines and functions expanded
 // stdout: refused: <stdin> is larger than a script may be (4 MB); a trace is read with -r

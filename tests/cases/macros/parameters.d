@@ -25,5 +25,5 @@ BEGIN { exit(0); }
 // stderr: <command line>:1:1: error: this should read `#pragma D parameter NAME DEFAULT "what it is for"`
 // stderr:     1 | #pragma D parameter name read
 // stderr:       | ^~~~~~~~~~~~~~~~~~~~~~~~~~~~~
-// stderr:       = the default is a number such as 10 or 4K, a time such as 5ms, or "text"
+// stderr:       = the default is a number such as 10, 4K or 0.5, a time such as 5ms, or "text"
 // status: 1

@@ -8,6 +8,6 @@ END { printa("renames %@d\n", @renames); printa("lacking %@d\n", @lacking); }
 // stdout: renames 7
 // stdout: lacking 3
 // stdout:
-// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event
-// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event
-// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event
+// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event; test `present(args->newcomm)` first
+// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event; test `present(args->newcomm)` first
+// stderr: dtq: error: event_fields.d:4:60: in event:sched::sched_process_exec: the trace does not show `args->newcomm` for this event; test `present(args->newcomm)` first
