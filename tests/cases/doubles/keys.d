@@ -14,8 +14,14 @@ BEGIN
 	printa("%s ", @);
 	exit(0);
 }
-// stderr: keys.d:13:37: error: %s takes a string, not `double`
-// stderr:    13 |  printf("\n%d %5s\n", aggval(@[1]), 0.25);
-// stderr:       |                                     ^~~~
-// stderr:       = use %g, or %.2f for two decimals
-// status: 1
+// stdout:
+// stdout:               -10                1
+// stdout:              -2.5                1
+// stdout:                 0                2
+// stdout:  0.30000000000000004                1
+// stdout:                 1                2
+// stdout:               inf                1
+// stdout:               nan                2
+// stdout: -10 -2.5 0 0.3 1 inf nan $
+// stdout: 2  0.25
+// stdout: -10 -2.5 0 0.30000000000000004 1 inf nan $

@@ -66,7 +66,8 @@ void ArgumentWriter::write(const Firing& firing) {
   const Word word = firing.word(index_);
   rows_->set(raw_, argument.has_fractions() ? std::nullopt : std::optional(word));
   const FieldType own = argument.has_fractions() ? FieldType::real : FieldType::int64;
-  if (column_type(field_) == own && !rule_.scale) {
+  // A float goes by way of its text, so that 0.1f equals 0.1.
+  if (column_type(field_) == own && !rule_.scale && argument.type != ValueType::single) {
     rows_->set(column_, word);
   } else if (column_) {
     write_field(firing, text_of_number(argument.type, word));
