@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -64,6 +65,12 @@ std::string tally(const std::vector<Change>& changes) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
+// Of a mean, which is a whole number if its samples are integers.
+bool may_be_only_fraction(const Change& change) {
+  return change.before && change.after && change.before->is_real() != change.after->is_real() &&
+         std::trunc(change.before->real()) == std::trunc(change.after->real());
+}
+
 void compare_figures(const std::string& name, const Figures& before, const Figures& after,
                      const Tolerance& tolerance, Finding& finding) {
   finding.difference = {name, after.measure, pair_up(before, after)};
@@ -77,8 +84,16 @@ void compare_figures(const std::string& name, const Figures& before, const Figur
   std::ranges::sort(changes, [](const Change& a, const Change& b) {
     return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
   });
-  finding.fail(status::failed_check,
-               fmt::format("{} differs from the baseline: {}", name_text(name), tally(changes)));
+  if (after.measure.is_mean() && std::ranges::all_of(changes, may_be_only_fraction)) {
+    finding.fail(
+        status::untrusted,
+        fmt::format("{} may be as in the baseline, but one of the two runs had only integers, "
+                    "whose {}() drops its fraction; make both with `--field-type NAME=double`",
+                    name_text(name), after.measure.function));
+  } else {
+    finding.fail(status::failed_check,
+                 fmt::format("{} differs from the baseline: {}", name_text(name), tally(changes)));
+  }
   for (const Change& change : changes) {
     finding.details.push_back(describe(finding.difference, change));
   }

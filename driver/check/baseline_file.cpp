@@ -244,7 +244,11 @@ std::string baseline_text(const StoredBaseline& baseline) {
       text += fmt::format("\n{}: {}\n", name_text(name), figures.measure.function);
     }
     for (const auto& [cell, value] : figures.values) {
-      text += fmt::format("{} = {}\n", cell_text(name, cell), value.text());
+      // A mean without a point is one of integers, which may have lost a fraction.
+      const bool needs_point = figures.measure.is_mean() && value.is_real() &&
+                               value.text().find_first_not_of("-0123456789") == std::string::npos;
+      text +=
+          fmt::format("{} = {}{}\n", cell_text(name, cell), value.text(), needs_point ? ".0" : "");
     }
   }
   return text;

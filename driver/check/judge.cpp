@@ -80,7 +80,7 @@ class Judge {
     doubt(Concern::lost_events, "events were lost", doubts(Doubt::Kind::lost_events));
     doubt(Concern::damaged_input, "the trace is damaged or incomplete",
           doubts(Doubt::Kind::damaged_input));
-    doubt(Concern::faults, "the script had run-time faults", doubts(Doubt::Kind::fault));
+    judge_faults();
     doubt(Concern::truncated_values, "values were cut short", doubts(Doubt::Kind::truncated_value));
     if (!circumstances_.other_source.empty()) {
       raise(Concern::other_source, circumstances_.other_source);
@@ -90,6 +90,19 @@ class Judge {
     judge_ending();
     if (findings_.size() == before) {
       findings_.emplace_back(Kind::trust, "the answer can be trusted");
+    }
+  }
+
+  void judge_faults() {
+    const std::vector<std::string> faults = doubts(Doubt::Kind::fault);
+    const auto is_of_missing_field = [](const std::string& text) {
+      return text.find("test `present(") != std::string::npos;
+    };
+    doubt(Concern::faults, "the script had run-time faults", faults);
+    if (std::ranges::any_of(faults, is_of_missing_field) && findings_.back().has_failed()) {
+      findings_.back().summary =
+          "the script read a field that some events lack; test for it with `present()`, or give it "
+          "a value with `--default FIELD=VALUE`";
     }
   }
 

@@ -27,10 +27,14 @@ EventOrigin ProvisionalRecording::take_in(EventOrigin origin, const StopRequest&
     return origin;
   }
   const TimeWindow window = std::exchange(origin.window, {});
+  // For the window's dates.
+  const ReadOptions dates = {.date_order = origin.read_options.date_order,
+                             .time_zone = origin.read_options.time_zone,
+                             .year = origin.read_options.year};
   // Its losses and notices are stored, and are told when it is read.
   Session session(std::move(origin), stop, [](Severity /*severity*/, std::string_view /*text*/) {});
   record_without_script(session, {}, {});
-  return {.traces = {present_path()}, .window = window};
+  return {.traces = {present_path()}, .read_options = dates, .window = window};
 }
 
 void ProvisionalRecording::keep() const {

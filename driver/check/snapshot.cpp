@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "runtime/base/output/visible_text.h"
@@ -63,6 +64,34 @@ void add_aggregation(const AggregationResult& aggregation, Snapshot& snapshot) {
       figures.values[{row.keys}] = Amount::of(row);
     }
   }
+}
+
+// The bound that a bucket of integers and its like for doubles have in common.
+Amount start_of(const Bounds& bucket, const Measure& measure) {
+  if (measure.function == "lquantize") {
+    return bucket.has_low() ? bucket.low : -std::numeric_limits<double>::infinity();
+  }
+  if (bucket.low > 0) {
+    return bucket.low;
+  }
+  return bucket.high < 0 ? bucket.high : 0;
+}
+
+// The histograms of `before`, with the bounds that `after` has for the same buckets.
+Figures with_buckets_of(const Figures& after, const Figures& before) {
+  std::map<Amount, Bounds> buckets;
+  for (const auto& [cell, count] : after.values) {
+    buckets.emplace(start_of(cell.bucket.value_or(Bounds()), after.measure),
+                    cell.bucket.value_or(Bounds()));
+  }
+  Figures result;
+  for (const auto& [cell, count] : before.values) {
+    const auto same =
+        cell.bucket ? buckets.find(start_of(*cell.bucket, after.measure)) : buckets.end();
+    Amount& total = result.values[{cell.keys, same != buckets.end() ? same->second : cell.bucket}];
+    total = total + count;
+  }
+  return result;
 }
 
 class TableReader {
@@ -187,7 +216,8 @@ std::string Change::percentage() const {
   return fmt::format("{:+.1f}%", 100 * amount().real() / std::abs(base.real()));
 }
 
-std::vector<Change> pair_up(const Figures& before, const Figures& after) {
+std::vector<Change> pair_up(const Figures& older, const Figures& after) {
+  const Figures before = after.measure.is_histogram() ? with_buckets_of(after, older) : older;
   std::vector<Change> changes;
   auto left = before.values.begin();
   auto right = after.values.begin();

@@ -42,6 +42,7 @@ struct Measure {
 
   bool is_leading_share() const { return is_among_shares && place == 0; }
   bool is_histogram() const { return function.ends_with("quantize"); }
+  bool is_mean() const { return function == "avg" || function == "stddev"; }
   // Whether a key that is absent stands for 0. That is not so of a mean, for one.
   bool counts_from_zero() const;
   // For people: "4096", or with a unit "1.20ms".
@@ -85,8 +86,9 @@ struct Change {
   std::string percentage() const;
 };
 
-// Every cell of either, in order.
-std::vector<Change> pair_up(const Figures& before, const Figures& after);
+// Every cell of either, in order. Buckets are the same if they have the same label in text, so
+// those of integers match those of doubles.
+std::vector<Change> pair_up(const Figures& older, const Figures& after);
 
 // `@calls`, `calls.TOTAL` or `"calls.ON CPU"`.
 std::string name_text(std::string_view name);

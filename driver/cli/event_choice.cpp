@@ -1,5 +1,6 @@
 #include "driver/cli/choices.h"
 #include "runtime/base/duration.h"
+#include "runtime/trace/formats/logs/dates.h"
 #include "runtime/trace/model/read_options.h"
 
 namespace dtq {
@@ -8,15 +9,27 @@ namespace {
 using std::chrono::nanoseconds;
 using Text = const std::string&;
 
-// With a leading `@`, it is a value of `timestamp`.
-nanoseconds parse_bound(std::string_view flag, std::string_view text) {
-  if (const std::optional<Time> time = parse_duration(text.substr(text.starts_with('@') ? 1 : 0))) {
-    return nanoseconds(*time);
+// With a leading `@`, it is a value of `timestamp`. The window has it as its start.
+Window parse_bound(std::string_view flag, Text text) {
+  const bool is_on_clock = text.starts_with('@');
+  if (const std::optional<Time> time = parse_duration(text.substr(is_on_clock ? 1 : 0))) {
+    return {nanoseconds(*time), {}, is_on_clock};
   }
-  throw Error(fmt::format(
-      "{} takes the time since the trace began, such as 1.5s or 200ms, or `@` and a time on the "
-      "trace's clock, not `{}`",
-      flag, text));
+  // What it means may depend on flags that are yet to come.
+  if (const std::optional<logs::Date> date =
+          logs::parse_date(text, DateOrder::unknown, "", logs::some_leap_year);
+      date && date->form != logs::Date::Form::time_of_day) {
+    return {.from_date = text};
+  }
+  throw Error(
+      fmt::format("{} takes the time since the trace began, such as 1.5s or 200ms, a date such as "
+                  "2026-03-14T23:58:00Z, or `@` and a time on the trace's clock, not `{}`",
+                  flag, text));
+}
+
+Window ending_at(const Window& bound) {
+  return {
+      .to = bound.from, .is_on_trace_clock = bound.is_on_trace_clock, .to_date = bound.from_date};
 }
 
 void set_clock_offset(EventChoice& choice, std::string_view text) {
@@ -45,11 +58,12 @@ FlagGroup EventChoice::trace_flags() {
         [this](Text value) { set_clock_offset(*this, value); }},
        {"--shared-pids", "", "an id that is in several traces is one process", sets(shares_pids)},
        {"--from", "TIME",
-        "leave out what is earlier: 1.5s or 200ms after the trace's start, or @TIME on its own "
+        "leave out what is earlier: 1.5s or 200ms after the trace's start, a date, or @TIME on its "
+        "own "
         "clock",
-        [this](Text value) { start = {parse_bound("--from", value), {}, value[0] == '@'}; }},
+        [this](Text value) { start = parse_bound("--from", value); }},
        {"--to", "TIME", "end at that time",
-        [this](Text value) { end = {{}, parse_bound("--to", value), value[0] == '@'}; }}}};
+        [this](Text value) { end = ending_at(parse_bound("--to", value)); }}}};
 }
 
 FlagGroup EventChoice::flags() {

@@ -94,6 +94,10 @@ bool Bounds::has_high() const {
 }
 
 std::string Bounds::text() const {
+  // What quantize() of doubles takes to be as good as 0.
+  if (constexpr double least = 0x1p-32; low == -least && high == least) {
+    return "0";
+  }
   if (low == high) {
     return low.text();
   }

@@ -66,15 +66,12 @@ class MarkdownWriter final : public ResultWriter {
       }
       begin_table(columns);
       table_ = &table;
+      decimals_.assign(table.columns.size(), 0);
     }
-    std::vector<std::string> cells(row.size(), "-");
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (const std::optional<Value>& cell = row[i]) {
-        cells[i] = Amount::in(*cell) ? number_text(*cell, table.columns[i], decimals_for(*cell))
-                                     : markdown_cell(*cell);
-      }
+    waiting_.push_back(row);
+    if (constexpr std::size_t most_waiting = 4096; waiting_.size() == most_waiting) {
+      write_waiting();
     }
-    write_row(cells);
   }
 
   void on_report(std::uint64_t /*time*/,
@@ -88,6 +85,7 @@ class MarkdownWriter final : public ResultWriter {
 
   // Code that is set by its indentation has no delimiter that the text could hold.
   void on_printout(const Printout& printout) override {
+    write_waiting();
     std::string text = visible(printout.text, Layout::kept);
     if (!is_quiet_ && !text.ends_with('\n')) {
       text += text.empty() ? visible(printout.firing.probe) + '\n' : "\n";
@@ -108,7 +106,15 @@ class MarkdownWriter final : public ResultWriter {
     output().flush_if_large();
   }
 
+  void on_pause() override {
+    write_waiting();
+    ResultWriter::on_pause();
+  }
+
+  void end_part() override { on_pause(); }
+
   void finish(const Result& result) override {
+    write_waiting();
     end_line();
     ResultWriter::finish(result);
   }
@@ -116,7 +122,27 @@ class MarkdownWriter final : public ResultWriter {
  private:
   void end_line() { output().text() += output().is_within_line() ? "\n" : ""; }
 
+  // As in text, all of a column's numbers have the same decimals.
+  void write_waiting() {
+    for (const TableResult::Row& row : waiting_) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        decimals_[i] = std::max(decimals_[i], decimals_for(row[i].value_or(Value())));
+      }
+    }
+    for (const TableResult::Row& row : std::exchange(waiting_, {})) {
+      std::vector<std::string> cells(row.size(), "-");
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        if (const std::optional<Value>& cell = row[i]) {
+          cells[i] = Amount::in(*cell) ? number_text(*cell, table_->columns[i], decimals_[i])
+                                       : markdown_cell(*cell);
+        }
+      }
+      write_row(cells);
+    }
+  }
+
   void begin_table(std::span<const MarkdownColumn> columns) {
+    write_waiting();
     end_line();
     output().text() += '\n' + markdown_heading(columns);
     is_in_code_ = false;
@@ -135,6 +161,10 @@ class MarkdownWriter final : public ResultWriter {
       columns.insert(columns.end(), {{"count", true}, {""}});
     }
     begin_table(columns);
+    int decimals = 0;
+    for (const AggregationResult::Row& row : aggregation.rows) {
+      decimals = std::max(decimals, decimals_for(row.number()));
+    }
     for (const AggregationResult::Row& row : aggregation.rows) {
       std::vector<std::string> cells;
       std::ranges::transform(row.keys, std::back_inserter(cells), markdown_cell);
@@ -145,8 +175,7 @@ class MarkdownWriter final : public ResultWriter {
         cells.resize(row.keys.size());
       }
       if (!aggregation.is_histogram) {
-        const Value number = row.number();
-        cells.push_back(number_text(number, {"", Form::number}, decimals_for(number)));
+        cells.push_back(number_text(row.number(), {"", Form::number}, decimals));
         write_row(cells);
       }
     }
@@ -156,6 +185,9 @@ class MarkdownWriter final : public ResultWriter {
   std::set<std::string> silent_;
   // What the last line was part of.
   const TableSpec* table_ = nullptr;
+  // Of that table: the rows that are not written yet, and each column's decimals so far.
+  std::vector<TableResult::Row> waiting_;
+  std::vector<int> decimals_;
   bool is_in_code_ = false;
   // They are written only if more code follows.
   std::size_t empty_lines_ = 0;

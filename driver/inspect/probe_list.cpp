@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -22,8 +23,8 @@ Signature as_scripts_see(const Catalogue& catalogue, ProbeId probe) {
   for (const CallParameter& argument : named_arguments_of(name.function)) {
     const bool is_string = argument.type->is_string();
     if (!is_string || catalogue[*entry].signature->has_memory) {
-      signature.fields.push_back(
-          {"args->" + std::string(argument.name), is_string ? FieldType::string : FieldType::int64});
+      signature.fields.push_back({"args->" + std::string(argument.name),
+                                  is_string ? FieldType::string : FieldType::int64});
     }
   }
   return signature;
@@ -54,13 +55,18 @@ std::string probe_list(const Catalogue& catalogue, std::span<const Enabling> ena
     const std::vector<ProbeId> matches = enabling.matches_in(catalogue);
     probes.insert(matches.begin(), matches.end());
   }
+  // The fields of dtq's own probes would only stand before those of the trace.
+  const auto is_own = [&](ProbeId probe) {
+    return catalogue[probe].signature == catalogue.own_signature();
+  };
+  const bool are_all_own = std::ranges::all_of(probes, is_own);
   constexpr const char* row = "{:>5} {:>10} {:>17} {:>33} {}\n";
   std::string out = fmt::format(row, "ID", "PROVIDER", "MODULE", "FUNCTION", "NAME");
   for (const ProbeId probe : probes) {
     const ProbeName& name = catalogue[probe].name;
     append(out, row, probe, visible(name.provider), visible(name.module), visible(name.function),
            visible(name.name));
-    if (with_fields) {
+    if (with_fields && (are_all_own || !is_own(probe))) {
       append_details(out, as_scripts_see(catalogue, probe));
     }
   }

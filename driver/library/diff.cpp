@@ -24,6 +24,7 @@ struct Remarks {
   Result result;
   std::set<std::string> shortened;
   std::size_t most_keys = 0;
+  std::set<std::string> diagnostics;
 };
 
 // The names of the aggregations that a script with tables does not show.
@@ -37,26 +38,33 @@ std::set<std::string> working_aggregations(const Program& program) {
   return names;
 }
 
-// The script on one of the traces. It is of use until the next is made.
+// The script on one of the traces.
 class Side {
  public:
-  Side(QueryState& state, const EventOrigin& origin, CompileRequest request, Remarks& remarks)
+  Side(QueryState& state, const EventOrigin& origin, Remarks& remarks)
       : name_(origin.traces[0] == "-" ? "standard input" : origin.traces[0]),
-        tell_([&state, name = name_](Severity severity, std::string_view text) {
-          state.tell(severity,
-                     severity == Severity::diagnostic ? std::string(text) : labelled(name, text));
+        tell_([&state, &remarks, name = name_](Severity severity, std::string_view text) {
+          if (severity != Severity::diagnostic) {
+            state.tell(severity, labelled(name, text));
+          } else if (remarks.diagnostics.emplace(text).second) {
+            state.tell(severity, text);
+          }
         }),
-        session_(state.open(origin, tell_)),
+        session_(origin, *state.stop, tell_),
         remarks_(remarks) {
-    request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
-      survey_ = check::survey_scripts(tree, session_.catalogue());
-    };
-    try {
-      session_.compile(std::move(request));
-    } catch (const CompileError&) {
-      tell_(Severity::note, "the script cannot be run on this trace");
-      throw;
-    }
+    session_.trace().watch(state.watcher_for(origin));
+  }
+
+  // A field that is a double in either trace is one in both.
+  void compile_with(Side& other, const CompileRequest& request) {
+    const IntegerUses own = session_.rehearse(request);
+    const IntegerUses others = other.session_.rehearse(request);
+    const std::vector<ProbeField> own_reals = real_fields(session_.catalogue());
+    add_real_fields(session_.trace().catalogue(),
+                    read_by(own.reads, real_fields(other.session_.catalogue())));
+    add_real_fields(other.session_.trace().catalogue(), read_by(others.reads, own_reals));
+    compile(request);
+    other.compile(request);
   }
 
   std::vector<WeighedStacks> stacks() {
@@ -94,6 +102,18 @@ class Side {
   }
 
  private:
+  void compile(CompileRequest request) {
+    request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
+      survey_ = check::survey_scripts(tree, session_.catalogue());
+    };
+    try {
+      session_.compile(std::move(request));
+    } catch (const CompileError&) {
+      tell_(Severity::note, "the script cannot be run on this trace");
+      throw;
+    }
+  }
+
   Result run(Listener& listener, bool wants_aggregations) {
     OutputFile output = OutputFile::nowhere();
     Result result = session_.run({output, &listener, wants_aggregations});
@@ -109,15 +129,26 @@ class Side {
 
   std::string name_;
   Messenger tell_;
-  Session& session_;
+  Session session_;
   Remarks& remarks_;
   check::Survey survey_;
 };
 
+template <typename Answer>
+std::pair<Answer, Answer> run_on_both(QueryState& state, const EventOrigin& other,
+                                      const CompileRequest& request, Remarks& remarks,
+                                      Answer (Side::*run)()) {
+  auto older = std::make_unique<Side>(state, state.origin, remarks);
+  Side newer(state, other, remarks);
+  older->compile_with(newer, request);
+  Answer before = std::invoke(run, *older);
+  older.reset();
+  return {std::move(before), std::invoke(run, newer)};
+}
+
 std::string compare_stacks(QueryState& state, const EventOrigin& other, Remarks& remarks) {
   const CompileRequest request = state.request();
-  std::vector<WeighedStacks> before = Side(state, state.origin, request, remarks).stacks();
-  std::vector<WeighedStacks> after = Side(state, other, request, remarks).stacks();
+  auto [before, after] = run_on_both(state, other, request, remarks, &Side::stacks);
   return flame::difference_svg(std::move(before), std::move(after), state.reporting.on_message);
 }
 
@@ -125,8 +156,9 @@ std::string compare_figures(QueryState& state, const EventOrigin& other, bool on
                             Remarks& remarks) {
   CompileRequest request = state.request();
   add_presets(request, "dtq diff");
-  const check::Snapshot before = Side(state, state.origin, request, remarks).snapshot();
-  const check::Snapshot after = Side(state, other, request, remarks).snapshot();
+  check::Snapshot before;
+  check::Snapshot after;
+  std::tie(before, after) = run_on_both(state, other, request, remarks, &Side::snapshot);
   if (std::ranges::none_of(before, [&](const auto& one) { return after.contains(one.first); })) {
     throw Error("the script has no aggregation or table to compare");
   }

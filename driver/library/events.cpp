@@ -56,6 +56,8 @@ Events Events::within(const Window& window) const {
   auto& [from, to] = changed.events.window;
   from = window.from ? bound(*window.from) : from;
   to = window.to ? bound(*window.to) : to;
+  from = window.from_date.empty() ? from : TimeBound{0, true, window.from_date};
+  to = window.to_date.empty() ? to : TimeBound{0, true, window.to_date};
   return Events(std::move(changed));
 }
 

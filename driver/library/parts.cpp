@@ -55,6 +55,7 @@ Result finish(QueryState& state, const parts::PartialState& all, const CompileRe
       output.tell(Severity::failure, "an assertion has failed; `dtq merge` will show how");
     }
   }
+  output.finish();
   state.status = status_of(result);
   if (!all.left_out.empty()) {
     output.tell(Severity::error,
@@ -65,9 +66,11 @@ Result finish(QueryState& state, const parts::PartialState& all, const CompileRe
   return result;
 }
 
-void add_partial(const QueryState& state, const std::string& path, parts::PartialState& all) {
+void add_partial(const QueryState& state, const std::string& path,
+                 const std::vector<std::string>& options, parts::PartialState& all) {
   try {
     const std::unique_ptr<parts::PartialState> part = parts::read_partial(path);
+    parts::restore_integer_uses(*part, options);
     all.merge(*part);
     for (const Doubt& doubt : part->doubts) {
       state.tell(Severity::warning, fmt::format("{}: {}", path, doubt.text));
@@ -128,10 +131,10 @@ Result Query::merge(const Scripts& scripts, const std::string& partial) {
   OutputFile file = open_output(state, partial);
   parts::JoinedOutput output(file, state.reporting.format, state.reporting.on_message);
   parts::PartialState all;
-  for (const std::string& path : paths) {
-    add_partial(state, path, all);
-  }
   const CompileRequest given = state.request();
+  for (const std::string& path : paths) {
+    add_partial(state, path, given.options, all);
+  }
   if (!given.scripts.empty() && !all.inputs.empty() &&
       !parts::has_same_scripts(given, all.request)) {
     throw Error("the parts were made by another script; they hold it, so none need be given");

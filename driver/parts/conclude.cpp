@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -20,6 +22,29 @@ std::vector<Doubt> doubts_of(const PartialState& state) {
   return doubts;
 }
 
+// `all` and the catalogue are those of a script that is compiled for every input at once.
+std::optional<Doubt> doubt_of_quotients(const IntegerUses& some, const NumberUses& all,
+                                        const Catalogue& catalogue) {
+  std::set<std::string> flags;
+  for (const auto& [probe, path] : read_by(some.reads, real_fields(catalogue))) {
+    flags.insert(fmt::format("--field-type {}=double", path.substr(path.find('>') + 1)));
+  }
+  const auto is_real = [&](const std::string& one) { return all.real_divisions.contains(one); };
+  if (flags.empty() || std::ranges::none_of(some.divisions, is_real)) {
+    return std::nullopt;
+  }
+  return Doubt{Doubt::Kind::damaged_input,
+               fmt::format("a field has fractions in only some inputs, so the others have divided "
+                           "it as an integer; read them all again with `{}`",
+                           fmt::join(flags, " ")),
+               true};
+}
+
+// The path only gives `inputname` a value for the clauses that will not fire.
+EventOrigin origin_of(const PartialState& state) {
+  return {.traces = {""}, .open_source = std::bind_front(&SeenProbes::open, &state.probes)};
+}
+
 bool reaches_outside(std::string_view option) {
   constexpr auto names =
       std::to_array<std::string_view>({"cpp", "cpppath", "incdir", "libdir", "destructive"});
@@ -31,12 +56,14 @@ bool reaches_outside(std::string_view option) {
 Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& output,
                 bool wants_aggregations) {
   const StopRequest never;
-  // The path only gives `inputname` a value for the clauses that will not fire.
-  Session session(
-      {.traces = {""}, .open_source = std::bind_front(&SeenProbes::open, &state.probes)}, never,
-      std::bind_front(&JoinedOutput::tell, &output));
+  Session session(origin_of(state), never, std::bind_front(&JoinedOutput::tell, &output));
   script.options.insert(script.options.end(), {"jobs=1", "zdefs"});
-  compile_for_parts(session, std::move(script));
+  const NumberUses uses = compile_for_parts(session, std::move(script));
+  std::vector<Doubt> doubts = doubts_of(state);
+  if (const auto doubt = doubt_of_quotients(state.integer_uses, uses, session.catalogue())) {
+    output.tell(Severity::warning, doubt->text);
+    doubts.push_back(*doubt);
+  }
 
   const auto give = [&](Machine& machine) {
     state.aggregations.give_to(machine, session.program());
@@ -49,12 +76,21 @@ Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& 
                            {.output = file,
                             .wants_aggregations = wants_aggregations,
                             .part = {RunPart::Stage::end, give},
-                            .doubts = doubts_of(state)});
+                            .doubts = doubts});
   });
   if (result.exit_status.value_or(0) == 0 && state.exit_status) {
     result.exit_status = state.exit_status;
   }
   return result;
+}
+
+void restore_integer_uses(PartialState& state, const std::vector<std::string>& options) {
+  if (std::exchange(state.lacks_integer_uses, false)) {
+    const StopRequest never;
+    Session session(origin_of(state), never,
+                    [](Severity /*severity*/, std::string_view /*text*/) {});
+    state.integer_uses = session.rehearse(stored_script(state, options), true);
+  }
 }
 
 CompileRequest stored_script(const PartialState& state, const std::vector<std::string>& options) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
 
 #include "driver/formats/result_writer.h"
 #include "driver/parts/parts.h"
@@ -101,6 +102,41 @@ std::size_t jobs_for(const CompileRequest& script) {
   return options.allow_destructive ? 1 : job_count(options.jobs);
 }
 
+// Opens each input that can be read again. One that cannot be used is told of in its turn.
+std::vector<ProbeField> survey_real_fields(const GatherRequest& request, std::size_t jobs,
+                                           const StopRequest& stop) {
+  std::set<std::string> known;
+  std::vector<ProbeField> all;
+  std::mutex mutex;
+  const auto survey = [&](EventOrigin& origin, std::size_t /*worker*/) {
+    if (!origin.is_stored() || stop.is_raised()) {
+      return;
+    }
+    try {
+      Session session(origin, stop, [](Severity /*severity*/, std::string_view /*text*/) {});
+      session.rehearse(request.script, true);
+      const std::scoped_lock lock(mutex);
+      std::ranges::copy_if(real_fields(session.catalogue()), std::back_inserter(all),
+                           [&](const ProbeField& field) {
+                             return known.insert(field.first.text() + ' ' + field.second).second;
+                           });
+    } catch (const Error&) {
+      return;
+    }
+  };
+  EventOrigin one = request.origin;
+  const std::vector<std::string> inputs = std::exchange(one.traces, {});
+  OrderedWork<EventOrigin> work(jobs, survey, 2);
+  for (std::size_t next = 0; next < inputs.size() || !work.empty(); work.pop()) {
+    for (; work.has_room() && next < inputs.size(); work.submit()) {
+      one.traces = {inputs[next++]};
+      work.vacant() = one;
+    }
+    work.front();
+  }
+  return all;
+}
+
 bool is_ctf_trace(const fs::path& folder) {
   std::error_code ignored;
   return fs::is_regular_file(folder / "metadata", ignored);
@@ -111,9 +147,17 @@ bool is_ctf_trace(const fs::path& folder) {
 std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const StopRequest& stop,
                                          OutputFile& output, const Messenger& messenger) {
   Session session(request.origin, stop, messenger);
-  compile_for_parts(session, request.script);
-
+  if (request.real_fields) {
+    if (const IntegerUses uses = session.rehearse(request.script, true);
+        uses.may_lose_fractions()) {
+      add_real_fields(session.trace().catalogue(), read_by(uses.reads, request.real_fields()));
+    }
+  }
   auto state = std::make_unique<PartialState>();
+  if (NumberUses uses = compile_for_parts(session, request.script);
+      uses.integers.may_lose_fractions()) {
+    state->integer_uses = std::move(uses.integers);
+  }
   const auto take = [&](Machine& machine) {
     state->aggregations.take_from(machine, session.program());
   };
@@ -136,6 +180,16 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
   const std::size_t all_jobs = jobs_for(request.script);
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
   each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
+
+  // Few scripts need the survey, so it waits for the first input that does.
+  std::once_flag is_surveyed;
+  std::vector<ProbeField> reals;
+  if (inputs.size() > 1) {
+    each.real_fields = [&] {
+      std::call_once(is_surveyed, [&] { reals = survey_real_fields(request, jobs, stop); });
+      return reals;
+    };
+  }
 
   auto all = std::make_unique<PartialState>();
   OrderedWork<Job> work(

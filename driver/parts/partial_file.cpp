@@ -30,6 +30,7 @@ std::string content_of(const PartialState& state) {
   for (const Assertion& assertion : state.assertions) {
     put(out, assertion.name);
   }
+  put(out, state.integer_uses);
   return out;
 }
 
@@ -51,6 +52,10 @@ std::unique_ptr<PartialState> state_of(std::string_view content, std::uint32_t v
   take(in, state->inputs, state->left_out, state->has_events, status);
   for (std::size_t i = 0; version > 1 && i < state->assertions.size(); ++i) {
     take(in, state->assertions[i].name);
+  }
+  state->lacks_integer_uses = version == 1;
+  if (version > 1) {
+    take(in, state->integer_uses);
   }
   state->exit_status = status != 0 ? std::optional(status) : std::nullopt;
   return state;

@@ -58,6 +58,7 @@ void PartialState::merge(const PartialState& other) {
     request = other.request;
   }
   probes.merge(other.probes);
+  integer_uses.merge(other.integer_uses);
   merge_assertions(assertions, other.assertions);
   doubts.insert(doubts.end(), other.doubts.begin(), other.doubts.end());
   inputs.insert(inputs.end(), other.inputs.begin(), other.inputs.end());

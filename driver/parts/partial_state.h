@@ -9,6 +9,7 @@
 #include "compiler/compile.h"
 #include "driver/parts/gathered.h"
 #include "driver/parts/seen_probes.h"
+#include "driver/session/number_types.h"
 
 namespace dtq::parts {
 
@@ -19,6 +20,10 @@ struct PartialState {
   CompileRequest request;
   SeenProbes probes;
   GatheredAggregations aggregations;
+  // Of the inputs whose share would differ if a field of theirs were a double.
+  IntegerUses integer_uses;
+  // A file of version 1 does not hold them; see restore_integer_uses().
+  bool lacks_integer_uses = false;
   std::vector<Assertion> assertions;
   std::vector<Doubt> doubts;
   // The paths of those that were read. One that has no path is "".

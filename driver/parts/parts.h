@@ -12,6 +12,8 @@ struct GatherRequest {
   CompileRequest script;
   EventOrigin origin;
   ResultFormat format = ResultFormat::text;
+  // If set, it gives the fields that are doubles in any of the run's inputs.
+  std::function<std::vector<ProbeField>()> real_fields = {};
 };
 
 using Reporter = std::function<void(const Transcript&)>;
@@ -40,6 +42,8 @@ std::vector<std::string> expand_folders(const std::vector<std::string>& paths);
 Result conclude(const PartialState& state, CompileRequest script, JoinedOutput& output,
                 bool wants_aggregations);
 
+// Works them out from the state's script and probes, if its file lacks them.
+void restore_integer_uses(PartialState& state, const std::vector<std::string>& options);
 // The script of a state that was read from a file, which must not be able to run commands or to
 // read other files unless the user's `options` allow that.
 CompileRequest stored_script(const PartialState& state, const std::vector<std::string>& options);

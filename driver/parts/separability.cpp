@@ -209,9 +209,14 @@ class Examiner {
 
 }  // namespace
 
-void compile_for_parts(Session& session, CompileRequest script) {
-  script.review = [](const tree::Script& tree, CapturePlan& /*plan*/) { Examiner(tree).examine(); };
+NumberUses compile_for_parts(Session& session, CompileRequest script) {
+  NumberUses uses;
+  script.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
+    Examiner(tree).examine();
+    uses = find_number_uses(tree);
+  };
   session.compile(std::move(script), true);
+  return uses;
 }
 
 }  // namespace dtq::parts

@@ -11,6 +11,6 @@ class Inseparable : public CompileError {
 
 // Only aggregations get from the inputs to END. Throws Inseparable, with the place and the reason,
 // if the script needs more than that, or if it uses an aggregation while that is still a part.
-void compile_for_parts(Session& session, CompileRequest script);
+NumberUses compile_for_parts(Session& session, CompileRequest script);
 
 }  // namespace dtq::parts

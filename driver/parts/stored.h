@@ -32,10 +32,12 @@ auto fields_of(Struct& it) {
     return std::tie(it.probe, it.time, it.pid, it.tid, it.execname);
   } else if constexpr (std::same_as<Type, Doubt>) {
     return std::tie(it.kind, it.text, it.is_limit);
+  } else if constexpr (std::same_as<Type, ProbeName>) {
+    return std::tie(it.provider, it.module, it.function, it.name);
   } else if constexpr (std::same_as<Type, Stack>) {
     return std::tie(it.frames);
   } else {
-    auto& [first, second] = it;  // a pair, an operand or a transcript
+    auto& [first, second] = it;  // such as a pair or a transcript
     return std::tie(first, second);
   }
 }

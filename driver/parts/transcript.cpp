@@ -2,19 +2,32 @@
 
 namespace dtq::parts {
 
-std::string_view JoinedOutput::without_repeated_header(std::string_view output) {
-  if (output.empty() || (format_ != ResultFormat::json && format_ != ResultFormat::csv)) {
-    return output;
+// The header, and a table's description, hold until another of their kind.
+bool JoinedOutput::is_repeated(std::string_view json_line) {
+  if (!json_line.starts_with(R"({"type":"header")") &&
+      !json_line.starts_with(R"({"type":"table")")) {
+    return false;
   }
-  const std::string_view header = output.substr(0, output.find('\n') + 1);
-  const bool is_repeated = header == header_;
-  header_ = header;
-  return output.substr(is_repeated ? header.size() : 0);
+  const std::string subject(json_line.substr(0, json_line.find(R"(,"columns":)")));
+  return std::exchange(descriptions_[subject], json_line) == json_line;
+}
+
+void JoinedOutput::add_text(std::string_view text) {
+  if (format_ == ResultFormat::csv) {
+    csv_.add(text);
+    return;
+  }
+  while (format_ == ResultFormat::json && text.find('\n') != std::string_view::npos) {
+    const std::string_view line = text.substr(0, text.find('\n') + 1);
+    text.remove_prefix(line.size());
+    output_.text() += is_repeated(line) ? "" : line;
+  }
+  output_.text() += text;
+  output_.flush();
 }
 
 void JoinedOutput::add(const Transcript& transcript) {
-  output_.text() += without_repeated_header(transcript.output);
-  output_.flush();
+  add_text(transcript.output);
   for (const auto& [severity, text] : transcript.messages) {
     tell(severity, text);
   }
@@ -25,12 +38,14 @@ void JoinedOutput::add_run(const std::function<void(OutputFile&)>& write) {
     write(output_);
     return;
   }
-  bool is_first = true;
-  OutputFile relay([&](std::string_view text) {
-    output_.text() += std::exchange(is_first, false) ? without_repeated_header(text) : text;
-    output_.flush();
-  });
+  std::string whole;
+  OutputFile relay([&](std::string_view text) { whole += text; });
   write(relay);
+  add_text(whole);
+}
+
+void JoinedOutput::finish() {
+  csv_.write(output_);
 }
 
 void JoinedOutput::tell(Severity severity, std::string_view text) {

@@ -4,11 +4,13 @@
 #include <dtq/dtq.h>
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "driver/parts/joined_csv.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/engine/incidents.h"
 
@@ -28,18 +30,22 @@ class JoinedOutput {
   void add(const Transcript& transcript);
   // Runs `write` with a file for one more run's output.
   void add_run(const std::function<void(OutputFile&)>& write);
+  // After the last run.
+  void finish();
   // The compiler says the same of every input, and is heard once.
   void tell(Severity severity, std::string_view text);
 
   ResultFormat format() const { return format_; }
 
  private:
-  std::string_view without_repeated_header(std::string_view output);
+  bool is_repeated(std::string_view json_line);
+  void add_text(std::string_view text);
 
   OutputFile& output_;
   ResultFormat format_;
   Messenger messenger_;
-  std::string header_;
+  JoinedCsv csv_;
+  std::map<std::string, std::string> descriptions_;
   std::set<std::string, std::less<>> diagnostics_;
 };
 

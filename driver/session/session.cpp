@@ -19,7 +19,7 @@ namespace dtq {
 Session::Session(EventOrigin origin, const StopRequest& stop, Messenger messenger)
     : trace_(std::move(origin), stop, std::move(messenger)) {}
 
-void Session::compile(CompileRequest request, bool is_in_parts) {
+Program Session::translate(CompileRequest request, bool is_in_parts, Warnings& warnings) {
   request.bundled_libraries.push_back(
       {"<parts.d>",
        fmt::format("/*\n * Provides: in_parts\n */\ninline int in_parts = {:d};", is_in_parts)});
@@ -27,7 +27,6 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
     request.bundled_libraries.push_back(
         {fmt::format("<{}.d>", library.name), std::string(library.text)});
   }
-  std::ranges::transform(request.scripts, std::back_inserter(script_names_), &ScriptText::name);
   Source& source = trace_.source();
   const auto advice = [&](std::string_view missing) { return source.advice(missing); };
   const Environment environment = {trace_.catalogue(), source.info(), advice,      builtins(),
@@ -36,7 +35,26 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
   if (request.scripts.empty()) {
     trace_.discover_all(request.options);
   }
+  return dtq::compile(request, environment, warnings);
+}
 
+IntegerUses Session::rehearse(CompileRequest request, bool is_in_parts) {
+  IntegerUses uses;
+  request.skips_code = true;
+  request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
+    uses = find_number_uses(tree).integers;
+  };
+  try {
+    Warnings unheard;
+    translate(std::move(request), is_in_parts, unheard);
+  } catch (const Error&) {
+    return {integer_fields(catalogue()), {""}};
+  }
+  return uses;
+}
+
+void Session::compile(CompileRequest request, bool is_in_parts) {
+  std::ranges::transform(request.scripts, std::back_inserter(script_names_), &ScriptText::name);
   Warnings warnings;
   const auto tell_warnings = [&] {
     for (const std::string& message : warnings.messages()) {
@@ -44,7 +62,7 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
     }
   };
   try {
-    program_ = dtq::compile(request, environment, warnings);
+    program_ = translate(std::move(request), is_in_parts, warnings);
   } catch (const Error&) {
     trace_.tell_losses();  // damage may be why a probe is missing
     tell_warnings();
@@ -52,7 +70,9 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
   }
   tell_warnings();
   if (!program_.options.ignored.empty()) {
-    trace_.messenger()(Severity::warning, describe_ignored(program_.options.ignored));
+    // It is about the script, whatever the input, but has no place in it.
+    trace_.messenger()(Severity::diagnostic,
+                       "dtq: warning: " + describe_ignored(program_.options.ignored));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/compile.h"
+#include "driver/session/number_types.h"
 #include "driver/session/trace.h"
 #include "runtime/base/output/output_file.h"
 #include "runtime/engine/listener.h"
@@ -36,6 +37,10 @@ class Session {
   // sees the flag as `in_parts`.
   void compile(CompileRequest request, bool is_in_parts = false);
 
+  // Checks the script in silence, which settles the types of the fields that it reads. A script
+  // that does not compile is taken to read and divide every integer.
+  IntegerUses rehearse(CompileRequest request, bool is_in_parts = false);
+
   // Runs the program once. Each failure and doubt has also gone to the messenger.
   Result run(const RunRequest& request);
 
@@ -50,6 +55,7 @@ class Session {
   std::vector<Enabling> own_enablings() const;
 
  private:
+  Program translate(CompileRequest request, bool is_in_parts, Warnings& warnings);
   std::optional<std::string> input_name() const;
   bool needs_only_clock() const;
   // Says whether the script got any event.

@@ -101,6 +101,10 @@ TEST_CASE("library: events have a window, flags for reading, and offsets") {
   CHECK(printed(log.within({.from = 10ms}), show) == "2 3 \n");
   CHECK(printed(log.within({.from = 10ms, .to = 30ms, .is_on_trace_clock = true}), show) ==
         "1 2 \n");
+  const Events dated = Events::files({folder.write("dated", "ts,n\n1773532620,1\n1773532680,2\n")});
+  CHECK(printed(dated.within({.from_date = "2026-03-14T23:58:00Z"}), show) == "2 \n");
+  CHECK(printed(dated.within({.to_date = "2026-03-15 00:58"}).with("time-zone", "Europe/Paris"),
+                show) == "1 \n");
   const Events twice = Events::files({path, path}).with("time-unit", "ms");
   CHECK(printed(twice.with_clock_offset(1, 15ms), show) == "1 2 1 3 2 3 \n");
   CHECK(printed(twice.with_shared_pids(), R"(event::: { printf("%d", pid); })") == "777777\n");

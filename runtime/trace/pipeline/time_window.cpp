@@ -9,6 +9,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/output/time_text.h"
+#include "runtime/trace/formats/logs/dates.h"
 
 namespace dtq {
 namespace {
@@ -19,11 +20,46 @@ Time resolve(const TimeBound& bound, Time origin) {
   return bound.is_absolute ? bound.time : origin + std::min(bound.time, never - origin);
 }
 
+[[noreturn]] void refuse(const Source& source, std::string_view need, std::string_view missing) {
+  const std::string advice = source.advice(missing);
+  throw Error(fmt::format("{}, which this {} does not hold{}{}", need, source.info().format,
+                          advice.empty() ? "" : "; ", advice));
+}
+
+std::int64_t read_date(const std::string& text, const ReadOptions& options) {
+  const std::optional<logs::Date> date =
+      logs::parse_date(text, options.date_order, options.time_zone, options.year.value_or(0));
+  if (date && date->form == logs::Date::Form::whole) {
+    return date->nanoseconds;
+  }
+  std::string_view fix = "write it as in 2026-03-14T23:58:00Z";
+  if (date && date->form == logs::Date::Form::needs_order) {
+    fix = "give `--date-order dmy` or `--date-order mdy`";
+  } else if (date && date->form == logs::Date::Form::needs_zone) {
+    fix = "give its zone with --time-zone, or as an offset such as +01:00";
+  }
+  throw Error(fmt::format("dtq cannot tell which time `{}` is; {}", text, fix));
+}
+
+// Puts a date on the trace's own clock.
+void resolve_date(std::optional<TimeBound>& bound, const Source& source,
+                  const ReadOptions& options) {
+  if (!bound || bound->date.empty()) {
+    return;
+  }
+  const std::int64_t date = read_date(bound->date, options);
+  const std::optional<std::int64_t> offset = source.info().wall_clock_offset;
+  if (!offset) {
+    refuse(source, "a date in --from or --to needs the events' dates", "walltimestamp");
+  }
+  bound->time = date > *offset ? static_cast<Time>(date) - static_cast<Time>(*offset) : 0;
+  bound->is_absolute = true;
+}
+
 class WindowedSource final : public Source {
  public:
-  WindowedSource(std::unique_ptr<Source> source, const TimeWindow& window,
-                 const SourceContext& context)
-      : source_(std::move(source)), window_(window), context_(context) {}
+  WindowedSource(std::unique_ptr<Source> source, TimeWindow window, const SourceContext& context)
+      : source_(std::move(source)), window_(std::move(window)), context_(context) {}
 
   const TraceInfo& info() const override { return source_->info(); }
   std::string advice(std::string_view missing) const override { return source_->advice(missing); }
@@ -120,11 +156,17 @@ std::unique_ptr<Source> limit_to_window(std::unique_ptr<Source> source, const Ti
     return source;
   }
   if (!source->info().has_timestamps) {
-    const std::string advice = source->advice("timestamp");
-    throw Error(fmt::format("--from and --to need timestamps, which this {} does not hold{}{}",
-                            source->info().format, advice.empty() ? "" : "; ", advice));
+    refuse(*source, "--from and --to need timestamps", "timestamp");
   }
-  return std::make_unique<WindowedSource>(std::move(source), window, context);
+  const ReadOptions options = or_defaults(context.read_options);
+  auto [from, to] = window;
+  resolve_date(from, *source, options);
+  resolve_date(to, *source, options);
+  if (from && to && !from->date.empty() && !to->date.empty() &&
+      read_date(to->date, options) <= read_date(from->date, options)) {
+    throw Error("--to must be later than --from");
+  }
+  return std::make_unique<WindowedSource>(std::move(source), TimeWindow{from, to}, context);
 }
 
 }  // namespace dtq

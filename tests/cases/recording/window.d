@@ -43,6 +43,6 @@ syscall:::entry
 // stderr: dtq: the time window is empty: the trace ends after 3.000100000 s, at @1700000003.000100000
 // stderr: dtq: error: --to must be later than --from
 // stderr: dtq: `dtq --help` lists the flags
-// stderr: dtq: error: --from takes the time since the trace began, such as 1.5s or 200ms, or `@` and a time on the trace's clock, not `1.5ns`
+// stderr: dtq: error: --from takes the time since the trace began, such as 1.5s or 200ms, a date such as 2026-03-14T23:58:00Z, or `@` and a time on the trace's clock, not `1.5ns`
 // stderr: dtq: `dtq --help` lists the flags
 // status: 2

@@ -86,6 +86,10 @@ struct Window {
   std::optional<std::chrono::nanoseconds> to = {};
   // Whether those are values of `timestamp`, and not times since the first event.
   bool is_on_trace_clock = false;
+  // In place of `from` or `to`, a date such as "2026-03-14T23:58:00Z". It is read as a log's dates
+  // are, so with("time-zone", ...) applies.
+  std::string from_date = {};
+  std::string to_date = {};
 };
 
 // Where a query's events come from.
