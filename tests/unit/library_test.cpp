@@ -101,7 +101,8 @@ TEST_CASE("library: events have a window, flags for reading, and offsets") {
   CHECK(printed(log.within({.from = 10ms}), show) == "2 3 \n");
   CHECK(printed(log.within({.from = 10ms, .to = 30ms, .is_on_trace_clock = true}), show) ==
         "1 2 \n");
-  const Events dated = Events::files({folder.write("dated", "ts,n\n1773532620,1\n1773532680,2\n")});
+  const Events dated =
+      Events::files({folder.write("dated", "ts,n\n2026-03-14T23:57Z,1\n2026-03-14T23:58Z,2\n")});
   CHECK(printed(dated.within({.from_date = "2026-03-14T23:58:00Z"}), show) == "2 \n");
   CHECK(printed(dated.within({.to_date = "2026-03-15 00:58"}).with("time-zone", "Europe/Paris"),
                 show) == "1 \n");
