@@ -44,7 +44,8 @@ void change_option(Machine& machine, const Action& /*action*/, Arguments argumen
     throw Fault{FaultKind::illegal_operation, 0, error.what()};
   }
   if (ignored.size() > ignored_before) {
-    machine.tell(Severity::warning, describe_ignored(std::span(ignored).last(1)));
+    machine.tell(Severity::diagnostic,
+                 "dtq: warning: " + describe_ignored(std::span(ignored).last(1)));
   }
 }
 
