@@ -66,6 +66,23 @@ TraceInfo common_info(const std::vector<MergeInput>& inputs) {
   return info;
 }
 
+std::vector<Column> integer_columns(const CapturePlan& plan,
+                                    const std::vector<std::string>& names) {
+  std::vector<Column> columns;
+  for (const std::string& name : names) {
+    if (const Column column = plan.integer_column(name); column && !column.is_extra()) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+// The columns of the providers' fields that name a span or a flow, or hold 0 for none.
+std::vector<Column> serial_columns(const CapturePlan& plan) {
+  return integer_columns(plan,
+                         {"args[0]->serial", "args[0]->parent", "args[0]->root", "args[0]->span"});
+}
+
 // The columns of the providers' fields that name a process or a thread.
 std::vector<Column> id_columns(const CapturePlan& plan) {
   std::vector<std::string> names = {"ppid"};
@@ -74,13 +91,7 @@ std::vector<Column> id_columns(const CapturePlan& plan) {
       names.push_back(fmt::format("args[{}]->{}", i, member));
     }
   }
-  std::vector<Column> columns;
-  for (const std::string& name : names) {
-    if (const Column column = plan.integer_column(name); column && !column.is_extra()) {
-      columns.push_back(column);
-    }
-  }
-  return columns;
+  return integer_columns(plan, names);
 }
 
 // Keeps the processes and threads of several traces apart, as merged_source.h tells.
@@ -178,6 +189,7 @@ class MergedSource final : public Source {
   void start(ProbeFilter& filter) override {
     plan_ = &filter.plan();
     id_columns_ = id_columns(*plan_);
+    serial_columns_ = serial_columns(*plan_);
     for (const MergeInput& input : inputs_) {
       input.source->start(filter);
       const auto own = static_cast<Time>(input.source->info().wall_clock_offset.value_or(0));
@@ -272,6 +284,13 @@ class MergedSource final : public Source {
         batch.set(column, ids_.shown(trace, static_cast<std::int32_t>(id)));
       }
     }
+    // Each trace counts its spans from 1, so the traces take the merged numbers in turns.
+    for (const Column column : serial_columns_) {
+      const auto serial = static_cast<std::uint64_t>(stream.batch.values(index)[column.index()]);
+      if ((row.missing & column.mask()) == 0 && serial != 0) {
+        batch.set(column, static_cast<Word>(((serial - 1) * streams_.size()) + trace + 1));
+      }
+    }
   }
 
   void refill(Stream& stream, Batch& merged) {
@@ -312,6 +331,7 @@ class MergedSource final : public Source {
   std::vector<Stream> streams_;
   ProcessIds ids_;
   std::vector<Column> id_columns_;
+  std::vector<Column> serial_columns_;
   bool has_told_ = false;
 };
 

@@ -22,7 +22,8 @@ enum class Pids : bool { apart, shared };
 
 // Several traces as one, in time order; of events with the same time, those of the earlier trace
 // come first, so traces without timestamps follow one another. Each trace's threads keep their own
-// `self->` variables. Throws Error if the traces' clocks cannot be compared.
+// `self->` variables, and its spans and flows get serials that no other trace has. Throws Error if
+// the traces' clocks cannot be compared.
 //
 // With Pids::apart, an id stays with the first trace that shows it. In another it gains ten million
 // times that trace's place, which is past Linux's ids and leaves the old one to be read: 1234 of

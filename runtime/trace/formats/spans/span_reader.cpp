@@ -51,9 +51,11 @@ std::string_view take_counted(Cursor& cursor) {
 
 Signature signature() {
   Signature signature = span_signature();
-  signature.fields.insert(
-      signature.fields.end(),
-      {{"args[0]->trace", FieldType::string}, {"args[0]->parent"}, {"args[0]->failed"}});
+  signature.fields.insert(signature.fields.end(), {{"args[0]->trace", FieldType::string},
+                                                   {"args[0]->parent"},
+                                                   {"args[0]->root"},
+                                                   {"args[0]->depth"},
+                                                   {"args[0]->failed"}});
   return signature;
 }
 
@@ -108,7 +110,8 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     schema_.close();
     attributes_.emplace(schema_, plan, report_, contents.name);
     columns_ = {plan.integer_column("args[0]->serial"), plan.integer_column("args[0]->duration"),
-                plan.string_column("args[0]->trace"), plan.integer_column("args[0]->parent"),
+                plan.string_column("args[0]->trace"),   plan.integer_column("args[0]->parent"),
+                plan.integer_column("args[0]->root"),   plan.integer_column("args[0]->depth"),
                 plan.integer_column("args[0]->failed")};
     table_.report(contents.name, report_);
     if (orphans_ > 0 && columns_.parent) {
@@ -147,6 +150,8 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     Column duration;
     Column trace;
     Column parent;
+    Column root;
+    Column depth;
     Column failed;
   };
 
@@ -305,6 +310,8 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     add_number(columns_.serial, serial_);
     add_number(span.duration != SpanStep::endless ? columns_.duration : Column(), span.duration);
     add_number(columns_.parent, tree_.parent(serial_));
+    add_number(columns_.root, tree_.root(serial_));
+    add_number(columns_.depth, tree_.depth(serial_));
     add_number(columns_.failed, span.has_failed);
     if (columns_.trace) {
       events.add_field(columns_.trace, trace);

@@ -19,8 +19,11 @@ std::string plain(std::string_view id) {
   return lower_case(id);
 }
 
-std::uint64_t combined(std::size_t hash, std::uint64_t more) {
-  boost::hash_combine(hash, more);
+// One call would only mix their sum, and so take span 1 of trace 2 for span 2 of trace 1.
+std::uint64_t combined(std::uint64_t first, std::uint64_t second) {
+  std::size_t hash = 0;
+  boost::hash_combine(hash, first);
+  boost::hash_combine(hash, second);
   return hash;
 }
 
@@ -66,25 +69,29 @@ std::uint64_t SpanTree::link() {
     orphans += node.parent == 0 && node.parent_key != 0 ? 1 : 0;
   }
   serials_ = {};
-  set_depths();
+  set_depths_and_roots();
   return orphans;
 }
 
 // Where parents go round in a circle, the last span of it becomes a root.
-void SpanTree::set_depths() {
+void SpanTree::set_depths_and_roots() {
   constexpr std::uint32_t on_the_way = std::numeric_limits<std::uint32_t>::max();
-  std::vector<Node*> way;
+  roots_.resize(size());
+  std::vector<Serial> way;
   for (Serial first = 1; first <= size(); ++first) {
     Serial above = first;
     for (; above != 0 && depth(above) == 0; above = parent(above)) {
-      way.emplace_back(&nodes_[above - 1])->depth = on_the_way;
+      way.push_back(above);
+      nodes_[above - 1].depth = on_the_way;
     }
     if (above != 0 && depth(above) == on_the_way) {
-      above = way.back()->parent = 0;
+      above = nodes_[way.back() - 1].parent = 0;
     }
-    std::uint32_t level = above == 0 ? 0 : depth(above);
     for (; !way.empty(); way.pop_back()) {
-      way.back()->depth = ++level;
+      const Serial span = way.back();
+      nodes_[span - 1].depth = above == 0 ? 1 : depth(above) + 1;
+      roots_[span - 1] = above == 0 ? span : root(above);
+      above = span;
     }
   }
 }

@@ -26,6 +26,8 @@ class SpanTree {
   Serial parent(Serial span) const { return nodes_[span - 1].parent; }
   // 1 for a root.
   std::uint32_t depth(Serial span) const { return nodes_[span - 1].depth; }
+  // A root is its own.
+  Serial root(Serial span) const { return roots_[span - 1]; }
 
  private:
   struct Node {
@@ -40,9 +42,11 @@ class SpanTree {
 
   Serial find(std::uint64_t key) const;
   Serial find_parent(const Node& node) const;
-  void set_depths();
+  void set_depths_and_roots();
 
   std::vector<Node> nodes_;
+  // As `nodes_`, once they are linked.
+  std::vector<Serial> roots_;
   // By key, and a server that shares its key also by that and its service.
   boost::unordered_flat_map<std::uint64_t, Serial> serials_;
 };
