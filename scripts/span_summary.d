@@ -1,11 +1,13 @@
 /*
  * span_summary: the total and the self time of each kind of span.
  *
- * Reads the slices of a Chrome JSON trace, or those that programs mark in ftrace. A slice's self
- * time is what is left without the slices within it, so it shows where the time goes, and the rows
- * are sorted by it. TOTAL includes those, and counts a slice within one of its own name once.
- *
+ * Reads the slices of Chrome JSON and Perfetto, or those that programs mark in ftrace. A slice's
+ * self time is what is left without the slices within it, so it shows where the time goes, and the
+ * rows are sorted by it. TOTAL includes those, and counts a slice within one of its own name once.
  * Asynchronous spans can overlap, so they have no self time, and get a table of their own.
+ *
+ * In OTLP, Jaeger and Zipkin, a span's self time is that during which none of its children runs,
+ * and TOTAL is the sum of the durations.
  *
  * Example: dtq -s span_summary -r trace.json top=10
  */
@@ -13,10 +15,11 @@
 #pragma D option quiet
 #pragma D option zdefs
 #pragma D option aggsortrev
-#pragma D parameter category "*" "Only these categories: a name or a glob"
+#pragma D parameter category "*" "Only these categories or services: a name or a glob"
 #pragma D parameter top 20 "The most rows of each table; 0 for all"
 
 inline int top = row_limit[$top];
+inline int has_parents = recorded("args[0]->parent", "span:::end");
 
 /* By depth: when the open slice began, and the time of the slices that it has held so far. */
 self int depth;
@@ -24,6 +27,14 @@ self uint64_t entered[int];
 self uint64_t inner[int];
 /* How many slices of a name are open. */
 self int open[string];
+
+/*
+ * By serial: how many of a span's children are running, and the self time that it has if that stays
+ * so until its end. Where clocks disagree, a child can run before its parent does.
+ */
+int running[int64_t];
+int64_t own[int64_t];
+uint64_t ends[int64_t];
 
 int64_t unfinished;
 
@@ -70,8 +81,45 @@ span:$category::begin
 	unfinished++;
 }
 
+function int64_t time_left(int64_t span)
+{
+	return ends[span] ? ends[span] - timestamp : 0;
+}
+
+/* A child that never ends takes nothing from its parent. */
+span:::begin
+/has_parents && present(args[0]->duration)/
+{
+	ends[args[0]->serial] = timestamp + args[0]->duration;
+	own[args[0]->serial] = running[args[0]->serial] ? 0 : args[0]->duration;
+	if (args[0]->parent && running[args[0]->parent]++ == 0) {
+		own[args[0]->parent] -= time_left(args[0]->parent);
+	}
+}
+
+span:::end
+/has_parents/
+{
+	this->own = own[args[0]->serial];
+	own[args[0]->serial] = ends[args[0]->serial] = 0;
+	if (args[0]->parent && --running[args[0]->parent] == 0) {
+		own[args[0]->parent] += time_left(args[0]->parent);
+	}
+}
+
 span:$category::end
-/present(args[0]->duration)/
+/has_parents/
+{
+	@span_self[probemod, probefunc] = sum(this->own);
+	@span_total[probemod, probefunc] = sum(args[0]->duration);
+	@spans[probemod, probefunc] = count();
+	@span_failures[probemod, probefunc] = sum(args[0]->failed);
+	@span_longest[probemod, probefunc] = max(args[0]->duration);
+	unfinished--;
+}
+
+span:$category::end
+/!has_parents && present(args[0]->duration)/
 {
 	this->time = args[0]->duration;
 	@async_total[probefunc] = sum(this->time);
@@ -96,6 +144,24 @@ function void print_slices()
 	print_rows_left_out(rows, top);
 }
 
+function void print_spans()
+{
+	int64_t all = aggsum(@span_self), rows;
+	string service, name;
+	for (service, name : @span_self) {
+		int64_t time = aggval(@span_self[service, name]), spans = aggval(@spans[service, name]);
+		int64_t total = aggval(@span_total[service, name]);
+		if (++rows <= top) {
+			row("spans", "COUNT", spans, "FAILED", aggval(@span_failures[service, name]),
+			    "SELF", as_duration(time), "SHARE", as_percent(time, all),
+			    "TOTAL", as_duration(total), "MEAN", as_duration(total / spans),
+			    "MAX", as_duration(aggval(@span_longest[service, name])),
+			    "SERVICE", service, "SPAN", name);
+		}
+	}
+	print_rows_left_out(rows, top);
+}
+
 function void print_async_spans()
 {
 	int64_t rows;
@@ -114,11 +180,15 @@ function void print_async_spans()
 END
 {
 	print_slices();
-	if (agglen(@self) > top && agglen(@async_total) > 0) {
+	if (agglen(@self) > top && agglen(@span_self) + agglen(@async_total) > 0) {
 		printf("\n");
 	}
-	print_async_spans();
-	if (agglen(@self) + agglen(@async_total) == 0) {
+	if (has_parents) {
+		print_spans();
+	} else {
+		print_async_spans();
+	}
+	if (agglen(@self) + agglen(@span_self) + agglen(@async_total) == 0) {
 		printf("No span ended.\n");
 	}
 	if (unfinished > 0) {
