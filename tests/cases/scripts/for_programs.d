@@ -29,9 +29,9 @@
 // stdout: SYSCALL,CALLS,SHARE,NAME,STACK
 // stdout: write,2,66.66666666666667,app,"app`main+0x20;app`put+0x8;libc.so.6`write+0x10"
 // stdout: write,1,33.333333333333336,app,"app`main+0x40;app`warn+0x4;libc.so.6`write+0x10"
-// stdout: table,TIME,OTHER,FIRINGS,PROBE
-// stdout: summary_totals,1036801250000000,3,,
-// stdout: summary_probes,,,2,event:::read
+// stdout: table,TIME,EVENTS,FIRST,LAST,SHARE,NAME
+// stdout: summary_totals,1036801250000000,3,2024-03-02 10:00:00 UTC,2024-03-14 10:00:01 UTC,,
+// stdout: summary_events,,2,,,66.66666666666667,read
 // stdout: errinfo: table error_totals table errors
 // stdout: io_pattern: table transfers
 // stdout: rw_by_file: table files

@@ -56,15 +56,17 @@
 // stdout: Time: 1036801s
 // stdout:
 // stdout: Totals:
-// stdout:     TIME  OTHER
-// stdout: 1036801s      3
+// stdout:     TIME  EVENTS  FIRST                    LAST
+// stdout: 1036801s       3  2024-03-02 10:00:00 UTC  2024-03-14 10:00:01 UTC
 // stdout:
-// stdout: Other probes (dtq info): 3
-// stdout: FIRINGS  PROBE
-// stdout:       2  event:::read
-// stdout:       1  event:::write
+// stdout: Names of events: 2
+// stdout: EVENTS  SHARE  NAME
+// stdout:      2  66.7%  read
+// stdout:      1  33.3%  write
 // stdout:
-// stdout: Not in this trace: system calls, processes, switches, samples, disk I/O, slices.
+// stdout: Next:
+// stdout:   dtq info FILE                                            # the fields of its events
+// stdout:   dtq -r FILE -n 'event::: { @[args->FIELD] = count(); }'  # a count by one of them
 // stdout:
 // stdout: Time: not recorded
 // stdout:
