@@ -20,6 +20,10 @@
 
 namespace dtq {
 
+// The pid of an event of another kind that is in a thread of spans. Its tid is then a place in
+// Contents::tracks.
+inline constexpr std::int32_t track_pid = -4;
+
 enum class SpanPhase : std::uint8_t {
   // A slice whose duration is known.
   complete,

@@ -11,6 +11,7 @@
 #include "runtime/abi/capture_plan.h"
 #include "runtime/abi/catalogue.h"
 #include "runtime/trace/model/notice.h"
+#include "runtime/trace/model/span_step.h"
 #include "runtime/trace/model/trace_report.h"
 #include "runtime/trace/providers/statistics_provider.h"
 #include "runtime/trace/providers/task_probes.h"
@@ -202,8 +203,14 @@ void Router::begin_batch(Batch& batch, Time earliest) {
 
 Moment Router::enter(const Event& event, Time time) {
   const EventHeader& header = event.header;
-  const Moment moment =
-      finder_ ? finder_->find(event, time) : tracker_.moment(time, header.task(), header.cpu);
+  const auto locate = [&]() -> Moment {
+    if (header.pid == track_pid && static_cast<std::size_t>(header.tid) < contents_->tracks.size())
+        [[unlikely]] {
+      return {time, timeline_.thread_of_track(header.tid, time), header.cpu};
+    }
+    return finder_ ? finder_->find(event, time) : tracker_.moment(time, header.task(), header.cpu);
+  };
+  const Moment moment = locate();
   if (details_.is_needed()) {
     const std::optional<std::size_t> path =
         header.kind == call_entry ? calls_.path_argument(header.number) : std::nullopt;

@@ -105,6 +105,10 @@ ThreadIdentity SpanTimeline::thread_of(const Lane& lane, Time time) const {
   return thread;
 }
 
+const Thread& SpanTimeline::thread_of_track(std::uint32_t track, Time time) {
+  return track_thread_ = {thread_of(lanes_[main_lane(track)], time), std::nullopt};
+}
+
 bool SpanTimeline::fire_probe(ProbeId probe, Time time, const Lane& lane,
                               SpanProvider::Span span) const {
   span.process = rows_->contents().tracks[lane.track].process;

@@ -48,6 +48,9 @@ class SpanTimeline {
   // Comes after end_until() for its time.
   void fire(const Event& event);
 
+  // The thread whose `self->` variables a track's slices have. It lasts until the next call.
+  const Thread& thread_of_track(std::uint32_t track, Time time);
+
   // Once all has fired: tells of what did not pair up or nest.
   void explain() const;
 
@@ -144,6 +147,7 @@ class SpanTimeline {
   // By the place of their begin event: the slices that an end event closes, and asynchronous spans.
   boost::unordered_flat_map<std::uint64_t, End> awaited_;
   boost::unordered_flat_map<std::uint64_t, Slice> spans_;
+  Thread track_thread_ = {};
   std::uint64_t overlaps_ = 0;
   std::uint64_t stray_ends_ = 0;
 };

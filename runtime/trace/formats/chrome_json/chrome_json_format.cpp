@@ -20,9 +20,11 @@
 #include "runtime/abi/probe.h"
 #include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
 #include "runtime/trace/formats/chrome_json/trace_event.h"
 #include "runtime/trace/formats/chrome_json/trace_file.h"
+#include "runtime/trace/formats/chrome_json/trace_profiles.h"
 #include "runtime/trace/formats/records/field_table.h"
 #include "runtime/trace/formats/records/task_numbers.h"
 #include "runtime/trace/formats/records/value.h"
@@ -53,6 +55,9 @@ class ChromeReader final : public Reader, public EventDecoder {
     contents.has_unpaired_spans = true;
     input_.mark();
     set_clock(survey(report_));
+    if (has_profiles_) {
+      profiles_.emplace(contents, context, shift_);
+    }
   }
 
   EventDecoder& decoder() override { return *this; }
@@ -60,6 +65,9 @@ class ChromeReader final : public Reader, public EventDecoder {
   std::string advice(std::string_view missing) const override {
     if (missing == "walltimestamp") {
       return "its times count from a start that it does not give";
+    }
+    if (has_profiles_ && missing != "span" && missing != "flow" && !missing.starts_with("args")) {
+      return "such a trace has only spans, flows and samples, and only the samples have a ustack()";
     }
     return missing == "span" || missing == "flow" || missing.starts_with("args")
                ? ""
@@ -91,6 +99,12 @@ class ChromeReader final : public Reader, public EventDecoder {
     if (plan.reads_ids) {
       numbers_.report(input_.name(), report_);
     }
+    if (profiles_) {
+      profiles_->start(plan);
+    }
+    if (profiles_ && !profiles_->is_wanted()) {
+      profiles_.reset();
+    }
     input_.rewind();
     input_.unmark();
     file_.emplace(input_, table_, told_already_);
@@ -104,9 +118,11 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
     for (bool wants_more = true; wants_more; ++place_) {
       if (place_ == event_count_ || !file_->next()) {
-        return ReadStatus::ended;
+        event_count_ = place_;
+        return profiles_ && profiles_->add_samples(events) ? ReadStatus::ready : ReadStatus::ended;
       }
       add_event(events);
+      keep_profile_piece();
       wants_more = input_.offset() < until;
     }
     return ReadStatus::ready;
@@ -170,16 +186,45 @@ class ChromeReader final : public Reader, public EventDecoder {
             .duration = duration < 0 ? std::nullopt : std::optional<Time>(duration)};
   }
 
+  // What the event at hand is to a profile, if anything.
+  std::optional<ProfilePiece::Kind> piece_kind(const TraceFile& file) const {
+    using enum ProfilePiece::Kind;
+    const std::string_view name = event_.name();
+    std::optional<ProfilePiece::Kind> kind;
+    if (event_.letter() == 'P' && (name == "Profile" || name == "ProfileChunk")) {
+      kind = name == "Profile" ? head : chunk;
+    } else if (name == "CpuProfile" && contains(file.text(), "\"cpuProfile\"")) {
+      kind = whole;
+    }
+    return kind && event_.time() ? kind : std::nullopt;
+  }
+
+  void keep_profile_piece() {
+    if (const auto kind = profiles_ ? piece_kind(*file_) : std::nullopt) {
+      profiles_->add(event_.id(), {*kind, *event_.time(), find_track(), file_->place().number,
+                                   std::string(file_->text())});
+    }
+  }
+
+  void note_time(std::int64_t time) {
+    earliest_ = std::min(time, earliest_);
+    latest_ = std::max(time, latest_);
+  }
+
   // Returns the file's tie to the calendar.
   std::optional<std::int64_t> survey(TraceReport& report) {
     TraceFile file(input_, table_, report);
     std::map<std::int32_t, std::string> process_names;
     unmapped_ = 0;
     for (event_count_ = 0; file.next(); ++event_count_) {
+      const bool is_piece = piece_kind(file).has_value();
+      has_profiles_ |= is_piece;
       if (const std::optional<trace_events::Step> step = usable_step(file, report)) {
-        earliest_ = std::min(static_cast<std::int64_t>(step->time), earliest_);
-        latest_ = std::max(static_cast<std::int64_t>(step->time), latest_);
+        note_time(static_cast<std::int64_t>(step->time));
         writer_.survey(*step, file.place());
+      } else if (is_piece) {
+        note_time(*event_.time());
+        find_track();
       } else if (event_.letter() == 'M') {
         take_metadata(process_names);
       } else if (event_.letter() != 0 && is_other_phase()) {
@@ -211,7 +256,8 @@ class ChromeReader final : public Reader, public EventDecoder {
                       Notice::remark("negative-times",
                                      "it has negative times, so all are later by {} ns", shift_));
     }
-    if (!contents.types.empty() && earliest_ >= records::earliest_calendar_time) {
+    if ((has_profiles_ || !contents.types.empty()) &&
+        earliest_ >= records::earliest_calendar_time) {
       contents.info.wall_clock_offset = 0;
     } else if (calendar_origin) {
       contents.info.wall_clock_offset = *calendar_origin - shift_;
@@ -249,6 +295,9 @@ class ChromeReader final : public Reader, public EventDecoder {
   records::FieldTable table_;
   TraceEvent event_;
   trace_events::SpanWriter writer_;
+  bool has_profiles_ = false;
+  // From start() on, only if the script has a use for them.
+  std::optional<TraceProfiles> profiles_;
   // What the step at hand refers to.
   std::optional<AttachedFlow> flow_;
   std::string tree_;

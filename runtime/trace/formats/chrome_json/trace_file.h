@@ -19,6 +19,7 @@ class TraceFile {
   // Makes the next event the table's record. False at the end.
   bool next();
   const records::Place& place() const { return stream_.place(); }
+  std::string_view text() const { return stream_.text(); }
 
   // The time since 1970 at which `ts` is 0, if a member that has been passed says so.
   std::optional<std::int64_t> calendar_origin() const { return calendar_origin_; }

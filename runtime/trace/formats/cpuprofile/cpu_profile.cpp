@@ -118,6 +118,11 @@ void CpuProfile::drop_untimed_samples(std::string_view input, TraceReport& repor
   }
 }
 
+void CpuProfile::end_piece(std::string_view input, TraceReport& report) {
+  drop_untimed_samples(input, report);
+  times_.resize(samples_.size());
+}
+
 // As in DevTools, a sample lasts until the next, and the last as long as they do on average. A
 // delta is negative where two threads have added samples.
 void CpuProfile::weigh_by_time(CallTree::Thread& thread) {
@@ -127,7 +132,7 @@ void CpuProfile::weigh_by_time(CallTree::Thread& thread) {
   Wide time = start_time_;
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     time = has_timestamps_ ? times_[i] : time + times_[i];
-    order.emplace_back(std::clamp<Wide>(time, 0, std::numeric_limits<Word>::max()), i);
+    order.emplace_back(std::clamp<Wide>(time + shift_, 0, std::numeric_limits<Word>::max()), i);
   }
   std::ranges::sort(order);
   const Time length = order.back().first - order.front().first;

@@ -18,10 +18,17 @@ namespace dtq::profiles {
 
 class CpuProfile {
  public:
-  // Adds a whole profile, or the `data` of a Profile or ProfileChunk event. Throws Damage, and
-  // keeps what came before that.
-  void read(documents::JsonCursor& json) { read_members(json, true); }
+  // It starts then unless it says otherwise, and `shift` is added to every time.
+  explicit CpuProfile(std::int64_t start_time = 0, std::int64_t shift = 0)
+      : start_time_(start_time), shift_(shift) {}
 
+  // Adds a whole profile, or the `data` of a trace's event. Throws Damage, and keeps what came
+  // before that.
+  void read(documents::JsonCursor& json) { read_members(json, true); }
+  // After such an event: makes sure that the samples of the next get their own times.
+  void end_piece(std::string_view input, TraceReport& report);
+
+  bool has_nodes() const { return !tree_.frames.empty(); }
   bool has_samples() const { return !samples_.empty(); }
 
   // Gives a tree with one thread. `input` is for the report.
@@ -50,7 +57,8 @@ class CpuProfile {
   // For a profile that has no list of samples.
   std::vector<CallTree::Sample> hits_;
   // In nanoseconds. Each of `times_` counts from the one before, unless it is a timestamp.
-  std::int64_t start_time_ = 0;
+  std::int64_t start_time_;
+  std::int64_t shift_;
   std::vector<std::int64_t> times_;
   bool has_timestamps_ = false;
 };

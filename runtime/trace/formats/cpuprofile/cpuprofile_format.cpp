@@ -19,6 +19,9 @@ profiles::CallTree read_tree(Input& input, TraceReport& report) {
   profiles::CpuProfile profile;
   try {
     profile.read(json);
+    if (!profile.has_nodes()) {
+      throw documents::Damage("a profile without `nodes`");
+    }
     if (!json.is_at_end()) {
       throw documents::Damage("more follows the profile");
     }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "runtime/base/error.h"
 #include "runtime/base/input/line_reader.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/profiles/frames.h"
@@ -115,6 +116,10 @@ class FoldedReader final : public profiles::ProfileReader {
         has_fractions_ |= *count % one != 0;
         with_two_counts += take_count(rest) ? 1 : 0;
       }
+    }
+    if (stacks == 0 && !source().was_stopped()) {
+      throw Error(
+          fmt::format("cannot read {}: no line of it is a stack and a count", contents.name));
     }
     is_difference_ = stacks > 0 && with_two_counts == stacks;
     return has_fractions_ ? stacks : total;

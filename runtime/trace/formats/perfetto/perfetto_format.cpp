@@ -11,6 +11,7 @@
 
 #include "runtime/abi/capture_plan.h"
 #include "runtime/abi/probe.h"
+#include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
 #include "runtime/trace/formats/perfetto/clocks.h"
 #include "runtime/trace/formats/perfetto/ftrace_bundles.h"
@@ -129,9 +130,14 @@ class PerfettoReader final : public Reader, public EventDecoder {
 
   void survey_descriptions() {
     Pass pass(input_, end_, clocks_, {told_already_, report_});
-    while (pass.read_packet([&](const Packet& packet, Sequence& sequence) {
+    const auto survey = [&](const Packet& packet, Sequence& sequence) {
       describe(packet, sequence.state(), pass.omissions());
-    })) {
+    };
+    if (!pass.read_packet(survey) && !input_.was_stopped()) {
+      throw Error("cannot read " + input_.name() +
+                  ": no packet of a Perfetto trace is whole in it");
+    }
+    while (pass.read_packet(survey)) {
     }
     omissions_ = pass.omissions();
     end_ = input_.offset();

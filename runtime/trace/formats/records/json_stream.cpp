@@ -131,6 +131,7 @@ bool JsonStream::read_object() {
              (state != State::finished || !parser_.parse(input_->window().substr(0, length)))) {
     skip_damage("not a JSON object");
   } else {
+    text_ = input_->window().substr(0, length);
     input_->consume(length);
     return true;
   }

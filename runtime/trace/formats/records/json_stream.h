@@ -65,6 +65,8 @@ class JsonStream {
 
   // Of the last object.
   const Place& place() const { return place_; }
+  // It lasts as long as the table's values.
+  std::string_view text() const { return text_; }
   bool was_cut_off() const { return was_cut_off_; }
   void report_end() { records::report_end(*input_, *table_, *report_); }
 
@@ -82,6 +84,7 @@ class JsonStream {
   ValueScanner scanner_;
   std::size_t scanned_ = 0;
   Place place_ = {"byte"};
+  std::string_view text_;
   bool was_cut_off_ = false;
 };
 

@@ -57,6 +57,9 @@ class Document {
   CallTree read() && {
     try {
       read_members();
+      if (!has_list_) {
+        throw Damage("an object without `profiles`");
+      }
     } catch (const Damage& damage) {
       if (tree_.frames.empty() || profiles_.empty()) {
         documents::refuse(damage, *input_, json_.offset(),
@@ -76,6 +79,7 @@ class Document {
   void read_members() {
     json_.members([&](std::string_view key) {
       if (key == "profiles") {
+        has_list_ = true;
         json_.elements([&] { read_profile(); });
       } else if (key == "shared") {
         json_.members([&](std::string_view inner) {
@@ -220,6 +224,7 @@ class Document {
   // By caller and frame.
   boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> callees_;
   std::vector<Profile> profiles_;
+  bool has_list_ = false;
 };
 
 bool recognises(std::string_view head, bool /*is_whole*/) {
