@@ -3,7 +3,7 @@
  *
  * Reads the traces that clang writes beside each object file when it is given -ftime-trace. Give
  * them all to --each, or list them with `find build -name '*.cpp.json' > list.txt`. The last table
- * has the functions that took longest to turn into code. c++filt makes their names readable.
+ * has the functions that took longest to turn into code.
  *
  * TOTAL includes the headers that a header includes, or the templates that a template needs, and
  * counts one that is within itself once. SELF leaves those out, so it adds up to no more than the
@@ -84,8 +84,9 @@ span::InstantiateClass:return, span::InstantiateFunction:return
 
 span::OptFunction:return
 {
-	@function_time[args->detail] = sum(args[0]->duration);
-	@function_times[args->detail] = count();
+	this->name = demangle(args->detail);
+	@function_time[this->name] = sum(args[0]->duration);
+	@function_times[this->name] = count();
 }
 
 span::ExecuteCompiler:return { @file_time[inputname] = sum(args[0]->duration); }
