@@ -39,7 +39,7 @@ std::vector<Word> rank_with_fraction(std::span<const tree::Node* const> constant
     fail(constants[0]->location, "a rank is out of 100, unless you say otherwise",
          fmt::format("write `{0}, 1` for {1:g}%, or `{0}, 100` for {0}%", rank, rank * 100));
   }
-  if (!(rank >= 0 && rank <= static_cast<double>(out_of)) || out_of > parts) {
+  if (std::isnan(rank) || rank < 0 || rank > static_cast<double>(out_of) || out_of > parts) {
     fail(constants[0]->location,
          "the rank must be from 0 to what it is out of, and that a million at most");
   }

@@ -100,6 +100,8 @@ JFR_TYPES: dict[str, list[str]] = {
     "jdk.types.StackFrame": ["method jdk.types.Method pool", "lineNumber int"],
     "jdk.types.StackTrace": ["truncated boolean", "frames jdk.types.StackFrame array"],
     "jdk.types.Space": ["used long", "share float"],
+    "profiler.WallClockSample": EVENT + ["sampledThread java.lang.Thread pool",
+                                         "stackTrace jdk.types.StackTrace pool", "samples int"],
     "jdk.ExecutionSample": EVENT + ["sampledThread java.lang.Thread pool",
                                     "stackTrace jdk.types.StackTrace pool"],
     "shop.Wait": EVENT + ["duration long Timespan=TICKS", "eventThread java.lang.Thread pool",
@@ -158,7 +160,7 @@ def jfr_metadata() -> bytes:
     return jfr_event(0, 0, 0, 1, len(strings), *strings, root)
 
 
-def jfr_chunk(second: int, leaf: str) -> bytes:
+def jfr_chunk(second: int, leaf: str, by_wall_clock: bool = False) -> bytes:
     """A tick is a microsecond. Each chunk has the same keys, for another innermost method."""
     pools = {
         "java.lang.String": [java("full")],
@@ -172,6 +174,9 @@ def jfr_chunk(second: int, leaf: str) -> bytes:
     events = (jfr_event(sample, 1300, 1, 1) + jfr_event(sample, 1100, 2, 2) +
               jfr_event(wait, 1050, 150, 1, 1, 1, b"\2", 1, 3, 2**32 - 5, 64,
                         struct.pack(">f", 0.5)))
+    if by_wall_clock:
+        idle = JFR_IDS["profiler.WallClockSample"]
+        events = jfr_event(idle, 1300, 1, 1, 5) + jfr_event(idle, 1100, 2, 2, 1)
     checkpoint = jfr_event(1, 0, 0, 0, 0, len(pools), *(
         java(JFR_IDS[name], len(pool), *(java(key, value) for key, value in enumerate(pool, 1)))
         for name, pool in pools.items()))
@@ -190,6 +195,10 @@ FILES = {
         [("alloc_objects", "count"), ("alloc_space", "bytes"), ("inuse_space", "bytes")],
         [([3, 2, 1], [5_000_000_000, 9000, 0], {}), ([2, 1], [2, 1000, 1000], {})], "alloc_space"),
     "cart.jfr": jfr_chunk(0, "add") + jfr_chunk(1, "pay"),
+    "wall.jfr": jfr_chunk(0, "add", by_wall_clock=True),
+    "kinds.pprof": pprof(
+        [("cpu", "nanoseconds"), ("alloc-samples", "count"), ("lock-time", "nanoseconds")],
+        [([3, 2, 1], [30, 0, 0], {}), ([2, 1], [0, 4, 0], {})]),
     "orders.otlp.pb": otlp(),
 }
 

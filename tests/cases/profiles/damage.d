@@ -34,7 +34,7 @@ END
 // stderr: dtq: warning: standard input: byte 625: the file ends within its JSON; an unknown number of records skipped
 // stderr: dtq: warning: standard input: byte 391: the file ends within its JSON; an unknown number of records skipped
 // stderr: dtq: error: cannot read standard input: byte 0: the file ends within a chunk, and no chunk of it is whole
-// stderr: dtq: warning: standard input: byte 1339: the file ends within a chunk; an unknown number of records skipped
+// stderr: dtq: warning: standard input: byte 1426: the file ends within a chunk; an unknown number of records skipped
 // stderr: dtq: error: standard input is several profiles joined together; give each of them a -r of its own
 // stderr: dtq: standard input: it refers to nodes that it lacks; their frames are [unknown]
 // stderr: dtq: warning: standard input: byte 509: an event that closes another frame than the innermost; an unknown number of records skipped

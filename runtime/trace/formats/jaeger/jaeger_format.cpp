@@ -2,9 +2,11 @@
 // has its `spans`, and after those the `processes` that they refer to. Times are in microseconds.
 #include "runtime/trace/formats/jaeger/jaeger_format.h"
 
+#include <functional>
 #include <map>
 #include <vector>
 
+#include "runtime/trace/formats/documents/damage.h"
 #include "runtime/trace/formats/spans/json_spans.h"
 
 namespace dtq {
@@ -86,7 +88,9 @@ void choose_parent(spans::Span& span, const std::vector<Reference>& references) 
   }
 }
 
-JaegerSpan read_span(JsonCursor& json) {
+// `read_other` is given the keys that a span does not have.
+JaegerSpan read_span(JsonCursor& json,
+                     const std::function<void(std::string_view)>& read_other = nullptr) {
   JaegerSpan whole = {{json.offset()}};
   spans::Span& span = whole.span;
   std::vector<Reference> references;
@@ -113,6 +117,8 @@ JaegerSpan read_span(JsonCursor& json) {
       whole.process_id = json.text();
     } else if (key == "process" && json.peek() == '{') {
       whole.process = read_process(json);
+    } else if (read_other) {
+      read_other(key);
     }
   });
   choose_parent(span, references);
@@ -124,7 +130,10 @@ JaegerSpan read_span(JsonCursor& json) {
 void read_trace(JsonCursor& json, spans::SpanSink& sink, bool may_be_answer) {
   std::vector<JaegerSpan> all;
   std::map<std::string, spans::Process, std::less<>> processes;
-  json.members([&](std::string_view key) {
+  // The object may itself be a span, as Jaeger stores them.
+  bool is_trace = false;
+  JaegerSpan own = read_span(json, [&](std::string_view key) {
+    is_trace |= key == "data" || key == "spans";
     if (key == "data" && may_be_answer) {
       json.one_or_more([&] { read_trace(json, sink, false); });
     } else if (key == "spans") {
@@ -133,6 +142,11 @@ void read_trace(JsonCursor& json, spans::SpanSink& sink, bool may_be_answer) {
       json.members([&](std::string_view id) { processes.emplace(id, read_process(json)); });
     }
   });
+  if (!own.span.id.empty()) {
+    all.push_back(std::move(own));
+  } else if (may_be_answer && !is_trace) {
+    throw documents::Damage("an object without `data` or `spans`");
+  }
   for (const auto& [span, process_id, process] : all) {
     sink.add(span, process ? *process : processes[process_id]);
   }
@@ -144,6 +158,8 @@ void read_object(JsonCursor& json, spans::SpanSink& sink) {
 
 bool recognises(std::string_view head, bool /*is_whole*/) {
   return documents::has_member(head, "data.spans.spanID") ||
+         (documents::has_member(head, "spanID") && documents::has_member(head, "operationName") &&
+          documents::has_member(head, "process.serviceName")) ||
          (documents::has_member(head, "spans.spanID") &&
           documents::has_member(head, "spans.operationName"));
 }

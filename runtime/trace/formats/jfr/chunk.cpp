@@ -58,7 +58,8 @@ std::string_view read_chunk(Input& input) {
     throw Damage("not the start of a chunk");
   }
   if (const std::uint64_t version = take_big_endian(header, 2); version != 1 && version != 2) {
-    throw Damage("a chunk of another version of the format than 1 or 2");
+    throw Damage(version == 0 ? "the format of Oracle's JDK 7 and 8, which dtq does not read"
+                              : "a chunk of another version of the format than 1 or 2");
   }
   const std::uint64_t size = header_word(input.window(), chunk_size);
   if (size < header_size || header_word(input.window(), metadata_offset) == 0) {

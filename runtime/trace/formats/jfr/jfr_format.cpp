@@ -19,9 +19,18 @@ namespace {
 
 using documents::Damage;
 
+// An event of async-profiler's that stands for several samples of a thread that has not moved.
+constexpr std::string_view wall_clock_sample = "profiler.WallClockSample";
+
 // The first of these that a file has is its samples.
 constexpr auto sample_types = std::to_array<std::string_view>(
-    {"jdk.ExecutionSample", "jdk.CPUTimeSample", "datadog.ExecutionSample"});
+    {"jdk.ExecutionSample", "jdk.CPUTimeSample", "datadog.ExecutionSample", wall_clock_sample});
+
+Word samples_in(const Chunk& chunk, const Value& event) {
+  return event.type->name == wall_clock_sample
+             ? std::max<Word>(Chunk::integer(chunk.member(event, "samples")), 1)
+             : 1;
+}
 
 constexpr Time never = std::numeric_limits<Time>::max();
 
@@ -92,6 +101,7 @@ class JfrReader final : public profiles::ProfileReader {
     Time earliest = never;
     for (const Chunk::Event& event : chunk.events()) {
       earliest = std::min(earliest, event.time);
+      further_samples_ += samples_in(chunk, event.value) - 1;
       examples.try_emplace(event.value.type, event.value);
     }
     for (const auto& [type, example] : examples) {
@@ -118,7 +128,13 @@ class JfrReader final : public profiles::ProfileReader {
         sample_types, [&](std::string_view name) { return kinds_.contains(name); });
     for (auto& [name, kind] : kinds_) {
       kind.is_sample = samples != sample_types.end() && name == *samples;
-      kind.number = kind.is_sample ? writer().offer_samples(0) : writer().offer_event(name);
+      kind.number = kind.is_sample
+                        ? writer().offer_samples(name == wall_clock_sample ? further_samples_ : 0)
+                        : writer().offer_event(name);
+      // The samples have that field already.
+      std::erase_if(kind.fields, [is_sample = kind.is_sample](const Kind::Field& field) {
+        return is_sample && field.name == "samples";
+      });
       for (Kind::Field& field : kind.fields) {
         field.column = &writer().offer_field(kind.number, field.name, field.type);
       }
@@ -188,9 +204,11 @@ class JfrReader final : public profiles::ProfileReader {
       task = enter_thread(event, events);
       stack = kind.is_sample || writer().wants_stacks() ? stack_of(event.value) : "";
     }
-    if (kind.is_sample
-            ? writer().add_sample({event.time, task, stack.empty() ? unknown_frame : stack}, events)
-            : writer().add_event(kind.number, event.time, task, stack, events)) {
+    const Word count = samples_in(*chunk_, event.value);
+    const profiles::Sample sample = {event.time, task, stack.empty() ? unknown_frame : stack,
+                                     static_cast<std::uint64_t>(count), count};
+    if (kind.is_sample ? writer().add_sample(sample, events)
+                       : writer().add_event(kind.number, event.time, task, stack, events)) {
       for (const auto& [leaf, column] : binding.fields) {
         add_field(event.value, leaf, column, events);
       }
@@ -237,6 +255,8 @@ class JfrReader final : public profiles::ProfileReader {
   }
 
   std::map<std::string, Kind, std::less<>> kinds_;
+  // Of the events that stand for several, beyond one each.
+  Wide further_samples_ = 0;
   std::int32_t pid_ = unknown_id;
   // By chunk: the time of its first event, or `never` if it gives none; and of those after it.
   std::vector<Time> earliest_;

@@ -27,7 +27,9 @@ void CodeTables::add(const documents::ProtoField& field) {
     expect_string(file);
   } else if (field.tag == function_tag) {
     const auto [id, name, system_name] = numbers_of<3>(field.bytes);
-    functions_[id] = {name, system_name};
+    // Pyroscope's profiler for .NET leaves the ids out, and counts from 1.
+    const std::uint64_t key = id != 0 ? id : functions_.size() + 1;
+    functions_[key] = {name, system_name};
     expect_string(name);
   } else if (field.tag == location_tag) {
     add_location(field.bytes);

@@ -21,6 +21,10 @@ using documents::ProtoField;
 // Of values and of labels, each.
 constexpr std::size_t max_fields = 1024;
 
+std::uint64_t bit_of(std::size_t value) {
+  return std::uint64_t{1} << std::min<std::size_t>(value, 63);
+}
+
 bool is_message(std::uint32_t tag) {
   return tag < string_table_tag || tag == period_type_tag;
 }
@@ -94,6 +98,8 @@ class PprofReader final : public profiles::ProfileReader {
   struct Total {
     Wide sum = 0;
     bool has_negative = false;
+    // A bit for each value that some sample has without this one. Those past the 64th share.
+    std::uint64_t others_without_it = 0;
   };
   struct LabelKey {
     bool has_texts = false;
@@ -158,7 +164,12 @@ class PprofReader final : public profiles::ProfileReader {
       return;
     }
     totals_.resize(std::max(totals_.size(), sample_.values.size()));
+    std::uint64_t present = 0;
     for (std::size_t i = 0; i < sample_.values.size(); ++i) {
+      present |= sample_.values[i] != 0 ? bit_of(i) : 0;
+    }
+    for (std::size_t i = 0; i < sample_.values.size(); ++i) {
+      totals_[i].others_without_it |= sample_.values[i] == 0 ? present : 0;
       totals_[i].sum += sample_.values[i];
       totals_[i].has_negative |= sample_.values[i] < 0;
     }
@@ -180,24 +191,40 @@ class PprofReader final : public profiles::ProfileReader {
     }
   }
 
-  // A heap profile has no count of samples: its numbers of objects are scaled estimates. Nor has a
-  // difference of two profiles, whose numbers can be negative.
-  void choose_values() {
-    totals_.resize(values_.size());
+  // As in pprof, the weight is the default value or else the last. But Pyroscope lists every kind
+  // of value that it knows, the main one first, and leaves the others 0.
+  void choose_weight() {
+    const auto is_used = [](const Total& total) { return total.sum != 0 || total.has_negative; };
+    const auto first_used = std::ranges::find_if(totals_, is_used);
+    weight_ = is_used(totals_.back()) || first_used == totals_.end() ? values_.size() - 1
+                                                                     : first_used - totals_.begin();
     for (std::size_t i = values_.size(); i-- > 0;) {
       const std::string_view name = tables_.string(values_[i].name);
-      if ((name.ends_with("samples") || name.ends_with("sample")) && !totals_[i].has_negative) {
+      weight_ = !name.empty() && name == tables_.string(default_value_) ? i : weight_;
+    }
+  }
+
+  // A heap profile has no count of samples: its numbers of objects are scaled estimates. Nor has a
+  // difference of two profiles, whose numbers can be negative. A number of samples that is 0 where
+  // there is weight counts something else.
+  void choose_values() {
+    totals_.resize(values_.size());
+    if (values_.empty()) {
+      return;
+    }
+    choose_weight();
+    for (std::size_t i = values_.size(); i-- > 0;) {
+      const std::string_view name = tables_.string(values_[i].name);
+      if ((name.ends_with("samples") || name.ends_with("sample")) && !totals_[i].has_negative &&
+          (i == weight_ || (totals_[i].others_without_it & bit_of(*weight_)) == 0)) {
         count_ = i;
-      }
-      if (!weight_ || (!name.empty() && name == tables_.string(default_value_))) {
-        weight_ = i;
       }
     }
   }
 
   std::uint64_t rate() const {
     constexpr std::uint64_t second = 1'000'000'000;
-    const bool is_timed = count_ && period_ > 0 && tables_.string(period_unit_) == "nanoseconds";
+    const bool is_timed = count_ && period_ > 1 && tables_.string(period_unit_) == "nanoseconds";
     return is_timed ? (second + (period_ / 2)) / period_ : 0;
   }
 
@@ -244,11 +271,6 @@ class PprofReader final : public profiles::ProfileReader {
     if (weight_) {
       record.weight = sample_.values[*weight_];
       record.unit = weight_ == count_ ? record.unit : tables_.string(values_[*weight_].unit);
-    }
-    if (record.count == 0 && record.weight != 0 && !std::exchange(has_told_of_weight_, true)) {
-      contents.notice(report(), Notice::remark("weight-without-samples",
-                                               "some records have a weight but no samples, and so "
-                                               "fire only event:::sample"));
     }
     if (writer().add_sample(record, events)) {
       add_values(events);
@@ -315,7 +337,6 @@ class PprofReader final : public profiles::ProfileReader {
   profiles::StackText stack_;
   bool has_named_thread_ = false;
   bool has_told_of_frames_ = false;
-  bool has_told_of_weight_ = false;
 };
 
 std::unique_ptr<Reader> open(Input input, const SourceContext& context) {
