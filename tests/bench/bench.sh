@@ -3,7 +3,7 @@
 # but churn, which takes ten minutes.
 set -euo pipefail
 here=$(dirname "$0")
-usual=(recorded unlike scaling text access_log live probes view)
+usual=(recorded unlike scaling text access_log profiles live probes view)
 all=("${usual[@]}" churn)
 build=$1
 shift
