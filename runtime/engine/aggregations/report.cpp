@@ -21,6 +21,31 @@ std::uint64_t in_order(Type type, Word key) {
   return bits ^ (type->is_signed || type.is_real() ? std::uint64_t{1} << 63 : 0);
 }
 
+// Spelling stacks out would take much time and memory. No frame is the start of another, since each
+// ends in its only newline.
+std::strong_ordering compare_texts(const StringPool& strings, StringId left, StringId right) {
+  const std::span<const StringId> a = strings.frames(left);
+  const std::span<const StringId> b = strings.frames(right);
+  if (a.size() < 2 || b.size() < 2) {
+    return strings[left] <=> strings[right];
+  }
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  return in_a == a.end() || in_b == b.end() ? a.size() <=> b.size()
+                                            : strings[*in_a] <=> strings[*in_b];
+}
+
+// Its first eight bytes, with the first highest.
+std::uint64_t start_of_text(const StringPool& strings, StringId text) {
+  std::uint64_t start = 0;
+  std::size_t room = sizeof start;
+  for (const StringId frame : strings.frames(text)) {
+    for (const char c : strings[frame].substr(0, room)) {
+      start |= std::uint64_t{static_cast<unsigned char>(c)} << (8 * --room);
+    }
+  }
+  return start;
+}
+
 template <typename Precedes>
 std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t most, bool is_reversed,
                                     Precedes precedes) {
@@ -82,7 +107,7 @@ std::strong_ordering Report::compare_keys(std::size_t left, std::size_t right,
       continue;
     }
     if (types[i].is_string() || types[i].is_composite()) {
-      return strings_[a] <=> strings_[b];
+      return compare_texts(strings_, static_cast<StringId>(a), static_cast<StringId>(b));
     }
     return in_order(types[i], a) <=> in_order(types[i], b);
   }
@@ -98,12 +123,7 @@ std::uint64_t Report::start_of_key(std::size_t row, std::size_t position) const 
   if (!types[position].is_string() && !types[position].is_composite()) {
     return in_order(types[position], keys_[row][position]);
   }
-  const std::string_view text = strings_[keys_[row][position]];
-  std::uint64_t start = 0;
-  for (std::size_t i = 0; i < sizeof start; ++i) {
-    start = (start << 8) | (i < text.size() ? static_cast<unsigned char>(text[i]) : 0);
-  }
-  return start;
+  return start_of_text(strings_, static_cast<StringId>(keys_[row][position]));
 }
 
 void Report::sort(const Options& options, std::size_t most_rows) {
