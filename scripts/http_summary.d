@@ -2,7 +2,8 @@
  * http_summary: the requests of an access log, by status, by path and over time.
  *
  * Reads any log whose events have a numeric `status` and a `path`, and adds up their `bytes` if
- * they have those. A path counts without its query.
+ * they have those. A path counts without its query. An access log's requests that have no status
+ * get a row without one.
  *
  * The last table has a row for each step of time that has requests. By default the step is the
  * shortest of 1 or 10 seconds, 1 or 10 minutes, 1 or 6 hours, a day and a week of which 24 cover
@@ -21,6 +22,7 @@ inline int64_t MINUTE = 60;
 inline int64_t HOUR = 60 * MINUTE;
 inline int64_t DAY = 24 * HOUR;
 inline int64_t STEPS = 24;
+inline int64_t NO_STATUS = -1;
 
 inline int has_times = recorded("walltimestamp");
 inline int has_bytes = recorded("args->bytes", "event:::");
@@ -77,19 +79,20 @@ BEGIN
 }
 
 event:::
-/present(args->status) && present(args->path)/
+/(present(args->status) || probename == "request") && present(args->path)/
 {
+	this->status = present(args->status) ? args->status : NO_STATUS;
 	this->path = split(args->path, "?", 0);
 	this->bytes = has_bytes && present(args->bytes) ? args->bytes : 0;
-	@statuses[args->status] = count();
-	@status_bytes[args->status] = sum(this->bytes);
+	@statuses[this->status] = count();
+	@status_bytes[this->status] = sum(this->bytes);
 	@paths[this->path] = count();
 	@path_bytes[this->path] = sum(this->bytes);
-	if (args->status >= 400) {
-		@path_failures[this->path, args->status / 100] = count();
+	if (this->status >= 400) {
+		@path_failures[this->path, this->status / 100] = count();
 	}
 	if (has_times) {
-		count_in_time(args->status, this->bytes);
+		count_in_time(this->status, this->bytes);
 	}
 }
 
@@ -109,7 +112,8 @@ END
 	    has_times ? "TIME" : NULL, as_duration(this->span * SECOND),
 	    has_times ? "PER SECOND" : NULL, (double)aggsum(@statuses) / this->span);
 	for (this->status : @statuses) {
-		row("statuses", "STATUS", as_key(this->status), "REQUESTS", aggval(@statuses[this->status]),
+		row("statuses", "STATUS", this->status != NO_STATUS ? as_key(this->status) : NULL,
+		    "REQUESTS", aggval(@statuses[this->status]),
 		    "SHARE", as_percent(aggval(@statuses[this->status]), aggsum(@statuses)),
 		    has_bytes ? "BYTES" : NULL, as_size(aggval(@status_bytes[this->status])));
 	}

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/source/diagnostic.h"
+#include "driver/formats/result_writer.h"
 #include "driver/inspect/inspect.h"
 #include "driver/library/query_state.h"
 #include "driver/record/default_recording.h"
@@ -46,6 +48,21 @@ std::vector<ProbeName> patterns_of(Session& session, CompileRequest request) {
   std::ranges::transform(session.program().plan.enablings, std::back_inserter(patterns),
                          &Enabling::pattern);
   return patterns;
+}
+
+// The user has not written that script, so a place in it would tell them nothing.
+void compile_default_profile(Session& session, const CompileRequest& request) {
+  try {
+    session.compile(request);
+  } catch (const CompileError&) {
+    if (!Enabling{{"profile", "", "", "profile-*"}}.matches_in(session.catalogue()).empty()) {
+      throw;
+    }
+    throw Error(
+        "the trace has no CPU samples to draw. Record some with `dtq record --samples 997`, or "
+        "give a script whose aggregation has the frames as its keys, such as `-n 'PROBE { "
+        "@[execname, probename] = count(); }'`; `dtq -l` lists the trace's probes");
+  }
 }
 
 }  // namespace
@@ -123,7 +140,9 @@ void Query::compile(const Scripts& scripts) {
   state.origin.read_options.can_start_over = !state.recording && state.origin.is_stored();
   state.compiled = state.request();
   Session& session = state.open();
-  if (!state.recording) {
+  if (!state.recording && !has_script && holds_stacks(state.reporting.format)) {
+    compile_default_profile(session, state.compiled);
+  } else if (!state.recording) {
     session.compile(state.compiled);
   } else if (has_script) {
     compile_for_recording(session, state.compiled);

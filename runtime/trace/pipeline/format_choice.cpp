@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "runtime/base/error.h"
@@ -59,19 +60,40 @@ Format find_format(std::vector<Format> formats, std::string_view name) {
   return begun[0];
 }
 
-// One whose records are among the first lines, but too few to tell.
+// The one that has the most of some lines from all over the head, though too few to tell.
 std::optional<Format> likely_format(std::span<const Format> formats, std::string_view head) {
-  constexpr int most_lines = 100;
-  for (int count = 0; count < most_lines && !head.empty(); ++count) {
+  constexpr std::size_t most_lines = 1000;
+  const std::size_t stride = (std::ranges::count(head, '\n') / most_lines) + 1;
+  std::vector<std::size_t> votes(formats.size());
+  for (std::size_t count = 0; !head.empty(); ++count) {
     const std::string_view line = take_until(head, "\n");
-    for (const Format& format : formats) {
+    for (std::size_t i = 0; count % stride == 0 && i < formats.size(); ++i) {
       // Any line with a comma may be a header.
-      if (format.name != csv_format().name && format.recognises(line, true)) {
-        return format;
-      }
+      votes[i] += formats[i].name != csv_format().name && formats[i].recognises(line, true) ? 1 : 0;
     }
   }
-  return std::nullopt;
+  const auto most = std::ranges::max_element(votes);
+  return *most > 0 ? std::optional(formats[most - votes.begin()]) : std::nullopt;
+}
+
+// A CPU profile begins with the words 0 and 3, of 64 or 32 bits. The others are text.
+bool is_legacy_pprof(std::string_view head) {
+  using namespace std::string_view_literals;
+  constexpr std::array starts = {"\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"sv,
+                                 "\0\0\0\0\3\0\0\0"sv,
+                                 "heap profile:"sv,
+                                 "goroutine profile:"sv,
+                                 "threadcreate profile:"sv,
+                                 "--- contention"sv,
+                                 "--- mutex:"sv,
+                                 "--- heapz"sv,
+                                 "--- threadz"sv};
+  return std::ranges::any_of(starts, [&](auto start) { return head.starts_with(start); });
+}
+
+bool begins_json_document(std::string_view line) {
+  return line == "[" || line == "[{" ||
+         (line.starts_with('{') && contains("{[,", line.substr(line.size() - 1)));
 }
 
 std::string advice_on_text(std::span<const Format> formats, std::string_view head) {
@@ -114,6 +136,14 @@ std::optional<Format> named_format(std::span<const Format> formats, const ReadOp
 std::string advice_on_unknown(std::span<const Format> formats, std::string_view head) {
   const std::string_view text = trimmed(head);
   const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+  if (is_legacy_pprof(head)) {
+    return "It is a profile in one of pprof's old formats; convert it with `pprof -proto PROGRAM "
+           "FILE > FILE.pb.gz`";
+  }
+  if (begins_json_document(line)) {
+    return "It is a JSON document of an unknown kind. If an array in it holds records, `jq -c "
+           "'.NAME[]'` writes them as JSON Lines";
+  }
   if (contains(head.substr(0, 1024), {"\0", 1})) {
     return fmt::format(
         "It begins with `{}`. Text must be UTF-8 or have a byte-order mark, and `--read-as FORMAT` "

@@ -8,10 +8,7 @@
 // stdout: 2024 Mar  2 10:00:01|ERROR|12|it broke\n\tat main
 // stdout:
 // stderr: dtq: warning: standard input: line 3 (`a stray line`): does not match --pattern; 2 records skipped
-// stderr: <command line>:1:1: error: `event:::` matches no probe in this text log
-// stderr:     1 | event::: { @ = sum(args->ms); }
-// stderr:       | ^~~~~~~~
-// stderr:       = it holds no events; line 1 (`[2024-03-02 10:00:01,5] ERROR 12ms it broke`): does not match --pattern; `dtq -l` lists a trace's probes, and -Z lets a description match none
+// stderr: dtq: error: no line of standard input can be read; line 1 (`[2024-03-02 10:00:01,5] ERROR 12ms it broke`): does not match --pattern
 // stderr: dtq: error: --pattern takes a pattern with a named group for each field, such as (?P<size>\d+), not `(\d+)ms`
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: the pattern is not valid: missing ): (?P<ms>\d+

@@ -373,12 +373,20 @@ void Years::make_leap() {
   }
 }
 
+std::optional<int> Years::years_until(const Date& date) const {
+  if (date.month != month_ && date.month != (month_ % 12) + 1) {
+    return std::nullopt;
+  }
+  return year_ - first_ + (date.month < month_ ? 1 : 0);
+}
+
 std::optional<Date> Years::read(std::string_view text, DateOrder order, const std::string& zone) {
   const std::optional<Date> day = parse_date(text, order, "", some_leap_year);
   if (!day || day->form != Date::Form::whole) {
     return parse_date(text, order, zone);
   }
   is_known_ |= month_ == 0 && day->year != 0;
+  is_mixed_ |= !is_known_ && day->year != 0;
   follow(*day);
   if (is_known_ || day->year != 0) {
     return parse_date(text, order, zone, year_);

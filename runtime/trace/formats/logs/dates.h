@@ -50,11 +50,16 @@ class Years {
  public:
   // Of the first date. If that is not known, only the differences of times mean something.
   explicit Years(std::optional<int> year)
-      : year_(year.value_or(1973)), is_known_(year.has_value()) {}
+      : first_(year.value_or(1973)), year_(first_), is_known_(year.has_value()) {}
 
   std::optional<Date> read(std::string_view text, DateOrder order, const std::string& zone);
 
+  // How many years a date is after the first, if its month is that of the last one or the next.
+  std::optional<int> years_until(const Date& date) const;
+
   bool is_known() const { return is_known_; }
+  // Whether it has read a date with a year, which cannot be compared with the unknown first.
+  bool is_mixed() const { return is_mixed_; }
   bool has_changed() const { return has_changed_; }
   // Whether it has gone from February to March of a year whose length it does not know.
   bool has_presumed_length() const { return has_presumed_length_; }
@@ -65,8 +70,10 @@ class Years {
   void follow(const Date& date);
   void make_leap();
 
+  int first_;
   int year_;
   bool is_known_;
+  bool is_mixed_ = false;
   // Of the last date, or 0.
   int month_ = 0;
   // The month before the last change of year, and its year.

@@ -50,7 +50,10 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
       zone_(options.time_zone),
       decimal_mark_(options.decimal_mark) {
   infer_date_order(samples);
-  look_for_years(samples, options);
+  if (!look_for_years(samples, options)) {
+    advice_ = mixed_years_advice;
+    return;
+  }
   std::map<Form, std::size_t> counts;
   for (const Sample& sample : samples) {
     ++counts[form_of(sample)];
@@ -101,13 +104,29 @@ void LogClock::infer_date_order(std::span<const Sample> samples) {
   }
 }
 
-void LogClock::look_for_years(std::span<const Sample> samples, const ReadOptions& options) {
+bool LogClock::look_for_years(std::span<const Sample> samples, const ReadOptions& options) {
   const auto has_no_year = [&](const Sample& sample) {
     return lacks_its_year(sample.text, order_);
   };
-  if ((options.year || options.may_lack_year) && std::ranges::any_of(samples, has_no_year)) {
-    dates_.years.emplace(options.year);
+  if (!(options.year || options.may_lack_year) || std::ranges::none_of(samples, has_no_year)) {
+    return true;
   }
+  std::optional<int> year = options.year;
+  Years trial(some_leap_year);
+  for (std::size_t i = 0; !year && i < samples.size(); ++i) {
+    const std::optional<Date> date = parse_date(samples[i].text, order_);
+    if (!date || date->form != Date::Form::whole) {
+      trial.read(samples[i].text, order_, "");
+      continue;
+    }
+    const std::optional<int> passed = trial.lessons() == 0 ? 0 : trial.years_until(*date);
+    if (!passed || date->year - *passed < first_year) {
+      return false;
+    }
+    year = date->year - *passed;
+  }
+  dates_.years.emplace(year);
+  return true;
 }
 
 std::string_view LogClock::complaint() const {

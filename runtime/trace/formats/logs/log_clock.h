@@ -15,6 +15,9 @@
 
 namespace dtq::logs {
 
+inline constexpr std::string_view mixed_years_advice =
+    "only some of its dates have a year; give that of the first, as in `--year 2024`";
+
 // Reads a log's times, in whichever form its first ones have.
 class LogClock {
  public:
@@ -36,6 +39,7 @@ class LogClock {
   bool has_times() const { return has_order() && form_ != Form::bare_number; }
   bool has_calendar() const { return has_calendar_; }
   bool lacks_year() const { return dates_.years && !dates_.years->is_known(); }
+  bool has_mixed_years() const { return dates_.years && dates_.years->is_mixed(); }
   // Whether its times are dates, of which the first has no fraction.
   bool has_whole_seconds() const { return has_whole_seconds_; }
   bool needs_date_column() const { return form_ == Form::date_and_time; }
@@ -78,7 +82,8 @@ class LogClock {
   enum class Form : std::uint8_t { none, bare_number, number, date, date_and_time, time_of_day };
 
   void infer_date_order(std::span<const Sample> samples);
-  void look_for_years(std::span<const Sample> samples, const ReadOptions& options);
+  // False if only --year can tell how the dates without a year stand to those with one.
+  bool look_for_years(std::span<const Sample> samples, const ReadOptions& options);
   Form form_of(const Sample& sample) const;
   void explain(const std::string& column, const Sample& sample);
   std::optional<Time> read_number(const records::Value& value) const;

@@ -128,6 +128,11 @@ bool LogDecoder::note_other_time() {
                      log_.clock.complaint());
     return false;
   }
+  // A copy has learnt a lesson by now, so its block will be decoded again.
+  if (log_.clock.has_mixed_years() && needs_times() && !is_copy_) {
+    throw Error(
+        fmt::format("{}: {}: {}", input()->name(), reader_->place().text(), mixed_years_advice));
+  }
   key_ = key;
   if (log_.clock.has_whole_seconds()) {
     last_date_ = time.text;
@@ -207,16 +212,15 @@ void LogDecoder::tell_if(bool is_so, const Notice& notice) const {
 
 void LogDecoder::explain_times() const {
   const LogClock& clock = log_.clock;
-  const bool needs_times = plan_.reads_timestamp || plan_.order != EventOrder::any;
   tell_if(
-      (plan_.reads_timestamp && clock.lacks_year()) || (needs_times && clock.may_lack_leap_day()),
+      (plan_.reads_timestamp && clock.lacks_year()) || (needs_times() && clock.may_lack_leap_day()),
       Notice::remark("no-year",
                      "its dates have no year, so times allow for no change of the clocks, and "
                      "for a leap day only if a record has it; --year gives the year"));
   tell_if(plan_.reads_timestamp && clock.has_assumed_utc() && !clock.lacks_year(),
           Notice::remark("assumed-utc",
                          "times without a zone are taken as UTC; --time-zone gives another"));
-  tell_if(needs_times && clock.has_changed_year(),
+  tell_if(needs_times() && clock.has_changed_year(),
           Notice::remark("year-changed",
                          "a date without a year is taken to be from three months before the one "
                          "above it to eight months after, which puts some in another year"));

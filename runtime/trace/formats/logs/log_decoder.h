@@ -52,6 +52,7 @@ class LogDecoder final : public EventDecoder {
 
  private:
   void want_planned_fields();
+  bool needs_times() const { return plan_.reads_timestamp || plan_.order != EventOrder::any; }
   void explain_times() const;
   void tell_if(bool is_so, const Notice& notice) const;
   bool note_time();

@@ -74,6 +74,7 @@ class LogReader final : public Reader {
     input_.rewind();
     surveyor_ = make_reader_(input_, table_, unheard_);
     survey_until([&] { return input_.offset() >= least_surveyed; }, Patience(250ms));
+    refuse_if_nothing_fits();
     schema_.publish();
   }
 
@@ -173,6 +174,16 @@ class LogReader final : public Reader {
  private:
   // Fields, with their paths in the script.
   using Paths = std::map<records::FieldId, std::string>;
+
+  void refuse_if_nothing_fits() const {
+    const bool is_named = !options_.format.empty() || !options_.pattern.empty();
+    for (const TraceReport::Entry& loss : unheard_.losses()) {
+      if (is_named && surveyed_until_ == 0 && loss.kind == Loss::records_damaged) {
+        throw Error(fmt::format("no line of {} can be read; {}: {}", input_.name(),
+                                loss.first_place, loss.cause));
+      }
+    }
+  }
 
   Signature base_signature() const {
     return layout_.has(Role::cpu) ? Signature{.fields = {{"cpu"}}} : Signature();

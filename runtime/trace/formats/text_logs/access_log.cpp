@@ -69,15 +69,22 @@ class AccessLog final : public Syntax {
     }
     const std::optional<std::string_view> request = take_quoted(line);
     std::string_view status = take_number(line);
+    // Traefik has a dash for a request that no server answered.
+    const bool has_status = status.size() == 3;
+    if (!has_status && !(status.empty() && take(line, "-"))) {
+      return Outcome::mismatch;
+    }
     // Apache's %b has a dash for no bytes.
     const std::string_view bytes = take(line, " -") ? "0" : take_number(line);
-    if (!request || status.size() != 3 || bytes.empty() || !(line.empty() || is_blank(line[0]))) {
+    if (!request || bytes.empty() || !(line.empty() || is_blank(line[0]))) {
       return Outcome::mismatch;
     }
     // nginx logs 000 and 009, which with their zeros would be text.
     while (status.size() > 1 && take(status, "0")) {
     }
-    set_cell(status_, status);
+    if (has_status) {
+      set_cell(status_, status);
+    }
     if (table_.is_wanted(bytes_)) {
       set_cell(bytes_, bytes);
     }
@@ -119,6 +126,8 @@ class AccessLog final : public Syntax {
       client = ident;
       ident = take_address(text);
     }
+    // Some formats leave out the ident.
+    text = text.empty() && ident == "-" ? ident : text;
     set_text(client_, client);
     set_text(user_, text);
     // With more words, it is another log that quotes this one.

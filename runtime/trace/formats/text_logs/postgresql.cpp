@@ -27,6 +27,8 @@ struct ReportLine {
   std::string_view text;
   // Past the last of `parts` if the label is a level.
   std::size_t part = 0;
+  // The server writes two spaces after the label, of which a log's viewer may keep only one.
+  bool has_two_spaces = false;
 };
 
 // The zone is an abbreviation, or an offset such as -03.
@@ -46,19 +48,28 @@ std::string_view take_time(std::string_view& line) {
 }
 
 std::optional<ReportLine> parse(std::string_view line) {
-  constexpr std::string_view mark = ":  ";
+  constexpr std::string_view mark = ": ";
   ReportLine report;
   report.time = take_time(line);
-  const std::size_t end = report.time.empty() ? std::string_view::npos : line.find(mark);
-  if (end == std::string_view::npos) {
+  if (report.time.empty()) {
     return std::nullopt;
   }
-  report.prefix = line.substr(0, end);
-  report.label = take_suffix_while(report.prefix, is_upper);
-  report.text = line.substr(end + mark.size());
-  report.part = std::ranges::find(parts, report.label) - parts.begin();
-  const bool is_known = report.part < parts.size() || std::ranges::count(levels, report.label) != 0;
-  return is_known ? std::optional(report) : std::nullopt;
+  for (std::size_t end = line.find(mark); end != std::string_view::npos;
+       end = line.find(mark, end + 1)) {
+    report.prefix = line.substr(0, end);
+    report.label = take_suffix_while(report.prefix, is_upper);
+    report.part = std::ranges::find(parts, report.label) - parts.begin();
+    if (report.part < parts.size() || std::ranges::count(levels, report.label) != 0) {
+      report.text = line.substr(end + mark.size());
+      report.has_two_spaces = take(report.text, " ");
+      return report;
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_of_name(char c) {
+  return c != ' ' && c != ':' && c != '/' && c != ',';
 }
 
 class PostgresqlLog final : public Syntax {
@@ -84,8 +95,12 @@ class PostgresqlLog final : public Syntax {
       set_cell(duration_, take_until(rest, " "));
     }
     continued_ = message_;
+    is_typical_ = report->has_two_spaces || report->label == "LOG";
     return Outcome::record;
   }
+
+  // Many logs have a time and "ERROR: ".
+  bool is_typical() const override { return is_typical_; }
 
   bool has_continuations() const override { return true; }
   bool continues(std::string_view line) const override {
@@ -111,12 +126,26 @@ class PostgresqlLog final : public Syntax {
         set_cell(pid_, pid);
       }
     }
-    if (const std::size_t at = prefix.find('@'); at != std::string_view::npos) {
-      const auto is_of_name = [](char c) { return c != ' ' && c != ':' && c != '/' && c != ','; };
+    read_keys(prefix);
+    if (const std::size_t at = prefix.find('@');
+        at != std::string_view::npos && !table_[user_] && !table_[database_]) {
       std::string_view before = prefix.substr(0, at);
       std::string_view after = prefix.substr(at + 1);
       set_text(user_, take_suffix_while(before, is_of_name));
       set_text(database_, take_while(after, is_of_name));
+    }
+  }
+
+  // As in user=%u,db=%d.
+  void read_keys(std::string_view prefix) {
+    while (contains(prefix, "=")) {
+      std::string_view before = take_until(prefix, "=");
+      const std::string_view key = take_suffix_while(before, is_word_character);
+      if (key == "user" || key == "usr") {
+        set_text(user_, take_while(prefix, is_of_name));
+      } else if (key == "db" || key == "database") {
+        set_text(database_, take_while(prefix, is_of_name));
+      }
     }
   }
 
@@ -131,6 +160,7 @@ class PostgresqlLog final : public Syntax {
   std::array<FieldId, parts.size()> parts_ = {};
   // What a line that begins with a tab adds to.
   FieldId continued_ = message_;
+  bool is_typical_ = false;
 };
 
 constexpr Kind postgresql = {

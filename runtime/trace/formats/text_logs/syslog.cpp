@@ -67,6 +67,24 @@ bool is_host(std::string_view word) {
          !is_level(word);
 }
 
+// A name with spaces, as in "Microsoft Word[7]:" and "syslogd 1.4.1:", is told from the start of a
+// sentence by its pid or its version.
+std::string_view take_program(std::string_view& text) {
+  std::string_view rest = text;
+  const std::string_view name = take_while(rest, [](char c) { return c != '[' && c != ':'; });
+  std::string_view stem = name;
+  const std::string_view version =
+      take_suffix_while(stem, [](char c) { return is_digit(c) || c == '.'; });
+  const auto spaces = std::ranges::count(name, ' ');
+  const bool has_version = spaces == 1 && stem.ends_with(' ') && contains(version, ".");
+  const bool has_pid = spaces <= 2 && !name.ends_with(' ') && begins_like(rest, "[9");
+  if (spaces > 0 && !has_version && !has_pid) {
+    return {};
+  }
+  text = rest;
+  return trimmed(name);
+}
+
 class Syslog final : public Syntax {
  public:
   using Syntax::Syntax;
@@ -125,11 +143,12 @@ class Syslog final : public Syntax {
   // "last message repeated 2 times" has no tag.
   void read_tagged(std::string_view text) {
     std::string_view rest = text;
-    const std::string_view program =
-        take_while(rest, [](char c) { return c != '[' && c != ':' && c != ' '; });
+    const std::string_view program = take_program(rest);
     const bool has_pid = take(rest, "[");
     const std::string_view pid = has_pid ? take_while(rest, is_digit) : "";
-    const bool is_tagged = (!has_pid || take(rest, "]")) && take(rest, ":");
+    // macOS adds on whose behalf a program speaks, as in "sandboxd[129] ([10018]):".
+    const bool is_tagged =
+        (!has_pid || take(rest, "]")) && (take(rest, ":") || (has_pid && rest.starts_with(" (")));
     take(rest, " ");
     set_text(program_, is_tagged ? program : "");
     set_text(message_, is_tagged ? rest : text);
