@@ -4,6 +4,7 @@
 #include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/machine.h"
+#include "runtime/trace/symbols/names.h"
 #include "stdlib/builtins.h"
 
 namespace dtq {
@@ -76,6 +77,10 @@ Word module_name(Machine& machine, Arguments arguments) {
   return machine.strings().intern(name.substr(0, name.find('`')));
 }
 
+Word demangled(Machine& machine, Arguments arguments) {
+  return machine.strings().intern(symbols::demangle(machine.text(arguments[0])));
+}
+
 Builtin stack_builtin(std::string_view name, std::vector<Parameter> parameters,
                       std::string_view doc) {
   return {.name = name,
@@ -130,6 +135,12 @@ std::vector<Builtin> symbol_builtins() {
       naming_builtin("umod", Takes::user_address, module_name, "The process's file at an address."),
       naming_builtin("uaddr", Takes::user_address, whole_name,
                      "As `ufunc`, with the offset in the function."),
+      {.name = "demangle",
+       .result = "string",
+       .parameters = {typed("string", "name")},
+       .evaluate = demangled,
+       .is_addition = true,
+       .doc = "A symbol of C++ or Rust as its source spells it. Any other text is left as it is."},
       hidden_builtin("__caller", "_symaddr", stack, caller),
       hidden_builtin("__depth", "uint32_t", stack, depth),
       {.name = "__frame",
