@@ -166,15 +166,15 @@ void Machine::print_report(std::span<const std::size_t> ids,
   for (const std::size_t id : ids) {
     columns.push_back(&aggregations_[id]);
   }
-  const Report report(columns, options_, strings_);
-  if (report.size() > 0) {
-    end_table();
-  }
-  write_report(output_, report, format, strings_,
-               {options_.stack_indent, std::bind_front(&Machine::find_kept_symbol, this)});
-  // As in DTrace, a printa() that had nothing to show does not count.
-  if (report.size() == 0) {
+  // As in DTrace, a printa() that has nothing to show does not count.
+  if (std::ranges::all_of(columns, [](const auto* one) { return one->table().size() == 0; })) {
     return;
+  }
+  end_table();
+  // An empty format is for the listener alone, so nothing need be sorted for the text.
+  if (!format || !format->conversions.empty() || !format->suffix.empty()) {
+    write_report(output_, Report(columns, options_, strings_), format, strings_,
+                 {options_.stack_indent, std::bind_front(&Machine::find_kept_symbol, this)});
   }
   std::vector<AggregationResult> heard;
   for (const std::size_t id : ids) {
