@@ -16,8 +16,9 @@ namespace {
 
 Word checked_decimals(Word decimals) {
   if (decimals < 0 || decimals > most_shown_decimals) {
-    throw Fault{FaultKind::illegal_operation, 0,
-                fmt::format("there can be 0 to {} decimals, not {}", most_shown_decimals, decimals)};
+    throw Fault{
+        FaultKind::illegal_operation, 0,
+        fmt::format("there can be 0 to {} decimals, not {}", most_shown_decimals, decimals)};
   }
   return decimals;
 }

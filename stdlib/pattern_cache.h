@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/regular_expression.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/base/word.h"
-#include "runtime/base/regular_expression.h"
 
 namespace dtq {
 

@@ -73,7 +73,8 @@ const tree::Node& Checker::check_statements(std::span<const syntax::Statement> s
                                             const Location& where) {
   const Restore outer_depth(depth_, depth_ + 1);
   std::optional<Restore<Bindings>> outer_scope;
-  if (std::ranges::count(statements, syntax::Statement::Kind::local, &syntax::Statement::kind) > 0) {
+  if (std::ranges::count(statements, syntax::Statement::Kind::local, &syntax::Statement::kind) >
+      0) {
     outer_scope.emplace(bindings_, bindings_);
   }
   Node block = {Op::sequence, void_, where};

@@ -49,8 +49,8 @@ class ClausePlanner {
     }
     for (const tree::Description& description : clause_.descriptions) {
       check_clock(description);
-      plan_.acts_before_end |= (acts_ || clause_.has_default_action) &&
-                               description.probes != std::vector{end_probe};
+      plan_.acts_before_end |=
+          (acts_ || clause_.has_default_action) && description.probes != std::vector{end_probe};
       spec.enablings.push_back(plan_.enablings.size());
       plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
       plan_.enablings.back().is_library = clause_.is_library;

@@ -44,8 +44,9 @@ std::string path_clauses() {
   std::string text;
   for (const auto& [place, calls] : calls_with_strings()) {
     const auto [which, position] = place;
-    text += fmt::format("syscall::{0}:entry {{ self->path{1} = arg{2}; trace(copyinstr(arg{2})); }}\n",
-                        fmt::join(calls, ":entry, syscall::"), which, position);
+    text +=
+        fmt::format("syscall::{0}:entry {{ self->path{1} = arg{2}; trace(copyinstr(arg{2})); }}\n",
+                    fmt::join(calls, ":entry, syscall::"), which, position);
     if (which < strings_kept_until_return) {
       text += fmt::format("syscall::{}:return {{ trace(copyinstr(self->path{})); }}\n",
                           fmt::join(calls, ":return, syscall::"), which);

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cstdint>
 #include <cwchar>
 
 #include "runtime/base/unicode.h"
-#include <cstdint>
 
 namespace dtq {
 namespace {

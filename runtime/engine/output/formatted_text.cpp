@@ -12,8 +12,8 @@
 
 #include "runtime/abi/stack_text.h"
 #include "runtime/base/output/output_file.h"
-#include "runtime/base/output/visible_text.h"
 #include "runtime/base/output/real_text.h"
+#include "runtime/base/output/visible_text.h"
 
 namespace dtq {
 namespace {

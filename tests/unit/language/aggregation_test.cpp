@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <random>
 #include <set>
 
+#include "runtime/base/real_order.h"
 #include "runtime/engine/output/plain_values.h"
 #include "tests/support/property.h"
-#include "runtime/base/real_order.h"
-#include <random>
 
 namespace dtq::test {
 namespace {
@@ -54,7 +54,8 @@ Word at_rank(std::vector<Word> samples, Word thousandths) {
 
 TEST_CASE("percentile: exact for few values, then within 1%, however they are dealt out") {
   check_property(120, [] {
-    const std::vector<Word> samples = *rc::gen::element(false, true) ? many_samples() : random_samples();
+    const std::vector<Word> samples =
+        *rc::gen::element(false, true) ? many_samples() : random_samples();
     const Word rank = *rc::gen::inRange<Word>(0, 1001);
     const Aggregator aggregator(AggregatingFunction::percentile, std::vector<Word>{rank, 1000});
     const Word result = merged_result(aggregator, samples);
@@ -85,7 +86,8 @@ TEST_CASE("sums of doubles: nothing is lost, whatever the order and the spread")
   check_property(200, [] {
     std::mt19937_64 random(*rc::gen::arbitrary<std::uint64_t>());
     const int spread = *rc::gen::element(1, 40, 90, 1000);
-    const double rest = std::ldexp(static_cast<double>(random() % 1000), *rc::gen::inRange(-60, 60));
+    const double rest =
+        std::ldexp(static_cast<double>(random() % 1000), *rc::gen::inRange(-60, 60));
     std::vector<Word> samples(3, ordered_of(rest));
     for (int pairs = *rc::gen::inRange(0, 50); pairs > 0; --pairs) {
       const int exponent = static_cast<int>(random() % (2UL * spread)) - spread - 64;
