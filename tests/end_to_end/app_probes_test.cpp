@@ -71,7 +71,7 @@ TEST_CASE("app probes: a fraction is never cut silently") {
                       "./shop types", flags);
   };
   Outcome outcome = weigh("args->kilos", "");
-  CHECK(outcome.out == "0.10000000149011612;3;");
+  CHECK(outcome.out == "0.1;3;");
   CHECK(weigh("args->price", "").out == "2.0005;-1e+300;");
 
   outcome = weigh("args->kilos", "--scale kilos=10");

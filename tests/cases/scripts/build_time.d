@@ -25,8 +25,8 @@
 // stdout: TOTAL  TIMES  FUNCTION
 // stdout: 200us      1  total()
 // stdout:
-// stderr: build_time:34:10: error: `span::ExecuteCompiler:` matches no probe in this Chrome JSON trace
-// stderr:    34 |  require("span::ExecuteCompiler:");
+// stderr: build_time:35:10: error: `span::ExecuteCompiler:` matches no probe in this Chrome JSON trace
+// stderr:    35 |  require("span::ExecuteCompiler:");
 // stderr:       |          ^~~~~~~~~~~~~~~~~~~~~~~~
 // stderr:       = `dtq -l` lists a trace's probes
 // status: 1
