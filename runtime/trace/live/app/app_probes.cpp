@@ -172,7 +172,7 @@ const AppProbes::Offer& AppProbes::offer(const app::Description& description) {
 // Once the script is compiled, the type that it expects counts for more than the argument's own.
 Field AppProbes::field_for(const app::Argument& argument, ProbeId probe) const {
   Field own = {std::string(field_prefix) + argument.name,
-                     app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
+               app::field_type_of(argument.type, app::rule_for(argument.name, options_))};
   if (rows_->is_started() && !wanted_column(own, probe)) {
     for (const FieldType type : {FieldType::real, FieldType::int64, FieldType::string}) {
       if (wanted_column({own.name, type}, probe)) {
