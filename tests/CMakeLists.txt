@@ -33,9 +33,11 @@ dtq_expose(dtq_test_support tests/support)
 dtq_precompile(dtq_test_support)
 target_link_libraries(dtq_test_support
   PUBLIC dtq_cli dtq_driver doctest::doctest rapidcheck ZLIB::ZLIB PkgConfig::zstd)
-target_compile_definitions(dtq_test_support
-  # So that what skips a subcase can be thrown from within a CHECK.
-  PUBLIC DOCTEST_CONFIG_NO_TRY_CATCH_IN_ASSERTS DTQ_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DTQ_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# So that what skips a subcase can be thrown from within a CHECK.
+target_compile_definitions(dtq_test_support PUBLIC DOCTEST_CONFIG_NO_TRY_CATCH_IN_ASSERTS)
+# Only one file knows where the checkout is, so ccache serves the rest to every checkout.
+set_source_files_properties(support/files.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "DTQ_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";DTQ_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
 # `unit` calls the libraries, and `end_to_end` runs the program. `threads` is apart, so that little
 # need be built for ThreadSanitizer.

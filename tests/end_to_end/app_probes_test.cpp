@@ -5,6 +5,7 @@
 
 #include "runtime/trace/live/app/description.h"
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 #include "tests/support/shop.h"
 
 namespace dtq::test {
@@ -138,7 +139,7 @@ TEST_CASE("app probes: an argument that could not be passed whole does not compi
         fmt::format("echo 'void f(void) {{ DTQ_PROBE(shop, order{}); }}' | cc -std=c11 -Wall "
                     "-Wextra -Wpedantic -Werror "
                     "-fsyntax-only -I {} -include dtq/probe.h -x c -",
-                    arguments, shell_quoted(DTQ_SOURCE_DIR "/runtime/inprocess/probe/include")));
+                    arguments, shell_quoted(source_path("runtime/inprocess/probe/include"))));
   };
   CHECK(compile("").status == 0);
   CHECK(compile(R"(, "price", 1.5)").status == 0);

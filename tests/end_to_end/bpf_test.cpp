@@ -7,6 +7,7 @@
 
 #include "runtime/trace/live/bpf/programs.h"
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 
 namespace dtq::test {
 namespace {
@@ -194,7 +195,7 @@ TEST_CASE("bpf: a C++ exception passes through functions that have return probes
 
 TEST_CASE("bpf: func_latency's total has the calls that come after an exception") {
   const std::string script =
-      read_file(DTQ_SOURCE_DIR "/scripts/func_latency.d") +
+      read_file(source_path("scripts/func_latency.d")) +
       R"(END { assert(aggval(@total["outer"]) / 2 == aggval(@mean["outer"])); })";
   for_each_bpf_back_end(Stage({"throws"}), [&](const BackEnd& back_end) {
     const Outcome outcome = back_end.trace(script, "./throws", "function=outer");

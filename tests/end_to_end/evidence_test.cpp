@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 #include "tests/support/read_text.h"
 
 namespace dtq::test {
@@ -53,7 +54,7 @@ TEST_CASE("evidence: a link that was there before the run is followed") {
   const Stage stage;
   REQUIRE(stage.run("mkdir -m 777 in out && ln -s ../out in/link").status == 0);
   for_each_back_end(stage, [&](const BackEnd& back_end) {
-    const std::string script = read_file(DTQ_SOURCE_DIR "/scripts/no_writes_outside.d");
+    const std::string script = read_file(source_path("scripts/no_writes_outside.d"));
     CHECK(back_end.trace(script, "touch in/a", "folders=in").status == 0);
     CHECK(contains(back_end.trace(script, "touch in/link/a", "folders=in").err, "/out/a with"));
     // By the time that the write is judged, its name is a link.

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 #include "tests/support/shop.h"
 
 namespace dtq::test {
@@ -213,7 +214,7 @@ TEST_CASE("interposition: a path that is no address gives EFAULT, as it does unt
 }
 
 TEST_CASE("interposition: the manual's recipe finds what each allocator leaked") {
-  const std::string page = read_file(DTQ_SOURCE_DIR "/docs/interposition.md");
+  const std::string page = read_file(source_path("docs/interposition.md"));
   const std::size_t start = page.find("/* Who allocated what was never freed? */");
   const std::string recipe = page.substr(start, page.find("```", start) - start);
   for_each_back_end(Stage({"leaks"}), [&](const BackEnd& back_end) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 #include "tests/support/matching_lines.h"
 
 namespace dtq::test {
@@ -19,7 +20,7 @@ struct Example {
 // The lines that begin with the prompt and dtq, each with the indented lines that continue it.
 std::vector<Example> examples_in(const std::string& page, const std::string& prompt) {
   std::vector<Example> examples;
-  std::istringstream lines(read_file(std::filesystem::path(DTQ_SOURCE_DIR) / "docs" / page));
+  std::istringstream lines(read_file(source_path("docs/" + std::string(page))));
   std::string previous;
   for (std::string line; std::getline(lines, line); previous = line) {
     if (line.starts_with(prompt + "dtq ") || line.starts_with(prompt + "sudo dtq ")) {

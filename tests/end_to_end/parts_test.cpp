@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "tests/support/files.h"
 #include "tests/support/live.h"
 
 namespace dtq::test {
@@ -101,7 +102,7 @@ TEST_CASE("parts: a stored script runs no command unless whoever merges allows i
 }
 
 TEST_CASE("parts: dtq-mpi prints what --each does") {
-  const std::string program = DTQ_BINARY_DIR "/dtq-mpi";
+  const std::string program = built_path("dtq-mpi");
   SKIP_IF(std::filesystem::exists(program) && run("command -v mpirun").status == 0
               ? std::nullopt
               : std::optional<std::string>("Open MPI is not installed"));

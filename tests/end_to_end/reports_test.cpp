@@ -5,14 +5,14 @@
 #include <regex>
 
 #include "tests/support/back_ends.h"
+#include "tests/support/files.h"
 
 namespace dtq::test {
 namespace {
 
 std::string report(const BackEnd& back_end, std::string_view script, std::string_view arguments,
                    int milliseconds = 0) {
-  const std::string text =
-      read_file(std::filesystem::path(DTQ_SOURCE_DIR) / "scripts" / fmt::format("{}.d", script));
+  const std::string text = read_file(source_path(fmt::format("scripts/{}.d", script)));
   const Outcome outcome =
       back_end.trace(text, fmt::format("./known_load {}", milliseconds), arguments);
   INFO(outcome.err);
@@ -59,7 +59,7 @@ TEST_CASE("reports, live: cpu_report agrees with getrusage") {
 TEST_CASE("reports, live: cpu_report counts all the time of a program that makes many calls") {
   SKIP_IF(perf_obstacle());
   for_each_back_end(Stage({"odd_lives"}), [](const BackEnd& back_end) {
-    const std::string text = read_file(DTQ_SOURCE_DIR "/scripts/cpu_report.d");
+    const std::string text = read_file(source_path("scripts/cpu_report.d"));
     const Outcome run = back_end.trace(text, "./odd_lives many_calls", "--format json");
     INFO(run.out, run.err);
     CHECK(milliseconds_of(run.out, "Busy") > 0.93 * figure(run.err, R"(used ([\d.]+) ms)"));

@@ -65,7 +65,7 @@ void check_case(const fs::path& path) {
 }
 
 TEST_CASE("script cases") {
-  const fs::path root = fs::path(DTQ_SOURCE_DIR) / "tests" / "cases";
+  const fs::path root = source_path("tests/cases");
   std::set<fs::path> paths;
   for (const fs::directory_entry& topic : fs::directory_iterator(root)) {
     // Deeper folders hold what cases include or load.

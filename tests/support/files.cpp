@@ -26,8 +26,16 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   }
 }
 
+std::string source_path(std::string_view name) {
+  return std::filesystem::path(DTQ_SOURCE_DIR) / name;
+}
+
+std::string built_path(std::string_view name) {
+  return std::filesystem::path(DTQ_BINARY_DIR) / name;
+}
+
 std::string trace_path(std::string_view name) {
-  return std::filesystem::path(DTQ_SOURCE_DIR) / "tests" / "traces" / name;
+  return source_path("tests/traces/" + std::string(name));
 }
 
 std::string gzip(std::string_view content) {

@@ -9,7 +9,9 @@ namespace dtq::test {
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-// A file under tests/traces/.
+// A file in the checkout, in the build's folder, and under tests/traces/.
+std::string source_path(std::string_view name);
+std::string built_path(std::string_view name);
 std::string trace_path(std::string_view name);
 
 std::string gzip(std::string_view content);

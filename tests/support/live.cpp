@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "runtime/trace/live/perf/perf_events.h"
+#include "tests/support/files.h"
 
 namespace dtq::test {
 namespace {
@@ -82,13 +83,13 @@ std::optional<std::string> perf_obstacle() {
 }
 
 std::string program_path(std::string_view name) {
-  const fs::path tests = DTQ_BINARY_DIR "/tests";
+  const fs::path tests = built_path("tests");
   return name == "io_threads" ? tests / name : tests / "programs" / name;
 }
 
 Stage::Stage(std::initializer_list<std::string_view> programs) {
   fs::permissions(path(), fs::perms::all);
-  bring(DTQ_BINARY_DIR "/dtq", path());
+  bring(built_path("dtq"), path());
   for (const std::string_view name : programs) {
     bring(program_path(name), path());
   }

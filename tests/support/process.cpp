@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "tests/support/files.h"
+
 namespace dtq::test {
 namespace {
 
@@ -44,7 +46,7 @@ Process::Process(const std::string& command, const std::filesystem::path& folder
   Pipe out;
   Pipe err;
   const std::string script =
-      "export PATH='" DTQ_BINARY_DIR "':\"$PATH\" TZ=UTC LC_ALL=C; " + command;
+      "export PATH='" + built_path("") + "':\"$PATH\" TZ=UTC LC_ALL=C; " + command;
   pid_ = fork();
   if (pid_ == 0) {
     setpgid(0, 0);

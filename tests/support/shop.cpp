@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "tests/support/files.h"
+
 namespace dtq::test {
 
 Shop::Shop() : Stage({"shop", "shop_scopes", "libshop_plugin.so", "libshop_static.so", "forbid"}) {
-  write("libdtq-probe.so.1",
-        read_file(DTQ_BINARY_DIR "/runtime/inprocess/probe/libdtq-probe.so.1"));
+  write("libdtq-probe.so.1", read_file(built_path("runtime/inprocess/probe/libdtq-probe.so.1")));
 }
 
 Outcome Shop::trace(std::string_view script, std::string_view command,

@@ -4,6 +4,7 @@
 #include <future>
 #include <map>
 
+#include "tests/support/files.h"
 #include "tests/support/live.h"
 #include "tests/support/read_text.h"
 
@@ -13,7 +14,7 @@ namespace {
 using Type = PushedProbe::Type;
 
 Events shell_trace() {
-  return Events::files({DTQ_SOURCE_DIR "/tests/traces/shell.strace"});
+  return Events::files({source_path("tests/traces/shell.strace")});
 }
 
 Query requests(const std::string& script, Reporting reporting = {}) {

@@ -40,7 +40,7 @@ class LockTrace {
     Session session({.traces = {folder.path() / "locks.dtq"}}, stop,
                     [](Severity /*severity*/, std::string_view text) { FAIL_CHECK(text); });
     session.compile(
-        {.scripts = {{"lock_report.d", read_file(DTQ_SOURCE_DIR "/scripts/lock_report.d")}},
+        {.scripts = {{"lock_report.d", read_file(source_path("scripts/lock_report.d"))}},
          .macro_arguments = std::move(parameters)});
     OutputFile output(folder.path() / "output");
     session.run({output});

@@ -131,7 +131,7 @@ std::string script_reference() {
 }
 
 void check_page(const std::string& name, const std::string& generated) {
-  const std::filesystem::path path = std::filesystem::path(DTQ_SOURCE_DIR) / "docs" / name;
+  const std::filesystem::path path = source_path("docs/" + std::string(name));
   if (is_updating()) {
     write_file(path, generated);
   }

@@ -5,13 +5,14 @@
 
 #include <map>
 
+#include "tests/support/files.h"
 #include "tests/support/live.h"
 
 namespace dtq::test {
 namespace {
 
 Events samples() {
-  return Events::files({DTQ_SOURCE_DIR "/tests/cases/stack_formats/old.perf_script"});
+  return Events::files({source_path("tests/cases/stack_formats/old.perf_script")});
 }
 
 std::string output_of(ResultFormat format, const Scripts& scripts) {
