@@ -62,6 +62,14 @@ std::string import_map() {
   return fmt::format(R"({{"imports":{}}})", imports);
 }
 
+std::string style_sheets() {
+  std::string text(file_text("page.css"));
+  for (const PageFile& file : page_files()) {
+    text += file.name.ends_with(".css") && file.name != "page.css" ? file.text : "";
+  }
+  return text;
+}
+
 std::string escaped_html(std::string_view text) {
   return boost::replace_all_copy(boost::replace_all_copy(std::string(text), "&", "&#38;"), "<",
                                  "&#60;");
@@ -69,7 +77,7 @@ std::string escaped_html(std::string_view text) {
 
 std::string fill_template(const std::string& data) {
   const std::array<std::pair<std::string_view, std::string>, 5> parts = {{
-      {"{{style}}", std::string(file_text("page.css"))},
+      {"{{style}}", style_sheets()},
       {"{{licence}}", escaped_html(file_text("chart.copyright"))},
       {"{{library}}", script_address(file_text("chart.min.js"))},
       {"{{modules}}", import_map()},

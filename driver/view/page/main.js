@@ -3,6 +3,7 @@
 import {byId, element} from 'dom.js';
 import {showFlamesTab} from 'flame_graph.js';
 import {counted, formatCount, formatDuration} from 'format.js';
+import {followFragment, recalled, remember} from 'fragment.js';
 import {showScriptTab} from 'script_tab.js';
 import {configureCharts} from 'theme.js';
 import {showTimelineTab} from 'timeline_tab.js';
@@ -66,22 +67,27 @@ function showMessages(messages, {data, slices, leftOut, kinds, tracks}) {
  */
 function showTabs(tabs) {
   const drawn = new Set();
+  const nameOf = (/** @type {{id: string}} */ {id}) => id.replace('-tab', '');
+  const show = (/** @type {typeof tabs[0]} */ tab) => {
+    tabs.forEach((other, index) => {
+      byId(other.id).hidden = other !== tab;
+      buttons[index].setAttribute('aria-selected', String(other === tab));
+    });
+    remember({tab: tab === tabs[0] ? '' : nameOf(tab)});
+    if (!drawn.has(tab)) {
+      drawn.add(tab);
+      tab.draw(byId(tab.id));
+    }
+  };
   const buttons = tabs.map((tab) => {
     const button = element('button', {role: 'tab', 'aria-controls': tab.id}, tab.title);
-    button.addEventListener('click', () => {
-      tabs.forEach((other, index) => {
-        byId(other.id).hidden = other !== tab;
-        buttons[index].setAttribute('aria-selected', String(other === tab));
-      });
-      if (!drawn.has(tab)) {
-        drawn.add(tab);
-        tab.draw(byId(tab.id));
-      }
-    });
+    button.addEventListener('click', () => show(tab));
     return button;
   });
   byId('tabs').append(...buttons);
-  buttons.slice(0, 1).forEach((button) => button.click());
+  if (tabs.length > 0) {
+    followFragment(() => show(tabs.find((tab) => nameOf(tab) === recalled('tab')) || tabs[0]));
+  }
 }
 
 /** @param {PageData} data */
