@@ -168,6 +168,9 @@ class LiveSource final : public Source {
 
 LiveSource::LiveSource(const LiveTarget& target, const SourceContext& context)
     : context_(context), target_{target.pid}, queue_(context.report) {
+  if (target.cgroup || !target.other_pids.empty()) {
+    throw Error("only one command or process can be traced");
+  }
   if (target.command) {
     command_.emplace(*target.command, target.command_output);
     target_ = {command_->pid(), &*command_};

@@ -7,15 +7,20 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/trace/model/source.h"
 
 namespace dtq {
 
-// With neither a command nor a pid, the whole system.
+// At most one of a command, a pid and a cgroup. With none, the whole system.
 struct LiveTarget {
   std::optional<std::string> command = {};
   std::optional<std::int32_t> pid = {};
+  // Processes that are traced beside `pid`, which is `$target`.
+  std::vector<std::int32_t> other_pids = {};
+  // A folder of the cgroup2 file system, or a path within that as /proc/PID/cgroup gives it.
+  std::optional<std::string> cgroup = {};
   // The command's standard output.
   int command_output = STDOUT_FILENO;
 };
