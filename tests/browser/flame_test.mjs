@@ -1,26 +1,19 @@
-// Opens flame graphs of `--format svg` in Chromium and uses them. $DTQ is the program.
+// Opens flame graphs of `--format svg` and uses them.
 
 import assert from 'node:assert/strict';
-import {spawnSync} from 'node:child_process';
-import {mkdtempSync, rmSync, statSync, writeFileSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {statSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
-import test from 'node:test';
 
-import {Chromium, findChromium} from './chromium.mjs';
+import {browser, dtq, folder, jsonLines, pagePath, runCases} from './suite.mjs';
 
-const folder = mkdtempSync(join(tmpdir(), 'dtq-flame-'));
 const picturePath = join(folder, 'flame.svg');
 const SCRIPT = 'event::: { @[args->outer, args->inner] = sum(args->n); }';
 const SHOP = [['main', 'parse', 50], ['main', 'serve', 25], ['main', 'tiny', 1], ['gc', 'gc', 24]];
-let browser;
 
 /** Draws the stacks, each as its two frames and its weight, and opens the picture. */
 async function draw(stacks) {
-  const input = stacks.map(([outer, inner, n]) => `${JSON.stringify({outer, inner, n})}\n`);
-  const {status, stderr} = spawnSync(process.env.DTQ,
-    ['-r', '-', '-n', SCRIPT, '--format', 'svg', '-o', picturePath], {input: input.join('')});
-  assert.equal(status, 0, String(stderr));
+  dtq(['-r', '-', '-n', SCRIPT, '--format', 'svg', '-o', picturePath],
+    jsonLines(stacks.map(([outer, inner, n]) => ({outer, inner, n}))));
   await browser.open(picturePath);
 }
 
@@ -49,7 +42,7 @@ const cases = {
     await browser.clickOn('.frame', 'tiny');
     assert.deepEqual(await frames('.frame:not(.hidden, .narrow)'),
       ['all 100', 'main 100', 'tiny 100']);
-    await browser.send('Input.dispatchKeyEvent', {type: 'keyDown', key: 'Escape'});
+    await browser.press('Escape');
     assert.deepEqual(await frames(), all);
   },
 
@@ -79,26 +72,10 @@ const cases = {
 
   async 'it is whole as an image, where no script runs'() {
     await draw(SHOP);
-    const pagePath = join(folder, 'page.html');
     writeFileSync(pagePath, '<body data-ready><img src="flame.svg">');
     await browser.open(pagePath);
     assert.equal(await browser.run(() => document.images[0].naturalWidth), 1200);
   },
 };
 
-const skip = !findChromium() && 'there is no chromium on the PATH, and no $CHROMIUM';
-test('--format svg', {skip}, async (suite) => {
-  browser = await Chromium.start();
-  try {
-    for (const [name, body] of Object.entries(cases)) {
-      await suite.test(name, async () => {
-        await body();
-        assert.deepEqual(browser.problems, []);
-        assert.deepEqual(browser.requests.filter((address) => !address.includes(folder) &&
-          !address.startsWith('data:')), []);
-      });
-    }
-  } finally {
-    await browser.close();
-  }
-}).finally(() => rmSync(folder, {recursive: true}));
+runCases('--format svg', cases);

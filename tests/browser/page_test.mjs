@@ -1,57 +1,13 @@
-// Opens pages of `dtq view` in Chromium and uses them. $DTQ is the program.
+// Opens pages of `dtq view` and uses them.
 
 import assert from 'node:assert/strict';
-import {spawnSync} from 'node:child_process';
 import {createCipheriv} from 'node:crypto';
-import {mkdtempSync, readFileSync, rmSync, statSync, writeFileSync} from 'node:fs';
-import {tmpdir} from 'node:os';
-import {join} from 'node:path';
-import test from 'node:test';
+import {readFileSync, statSync, writeFileSync} from 'node:fs';
 
-import {Chromium, findChromium} from './chromium.mjs';
-
-const MS = 1e6;
-const folder = mkdtempSync(join(tmpdir(), 'dtq-view-'));
-const pagePath = join(folder, 'page.html');
-let browser;
-
-/** Draws a trace that comes through a pipe, and opens the page. */
-async function view(trace, ...flags) {
-  const {status, stderr} =
-    spawnSync(process.env.DTQ, ['view', '-', '-o', pagePath, ...flags], {input: trace});
-  assert.equal(status, 0, String(stderr));
-  await browser.open(pagePath);
-}
-
-function jsonLines(records) {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
-}
-
-function textsOf(selector) {
-  return browser.run((query) =>
-    [...document.querySelectorAll(query)].map(({textContent}) => textContent), selector);
-}
-
-async function textOf(selector) {
-  return (await textsOf(selector)).join('\n');
-}
-
-function rowsOf(selector) {
-  return browser.run((query) => [...document.querySelectorAll(`${query} tbody tr`)]
-    .map(({cells}) => [...cells].map(({textContent}) => textContent).join('|')), selector);
-}
-
-function rangeOf(selector, axis = 'x') {
-  return browser.run((query, name) => {
-    const {min, max} = Chart.getChart(document.querySelector(query)).scales[name];
-    return [min, max];
-  }, selector, axis);
-}
-
-function valuesOf(selector, member) {
-  return browser.run((query, name) => Chart.getChart(document.querySelector(query)).data.datasets
-    .map(({data}) => data.map((point) => name ? point[name] : point)), selector, member);
-}
+import {
+  browser, jsonLines, MS, pagePath, rangeOf, requests, rowsOf, runCases, textOf, textsOf, tooltipAt,
+  valuesOf, view,
+} from './suite.mjs';
 
 /** The lanes' labels, each with its height on the timeline's axis. */
 async function lanes() {
@@ -59,27 +15,8 @@ async function lanes() {
     Chart.getChart('timeline').scales.y.ticks.map(({label, value}) => [label, value])));
 }
 
-async function tooltipAt(selector, x, y) {
-  await browser.hover(await browser.placeIn(selector, x, y));
-  return textOf('#tooltip');
-}
-
 function clickPoint(start, duration) {
   return browser.placeIn('#scatter', start, Math.log2(duration)).then((at) => browser.click(at));
-}
-
-// 100 requests, one each 10 ms. They take 1 ms, but for number 60. Each has a lookup within it.
-function requests(threadOf = (id) => 11 + id % 2) {
-  return jsonLines(Array.from({length: 100}, (_, id) => {
-    const [start, length] = [10 * id * MS, id === 60 ? 8 * MS : MS];
-    const thread = {pid: 10, tid: threadOf(id), comm: 'shop'};
-    return [
-      {ts_ns: start, event: 'request_start', ...thread, id, item: `item ${id}`},
-      {ts_ns: start + 1000, event: 'lookup_begin', ...thread},
-      {ts_ns: start + 21000, event: 'lookup_end', ...thread},
-      {ts_ns: start + length, event: 'request_end', ...thread, id, took: length},
-    ];
-  }).flat());
 }
 
 const cases = {
@@ -287,19 +224,4 @@ const cases = {
   },
 };
 
-const skip = !findChromium() && 'there is no chromium on the PATH, and no $CHROMIUM';
-test('dtq view', {skip}, async (suite) => {
-  browser = await Chromium.start();
-  try {
-    for (const [name, body] of Object.entries(cases)) {
-      await suite.test(name, async () => {
-        await body();
-        assert.deepEqual(browser.problems, []);
-        assert.deepEqual(browser.requests.filter((address) =>
-          !address.startsWith('data:') && !address.endsWith('/page.html')), []);
-      });
-    }
-  } finally {
-    await browser.close();
-  }
-}).finally(() => rmSync(folder, {recursive: true}));
+runCases('dtq view', cases);

@@ -8,7 +8,7 @@ import {mkdtempSync, rmSync} from 'node:fs';
 import {setPriority, tmpdir} from 'node:os';
 import {join, resolve} from 'node:path';
 
-import {Chromium} from './chromium.mjs';
+import {Browser} from './browser.mjs';
 
 /** The order nearest to the last restocking. */
 function findOutlier() {
@@ -23,8 +23,9 @@ function findOutlier() {
 }
 
 async function takePicture(page) {
-  const browser = await Chromium.start(1320, 940);
+  const browser = await Browser.start('chromium');
   try {
+    await browser.resize(1320, 940);
     await browser.open(page);
     const {x, y} = await browser.run(findOutlier);
     await browser.click(await browser.placeIn('#scatter', x, y));

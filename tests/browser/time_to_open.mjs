@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import {resolve} from 'node:path';
 
-import {Chromium} from './chromium.mjs';
+import {Browser} from './browser.mjs';
 
-Chromium.start().then(async (browser) => {
+Browser.start('chromium').then(async (browser) => {
   const start = Date.now();
   try {
     await browser.open(resolve(process.argv[2]));
