@@ -62,9 +62,14 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   set_tests_properties(installed PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-# The pages of `dtq view` and the flame graphs of `--format svg`, in headless Chromium.
-add_test(NAME browser COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/page_test.mjs")
-add_test(NAME browser_flames COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/browser/flame_test.mjs")
-set_tests_properties(browser browser_flames PROPERTIES
-  ENVIRONMENT "DTQ=$<TARGET_FILE:dtq>" TIMEOUT 900
-  SKIP_REGULAR_EXPRESSION "there is no chromium")
+# The pages of `dtq view` and the flame graphs of `--format svg`, in each headless browser.
+file(GLOB browser_tests CONFIGURE_DEPENDS browser/*_test.mjs)
+foreach(path IN LISTS browser_tests)
+  cmake_path(GET path STEM name)
+  foreach(browser chromium firefox)
+    add_test(NAME ${browser}_${name} COMMAND node "${path}")
+    set_tests_properties(${browser}_${name} PROPERTIES
+      ENVIRONMENT "DTQ=$<TARGET_FILE:dtq>;BROWSERS=${browser}" TIMEOUT 900
+      SKIP_REGULAR_EXPRESSION "# (SKIP )?there is no ")
+  endforeach()
+endforeach()
