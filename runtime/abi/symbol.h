@@ -19,6 +19,8 @@ struct Symbol {
   std::string function = {};
   // From the start of the function, or else of the module's file, or else the address itself.
   std::uint64_t offset = 0;
+  // "/src/log.cpp:41", if the plan reads lines and this one is known. It is no part of text().
+  std::string location = {};
 
   // As a frame: "libc.so.6`write+0x14", "libc.so.6`0x8a2d0" or "0x7f3a00001000".
   std::string text() const;
