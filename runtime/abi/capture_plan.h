@@ -109,8 +109,12 @@ struct CapturePlan {
   bool reads_cpu_time = false;
   // Whether the script asks for the names of addresses; see Source::find_symbol.
   bool reads_symbols = false;
+  // Whether those names, and user stacks, are to have files and lines.
+  bool reads_lines = false;
   // Whether a clause other than END prints or asserts. If none does, a run can be started over.
   bool acts_before_end = false;
+  // The same, but for BEGIN too. If none does, nothing shows when the events are handled.
+  bool acts_midway = false;
   EventOrder order = EventOrder::serial;
   // Set in an open plan, which wants every field, however many there are and however late they
   // appear. It gives a column for any name, so `columns` is not the whole of such a plan.

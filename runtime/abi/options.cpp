@@ -49,6 +49,8 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"jobs", Number{&Options::jobs, 0, 1024},
      "How many threads may work on a recording (`-j`). With 0, one for each processor."},
     {"libdir", &Options::library_folders, "Load the `.d` libraries in a folder (`-L`)."},
+    {"lines", &Options::source_lines,
+     "Give each frame of a ustack() its file and line, and make inlined functions frames."},
     {"nolibs", &Options::skip_libraries, "Load no `.d` library, bundled or other."},
     {"nspec", Number{&Options::speculation_count, 0, megabyte},
      "How many speculations can be open at once."},

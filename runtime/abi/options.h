@@ -36,6 +36,7 @@ struct Options {
   std::uint64_t speculation_size = 4 << 20;
   std::uint64_t stack_frames = 0;
   std::uint64_t user_stack_frames = 0;
+  bool source_lines = false;
 
   // Live tracing.
   std::string backend = "auto";
