@@ -42,7 +42,11 @@ Word depth(Machine& machine, Arguments arguments) {
 
 Word caller(Machine& machine, Arguments arguments) {
   const auto stack = static_cast<StringId>(arguments[0]);
-  const std::span<const StringId> frames = machine.strings().frames(stack);
+  std::span<const StringId> frames = machine.strings().frames(stack);
+  // A function's first instruction may be that of one which was inlined in it.
+  while (frames.size() > 1 && FrameParts::of(text_of(machine, frames[0])).is_inlined) {
+    frames = frames.subspan(1);
+  }
   return make_name(machine, frames.size() < 2 ? "0x0" : text_of(machine, frames[1]));
 }
 
@@ -62,14 +66,28 @@ Word name_address(Machine& machine, Arguments arguments) {
   return make_name(machine, machine.find_symbol(Space, arguments[0]).text());
 }
 
+Word locate_address(Machine& machine, Arguments arguments) {
+  const Symbol symbol = machine.find_symbol(AddressSpace::user, arguments[0]);
+  return make_name(machine, symbol.location.empty() ? symbol.text() : symbol.location);
+}
+
 Word whole_name(Machine& /*machine*/, Arguments arguments) {
   return arguments[0];
 }
 
 Word function_name(Machine& machine, Arguments arguments) {
-  std::string_view name = machine.text(arguments[0]);
+  const std::string_view frame = machine.text(arguments[0]);
+  std::string_view name = frame;
   take_suffix_while(name, [](char c) { return is_hex_digit(c) && !is_upper(c); });
-  return take_suffix(name, "+0x") ? machine.strings().intern(name) : arguments[0];
+  if (!take_suffix(name, "+0x")) {
+    name = FrameParts::of(frame).name;
+  }
+  return name.size() < frame.size() ? machine.strings().intern(name) : arguments[0];
+}
+
+Word line_of_frame(Machine& machine, Arguments arguments) {
+  const std::string_view location = FrameParts::of(machine.text(arguments[0])).location;
+  return location.empty() ? arguments[0] : machine.strings().intern(location);
 }
 
 Word module_name(Machine& machine, Arguments arguments) {
@@ -135,6 +153,13 @@ std::vector<Builtin> symbol_builtins() {
       naming_builtin("umod", Takes::user_address, module_name, "The process's file at an address."),
       naming_builtin("uaddr", Takes::user_address, whole_name,
                      "As `ufunc`, with the offset in the function."),
+      {.name = "uline",
+       .result = "_symaddr",
+       .parameters = {{Takes::user_address, "uintptr_t", "address"}},
+       .evaluate = line_of_frame,
+       .is_addition = true,
+       .doc = "The source's `file:line` at an address or a frame, or else as `uaddr`. It sets "
+              "[the option `lines`](stacks.md#files-and-lines)."},
       {.name = "demangle",
        .result = "string",
        .parameters = {typed("string", "name")},
@@ -150,6 +175,7 @@ std::vector<Builtin> symbol_builtins() {
        .is_addition = true},
       hidden_builtin("__kernel_name", "_symaddr", address, name_address<AddressSpace::kernel>),
       hidden_builtin("__user_name", "_symaddr", address, name_address<AddressSpace::user>),
+      hidden_builtin("__user_line", "_symaddr", address, locate_address),
   };
 }
 

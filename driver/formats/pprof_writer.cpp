@@ -1,6 +1,7 @@
 // In profile.proto, a text is a place in the table of strings, of which the first is empty. A
-// sample lists locations from the innermost. A location names a function and a mapping by their
-// ids, and no id is 0. The fields of a message may come in any order.
+// sample lists locations from the innermost. A location names a mapping, and has a line for each
+// function that was inlined there and then for the one that holds them. No id is 0. The fields of a
+// message may come in any order.
 #include "driver/formats/pprof_writer.h"
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -11,7 +12,9 @@
 #include <cmath>
 #include <ranges>
 
+#include "runtime/abi/stack_text.h"
 #include "runtime/base/error.h"
+#include "runtime/base/input/scanning.h"
 
 namespace dtq {
 namespace {
@@ -36,10 +39,10 @@ constexpr struct {
   protozero::pbf_tag_type id = 1, mapping_id = 2, line = 4;
 } in_location;
 constexpr struct {
-  protozero::pbf_tag_type function_id = 1;
+  protozero::pbf_tag_type function_id = 1, line = 2;
 } in_line;
 constexpr struct {
-  protozero::pbf_tag_type id = 1, name = 2;
+  protozero::pbf_tag_type id = 1, name = 2, filename = 4;
 } in_function;
 
 std::string gzipped(std::string bytes) {
@@ -94,6 +97,30 @@ std::int64_t value_of(const WeighedStacks& stacks, const Amount& weight) {
   return value.is_real() ? std::llround(value.real()) : static_cast<std::int64_t>(value.integer());
 }
 
+// Empty if the function is shown with its module, or has none.
+std::string_view module_of(std::string_view name) {
+  const std::string_view label = function_of(name);
+  return label == name ? "" : name.substr(0, name.size() - label.size() - 1);
+}
+
+// Removes a path's outermost frame and those that were inlined in it, and returns them.
+std::string_view take_location(std::string_view& path) {
+  static_assert(frame_separator == '\n');
+  const std::string_view whole = path;
+  const std::string_view first = take_frame(path);
+  std::size_t size = first.size();
+  while (!path.empty()) {
+    std::string_view rest = path;
+    const std::string_view next = take_frame(rest);
+    if (!FrameParts::of(next).is_inlined || module_of(next) != module_of(first)) {
+      break;
+    }
+    size += 1 + next.size();
+    path = rest;
+  }
+  return whole.substr(0, size);
+}
+
 // The texts that it is given must outlast it.
 class Profile {
  public:
@@ -116,8 +143,8 @@ class Profile {
   // Its values of the other types are 0.
   void add_sample(std::string_view path, std::size_t type, std::int64_t value) {
     std::vector<std::uint64_t> locations;
-    for (const auto frame : std::views::split(path, frame_separator)) {
-      locations.push_back(location_of({frame.begin(), frame.end()}));
+    while (!path.empty()) {
+      locations.push_back(location_of(take_location(path)));
     }
     std::vector<std::int64_t> values(type_count_);
     values[type] = value;
@@ -152,29 +179,45 @@ class Profile {
     return entry->second;
   }
 
-  std::uint64_t location_of(std::string_view frame) {
-    const auto [entry, is_new] = locations_.try_emplace(frame, locations_.size() + 1);
+  std::uint64_t function_id_of(const FrameParts& frame) {
+    const auto [entry, is_new] =
+        functions_.try_emplace({frame.name, frame.file()}, functions_.size() + 1);
     if (is_new) {
-      add_location(frame, entry->second);
+      const std::uint64_t name = string_of(function_of(frame.name));
+      const std::uint64_t file = string_of(frame.file());
+      pbf_writer function(profile_, in_profile.function);
+      function.add_uint64(in_function.id, entry->second);
+      function.add_uint64(in_function.name, name);
+      function.add_uint64(in_function.filename, file);
     }
     return entry->second;
   }
 
-  // Its function has the same id.
-  void add_location(std::string_view frame, std::uint64_t id) {
-    const std::string_view label = function_of(frame);
-    const std::uint64_t name = string_of(label);
-    const std::uint64_t mapping =
-        label == frame ? 0 : mapping_of(frame.substr(0, frame.size() - label.size() - 1));
-    {
-      pbf_writer function(profile_, in_profile.function);
-      function.add_uint64(in_function.id, id);
-      function.add_uint64(in_function.name, name);
+  std::uint64_t location_of(std::string_view frames) {
+    const auto [entry, is_new] = locations_.try_emplace(frames, locations_.size() + 1);
+    if (is_new) {
+      add_location(frames, entry->second);
+    }
+    return entry->second;
+  }
+
+  void add_location(std::string_view frames, std::uint64_t id) {
+    std::vector<std::pair<std::uint64_t, std::int64_t>> lines;
+    std::uint64_t mapping = 0;
+    while (!frames.empty()) {
+      const FrameParts frame = FrameParts::of(take_frame(frames));
+      lines.emplace_back(function_id_of(frame), parse_as<std::int64_t>(frame.line()).value_or(0));
+      const std::string_view module = module_of(frame.name);
+      mapping = module.empty() ? 0 : mapping_of(module);
     }
     pbf_writer location(profile_, in_profile.location);
     location.add_uint64(in_location.id, id);
     location.add_uint64(in_location.mapping_id, mapping);
-    pbf_writer(location, in_location.line).add_uint64(in_line.function_id, id);
+    for (const auto& [function, number] : std::views::reverse(lines)) {
+      pbf_writer line(location, in_location.line);
+      line.add_uint64(in_line.function_id, function);
+      line.add_int64(in_line.line, number);
+    }
   }
 
   std::string bytes_;
@@ -183,6 +226,9 @@ class Profile {
   Ids strings_;
   Ids mappings_;
   Ids locations_;
+  // By name and file.
+  boost::unordered_flat_map<std::pair<std::string_view, std::string_view>, std::uint64_t>
+      functions_;
 };
 
 }  // namespace

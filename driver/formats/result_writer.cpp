@@ -28,6 +28,16 @@ bool is_shown(const Program& program, std::size_t id) {
   return is_left_for_end;
 }
 
+std::set<std::string> working_aggregations(const Program& program) {
+  std::set<std::string> names = silent_aggregations(program);
+  for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
+    if (!tables_of(program).empty() && !is_shown(program, id)) {
+      names.insert(program.aggregations[id].name.substr(1));
+    }
+  }
+  return names;
+}
+
 std::set<std::string> silent_aggregations(const Program& program) {
   std::set<std::string> silent;
   std::set<std::string> shown;

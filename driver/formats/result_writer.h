@@ -40,6 +40,8 @@ bool is_shown(const Program& program, std::size_t id);
 // The names of the aggregations that a script with tables prints only by `printa("", ...)`. That is
 // how it gives a flame graph more stacks than its tables show.
 std::set<std::string> silent_aggregations(const Program& program);
+// Those, and the ones that a script with tables does not show.
+std::set<std::string> working_aggregations(const Program& program);
 
 // Null for text, which the engine writes itself. Throws Error if the format cannot hold what the
 // program prints. The messenger hears of what is printed and has no place in the format.

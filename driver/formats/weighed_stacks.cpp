@@ -45,23 +45,20 @@ WeighedStacks empty_stacks(const TableSpec& table) {
               std::ranges::count(table.columns, ColumnSpec::Form::stack, &ColumnSpec::form) > 0};
 }
 
-// An aggregation has no unit but what the last word of its name says, as in `@waited_ns`.
 WeighedStacks empty_stacks(const AggregationResult& aggregation) {
   WeighedStacks stacks = {'@' + aggregation.name,
                           aggregation.is_histogram ? "count" : aggregation.function};
-  if (stacks.measure == "count" || stacks.measure == "distinct") {
-    return stacks;
-  }
-  const std::string word = aggregation.name.substr(aggregation.name.rfind('_') + 1);
-  const auto time_units = std::span(shown_time_units).first(3);  // a mere `s` may be anything
-  if (const auto unit = std::ranges::find(time_units, word, &ShownUnit::name);
-      unit != time_units.end()) {
-    stacks.unit = TableResult::Unit::nanoseconds;
-    stacks.scale = unit->size;
-  } else if (word == "bytes") {
-    stacks.unit = TableResult::Unit::bytes;
+  if (stacks.measure != "count" && stacks.measure != "distinct") {
+    std::tie(stacks.unit, stacks.scale) = unit_in_name(aggregation.name);
   }
   return stacks;
+}
+
+void count_other_keys(WeighedStacks& stacks, std::span<const Value> keys) {
+  if (std::ranges::any_of(keys, is_stack)) {
+    stacks.keys_before_stacks = std::ranges::find_if(keys, is_stack) - keys.begin();
+    stacks.keys_after_stacks = std::find_if(keys.rbegin(), keys.rend(), is_stack) - keys.rbegin();
+  }
 }
 
 // If it is not, each printa() has all that the one before had.
@@ -137,6 +134,16 @@ std::string_view function_of(std::string_view frame) {
   return function.empty() || function.starts_with("0x") ? frame : function;
 }
 
+std::pair<TableResult::Unit, std::int64_t> unit_in_name(std::string_view name) {
+  const std::string_view word = name.substr(name.rfind('_') + 1);
+  const auto time_units = std::span(shown_time_units).first(3);  // a mere `s` may be anything
+  if (const auto unit = std::ranges::find(time_units, word, &ShownUnit::name);
+      unit != time_units.end()) {
+    return {TableResult::Unit::nanoseconds, unit->size};
+  }
+  return {word == "bytes" ? TableResult::Unit::bytes : TableResult::Unit::none, 1};
+}
+
 std::string path_of(std::span<const Value> keys, Offsets offsets) {
   std::string path;
   for (const Value& key : keys) {
@@ -189,6 +196,7 @@ void StackCollector::add(const AggregationResult& aggregation) {
   WeighedStacks& stacks =
       known != aggregations_.end() ? *known : aggregations_.emplace_back(empty_stacks(aggregation));
   stacks.has_stack = std::ranges::any_of(aggregation.rows[0].keys, is_stack);
+  count_other_keys(stacks, aggregation.rows[0].keys);
   if (!is_ever_reset(program_, stacks.owner)) {
     stacks.weights.clear();
   }
@@ -214,6 +222,7 @@ void StackCollector::on_row(const Firing& /*firing*/, const TableSpec& table,
     }
   }
   WeighedStacks& stacks = tables_[std::ranges::find(specs_, &table) - specs_.begin()];
+  count_other_keys(stacks, keys);
   Amount& total = stacks.weights[whole_path(keys, Offsets::dropped)];
   total = total + weight.value_or(1);
 }

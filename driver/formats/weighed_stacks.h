@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "driver/formats/amount.h"
@@ -28,6 +29,10 @@ enum class Offsets : bool { dropped, kept };
 inline constexpr char frame_separator = '\n';
 std::string path_of(std::span<const Value> keys, Offsets offsets);
 
+// What the last word of an aggregation's name says, as in `@waited_ms`: a unit, and how many of it
+// a value of 1 stands for.
+std::pair<TableResult::Unit, std::int64_t> unit_in_name(std::string_view name);
+
 // One aggregation or table.
 struct WeighedStacks {
   // "@name", or the table's name.
@@ -40,6 +45,9 @@ struct WeighedStacks {
   bool has_stack = false;
   // By path, which is not empty.
   std::map<std::string, Amount> weights = {};
+  // How many of a path's first and last parts are other keys than its stacks, such as a thread.
+  std::size_t keys_before_stacks = 0;
+  std::size_t keys_after_stacks = 0;
 
   // Those that become equal are added up.
   void change_paths(std::string (*change)(std::string));

@@ -76,7 +76,7 @@ CodeRange AddressSpaces::range_of(const Mapping& mapping, Time time) {
       mapping.path.starts_with('[') ? std::uint64_t{mapping.start >> 32 == 0} : mapping.inode;
   KeptBinary& kept = binaries_[{mapping.path, mapping.build_id, identity}];
   if (!kept.binary || kept.binary->is_stale()) {
-    kept.binary = std::make_shared<Binary>(mapping, time, processes_, report_);
+    kept.binary = std::make_shared<Binary>(mapping, time, processes_, lines_, report_);
   }
   kept.last_mapped = ++mappings_made_;
   range.binary = kept.binary;
@@ -102,9 +102,11 @@ void AddressSpaces::drop_idle_binaries() {
 
 void AddressSpaces::map(std::int32_t pid, Time time, const Mapping& mapping) {
   const bool is_sound = mapping.start + mapping.size > mapping.start;
-  if (is_sound && insert(image_at(pid, forever), range_of(mapping, time))) {
+  Image& image = image_at(pid, forever);
+  if (is_sound && insert(image, range_of(mapping, time))) {
     expiries_.push_back({time, pid});
   }
+  watch_for_runtime(image, mapping);
 }
 
 Image& AddressSpaces::begin_image(std::int32_t pid, Time time) {
@@ -142,6 +144,7 @@ void AddressSpaces::read_mappings(Image& image) {
     const auto next = first_ending_after(image.ranges, mapping.start);
     if (next == image.ranges.end() || next->start >= mapping.start + mapping.size) {
       insert(image, range_of(mapping, 0));
+      watch_for_runtime(image, mapping);
     }
   }
 }
@@ -189,12 +192,52 @@ const CodeRange* AddressSpaces::find(Image& image, Time time, std::uint64_t addr
   return look_up(image, time, address);
 }
 
-std::optional<Symbol> AddressSpaces::find_jit_symbol(Image& image, Time time,
-                                                     std::uint64_t address) {
+JitMap& AddressSpaces::jit_map_of(Image& image) {
   if (!image.jit_map) {
-    image.jit_map = std::make_unique<JitMap>(image.pid, processes_);
+    image.jit_map = std::make_unique<JitMap>(image.pid, image.since, processes_);
   }
-  return image.jit_map->find(time, address);
+  return *image.jit_map;
+}
+
+void AddressSpaces::watch_for_runtime(Image& image, const Mapping& mapping) {
+  if (JitMap::is_of_runtime(mapping)) {
+    jit_map_of(image).meet_runtime(mapping);
+    if (awaits_maps_ && image.jit_map->is_yet_to_come()) {
+      awaited_.insert(image.pid);
+    }
+  }
+  // By the time that its names are asked for, a container's files will be out of reach.
+  if (awaited_.contains(image.pid)) {
+    for (const CodeRange& range : image.ranges) {
+      if (range.binary) {
+        range.binary->load(image.pid, false);
+      }
+    }
+  }
+}
+
+void AddressSpaces::await_maps(bool awaits) {
+  awaits_maps_ = awaits;
+  awaited_.clear();
+}
+
+void AddressSpaces::check_awaited() {
+  std::erase_if(awaited_, [&](std::int32_t pid) {
+    return !jit_map_of(image_at(pid, forever)).is_yet_to_come();
+  });
+}
+
+std::optional<Symbol> AddressSpaces::find_jit_symbol(Image& image, Time time, std::uint64_t address,
+                                                     bool is_generated) {
+  if (awaited_.contains(image.pid)) {
+    return std::nullopt;
+  }
+  JitMap& map = jit_map_of(image);
+  std::optional<Symbol> symbol = map.find(time, address);
+  if (std::optional<Notice> advice = is_generated ? map.take_advice() : std::nullopt) {
+    report_.add_notice(std::move(*advice));
+  }
+  return symbol;
 }
 
 }  // namespace dtq::symbols

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -62,7 +63,15 @@ class AddressSpaces {
   Image& image_at(std::int32_t pid, Time time);
   // Null if there was no code. The pointer lasts until the next call.
   const CodeRange* find(Image& image, Time time, std::uint64_t address);
-  std::optional<Symbol> find_jit_symbol(Image& image, Time time, std::uint64_t address);
+  // If the code `is_generated` for certain, the user is told how to give it names.
+  std::optional<Symbol> find_jit_symbol(Image& image, Time time, std::uint64_t address,
+                                        bool is_generated);
+
+  // See Symbolizer.
+  void show_lines(bool shows) { lines_ = shows ? Lines::shown : Lines::left_out; }
+  void await_maps(bool awaits);
+  void check_awaited();
+  const std::set<std::int32_t>& awaited() const { return awaited_; }
 
  private:
   struct KeptBinary {
@@ -77,9 +86,14 @@ class AddressSpaces {
 
   CodeRange range_of(const Mapping& mapping, Time time);
   void drop_idle_binaries();
+  JitMap& jit_map_of(Image& image);
+  void watch_for_runtime(Image& image, const Mapping& mapping);
 
   Processes processes_;
   TraceReport& report_;
+  Lines lines_ = Lines::left_out;
+  bool awaits_maps_ = false;
+  std::set<std::int32_t> awaited_;
   // Oldest first.
   std::unordered_map<std::int32_t, std::vector<Image>> images_;
   std::deque<Expiry> expiries_;

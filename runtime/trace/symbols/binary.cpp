@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "runtime/abi/stack_text.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/trace/symbols/debug_files.h"
@@ -50,8 +51,12 @@ std::vector<std::string> own_descriptors(const std::string& path) {
 
 }  // namespace
 
-Binary::Binary(Mapping mapping, Time time, Processes processes, TraceReport& report)
-    : mapping_(std::move(mapping)), mapped_at_(time), processes_(processes), report_(report) {
+Binary::Binary(Mapping mapping, Time time, Processes processes, Lines lines, TraceReport& report)
+    : mapping_(std::move(mapping)),
+      mapped_at_(time),
+      processes_(processes),
+      lines_(lines),
+      report_(report) {
   constexpr std::string_view deleted = " (deleted)";
   if (mapping_.path.ends_with(deleted)) {
     mapping_.path.resize(mapping_.path.size() - deleted.size());
@@ -82,7 +87,8 @@ std::vector<std::string> Binary::candidates(std::int32_t pid) const {
   const std::string& path = mapping_.path;
   if (processes_ == Processes::recorded) {
     return {path.starts_with('/') ? path : "",
-            path_in_perf_cache(mapping_.build_id, path == vdso ? "vdso" : "elf")};
+            path_in_perf_cache(mapping_.build_id, path == vdso ? "vdso" : "elf"),
+            path_in_debuginfod_cache(mapping_.build_id, "executable")};
   }
   if (!path.starts_with('/')) {
     return {};
@@ -134,6 +140,10 @@ bool Binary::accepts(const ElfFile& file) {
   return has_inode || is_likely;
 }
 
+std::string Binary::root_of(std::int32_t pid) const {
+  return processes_ == Processes::live ? process_folder(pid) + "/root" : "";
+}
+
 std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
   const bool is_live = processes_ == Processes::live;
   // A 32-bit process has another vDSO, and nothing above 4 GB.
@@ -147,8 +157,7 @@ std::optional<Binary::Opened> Binary::open(std::int32_t pid) {
   for (const std::string& path : candidates(pid)) {
     std::optional<ElfFile> file = ElfFile::open(path);
     if (file && accepts(*file)) {
-      const std::string root = is_live ? process_folder(pid) + "/root" : "";
-      std::optional<ElfFile> debug_file = find_debug_file(*file, root, mapping_.path);
+      std::optional<ElfFile> debug_file = find_debug_file(*file, root_of(pid), mapping_.path);
       return Opened{std::move(*file), std::move(debug_file)};
     }
     is_another |= file && path.ends_with(mapping_.path);
@@ -192,14 +201,47 @@ void Binary::load(std::int32_t pid, bool for_unwinding) {
       opened->debug_file->visit_symbols(add);
     }
     functions_.finish();
+    if (lines_ == Lines::shown) {
+      load_lines(pid, *opened);
+    }
   }
   if (opened && needs_call_frames) {
     // Reading the symbols has left their tables in the handles, which these would keep.
-    std::optional<ElfFile> fresh =
-        ElfFile::open(fmt::format("/proc/self/fd/{}", opened->file.descriptor()));
+    std::optional<ElfFile> fresh = opened->file.reopen();
     call_frames_ = std::make_unique<CallFrames>(std::move(fresh ? *fresh : opened->file),
                                                 std::move(opened->debug_file));
   }
+}
+
+void Binary::load_lines(std::int32_t pid, const Opened& opened) {
+  const ElfFile& holder =
+      opened.debug_file && !has_dwarf(opened.file) ? *opened.debug_file : opened.file;
+  std::optional<ElfFile> file = has_dwarf(holder) ? holder.reopen() : std::nullopt;
+  if (!file) {
+    return;
+  }
+  std::optional<ElfFile> shared = find_shared_debug_file(*file, root_of(pid));
+  if (shared || !file->has_section(".gnu_debugaltlink")) {
+    auto lines = std::make_unique<SourceLines>(std::move(*file), std::move(shared));
+    source_lines_ = lines->is_empty() ? nullptr : std::move(lines);
+  }
+}
+
+// Most of a system's libraries have none.
+void Binary::tell_of_missing_lines() {
+  constexpr std::ptrdiff_t most_told = 4;
+  constexpr std::string_view code = "lines-missing";
+  // A command is dtq itself until its first call returns.
+  std::error_code ignored;
+  if (!version_ || mapping_.path == vdso || std::exchange(has_told_of_lines_, true) ||
+      std::filesystem::equivalent(mapping_.path, "/proc/self/exe", ignored)) {
+    return;
+  }
+  report_.add_notice(
+      std::ranges::count(report_.notices(), code, &Notice::code) >= most_told
+          ? Notice::remark("more-lines-missing", "further files have no lines either")
+          : Notice::remark(code, "{} has no lines; compile it with -g, or install its debug file",
+                           visible(mapping_.path)));
 }
 
 Symbol Binary::symbol_at(std::int32_t pid, std::uint64_t offset, Position position) {
@@ -207,13 +249,57 @@ Symbol Binary::symbol_at(std::int32_t pid, std::uint64_t offset, Position positi
   const std::uint64_t instruction = instruction_of(offset, position);
   const std::optional<std::uint64_t> address = address_of(segments_, instruction);
   const FunctionTable::Function* function = address ? functions_.find(*address) : nullptr;
-  if (function == nullptr) {
+  if (function == nullptr && position == Position::after_call) {
     // A signal handler returns to the first instruction of a function that never called it.
-    return position == Position::after_call ? symbol_at(pid, offset, Position::exact)
-                                            : Symbol{.module = module_, .offset = offset};
+    return symbol_at(pid, offset, Position::exact);
   }
-  return {module_, visible(demangle(functions_.name_of(*function))),
-          *address - function->address + (offset - instruction)};
+  Symbol symbol = {.module = module_, .offset = offset};
+  if (function != nullptr) {
+    symbol.function = visible(demangle(functions_.name_of(*function)));
+    symbol.offset = *address - function->address + (offset - instruction);
+  }
+  if (source_lines_ && address) {
+    symbol.location = source_lines_->location_at(*address);
+  } else if (lines_ == Lines::shown && !source_lines_) {
+    tell_of_missing_lines();
+  }
+  return symbol;
+}
+
+std::string Binary::text_of_frame(std::int32_t pid, std::uint64_t offset, Position position) {
+  const Symbol symbol = symbol_at(pid, offset, position);
+  const std::optional<std::uint64_t> address =
+      source_lines_ ? address_of(segments_, instruction_of(offset, position)) : std::nullopt;
+  if (!address) {
+    return symbol.text() + '\n';
+  }
+  std::string text;
+  for (const auto& [inlined, location] : source_lines_->places_at(*address)) {
+    Symbol shown = inlined.empty() ? symbol : Symbol{module_, inlined};
+    if (!location.empty() && !shown.function.empty()) {
+      shown.offset = 0;
+    }
+    text += FrameParts{shown.text(), location, !inlined.empty()}.text() + '\n';
+  }
+  return text;
+}
+
+std::uint64_t Binary::constant(std::int32_t pid, std::string_view name) {
+  if (const auto known = constants_.find(name); known != constants_.end()) {
+    return known->second;
+  }
+  load(pid, false);
+  std::uint64_t& value = constants_[std::string(name)];
+  if (const std::optional<Opened> opened = version_ ? open(pid) : std::nullopt) {
+    opened->file.visit_variables([&](const ElfSymbol& symbol) {
+      const auto offset = symbol.name == name ? offset_of(segments_, symbol.address) : std::nullopt;
+      if (offset && pread(opened->file.descriptor(), &value, sizeof value,
+                          static_cast<off_t>(*offset)) != sizeof value) {
+        value = 0;
+      }
+    });
+  }
+  return value;
 }
 
 std::optional<Symbol> Binary::variable_at(std::int32_t pid, std::uint64_t offset,
@@ -255,7 +341,7 @@ Binary::Frame& Binary::named_frame(std::int32_t pid, std::uint64_t offset, Posit
   if (frames_.size() >= most_frames) {
     frames_.clear();
   }
-  return frames_[key] = {symbol_at(pid, offset, position).text() + '\n', version_.has_value()};
+  return frames_[key] = {text_of_frame(pid, offset, position), version_.has_value()};
 }
 
 void Binary::find_rule(std::int32_t pid, std::uint64_t offset, Position position, Frame& frame) {

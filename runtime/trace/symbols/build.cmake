@@ -1,4 +1,4 @@
-# libdw is loaded when a stack is first unwound, so only its headers are needed here.
+# libdw is loaded when it is first used, so only its headers are needed here.
 pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(dw REQUIRED libdw)
 find_library(iberty iberty REQUIRED)

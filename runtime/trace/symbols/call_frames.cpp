@@ -1,36 +1,15 @@
 #include "runtime/trace/symbols/call_frames.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
 #include <array>
 #include <cstdlib>
 #include <span>
 #include <utility>
 
-#include "runtime/base/shared_library.h"
+#include "runtime/trace/symbols/libdw.h"
 #include "runtime/trace/symbols/registers.h"
 
 namespace dtq::symbols {
 namespace {
-
-struct Libdw {
-  SharedLibrary library{"libdw.so.1", "libdw1"};
-  DTQ_FUNCTION_FROM(library, dwarf_begin_elf);
-  DTQ_FUNCTION_FROM(library, dwarf_end);
-  DTQ_FUNCTION_FROM(library, dwarf_getcfi);
-  DTQ_FUNCTION_FROM(library, dwarf_getcfi_elf);
-  DTQ_FUNCTION_FROM(library, dwarf_cfi_end);
-  DTQ_FUNCTION_FROM(library, dwarf_cfi_addrframe);
-  DTQ_FUNCTION_FROM(library, dwarf_frame_info);
-  DTQ_FUNCTION_FROM(library, dwarf_frame_cfa);
-  DTQ_FUNCTION_FROM(library, dwarf_frame_register);
-};
-
-const Libdw& libdw() {
-  static const Libdw library;
-  return library;
-}
 
 Formula formula_of(std::span<const Dwarf_Op> operations) {
   const Dwarf_Op& first = operations.front();

@@ -172,11 +172,19 @@ std::optional<ElfFile> ElfFile::open_vdso() {
     return std::nullopt;
   }
   const std::size_t size = header->e_shoff + (std::size_t{header->e_shnum} * header->e_shentsize);
-  FileDescriptor copy(memfd_create("vdso", MFD_CLOEXEC));
-  if (!copy || !std::cmp_equal(write(copy.get(), header, size), size)) {
+  return of_bytes({reinterpret_cast<const char*>(header), size});
+}
+
+std::optional<ElfFile> ElfFile::of_bytes(std::string_view bytes) {
+  FileDescriptor copy(memfd_create("elf", MFD_CLOEXEC));
+  if (!copy || !std::cmp_equal(write(copy.get(), bytes.data(), bytes.size()), bytes.size())) {
     return std::nullopt;
   }
   return adopt(std::move(copy));
+}
+
+std::string ElfFile::path() const {
+  return fmt::format("/proc/self/fd/{}", descriptor());
 }
 
 std::string ElfFile::build_id() const {

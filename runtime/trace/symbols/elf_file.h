@@ -49,6 +49,11 @@ class ElfFile {
   static std::optional<ElfFile> open(const std::string& path);
   // The one that the kernel gave dtq.
   static std::optional<ElfFile> open_vdso();
+  static std::optional<ElfFile> of_bytes(std::string_view bytes);
+  // Another handle, which has read nothing yet.
+  std::optional<ElfFile> reopen() const { return open(path()); }
+  // One that leads to the file for as long as its descriptor is open.
+  std::string path() const;
 
   std::string build_id() const;
   std::vector<Segment> segments() const;

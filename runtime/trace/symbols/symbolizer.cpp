@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/abi/stack_text.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/symbols/address_spaces.h"
 #include "runtime/trace/symbols/kernel_symbols.h"
 #include "runtime/trace/symbols/unwinder.h"
@@ -33,7 +34,8 @@ class CodeView {
       return symbol;
     }
     const std::uint64_t step = position == Position::after_call ? 1 : 0;
-    if (std::optional<Symbol> compiled = spaces_.find_jit_symbol(image_, time_, address - step)) {
+    if (std::optional<Symbol> compiled =
+            spaces_.find_jit_symbol(image_, time_, address - step, !range->binary)) {
       compiled->offset += step;
       return *compiled;
     }
@@ -84,6 +86,12 @@ class CodeView {
   Time time_;
 };
 
+// Only code is followed, and a file's data lie after its code.
+const CodeRange* code_before(const Image& image, std::uint64_t address) {
+  const auto after = std::ranges::upper_bound(image.ranges, address, {}, &CodeRange::start);
+  return after != image.ranges.begin() ? &*std::prev(after) : nullptr;
+}
+
 }  // namespace
 
 Symbolizer::Symbolizer(Processes processes, TraceReport& report)
@@ -91,6 +99,10 @@ Symbolizer::Symbolizer(Processes processes, TraceReport& report)
       kernel_(std::make_unique<KernelSymbols>(processes, report)) {}
 
 Symbolizer::~Symbolizer() = default;
+
+void Symbolizer::show_lines(bool shows) {
+  spaces_->show_lines(shows);
+}
 
 void Symbolizer::map(std::int32_t pid, Time time, const Mapping& mapping) {
   ++changes_;
@@ -117,7 +129,36 @@ void Symbolizer::read_mappings(std::int32_t pid) {
 }
 
 void Symbolizer::forget_before(Time time) {
-  spaces_->forget_before(time);
+  if (!keeps_past_) {
+    spaces_->forget_before(time);
+  }
+}
+
+void Symbolizer::await_maps(bool awaits) {
+  spaces_->await_maps(awaits);
+}
+
+void Symbolizer::check_awaited() {
+  spaces_->check_awaited();
+}
+
+const std::set<std::int32_t>& Symbolizer::awaited() const {
+  return spaces_->awaited();
+}
+
+std::string_view Symbolizer::name_again(std::int32_t pid, Time time, std::string_view stack) {
+  user_text_.clear();
+  CodeView code(*spaces_, pid, time);
+  for (Position position = Position::exact; !stack.empty(); position = Position::after_call) {
+    const std::string_view frame = take_frame(stack);
+    if (const auto address =
+            frame.starts_with("0x") ? parse_as<std::uint64_t>(frame.substr(2), 16) : std::nullopt) {
+      code.append_frame(user_text_, code.find(*address, position), *address, position, false);
+    } else {
+      user_text_.append(frame).push_back('\n');
+    }
+  }
+  return user_text_;
 }
 
 void Symbolizer::set_kernel(const RecordedKernel& kernel) {
@@ -146,11 +187,14 @@ Symbol Symbolizer::user_symbol(std::int32_t pid, Time time, std::uint64_t addres
                           : user_variable(pid, time, address);
 }
 
-// Only code is followed, and a file's data lie after its code.
+std::uint64_t Symbolizer::user_constant(std::int32_t pid, Time time, std::uint64_t address,
+                                        std::string_view name) {
+  const CodeRange* code = code_before(spaces_->image_at(pid, time), address);
+  return code != nullptr && code->binary ? code->binary->constant(pid, name) : 0;
+}
+
 Symbol Symbolizer::user_variable(std::int32_t pid, Time time, std::uint64_t address) {
-  const std::vector<CodeRange>& ranges = spaces_->image_at(pid, time).ranges;
-  const auto after = std::ranges::upper_bound(ranges, address, {}, &CodeRange::start);
-  const CodeRange* code = after != ranges.begin() ? &*std::prev(after) : nullptr;
+  const CodeRange* code = code_before(spaces_->image_at(pid, time), address);
   const std::optional<Symbol> variable =
       code != nullptr && code->binary
           ? code->binary->variable_at(pid, code->offset, address - code->start)
@@ -193,6 +237,7 @@ std::string_view Symbolizer::user_callers(std::int32_t pid, Time time,
 std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers& registers,
                                     const StackCopy& stack) {
   user_text_.clear();
+  unwound_.clear();
   CodeView code(*spaces_, pid, time);
   Unwinder unwinder(registers, stack);
   Position position = Position::exact;
@@ -205,6 +250,7 @@ std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers
       step = Step::lost;
       break;
     }
+    unwound_.push_back({user_text_.size(), address, unwinder.stack_pointer()});
     const Binary::Frame* frame = code.append_frame(user_text_, range, address, position, true);
     const bool is_innermost = std::exchange(position, Position::after_call) == Position::exact;
     if (frame != nullptr && frame->rule) {

@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/abi/symbol.h"
 #include "runtime/base/word.h"
@@ -42,11 +44,21 @@ struct StackCopy {
   bool is_cut = true;
 };
 
+struct UnwoundFrame {
+  // In the stack's text.
+  std::size_t start;
+  std::uint64_t address;
+  std::uint64_t stack_pointer;
+};
+
 class Symbolizer {
  public:
   // Notices of files that are missing or have changed go to the report.
   Symbolizer(Processes processes, TraceReport& report);
   ~Symbolizer();
+
+  // Before any mapping is told of: user stacks and symbols are to have their files and lines.
+  void show_lines(bool shows);
 
   // What happens to address spaces, in time order. Threads are not told of.
 
@@ -62,6 +74,18 @@ class Symbolizer {
   // Nothing will be asked about an earlier time. Call it for each batch, to keep memory bounded.
   void forget_before(Time time);
 
+  // For live processes that list their generated code as they exit; see held_rows.h.
+
+  // While a process's map is awaited, its generated code has bare addresses, and no notice.
+  void await_maps(bool awaits);
+  // Stops waiting for those that have ended.
+  void check_awaited();
+  const std::set<std::int32_t>& awaited() const;
+  // Makes forget_before() do nothing.
+  void keep_past(bool keeps) { keeps_past_ = keeps; }
+  // A user stack, with names for those of its bare addresses that have one by now.
+  std::string_view name_again(std::int32_t pid, Time time, std::string_view stack);
+
   // For recordings, before any kernel address is asked about.
   void set_kernel(const RecordedKernel& kernel);
   // A module of a recorded kernel.
@@ -75,6 +99,9 @@ class Symbolizer {
   Symbol user_symbol(std::int32_t pid, Time time, std::uint64_t address);
   // A variable of a program or a library, or else the bare address.
   Symbol user_variable(std::int32_t pid, Time time, std::uint64_t address);
+  // The first word of a constant of the file that has that code or data, or else 0.
+  std::uint64_t user_constant(std::int32_t pid, Time time, std::uint64_t address,
+                              std::string_view name);
   Symbol kernel_symbol(std::uint64_t address);
 
   // Stacks, as runtime/abi/symbol.h has them. The text lasts until the next call for a stack of the
@@ -90,13 +117,17 @@ class Symbolizer {
   // user, and `unknown_frame` if a caller cannot be found for another reason.
   std::string_view unwind(std::int32_t pid, Time time, const Registers& registers,
                           const StackCopy& stack);
+  // Those of the last unwind().
+  std::span<const UnwoundFrame> unwound_frames() const { return unwound_; }
 
  private:
   std::unique_ptr<AddressSpaces> spaces_;
   std::unique_ptr<KernelSymbols> kernel_;
   std::uint64_t changes_ = 0;
+  bool keeps_past_ = false;
   std::string kernel_text_;
   std::string user_text_;
+  std::vector<UnwoundFrame> unwound_;
 };
 
 }  // namespace dtq::symbols

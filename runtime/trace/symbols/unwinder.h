@@ -24,6 +24,7 @@ class Unwinder {
   Unwinder(const Registers& registers, const StackCopy& stack);
 
   std::uint64_t program_counter() const { return registers_.values[registers_.program_counter()]; }
+  std::uint64_t stack_pointer() const { return registers_.values[registers_.stack_pointer()]; }
   // The return address, if the function has pushed nothing.
   std::optional<std::uint64_t> top_of_stack() const { return read(stack_pointer()); }
 
@@ -37,7 +38,6 @@ class Unwinder {
   Step follow_frame_pointer();
 
  private:
-  std::uint64_t stack_pointer() const { return registers_.values[registers_.stack_pointer()]; }
   std::optional<std::uint64_t> read(std::uint64_t address) const;
   std::optional<std::uint64_t> evaluate(const Formula& formula, std::uint64_t frame_address);
   std::optional<std::uint64_t> run(std::span<const DwarfOperation> operations,
