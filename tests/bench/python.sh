@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# What sampling costs a Python program, beside py-spy, and whether the two agree on where its time
+# goes. PYTHON names the interpreter.
+#
+# shellcheck disable=SC2317 # compare() calls the queries
+# shellcheck source=tests/bench/measure.sh
+source "$(dirname "$(realpath "$0")")/measure.sh"
+
+python=${PYTHON-/usr/bin/python3}
+rate=${RATE-997}
+skip_unless py-spy "Python stacks" || exit 0
+
+cat >work.py <<'END'
+import json, re, sys, time, zlib
+
+records = [{"id": n, "name": f"item {n * 7919 % 1000}", "tags": ["a", "b"]} for n in range(2000)]
+text = json.dumps(records)
+
+def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
+def squares(n): yield from (i * i for i in range(n))
+
+def job_calls(): fib(22)
+def job_generators(): sum(squares(30000))
+def job_json(): json.loads(json.dumps(records))
+def job_regex(): re.findall(r"item (\d+)", text * 4)
+def job_sort(): sorted(records * 4, key=lambda record: record["name"])
+def job_zlib(): zlib.compress(text.encode())
+
+start = time.perf_counter()
+for _ in range(int(sys.argv[1])):
+    for job in job_calls, job_generators, job_json, job_regex, job_sort, job_zlib:
+        job()
+print(time.perf_counter() - start, file=open("seconds", "w"))
+END
+work=("$python" work.py "${ROUNDS-200}")
+
+alone() { "${work[@]}"; }
+sample() {
+  "$dtq" -q -x backend="$1" --format folded -n "profile-$rate { @[ustack()] = count(); }" \
+    -c "${work[*]}"
+}
+with_bpf() { sample bpf; }
+without_bpf() { sample ptrace; }
+spy() {
+  # It may fail once its program has ended, after it has written its answer.
+  rm -f spy.txt
+  py-spy record -r "$rate" -f raw -F -o spy.txt "$@" -- "${work[@]}" &>/dev/null || true
+  cat spy.txt
+}
+spy_native() { spy --native; }
+spy_nonblocking() { spy --nonblocking; }
+
+printf '\nA Python program, sampled at %d Hz: its own wall time, and the shares of its jobs in %%\n' \
+  "$rate"
+jobs=(calls generators json regex sort zlib)
+printf '  %-18s %8s %6s' '' seconds times
+printf ' %10s' "${jobs[@]}" samples
+for query in alone with_bpf without_bpf spy spy_native spy_nonblocking; do
+  seconds=$(for ((run = 0; run < runs; run++)); do
+    "$query" >stacks.txt
+    cat seconds
+  done | middle)
+  [[ $query != alone ]] || plain=$seconds
+  mawk -v query="$query" -v seconds="$seconds" -v plain="$plain" -v list="${jobs[*]}" '
+    match($0, /job_[a-z]+/) { count[substr($0, RSTART + 4, RLENGTH - 4)] += $NF; all += $NF }
+    END {
+      printf "\n  %-18s %8.3f %6.2f", query, seconds, seconds / plain
+      for (i = 1; all && i <= split(list, jobs); i++) printf " %10.1f", 100 * count[jobs[i]] / all
+      if (all) printf " %10d", all
+    }' stacks.txt
+done
+echo
+
+compare "The same, with the profiler's own time" cpu with_bpf "dtq without BPF" without_bpf \
+  py-spy spy "py-spy --native" spy_native "no profiler" alone
