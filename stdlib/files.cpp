@@ -12,11 +12,6 @@ const Descriptor* find_descriptor(Machine& machine, Word number) {
   return current_process(machine).descriptors.find(number);
 }
 
-OpenFile* find_file(Machine& machine, Word number) {
-  const Descriptor* descriptor = find_descriptor(machine, number);
-  return descriptor != nullptr ? descriptor->file.get() : nullptr;
-}
-
 // Such as "<pipe>".
 bool is_nameless(std::string_view path) {
   return path.starts_with('<') && path.find('/') == std::string_view::npos;
@@ -248,7 +243,21 @@ Word file_offset(Machine& machine, Arguments arguments) {
   return file != nullptr ? file->offset : unknown_number;
 }
 
+Word file_id(Machine& machine, Arguments arguments) {
+  OpenFile* file = find_file(machine, arguments[0]);
+  return file != nullptr ? processes_of(machine).id_of(*file) : unknown_number;
+}
+
+Word file_is_open(Machine& machine, Arguments arguments) {
+  return processes_of(machine).is_open(arguments[0]) ? 1 : 0;
+}
+
 }  // namespace
+
+OpenFile* find_file(Machine& machine, Word number) {
+  const Descriptor* descriptor = find_descriptor(machine, number);
+  return descriptor != nullptr ? descriptor->file.get() : nullptr;
+}
 
 std::vector<Builtin> file_builtins() {
   constexpr Parameter fd = typed("int", "fd");
@@ -266,6 +275,15 @@ std::vector<Builtin> file_builtins() {
        .doc = "Where a path leads from the process's working directory, or from a descriptor such "
               "as `openat`'s first argument. It is worked out as "
               "[`fds[]`](providers.md#files-and-directories) is."},
+      {.name = "file_is_open",
+       .result = "int",
+       .parameters = {typed("int64_t", "id")},
+       .evaluate = file_is_open,
+       .is_addition = true,
+       .doc = "Whether any traced process still has a descriptor whose "
+              "[`fi_id`](providers.md#files-and-directories) is `id`. Once it has been asked, a "
+              "process has no descriptors left in `proc:::exit`."},
+      hidden("__file_id", "int64_t", {fd}, file_id),
       hidden("__claim_descriptor", "void", {fd}, claim_descriptor),
       hidden("__open_file", "void", {fd, typed("int", "directory"), path, flags}, open_file),
       hidden("__open_nameless", "void", {fd, path, flags, typed("int", "family")}, open_nameless),

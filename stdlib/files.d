@@ -14,6 +14,10 @@ typedef struct fileinfo {
 	string fi_mount;
 	int fi_oflags;
 	int fi_family;
+	int fi_protocol;
+	string fi_local;
+	string fi_peer;
+	int64_t fi_id;
 } fileinfo_t;
 
 /* The input is a descriptor's number. */
@@ -29,6 +33,10 @@ translator fileinfo_t < struct descriptor *fd > {
 	fi_mount = "<unknown>";
 	fi_oflags = __file_flags((long)fd);
 	fi_family = __file_family((long)fd);
+	fi_protocol = __file_protocol((long)fd);
+	fi_local = __file_local((long)fd);
+	fi_peer = __file_peer((long)fd);
+	fi_id = __file_id((long)fd);
 };
 
 inline fileinfo_t fds[int fd] = xlate <fileinfo_t> ((struct descriptor *)(long)fd);
