@@ -1,5 +1,4 @@
 // format_call(), and the other functions behind compiler/check/named_arguments.h.
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "runtime/base/look_up.h"
 #include "runtime/trace/arch/call_arguments.h"
+#include "stdlib/call_memory.h"
 #include "stdlib/library_builtins.h"
 #include "stdlib/number_names.h"
 
@@ -28,6 +28,7 @@ struct NotedCall {
   Word is_return;
   Word result;
   Word error;
+  Word outcome;
   CallRegisters words;
   CallRegisters texts;
 
@@ -50,14 +51,6 @@ std::optional<std::size_t> arguments_after(const CallParameter& parameter, std::
   const bool makes_file = text.find("O_CREAT") != std::string_view::npos ||
                           text.find("O_TMPFILE") != std::string_view::npos;
   return parameter.type->name == "open" && !makes_file ? 0 : look_up(remaining_arguments, text);
-}
-
-std::string address_text(Word address) {
-  const auto bits = static_cast<std::uint64_t>(address);
-  if (bits >= stand_in_base && bits <= stand_in_address(~std::uint64_t{0})) {
-    return "...";
-  }
-  return address == 0 ? "NULL" : fmt::format("{:#x}", bits);
 }
 
 class CallFormatter {
@@ -114,35 +107,19 @@ class CallFormatter {
       return "?";
     }
     const std::string_view pointee = machine_.text(call_.texts[parameter.position]);
-    return pointee.empty() ? value_text(*parameter.type, *value) : std::string(pointee);
-  }
-
-  std::string value_text(const ArgumentType& type, Word value) const {
-    switch (type.form) {
-      case ArgumentForm::number:
-        return type.width == ArgumentWidth::word ? std::to_string(static_cast<std::uint64_t>(value))
-                                                 : std::to_string(value);
-      case ArgumentForm::directory:
-      case ArgumentForm::descriptor:
-        return type.form == ArgumentForm::directory && value == AT_FDCWD ? "AT_FDCWD"
-                                                                         : std::to_string(value);
-      case ArgumentForm::octal:
-        return fmt::format("{:#03o}", value);
-      case ArgumentForm::signal:
-        return signal_name(value);
-      case ArgumentForm::names:
-        return names_of_value(type, value, machine_.text(call_.machine));
-      case ArgumentForm::dependent:
-        return dependent_text(value);
-      default:
-        return address_text(value);
+    // A 32-bit program lays out its structures in another way.
+    if (!pointee.empty() && !(call_.is_narrow() && parameter.type->form == ArgumentForm::address)) {
+      return std::string(pointee);
     }
+    return parameter.type->form == ArgumentForm::dependent
+               ? dependent_text(*value)
+               : value_text(*parameter.type, *value, machine_.text(call_.machine));
   }
 
   std::string dependent_text(Word value) const {
     for (const std::string& earlier : arguments_) {
       if (const ArgumentType* type = find_argument_type(earlier)) {
-        return value_text(*type, value);
+        return value_text(*type, value, machine_.text(call_.machine));
       }
     }
     return number_text(value);
@@ -168,7 +145,22 @@ class CallFormatter {
     if (std::ranges::count(give_addresses, name_) != 0) {
       return address_text(call_.result);
     }
-    return name_ == "umask" ? fmt::format("{:#03o}", call_.result) : std::to_string(call_.result);
+    if (name_ == "umask") {
+      return fmt::format("{:#03o}", call_.result);
+    }
+    if (call_.result != 0 && name_.starts_with("fcntl") && arguments_.size() == 2 &&
+        (arguments_[1] == "F_GETFL" || arguments_[1] == "F_GETFD")) {
+      const char* type = arguments_[1] == "F_GETFL" ? "F_SETFL" : "F_SETFD";
+      return fmt::format(
+          "{:#x} (flags {})", call_.result,
+          names_of_value(*find_argument_type(type), call_.result, machine_.text(call_.machine)));
+    }
+    constexpr std::array time_out = {"poll", "ppoll", "select", "pselect6"};
+    const std::string_view outcome = call_.result == 0 && std::ranges::count(time_out, name_) != 0
+                                         ? "Timeout"
+                                         : machine_.text(call_.outcome);
+    return outcome.empty() ? std::to_string(call_.result)
+                           : fmt::format("{} ({})", call_.result, outcome);
   }
 
   Machine& machine_;
@@ -183,9 +175,15 @@ Word format_call(Machine& machine, Arguments arguments) {
   return machine.make_string(CallFormatter(machine, std::bit_cast<NotedCall>(words)).text());
 }
 
+// See note_memory() in the compiler. It gives the text so far if it has nothing to add.
 Word format_memory(Machine& machine, Arguments arguments) {
-  return machine.make_string(pointee_text(machine.memory(), static_cast<ArgumentForm>(arguments[2]),
-                                          arguments[0], arguments[1]));
+  const std::string text = pointee_text(machine.memory(), *find_pointee(machine.text(arguments[2])),
+                                        {arguments[0], arguments[1], arguments[3], arguments[4]});
+  if (text.empty()) {
+    return arguments[5];
+  }
+  const std::string_view earlier = arguments[6] != 0 ? machine.text(arguments[5]) : "";
+  return machine.make_string(earlier.empty() ? text : fmt::format("{}, {}", earlier, text));
 }
 
 // Most calls may come this way, so nothing is thrown for them.
@@ -217,9 +215,11 @@ std::vector<Builtin> call_builtins() {
   return {
       {.name = "format_call",
        .result = "string",
+       .parameters = {optional(typed("int", "bytes"))},
        .is_addition = true,
        .doc = "In a `syscall` probe, the call as strace would print it, with flags by name. At the "
-              "return it ends with the result or the error. See [system calls](system-calls.md)."},
+              "return it ends with the result or the error. Of data it shows 32 `bytes` unless "
+              "that is given. See [system calls](system-calls.md)."},
       internal("__format call", "string", Effect::none, format_call),
       internal("__format memory", "string", Effect::copies_in, format_memory),
       internal("__lack argument", "void", Effect::none, lack_argument),

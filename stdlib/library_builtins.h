@@ -17,11 +17,9 @@ namespace dtq {
 std::vector<Builtin> file_builtins();
 std::vector<Builtin> link_builtins();
 std::vector<Builtin> passing_builtins();
+std::vector<Builtin> socket_end_builtins();
 // A part of memory_builtins().
 Builtin socket_address_builtin();
-
-// What an argument of a system call points to, as strace shows it. Empty if the trace lacks that.
-std::string pointee_text(GuestMemory& memory, ArgumentForm form, Word address, Word size);
 
 // Text that does not fit in a string ends in "...".
 Word make_marked_string(Machine& machine, std::string text);
@@ -29,6 +27,8 @@ Word make_marked_string(Machine& machine, std::string text);
 ProcessTable& processes_of(Machine& machine);
 // The process in which the probe fires. For BEGIN, END and tick-N that is dtq's own.
 Process& current_process(Machine& machine);
+// Null if that process's descriptor is free or unknown.
+OpenFile* find_file(Machine& machine, Word number);
 
 inline Builtin hidden(std::string_view name, std::string_view result,
                       std::vector<Parameter> parameters, Word (*evaluate)(Machine&, Arguments)) {

@@ -46,9 +46,28 @@ void ProcessTable::fork(Word parent, Word child) {
   processes_[child] = std::move(copy);
 }
 
+Word ProcessTable::id_of(OpenFile& file) {
+  if (!file.id) {
+    file.id = {&*open_ids_->insert(++last_id_).first,
+               [ids = open_ids_](const Word* id) { ids->erase(Word{*id}); }};
+  }
+  return *file.id;
+}
+
+bool ProcessTable::is_open(Word id) {
+  for (; unclosed_exits_ > 0; --unclosed_exits_) {
+    const auto process = processes_.find(exits_[exits_.size() - unclosed_exits_]);
+    if (process != processes_.end() && process->second.has_exited) {
+      process->second.descriptors = {};
+    }
+  }
+  return open_ids_->contains(id);
+}
+
 void ProcessTable::exit(Word pid) {
   processes_[pid].has_exited = true;
   exits_.push_back(pid);
+  unclosed_exits_ = std::min(unclosed_exits_ + 1, max_remembered_exits);
   if (exits_.size() > max_remembered_exits) {
     const auto oldest = processes_.find(exits_.front());
     if (oldest != processes_.end() && oldest->second.has_exited) {

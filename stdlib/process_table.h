@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "runtime/base/word.h"
 #include "stdlib/descriptor_table.h"
@@ -40,6 +41,12 @@ struct OpenFile {
   Word offset = unknown_number;
   // A socket's address family, or AF_UNSPEC.
   Word family = 0;
+  Word protocol = unknown_number;
+  // A socket's ends. Empty if they are unknown.
+  std::string local = {};
+  std::string peer = {};
+  // Set once a script has asked for it. It is among the table's open ids while it lasts.
+  std::shared_ptr<const Word> id = {};
 };
 
 struct CommandLine {
@@ -68,6 +75,10 @@ class ProcessTable {
   // A process can still be asked about for a while, as its last probes fire.
   void exit(Word pid);
 
+  Word id_of(OpenFile& file);
+  // From then on, the processes that have exited have no descriptors.
+  bool is_open(Word id);
+
   // For progenyof(). These outlast their processes, so that a grandchild keeps its ancestors.
   std::unordered_map<Word, Word> parents;
   // By path, the files that were open before the run.
@@ -82,6 +93,11 @@ class ProcessTable {
  private:
   std::unordered_map<Word, Process> processes_;
   std::deque<Word> exits_;
+  // How many of the latest of those still have their descriptors.
+  std::size_t unclosed_exits_ = 0;
+  std::shared_ptr<std::unordered_set<Word>> open_ids_ =
+      std::make_shared<std::unordered_set<Word>>();
+  Word last_id_ = 0;
 };
 
 }  // namespace dtq

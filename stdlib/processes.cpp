@@ -242,6 +242,7 @@ std::vector<Builtin> process_builtins() {
   std::ranges::move(file_builtins(), std::back_inserter(table));
   std::ranges::move(link_builtins(), std::back_inserter(table));
   std::ranges::move(passing_builtins(), std::back_inserter(table));
+  std::ranges::move(socket_end_builtins(), std::back_inserter(table));
   return table;
 }
 

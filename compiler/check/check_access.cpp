@@ -26,6 +26,12 @@ bool is_bit_field(const tree::Node& node) {
   return node.op == tree::Op::member && node.member->bit_width > 0;
 }
 
+// A pointer of the kernel's is an unsigned field, and what it points to has a longer path.
+bool may_lead_on(const tree::Node& node) {
+  return node.op == tree::Op::arguments || (node.op == tree::Op::field && node.type.is_integer() &&
+                                            !node.is_signed && node.name.starts_with("args"));
+}
+
 }  // namespace
 
 const Member& require_member(Type record, const std::string& name, const Location& where) {
@@ -74,7 +80,7 @@ const tree::Node& Checker::check_subscript(const Expression& expression) {
   if (keys.size() != 1) {
     fail(keys[1].location, "this is not an associative array, so it takes one index");
   }
-  if (container.op == Op::arguments) {
+  if (may_lead_on(container)) {
     const Word index = constant_value(keys[0], "an index into `args`");
     return follow_path(fmt::format("{}[{}]", container.name, index), expression.location);
   }
@@ -108,7 +114,7 @@ const tree::Node& Checker::index_array(const Node& array, const Node& index,
 const tree::Node& Checker::check_member_access(const Expression& expression) {
   const bool is_arrow = expression.kind == Kind::arrow;
   const Node& base = anything(expression.operands[0]);
-  if (base.op == Op::arguments) {
+  if (may_lead_on(base)) {
     return follow_path(base.name + (is_arrow ? "->" : ".") + expression.text, expression.location);
   }
   const Node& operand = base.op == Op::translation ? base : as_value(base);

@@ -194,7 +194,9 @@ const tree::Node& Checker::check_argument(const dtq::Parameter& parameter, const
   if (parameter.takes == Takes::value) {
     return traceable(given);
   }
-  if (parameter.takes == Takes::kernel_address || parameter.takes == Takes::user_address) {
+  if (builtin.name == "uline" && !given.type.is_symbol() && decay(given).type.is_scalar()) {
+    converted = &call_subroutine("__user_line", {&decay(given)}, given.location);
+  } else if (parameter.takes == Takes::kernel_address || parameter.takes == Takes::user_address) {
     converted =
         name_of_address(given, parameter.takes == Takes::kernel_address ? AddressSpace::kernel
                                                                         : AddressSpace::user);

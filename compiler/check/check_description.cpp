@@ -1,9 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 
+#include "compiler/check/call_nodes.h"
 #include "compiler/check/checker.h"
 #include "compiler/check/process_provider.h"
 #include "runtime/base/glob.h"
@@ -17,6 +19,29 @@ constexpr std::array parts = {&ProbeName::provider, &ProbeName::module, &ProbeNa
 
 // As in DTrace, nothing fires more often than 5,000 times a second.
 constexpr Time shortest_tick = 200'000;
+
+// A parameter can bring in a list, such as "%file,read". Gives it with each class spelt out.
+std::string expand_calls(std::string_view list, const Location& where) {
+  const bool is_negated = list.starts_with('!');
+  std::vector<std::string> calls;
+  for (const auto part : std::views::split(list.substr(is_negated ? 1 : 0), ',')) {
+    const std::string call(part.begin(), part.end());
+    if (!call.starts_with('%')) {
+      if (call.empty() ||
+          (is_literal(call) && !usual_calls().contains(call) && !parameters_of(call))) {
+        fail(where, fmt::format("there is no system call `{}`", call),
+             did_you_mean(call, {usual_calls().begin(), usual_calls().end()}));
+      }
+      calls.push_back(call);
+    } else if (const std::optional<std::string> members = calls_of_class(call.substr(1))) {
+      calls.push_back(*members);
+    } else {
+      fail(where, fmt::format("there is no class of calls `{}`", call),
+           fmt::format("the classes are %{}", fmt::join(call_classes(), ", %")));
+    }
+  }
+  return fmt::format("{}{}", is_negated ? "!" : "", fmt::join(calls, ","));
+}
 
 ProbeName split(const syntax::Name& description, LastPart last_part) {
   const auto last = static_cast<std::size_t>(last_part);
@@ -35,6 +60,9 @@ ProbeName split(const syntax::Name& description, LastPart last_part) {
     }
   }
   pattern.provider = without_process(pattern.provider);
+  if (pattern.provider == "syscall" && pattern.function.find_first_of("%,!") != std::string::npos) {
+    pattern.function = expand_calls(pattern.function, description.location);
+  }
   // The kernel's own module, on Solaris and on macOS.
   constexpr std::array kernels = {"genunix", "unix", "mach_kernel"};
   constexpr std::array providers = {"syscall", "proc",    "sched",   "io",

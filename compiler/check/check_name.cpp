@@ -116,6 +116,13 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
     text.is_from_outside = true;
     return &make(std::move(text));
   }
+  // Like `inputname`, it gives way to a variable of the script's own.
+  if (name.text == "cgroup") {
+    return &make({.op = Op::field,
+                  .type = (*types_)["string"],
+                  .location = name.location,
+                  .name = name.text});
+  }
   if (name.text == "args") {
     return &make({.op = Op::arguments, .type = void_, .location = name.location, .name = "args"});
   }

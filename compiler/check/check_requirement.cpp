@@ -61,7 +61,8 @@ const tree::Node* Checker::check_requirement(const Builtin& builtin, const Expre
     return test != nullptr ? test : &wrap(Op::retype, int_, make(as_test(field)));
   }
   if (builtin.name == "format_call") {
-    return &named_arguments().format_call(call.location);
+    return &named_arguments().format_call(
+        call.location, call.operands.size() > 1 ? &value(call.operands[1]) : nullptr);
   }
   if (builtin.name == "field_text") {
     return &check_field_text(call);
@@ -84,6 +85,11 @@ syntax::Name Checker::literal_argument(const Expression& call, std::size_t posit
   const std::string& function = call.operands[0].text;
   if (argument.kind == Expression::Kind::string) {
     return {argument.text, argument.location};
+  }
+  if (argument.kind == Expression::Kind::call && argument.operands.size() == 3 &&
+      argument.operands[0].text == "strjoin") {
+    return {literal_argument(argument, 1).text + literal_argument(argument, 2).text,
+            argument.location};
   }
   if (const Node& node = value(argument); node.op == Op::literal) {
     return {node.name, argument.location};

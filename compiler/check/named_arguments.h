@@ -27,7 +27,7 @@ class NamedArguments {
   const tree::Node* read(const std::string& path, const tree::Node* field, const Location& where);
   // The paths that read() knows.
   std::vector<std::string> paths() const;
-  const tree::Node& format_call(const Location& where);
+  const tree::Node& format_call(const Location& where, const tree::Node* shown_bytes);
 
   // For what read() has given: whether the event has it. Null for any other node.
   const tree::Node* test_for(const tree::Node& value) const;
@@ -54,13 +54,17 @@ class NamedArguments {
     const tree::Node* entered;
     // A bit for each register that the trace shows, and above those one for a 32-bit program.
     const tree::Node* shape;
-    // The address of what the call fills in.
-    const tree::Node* output;
+    // What the call has made of its arguments, such as which descriptors are ready.
+    const tree::Node* outcome;
     const tree::Node* result;
     const tree::Node* error;
     // By register: its value, and what it points to.
     std::vector<const tree::Node*> words = {};
     std::vector<const tree::Node*> texts = {};
+    // The registers that lead to what the call fills in. Live, each takes one of a thread's few
+    // slots, so they are numbered within the call.
+    std::vector<const tree::Node*> kept = {};
+    Word shown_bytes = 0;
     std::set<std::string> calls = {};
     std::set<std::string> returns = {};
     bool has_every_call = false;
@@ -82,7 +86,9 @@ class NamedArguments {
   void add_note_takers(std::vector<tree::Clause>& to);
   const tree::Node& note_registers(bool tells_narrow_calls);
   const tree::Node& note_result();
-  const tree::Node& note_memory(ArgumentForm form, std::size_t position, bool is_return);
+  struct MemoryNote;
+  std::vector<MemoryNote> memory_notes(const std::string& call) const;
+  const tree::Node& note_memory(const MemoryNote& note);
 
   CallNodes nodes_;
   // By name, and by whether it must last until the return.

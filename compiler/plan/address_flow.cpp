@@ -1,12 +1,13 @@
 #include "compiler/plan/address_flow.h"
 
+#include <sys/socket.h>
 #include <sys/un.h>
 
 #include <algorithm>
 #include <functional>
 #include <utility>
 
-#include "runtime/trace/arch/argument_types.h"
+#include "runtime/trace/arch/pointees.h"
 
 namespace dtq {
 namespace {
@@ -39,6 +40,14 @@ Provenances transformed(const Provenances& values, Change change) {
     add_alternatives(result, {change(value)});
   }
   return result;
+}
+
+Provenances moved(const Provenances& values, Word distance) {
+  return transformed(values, [&](const Provenance& value) { return value.moved(distance); });
+}
+
+Provenances pointers_at(const Provenances& addresses, std::size_t offset) {
+  return transformed(moved(addresses, static_cast<Word>(offset)), std::mem_fn(&Provenance::loaded));
 }
 
 Provenances copies_of(const Provenances& addresses) {
@@ -238,7 +247,7 @@ class Follower {
       return unknown();
     }
     if (call.builtin->name == "__format memory") {
-      use_pointee(static_cast<ArgumentForm>(call[2].value), addresses, value(call[1]), call);
+      use_pointee(*find_pointee(call[2].name), addresses, value(call[1]), call[3].value, call);
       return unknown();
     }
     const bool is_string = call.type.is_string();
@@ -253,23 +262,67 @@ class Follower {
     return is_string ? unknown() : copies_of(addresses);
   }
 
-  // As much as format_call() shows.
-  void use_pointee(ArgumentForm form, const Provenances& addresses, const Provenances& sizes,
-                   const Node& call) {
-    if (form == ArgumentForm::texts) {
-      for (Word i = 0; i <= most_shown_strings; ++i) {
-        const auto element = [&](const Provenance& array) {
-          return array.moved(i * Word{sizeof(Word)}).loaded();
-        };
-        use(transformed(addresses, element),
-            constant(i < most_shown_strings ? most_shown_bytes + 1 : 0), true, call);
-      }
-    } else if (form == ArgumentForm::path || form == ArgumentForm::text) {
-      use(addresses, longest_string(), true, call);
-    } else {
-      use(addresses, form == ArgumentForm::descriptor_pair ? constant(2 * sizeof(int)) : sizes,
-          false, call);
+  // As much as format_call() shows. Of a list whose length the back end cannot work out, it reads
+  // the longest that could be shown.
+  void use_pointee(const Pointee& pointee, const Provenances& addresses, const Provenances& counts,
+                   Word shown_bytes, const Node& call) {
+    using enum Pointee::Shape;
+    switch (pointee.shape) {
+      case string:
+        use(addresses, longest_string(), true, call);
+        break;
+      case strings:
+        for (Word i = 0; i <= most_shown_strings; ++i) {
+          use(pointers_at(addresses, i * sizeof(Word)),
+              constant(i < most_shown_strings ? shown_bytes + 1 : 1), true, call);
+        }
+        break;
+      case bytes:
+        use_items(addresses, counts, 1, shown_bytes, call);
+        break;
+      case vectors:
+        use_vectors(addresses, counts, shown_bytes, call);
+        break;
+      case messages:
+        for (Word i = 0; i < (pointee.is_array() ? most_shown_messages : 1); ++i) {
+          const Provenances message = moved(addresses, i * pointee.size);
+          use(message, constant(pointee.size), false, call);
+          use(pointers_at(message, offsetof(msghdr, msg_name)), constant(sizeof(sockaddr_un)),
+              false, call);
+          use_vectors(pointers_at(message, offsetof(msghdr, msg_iov)),
+                      pointers_at(message, offsetof(msghdr, msg_iovlen)), shown_bytes, call);
+        }
+        break;
+      case logged_text:
+        break;
+      default:
+        if (pointee.count == Pointee::Count::behind_next_argument) {
+          use(counts, constant(sizeof(socklen_t)), false, call);
+        }
+        if (pointee.shape == items && pointee.is_array()) {
+          use_items(addresses, counts, pointee.size, most_shown_items, call);
+        } else if (pointee.count == Pointee::Count::next_argument) {
+          use_items(addresses, counts, 1, pointee.size, call);
+        } else {
+          use(addresses, constant(pointee.size), false, call);
+        }
     }
+  }
+
+  void use_vectors(const Provenances& addresses, const Provenances& counts, Word shown_bytes,
+                   const Node& call) {
+    use_items(addresses, counts, sizeof(iovec), most_shown_vectors, call);
+    for (std::size_t at = 0; at < most_shown_vectors * sizeof(iovec); at += sizeof(iovec)) {
+      use_items(pointers_at(addresses, at), pointers_at(addresses, at + offsetof(iovec, iov_len)),
+                1, shown_bytes, call);
+    }
+  }
+
+  void use_items(Provenances addresses, Provenances counts, Word size, Word most,
+                 const Node& call) {
+    use(std::move(addresses), std::move(counts), false, call);
+    flow_.uses.back().unit = static_cast<std::uint16_t>(size);
+    flow_.uses.back().most = static_cast<std::uint16_t>(size * most);
   }
 
   Provenances longest_string() const { return constant(program_.options.copied_string_size()); }

@@ -44,6 +44,9 @@ struct MemoryUse {
   // copyin() and its kin, as opposed to a pointer that may well be the script's own.
   bool is_explicit;
   Location location;
+  // As in MemoryRead.
+  std::uint16_t unit = 1;
+  std::uint16_t most = 0;
 };
 
 struct AddressFlow {

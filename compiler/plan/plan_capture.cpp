@@ -34,7 +34,8 @@ class ClausePlanner {
     }
   }
 
-  Heat plan(ClauseSpec& spec) {
+  // `names_probes` is whether output may come with a line that has the probe and the CPU.
+  Heat plan(ClauseSpec& spec, bool names_probes) {
     spec.script = clause_.descriptions[0].location.file->name();
     const Node* predicate = clause_.predicate;
     if (predicate != nullptr && predicate->is_constant() && predicate->value == 0) {
@@ -44,13 +45,15 @@ class ClausePlanner {
       visit(*predicate, false);
     }
     visit(*clause_.body, false);
-    if (prints_ || clause_.has_default_action) {
-      add_column({"cpu"}, clause_.body->location);  // for the line that names the probe
+    if (names_probes && (prints_ || clause_.has_default_action)) {
+      add_column({"cpu"}, clause_.body->location);
     }
     for (const tree::Description& description : clause_.descriptions) {
       check_clock(description);
-      plan_.acts_before_end |=
-          (acts_ || clause_.has_default_action) && description.probes != std::vector{end_probe};
+      if ((acts_ || clause_.has_default_action) && description.probes != std::vector{end_probe}) {
+        plan_.acts_before_end = true;
+        plan_.acts_midway |= description.probes != std::vector{begin_probe};
+      }
       spec.enablings.push_back(plan_.enablings.size());
       plan_.enablings.push_back({description.pattern, columns_, reads_memory_, numeric_columns_});
       plan_.enablings.back().is_library = clause_.is_library;
@@ -131,6 +134,7 @@ class ClausePlanner {
   void plan_call(const Node& node) {
     acts_ |= node.builtin->perform != nullptr;
     prints_ |= node.builtin->perform != nullptr && node.builtin->effect != Effect::asserts;
+    plan_.reads_lines |= node.builtin->name == "uline";
     if (node.builtin->effect == Effect::reads_symbols) {
       plan_.reads_symbols = true;
       return;
@@ -218,9 +222,13 @@ void plan_capture(const tree::Script& script, const Environment& environment, Wa
   const NumericUses uses(script);
   // Optimising takes about a millisecond for every five operations, and more as they grow.
   std::size_t operations_left = 5'000;
+  const bool names_probes =
+      !program.options.quiet || std::ranges::any_of(script.actions, [](const Action& action) {
+        return action.builtin->name == "setopt";
+      });
   for (const tree::Clause& clause : script.clauses) {
     ClausePlanner planner(clause, environment, uses, warnings, program);
-    Heat heat = planner.plan(program.clauses.emplace_back());
+    Heat heat = planner.plan(program.clauses.emplace_back(), names_probes);
     constexpr std::size_t dispatch_weight = 20;
     const std::size_t weight = dispatch_weight + clause.body->weight +
                                (clause.predicate != nullptr ? clause.predicate->weight : 0);
@@ -231,6 +239,7 @@ void plan_capture(const tree::Script& script, const Environment& environment, Wa
     plan.heat.push_back(heat);
   }
   program.plan.reads_symbols |= std::ranges::any_of(script.actions, names_addresses);
+  program.plan.reads_lines |= program.options.source_lines;
   for (const Tick& tick : script.ticks) {
     const auto matches = [&](const Enabling& enabling) {
       return enabling.matches(environment.catalogue[tick.probe]);

@@ -167,7 +167,7 @@ class MemoryPlanner {
       }
       for (const std::size_t enabling : plan_.program.clauses[clause].enablings) {
         add_once(plan_.program.plan.enablings[enabling].reads,
-                 {address, size.value, use.is_string});
+                 {address, size.value, use.is_string, use.unit, use.most});
       }
     }
   }

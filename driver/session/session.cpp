@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "driver/session/screen.h"
 #include "driver/session/sightings.h"
 #include "driver/session/silent_probes.h"
 #include "runtime/base/spelling.h"
@@ -69,6 +70,9 @@ void Session::compile(CompileRequest request, bool is_in_parts) {
     throw;
   }
   tell_warnings();
+  if (program_.options.redraw && program_.ticks.empty()) {
+    throw Error("--redraw shows what each tick prints, and the script has no tick-N probe");
+  }
   if (!program_.options.ignored.empty()) {
     // It is about the script, whatever the input, but has no place in it.
     trace_.messenger()(Severity::diagnostic,
@@ -81,8 +85,13 @@ Result Session::run(const RunRequest& request) {
   std::vector<std::string> inputs = script_names_;
   std::ranges::copy(trace_.origin().inputs(), std::back_inserter(inputs));
   request.output.protect(std::move(inputs));
-  Machine machine(program_, trace_.catalogue(), trace_.strings(), request.output,
+  Screen screen(program_, trace_, request.output);
+  Machine machine(program_, trace_.catalogue(), trace_.strings(), screen.output(),
                   trace_.messenger());
+  const RunHooks hooks = {.see_rows = {},
+                          .has_news = {},
+                          .tell = [&] { screen.refresh(); },
+                          .tick = std::bind_front(&Screen::tick, &screen, std::ref(machine))};
   machine.set_listener(request.listener);
   machine.set_part(request.part);
   KeptTables tables(program_);
@@ -95,12 +104,13 @@ Result Session::run(const RunRequest& request) {
   }
   Result result;
   if (needs_only_clock()) {
-    run_on_clock(machine, program_, trace_.stop());
+    run_on_clock(machine, program_, trace_.stop(), trace_.origin().live.duration, hooks);
   } else {
-    const bool has_events = run_trace(machine, request);
+    const bool has_events = run_trace(machine, request, hooks);
     result.doubts =
         request.part.stage == RunPart::Stage::end ? request.doubts : doubts_about_trace(has_events);
   }
+  screen.finish();
   std::ranges::move(machine.doubts(), std::back_inserter(result.doubts));
   result.assertions = machine.assertions().all();
   if (request.wants_aggregations) {
@@ -171,12 +181,17 @@ bool Session::needs_only_clock() const {
          std::ranges::none_of(program_.plan.enablings, is_traced);
 }
 
-bool Session::run_trace(Machine& machine, const RunRequest& request) {
+bool Session::run_trace(Machine& machine, const RunRequest& request, RunHooks hooks) {
   // Otherwise the script gets all that the source has counted, and perhaps on other threads.
   const bool may_miss_events = program_.plan.order == EventOrder::serial ||
                                trace_.origin().window.from || trace_.origin().window.to;
   Sightings sightings(catalogue());
-  const auto see_rows = [&](const Batch& batch) {
+  hooks.has_news = [&] { return trace_.has_news(); };
+  hooks.tell = [&, tell_more = hooks.tell] {
+    trace_.after_batch();
+    tell_more();
+  };
+  hooks.see_rows = [&](const Batch& batch) {
     const auto exit_time = machine.exit() ? std::optional(machine.exit()->time) : std::nullopt;
     if (may_miss_events) {
       sightings.add(batch, exit_time);
@@ -187,8 +202,7 @@ bool Session::run_trace(Machine& machine, const RunRequest& request) {
   };
   trace_.start(program_.plan);
   try {
-    run_on_trace(machine, program_, trace_.source(), trace_.stop(),
-                 {see_rows, [&] { return trace_.has_news(); }, [&] { trace_.after_batch(); }});
+    run_on_trace(machine, program_, trace_.source(), trace_.stop(), hooks);
   } catch (const Error&) {
     machine.end_table();
     request.output.flush();

@@ -14,6 +14,8 @@
 
 namespace dtq {
 
+struct RunHooks;
+
 struct RunRequest {
   OutputFile& output;
   Listener* listener = nullptr;
@@ -59,7 +61,7 @@ class Session {
   std::optional<std::string> input_name() const;
   bool needs_only_clock() const;
   // Says whether the script got any event.
-  bool run_trace(Machine& machine, const RunRequest& request);
+  bool run_trace(Machine& machine, const RunRequest& request, RunHooks hooks);
 
   Trace trace_;
   Program program_;

@@ -66,15 +66,19 @@ std::string hint_at_relatives(Trace& trace, const ProbeName& pattern) {
     const ProbeName& name = trace.catalogue()[probe].name;
     const bool is_likely = is_live ? supersedes(name.function, pattern.function)
                                    : trace.filter()[probe].occurrences > 0;
-    if (is_likely && !is_named(trace, probe) && !name.function.empty() &&
-        pattern_matches(any_function, name) &&
-        stem_of(name.function) == stem_of(pattern.function) &&
-        std::ranges::count(found, name.function) == 0) {
+    if (!is_likely || name.function.empty() || !pattern_matches(any_function, name) ||
+        stem_of(name.function) != stem_of(pattern.function)) {
+      continue;
+    }
+    if (!is_named(trace, probe) && std::ranges::count(found, name.function) == 0) {
       found.push_back(name.function);
+    } else if (is_named(trace, probe) && trace.filter()[probe].occurrences > 0) {
+      return "";  // the script knows of the call's other forms
     }
   }
   if (found.empty()) {
-    return "";
+    const std::string advice = is_live ? trace.source().advice(pattern.text()) : "";
+    return advice.empty() ? "" : "; " + advice;
   }
   return is_live ? fmt::format("; programs may call `{}` instead", fmt::join(found, "` or `"))
                  : fmt::format(", but `{}` did", fmt::join(found, "` and `"));

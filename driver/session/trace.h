@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/engine/incidents.h"
@@ -78,6 +79,8 @@ class Trace {
   ProbeFilter& filter() { return *filter_; }
   const StopRequest& stop() const { return stop_; }
   const Messenger& messenger() const { return messenger_; }
+  // Gives the one that it replaces.
+  Messenger set_messenger(Messenger other) { return std::exchange(messenger_, std::move(other)); }
 
  private:
   std::unique_ptr<Source> open(const SourceContext& context) const;

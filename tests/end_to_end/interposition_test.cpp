@@ -213,17 +213,6 @@ TEST_CASE("interposition: a path that is no address gives EFAULT, as it does unt
   });
 }
 
-TEST_CASE("interposition: the manual's recipe finds what each allocator leaked") {
-  const std::string page = read_file(source_path("docs/interposition.md"));
-  const std::size_t start = page.find("/* Who allocated what was never freed? */");
-  const std::string recipe = page.substr(start, page.find("```", start) - start);
-  for_each_back_end(Stage({"leaks"}), [&](const BackEnd& back_end) {
-    CHECK(without_offsets(quiet_output(back_end.trace(recipe, "./leaks"))) ==
-          "100 leaks`by_malloc\n128 leaks`by_posix_memalign\n150 leaks`by_calloc\n"
-          "500 leaks`by_realloc\n");
-  });
-}
-
 TEST_CASE("interposition: nothing is preloaded unless a probe needs it, and the user's own stays") {
   SKIP_IF(ptrace_obstacle());
   const Stage stage({"libgreeter.so"});

@@ -92,6 +92,18 @@ TEST_CASE("terminal: no command shows a trace's control characters") {
             .starts_with("dtq: error: standard output is a terminal"));
 }
 
+TEST_CASE("terminal: with --redraw, each tick's output takes the place of the last") {
+  const Terminal terminal;
+  const std::string command = R"(dtq --redraw -qn 'BEGIN { printf("head\n"); }
+      tick-20ms { printf("%d %s\n", ++n, n == 1 ? "\033[2J" : ""); } tick-20ms /n == 3/ { exit(0); }
+      END { printf("DONE"); }')";
+  const Process process(fmt::format("TERM=xterm {} >{}", command, terminal.path()));
+  const std::string shown = terminal.read_until("DONE");
+  CHECK(shown.ends_with("\033[H\033[Khead\n\033[K3 \n\033[JDONE"));
+  CHECK(shown.find("\033[2J") == std::string::npos);
+  CHECK(run(command).out == "head\n1 \033[2J\n\n2 \n\n3 \n\nDONE\n");
+}
+
 TEST_CASE("terminal: a long run shows its progress, and clears it away") {
   const Stage stage;
   const Terminal terminal;

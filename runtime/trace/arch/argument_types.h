@@ -53,10 +53,6 @@ enum class ArgumentForm : std::uint8_t {
   integer,
 };
 
-// How much of a program's arguments, and of each one or of data, is shown with a call.
-inline constexpr Word most_shown_strings = 16;
-inline constexpr Word most_shown_bytes = 32;
-
 struct ArgumentType {
   std::string_view name;
   ArgumentWidth width = ArgumentWidth::word;

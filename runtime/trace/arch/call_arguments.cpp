@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "runtime/trace/arch/call_prototypes.h"
+#include "runtime/trace/arch/pointees.h"
 
 namespace dtq {
 namespace {
@@ -42,10 +43,21 @@ std::optional<std::string_view> prototype_of(std::string_view call) {
 }
 
 CallParameter parse_parameter(std::string_view word) {
-  const std::size_t colon = word.find(':');
-  const ArgumentType* type = find_argument_type(word.substr(colon + 1));
+  const std::size_t arrow = word.find_first_of("<>");
+  const std::string_view typed_name = word.substr(0, arrow);
+  const std::size_t colon = typed_name.find(':');
+  const ArgumentType* type = find_argument_type(typed_name.substr(colon + 1));
   type = type != nullptr ? type : find_argument_type("pointer");
-  return {word.substr(0, colon), type, Place::one_register, 0, type->width};
+  CallParameter parameter = {typed_name.substr(0, colon), type, Place::one_register, 0,
+                             type->width};
+  if (arrow != std::string_view::npos) {
+    parameter.pointee = find_pointee(word.substr(arrow + 1));
+    parameter.is_filled_in = word[arrow] == '>';
+  } else if (type->form >= ArgumentForm::path) {
+    parameter.pointee = find_pointee(type->name);
+    parameter.is_filled_in = type->form >= ArgumentForm::output;
+  }
+  return parameter;
 }
 
 bool is_arm(std::string_view machine) {

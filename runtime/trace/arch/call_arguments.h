@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ namespace dtq {
 
 // A field of `syscall` entries, which only the calls of 32-bit programs have.
 inline constexpr const char* narrow_call_field = "is_32_bit";
+
+struct Pointee;
 
 using CallRegisters = std::array<Word, 6>;
 
@@ -54,6 +57,9 @@ struct CallParameter {
   std::size_t position;
   // Of its one register: `word`, `signed_int`, `unsigned_int` or `id`.
   ArgumentWidth width;
+  // What it points to, if format_call() shows that, and whether the call fills it in.
+  const Pointee* pointee = nullptr;
+  bool is_filled_in = false;
 };
 
 // In the call's order. Nothing for a call that dtq does not know.
@@ -65,6 +71,11 @@ std::vector<CallParameter> named_arguments_of(std::string_view call,
                                               CallConvention convention = {});
 std::optional<CallParameter> find_named_argument(std::string_view call, std::string_view name,
                                                  CallConvention convention = {});
+
+// The calls that `%NAME` stands for in a probe description, as "open,openat,...". Nothing if there
+// is no such class.
+std::optional<std::string> calls_of_class(std::string_view name);
+std::vector<std::string> call_classes();
 
 // What a system call makes of its registers.
 class CallArguments {

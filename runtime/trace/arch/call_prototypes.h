@@ -8,7 +8,8 @@ namespace dtq {
 
 struct CallPrototype {
   // Both are lists of words. A parameter is NAME:TYPE, with a type from argument_types.cpp. A name
-  // alone has the type of that name if there is one, and is otherwise a pointer.
+  // alone has the type of that name if there is one, and is otherwise a pointer. After it may come
+  // `<POINTEE` for what the call reads there, or `>POINTEE` for what it fills in; see pointees.cpp.
   std::string_view calls;
   std::string_view parameters;
 };
