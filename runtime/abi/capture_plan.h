@@ -58,6 +58,9 @@ struct MemoryRead {
   // A string also ends at its NUL.
   EventValue size;
   bool is_string = false;
+  // `size` counts items of this many bytes. Unless `most` is 0, no more bytes than that are copied.
+  std::uint16_t unit = 1;
+  std::uint16_t most = 0;
 
   bool operator==(const MemoryRead&) const = default;
 };

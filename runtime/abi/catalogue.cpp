@@ -25,8 +25,9 @@ const Field* Signature::find(std::string_view name) const {
 }
 
 Catalogue::Catalogue() {
-  const Signature* own =
-      add_signature({.fields = {{"cpu"}, {"ppid"}, {"uid"}, {"gid"}, {"vtimestamp"}}});
+  const Signature* own = add_signature(
+      {.fields = {
+           {"cpu"}, {"ppid"}, {"uid"}, {"gid"}, {"vtimestamp"}, {"cgroup", FieldType::string}}});
   for (const char* name : {"thread-gone", "BEGIN", "END", "ERROR"}) {
     add({.name = {"dtrace", "", "", name}, .signature = own});
   }

@@ -7,6 +7,9 @@
 
 namespace dtq {
 
+// The path by which a live source is asked for all that a list of its probes should show.
+inline constexpr std::string_view every_field = "*";
+
 // Some sources cannot list all that they have when they are opened: a process has a probe for each
 // function, and a log may show a new field on its last line. The compiler tells them what a script
 // names, and they add that to the catalogue. Each of these may throw Error.

@@ -59,6 +59,8 @@ constexpr auto descriptors = std::to_array<OptionDescriptor>({
     {"quiet", &Options::quiet, "Print only what the script prints (`-q`).", dynamic},
     {"randseed", Number{&Options::random_seed, 0, no_limit}, "The seed of rand()."},
     {"rawbytes", &Options::raw_bytes, "Show traced values as hexadecimal dumps.", dynamic},
+    {"redraw", &Options::redraw,
+     "On a terminal, what a tick prints takes the place of what the last one did (`--redraw`)."},
     {"scratchsize", Number{&Options::scratch_size, 1, 16 * megabyte},
      "Bytes that the clauses of one firing may take with alloca() and copyin()."},
     {"specsize", Number{&Options::speculation_size, 0, no_limit},

@@ -49,6 +49,7 @@ struct Options {
   bool quiet = false;
   bool flow_indent = false;
   bool raw_bytes = false;
+  bool redraw = false;
   std::uint64_t stack_indent = 14;
   std::uint64_t print_size = 8 << 10;
   bool sort_by_key = false;

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 namespace dtq {
 
 std::string ProbeName::text() const {
@@ -40,8 +42,24 @@ bool module_matches(const std::string& glob, const std::string& module) {
   return false;
 }
 
+// "open*,close" is any of those calls, and "!open*,close" is all others.
+static bool calls_match(const std::string& list, const std::string& call) {
+  const bool is_negated = list.starts_with('!');
+  for (std::size_t at = is_negated ? 1 : 0; at <= list.size();) {
+    const std::size_t end = std::min(list.find(',', at), list.size());
+    if (glob_matches(list.substr(at, end - at), call)) {
+      return !is_negated;
+    }
+    at = end + 1;
+  }
+  return is_negated;
+}
+
 bool pattern_matches(const ProbeName& pattern, const ProbeName& probe) {
-  return glob_matches(pattern.function, probe.function) && glob_matches(pattern.name, probe.name) &&
+  const bool is_list =
+      pattern.function.find_first_of(",!") != std::string::npos && pattern.provider == "syscall";
+  return glob_matches(pattern.name, probe.name) &&
+         (is_list ? calls_match : glob_matches)(pattern.function, probe.function) &&
          glob_matches(pattern.provider, probe.provider) &&
          module_matches(pattern.module, probe.module);
 }

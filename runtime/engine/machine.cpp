@@ -94,6 +94,7 @@ void Machine::append_own_row(Batch& batch, ProbeId probe, Time time,
   const CapturePlan& plan = program_.plan;
   batch.set_string(plan.string_column("stack"), "");
   batch.set_string(plan.string_column("ustack"), "");
+  batch.set_string(plan.string_column("cgroup"), "<unknown>");
   if (thread.slot != own_thread_.slot) {
     return;
   }

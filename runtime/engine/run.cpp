@@ -86,7 +86,7 @@ void refuse_leaps(const Batch& batch, const TickSchedule& schedule) {
 
 // A tick fires before the events that have its very time, so each interval includes its start.
 void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
-                  const StopRequest& stop) {
+                  const StopRequest& stop, const TickHook& tick) {
   const std::span<const Row> rows = batch.rows();
   std::size_t first = 0;
   refuse_leaps(batch, schedule);
@@ -110,7 +110,7 @@ void handle_batch(Machine& machine, const Batch& batch, TickSchedule& schedule,
     machine.handle(batch, first, end);
     first = end;
     if (!machine.exit()) {
-      machine.fire(schedule.take(), due);
+      tick(schedule.take(), due);
       machine.reclaim();
     }
     if (machine.exit()) {
@@ -144,7 +144,7 @@ void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
     // A script whose work is shared neither prints nor exits before END.
     const bool is_shared = shared.is_on();
     if (!is_shared) {
-      handle_batch(machine, batch, schedule, stop);
+      handle_batch(machine, batch, schedule, stop, hooks.tick);
     }
     machine.reclaim();
     machine.flush();
@@ -164,8 +164,10 @@ void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
   machine.finish(machine.exit() ? machine.exit()->time : std::max(start, batch.watermark));
 }
 
-void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop) {
+void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop,
+                  std::optional<Time> duration, const RunHooks& hooks) {
   const Time start = read_clock(CLOCK_MONOTONIC);
+  const Time end = duration ? start + *duration : TickSchedule::never;
   machine.set_wall_clock_offset(static_cast<Word>(read_clock(CLOCK_REALTIME) - start));
   TickSchedule schedule(program.ticks, start);
   machine.fire(begin_probe, start);
@@ -173,12 +175,17 @@ void run_on_clock(Machine& machine, const Program& program, const StopRequest& s
   while (!machine.exit() && !stop.is_raised()) {
     machine.reclaim();
     machine.flush();
+    hooks.tell();
     const Time now = read_clock(CLOCK_MONOTONIC);
-    if (now >= schedule.next()) {
-      machine.fire(schedule.take(), now);
+    if (std::min(now, end) >= schedule.next()) {
+      hooks.tick(schedule.take(), now);
+    } else if (now >= end) {
+      break;
     } else {
-      constexpr Time longest_sleep = Time{3'600} * 1'000'000'000;
-      stop.wait_for(-1, std::chrono::nanoseconds(std::min(schedule.next() - now, longest_sleep)));
+      // A screen follows its terminal's size between ticks.
+      const Time longest_sleep = (program.options.redraw ? 1 : 36'000) * Time{100'000'000};
+      const Time wake = std::min({schedule.next(), end, now + longest_sleep});
+      stop.wait_for(-1, std::chrono::nanoseconds(wake - now));
     }
   }
   if (const Time period = program.options.status_period; period != 0) {

@@ -9,6 +9,9 @@
 
 namespace dtq {
 
+// Fires a tick, in place of Machine::fire().
+using TickHook = std::function<void(ProbeId, Time)>;
+
 struct RunHooks {
   // Gets each batch once the output for it has been written.
   std::function<void(const Batch&)> see_rows;
@@ -16,13 +19,16 @@ struct RunHooks {
   // so far.
   std::function<bool()> has_news;
   std::function<void()> tell;
+  TickHook tick;
 };
 
 // Over a started source, on the trace's clock.
 void run_on_trace(Machine& machine, const Program& program, EventFeed& source,
                   const StopRequest& stop, const RunHooks& hooks);
 
-// With no trace, on the system's clock, until the script exits or a stop is requested.
-void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop);
+// With no trace, on the system's clock, until the script exits, a stop is requested or the time is
+// up. Of the hooks it calls `tick` and `tell`.
+void run_on_clock(Machine& machine, const Program& program, const StopRequest& stop,
+                  std::optional<Time> duration, const RunHooks& hooks);
 
 }  // namespace dtq

@@ -1,6 +1,6 @@
 // Runs a command as a container would, with one system call failing with EPERM.
 //
-//   forbid perf_event_open|process_vm_readv|ptrace|seccomp COMMAND...
+//   forbid perf_event_open|pidfd_getfd|process_vm_readv|ptrace|seccomp COMMAND...
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -14,6 +14,9 @@
 static unsigned number_of(const char* name) {
   if (strcmp(name, "perf_event_open") == 0) {
     return SYS_perf_event_open;
+  }
+  if (strcmp(name, "pidfd_getfd") == 0) {
+    return SYS_pidfd_getfd;
   }
   if (strcmp(name, "process_vm_readv") == 0) {
     return SYS_process_vm_readv;

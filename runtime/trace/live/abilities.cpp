@@ -50,13 +50,19 @@ std::string Abilities::advice(std::string_view missing) const {
   if (missing == "memory") {
     return "a sample comes with stacks, but with no other memory";
   }
+  if (missing.find(':') != std::string_view::npos) {
+    return "";
+  }
   const bool is_of_process =
       missing.find_last_of("0123456789*") == missing.size() - 1 && !missing.empty();
   if (is_of_process && has_bpf()) {
     return missing.starts_with("pid")
                ? "a function needs a symbol in a file that the process has loaded, and its probes "
                  "are `entry` and `return`"
-               : "no file that the process has loaded has such a USDT marker";
+           : missing.ends_with('*')
+               ? "no file that the processes have loaded has such a USDT marker"
+               : "no file that the process has loaded has such a USDT marker; for its children "
+                 "too, end the provider with `*` in place of the id";
   }
   if (is_any(missing, {"event", "sdt"}) && has_bpf()) {
     return "the kernel has no such tracepoint";
@@ -64,9 +70,9 @@ std::string Abilities::advice(std::string_view missing) const {
   if (!lacks_bpf || is_any(missing, {"", "syscall", "proc", "profile", "cpc", "span"})) {
     return "";
   }
-  const bool is_privileged =
-      is_any(missing, {"stack", "event", "sdt", "io", "intr", "lockstat", "vminfo", "sysinfo"}) ||
-      is_of_process;
+  const bool is_privileged = is_any(missing, {"stack", "event", "sdt", "io", "tcp", "fbt", "intr",
+                                              "lockstat", "vminfo", "sysinfo"}) ||
+                             is_of_process;
   return is_privileged ? fmt::format("that needs {}", *lacks_bpf) : "";
 }
 

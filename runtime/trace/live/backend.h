@@ -9,16 +9,10 @@
 #include "runtime/trace/live/event_queue.h"
 #include "runtime/trace/live/request.h"
 #include "runtime/trace/live/resources.h"
+#include "runtime/trace/live/target.h"
 #include "runtime/trace/model/notice.h"
 
 namespace dtq::live {
-
-// A process and its descendants, or with no pid the whole system.
-struct Target {
-  std::optional<std::int32_t> pid = {};
-  // Set if dtq starts the process. Its first event is the entry of its execve.
-  Command* command = nullptr;
-};
 
 // For a run that goes on after its target has ended.
 inline Notice descendants_notice(std::int32_t pid) {

@@ -139,7 +139,7 @@ Wish Captures::wish_for(const Probe& probe, const Locate& locate) const {
       const std::optional<EventValue> address = located(read.address, locate);
       const std::optional<EventValue> size = located(read.size, locate);
       if (address && size) {
-        capture.reads.push_back({*address, *size, read.is_string});
+        capture.reads.push_back({*address, *size, read.is_string, read.unit, read.most});
       }
     }
     merge(wish, capture);

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -123,6 +124,23 @@ std::vector<std::string> split_command(std::string_view text) {
                            : "the command of -c is empty");
   }
   return words;
+}
+
+std::string join_command(std::span<const std::string> words) {
+  const auto is_plain = [](unsigned char next) {
+    return std::isalnum(next) != 0 || std::strchr("%+,-./:=@_", next) != nullptr;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    const char* quote = !word.empty() && std::ranges::all_of(word, is_plain) ? "" : "'";
+    line += line.empty() ? "" : " ";
+    line += quote;
+    for (const char next : word) {
+      line += next == '\'' ? std::string_view(R"('\'')") : std::string_view(&next, 1);
+    }
+    line += quote;
+  }
+  return line;
 }
 
 Command::Command(std::string_view text, int output)

@@ -16,6 +16,8 @@ namespace dtq::live {
 // Splits a command as a shell would, by spaces, quotes and backslashes, but expands nothing.
 // Throws Error.
 std::vector<std::string> split_command(std::string_view text);
+// What that splits into exactly these words.
+std::string join_command(std::span<const std::string> words);
 
 // The process of `-c`. It exists from the start, so that `$target` has a value, and waits to run
 // the command until all probes are in place.

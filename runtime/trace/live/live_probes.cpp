@@ -80,7 +80,7 @@ void describe_live_trace(const Abilities& abilities, const Target& target, Conte
                     .switches_out = abilities.has_switches(),
                     .switches_in = abilities.has_switches(),
                     .wakeups = abilities.has_bpf(),
-                    .is_system_wide = !target.pid && is_in_first_pid_namespace(),
+                    .is_system_wide = target.is_whole_system() && is_in_first_pid_namespace(),
                     .sees_last_switch = abilities.has_bpf()};
   contents.has_cpu = contents.has_nodes = contents.has_chips = contents.has_user_stacks = true;
   contents.has_stacks = abilities.has_bpf();
@@ -96,11 +96,15 @@ LiveProbes::LiveProbes(Router& router, Contents& contents, Abilities abilities,
       snapshots_(router.rows()),
       samples_(contents, router.samples(), abilities_),
       tracepoints_(contents),
+      functions_(router.rows(), options),
       user_probes_(router.rows(), target),
       app_probes_(router.rows(), target, options),
       preloaded_(router.rows(), target, router.symbolizer()) {}
 
 std::string LiveProbes::advice(std::string_view missing) const {
+  if (const std::optional<std::string> hint = user_probes_.advice(missing)) {
+    return *hint;
+  }
   return preloaded_.advice(missing).value_or(abilities_.advice(missing));
 }
 
@@ -114,16 +118,27 @@ bool LiveProbes::discover(const ProbeName& pattern) {
     return false;
   }
   tracepoints_.discover(pattern);
+  functions_.discover(pattern);
   const bool awaits_interrupts = router_->discover(pattern) && !pattern.provider.empty();
   return user_probes_.discover(pattern) || awaits_interrupts;
+}
+
+void LiveProbes::discover_field(std::string_view path) {
+  functions_.discover_field(path);
+  if (path != every_field) {
+    app_probes_.discover_field(path);
+  }
 }
 
 void LiveProbes::start(Request& request) {
   RowWriter& rows = router_->rows();
   const Captures captures(rows.source().catalogue, rows.plan());
   request.credentials = router_->details().wants_credentials();
+  request.cgroups = router_->details().wants_cgroups();
   request.mappings = router_->details().wants_user_stacks() || rows.plan().reads_symbols;
+  request.source_lines = rows.plan().reads_lines;
   request.cpus = reads_cpus(rows);
+  request.sockets = snapshots_.wants_sockets() || router_->tcp().is_wanted();
   preloaded_.start(app_probes_, request);
   contents_->wants_code = request.mappings;
   request_calls(*router_, captures, request);
@@ -133,7 +148,12 @@ void LiveProbes::start(Request& request) {
   }
   samples_.start(captures, request);
   tracepoints_.start(*router_, captures, request);
+  functions_.start(captures, request);
   user_probes_.start(captures, request);
+  // A script that has probes in the processes' own code may use those instead.
+  if (request.site_source == nullptr) {
+    preloaded_.tell_of_obstacles();
+  }
   app_probes_.start();
 }
 
@@ -166,9 +186,18 @@ void LiveProbes::fire_other(const Event& event, Time time) {
     user_probes_.fire(event, moment);
   } else if (event.header.kind == app_probe_hit) {
     app_probes_.fire(event, router_->enter(event, time));
+  } else if (event.header.kind == function_hit) {
+    functions_.fire(event, router_->enter(event, time));
+  } else if (event.header.kind == socket_seen) {
+    const Moment moment = router_->enter(event, time);
+    snapshots_.fire_socket(event, moment);
+    router_->tcp().on_socket(event, moment);
   } else if (event.header.kind == task_found) {
     fire_found(event, time);
   } else {
+    if (event.header.kind == task_forked && event.id(0) == event.id(1)) {
+      user_probes_.note_child_of(event.header.pid);
+    }
     preloaded_.follow(event);
     router_->fire(event, time);
   }
@@ -179,6 +208,7 @@ void LiveProbes::fire_found(const Event& event, Time time) {
   const std::size_t known = router_->tracker().process_count();
   router_->fire(event, time);
   const std::int32_t pid = event.header.pid;
+  user_probes_.note_child_of(event.id(0));
   if (router_->tracker().process_count() > known) {
     snapshots_.found(router_->enter(event, time),
                      pid == getpid() || (target_.command != nullptr && pid == target_.pid));

@@ -11,6 +11,7 @@
 #include "runtime/trace/live/abilities.h"
 #include "runtime/trace/live/app/app_probes.h"
 #include "runtime/trace/live/backend.h"
+#include "runtime/trace/live/fbt/function_probes.h"
 #include "runtime/trace/live/live_samples.h"
 #include "runtime/trace/live/live_tracepoints.h"
 #include "runtime/trace/live/preload/preloaded_probes.h"
@@ -41,6 +42,7 @@ class LiveProbes {
 
   // As in Discovery.
   bool discover(const ProbeName& pattern);
+  void discover_field(std::string_view path);
 
   // After the router has started.
   void start(Request& request);
@@ -68,6 +70,7 @@ class LiveProbes {
   SnapshotProvider snapshots_;
   LiveSamples samples_;
   LiveTracepoints tracepoints_;
+  FunctionProbes functions_;
   UserProbes user_probes_;
   AppProbes app_probes_;
   PreloadedProbes preloaded_;

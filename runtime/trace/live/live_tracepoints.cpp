@@ -19,10 +19,7 @@
 #include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::live {
-namespace {
 
-// Where tracefs is not mounted, dtq mounts one that is attached nowhere, so that no other process
-// sees it and it goes with dtq.
 FileDescriptor open_tracefs() {
   FileDescriptor root(open("/sys/kernel/tracing", O_PATH | O_CLOEXEC));
   if (root && faccessat(root.get(), "available_events", R_OK, AT_EACCESS) == 0) {
@@ -40,6 +37,8 @@ FileDescriptor open_tracefs() {
                   "CAP_SYS_ADMIN to mount one: {}",
                   std::strerror(errno)));
 }
+
+namespace {
 
 // argN is the Nth field.
 Locate locate_in(const TracepointFormat& format, const CapturePlan& plan) {

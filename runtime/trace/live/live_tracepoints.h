@@ -15,6 +15,10 @@
 
 namespace dtq::live {
 
+// Where tracefs is not mounted, dtq mounts one that is attached nowhere, so that no other process
+// sees it and it goes with dtq. Throws Error.
+FileDescriptor open_tracefs();
+
 class LiveTracepoints {
  public:
   explicit LiveTracepoints(Contents& contents) : contents_(&contents) {}

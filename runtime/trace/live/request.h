@@ -1,9 +1,9 @@
 // What a back end is to capture: the script's plan, in the kernel's terms.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +14,9 @@
 #include "runtime/trace/model/tracepoint_format.h"
 
 namespace dtq::live {
+namespace fbt {
+class KernelTypes;
+}
 
 // What goes with each event of one kind.
 //
@@ -26,6 +29,8 @@ struct Capture {
   bool user_stack = false;
   std::vector<SavedValue> saves = {};
   std::vector<MemoryRead> reads = {};
+  // Of the kernel's memory, and of at most a page. The Nth is the part `first_field_part + N`.
+  std::vector<MemoryRead> kernel_reads = {};
 };
 
 // Nothing means that the event is not wanted.
@@ -65,6 +70,34 @@ struct Place {
   std::uint8_t size = sizeof(Word);
   std::uint8_t scale = 0;
   std::uint16_t index_offset = 0;
+  // With these, what lies at `offset` is a pointer of the kernel's. The value lies that far from
+  // where it points, or else the next pointer does.
+  std::uint8_t kernel_load_count = 0;
+  std::array<std::int32_t, 7> kernel_loads = {};
+};
+
+// The entry or the return of a kernel function.
+struct FunctionSite {
+  // For messages.
+  std::string name;
+  // In the BTF of the kernel, or of `module` unless that is null.
+  std::uint32_t type_id;
+  const fbt::KernelTypes* module;
+  bool is_return;
+  // How many words of the arguments, and of the result after them, its events need.
+  std::size_t words = 0;
+  // An `argument` is one of `places`, among those words.
+  Capture capture = {};
+  std::vector<Place> places = {};
+};
+
+// Why a thread waits at an instruction, until dtq has put probes in new code.
+enum class Stop : std::uint8_t {
+  none,
+  // Its files may have changed, and none of their code has run yet.
+  after_mapping,
+  // It is about to fork, or to run another program.
+  before_birth,
 };
 
 // An instruction in a program or a library.
@@ -74,8 +107,11 @@ struct UserSite {
   std::int32_t pid;
   // As dtq can open it.
   std::string path;
-  // In the file. The semaphore, if there is one, is counted up while the site is attached.
+  // In the file.
   std::uint64_t offset;
+  // A site that is a stop fires no probe, and has none of the rest.
+  Stop stop = Stop::none;
+  // The semaphore, if there is one, is counted up while the site is attached.
   std::uint64_t semaphore_offset = 0;
   // Whether it fires when the function that begins there returns.
   bool is_return = false;
@@ -83,8 +119,27 @@ struct UserSite {
   // An `argument` is one of `places`, in `user_regs_struct`.
   Capture capture = {};
   std::vector<Place> places = {};
-  // The semaphore's address, if the kernel is going to count up another in its place; else 0.
-  std::uint64_t mistaken_semaphore = 0;
+};
+
+struct NewSites {
+  std::vector<UserSite> sites = {};
+  // The addresses of semaphores in whose place the kernel counts up another. That happens anew
+  // whenever a file with sites is mapped.
+  std::vector<std::uint64_t> mistaken_semaphores = {};
+  // Whether the sites with `is_return` that the process has so far must be detached first.
+  bool replaces_returns = false;
+  bool has_ended = false;
+};
+
+class SiteSource {
+ public:
+  // Those in the process's files that have not been given before.
+  virtual NewSites find_new_sites(std::int32_t pid) = 0;
+  // The next process with that id is another.
+  virtual void forget(std::int32_t pid) = 0;
+
+ protected:
+  ~SiteSource() = default;
 };
 
 struct Request {
@@ -109,16 +164,22 @@ struct Request {
   Wish wakeups;
   std::vector<Sampler> samplers;
   std::vector<TracepointRequest> tracepoints;
+  std::vector<FunctionSite> functions;
 
-  std::vector<UserSite> user_sites;
-  // Where a process's dynamic linker says that its libraries have changed. The thread waits there
-  // until the sites that `find_new_sites` gives are attached.
-  std::vector<UserSite> linker_sites;
-  std::function<std::vector<UserSite>()> find_new_sites;
+  // Null if there are no probes in processes. It is asked about `probed_processes` at the start,
+  // and about any process that comes to a stop. A command has only `first_stops` until then.
+  SiteSource* site_source = nullptr;
+  std::vector<std::int32_t> probed_processes;
+  std::vector<UserSite> first_stops;
+  // Whether it is also asked about each new process and program.
+  bool follows_children = false;
 
   // Whether the CPU of each event is read.
   bool cpus = false;
   bool credentials = false;
+  // socket_seen, at the calls of socket_calls.h. BPF also tells of those that are open already.
+  bool sockets = false;
+  bool cgroups = false;
   // For code that is mapped during the run. The source itself looks up what was there before.
   bool mappings = false;
 
@@ -126,6 +187,7 @@ struct Request {
   std::uint64_t buffer_size = 0;
   std::uint64_t copy_size = 0;
   std::uint64_t user_stack_size = 0;
+  bool source_lines = false;
 };
 
 }  // namespace dtq::live

@@ -64,10 +64,19 @@ enum EventKind {
   // The thread runs again after a tracer's stop: the time at which that began, which `vtimestamp`
   // leaves out, and the CPU time that the kernel had counted by then.
   stop_ended,
+  // A socket that the thread holds, at the start or just before a call that changes it returns: the
+  // descriptor, the protocol, and the kernel's address of it and its state; its two addresses.
+  socket_seen,
   // For these two, `number` is that of an EventType, and the parts have its fields. A span's words
   // are in span_step.h.
   record_logged,
   span_stepped,
+  // The thread is in another cgroup than the last one told. A child has its parent's. The text
+  // parts are the names on its path, the innermost first.
+  task_moved,
+  // `number` is a place among the Request's functions. The words are the arguments, and then any
+  // result.
+  function_hit,
 };
 
 enum Departure { departure_preempted, departure_asleep, departure_dead };
@@ -105,6 +114,11 @@ enum PartKind {
   build_id_part,
   // An AttachedFlow; see span_step.h.
   flow_part,
+  // A socket's ends, each as a `struct sockaddr`. One that it lacks is empty or left out.
+  local_address_part,
+  peer_address_part,
+  // A PythonFrame; see symbols/python_frame.h.
+  python_frame_part,
   // From here on, the planned columns of a record; see EventBlock::add_field().
   first_field_part = 256,
 };

@@ -20,6 +20,8 @@ const std::vector<KnownTracepoint>& known_tracepoints() {
     add("sysinfo", "module", "module_load module_free");
     add("io", "block", "block_bio_queue block_rq_issue block_rq_requeue block_split");
     add("io", "block", "block_rq_complete block_bio_complete");
+    add("tcp", "sock", "inet_sock_set_state sock_send_length sock_recv_length");
+    add("tcp", "tcp", "tcp_receive_reset tcp_destroy_sock");
     add("lockstat", "lock", "contention_begin contention_end");
     add("intr", "irq", "irq_handler_entry irq_handler_exit softirq_entry softirq_exit");
     // x86's.

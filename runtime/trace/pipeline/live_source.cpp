@@ -38,6 +38,7 @@
 #include "runtime/trace/model/trace_report.h"
 #include "runtime/trace/order/sorter.h"
 #include "runtime/trace/pipeline/pipeline.h"
+#include "runtime/trace/providers/held_rows.h"
 #include "runtime/trace/providers/task_events.h"
 #include "runtime/trace/symbols/text_file.h"
 
@@ -110,7 +111,7 @@ bool needs_only_app_probes(const Catalogue& catalogue, ProbeFilter& filter,
       return false;
     }
   }
-  return !request.mappings && !request.credentials && !request.switches;
+  return !request.mappings && !request.credentials && !request.cgroups && !request.switches;
 }
 
 class LiveSource final : public Source {
@@ -126,7 +127,9 @@ class LiveSource final : public Source {
     return probes_ ? probes_->advice(missing) : "";
   }
   void start(ProbeFilter& filter) override;
-  bool read(Batch& batch) override;
+  bool read(Batch& batch) override {
+    return held_->read(batch, [&] { return fill(batch); });
+  }
   Symbol find_symbol(const Row& row, AddressSpace space, std::uint64_t address) override {
     return pipeline_->router().find_symbol(row, space, address);
   }
@@ -135,12 +138,14 @@ class LiveSource final : public Source {
   LiveProbes& probes();
   std::unique_ptr<Backend> attach_backend(ProbeFilter& filter);
   void start_collector();
+  bool fill(Batch& batch);
   void gather_found_tasks();
   void gather();
   void wait() const;
   void drain();
   void watch_target();
   void tell_of_command() const;
+  bool is_stopping() const { return context_.stop.is_raised() || now() - origin_ >= duration_; }
 
   SourceContext context_;
   std::optional<Command> command_;
@@ -154,9 +159,11 @@ class LiveSource final : public Source {
   std::unique_ptr<Backend> backend_;
   bool is_only_watching_ = false;
   std::optional<app::Collector> collector_;
+  std::optional<HeldRows> held_;
 
   std::vector<Time> tick_periods_;
   Time origin_ = 0;
+  Time duration_ = ~Time{0};
   Time last_drain_ = 0;
   // How far the back end's events are behind the clock.
   Time lag_ = 0;
@@ -167,16 +174,16 @@ class LiveSource final : public Source {
 };
 
 LiveSource::LiveSource(const LiveTarget& target, const SourceContext& context)
-    : context_(context), target_{target.pid}, queue_(context.report) {
-  if (target.cgroup || !target.other_pids.empty()) {
-    throw Error("only one command or process can be traced");
-  }
+    : context_(context), target_{target.pid, nullptr, target.other_pids}, queue_(context.report) {
   if (target.command) {
     command_.emplace(*target.command, target.command_output);
     target_ = {command_->pid(), &*command_};
-  } else if (target.pid) {
-    require_process(*target.pid);
+  } else if (target.cgroup) {
+    target_ = {.cgroup = Cgroup::find(*target.cgroup)};
+  } else {
+    std::ranges::for_each(target_.roots(), require_process);
   }
+  duration_ = target.duration.value_or(duration_);
   utsname system = {};
   uname(&system);
   contents_.info = {
@@ -216,7 +223,7 @@ bool LiveSource::discover(const ProbeName& pattern) {
 
 void LiveSource::discover_field(std::string_view path) {
   if (probes_) {
-    probes_->app_probes().discover_field(path);
+    probes_->discover_field(path);
   }
 }
 
@@ -224,11 +231,13 @@ void LiveSource::start(ProbeFilter& filter) {
   const Abilities& abilities = probes().abilities();
   if (!target_.pid && abilities.lacks_bpf) {
     throw Error(
-        fmt::format("tracing the whole system needs {}; a command (-c) or a process (-p) "
+        fmt::format("tracing {} needs {}; a command (-c) or a process (-p) "
                     "of your own needs no privilege, and nor does a recording (-r)",
-                    *abilities.lacks_bpf));
+                    target_.cgroup ? "a cgroup" : "the whole system", *abilities.lacks_bpf));
   }
   pipeline_->start(filter);
+  held_.emplace(filter.plan(), pipeline_->router().symbolizer(), context_.report,
+                command_ ? std::optional(command_->pid()) : std::nullopt);
   probes_->start(request_);
   tick_periods_ = tick_periods(filter.plan());
   backend_ = attach_backend(filter);
@@ -275,7 +284,7 @@ void LiveSource::start_collector() {
   }
 }
 
-bool LiveSource::read(Batch& batch) {
+bool LiveSource::fill(Batch& batch) {
   if (batch.origin) {
     gather();
   } else {
@@ -325,7 +334,7 @@ void LiveSource::gather() {
   }
   const bool has_room =
       now() - last_drain_ > 2 * millisecond && pipeline_->sorter().held_bytes() < most_backlog;
-  if (!has_backlog_ || has_room || context_.stop.is_raised()) {
+  if (!has_backlog_ || has_room || is_stopping()) {
     drain();
   }
 }
@@ -350,9 +359,8 @@ void LiveSource::wait() const {
 
 void LiveSource::drain() {
   // Watching can miss a child whose parent ends at once.
-  has_ended_ =
-      context_.stop.is_raised() ||
-      (backend_->has_ended() && !(is_only_watching_ && collector_ && collector_->has_writers()));
+  has_ended_ = is_stopping() || (backend_->has_ended() &&
+                                 !(is_only_watching_ && collector_ && collector_->has_writers()));
   const Time began = now();
   Time complete_until = backend_->drain();
   if (collector_) {
@@ -380,7 +388,7 @@ void LiveSource::watch_target() {
     context_.report.set_command_status(*tasks.target_status());
   }
   target_end_ = target_end_.value_or(now());
-  if (now() - *target_end_ > 1000 * millisecond &&
+  if (now() - *target_end_ > 1000 * millisecond && target_.other_pids.empty() &&
       pipeline_->router().tracker().process_count() > 0) {
     context_.report.add_notice(descendants_notice(*target_.pid));
   }
@@ -392,7 +400,7 @@ void LiveSource::tell_of_command() const {
   }
   command_->check();
   const int status = pipeline_->router().tasks().target_status().value_or(0);
-  if (context_.stop.is_raised()) {
+  if (is_stopping()) {
     return;
   }
   context_.report.set_command_status(status);

@@ -21,6 +21,8 @@ struct LiveTarget {
   std::vector<std::int32_t> other_pids = {};
   // A folder of the cgroup2 file system, or a path within that as /proc/PID/cgroup gives it.
   std::optional<std::string> cgroup = {};
+  // The run ends this long after it began, as it would at a request to stop.
+  std::optional<Time> duration = {};
   // The command's standard output.
   int command_output = STDOUT_FILENO;
 };

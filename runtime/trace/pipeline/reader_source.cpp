@@ -39,7 +39,7 @@ using namespace std::chrono_literals;
 bool is_worth_awaiting(const ProbeName& pattern) {
   constexpr auto providers = std::to_array<std::string_view>(
       {"", "event", "sdt", "syscall", "proc", "sched", "profile", "cpc", "vminfo", "sysinfo", "io",
-       "intr", "lockstat", "span"});
+       "intr", "lockstat", "tcp", "span"});
   return std::ranges::count(providers, pattern.provider) != 0 && !pattern.name.starts_with("tick-");
 }
 

@@ -63,6 +63,7 @@ void EventDetails::refresh() {
   };
   offer(uid_, contents_->info.is_live, "uid", FieldType::int64);
   offer(gid_, contents_->info.is_live, "gid", FieldType::int64);
+  offer(cgroup_, contents_->info.is_live, "cgroup", FieldType::string);
   offer(stack_, contents_->has_stacks, "stack", FieldType::string);
   offer(user_stack_, contents_->has_user_stacks, "ustack", FieldType::string);
   offer(node_, contents_->has_nodes, "lgrp", FieldType::int64);
@@ -103,9 +104,13 @@ void EventDetails::follow(const Event& event, std::int32_t tid) {
   } else if (kind == task_credentials) {
     threads_[tid].uid = event.word(0);
     threads_[tid].gid = event.word(1);
+  } else if (kind == task_moved) {
+    std::string path;
+    event.for_each_part([&](const Part& name) { path.insert(0, '/' + std::string(name.bytes)); });
+    threads_[tid].cgroup = path.empty() ? "/" : path;
   } else if (kind == task_forked) {
     const ThreadDetails parent = threads_[tid];
-    threads_[event.id(1)] = {parent.uid, parent.gid, {}};
+    threads_[event.id(1)] = {parent.uid, parent.gid, parent.cgroup, {}};
   } else if (kind == task_executed && event.find_word(0).value_or(tid) != tid) {
     const ThreadDetails former = threads_[event.id(0)];
     threads_[tid] = former;
@@ -135,6 +140,11 @@ void EventDetails::describe(const Moment& moment, const ProbeFilter::Wanted& wan
     const ThreadDetails& thread = threads_[moment.thread.tid];
     rows_->set(*uid_, thread.uid);
     rows_->set(*gid_, thread.gid);
+  }
+  if (wants(cgroup_)) {
+    // The idle task, and one that is not traced, have never been told of.
+    const std::string& path = threads_[moment.thread.tid].cgroup;
+    batch.set_string(*cgroup_, path.empty() ? std::string_view("<unknown>") : path);
   }
   if ((wants(chip_) || wants(node_)) && moment.cpu != unknown_cpu) {
     const auto [place, is_new] = places_.try_emplace(moment.cpu);

@@ -35,6 +35,7 @@ class EventDetails {
   // Whether the script reads any of this. If so, it must hear of each event before that fires.
   bool is_needed() const { return is_needed_; }
   bool wants_credentials() const { return *uid_ || *gid_; }
+  bool wants_cgroups() const { return static_cast<bool>(*cgroup_); }
   bool wants_user_stacks() const { return static_cast<bool>(*user_stack_); }
 
   // `argument_vector` is the word that is its argv, if it has one.
@@ -50,6 +51,7 @@ class EventDetails {
   struct ThreadDetails {
     std::optional<Word> uid;
     std::optional<Word> gid;
+    std::string cgroup;
     // The event with which it last left a CPU. Its stacks stay as they were until it runs again.
     std::string departure;
     bool has_run = false;
@@ -69,6 +71,7 @@ class EventDetails {
   const Column* user_stack_;
   const Column* uid_;
   const Column* gid_;
+  const Column* cgroup_;
   const Column* chip_;
   const Column* node_;
   bool is_needed_ = false;

@@ -30,6 +30,7 @@ Router::Router(Contents& contents, const SourceContext& source)
       calls_(rows_, contents, tracker_.probes()),
       samples_(rows_),
       io_(rows_),
+      tcp_(rows_, tracker_),
       interrupts_(rows_),
       locks_(rows_),
       spans_(rows_),
@@ -77,6 +78,7 @@ void Router::choose() {
     samples_.offer_recorded();
   }
   io_.choose(choice_);
+  tcp_.choose(choice_);
   choose_statistics(choice_, rows_, samples_);
   interrupts_.choose(choice_);
   locks_.choose(choice_);
@@ -186,6 +188,7 @@ bool Router::discover(const ProbeName& pattern) {
 
 void Router::start(ProbeFilter& filter) {
   rows_.start(filter);
+  symbolizer_.show_lines(filter.plan().reads_lines);
   if (contents_->has_named_threads) {
     named_threads_.emplace(rows_.source().strings, filter.plan());
   }
@@ -303,11 +306,21 @@ void Router::explain_chosen_tasks() {
                        "it follows chosen tasks, and so lacks the ends of most I/Os; `perf "
                        "record -a` has them all"));
   }
+  if (tcp_.is_wanted() && !contents_->info.is_live) {
+    rows_.notice(Notice::remark("tcp-changes-missing",
+                                "it follows chosen tasks, and so lacks most of what arriving "
+                                "packets do to a connection; `perf record -a` has it all"));
+  }
 }
 
 void Router::explain(bool has_ended) {
   const CapturePlan& plan = rows_.plan();
   samples_.explain();
+  if (plan.reads_lines && !contents_->has_mappings) {
+    rows_.notice(
+        Notice::remark("lines-unavailable",
+                       "its frames have no lines; live tracing and perf.data files have them"));
+  }
   if (wants_departures_ && !finder_ && !plan.open_column &&
       std::ranges::none_of(contents_->types, &EventType::marks_departure)) {
     rows_.notice(Notice::remark(

@@ -35,6 +35,7 @@
 #include "runtime/trace/providers/task_finder.h"
 #include "runtime/trace/providers/task_tracepoints.h"
 #include "runtime/trace/providers/task_tracker.h"
+#include "runtime/trace/providers/tcp_provider.h"
 #include "runtime/trace/providers/tracepoint_choice.h"
 #include "runtime/trace/symbols/symbolizer.h"
 
@@ -99,6 +100,7 @@ class Router {
   SampleProvider& samples() { return samples_; }
   EventDetails& details() { return details_; }
   const IoProvider& io() const { return io_; }
+  TcpProvider& tcp() { return tcp_; }
 
   // What becomes of the events of one type.
   struct Route {
@@ -136,6 +138,7 @@ class Router {
   SyscallProvider calls_;
   SampleProvider samples_;
   IoProvider io_;
+  TcpProvider tcp_;
   InterruptProvider interrupts_;
   LockstatProvider locks_;
   SpanProvider spans_;

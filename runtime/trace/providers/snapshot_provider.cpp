@@ -14,6 +14,7 @@
 #include "runtime/abi/capture_plan.h"
 #include "runtime/abi/catalogue.h"
 #include "runtime/base/word.h"
+#include "runtime/trace/arch/socket_address.h"
 #include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq {
@@ -59,14 +60,38 @@ SnapshotProvider::SnapshotProvider(RowWriter& rows)
                       {"args->root", FieldType::string}})),
       file_(offer(
           rows, "file",
-          {{"args->fd"}, {"args->path", FieldType::string}, {"args->flags"}, {"args->offset"}})) {}
+          {{"args->fd"}, {"args->path", FieldType::string}, {"args->flags"}, {"args->offset"}})),
+      socket_(offer(rows, "socket",
+                    {{"args->fd"},
+                     {"args->protocol"},
+                     {"args->local", FieldType::string},
+                     {"args->peer", FieldType::string}})) {}
+
+void SnapshotProvider::fire_socket(const Event& event, const Moment& moment) const {
+  fire_socket(event.word(0),
+              {event.word(1), std::string(event.text(local_address_part)),
+               std::string(event.text(peer_address_part))},
+              moment);
+}
+
+void SnapshotProvider::fire_socket(Word number, const SocketEnds& ends,
+                                   const Moment& moment) const {
+  if (rows_->fire(socket_, moment)) {
+    rows_->set(rows_->column("args->fd"), number);
+    rows_->set(rows_->column("args->protocol"), ends.protocol);
+    rows_->set_string(rows_->column("args->local", FieldType::string),
+                      socket_address_text(ends.local));
+    rows_->set_string(rows_->column("args->peer", FieldType::string),
+                      socket_address_text(ends.peer));
+  }
+}
 
 void SnapshotProvider::found(const Moment& moment, bool is_dtq) const {
   const std::string folder = symbols::process_folder(moment.thread.pid);
   if (rows_->fire(process_, moment)) {
     set_process(folder, is_dtq);
   }
-  if (rows_->is_enabled(file_)) {
+  if (rows_->is_enabled(file_) || wants_sockets()) {
     fire_files(folder, is_dtq, moment);
   }
 }
@@ -117,11 +142,18 @@ void SnapshotProvider::fire_files(const std::string& folder, bool is_dtq,
     if (is_dtq && (flags & O_CLOEXEC) != 0) {
       continue;
     }
-    rows_->fire(file_, moment);
-    batch.set(plan.integer_column("args->fd"), number);
-    batch.set(plan.integer_column("args->flags"), flags);
-    batch.set(plan.integer_column("args->offset"), offset);
-    set_link(plan.string_column("args->path"), folder + "/fd/" + std::to_string(number), batch);
+    if (rows_->fire(file_, moment)) {
+      batch.set(plan.integer_column("args->fd"), number);
+      batch.set(plan.integer_column("args->flags"), flags);
+      batch.set(plan.integer_column("args->offset"), offset);
+      set_link(plan.string_column("args->path"), folder + "/fd/" + std::to_string(number), batch);
+    }
+    // The BPF back end tells of them itself.
+    if (wants_sockets() && rows_->contents().info.backend != "BPF") {
+      if (const auto ends = read_socket_ends({moment.thread.pid, moment.thread.tid}, number)) {
+        fire_socket(number, *ends, moment);
+      }
+    }
   }
 }
 

@@ -62,9 +62,12 @@ Word StackNamer::user_stack(const Event& event, const Moment& moment) {
       copy = {part.bytes, part.is_cut};
     }
   });
-  return rows_->batch().keep_text(registers
-                                      ? symbolizer_->unwind(pid, moment.time, *registers, copy)
-                                      : event.part(user_frames_part).value_or(if_absent_));
+  if (!registers) {
+    return rows_->batch().keep_text(event.part(user_frames_part).value_or(if_absent_));
+  }
+  const std::string_view native = symbolizer_->unwind(pid, moment.time, *registers, copy);
+  return rows_->batch().keep_text(
+      rows_->contents().info.is_live ? python_.mix(event, moment.time, native) : native);
 }
 
 }  // namespace dtq

@@ -11,6 +11,7 @@
 #include "runtime/base/word.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/providers/row_writer.h"
+#include "runtime/trace/symbols/python_stack.h"
 #include "runtime/trace/symbols/symbolizer.h"
 
 namespace dtq {
@@ -20,6 +21,7 @@ class StackNamer {
   StackNamer(const RowWriter& rows, symbols::Symbolizer& symbolizer)
       : rows_(&rows),
         symbolizer_(&symbolizer),
+        python_(symbolizer, rows.source().report),
         if_absent_(rows.contents().info.is_live ? "" : unknown_frame) {}
 
   // Each gives a text that the batch keeps.
@@ -45,6 +47,7 @@ class StackNamer {
 
   const RowWriter* rows_;
   symbols::Symbolizer* symbolizer_;
+  symbols::PythonStack python_;
   // A live back end leaves out a stack that is empty. A recording leaves out one that it lacks.
   std::string_view if_absent_;
   static constexpr std::size_t places = 2048;

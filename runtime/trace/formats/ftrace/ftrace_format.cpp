@@ -41,6 +41,9 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
     {"proc", "enable the events `task`, `sched:sched_process_*` and `signal`"},
     {"io", "enable the events `block:block_rq_issue` and `block:block_rq_complete`"},
     {"intr", "enable the events `irq`"},
+    {"tcp",
+     "enable the events `sock:inet_sock_set_state` and `tcp:tcp_receive_reset`; `send` and "
+     "`receive` need perf or trace-cmd"},
     {"lockstat", "enable the events `lock:contention_*`"},
     {"profile", "ftrace takes no samples; `perf record -e cpu-clock` does"},
     {"event", "only events that occur in it have probes"},

@@ -32,6 +32,9 @@ constexpr auto all_advice = std::to_array<std::pair<std::string_view, std::strin
     {"vminfo", "record with `perf record -e page-faults,major-faults -c 1 -d`"},
     {"sysinfo", "record with `perf record --switch-events -e 'raw_syscalls:*'`"},
     {"intr", "record with `perf record -a -e 'irq:*' -e 'irq_vectors:local_timer_*'`"},
+    {"tcp",
+     "record with `perf record -a -e 'sock:inet_sock_set_state,sock:sock_*_length' -e "
+     "tcp:tcp_receive_reset,tcp:tcp_rcv_space_adjust`"},
     {"lockstat", "record with `perf record -e 'lock:contention_*'`"},
     {"vtimestamp", "record with `perf record --switch-events`"},
     {"args->address", "record with `perf record -d`"},

@@ -30,6 +30,9 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
     {"proc", "print with `perf script --show-task-events`"},
     {"io", "record with `perf record -a -e 'block:*'`"},
     {"intr", "record with `perf record -a -e 'irq:*'`"},
+    {"tcp",
+     "record with `perf record -a -e sock:inet_sock_set_state,tcp:tcp_receive_reset`; `send` and "
+     "`receive` need the perf.data itself"},
     {"lockstat", "record with `perf record -e 'lock:contention_*'`"},
     {"profile", "record with `perf record -e cpu-clock`, and print with `perf script -F +event`"},
     {"event", "only events that occur in it have probes"},

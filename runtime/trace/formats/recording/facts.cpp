@@ -40,6 +40,8 @@ void apply_fact(Facts& facts, std::string_view name, std::string_view value) {
     facts.descriptions.push_back(take_probe_name(in));
   } else if (name == "growing") {
     facts.may_grow = true;
+  } else if (name == "lines") {
+    facts.has_lines = true;
   } else if (name == "advice") {
     const std::string missing(in.string());
     facts.advice[missing] = in.string();
@@ -72,6 +74,9 @@ std::string encode(const Facts& facts) {
   }
   if (facts.may_grow) {
     entries.emplace_back("growing", "");
+  }
+  if (facts.has_lines) {
+    entries.emplace_back("lines", "");
   }
   for (const ProbeName& description : facts.descriptions) {
     put_probe_name(entries.emplace_back("description", "").second, description);

@@ -16,6 +16,8 @@ struct Facts {
   std::vector<ProbeName> descriptions = {};
   // Whether probes may first be described after some events.
   bool may_grow = false;
+  // Whether its stacks and symbols were made with `-x lines`.
+  bool has_lines = false;
   RecordingAdvice advice = {};
 };
 

@@ -22,7 +22,7 @@ namespace {
 constexpr std::array advised_topics = {
     "timestamp", "walltimestamp", "vtimestamp", "memory", "cpu",   "ppid",    "uid", "gid",
     "stack",     "ustack",        "syscall",    "proc",   "sched", "profile", "cpc", "io",
-    "vminfo",    "sysinfo",       "lockstat",   "intr",   "event"};
+    "vminfo",    "sysinfo",       "lockstat",   "intr",   "event", "tcp"};
 
 // Past this many, the answers so far are forgotten, and some are written twice.
 constexpr std::size_t max_known_symbols = 200'000;
@@ -151,6 +151,7 @@ class FileRecorder final : public Recorder {
  private:
   Facts facts() const {
     Facts facts = {.info = info(), .may_grow = may_grow_, .advice = options_.advice};
+    facts.has_lines = plan_->reads_lines;
     if (info().is_live || (!plan_->open_column && !info().tracer)) {
       facts.info.tracer = {getpid(), getppid(), getuid(), getgid()};
     }

@@ -80,6 +80,10 @@ class RecordingSource final : public Source {
       require_arguments(enabling);
       tell_of_partial_match(enabling);
     }
+    if (filter.plan().reads_lines && !facts_->has_lines) {
+      context_.report.add_notice(Notice::remark(
+          "lines-unrecorded", "{} has no lines; record with `dtq record -x lines`", name()));
+    }
     chunks_.emplace(sections_, probes_, filter, context_, jobs_);
   }
 

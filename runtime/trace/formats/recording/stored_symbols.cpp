@@ -1,5 +1,7 @@
 #include "runtime/trace/formats/recording/stored_symbols.h"
 
+#include <algorithm>
+
 #include "runtime/trace/formats/recording/bytes.h"
 
 namespace dtq::recording {
@@ -22,19 +24,31 @@ std::string encode(const std::vector<SymbolEntry>& entries) {
     put_number(out, symbol.offset);
     previous = time;
   }
+  const auto has_line = [](const SymbolEntry& entry) { return !entry.symbol.location.empty(); };
+  if (std::ranges::any_of(entries, has_line)) {
+    for (const SymbolEntry& entry : entries) {
+      put_string(out, entry.symbol.location);
+    }
+  }
   return out;
 }
 
 void StoredSymbols::add(std::string_view head) {
   ByteReader in(head);
   Time time = 0;
+  std::vector<Symbol*> added;
   for (std::size_t left = in.count(); left > 0; --left) {
     time += static_cast<Time>(in.signed_number());
     const CodeAddress place = {static_cast<std::int32_t>(in.signed_number()),
                                in.number_up_to(1) == 1 ? AddressSpace::user : AddressSpace::kernel,
                                in.number()};
     Symbol symbol = {std::string(in.string()), std::string(in.string()), in.number()};
-    symbols_[place][time] = std::move(symbol);
+    added.push_back(&(symbols_[place][time] = std::move(symbol)));
+  }
+  if (!in.empty()) {
+    for (Symbol* symbol : added) {
+      symbol->location = in.string();
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/trace/formats/strace/call_events.h"
 
+#include <netinet/in.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -9,6 +11,7 @@
 #include "runtime/abi/batch.h"
 #include "runtime/abi/catalogue.h"
 #include "runtime/base/input/scanning.h"
+#include "runtime/trace/arch/pointees.h"
 #include "runtime/trace/formats/strace/pointees.h"
 #include "runtime/trace/formats/strace/scanning.h"
 #include "runtime/trace/model/event_kinds.h"
@@ -18,6 +21,8 @@ namespace dtq::strace {
 namespace {
 
 constexpr std::size_t max_arguments = std::tuple_size_v<Arguments>;
+
+constexpr std::size_t most_logged_text = 64 << 10;
 
 // The same on entry and on return, so that a pointer kept from one can be read at the other.
 std::uint64_t address_of(const LoggedCall& logged, std::size_t index) {
@@ -65,15 +70,27 @@ void CallEvents::offer_descriptors() {
     contents_->types.push_back({.role = EventType::Role::record,
                                 .name = {"snapshot", "", "", "descriptor"},
                                 .signature = context_.catalogue.add_signature(fields)});
+    const Signature ends = {{{"ppid"},
+                             {"args->fd"},
+                             {"args->protocol"},
+                             {"args->local", FieldType::string},
+                             {"args->peer", FieldType::string}}};
+    contents_->types.push_back({.role = EventType::Role::record,
+                                .name = {"snapshot", "", "", "socket"},
+                                .signature = context_.catalogue.add_signature(ends)});
   }
 }
 
 void CallEvents::start(const CapturePlan& plan) {
-  wants_paths_ = !contents_->types.empty() && contents_->types.front().want.is_wanted;
+  wants_paths_ = std::ranges::any_of(contents_->types,
+                                     [](const EventType& type) { return type.want.is_wanted; });
   reads_memory_ = std::ranges::any_of(plan.enablings, &Enabling::memory);
   number_column_ = plan.integer_column("args->fd");
   path_column_ = plan.string_column("args->path");
   is_new_column_ = plan.integer_column("args->is_new");
+  protocol_column_ = plan.integer_column("args->protocol");
+  local_column_ = plan.string_column("args->local");
+  peer_column_ = plan.string_column("args->peer");
 }
 
 bool CallEvents::lacks_arguments(const LoggedCall& logged) {
@@ -141,6 +158,11 @@ void CallEvents::add_memory(const LoggedCall& logged, const Arguments& arguments
                want(*logged.call, has_returned).is_used) {
       add_pointee(logged.call->forms[i], text, contents_->info.architecture, has_returned,
                   address_of(logged, i), events);
+      // It is for format_call(), which reads all of a call's arguments.
+      if (!text.empty() && has_bit(want(*logged.call, false).words, max_arguments - 1)) {
+        events.add_part({memory_part, text.substr(0, most_logged_text),
+                         address_of(logged, i) + logged_text_offset});
+      }
     }
   }
 }
@@ -153,6 +175,13 @@ void CallEvents::add_descriptors(const LoggedCall& logged, bool is_return,
       events.add_field(number_column_, number);
       events.add_field(path_column_, link);
       events.add_field(is_new_column_, is_return ? 1 : 0);
+    }
+    if (number && (take(shown, "<TCP:[") || take(shown, "<TCPv6:[")) && contains(shown, "->")) {
+      events.add((is_return ? logged.end : logged.entry).as(record_logged, 1));
+      events.add_field(number_column_, number);
+      events.add_field(protocol_column_, IPPROTO_TCP);
+      events.add_field(local_column_, take_until(shown, "->"));
+      events.add_field(peer_column_, take_until(shown, "]>"));
     }
   };
   if (is_return) {

@@ -56,7 +56,8 @@ class CallEvents {
   CallEvents(const CallTable& calls, Contents& contents, const SourceContext& context);
 
   // Adds snapshot:::descriptor, for the paths that -y shows. It fires before a call's entry for
-  // each descriptor that is an argument, and before the return for one that is the result.
+  // each descriptor that is an argument, and before the return for one that is the result. So does
+  // snapshot:::socket, for the TCP connections that -yy shows.
   void offer_descriptors();
   void start(const CapturePlan& plan);
   bool wants_paths() const { return wants_paths_; }
@@ -116,6 +117,9 @@ class CallEvents {
   Column number_column_;
   Column path_column_;
   Column is_new_column_;
+  Column protocol_column_;
+  Column local_column_;
+  Column peer_column_;
   LoggedString string_;
 };
 

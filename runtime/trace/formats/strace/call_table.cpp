@@ -75,6 +75,10 @@ const Call* CallTable::add(std::string_view name) {
       calls_.back().forms[parameter.position] = parameter.type->form;
     }
   }
+  // Most options are an int, and strace writes no other as one.
+  if (name == "getsockopt") {
+    calls_.back().forms[3] = ArgumentForm::integer;
+  }
   index_.add(calls_.back());
   return &calls_.back();
 }

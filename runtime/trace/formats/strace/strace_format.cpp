@@ -125,7 +125,8 @@ class LogReader final : public Reader, EventDecoder {
 
   // Most logs show no paths, so the probe is there only if one is seen or a script asks for it.
   bool discover(const ProbeName& pattern) override {
-    if (pattern.provider == "snapshot" && pattern.name == "descriptor") {
+    if (pattern.provider == "snapshot" &&
+        (pattern.name == "descriptor" || pattern.name == "socket")) {
       calls_.offer_descriptors();
     }
     return false;

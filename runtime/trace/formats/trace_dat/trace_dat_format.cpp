@@ -57,6 +57,9 @@ constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_vi
     {"proc", "record with `trace-cmd record -e task -e 'sched_process_*' -e signal`"},
     {"io", "record with `trace-cmd record -e block`"},
     {"intr", "record with `trace-cmd record -e irq`"},
+    {"tcp",
+     "record with `trace-cmd record -e inet_sock_set_state -e 'sock_*_length' -e tcp_receive_reset "
+     "-e tcp_rcv_space_adjust`"},
     {"lockstat", "record with `trace-cmd record -e 'contention_*'`"},
     {"profile", "ftrace takes no samples; `perf record -e cpu-clock` does"},
     {"event", "only events that occur in it have probes"},

@@ -35,7 +35,7 @@ bool is_stack(const Field& field) {
 std::vector<user::ProcessFile> files_of(const Target& target) {
   std::vector<user::ProcessFile> files;
   if (target.command == nullptr) {
-    for (const std::int32_t pid : list_family(*target.pid)) {
+    for (const std::int32_t pid : target.list_processes()) {
       std::ranges::move(user::mapped_files(pid), std::back_inserter(files));
     }
     return files;
@@ -88,7 +88,7 @@ void AppProbes::offer_expected() {
     return;
   }
   std::set<std::string> names;
-  for (const auto& [name, path] : files_of(target_)) {
+  for (const auto& [name, path, inode] : files_of(target_)) {
     if (!names.insert(name).second) {
       continue;
     }

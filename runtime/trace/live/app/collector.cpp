@@ -27,29 +27,34 @@ std::uint32_t blocks_for(std::uint64_t buffer_size) {
 
 Collector::Collector(const Target& target, std::uint64_t buffer_size, bool tells_of_lives,
                      SiteList& sites, EventQueue& queue)
-    : pid_(*target.pid), threads_(pid_, tells_of_lives, queue), run_{sites, threads_, queue} {
-  if (target.command == nullptr) {
-    require_reachable(pid_);
+    : threads_(target, tells_of_lives, queue), run_{sites, threads_, queue} {
+  for (const std::int32_t root : target.roots()) {
+    if (target.command == nullptr) {
+      require_reachable(root);
+    }
+    const auto user = static_cast<std::uint32_t>(TaskStatus(root).number("Uid", 1));
+    const SharedArea& invitation =
+        readers_.emplace_back(SharedArea::invite(user, blocks_for(buffer_size)), true, run_).area();
+    ++invitations_;
+    known_areas_.insert(invitation.id());
+    // Only now that it has its rules may a program join.
+    shared(invitation->root) = root;
+    if (target.command != nullptr) {
+      target.command->set_variable(AREA_VARIABLE, std::to_string(invitation.id()));
+      return;
+    }
   }
-  const auto user = static_cast<std::uint32_t>(TaskStatus(pid_).number("Uid", 1));
-  const SharedArea& invitation =
-      readers_.emplace_back(SharedArea::invite(user, blocks_for(buffer_size)), true, run_).area();
-  // Only now that it has its rules may a program join.
-  shared(invitation->root) = pid_;
-  if (target.command != nullptr) {
-    target.command->set_variable(AREA_VARIABLE, std::to_string(invitation.id()));
-    return;
-  }
-  adopt_areas_of_family();
-  if (segments_of(pid_) == std::vector<int>() && !loaded_sites(pid_).empty()) {
-    queue.report().add_notice(Notice::gap("no-probe-area", "{}", explain_lack_of_area(pid_)));
+  for (const std::int32_t root : target.roots()) {
+    adopt_areas_of_family(root);
+    if (segments_of(root) == std::vector<int>() && !loaded_sites(root).empty()) {
+      queue.report().add_notice(Notice::gap("no-probe-area", "{}", explain_lack_of_area(root)));
+    }
   }
 }
 
-void Collector::adopt_areas_of_family() {
+void Collector::adopt_areas_of_family(std::int32_t root) {
   const std::vector<AreaFacts> areas = list_areas();
-  known_areas_.insert(readers_.front().area().id());
-  for (const std::int32_t pid : list_family(pid_)) {
+  for (const std::int32_t pid : list_family(root)) {
     if (!threads_.is_traced(pid)) {
       continue;
     }
@@ -61,8 +66,8 @@ void Collector::adopt_areas_of_family() {
       try {
         adopt(*facts, !facts->is_invitation && threads_.is_traced(facts->creator));
       } catch (const Error& error) {
-        if (pid == pid_) {
-          throw Error(fmt::format("process {}: {}", pid_, error.what()));
+        if (pid == root) {
+          throw Error(fmt::format("process {}: {}", pid, error.what()));
         }
         tell_of_unread(pid, error.what());
       }
@@ -108,7 +113,8 @@ Time Collector::drain(bool is_last) {
   next_search_ = now + search_period;
   // One that nobody has any more is let go after one more read.
   std::set<int> finished;
-  for (auto reader = std::next(readers_.begin()); reader != readers_.end(); ++reader) {
+  for (auto reader = std::next(readers_.begin(), invitations_); reader != readers_.end();
+       ++reader) {
     if (!reader->area().is_in_use()) {
       finished.insert(reader->area().id());
     }

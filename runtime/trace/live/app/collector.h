@@ -29,16 +29,17 @@ class Collector {
   Time earliest_kept() const;
 
  private:
-  void adopt_areas_of_family();
+  void adopt_areas_of_family(std::int32_t root);
   void adopt_uninvited();
   void adopt(const AreaFacts& facts, bool is_all_traced);
   void tell_of_unread(std::int32_t pid, std::string_view reason);
   Time read_areas(Time now, bool is_last);
 
-  std::int32_t pid_;
   WriterThreads threads_;
   AreaReader::Run run_;
+  // The invitations come first, one for each of the target's roots.
   std::list<AreaReader> readers_;
+  std::ptrdiff_t invitations_ = 0;
   // The ids of those that have been adopted, or passed over.
   std::set<int> known_areas_;
   Time next_search_ = 0;

@@ -89,6 +89,7 @@ EventHeader WatchBackend::header(EventKind kind) const {
 WatchBackend::WatchBackend(const Target& target, EventQueue& queue)
     : target_(target), queue_(&queue), living_{*target.pid} {
   const std::int32_t pid = *target.pid;
+  living_.insert(target.other_pids.begin(), target.other_pids.end());
   handle_ = FileDescriptor(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
   doorbell.listen_to(handle_.get());
   if (target_.command != nullptr) {
@@ -104,7 +105,7 @@ WatchBackend::WatchBackend(const Target& target, EventQueue& queue)
 Time WatchBackend::drain() {
   const Time now = read_clock(CLOCK_MONOTONIC);
   update();
-  if (status_ && !has_ended()) {
+  if (status_ && !has_ended() && target_.other_pids.empty()) {
     target_end_ = target_end_.value_or(now);
     if (now - *target_end_ > 2 * search_period) {
       queue_->report().add_notice(descendants_notice(*target_.pid));

@@ -16,12 +16,14 @@ constexpr int most_generations = 256;
 
 }  // namespace
 
-WriterThreads::WriterThreads(std::int32_t target, bool tells_of_lives, EventQueue& queue)
-    : target_(target),
+WriterThreads::WriterThreads(const Target& target, bool tells_of_lives, EventQueue& queue)
+    : target_(*target.pid),
       tells_of_lives_(tells_of_lives),
       queue_(&queue),
       start_(read_clock(CLOCK_MONOTONIC)),
-      traced_processes_{target} {}
+      traced_processes_(target.other_pids.begin(), target.other_pids.end()) {
+  traced_processes_.insert(target_);
+}
 
 WriterThreads::Thread& WriterThreads::find(const probe::BlockOwner& owner) {
   Thread& thread = threads_[owner.tid];

@@ -9,6 +9,7 @@
 
 #include "runtime/inprocess/probe/area.h"
 #include "runtime/trace/live/event_queue.h"
+#include "runtime/trace/live/target.h"
 
 namespace dtq::live::app {
 
@@ -24,7 +25,7 @@ class WriterThreads {
 
   // With `tells_of_lives`, the back end sees no thread but the target's first, so their beginnings
   // and ends go into the queue from here.
-  WriterThreads(std::int32_t target, bool tells_of_lives, EventQueue& queue);
+  WriterThreads(const Target& target, bool tells_of_lives, EventQueue& queue);
 
   // The reference lasts until the next call.
   Thread& find(const probe::BlockOwner& owner);

@@ -46,8 +46,22 @@ FileDescriptor open_event(perf_event_attr attributes, int pid, int cpu) {
   return open_counter(attributes, pid, cpu);
 }
 
-// The sites share their process, their file and their kind. Says whether the kernel took them.
-bool attach_set(Programs& programs, const std::string& program, std::span<const Site> sites) {
+const char* program_for(const UserSite& site) {
+  return site.stop == Stop::none ? "on_user_probe" : "on_stop";
+}
+
+std::uint64_t cookie_for(const UserSite& site, RecipeBook& recipes) {
+  const std::uint64_t process = static_cast<std::uint64_t>(site.pid) << cookie_pid_shift;
+  if (site.stop != Stop::none) {
+    return process | (site.stop == Stop::after_mapping ? waits_after_mapping : waits_before_birth);
+  }
+  return (std::uint64_t{recipes.add(site.capture, site.places)} << cookie_recipe_shift) | process |
+         site.id;
+}
+
+// The sites share their process, their file and their kind. Gives their link, if the kernel takes
+// them.
+FileDescriptor attach_set(Programs& programs, std::span<const Site> sites) {
   std::vector<std::uint64_t> offsets;
   std::vector<std::uint64_t> semaphores;
   std::vector<std::uint64_t> cookies;
@@ -57,28 +71,25 @@ bool attach_set(Programs& programs, const std::string& program, std::span<const 
     cookies.push_back(cookie);
   }
   const UserSite& first = *sites[0].site;
-  const SetAttributes attributes = {static_cast<std::uint32_t>(programs.program(program)),
-                                    0,
-                                    user_probe_set_attachment,
-                                    0,
-                                    first.path.c_str(),
-                                    offsets.data(),
-                                    semaphores.data(),
-                                    cookies.data(),
-                                    static_cast<std::uint32_t>(sites.size()),
-                                    first.is_return,
-                                    static_cast<std::uint32_t>(first.pid),
-                                    0};
-  const auto link =
-      static_cast<int>(syscall(SYS_bpf, BPF_LINK_CREATE, &attributes, sizeof attributes));
-  if (link >= 0) {
-    programs.keep(FileDescriptor(link));
-  }
-  return link >= 0;
+  const SetAttributes attributes = {
+      static_cast<std::uint32_t>(programs.program(program_for(first))),
+      0,
+      user_probe_set_attachment,
+      0,
+      first.path.c_str(),
+      offsets.data(),
+      semaphores.data(),
+      cookies.data(),
+      static_cast<std::uint32_t>(sites.size()),
+      first.is_return,
+      static_cast<std::uint32_t>(first.pid),
+      0};
+  return FileDescriptor(
+      static_cast<int>(syscall(SYS_bpf, BPF_LINK_CREATE, &attributes, sizeof attributes)));
 }
 
 // The event is not inherited. The kernel goes by the address space, so it serves every thread.
-bool attach_one(Programs& programs, const std::string& program, const Site& one) {
+FileDescriptor attach_one(Programs& programs, const Site& one) {
   constexpr int semaphore_shift = 32;
   perf_event_attr attributes = {};
   std::ifstream("/sys/bus/event_source/devices/uprobe/type") >> attributes.type;
@@ -90,26 +101,7 @@ bool attach_one(Programs& programs, const std::string& program, const Site& one)
     throw Error("probes in a process need a kernel with CONFIG_UPROBE_EVENTS");
   }
   FileDescriptor event = open_event(attributes, one.site->pid, -1);
-  if (!event) {
-    return false;
-  }
-  programs.attach(program, std::move(event), one.cookie);
-  return true;
-}
-
-// By the time that the site is detached, the kernel finds the right one, and counts it down.
-void raise_mistaken_semaphore(const UserSite& site) {
-  const FileDescriptor memory(
-      open(fmt::format("/proc/{}/mem", site.pid).c_str(), O_RDWR | O_CLOEXEC));
-  const auto address = static_cast<off_t>(site.mistaken_semaphore);
-  std::uint16_t count = 0;
-  const bool is_read = pread(memory.get(), &count, sizeof count, address) > 0;
-  ++count;
-  const bool is_raised = is_read && pwrite(memory.get(), &count, sizeof count, address) > 0;
-  // A process that has ended has no memory, and no more probes to fire.
-  if (!is_raised && access(fmt::format("/proc/{}/exe", site.pid).c_str(), F_OK) == 0) {
-    fail("raise the semaphore of " + site.name);
-  }
+  return event ? programs.link(program_for(*one.site), event, one.cookie) : std::move(event);
 }
 
 // A lock or segment prefix, hlt or int3. Each refusal by the kernel takes a tenth of a second.
@@ -121,15 +113,17 @@ bool is_surely_refused(const FileDescriptor& file, std::uint64_t offset) {
 }
 
 // One instruction that the kernel cannot step over fails a whole set, so that is halved.
-void attach_all(Programs& programs, const std::string& program, std::span<const Site> sites,
+void attach_all(Programs& programs, std::span<const Site> sites, UserLinks& links,
                 std::vector<const UserSite*>& refused) {
   const bool has_sets = KernelFeatures::of_running_kernel().user_probe_sets;
   constexpr int not_supported = 524;
-  ++std::atomic_ref(programs.shared().linker_progress);
+  ++std::atomic_ref(programs.shared().attach_progress);
   // A larger set could take longer than a waiting thread's patience.
   constexpr std::size_t most_in_set = 200;
   if (sites.size() <= (has_sets ? most_in_set : 1)) {
-    if (has_sets ? attach_set(programs, program, sites) : attach_one(programs, program, sites[0])) {
+    if (FileDescriptor link =
+            has_sets ? attach_set(programs, sites) : attach_one(programs, sites[0])) {
+      links[sites[0].site->is_return ? return_links : 0].push_back(std::move(link));
       return;
     }
     if (errno == ESRCH || errno == ENOENT) {
@@ -143,8 +137,8 @@ void attach_all(Programs& programs, const std::string& program, std::span<const 
     refused.push_back(sites[0].site);
     return;
   }
-  attach_all(programs, program, sites.first(sites.size() / 2), refused);
-  attach_all(programs, program, sites.subspan(sites.size() / 2), refused);
+  attach_all(programs, sites.first(sites.size() / 2), links, refused);
+  attach_all(programs, sites.subspan(sites.size() / 2), links, refused);
 }
 
 }  // namespace
@@ -175,13 +169,13 @@ void attach_tracepoint(Programs& programs, const TracepointRequest& tracepoint, 
   programs.attach("on_tracepoint", std::move(event), index);
 }
 
-void attach_user_sites(Programs& programs, const std::string& program,
-                       std::span<const UserSite> sites, RecipeBook& recipes, TraceReport& report) {
-  std::map<std::tuple<bool, std::int32_t, std::string_view>, std::vector<Site>> sets;
+void attach_user_sites(Programs& programs, std::span<const UserSite> sites, RecipeBook& recipes,
+                       TraceReport& report, UserLinks& links) {
+  std::map<std::tuple<bool, bool, std::string_view>, std::vector<Site>> sets;
   for (const UserSite& site : sites) {
-    const std::uint64_t recipe = recipes.add(site.capture, site.places);
-    // Returns go first, so that no entry is left without its return.
-    sets[{!site.is_return, site.pid, site.path}].push_back({&site, (recipe << 32) | site.id});
+    // Stops go first, and then returns, so that no entry is left without its return.
+    sets[{site.stop == Stop::none, !site.is_return, site.path}].push_back(
+        {&site, cookie_for(site, recipes)});
   }
   recipes.publish(programs.shared());
   std::vector<const UserSite*> refused;
@@ -195,12 +189,7 @@ void attach_user_sites(Programs& programs, const std::string& program,
       return true;
     });
     if (!set.empty()) {
-      attach_all(programs, program, set, refused);
-    }
-  }
-  for (const UserSite& site : sites) {
-    if (site.mistaken_semaphore != 0) {
-      raise_mistaken_semaphore(site);
+      attach_all(programs, set, links, refused);
     }
   }
   if (!refused.empty()) {

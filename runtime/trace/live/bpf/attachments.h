@@ -1,8 +1,9 @@
 // Attaches the programs to tracepoints and to instructions of processes.
 #pragma once
 
+#include <array>
 #include <span>
-#include <string>
+#include <vector>
 
 #include "runtime/trace/live/bpf/programs.h"
 #include "runtime/trace/live/bpf/recipe_book.h"
@@ -14,8 +15,13 @@ namespace dtq::live::bpf {
 void attach_tracepoint(Programs& programs, const TracepointRequest& tracepoint, std::size_t index,
                        std::uint16_t recipe);
 
-// A site that the kernel refuses gets a notice, since its probe will not fire.
-void attach_user_sites(Programs& programs, const std::string& program,
-                       std::span<const UserSite> sites, RecipeBook& recipes, TraceReport& report);
+// One process's. Those of return probes are apart from the rest.
+using UserLinks = std::array<std::vector<FileDescriptor>, 2>;
+inline constexpr std::size_t return_links = 1;
+
+// The sites are of one process. One that the kernel refuses gets a notice, since its probe will not
+// fire.
+void attach_user_sites(Programs& programs, std::span<const UserSite> sites, RecipeBook& recipes,
+                       TraceReport& report, UserLinks& links);
 
 }  // namespace dtq::live::bpf

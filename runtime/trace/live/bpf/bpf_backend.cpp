@@ -15,7 +15,9 @@
 #include "runtime/base/input/byte_stream.h"
 #include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/bpf/attachments.h"
+#include "runtime/trace/live/bpf/probed_processes.h"
 #include "runtime/trace/live/bpf/record_reader.h"
+#include "runtime/trace/live/fbt/function_programs.h"
 #include "runtime/trace/live/perf/perf_events.h"
 
 namespace dtq::live::bpf {
@@ -29,7 +31,12 @@ bool wants_any(const std::vector<Wish>& wishes) {
 }
 
 bool has_user_probes(const Request& request) {
-  return !request.user_sites.empty() || !request.linker_sites.empty();
+  return request.site_source != nullptr;
+}
+
+bool samples_user_stacks(const Request& request) {
+  return std::ranges::any_of(request.samplers,
+                             [](const Sampler& sampler) { return sampler.capture.user_stack; });
 }
 
 // A CPU can write some hundred megabytes a second, and dtq may have to wait its turn.
@@ -39,15 +46,13 @@ std::size_t ring_size_for(const Request& request) {
   }
   const bool is_busy = wants_any(request.call_entries) || wants_any(request.call_returns) ||
                        request.switches || request.wakeups || !request.tracepoints.empty() ||
-                       has_user_probes(request);
+                       !request.functions.empty() || has_user_probes(request);
   const std::size_t share = 256 * megabyte / libbpf_num_possible_cpus();
   return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
 }
 
-// Each of these two raises the calling thread's priority while it exists, as far as that is
-// allowed. The commands of system() do not inherit it.
-
-// To keep up with the threads whose events it reads.
+// Lets the calling thread keep up with those whose events it reads, as far as that is allowed. The
+// commands of system() do not inherit it.
 class RaisedPriority {
  public:
   RaisedPriority() : former_(getpriority(PRIO_PROCESS, 0)) {
@@ -65,30 +70,13 @@ class RaisedPriority {
   int former_;
 };
 
-// To go before a thread that spins on the same CPU until this one is done.
-class RealTimePriority {
- public:
-  RealTimePriority() : policy_(sched_getscheduler(0)) {
-    const sched_param lowest = {.sched_priority = 1};
-    sched_getparam(0, &parameters_);
-    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &lowest);
-  }
-  RealTimePriority(const RealTimePriority&) = delete;
-  RealTimePriority& operator=(const RealTimePriority&) = delete;
-  ~RealTimePriority() { sched_setscheduler(0, policy_, &parameters_); }
-
- private:
-  int policy_;
-  sched_param parameters_ = {};
-};
-
 class BpfBackend final : public Backend {
  public:
   BpfBackend(const Target& target, const Request& request, EventQueue& queue);
   ~BpfBackend() override;
 
   Time drain() override;
-  void finish() override { reader_.stop_waiting(); }
+  void finish() override { reader_.finish(); }
   bool has_ended() const override {
     return target_.pid && std::atomic_ref(programs_->shared().living_tasks) <= 0;
   }
@@ -98,8 +86,9 @@ class BpfBackend final : public Backend {
   void choose_hooks(const Settings& settings);
   void load(const Settings& settings);
   void make_rings();
-  void serve_linkers();
+  void find_tasks();
   void tell_of_losses();
+  std::set<pid_t> list_living() const;
   void signal_living(int signal) const;
 
   Target target_;
@@ -109,7 +98,9 @@ class BpfBackend final : public Backend {
   std::vector<std::uint16_t> tracepoint_recipes_;
   // The programs that are attached by their sections' names, in that order.
   std::vector<std::string> hooks_;
+  std::optional<FunctionPrograms> functions_;
   std::optional<Programs> programs_;
+  std::optional<ProbedProcesses> probed_processes_;
   RecordReader reader_;
   std::optional<Ring> doorbell_ring_;
   std::optional<PerfEvents> perf_events_;
@@ -118,11 +109,12 @@ class BpfBackend final : public Backend {
 };
 
 BpfBackend::~BpfBackend() {
+  reader_.stop_relief();
   if (target_.command == nullptr) {
     return;
   }
   using namespace std::chrono_literals;
-  std::atomic_ref(programs_->shared().linker_stops_done) += 1U << 30;
+  probed_processes_.reset();
   signal_living(SIGTERM);
   // A process may fork as it is killed, hence the repeats.
   for (int turn = 0; turn < 1100 && !has_ended(); ++turn) {
@@ -133,18 +125,23 @@ BpfBackend::~BpfBackend() {
   }
 }
 
-void BpfBackend::signal_living(int signal) const {
+std::set<pid_t> BpfBackend::list_living() const {
   const int tasks = programs_->map("tasks");
   std::set<pid_t> processes;
   std::uint64_t key = 0;
   for (int status = bpf_map_get_next_key(tasks, nullptr, &key); status == 0;
        status = bpf_map_get_next_key(tasks, &key, &key)) {
     Task task = {};
-    if (bpf_map_lookup_elem(tasks, &key, &task) == 0 && task.is_living != 0 && task.pid > 0) {
+    if (bpf_map_lookup_elem(tasks, &key, &task) == 0 && task.is_living != 0 && task.pid > 0 &&
+        task.is_own == 0) {
       processes.insert(task.pid);
     }
   }
-  for (const pid_t pid : processes) {
+  return processes;
+}
+
+void BpfBackend::signal_living(int signal) const {
+  for (const pid_t pid : list_living()) {
     kill(pid, signal);
   }
 }
@@ -152,13 +149,17 @@ void BpfBackend::signal_living(int signal) const {
 Settings BpfBackend::make_settings() {
   const Request& request = *request_;
   Settings settings = {};
-  settings.target = target_.pid.value_or(0);
+  settings.cgroup = target_.cgroup ? target_.cgroup->id : 0;
+  settings.has_roots = target_.pid.has_value();
   settings.is_command = target_.command != nullptr;
   settings.call_arguments = request.call_arguments;
   settings.copy_size = request.copy_size;
   settings.user_stack_size = request.user_stack_size;
+  settings.source_lines = request.source_lines;
   settings.doorbell_bytes = std::min(ring_size_for(request) / 8, megabyte);
   settings.credentials = request.credentials;
+  settings.cgroups = request.cgroups;
+  settings.follows_children = request.follows_children;
   settings.next_threads = request.next_threads;
 
   for (std::size_t number = 0; number < request.call_entries.size(); ++number) {
@@ -180,9 +181,13 @@ Settings BpfBackend::make_settings() {
   for (const TracepointRequest& tracepoint : request.tracepoints) {
     tracepoint_recipes_.push_back(recipes_.add(tracepoint));
   }
+  if (!request.functions.empty()) {
+    functions_.emplace(request.functions, recipes_, settings);
+  }
   // Sites that are yet to be found may need anything.
   settings.has_steps = recipes_.has_steps() || has_user_probes(request);
-  settings.has_stacks = recipes_.has_stacks() || has_user_probes(request);
+  settings.has_stacks =
+      recipes_.has_stacks() || has_user_probes(request) || samples_user_stacks(request);
   return settings;
 }
 
@@ -197,6 +202,8 @@ void BpfBackend::choose_hooks(const Settings& settings) {
   const KernelFeatures features = KernelFeatures::of_running_kernel();
   const bool reads = settings.has_entry_reads != 0;
   add_if(true, {"on_free", "on_exit", "on_exec", "on_rename", "on_fork"});
+  add_if(request.sockets, {"on_socket_call"});
+  add_if(settings.cgroup != 0 || request.cgroups, {"on_move"});
   // Each makes up for what the kernel does not tell the other.
   const bool has_calls = wants_any(request.call_entries) || wants_any(request.call_returns);
   add_if(has_calls, {"on_call_return"});
@@ -216,11 +223,20 @@ void BpfBackend::choose_hooks(const Settings& settings) {
 void BpfBackend::load(const Settings& settings) {
   std::vector<std::string> names = hooks_;
   names.emplace_back("find_tasks");
+  if (request_->sockets) {
+    names.emplace_back("find_sockets");
+  }
   if (!request_->tracepoints.empty()) {
     names.emplace_back("on_tracepoint");
   }
   if (has_user_probes(*request_)) {
-    names.insert(names.end(), {"on_user_probe", "on_linker_stop"});
+    names.insert(names.end(), {"on_user_probe", "on_stop"});
+  }
+  if (functions_) {
+    names.emplace_back(FunctionPrograms::name);
+  }
+  if (samples_user_stacks(*request_)) {
+    names.emplace_back("on_sample");
   }
   try {
     programs_.emplace(settings, names);
@@ -280,34 +296,57 @@ BpfBackend::BpfBackend(const Target& target, const Request& request, EventQueue&
   for (std::size_t i = 0; i < request.tracepoints.size(); ++i) {
     attach_tracepoint(*programs_, request.tracepoints[i], i, tracepoint_recipes_[i]);
   }
-  attach_user_sites(*programs_, "on_linker_stop", request.linker_sites, recipes_, queue.report());
-  attach_user_sites(*programs_, "on_user_probe", request.user_sites, recipes_, queue.report());
-  perf_events_.emplace(target_, request, queue, doorbell);
-
-  // Events begin here. A task that forks during the first pass may have a child that it misses.
-  programs_->run_over_tasks("find_tasks");
-  programs_->run_over_tasks("find_tasks");
+  if (functions_) {
+    functions_->attach(*programs_, queue.report());
+  }
+  if (has_user_probes(request)) {
+    doorbell.listen_to(probed_processes_.emplace(*programs_, recipes_, request, queue).doorbell());
+  }
+  std::unique_ptr<python::KernelSamples> python;
+  if (samples_user_stacks(request)) {
+    python = std::make_unique<python::KernelSamples>(programs_->program("on_sample"),
+                                                     [this] { reader_.drain(); });
+    reader_.python_samples = python.get();
+  }
+  perf_events_.emplace(target_, request, queue, doorbell, false, false, std::move(python));
+  if (request.mappings) {
+    reader_.start_relief();
+  }
+  find_tasks();
   priority_.emplace();
+}
+
+// Events begin here.
+void BpfBackend::find_tasks() {
+  for (const std::int32_t root : target_.roots()) {
+    if (const __u8 nothing = 0;
+        bpf_map_update_elem(programs_->map("roots"), &root, &nothing, BPF_ANY) != 0) {
+      throw Error(fmt::format("at most {} processes can be named with -p", +most_roots));
+    }
+  }
+  // A task that forks during the first pass may have a child that it misses.
+  programs_->run_over_tasks("find_tasks");
+  programs_->run_over_tasks("find_tasks");
+  if (request_->sockets) {
+    programs_->run_over_tasks("find_sockets");
+  }
+  // No stop has held what was born or loaded since the sites were attached.
+  if (request_->follows_children && target_.command == nullptr) {
+    for (const pid_t pid : list_living()) {
+      probed_processes_->attach(pid);
+    }
+  }
 }
 
 Time BpfBackend::drain() {
   doorbell_ring_->read([](std::string_view /*nothing*/) {});
-  serve_linkers();
+  if (probed_processes_) {
+    probed_processes_->serve();
+  }
   const Time complete_until = std::min(reader_.drain(), perf_events_->drain());
   std::atomic_ref(programs_->shared().has_rung) = 0;
   tell_of_losses();
   return complete_until;
-}
-
-void BpfBackend::serve_linkers() {
-  Shared& shared = programs_->shared();
-  const std::uint32_t stops = std::atomic_ref(shared.linker_stops);
-  if (stops != shared.linker_stops_done) {
-    const std::vector<UserSite> sites = request_->find_new_sites();
-    const RealTimePriority priority;
-    attach_user_sites(*programs_, "on_user_probe", sites, recipes_, queue_->report());
-    std::atomic_ref(shared.linker_stops_done) = stops;
-  }
 }
 
 // The script may exit at any event, so these cannot wait for the end.
@@ -322,14 +361,12 @@ void BpfBackend::tell_of_losses() {
     queue_->report_lost(
         0, fmt::format("more than {} threads cannot be followed at once", +most_tasks));
   }
-  if (take(shared.linker_timeouts) > 0) {
-    queue_->report_lost(0,
-                        "a library was loaded while dtq was too busy to put probes in it at once");
+  std::uint64_t skipped = functions_ ? functions_->count_skipped_runs() : 0;
+  if (!request_->tracepoints.empty()) {
+    skipped += count_skipped_runs(programs_->program("on_tracepoint"));
   }
-  std::uint64_t skipped =
-      request_->tracepoints.empty() ? 0 : programs_->count_skipped_runs("on_tracepoint");
   for (const std::string& hook : hooks_) {
-    skipped += hook == "touch_call_memory" ? 0 : programs_->count_skipped_runs(hook);
+    skipped += hook == "touch_call_memory" ? 0 : count_skipped_runs(programs_->program(hook));
   }
   if (skipped > skipped_runs_) {
     queue_->report_lost(

@@ -30,6 +30,8 @@ enum RecordKind {
   piece_record = 128,
   // At a call's return, the memory that could not be read at its entry: the time of that entry.
   late_memory_record,
+  // See python/kernel_samples.h.
+  python_sample_record,
 };
 
 // Beside those of PartKind.
@@ -64,6 +66,7 @@ enum Register {
 
 enum {
   most_loads = 3,
+  most_kernel_loads = 7,
   most_steps_in_recipe = 128,
   most_steps = 2048,
   most_recipes = 1024,
@@ -75,6 +78,26 @@ enum {
   no_recipe = 0,
   plain_recipe = 1,
 };
+
+// The cookie of a site in a process has the site's id in its low half, then the pid, and then the
+// recipe.
+enum { cookie_pid_shift = 32, cookie_pid_mask = (1 << 22) - 1, cookie_recipe_shift = 54 };
+
+// The first two are as Stop. The others come only if children are followed: a process has new code
+// and does not wait, or its attachments are of no more use.
+enum SummonsKind { waits_after_mapping, waits_before_birth, has_run_on, has_ended };
+
+// How long a thread waits for dtq to do anything, in nanoseconds.
+enum { patience = 2000000000 };
+enum { summons_ring_size = 256 << 10, ticket_slots = 1024, most_roots = 4096 };
+
+typedef struct Summons {
+  __u64 time;
+  __s32 pid;
+  __s32 tid;
+  __u32 kind;
+  __u32 ticket;
+} Summons;
 
 enum OperandBase { zero_base, event_base, saved_base };
 
@@ -88,13 +111,19 @@ typedef struct Operand {
   __u8 load_count;
   __s64 offset;
   __s64 loads[most_loads];
+  __u32 kernel_load_count;
+  __s32 kernel_loads[most_kernel_loads];
 } Operand;
 
-enum StepKind { save_step, read_step, read_string_step };
+enum StepKind { save_step, read_step, read_string_step, kernel_step, kernel_string_step };
 
 typedef struct Step {
-  __u32 kind;
-  __u32 slot;
+  __u16 kind;
+  // That of a save, or a kernel read's place in its Capture.
+  __u16 slot;
+  // As in MemoryRead.
+  __u16 unit;
+  __u16 most;
   Operand address;
   Operand size;
 } Step;
@@ -118,8 +147,10 @@ typedef struct TracepointRecipe {
 
 // Fixed before the programs are loaded, so the verifier drops the code that they turn off.
 typedef struct Settings {
-  // 0 for the whole system.
-  __s32 target;
+  // The id of the cgroup that is traced, or 0.
+  __u64 cgroup;
+  // Whether the processes in the map `roots` are. With neither, the whole system is.
+  __u32 has_roots;
   __u32 call_arguments;
   __u32 copy_size;
   __u32 user_stack_size;
@@ -127,8 +158,14 @@ typedef struct Settings {
   __u8 is_command;
   __u8 has_steps;
   __u8 has_stacks;
+  __u8 has_functions;
+  // How many words each function_hit has.
+  __u8 function_words;
+  __u8 source_lines;
   __u8 has_entry_reads;
   __u8 credentials;
+  __u8 cgroups;
+  __u8 follows_children;
   __u8 next_threads;
   // Recipes.
   __u16 forks;
@@ -150,15 +187,22 @@ typedef struct Shared {
   __u64 namespace_address;
   __u32 namespace_level;
   __s32 own_process;
+  // The address of the cgroup that is "/" to dtq.
+  __u64 cgroup_root;
   // Set with the doorbell, and cleared by dtq.
   __u32 has_rung;
-  // How often a dynamic linker has stopped, how many of those stops dtq has dealt with, and how
-  // many threads gave up waiting for that.
-  __u32 linker_stops;
-  __u32 linker_stops_done;
-  __u32 linker_timeouts;
-  // While dtq keeps changing this, those threads wait on.
-  __u32 linker_progress;
+  __u32 has_command_run;
+  // A thread that comes to a stop takes the next ticket, and waits until its slot has that number.
+  __u32 tickets;
+  __u32 released[ticket_slots];
+  // How many have given up waiting.
+  __u32 stop_timeouts;
+  // While dtq keeps changing this, they wait on.
+  __u32 attach_progress;
+  // One more than that was when a thread last gave up.
+  __u32 stalled_progress;
+  // Once it is set, none waits.
+  __u32 is_closing;
   Recipe recipes[most_recipes];
   Step steps[most_steps];
   TracepointRecipe tracepoints[most_tracepoints];

@@ -115,6 +115,11 @@ void Programs::attach(const std::string& name) {
 }
 
 void Programs::attach(const std::string& name, FileDescriptor event, std::uint64_t cookie) {
+  keep(link(name, event, cookie));
+}
+
+FileDescriptor Programs::link(const std::string& name, const FileDescriptor& event,
+                              std::uint64_t cookie) const {
   bpf_link_create_opts options = {};
   options.sz = sizeof options;
   options.perf_event.bpf_cookie = cookie;
@@ -122,7 +127,7 @@ void Programs::attach(const std::string& name, FileDescriptor event, std::uint64
   if (!link || ioctl(event.get(), PERF_EVENT_IOC_ENABLE, 0) != 0) {
     fail("attach the BPF program " + name);
   }
-  keep(std::move(link));
+  return link;
 }
 
 void Programs::run_over_tasks(const std::string& name) const {
@@ -136,10 +141,10 @@ void Programs::run_over_tasks(const std::string& name) const {
   }
 }
 
-std::uint64_t Programs::count_skipped_runs(const std::string& name) const {
+std::uint64_t count_skipped_runs(int program) {
   bpf_prog_info info = {};
   __u32 size = sizeof info;
-  bpf_obj_get_info_by_fd(program(name), &info, &size);
+  bpf_obj_get_info_by_fd(program, &info, &size);
   return info.recursion_misses;
 }
 

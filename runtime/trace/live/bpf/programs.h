@@ -28,6 +28,9 @@ struct KernelFeatures {
 // BPF_TRACE_UPROBE_MULTI, which is newer than Debian 12's headers.
 inline constexpr std::uint32_t user_probe_set_attachment = 48;
 
+// The kernel skips a program that is running already on the same CPU.
+std::uint64_t count_skipped_runs(int program);
+
 class Programs {
  public:
   // Loads those of kernel/programs.c that are named. Throws Error.
@@ -42,10 +45,11 @@ class Programs {
   void attach(const std::string& name);
   // To a perf event, which is then enabled.
   void attach(const std::string& name, FileDescriptor event, std::uint64_t cookie);
+  // The same, but the caller keeps the link, which holds the event too.
+  FileDescriptor link(const std::string& name, const FileDescriptor& event,
+                      std::uint64_t cookie) const;
   void keep(FileDescriptor link) { links_.push_back(std::move(link)); }
   void run_over_tasks(const std::string& name) const;
-  // The kernel skips a program that is running already on the same CPU.
-  std::uint64_t count_skipped_runs(const std::string& name) const;
 
  private:
   std::unique_ptr<bpf_object, void (*)(bpf_object*)> object_;

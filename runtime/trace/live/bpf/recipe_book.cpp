@@ -11,6 +11,7 @@ namespace dtq::live::bpf {
 namespace {
 
 static_assert(saved_slots == SavedValue::slots);
+static_assert(most_kernel_loads == std::tuple_size_v<decltype(Place::kernel_loads)>);
 
 constexpr Place place_of(Register index, std::uint8_t size = sizeof(Word)) {
   return {static_cast<std::uint16_t>(index * sizeof(Word)), size};
@@ -34,6 +35,8 @@ Operand operand_of(const EventValue& value, std::span<const Place> arguments) {
     operand.size = arguments[value.index].size;
     operand.scale = arguments[value.index].scale;
     operand.index_place = arguments[value.index].index_offset;
+    operand.kernel_load_count = arguments[value.index].kernel_load_count;
+    std::ranges::copy(arguments[value.index].kernel_loads, operand.kernel_loads);
   }
   if (value.loads.size() > most_loads) {
     throw Error(fmt::format("live, an address can lie behind at most {} pointers", +most_loads));
@@ -46,14 +49,21 @@ Operand operand_of(const EventValue& value, std::span<const Place> arguments) {
 
 std::vector<Step> steps_of(const Capture& capture, std::span<const Place> arguments) {
   std::vector<Step> steps;
-  steps.reserve(capture.saves.size() + capture.reads.size());
+  steps.reserve(capture.saves.size() + capture.reads.size() + capture.kernel_reads.size());
+  const auto add_read = [&](StepKind kind, std::size_t slot, const MemoryRead& read) {
+    steps.push_back({static_cast<__u16>(kind), static_cast<__u16>(slot), read.unit, read.most,
+                     operand_of(read.address, arguments), operand_of(read.size, arguments)});
+  };
   for (const SavedValue& save : capture.saves) {
     steps.push_back(
-        {save_step, static_cast<__u32>(save.slot), operand_of(save.value, arguments), {}});
+        {save_step, static_cast<__u16>(save.slot), 0, 0, operand_of(save.value, arguments), {}});
   }
   for (const MemoryRead& read : capture.reads) {
-    steps.push_back({read.is_string ? read_string_step : read_step, 0,
-                     operand_of(read.address, arguments), operand_of(read.size, arguments)});
+    add_read(read.is_string ? read_string_step : read_step, 0, read);
+  }
+  for (std::size_t i = 0; i < capture.kernel_reads.size(); ++i) {
+    const MemoryRead& read = capture.kernel_reads[i];
+    add_read(read.is_string ? kernel_string_step : kernel_step, i, read);
   }
   return steps;
 }

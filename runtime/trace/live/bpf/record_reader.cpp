@@ -45,7 +45,66 @@ EventHeader RecordReader::header_of(const RecordHeader& record) const {
       record.kind};
 }
 
+void RecordReader::start_relief() {
+  relief_.emplace(mutex_, std::chrono::milliseconds(2), [this] {
+    if (std::ranges::any_of(rings_, [](const CpuRing& cpu) { return cpu.ring.is_filling(); })) {
+      keep_more();
+    }
+  });
+}
+
+void RecordReader::keep_more() {
+  if (kept_bytes_ < Relief::most_bytes) {
+    Kept& kept = kept_.emplace_back(EventQueue(queue_->report()));
+    EventQueue* const usual = std::exchange(queue_, &kept.events);
+    kept.complete_until = read_rings();
+    kept_bytes_ += kept.events.block().events().size();
+    queue_ = usual;
+  }
+}
+
+// The relief can go on while its events are copied.
+Time RecordReader::hand_over(std::size_t enough, std::unique_lock<std::mutex>& lock) {
+  EventQueue& queue = *queue_;
+  Time complete_until = 0;
+  while (!kept_.empty() && queue.block().events().size() < enough) {
+    Kept first = std::move(kept_.front());
+    kept_.pop_front();
+    kept_bytes_ -= first.events.block().events().size();
+    complete_until = first.complete_until;
+    lock.unlock();
+    for (std::string_view events = first.events.block().events(); !events.empty();) {
+      queue.add(take_event(events));
+    }
+    lock.lock();
+  }
+  return complete_until;
+}
+
+void RecordReader::finish() {
+  relief_.reset();
+  std::unique_lock lock(mutex_);
+  if (!kept_.empty()) {
+    hand_over(SIZE_MAX, lock);
+    read_rings();
+  }
+  settle_late_memory(std::numeric_limits<Time>::max());
+}
+
+// The queue is let go of only as a whole, so it gets a large backlog in parts.
 Time RecordReader::drain() {
+  constexpr std::size_t enough = std::size_t{16} << 20;
+  std::unique_lock lock(mutex_);
+  complete_until_ = std::max(complete_until_, hand_over(enough, lock));
+  if (kept_.empty()) {
+    complete_until_ = read_rings();
+  } else {
+    keep_more();
+  }
+  return complete_until_;
+}
+
+Time RecordReader::read_rings() {
   const Time now = read_clock(CLOCK_MONOTONIC);
   Time complete_until = now;
   for (CpuRing& cpu : rings_) {
@@ -90,6 +149,8 @@ void RecordReader::join(const Ring& ring, std::string_view record) {
   const std::span<const Word> words = words_of(record, header);
   if (header.kind == late_memory_record) {
     encode(late_memory_[{words[0], header.tid}], header_of(header), words, views_);
+  } else if (header.kind == python_sample_record) {
+    python_samples->keep(header_of(header), words, views_);
   } else if (awaits_memory_) {
     encode(waiting_entries_[{header.time, header.tid}], header_of(header), words, views_);
   } else {

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +15,8 @@
 #include "runtime/trace/live/bpf/layout.h"
 #include "runtime/trace/live/bpf/rings.h"
 #include "runtime/trace/live/event_queue.h"
+#include "runtime/trace/live/python/kernel_samples.h"
+#include "runtime/trace/live/relief.h"
 #include "runtime/trace/live/request.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/model/event_kinds.h"
@@ -26,10 +30,17 @@ class RecordReader {
   // Gives the new ring's descriptor.
   int add_ring(std::size_t size);
 
+  // Once all rings have been added; see relief.h.
+  void start_relief();
+  void stop_relief() { relief_.reset(); }
+
   // As Backend::drain.
   Time drain();
-  // No late memory will come any more.
-  void stop_waiting() { settle_late_memory(std::numeric_limits<Time>::max()); }
+  // As Backend::finish.
+  void finish();
+
+  // It gets each python_sample_record.
+  python::KernelSamples* python_samples = nullptr;
 
  private:
   struct CpuRing {
@@ -47,9 +58,17 @@ class RecordReader {
     std::size_t size;
   };
 
+  struct Kept {
+    EventQueue events;
+    Time complete_until = 0;
+  };
+
   // A call's entry: its time and its thread.
   using Entry = std::pair<Time, std::int32_t>;
 
+  Time read_rings();
+  void keep_more();
+  Time hand_over(std::size_t enough, std::unique_lock<std::mutex>& lock);
   EventHeader header_of(const RecordHeader& record) const;
   void join(const Ring& ring, std::string_view record);
   void add_piece(const RecordHeader& event, std::string_view piece);
@@ -70,6 +89,14 @@ class RecordReader {
   // The two come from any two rings, so either may be read first.
   std::map<Entry, std::string> waiting_entries_;
   std::map<Entry, std::string> late_memory_;
+
+  // For all of this object, between the reader and the relief.
+  std::mutex mutex_;
+  // Events that the relief has read, oldest first.
+  std::deque<Kept> kept_;
+  Time complete_until_ = 0;
+  std::size_t kept_bytes_ = 0;
+  std::optional<Relief> relief_;
 };
 
 }  // namespace dtq::live::bpf

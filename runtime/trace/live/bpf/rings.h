@@ -54,6 +54,8 @@ class Ring {
     return next_ == end;
   }
 
+  bool is_filling() const { return producer() - next_ > size_ / 8; }
+
   // From within read(): calls `visit` with the finished records after the one that is being taken,
   // until it returns false.
   template <typename Visit>

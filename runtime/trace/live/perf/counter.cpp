@@ -17,8 +17,6 @@ namespace {
 
 // A record's size has 16 bits.
 constexpr std::uint64_t max_stack_copy = 65528;
-// x86-64's general registers, the program counter and the flags. Bits 10 to 15 are the segments.
-constexpr std::uint64_t sampled_registers = 0xff'03ff;
 
 std::string explain_denial(const perf_event_attr& attributes, std::int32_t tid) {
   int needed = attributes.exclude_kernel != 0 ? 2 : 1;
@@ -76,9 +74,11 @@ perf_event_attr sampler_attributes(const Sampler& sampler, std::uint64_t user_st
   return attributes;
 }
 
-FileDescriptor open_counter(perf_event_attr attributes, std::int32_t tid, int cpu) {
+FileDescriptor open_counter(perf_event_attr attributes, std::int32_t tid, int cpu,
+                            bool is_of_cgroup) {
   const auto attempt = [&] {
-    return syscall(SYS_perf_event_open, &attributes, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    return syscall(SYS_perf_event_open, &attributes, tid, cpu, -1,
+                   PERF_FLAG_FD_CLOEXEC | (is_of_cgroup ? PERF_FLAG_PID_CGROUP : 0));
   };
   long fd = attempt();
   if (fd < 0 && errno == EINVAL) {
@@ -119,7 +119,22 @@ PerfRing::PerfRing(FileDescriptor owner, std::size_t size)
       size_(size),
       control_(map_shared<perf_event_mmap_page>(fd(), getpagesize() + size)) {}
 
-std::string_view PerfRing::record_at(std::uint64_t position) {
+std::string_view PerfRing::peek_last_sample(std::uint64_t& position, std::string& joined) const {
+  std::uint64_t at = std::max<std::uint64_t>(position, std::atomic_ref(control_->data_tail).load());
+  position = head();
+  std::optional<std::uint64_t> last;
+  while (at < position) {
+    const std::string_view record = record_at(at, joined);
+    if (record.size() < sizeof(perf_event_header)) {
+      return {};
+    }
+    last = load<perf_event_header>(record).type == PERF_RECORD_SAMPLE ? at : last;
+    at += record.size();
+  }
+  return last ? record_at(*last, joined).substr(sizeof(perf_event_header)) : std::string_view();
+}
+
+std::string_view PerfRing::record_at(std::uint64_t position, std::string& joined) const {
   const std::string_view data(reinterpret_cast<char*>(control_.get()) + control_->data_offset,
                               size_);
   const std::size_t offset = position & (size_ - 1);
@@ -129,9 +144,9 @@ std::string_view PerfRing::record_at(std::uint64_t position) {
   if (record.size() == size) {
     return record;
   }
-  joined_ = record;
-  joined_ += data.substr(0, size - record.size());
-  return joined_;
+  joined = record;
+  joined += data.substr(0, size - record.size());
+  return joined;
 }
 
 }  // namespace dtq::live

@@ -19,13 +19,17 @@ namespace dtq::live {
 inline constexpr std::int32_t own_task = 0;
 inline constexpr std::int32_t any_task = -1;
 
+// x86-64's general registers, the program counter and the flags. Bits 10 to 15 are the segments.
+inline constexpr std::uint64_t sampled_registers = 0xff'03ff;
+
 // An event that counts nothing. Like all the others here, its records carry the event's id, the
 // task's ids and a time of CLOCK_MONOTONIC.
 perf_event_attr dummy_attributes();
 perf_event_attr sampler_attributes(const Sampler& sampler, std::uint64_t user_stack_size);
 
-// Leaves errno set if it fails.
-FileDescriptor open_counter(perf_event_attr attributes, std::int32_t tid, int cpu);
+// Leaves errno set if it fails. With `is_of_cgroup`, `tid` is a descriptor of that group's folder.
+FileDescriptor open_counter(perf_event_attr attributes, std::int32_t tid, int cpu,
+                            bool is_of_cgroup = false);
 
 // What the caller lacks, as a phrase that follows "needs", if opening has failed with `error`.
 std::string explain_refusal(int error, const perf_event_attr& attributes, std::int32_t tid);
@@ -51,7 +55,7 @@ class PerfRing {
     const std::uint64_t start = control_->data_tail;
     const std::uint64_t end = head();
     for (std::uint64_t at = start; at < end;) {
-      const std::string_view record = record_at(at);
+      const std::string_view record = record_at(at, joined_);
       visit(record);
       at += record.size();
     }
@@ -60,9 +64,16 @@ class PerfRing {
     return used < size_ ? size_ - used : 0;
   }
 
+  bool is_filling() const { return head() - control_->data_tail > size_ / 4; }
+
+  // For a thread other than the consumer, which must not pass a sample meanwhile. Gives the body of
+  // the last sample from `position` on that has not been consumed, if any, and moves `position` to
+  // the end. The body may lie in `joined`.
+  std::string_view peek_last_sample(std::uint64_t& position, std::string& joined) const;
+
  private:
   std::uint64_t head() const { return std::atomic_ref(control_->data_head).load(); }
-  std::string_view record_at(std::uint64_t position);
+  std::string_view record_at(std::uint64_t position, std::string& joined) const;
 
   FileDescriptor owner_;
   std::size_t size_;

@@ -1,5 +1,6 @@
 #include "runtime/trace/live/perf/perf_events.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <sys/sysinfo.h>
@@ -15,6 +16,7 @@
 #include "runtime/base/input/cursor.h"
 #include "runtime/trace/formats/perf_data/description.h"
 #include "runtime/trace/formats/perf_data/task_records.h"
+#include "runtime/trace/live/python/unprivileged_samples.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event_block.h"
 #include "runtime/trace/model/event_kinds.h"
@@ -44,13 +46,18 @@ constexpr int max_passes = 8;
 }  // namespace
 
 PerfEvents::PerfEvents(const Target& target, const Request& request, EventQueue& queue,
-                       const Doorbell& doorbell, bool with_switches, bool with_renames)
+                       const Doorbell& doorbell, bool with_switches, bool with_renames,
+                       std::unique_ptr<python::Samples> python)
     : target_(target), request_(&request), queue_(&queue), with_renames_(with_renames) {
   if (request.samplers.empty() && !request.mappings && !with_switches && !with_renames) {
     return;
   }
   for (const Sampler& sampler : request.samplers) {
     add_sampler(sampler);
+  }
+  if (max_stack_copy_ > 0) {
+    python_ = python ? std::move(python)
+                     : std::make_unique<python::UnprivilegedSamples>(request, queue.report());
   }
   perf_event_attr others = dummy_attributes();
   others.mmap = others.mmap2 = request.mappings || target.pid ? 1 : 0;
@@ -62,10 +69,34 @@ PerfEvents::PerfEvents(const Target& target, const Request& request, EventQueue&
     doorbell.listen_to(cpu.ring.fd());
   }
   if (target.pid && target.command == nullptr) {
-    watch_tree(*target.pid);
+    watch_trees();
   } else {
     watch(target.pid.value_or(any_task));
   }
+  if (max_stack_copy_ > 0) {
+    relief_.emplace(mutex_, std::chrono::milliseconds(5), [this] { relieve(); });
+  }
+}
+
+void PerfEvents::relieve() {
+  for (Cpu& cpu : cpus_) {
+    if (cpu.ring.is_filling() &&
+        cpu.kept.size() * max_stack_copy_ < Relief::most_bytes / cpus_.size()) {
+      const std::size_t room =
+          cpu.ring.consume([&](std::string_view bytes) { cpu.kept.emplace_back(bytes); });
+      cpu.least_room = std::min(cpu.least_room, room);
+    }
+  }
+}
+
+// Gives the least room that the ring has had.
+std::size_t PerfEvents::consume(Cpu& cpu) {
+  const std::scoped_lock lock(mutex_);
+  for (; !cpu.kept.empty(); cpu.kept.pop_front()) {
+    take(cpu.kept.front(), cpu);
+  }
+  const std::size_t room = cpu.ring.consume([&](std::string_view bytes) { take(bytes, cpu); });
+  return std::min(room, std::exchange(cpu.least_room, SIZE_MAX));
 }
 
 void PerfEvents::add_sampler(const Sampler& sampler) {
@@ -122,13 +153,20 @@ bool PerfEvents::try_to_map_rings(std::size_t size) {
   return true;
 }
 
-void PerfEvents::watch_tree(std::int32_t pid) {
+void PerfEvents::watch_trees() {
   std::set<std::int32_t> watched;
   for (int pass = 0; pass < max_passes; ++pass) {
     const std::size_t count = watched.size();
-    for (const TaskId& task : list_process_tree(pid)) {
+    std::vector<TaskId> tasks;
+    for (const std::int32_t root : target_.roots()) {
+      std::ranges::copy(list_process_tree(root), std::back_inserter(tasks));
+    }
+    for (const TaskId& task : tasks) {
       if (watched.insert(task.tid).second) {
         watch(task.tid);
+        if (python_) {
+          python_->examine(task);
+        }
       }
     }
     if (watched.size() == count) {
@@ -165,13 +203,19 @@ int PerfEvents::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu) {
   perf_event_attr attributes = kinds_[kind].attributes;
   attributes.inherit = tid != any_task ? 1 : 0;
   attributes.disabled = attributes.enable_on_exec = target_.command != nullptr ? 1 : 0;
-  FileDescriptor counter = open_counter(attributes, tid, cpu.number);
+  const FileDescriptor group(
+      target_.cgroup ? open(target_.cgroup->folder.c_str(), O_RDONLY | O_CLOEXEC) : -1);
+  FileDescriptor counter = open_counter(attributes, target_.cgroup ? group.get() : tid, cpu.number,
+                                        target_.cgroup.has_value());
   std::uint64_t id = 0;
   if (!counter || ioctl(counter.get(), PERF_EVENT_IOC_ID, &id) != 0 ||
       ioctl(counter.get(), PERF_EVENT_IOC_SET_OUTPUT, cpu.ring.fd()) != 0) {
     return errno;
   }
   kinds_by_id_[id] = kind;
+  if (attributes.sample_stack_user > 0) {
+    python_->watch({counter.get(), id, cpu.number, &cpu.ring, &kinds_[kind].layout});
+  }
   cpu.counters.push_back(std::move(counter));
   return 0;
 }
@@ -182,14 +226,17 @@ Time PerfEvents::drain() {
   do {
     const std::vector<EventHeader> exits = std::exchange(exits_, {});
     for (Cpu& cpu : cpus_) {
-      const std::size_t least_room =
-          cpu.ring.consume([&](std::string_view bytes) { take(bytes, cpu); });
+      const std::size_t least_room = consume(cpu);
+      tell_of_preemption(cpu);
       report_losses(cpu, least_room <= max_plain_record_size + max_stack_copy_);
     }
     for (const EventHeader& exit : exits) {
       judge_exit(exit);
     }
   } while (!exits_.empty());
+  if (python_) {
+    python_->settle(now);
+  }
   return cpus_.empty() ? now : now - slack;
 }
 
@@ -225,8 +272,9 @@ void PerfEvents::take(std::string_view bytes, Cpu& cpu) {
     return;
   }
   if (is_sample) {
+    cpu.last_sample = stamp.time;
     add_sample(record, stamp, kind);
-  } else {
+  } else if (record.type != PERF_RECORD_SWITCH || !hides_switch(record, stamp, cpu)) {
     add_other(record, stamp);
   }
 }
@@ -239,8 +287,14 @@ void PerfEvents::add_sample(const perf::Record& record, EventHeader stamp, std::
   stamp.flags = mode == PERF_RECORD_MISC_KERNEL ? in_kernel_mode : 0;
   // Only the program counter and the address: the period is the sampler's.
   perf::Measures measures;
-  events.add(stamp.as(counter_sampled, sampler.number),
-             layout.measure(record.body, measures).first(measure_period));
+  const std::span<const Word> words = layout.measure(record.body, measures).first(measure_period);
+  // This may add other events.
+  const std::string python_frames =
+      sampler.capture.user_stack ? python_->take_frames(stamp, measures.ip) : "";
+  events.add(stamp.as(counter_sampled, sampler.number), words);
+  if (!python_frames.empty()) {
+    queue_->add_parts_of(Event(python_frames.data()));
+  }
 
   const perf::StackParts stacks = layout.stack_parts(record.body);
   // The chain has only the kernel's part, which begins with a marker.
@@ -266,11 +320,39 @@ void PerfEvents::add_other(const perf::Record& record, const EventHeader& stamp)
     Time& last = is_exec ? program.executed : program.mapped;
     last = std::max(last, stamp.time);
   }
+  if (python_ && is_mapping) {
+    python_->note_code(stamp.pid, until_nul(perf::mapped_file_of(record)));
+  } else if (python_ && (is_exec || (record.type == PERF_RECORD_EXIT && stamp.pid == stamp.tid))) {
+    python_->note_end(stamp.pid);
+  }
   // The name that an exec gives comes with task_executed.
   if (record.type == PERF_RECORD_SWITCH || (is_mapping && request_->mappings) ||
       (is_name && !is_exec && with_renames_)) {
     static const perf::Description no_build_ids;
     perf::add_task_event(record, stamp, false, no_build_ids, queue_->block());
+  }
+}
+
+// A thread that leaves its CPU just after a sample, and is soon back, has made way for a CpuReader.
+bool PerfEvents::hides_switch(const perf::Record& record, const EventHeader& stamp, Cpu& cpu) {
+  constexpr Time longest_reading = 500'000;
+  if (cpu.preemption && cpu.preemption->tid == stamp.tid &&
+      (record.misc & PERF_RECORD_MISC_SWITCH_OUT) == 0 &&
+      stamp.time - cpu.preemption->time < longest_reading) {
+    cpu.preemption.reset();
+    return true;
+  }
+  tell_of_preemption(cpu);
+  if (python_ && python_->preempts() && (record.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) != 0 &&
+      stamp.time - cpu.last_sample < python::CpuReader::longest_delay) {
+    cpu.preemption = stamp.as(switched_out);
+  }
+  return cpu.preemption.has_value();
+}
+
+void PerfEvents::tell_of_preemption(Cpu& cpu) {
+  if (const auto preemption = std::exchange(cpu.preemption, std::nullopt)) {
+    queue_->block().add(*preemption, {departure_preempted});
   }
 }
 

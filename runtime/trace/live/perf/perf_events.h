@@ -12,6 +12,8 @@
 #include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/perf/counter.h"
 #include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/live/python/samples.h"
+#include "runtime/trace/live/relief.h"
 
 namespace dtq::live {
 
@@ -26,8 +28,11 @@ class PerfEvents {
   // with a Departure and no capture, and switched_in. With `with_renames` it gives task_renamed. If
   // none of these is wanted it opens nothing. A command is watched from its execve on. The
   // request and the queue outlive it. Throws Error.
+  //
+  // Without `python`, it reads the Python frames of samples by itself.
   PerfEvents(const Target& target, const Request& request, EventQueue& queue,
-             const Doorbell& doorbell, bool with_switches = false, bool with_renames = false);
+             const Doorbell& doorbell, bool with_switches = false, bool with_renames = false,
+             std::unique_ptr<python::Samples> python = nullptr);
 
   // As in Backend.
   Time drain();
@@ -46,6 +51,12 @@ class PerfEvents {
     std::vector<FileDescriptor> counters = {};
     std::uint64_t lost_by_records = 0;
     std::uint64_t lost_and_reported = 0;
+    // Records that the relief has taken from the ring, and the least room that it has found there.
+    std::deque<std::string> kept = {};
+    std::size_t least_room = SIZE_MAX;
+    Time last_sample = 0;
+    // A switched_out that may be dtq's own doing.
+    std::optional<EventHeader> preemption = {};
   };
 
   // When a task last did these.
@@ -57,12 +68,16 @@ class PerfEvents {
   void add_sampler(const Sampler& sampler);
   void map_rings();
   bool try_to_map_rings(std::size_t size);
-  void watch_tree(std::int32_t pid);
+  void watch_trees();
   void watch(std::int32_t tid);
   int open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu);
+  void relieve();
+  std::size_t consume(Cpu& cpu);
   void take(std::string_view bytes, Cpu& cpu);
   void add_sample(const perf::Record& record, EventHeader stamp, std::size_t kind);
   void add_other(const perf::Record& record, const EventHeader& stamp);
+  bool hides_switch(const perf::Record& record, const EventHeader& stamp, Cpu& cpu);
+  void tell_of_preemption(Cpu& cpu);
   bool is_duplicate(const EventHeader& stamp, std::size_t kind, std::uint64_t id);
   void judge_exit(const EventHeader& exit);
   void report_losses(Cpu& cpu, bool may_have_overflowed);
@@ -84,6 +99,11 @@ class PerfEvents {
   // been given its own. For each tid, kind and CPU, only the first id to be seen counts.
   bool may_have_duplicates_ = false;
   std::map<std::int32_t, std::map<std::pair<std::size_t, int>, std::uint64_t>> chosen_ids_;
+  // Set if any samples have user stacks. It uses the rings, and so must go first.
+  std::unique_ptr<python::Samples> python_;
+  // For the rings, and what is kept of them.
+  std::mutex mutex_;
+  std::optional<Relief> relief_;
 };
 
 }  // namespace dtq::live

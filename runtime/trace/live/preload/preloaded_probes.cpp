@@ -98,9 +98,8 @@ void PreloadedProbes::discover(const ProbeName& pattern) {
       continue;
     }
     if (const std::optional<std::string> obstacle = obstacle_to(library, target_)) {
-      // For a script that makes do without.
       if (pattern.provider == facts_of(library).provider) {
-        rows_->source().report.add_notice(Notice::remark("no-preload", "{}", *obstacle));
+        obstacles_.push_back(*obstacle);
       }
       continue;
     }
@@ -109,6 +108,12 @@ void PreloadedProbes::discover(const ProbeName& pattern) {
         offer(function);
       }
     }
+  }
+}
+
+void PreloadedProbes::tell_of_obstacles() const {
+  for (const std::string& obstacle : obstacles_) {
+    rows_->source().report.add_notice(Notice::remark("no-preload", "{}", obstacle));
   }
 }
 

@@ -48,6 +48,8 @@ class PreloadedProbes {
   void start(AppProbes& transport, Request& request);
   // Hears of each event that is about a task.
   void follow(const Event& event);
+  // For a script that makes do without a provider that it names.
+  void tell_of_obstacles() const;
   void finish() { blind_spots_.finish(); }
 
  private:
@@ -75,6 +77,7 @@ class PreloadedProbes {
   symbols::Symbolizer* symbolizer_;
   preload::BlindSpots blind_spots_;
   std::set<preload::Library> sought_;
+  std::vector<std::string> obstacles_;
   boost::unordered_flat_map<Key, Offered> offered_;
   std::list<preload::LibraryFile> files_;
 

@@ -10,6 +10,8 @@
 
 #include <cerrno>
 
+#include "runtime/trace/model/socket_calls.h"
+
 namespace dtq::live {
 namespace {
 
@@ -80,7 +82,8 @@ CallPlan::CallPlan(const Request& request) : request_(&request) {
     PlannedCall& call = calls_[number];
     call.on_entry = wished(request.call_entries, number);
     call.on_return = wished(request.call_returns, number);
-    call.stops = call.on_entry != nullptr || call.on_return != nullptr || captures_for_switches();
+    call.stops = call.on_entry != nullptr || call.on_return != nullptr || captures_for_switches() ||
+                 (request.sockets && socket_call(number) != no_socket_call);
     watches_calls_ = watches_calls_ || call.stops;
   }
   // Samples and switches come between stops, and only root's processes can change their real ids.

@@ -65,13 +65,13 @@ std::optional<Word> Capturer::evaluate(const EventValue& value) {
 }
 
 void Capturer::copy_memory(const MemoryRead& read) {
-  const std::optional<Word> address = evaluate(read.address);
-  const std::optional<Word> size = evaluate(read.size);
-  if (!address || *address == 0 || !size || *size < 1) {
+  const Word size = evaluate(read.size).value_or(0);
+  const std::optional<Word> address = size < 1 ? std::nullopt : evaluate(read.address);
+  if (!address || *address == 0) {
     return;
   }
-  const auto wanted = static_cast<std::size_t>(*size);
-  std::size_t limit = std::min(wanted, max_part_size);
+  const std::size_t wanted = std::min<std::size_t>(size, max_part_size + 1) * read.unit;
+  std::size_t limit = std::min<std::size_t>(wanted, read.most != 0 ? read.most : max_part_size);
   if (!is_constant(read.size)) {
     limit = std::min<std::size_t>(limit, request_->copy_size);
   }
@@ -96,6 +96,7 @@ void Capturer::copy_user_stack() {
   const std::string_view bytes = copy(registers_.rsp, limit, false);
   parts_.push_back(
       {user_stack_part, bytes, registers_.rsp, bytes.size() == limit && limit < depth});
+  python_.add_frames(tracee_->id.tid, registers_.fs_base, parts_);
 }
 
 // The first thread's stack ends at the program's arguments, and another's at its thread pointer. A

@@ -9,6 +9,7 @@
 #include "runtime/trace/live/event_queue.h"
 #include "runtime/trace/live/ptrace/mailbox.h"
 #include "runtime/trace/live/ptrace/tracee.h"
+#include "runtime/trace/live/python/frame_reader.h"
 #include "runtime/trace/live/request.h"
 
 namespace dtq::live {
@@ -36,6 +37,7 @@ class Capturer {
   std::deque<std::string> buffers_;
   std::size_t buffers_used_ = 0;
   user_regs_struct registers_ = {};
+  python::FrameReader python_{*request_};
 };
 
 }  // namespace dtq::live

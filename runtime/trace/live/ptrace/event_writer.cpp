@@ -6,6 +6,8 @@
 
 #include "runtime/trace/live/perf/process_tree.h"
 #include "runtime/trace/model/call_tracepoint.h"
+#include "runtime/trace/model/socket_calls.h"
+#include "runtime/trace/providers/socket_ends.h"
 #include "runtime/trace/symbols/process_maps.h"
 
 namespace dtq::live {
@@ -52,7 +54,20 @@ void EventWriter::add_entry(Tracee& tracee) {
   }
 }
 
+void EventWriter::add_socket(Tracee& tracee, Word result) {
+  const SocketCall call = socket_call(tracee.call.number);
+  const auto number = static_cast<int>(call == makes_socket ? result : tracee.call.arguments[0]);
+  if (const auto ends = call != no_socket_call && number >= 0 ? read_socket_ends(tracee.id, number)
+                                                              : std::nullopt) {
+    encode(events_, header_of(tracee, socket_seen), std::array{Word{number}, ends->protocol},
+           ends->parts());
+  }
+}
+
 void EventWriter::add_return(Tracee& tracee, Word result) {
+  if (plan_->request().sockets) {
+    add_socket(tracee, result);
+  }
   const Capture* capture = (*plan_)[tracee.call.number].on_return;
   if (capture != nullptr && !tracee.awaits_exec) {
     const Word value = result < 0 && result >= -max_errno ? -1 : result;
@@ -75,6 +90,18 @@ void EventWriter::add_credentials(Tracee& tracee) {
   if (status && ids != tracee.credentials) {
     tracee.credentials = ids;
     add(tracee, task_credentials, {ids.first, ids.second});
+  }
+}
+
+// The unified hierarchy has the last line, unless it has never been mounted.
+void EventWriter::add_cgroup(Tracee& tracee) {
+  constexpr std::string_view label = "\n0::";
+  const std::string lines = '\n' + read_task_file(tracee.id.tid, "cgroup");
+  const std::size_t at = lines.rfind(label);
+  const std::string path = at == std::string::npos ? "/\n" : lines.substr(at + label.size());
+  if (path != tracee.cgroup && (lines.size() > 1 || tracee.cgroup.empty())) {
+    tracee.cgroup = path;
+    add(tracee, task_moved, {}, std::string_view(path).substr(1, path.size() - 2));
   }
 }
 

@@ -22,6 +22,7 @@ class EventWriter {
   // These two ask /proc, and add an event only if the fact differs from what was last told.
   void add_name(Tracee& teller, Tracee& renamed);
   void add_credentials(Tracee& tracee);
+  void add_cgroup(Tracee& tracee);
   // The code that overlaps a range of addresses.
   void add_mappings(Tracee& tracee, std::uint64_t start, std::uint64_t size);
 
@@ -33,6 +34,7 @@ class EventWriter {
 
  private:
   EventHeader header_of(const Tracee& tracee, std::uint8_t kind) const;
+  void add_socket(Tracee& tracee, Word result);
 
   const CallPlan* plan_;
   Mailbox* mailbox_;

@@ -30,13 +30,15 @@ void Mailbox::post(std::string_view events, std::optional<Time> time) {
     return;
   }
   floor_ = time && *time >= floor_ ? *time : read_clock(CLOCK_MONOTONIC);
+  // The sooner that a new program is seen to be Python, the fewer samples lack its frames.
+  const bool is_exec = !events.empty() && Event(events.data()).header.kind == task_executed;
   while (!events.empty()) {
     const std::size_t start = events_.size();
     events_ += take_event(events).bytes();
     std::memcpy(&events_[start + offsetof(EventHeader, time)], &floor_, sizeof floor_);
   }
   ++posts_;
-  if (is_filled_to(50) && !std::exchange(has_rung_, true)) {
+  if ((is_exec || is_filled_to(50)) && !std::exchange(has_rung_, true)) {
     eventfd_write(doorbell_.get(), 1);
   }
 }

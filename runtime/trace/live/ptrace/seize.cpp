@@ -4,6 +4,7 @@
 #include <sys/ptrace.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -106,7 +107,10 @@ std::vector<TaskId> seize(const Target& target, bool has_filter, Mailbox& mailbo
     }
     return {{pid, pid}};
   }
-  std::vector<TaskId> seized = seize_tree(pid, mailbox);
+  std::vector<TaskId> seized;
+  for (const std::int32_t root : target.roots()) {
+    std::ranges::copy(seize_tree(root, mailbox), std::back_inserter(seized));
+  }
   if (seized.empty()) {
     throw Error(fmt::format("cannot trace process {}: it has ended", pid));
   }

@@ -88,6 +88,8 @@ struct Tracee {
   std::string name = {};
   // The uid and the gid.
   std::optional<std::pair<Word, Word>> credentials = {};
+  // Its path, once that has been told.
+  std::string cgroup = {};
 };
 
 // By tid.

@@ -73,7 +73,7 @@ void Tracer::run(Orders& orders) {
       orders.post_horizon = false;
       post_horizon();
     }
-    if (const auto change = wait(std::nullopt, WNOWAIT | (strangers_.empty() ? 0 : WNOHANG))) {
+    if (const auto change = wait_for_any()) {
       handle(*change);
     } else if (!strangers_.empty()) {
       std::this_thread::sleep_for(pause_for_parent);
@@ -84,6 +84,24 @@ void Tracer::run(Orders& orders) {
       sweep();
     }
   }
+}
+
+// Waking a thread on an idle CPU takes longer than a busy program does to come to its next stop. So
+// the tracer stays awake for a moment, unless that has lately been in vain.
+std::optional<Tracer::Change> Tracer::wait_for_any() {
+  constexpr Time longest_vigil = 50'000;
+  constexpr int stops_to_sleep_through = 16;
+  if (has_spare_cpu_ && stops_until_vigil_-- <= 0) {
+    stops_until_vigil_ = 0;
+    for (const Time end = read_clock(CLOCK_MONOTONIC) + longest_vigil;
+         read_clock(CLOCK_MONOTONIC) < end;) {
+      if (const std::optional<Change> change = wait(std::nullopt, WNOWAIT | WNOHANG)) {
+        return change;
+      }
+    }
+    stops_until_vigil_ = stops_to_sleep_through;
+  }
+  return wait(std::nullopt, WNOWAIT | (strangers_.empty() ? 0 : WNOHANG));
 }
 
 // A stop is only looked at, with WNOWAIT. Taking it would clear the thread's signal, which would
@@ -147,6 +165,9 @@ Tracee& Tracer::adopt(const TaskId& id) {
   writer_.add(tracee, task_found, {TaskStatus(id.tid).number("PPid")}, tracee.name);
   if (plan_->request().credentials) {
     writer_.add_credentials(tracee);
+  }
+  if (plan_->request().cgroups) {
+    writer_.add_cgroup(tracee);
   }
   return tracee;
 }
@@ -279,7 +300,8 @@ void Tracer::on_fork(Tracee& parent, std::int32_t tid) {
                    .is_newborn = true,
                    .first_stack_end = parent.first_stack_end,
                    .name = parent.name,
-                   .credentials = parent.credentials};
+                   .credentials = parent.credentials,
+                   .cgroup = parent.cgroup};
   writer_.add(parent, task_forked, {pid, tid}, std::nullopt, plan_->request().forks);
 }
 
@@ -332,6 +354,9 @@ void Tracer::refresh(Tracee& tracee) {
   }
   if (plan_->request().credentials) {
     writer_.add_credentials(tracee);
+  }
+  if (plan_->request().cgroups) {
+    writer_.add_cgroup(tracee);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 
+#include "runtime/base/threads/job_count.h"
 #include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/ptrace/call_watcher.h"
 
@@ -36,6 +37,7 @@ class Tracer {
     Time seen;
   };
 
+  std::optional<Change> wait_for_any();
   std::optional<Change> wait(std::optional<std::int32_t> tid, int flags);
   void sweep();
   void post_horizon();
@@ -65,6 +67,8 @@ class Tracer {
   // Threads that have stopped before their parents told of them. They wait until that happens.
   std::map<std::int32_t, Change> strangers_;
   std::size_t changes_since_sweep_ = 0;
+  bool has_spare_cpu_ = job_count(0) > 1;
+  int stops_until_vigil_ = 0;
   bool is_anyone_left_ = true;
 };
 

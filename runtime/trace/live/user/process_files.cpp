@@ -60,9 +60,10 @@ std::vector<ProcessFile> mapped_files(std::int32_t pid) {
     if (name.ends_with(deleted)) {
       add_once(files, {name.substr(0, name.size() - deleted.size()),
                        fmt::format("{}/map_files/{:x}-{:x}", process, mapping.start,
-                                   mapping.start + mapping.size)});
+                                   mapping.start + mapping.size),
+                       mapping.inode});
     } else if (name.starts_with('/')) {
-      add_once(files, {name, fmt::format("{}/root{}", process, name)});
+      add_once(files, {name, fmt::format("{}/root{}", process, name), mapping.inode});
     }
   }
   return files;

@@ -12,6 +12,8 @@ struct ProcessFile {
   std::string name;
   // As dtq can open it.
   std::string path;
+  // As its mapping has it, if it is mapped.
+  std::uint64_t inode = 0;
 };
 
 // Those that it has mapped now.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "runtime/base/glob.h"
@@ -53,8 +54,7 @@ class FunctionSites {
       return;
     }
     if (glob_matches(pattern_.name, "entry")) {
-      sites_.push_back(
-          {{pattern_.provider, module_, name, "entry"}, *offset, 0, false, entry_arguments_});
+      sites_.push_back({{"pid", module_, name, "entry"}, *offset, 0, false, entry_arguments_});
     }
     if (glob_matches(pattern_.name, "return")) {
       add_return(function, name, *offset);
@@ -72,8 +72,7 @@ class FunctionSites {
               : "returns, which a Go program does not survive");
       return;
     }
-    sites_.push_back(
-        {{pattern_.provider, module_, name, "return"}, offset, 0, true, return_arguments_});
+    sites_.push_back({{"pid", module_, name, "return"}, offset, 0, true, return_arguments_});
   }
 
   void leave_out(std::string_view what) {
@@ -99,15 +98,13 @@ std::string with_dashes(std::string name) {
   return name;
 }
 
-// A marker that is near the description is given too, so that the compiler can suggest it.
-std::vector<Site> marker_sites(const ProbeName& pattern, std::int32_t pid,
-                               const std::string& module, ProgramFile& file) {
+std::vector<Site> marker_sites(const ProbeName& pattern, const std::string& module,
+                               ProgramFile& file) {
   std::vector<Site> sites;
   for (Marker& marker : file.markers()) {
-    const std::string provider = marker.provider + std::to_string(pid);
-    if (glob_matches(pattern.provider, provider) || pattern.provider == marker.provider) {
+    if (marker.provider.starts_with(stem_of(pattern.provider))) {
       const bool keeps_spelling = pattern.name.find("__") != std::string::npos;
-      sites.push_back({{provider, module, file.function_at(marker.offset),
+      sites.push_back({{marker.provider, module, file.function_at(marker.offset),
                         keeps_spelling ? marker.name : with_dashes(marker.name)},
                        marker.offset,
                        marker.semaphore_offset,
@@ -202,18 +199,61 @@ class ExitFinder {
 
 }  // namespace
 
-bool is_pid_provider(const std::string& provider, std::int32_t pid) {
-  return provider == "pid" + std::to_string(pid);
+std::string stem_of(const std::string& provider) {
+  const std::string start = provider.substr(0, provider.find_first_of("*?[\\"));
+  return start.substr(0, start.find_last_not_of("0123456789") + 1);
 }
 
-std::vector<Site> find_sites(const ProbeName& pattern, std::int32_t pid, const std::string& module,
-                             ProgramFile& file, TraceReport& report) {
+bool is_pid_provider(const std::string& provider) {
+  return stem_of(provider) == "pid" && provider != "pid";
+}
+
+bool is_c_library(const std::string& module) {
+  return module.starts_with("libc.so") || module.starts_with("libc-") ||
+         module.starts_with("ld-musl");
+}
+
+// calloc() and others end by jumping to one of the last two kinds, so their exits have no result.
+bool never_throws(const ProbeName& probe) {
+  return is_c_library(probe.module) &&
+         std::ranges::any_of(std::array{"*alloc", "*memalign", "mem*", "str*"},
+                             [&](const char* glob) { return glob_matches(glob, probe.function); });
+}
+
+// The linker calls an empty function for a debugger's sake, before and after it maps libraries and
+// before it runs any of their code. The C library makes all its processes through a few functions,
+// of which some have several versions.
+std::vector<StopSite> find_stops(const std::string& module, ProgramFile& file, bool with_births) {
+  const bool is_static = file.interpreter().empty() && module.find(".so") == std::string::npos;
+  std::map<std::uint64_t, Stop> stops;
+  if (const auto offset =
+          module.starts_with("ld-") ? file.find_function("_dl_debug_state") : std::nullopt) {
+    stops[*offset] = Stop::after_mapping;
+  }
+  if (with_births && (is_static || is_c_library(module))) {
+    const std::set<std::string_view> names = {file.find_function("_Fork") ? "_Fork" : "fork",
+                                              "vfork", "posix_spawn", "posix_spawnp", "execve"};
+    for (const ElfFunction& function : file.functions()) {
+      if (names.contains(function.name)) {
+        stops[function.file_offset] = Stop::before_birth;
+      }
+    }
+  }
+  std::vector<StopSite> sites;
+  sites.reserve(stops.size());
+  for (const auto& [offset, stop] : stops) {
+    sites.push_back({offset, stop});
+  }
+  return sites;
+}
+
+std::vector<Site> find_sites(const ProbeName& pattern, const std::string& module, ProgramFile& file,
+                             TraceReport& report) {
   if (!pattern_matches({"", pattern.module, "", ""}, {"", module, "", ""})) {
     return {};
   }
-  return is_pid_provider(pattern.provider, pid)
-             ? FunctionSites(pattern, module, file, report).find()
-             : marker_sites(pattern, pid, module, file);
+  return is_pid_provider(pattern.provider) ? FunctionSites(pattern, module, file, report).find()
+                                           : marker_sites(pattern, module, file);
 }
 
 std::optional<std::vector<FunctionExit>> find_exits(ProgramFile& file, std::uint64_t offset) {

@@ -12,20 +12,38 @@
 
 namespace dtq::live::user {
 
+// What a hit means. The last two are for the exits that functions share; see FunctionExit.
+enum class Hit : std::uint8_t { fires, begins_call, fires_in_call };
+
 struct Site {
+  // Its provider lacks the process's id.
   ProbeName probe;
   std::uint64_t offset;
   std::uint64_t semaphore_offset = 0;
   bool is_return = false;
   Arguments arguments = {};
+  Hit hit = Hit::fires;
 };
 
-// Whether the provider is `pid` and that number.
-bool is_pid_provider(const std::string& provider, std::int32_t pid);
+// What a provider begins with, whichever process it is of: "pid" for `pid12` and for `pid*`.
+std::string stem_of(const std::string& provider);
+// Whether the provider is `pid` with an id or a glob.
+bool is_pid_provider(const std::string& provider);
+bool is_c_library(const std::string& module);
+// Whether it is a function through which no exception can pass, since it calls no code of others.
+bool never_throws(const ProbeName& probe);
 
-// What must be left out of the description gets a notice.
-std::vector<Site> find_sites(const ProbeName& pattern, std::int32_t pid, const std::string& module,
-                             ProgramFile& file, TraceReport& report);
+// The functions that the description names, or all the markers of the providers that begin as its
+// own does. What must be left out of the description gets a notice.
+std::vector<Site> find_sites(const ProbeName& pattern, const std::string& module, ProgramFile& file,
+                             TraceReport& report);
+
+struct StopSite {
+  std::uint64_t offset;
+  Stop stop;
+};
+
+std::vector<StopSite> find_stops(const std::string& module, ProgramFile& file, bool with_births);
 
 // An instruction at which a function ends.
 //

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <iterator>
 #include <string_view>
 
 #include "runtime/base/error.h"
+#include "runtime/base/glob.h"
 #include "runtime/trace/live/perf/process_tree.h"
 #include "runtime/trace/live/user/argument.h"
 #include "runtime/trace/model/notice.h"
@@ -18,9 +18,9 @@ namespace dtq::live {
 namespace {
 
 // These are not worth a look into the target's files.
-constexpr auto kernel_providers =
-    std::to_array<std::string_view>({"cpc", "event", "intr", "io", "lockstat", "proc", "profile",
-                                     "sched", "sdt", "snapshot", "syscall", "sysinfo", "vminfo"});
+constexpr auto kernel_providers = std::to_array<std::string_view>(
+    {"cpc", "event", "fbt", "intr", "io", "lockstat", "proc", "profile", "sched", "sdt", "snapshot",
+     "syscall", "sysinfo", "tcp", "vminfo"});
 
 // As many as <sys/sdt.h> allows.
 constexpr int most_arguments = 12;
@@ -51,104 +51,155 @@ Locate locate_among(const user::Arguments& arguments, const CapturePlan& plan, W
   };
 }
 
+ProbeName name_in(std::int32_t pid, const user::Site& site) {
+  ProbeName name = site.probe;
+  name.provider += std::to_string(pid);
+  return name;
+}
+
 }  // namespace
 
-// A provider ends with its process's id. A glob, or one without an id, is of the target.
-std::optional<std::int32_t> UserProbes::process_named_by(const ProbeName& pattern) const {
+// A provider ends with its process's id. One without an id matches nothing, but the target's files
+// are searched so that the compiler can say what to write.
+std::optional<UserProbes::Description> UserProbes::describe(const ProbeName& pattern) const {
   const std::string& provider = pattern.provider;
+  if (!provider.empty() && !is_literal(provider)) {
+    return Description{pattern, std::nullopt};
+  }
   const std::size_t digits = provider.find_last_not_of("0123456789") + 1;
-  if (digits == provider.size() ||
-      (target_.pid && provider.ends_with(std::to_string(*target_.pid)) &&
-       !provider.starts_with("pid"))) {
+  if (digits == provider.size()) {
     const bool is_kernels = std::ranges::count(kernel_providers, provider) != 0;
-    return is_kernels || (provider.empty() && pattern != ProbeName()) ? std::nullopt : target_.pid;
+    return is_kernels || !target_.pid || (provider.empty() && pattern != ProbeName())
+               ? std::nullopt
+               : std::optional(Description{pattern, target_.pid});
+  }
+  // A marker's own provider may end with digits.
+  for (const std::int32_t root : target_.roots()) {
+    if (provider.ends_with(std::to_string(root)) && !user::is_pid_provider(provider)) {
+      return Description{pattern, root};
+    }
   }
   std::int32_t pid = 0;
   std::from_chars(provider.data() + digits, provider.data() + provider.size(), pid);
-  return pid;
+  return user::is_pid_provider(provider) || TaskStatus(pid)
+             ? std::optional(Description{pattern, pid})
+             : std::nullopt;
 }
 
-void UserProbes::require_traced(std::int32_t pid) const {
+void UserProbes::require_traced(const Description& description) const {
+  const std::int32_t pid = *description.pid;
   if (!TaskStatus(pid)) {
     throw Error(fmt::format("there is no process {}", pid));
   }
-  if (target_.pid && pid != target_.pid &&
-      std::ranges::count(list_family(*target_.pid), pid) == 0) {
-    throw Error(fmt::format("process {} is not traced; the one that is has the id `$target`", pid));
+  if (!target_.is_whole_system() && pid != target_.pid &&
+      std::ranges::count(target_.list_processes(), pid) == 0) {
+    throw Error(fmt::format("process {} is not traced{}", pid,
+                            target_.pid ? "; the one that is has the id `$target`" : ""));
   }
+  // The kernel tells which process a probe is for by the memory of its first thread.
+  if (!description.pattern.provider.empty() && TaskStatus(pid).is_zombie()) {
+    throw Error(
+        fmt::format("Linux puts no probes in process {}, whose first thread has ended", pid));
+  }
+}
+
+bool UserProbes::matches_any_probe(const ProbeName& pattern) const {
+  const Catalogue& catalogue = rows_->source().catalogue;
+  for (ProbeId probe = 0; probe < catalogue.size(); ++probe) {
+    if (pattern_matches(pattern, catalogue[probe].name)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool UserProbes::discover(const ProbeName& pattern) {
-  const std::optional<std::int32_t> pid = process_named_by(pattern);
-  if (!pid || (!user::is_pid_provider(pattern.provider, *pid) && !TaskStatus(*pid))) {
+  std::optional<Description> found = describe(pattern);
+  if (!found) {
     return false;
   }
-  require_traced(*pid);
-  // The kernel tells which process a probe is for by the memory of its first thread.
-  if (!pattern.provider.empty() && TaskStatus(*pid).is_zombie()) {
-    throw Error(
-        fmt::format("Linux puts no probes in process {}, whose first thread has ended", *pid));
-  }
-  Process& process = processes_[*pid];
-  if (process.files.empty()) {
-    for (const user::ProcessFile& file : is_command(*pid)
-                                             ? user::expected_files(target_.command->path())
-                                             : user::mapped_files(*pid)) {
-      meet(*pid, file);
+  const ProbeName provider = {pattern.provider, "", "", ""};
+  if (found->pid) {
+    require_traced(*found);
+  } else if (target_.is_whole_system()) {
+    if (matches_any_probe(provider)) {
+      return false;
     }
+    throw Error(fmt::format(
+        "for `{}`, say which processes to put probes in, with -c, -p or --cgroup", pattern.text()));
   }
-  Description& description = process.descriptions.emplace_back(pattern);
+  sites_.add_pattern(pattern);
+  Description& description = descriptions_.emplace_back(std::move(*found));
+  const bool has_module = offer_sites(description);
+  if (description.pid) {
+    description.is_awaited =
+        !has_module && pattern.provider.ends_with(std::to_string(*description.pid));
+  } else {
+    // A script may start the server. Where the provider is known, a misspelling is likelier.
+    description.is_awaited = user::is_pid_provider(pattern.provider)
+                                 ? !has_module
+                                 : !has_module || !matches_any_probe(provider);
+    description.is_awaited &= !user::stem_of(pattern.provider).empty() &&
+                              !matches_any_probe({pattern.provider, "vmlinux", "", ""}) &&
+                              !matches_any_probe(pattern);
+  }
+  if (description.is_awaited) {
+    report_->add_notice(
+        description.pid
+            ? Notice::remark("library-awaited", "`{}` waits until the process loads such a library",
+                             pattern.text())
+            : Notice::remark("library-awaited", "`{}` waits for a process that has such a probe",
+                             pattern.text()));
+  }
+  return description.is_awaited;
+}
+
+// For the compiler, the first process that has a file stands for all. Says whether there is a file
+// of the description's module.
+bool UserProbes::offer_sites(Description& description) {
+  const ProbeName& pattern = description.pattern;
+  std::set<const File*> seen;
   bool has_module = false;
-  for (auto& [name, file] : process.files) {
-    if (file) {
-      offer(*pid, description, *file);
+  for (const std::int32_t pid :
+       description.pid ? std::vector{*description.pid} : target_.list_processes()) {
+    if (!description.pid && user::is_pid_provider(pattern.provider) &&
+        !glob_matches(pattern.provider, fmt::format("pid{}", pid))) {
+      continue;
+    }
+    for (const user::ProcessFile& mapped : is_command(pid)
+                                               ? user::expected_files(target_.command->path())
+                                               : user::mapped_files(pid)) {
+      const File* file = sites_.meet(mapped);
+      if (file == nullptr || !seen.insert(file).second) {
+        continue;
+      }
       has_module |= pattern_matches({"", pattern.module, "", ""}, {"", file->module, "", ""});
+      for (const auto& [key, id] : file->sites) {
+        // A marker that is near the description is given too, so that the compiler can suggest it.
+        const ProbeName name = name_in(pid, sites_[id]);
+        if (glob_matches(pattern.provider, name.provider) ||
+            pattern.provider == sites_[id].probe.provider) {
+          offer(pid, id);
+          description.has_matched |= pattern_matches(pattern, name);
+        }
+      }
     }
   }
-  const bool is_awaited = !has_module && pattern.provider.ends_with(std::to_string(*pid));
-  if (is_awaited) {
-    report_->add_notice(Notice::remark(
-        "library-awaited", "`{}` waits until the process loads such a library", pattern.text()));
-  }
-  return is_awaited;
+  return has_module;
 }
 
-// Null if the file is not ELF.
-UserProbes::File* UserProbes::meet(std::int32_t pid, const user::ProcessFile& file) {
-  Process& process = processes_[pid];
-  const auto [entry, is_new] = process.files.try_emplace(file.name);
-  if (std::optional<user::ProgramFile> program =
-          is_new ? user::ProgramFile::open(file.path) : std::nullopt) {
-    entry->second.emplace(std::move(*program), std::filesystem::path(file.name).filename());
-    for (Description& description : process.descriptions) {
-      offer(pid, description, *entry->second);
-    }
+ProbeId UserProbes::offer(std::int32_t pid, std::size_t id) {
+  const auto [entry, is_new] = probes_.try_emplace({pid, id});
+  if (is_new) {
+    entry->second = rows_->offer(name_in(pid, sites_[id]), signature_for(sites_[id]));
   }
-  return entry->second ? &*entry->second : nullptr;
-}
-
-void UserProbes::offer(std::int32_t pid, Description& description, File& file) {
-  for (user::Site& site :
-       user::find_sites(description.pattern, pid, file.module, file.program, *report_)) {
-    description.has_matched |= pattern_matches(description.pattern, site.probe);
-    // A site that the description matches already under another name must not fire twice for it.
-    const auto [first, last] = file.sites.equal_range({site.offset, site.is_return});
-    const bool is_offered = std::any_of(first, last, [&](const auto& entry) {
-      const ProbeName& name = sites_[entry.second].site.probe;
-      return name == site.probe || pattern_matches(description.pattern, name);
-    });
-    if (!is_offered) {
-      const ProbeId probe = rows_->offer(site.probe, signature_for(site, pid));
-      file.sites.emplace(std::pair(site.offset, site.is_return), sites_.size());
-      sites_.push_back({std::move(site), probe, pid});
-    }
-  }
+  return entry->second;
 }
 
 // A function's arguments have no types.
-const Signature* UserProbes::signature_for(const user::Site& site, std::int32_t pid) {
+const Signature* UserProbes::signature_for(const user::Site& site) {
   std::vector<std::string> types;
-  if (!user::is_pid_provider(site.probe.provider, pid)) {
+  if (site.probe.provider != "pid") {
     std::ranges::transform(site.arguments, std::back_inserter(types), type_of);
   }
   const Signature*& known = signatures_[types];
@@ -165,15 +216,13 @@ const Signature* UserProbes::signature_for(const user::Site& site, std::int32_t 
 void UserProbes::start(const Captures& captures, Request& request) {
   // Only a description that has found a site, or could find one yet, makes a process worth
   // following.
-  for (auto& [pid, process] : processes_) {
-    std::erase_if(
-        process.descriptions, [&, id = std::to_string(pid)](const Description& description) {
-          const std::string& provider = description.pattern.provider;
-          return !description.has_matched && !provider.ends_with(id) && !provider.ends_with('*');
-        });
-  }
-  std::erase_if(processes_, [](const auto& entry) { return entry.second.descriptions.empty(); });
-  if (processes_.empty()) {
+  std::erase_if(descriptions_, [&](const Description& description) {
+    const ProbeName& pattern = description.pattern;
+    return !description.has_matched &&
+           (description.pid ? !pattern.provider.ends_with(std::to_string(*description.pid))
+                            : matches_any_probe(pattern));
+  });
+  if (descriptions_.empty()) {
     return;
   }
   captures_ = captures;
@@ -182,152 +231,159 @@ void UserProbes::start(const Captures& captures, Request& request) {
     arguments_.push_back(
         {rows_->plan().argument_column(index), rows_->column(fmt::format("args[{}]", index))});
   }
-  for (const auto& entry : processes_) {
-    request_linker_site(entry.first, request);
-  }
-  request.user_sites = sites_of_new_files(/*has_command_run=*/false);
-  request.find_new_sites = [this] { return sites_of_new_files(/*has_command_run=*/true); };
-}
-
-// The linker calls an empty function for a debugger's sake, before and after it maps libraries and
-// before it runs any of their code. A command that has no linker waits at its first instruction.
-void UserProbes::request_linker_site(std::int32_t pid, Request& request) {
-  std::map<std::string, std::optional<File>>& files = processes_[pid].files;
-  for (auto& [name, file] : files) {
-    std::optional<std::uint64_t> offset;
-    if (file && file->module.starts_with("ld-")) {
-      offset = file->program.find_function("_dl_debug_state");
-    } else if (file && is_command(pid) && files.size() == 1) {
-      offset = file->program.entry_offset();
-    }
-    if (offset) {
-      request.linker_sites.push_back({"the dynamic linker's", pid, file->program.path(), *offset});
-      // Another probe cannot be put there while a thread waits in this one.
-      file->waiting_offset = offset;
+  follows_children_ = !std::ranges::all_of(
+      descriptions_, [](const Description& description) { return description.pid.has_value(); });
+  request.site_source = this;
+  request.follows_children = follows_children_;
+  if (target_.command != nullptr) {
+    request_first_stop(request.first_stops);
+  } else if (follows_children_) {
+    request.probed_processes = target_.list_processes();
+  } else {
+    for (const Description& description : descriptions_) {
+      request.probed_processes.push_back(*description.pid);
     }
   }
 }
 
-std::vector<UserSite> UserProbes::sites_of_new_files(bool has_command_run) {
-  std::vector<UserSite> sites;
-  for (const auto& [pid, process] : processes_) {
-    if (is_command(pid) && !has_command_run) {
+const std::vector<user::StopSite>& UserProbes::stops_in(File& file) const {
+  if (!file.stops) {
+    file.stops = user::find_stops(file.module, *file.program, follows_children_);
+  }
+  return *file.stops;
+}
+
+// A command that has no linker waits at its first instruction.
+void UserProbes::request_first_stop(std::vector<UserSite>& sites) {
+  const std::vector<user::ProcessFile> files = user::expected_files(target_.command->path());
+  for (const user::ProcessFile& expected : files) {
+    File* file = sites_.meet(expected);
+    if (file == nullptr || (files.size() > 1 && !file->module.starts_with("ld-"))) {
       continue;
     }
-    const std::vector<user::ProcessFile> files = user::mapped_files(pid);
-    for (const user::ProcessFile& mapped : files) {
-      meet(pid, mapped);
+    stops_in(*file);
+    if (const auto entry = files.size() == 1 ? file->program->entry_offset() : std::nullopt) {
+      file->stops->push_back({*entry, Stop::after_mapping});
     }
-    for (const user::ProcessFile& mapped : files) {
-      if (File* file = meet(pid, mapped)) {
-        request_sites(pid, mapped, *file, sites);
-      }
+    processes_[*target_.pid].stopped.insert(file);
+    for (const auto& [offset, stop] : *file->stops) {
+      sites.push_back({file->module, *target_.pid, expected.path, offset, stop});
     }
   }
-  return sites;
+}
+
+NewSites UserProbes::find_new_sites(std::int32_t pid) {
+  const std::vector<user::ProcessFile> mapped_files = user::mapped_files(pid);
+  if (mapped_files.empty()) {
+    return {.has_ended = true};
+  }
+  Process& process = processes_[pid];
+  const bool could_throw = process.may_throw;
+  std::vector<std::pair<const user::ProcessFile*, File*>> files;
+  for (const user::ProcessFile& mapped : mapped_files) {
+    File*& file = process.files[{mapped.name, mapped.inode}];
+    file = file != nullptr ? file : sites_.meet(mapped);
+    if (file != nullptr) {
+      files.emplace_back(&mapped, file);
+      process.may_throw |= file->may_throw;
+    }
+  }
+  // A shell's child has its return probes by the time that it runs a program that can throw.
+  NewSites found = {.replaces_returns = follows_children_ && process.may_throw && !could_throw};
+  for (const auto& [mapped, file] : files) {
+    if (process.stopped.insert(file).second) {
+      for (const auto& [offset, stop] : stops_in(*file)) {
+        found.sites.push_back({file->module, pid, mapped->path, offset, stop});
+      }
+    }
+    const bool is_new = process.probed.insert(file).second;
+    if (is_new || found.replaces_returns || process.lacks_returns.erase(file) != 0) {
+      request_sites(pid, *mapped, *file, !is_new, found.sites);
+    }
+    user::SiteTable::close_if_unused(*file);
+  }
+  for (const auto& [name, offset] : process.semaphores) {
+    if (const std::uint64_t address = user::find_mistaken_semaphore(pid, name, offset)) {
+      found.mistaken_semaphores.push_back(address);
+    }
+  }
+  if (found.replaces_returns) {
+    process.lacks_returns = process.probed;
+    for (const auto& entry : files) {
+      process.lacks_returns.erase(entry.second);
+    }
+  }
+  return found;
 }
 
 void UserProbes::request_sites(std::int32_t pid, const user::ProcessFile& mapped, File& file,
-                               std::vector<UserSite>& sites) {
-  if (std::exchange(file.is_attached, true)) {
-    return;
-  }
-  const bool has_exceptions = may_throw(pid);
+                               bool only_returns, std::vector<UserSite>& sites) {
   for (const auto& [key, id] : file.sites) {
-    if (!rows_->filter()[sites_[id].probe].is_enabled ||
-        sites_[id].site.offset == file.waiting_offset) {
+    const user::Site& site = sites_[id];
+    const Probe probe = {name_in(pid, site), signature_for(site)};
+    for (Description& description : descriptions_) {
+      description.has_matched =
+          description.has_matched || pattern_matches(description.pattern, probe.name);
+    }
+    // Another probe cannot be put where a thread is waiting.
+    const bool is_taken = std::ranges::any_of(*file.stops, [&](const user::StopSite& stop) {
+      return stop.offset == site.offset && stop.stop == Stop::after_mapping;
+    });
+    if (is_taken || (only_returns && !site.is_return) ||
+        !rows_->filter().wanted_of(probe).is_enabled) {
       continue;
     }
     for (const std::size_t part :
-         has_exceptions&& sites_[id].site.is_return ? replace_return(id, file) : std::vector{id}) {
-      request_site(part, mapped, sites);
+         processes_[pid].may_throw&& site.is_return && !user::never_throws(site.probe)
+             ? sites_.exits_for(id, file)
+             : std::vector{id}) {
+      request_site(pid, part, probe, mapped, sites);
     }
   }
 }
 
-// The C library has handlers too, but only to clean up after a thread.
-bool UserProbes::may_throw(std::int32_t pid) {
-  return std::ranges::any_of(processes_[pid].files, [](const auto& entry) {
-    const std::optional<File>& file = entry.second;
-    return file && file->program.handles_exceptions() && !file->module.starts_with("libc.so") &&
-           !file->module.starts_with("libc-") && !file->module.starts_with("libpthread");
-  });
-}
-
-// Adds sites at the function's exits, and gives their ids.
-std::vector<std::size_t> UserProbes::replace_return(std::size_t id, File& file) {
-  const OfferedSite whole = sites_[id];
-  const auto exits = user::find_exits(file.program, whole.site.offset);
-  if (!exits) {
-    report_->add_notice(
-        Notice::gap("returns-not-found",
-                    "in {}, some functions get no return probe, since their code cannot be decoded",
-                    file.module));
-    return {};
-  }
-  std::vector<std::size_t> ids;
-  const auto add = [&](std::uint64_t offset, Hit hit, bool has_result) {
-    user::Site site = {whole.site.probe, offset, 0, false, whole.site.arguments};
-    if (!has_result) {
-      site.arguments.assign(site.arguments.size(), std::nullopt);
-    }
-    ids.push_back(sites_.size());
-    sites_.push_back({std::move(site), whole.probe, whole.pid, hit});
-  };
-  const bool has_shared = std::ranges::any_of(*exits, &user::FunctionExit::is_shared);
-  for (const user::FunctionExit& exit : *exits) {
-    add(exit.offset,
-        has_shared && exit.offset != whole.site.offset ? Hit::fires_in_call : Hit::fires,
-        !exit.is_jump);
-  }
-  if (has_shared) {
-    add(whole.site.offset, Hit::begins_call, false);
-  }
-  return ids;
-}
-
-void UserProbes::request_site(std::size_t id, const user::ProcessFile& mapped,
-                              std::vector<UserSite>& sites) {
-  const auto& [site, probe, pid, hit] = sites_[id];
-  Wish wish = hit == Hit::begins_call
-                  ? Capture()
-                  : captures_->wish_for(
-                        {&probe, 1}, locate_among(site.arguments, captures_->plan(), copy_size_));
+void UserProbes::request_site(std::int32_t pid, std::size_t id, const Probe& probe,
+                              const user::ProcessFile& mapped, std::vector<UserSite>& sites) {
+  const user::Site& site = sites_[id];
+  Wish wish =
+      site.hit == user::Hit::begins_call
+          ? Capture()
+          : captures_->wish_for(probe, locate_among(site.arguments, captures_->plan(), copy_size_));
   if (!wish) {
     return;
   }
+  const ColumnMask columns = rows_->filter().wanted_of(probe).columns;
   std::vector<Place> places;
   for (std::size_t i = 0; i < std::min(site.arguments.size(), arguments_.size()); ++i) {
     const user::Argument argument = site.arguments[i].value_or(user::Argument());
     places.push_back(argument.place.value_or(Place()));
-    if (argument.is_in_memory && (rows_->filter()[probe].columns &
-                                  (arguments_[i][0].mask() | arguments_[i][1].mask())) != 0) {
+    if (argument.is_in_memory &&
+        (columns & (arguments_[i][0].mask() | arguments_[i][1].mask())) != 0) {
       wish->reads.push_back({argument.address_or_value(i), {.offset = argument.size}});
     }
   }
-  sites.push_back({site.probe.text(), pid, mapped.path, site.offset, site.semaphore_offset,
-                   site.is_return, static_cast<std::uint32_t>(id), std::move(*wish),
-                   std::move(places)});
+  sites.push_back({probe.name.text(), pid, mapped.path, site.offset, Stop::none,
+                   site.semaphore_offset, site.is_return, static_cast<std::uint32_t>(id),
+                   std::move(*wish), std::move(places)});
   if (site.semaphore_offset != 0) {
-    sites.back().mistaken_semaphore =
-        user::find_mistaken_semaphore(pid, mapped.name, site.semaphore_offset);
+    processes_[pid].semaphores.emplace(mapped.name, site.semaphore_offset);
   }
 }
 
 void UserProbes::fire(const Event& event, const Moment& moment) {
-  const auto& [site, probe, pid, hit] = sites_[event.word(0)];
-  if (hit != Hit::fires) {
+  const user::Site& site = site_of(event);
+  const ProbeId probe = offer(moment.thread.pid, event.word(0));
+  if (site.hit != user::Hit::fires) {
     constexpr std::size_t stack_pointer = 1 + (offsetof(user_regs_struct, rsp) / sizeof(Word));
     const std::tuple call = {moment.thread.tid, event.word(stack_pointer), probe};
-    if (hit == Hit::begins_call) {
+    if (site.hit == user::Hit::begins_call) {
       open_calls_.insert(call);
     }
-    if (hit == Hit::begins_call || open_calls_.erase(call) == 0) {
+    if (site.hit == user::Hit::begins_call || open_calls_.erase(call) == 0) {
       return;
     }
   }
-  // A child of vfork runs in its parent's memory, probes and all.
-  if (moment.thread.pid != pid || !rows_->fire(probe, moment)) {
+  if (!rows_->fire(probe, moment)) {
     return;
   }
   for (std::size_t i = 0; i < std::min(site.arguments.size(), arguments_.size()); ++i) {
@@ -339,15 +395,32 @@ void UserProbes::fire(const Event& event, const Moment& moment) {
   }
 }
 
+void UserProbes::note_child_of(std::int32_t pid) {
+  for (Description& description : descriptions_) {
+    description.has_children |= description.pid == pid;
+  }
+}
+
+std::optional<std::string> UserProbes::advice(std::string_view description) const {
+  for (const Description& known : descriptions_) {
+    if (known.has_children && known.pattern.text() == description) {
+      ProbeName glob = known.pattern;
+      glob.provider.resize(glob.provider.size() - std::to_string(*known.pid).size());
+      glob.provider += '*';
+      return fmt::format("that is process {} alone; for its children too, write `{}`", *known.pid,
+                         glob.text());
+    }
+  }
+  return std::nullopt;
+}
+
 void UserProbes::finish() {
-  for (const auto& entry : processes_) {
-    for (const Description& description : entry.second.descriptions) {
-      if (!description.has_matched &&
-          description.pattern.provider.ends_with(std::to_string(entry.first))) {
-        report_->add_notice(Notice::remark("library-never-loaded",
-                                           "`{}` matched no probe in any library that was loaded",
-                                           description.pattern.text()));
-      }
+  for (const Description& description : descriptions_) {
+    if (!description.has_matched && (description.pid || description.is_awaited)) {
+      const std::optional<std::string> hint = advice(description.pattern.text());
+      report_->add_notice(Notice::remark("library-never-loaded",
+                                         "`{}` matched no probe in any library that was loaded{}",
+                                         description.pattern.text(), hint ? "; " + *hint : ""));
     }
   }
 }

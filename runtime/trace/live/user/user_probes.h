@@ -1,8 +1,11 @@
 // Probes in the code of processes: pidN:MODULE:FUNCTION:entry|return, and USDT's PROVIDERN:::NAME.
 //
 // A site is attached only once its file is mapped, since only then does the kernel say whether it
-// can probe that instruction.
+// can probe that instruction. It is attached for one process at a time: a probe on the whole file
+// would put breakpoints in every process of the machine that has it.
 #pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <array>
 #include <cstddef>
@@ -11,6 +14,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -19,85 +23,91 @@
 #include "runtime/abi/catalogue.h"
 #include "runtime/abi/probe.h"
 #include "runtime/base/word.h"
-#include "runtime/trace/live/backend.h"
 #include "runtime/trace/live/captures.h"
 #include "runtime/trace/live/request.h"
-#include "runtime/trace/live/user/process_files.h"
-#include "runtime/trace/live/user/program_file.h"
-#include "runtime/trace/live/user/site_finder.h"
+#include "runtime/trace/live/target.h"
+#include "runtime/trace/live/user/site_table.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/model/trace_report.h"
 #include "runtime/trace/providers/row_writer.h"
 
 namespace dtq::live {
 
-class UserProbes {
+class UserProbes final : public SiteSource {
  public:
-  UserProbes(RowWriter& rows, const Target& target)
-      : rows_(&rows), target_(target), report_(&rows.source().report) {}
+  UserProbes(RowWriter& rows, Target target)
+      : rows_(&rows),
+        target_(std::move(target)),
+        report_(&rows.source().report),
+        sites_(*report_) {}
 
   // As Discovery::discover.
   bool discover(const ProbeName& pattern);
   void start(const Captures& captures, Request& request);
-  const user::Site& site_of(const Event& event) const { return sites_[event.word(0)].site; }
+
+  NewSites find_new_sites(std::int32_t pid) override;
+  void forget(std::int32_t pid) override { processes_.erase(pid); }
+
+  const user::Site& site_of(const Event& event) const { return sites_[event.word(0)]; }
   void fire(const Event& event, const Moment& moment);
 
+  void note_child_of(std::int32_t pid);
+  // For a description of one process that has had children: what to write for those too.
+  std::optional<std::string> advice(std::string_view description) const;
   // Tells of descriptions that have waited in vain.
   void finish();
 
  private:
-  struct File {
-    user::ProgramFile program;
-    std::string module;
-    // By offset and kind; the value is a place in `sites_`.
-    std::multimap<std::pair<std::uint64_t, bool>, std::size_t> sites = {};
-    bool is_attached = false;
-    std::optional<std::uint64_t> waiting_offset = {};
-  };
+  using File = user::SiteTable::File;
 
   struct Description {
     ProbeName pattern;
+    // Nothing for a glob, which is of every traced process.
+    std::optional<std::int32_t> pid;
+    bool is_awaited = false;
     bool has_matched = false;
+    bool has_children = false;
   };
 
   struct Process {
-    std::vector<Description> descriptions;
-    // By the name that the process has for it. Nothing if it is not ELF.
-    std::map<std::string, std::optional<File>> files;
+    // By name and inode. Null if it is not ELF.
+    std::map<std::pair<std::string, std::uint64_t>, File*> files;
+    // An attachment outlasts an exec, so these only grow.
+    std::set<const File*> probed;
+    std::set<const File*> stopped;
+    // By the file's name and the place in it.
+    std::set<std::pair<std::string, std::uint64_t>> semaphores;
+    bool may_throw = false;
+    // Those of `probed` that were not mapped when their return probes were taken away.
+    std::set<const File*> lacks_returns;
   };
 
-  // What a hit means. The last two are for the exits that functions share; see FunctionExit.
-  enum class Hit : std::uint8_t { fires, begins_call, fires_in_call };
-
-  struct OfferedSite {
-    user::Site site;
-    ProbeId probe;
-    std::int32_t pid;
-    Hit hit = Hit::fires;
-  };
-
-  std::optional<std::int32_t> process_named_by(const ProbeName& pattern) const;
-  void require_traced(std::int32_t pid) const;
+  std::optional<Description> describe(const ProbeName& pattern) const;
+  void require_traced(const Description& description) const;
   bool is_command(std::int32_t pid) const {
     return target_.command != nullptr && pid == target_.pid;
   }
-  File* meet(std::int32_t pid, const user::ProcessFile& file);
-  void offer(std::int32_t pid, Description& description, File& file);
-  const Signature* signature_for(const user::Site& site, std::int32_t pid);
+  bool matches_any_probe(const ProbeName& pattern) const;
+  bool offer_sites(Description& description);
+  const Signature* signature_for(const user::Site& site);
+  ProbeId offer(std::int32_t pid, std::size_t id);
+  const std::vector<user::StopSite>& stops_in(File& file) const;
+  void request_first_stop(std::vector<UserSite>& sites);
   void request_sites(std::int32_t pid, const user::ProcessFile& mapped, File& file,
-                     std::vector<UserSite>& sites);
-  bool may_throw(std::int32_t pid);
-  std::vector<std::size_t> replace_return(std::size_t id, File& file);
-  void request_site(std::size_t id, const user::ProcessFile& mapped, std::vector<UserSite>& sites);
-  std::vector<UserSite> sites_of_new_files(bool has_command_run);
-  void request_linker_site(std::int32_t pid, Request& request);
+                     bool only_returns, std::vector<UserSite>& sites);
+  void request_site(std::int32_t pid, std::size_t id, const Probe& probe,
+                    const user::ProcessFile& mapped, std::vector<UserSite>& sites);
 
   RowWriter* rows_;
   Target target_;
   TraceReport* report_;
+  user::SiteTable sites_;
+  std::vector<Description> descriptions_;
+  bool follows_children_ = false;
   std::map<std::int32_t, Process> processes_;
-  std::vector<OfferedSite> sites_;
   std::map<std::vector<std::string>, const Signature*> signatures_;
+  // By process and site. A probe that no description has asked for yet is added when it fires.
+  boost::unordered_flat_map<std::pair<std::int32_t, std::size_t>, ProbeId> probes_;
 
   // By thread, stack pointer and probe.
   std::set<std::tuple<std::int32_t, Word, ProbeId>> open_calls_;

@@ -1,6 +1,7 @@
 // Following a Recipe: saving values, and copying memory and stacks.
 #pragma once
 
+#include "runtime/trace/live/bpf/kernel/python.h"
 #include "runtime/trace/live/bpf/kernel/records.h"
 
 enum {
@@ -14,13 +15,28 @@ enum {
 // Only a program that may sleep can bring in a page.
 enum Purpose { to_copy, to_touch };
 
+// Follows the kernel's pointers from `address` on. Says whether each could be read.
+__noinline int find_in_kernel(const Operand* operand, __u64* address) {
+  for (__u32 i = 0; operand && address && i < most_kernel_loads && i < operand->kernel_load_count;
+       ++i) {
+    if (bpf_probe_read_kernel(address, sizeof *address, (const void*)*address) != 0) {
+      return 0;
+    }
+    *address += operand->kernel_loads[i];
+  }
+  return 1;
+}
+
 // Says whether every pointer on the way could be read.
 static __always_inline int evaluate(Scene* scene, const Task* task, const Operand* operand,
                                     const enum Purpose purpose, __u64* result) {
   __u64 value = 0;
   if (operand->base == event_base) {
-    bpf_probe_read_kernel(&value, ((operand->size - 1) & 7) + 1,
-                          (const void*)(scene->source + operand->place));
+    __u64 place = scene->source + operand->place;
+    if ((settings.has_functions && !find_in_kernel(operand, &place)) ||
+        bpf_probe_read_kernel(&value, ((operand->size - 1) & 7) + 1, (const void*)place) != 0) {
+      return 0;
+    }
     if (operand->scale != 0) {
       __u64 index = 0;
       bpf_probe_read_kernel(&index, sizeof index,
@@ -51,12 +67,17 @@ static __always_inline int evaluate(Scene* scene, const Task* task, const Operan
 // Carries out a save, or works out what a read is of. Says whether there is anything to read.
 static __always_inline int begin_step(Scene* scene, Task* task, const Step* step,
                                       const enum Purpose purpose, __u64* address, __u64* size) {
+  if (step->kind != save_step &&
+      (!evaluate(scene, task, &step->size, purpose, size) || (__s64)*size <= 0)) {
+    return 0;
+  }
+  *size *= step->unit;
   const int is_known = evaluate(scene, task, &step->address, purpose, address);
   if (step->kind == save_step) {
     task->saved[step->slot & (saved_slots - 1)] = *address;
     return 0;
   }
-  return is_known && *address != 0 && evaluate(scene, task, &step->size, purpose, size);
+  return is_known && *address != 0;
 }
 
 // How much of `size` bytes a read may take.
@@ -65,6 +86,7 @@ static __always_inline __u64 allowance(const Step* step, __s64 size) {
   if (size <= 0) {
     return 0;
   }
+  size = step->most != 0 && size > step->most ? step->most : size;
   return is_constant || size < settings.copy_size ? size : settings.copy_size;
 }
 
@@ -96,6 +118,16 @@ __noinline int take_step(Scene* scene, Task* task, __u32 index) {
   __u64 address = 0;
   __u64 size = 0;
   if (!scene || !task || !begin_step(scene, task, step, to_copy, &address, &size)) {
+    return 0;
+  }
+  if (settings.has_functions && step->kind >= kernel_step) {
+    const PieceOrder order = {address,
+                              0,
+                              size,
+                              first_field_part + step->slot,
+                              step->kind == kernel_step ? copy_kernel_bytes : copy_kernel_string,
+                              0};
+    add_piece(scene, &order);
     return 0;
   }
   const __u64 allowed = allowance(step, (__s64)size);
@@ -215,6 +247,21 @@ static __always_inline void add_kernel_stack(void* context, Scene* scene) {
   }
 }
 
+static long wait_for_room([[maybe_unused]] __u32 turn, const __u64* deadline) {
+  void* ring = own_ring();
+  return !ring || bpf_ktime_get_ns() > *deadline ||
+         bpf_ringbuf_query(ring, BPF_RB_AVAIL_DATA) < bpf_ringbuf_query(ring, BPF_RB_RING_SIZE) / 2;
+}
+
+// Stacks can be written ten times as fast as dtq reads them. So a command that would otherwise
+// lose events is slowed down. Each wait is short, since dtq may need this very CPU.
+static __always_inline void keep_pace(__u32 index) {
+  if (settings.is_command && settings.has_stacks && recipe_at(index)->user_stack) {
+    const __u64 deadline = bpf_ktime_get_ns() + 500000;
+    bpf_loop(1 << 16, wait_for_room, (void*)&deadline, 0);
+  }
+}
+
 // In the current thread.
 static __always_inline void capture(void* context, Scene* scene, Task* task, __u32 index) {
   if (index <= plain_recipe) {
@@ -228,5 +275,6 @@ static __always_inline void capture(void* context, Scene* scene, Task* task, __u
   }
   if (settings.has_stacks && recipe_at(index)->user_stack) {
     add_user_stack(scene);
+    add_python_frames(scene);
   }
 }

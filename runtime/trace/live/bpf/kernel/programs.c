@@ -1,6 +1,10 @@
 // The programs that dtq attaches to the kernel. They decide nothing that a script does: they copy
 // what the Settings and the Recipes name into the rings. event.h gives each event's words.
 #include "runtime/trace/live/bpf/kernel/captures.h"
+#include "runtime/trace/live/bpf/kernel/cgroups.h"
+#include "runtime/trace/live/bpf/kernel/functions.h"
+#include "runtime/trace/live/bpf/kernel/sockets.h"
+#include "runtime/trace/live/bpf/kernel/stops.h"
 #include "runtime/trace/live/bpf/kernel/tasks.h"
 
 // The kernel offers its tracing helpers only to programs that may be used under the GPL.
@@ -25,6 +29,38 @@ static __always_inline void open_gate(Task* task, struct task_struct* current) {
   }
 }
 
+// Begins to trace a task that is running already. Says whether it does.
+__noinline int admit(__u64 address) {
+  struct task_struct* task = (struct task_struct*)address;
+  Task state = {.pid = pid_of(task),
+                .tid = tid_at(address),
+                .is_living = 1,
+                .is_gated = settings.is_command,
+                .is_own = BPF_CORE_READ(task, tgid) == shared.own_process};
+  if (state.tid == 0) {
+    return 0;
+  }
+  Scene scene = {};
+  Record* record = begin_record(&scene, &state, task_found, 1);
+  if (record) {
+    record->words[0] = pid_of(BPF_CORE_READ(task, real_parent));
+    add_name(&scene, task->comm);
+    end_record(&scene, record);
+  }
+  if (settings.credentials) {
+    tell_credentials(&state, BPF_CORE_READ(task, real_cred, uid.val),
+                     BPF_CORE_READ(task, real_cred, gid.val));
+  }
+  if (settings.cgroups) {
+    tell_cgroup(&state, address);
+  }
+  Task* added = add_task(task, &state);
+  if (added && (BPF_CORE_READ(task, flags) & flag_exiting)) {
+    end_life(added);
+  }
+  return 1;
+}
+
 // dtq runs this over all tasks, once the programs below are attached.
 SEC("iter/task")
 int find_tasks(struct bpf_iter__task* context) {
@@ -36,35 +72,68 @@ int find_tasks(struct bpf_iter__task* context) {
     struct upid* number =
         (struct upid*)((__u64)&pid->numbers[0] + level * bpf_core_type_size(struct upid));
     shared.own_process = own->tgid;
+    shared.cgroup_root = (__u64)BPF_CORE_READ(own, nsproxy, cgroup_ns, root_cset, dfl_cgrp);
     shared.namespace_level = level;
     shared.namespace_address = (__u64)BPF_CORE_READ(number, ns);
   }
   if (!task || (task->flags & flag_exiting) || find_task(task)) {
     return 0;
   }
-  const int is_own = task->tgid == shared.own_process;
-  if (settings.target != 0 && (is_own || !descends_from_target(task))) {
+  if (settings.has_roots ? task->tgid != shared.own_process && descends_from_root(task)
+                         : settings.cgroup == 0 || is_in_target_cgroup(address_of(task))) {
+    admit(address_of(task));
+  }
+  return 0;
+}
+
+// For a task that may be in another cgroup than before.
+__noinline int settle(__u64 address) {
+  struct task_struct* task = (struct task_struct*)address;
+  Task* state = find_task(task);
+  if (settings.cgroup != 0 && !is_in_target_cgroup(address)) {
+    if (state) {
+      if (state->pid == state->tid) {
+        tell_unless_held(state, task, has_ended);
+      }
+      end_life(state);
+      forget_task(task);
+    }
+  } else if (state) {
+    if (settings.cgroups) {
+      tell_cgroup(state, address);
+    }
+  } else if (settings.cgroup != 0 && admit(address) && (state = find_task(task)) &&
+             state->pid == state->tid) {
+    tell_unless_held(state, task, has_run_on);
+  }
+  return 0;
+}
+
+typedef struct ThreadList {
+  struct list_head* head;
+  struct list_head* node;
+} ThreadList;
+
+static long settle_next([[maybe_unused]] __u32 turn, ThreadList* list) {
+  struct list_head* node = list->node;
+  node = list->node = BPF_CORE_READ(node, next);
+  if (!node || node == list->head) {
+    return 1;
+  }
+  settle((__u64)node - bpf_core_field_offset(struct task_struct, thread_node));
+  return 0;
+}
+
+// The kernel tells once of a process that moves, however many threads it has.
+SEC("tp_btf/cgroup_attach_task")
+int on_move(__u64* arguments) {
+  struct task_struct* task = TASK_ARGUMENT(2);
+  if (shared.namespace_address == 0) {
     return 0;
   }
-  Task state = {.pid = pid_of(task),
-                .tid = tid_of(task),
-                .is_living = 1,
-                .is_gated = settings.is_command,
-                .is_own = is_own};
-  Scene scene = {};
-  Record* record = begin_record(&scene, &state, task_found, 1);
-  if (record) {
-    record->words[0] = pid_of(task->real_parent);
-    add_name(&scene, task->comm);
-    end_record(&scene, record);
-  }
-  if (settings.credentials) {
-    tell_credentials(&state, task->real_cred->uid.val, task->real_cred->gid.val);
-  }
-  Task* added = add_task(task, &state);
-  if (added && (BPF_CORE_READ(task, flags) & flag_exiting)) {
-    end_life(added);
-  }
+  struct signal_struct* process = BPF_CORE_READ(task, signal);
+  ThreadList list = {&process->thread_head, &process->thread_head};
+  bpf_loop(most_tasks, settle_next, &list, 0);
   return 0;
 }
 
@@ -74,8 +143,12 @@ int on_fork(__u64* arguments) {
   // If on_free missed a task that had this address, a stranger would be traced in its place.
   forget_task(child);
   Task* parent = traced(bpf_get_current_task_btf());
-  if (!parent && (settings.target != 0 || shared.namespace_address == 0)) {
+  if (!parent && (settings.has_roots || shared.namespace_address == 0)) {
     return 0;
+  }
+  // clone3 can start a process in another cgroup than its parent's.
+  if (settings.cgroup != 0 && (!parent || !is_in_target_cgroup(address_of(child)))) {
+    return settle(address_of(child));
   }
   const Task state = {.pid = pid_of(child),
                       .tid = tid_of(child),
@@ -101,6 +174,12 @@ int on_fork(__u64* arguments) {
     end_record(&scene, record);
   }
   add_task(child, &state);
+  if (settings.cgroups && (!parent || cgroup_of(child) != cgroup_of(bpf_get_current_task_btf()))) {
+    tell_cgroup(&state, address_of(child));
+  }
+  if (state.pid == state.tid) {
+    tell_unless_held(&state, child, has_run_on);
+  }
   return 0;
 }
 
@@ -129,6 +208,13 @@ int on_exec(__u64* arguments) {
   }
   const __s32 former_tid = state->tid;
   state->tid = state->pid;
+  // Probes are attached to a process's first thread. The command has its first stops already.
+  if (former_tid != state->pid) {
+    tell_unless_held(state, task, has_ended);
+  }
+  if (!settings.is_command || __sync_lock_test_and_set(&shared.has_command_run, 1)) {
+    tell_unless_held(state, task, has_run_on);
+  }
   open_gate(state, task);
   state->retry_recipe = no_recipe;
   Scene scene = {};
@@ -145,6 +231,10 @@ int on_exec(__u64* arguments) {
 SEC("tp_btf/sched_process_exit")
 int on_exit(__u64* arguments) {
   struct task_struct* task = TASK_ARGUMENT(0);
+  // If dtq is killed, the kernel takes a while to detach its stops.
+  if (task->pid == shared.own_process) {
+    shared.is_closing = 1;
+  }
   Task* state = find_task(task);
   if (!state) {
     return 0;
@@ -156,6 +246,9 @@ int on_exit(__u64* arguments) {
     record->words[0] = is_group_exit ? task->signal->group_exit_code : task->exit_code;
     capture(arguments, &scene, state, settings.exits);
     end_record(&scene, record);
+  }
+  if (settings.follows_children && task->signal->live.counter == 0) {
+    summon(state, has_ended, 0);
   }
   end_life(state);
   return 0;
@@ -236,6 +329,9 @@ static __always_inline int tell_of_entry(__u64* arguments, struct task_struct* c
                                          __u32 number) {
   const __u32 recipe = settings.call_entries[number];
   Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 0);
+  if (task) {
+    keep_pace(recipe);
+  }
   Scene scene = {.source = arguments[0]};
   Record* record = task ? begin_record(&scene, task, call_entry, settings.call_arguments) : nullptr;
   if (!record) {
@@ -470,18 +566,19 @@ int on_tracepoint(void* payload) {
   return 1;
 }
 
-// Instructions of a process. The cookie has the recipe in its high half and the site in its low.
+// Instructions of a process.
 
 SEC("uprobe")
 int on_user_probe(void* registers) {
-  Task* task = traced(bpf_get_current_task_btf());
+  const __u64 cookie = bpf_get_attach_cookie(registers);
+  Task* task = owner_of_site(cookie);
   if (!task) {
     return 0;
   }
-  const __u64 cookie = bpf_get_attach_cookie(registers);
-  const __u32 recipe = cookie >> 32;
+  const __u32 recipe = cookie >> cookie_recipe_shift;
   Scene scene = {.source = address_of(registers)};
   if (recipe > plain_recipe) {
+    keep_pace(recipe);
     touch_pages(task, scene.source, recipe);
   }
   Record* record = begin_record(&scene, task, user_probe_hit, 1 + register_count);
@@ -490,60 +587,6 @@ int on_user_probe(void* registers) {
     bpf_probe_read_kernel(record->words + 1, register_count * sizeof(__u64), registers);
     capture(registers, &scene, task, recipe);
     end_record(&scene, record);
-  }
-  return 0;
-}
-
-typedef struct Wait {
-  __u64 deadline;
-  __u32 stop;
-  __u32 progress;
-  __u64 next_read;
-} Wait;
-
-enum { patience = 2000000000, most_turns = 1 << 23 };
-
-static __always_inline int is_done(const Wait* wait) {
-  return (__s32)(*(volatile __u32*)&shared.linker_stops_done - wait->stop) >= 0;
-}
-
-static long wait_briefly([[maybe_unused]] __u32 turn, Wait* wait) {
-  const __u64 now = bpf_ktime_get_ns();
-  // Attaching a probe waits until each CPU has been through the scheduler. Where the kernel is not
-  // preemptible, this read takes ours there. It is rare, since it holds a lock that attaching
-  // needs.
-  if (now > wait->next_read) {
-    struct task_struct* current = bpf_get_current_task_btf();
-    char byte = 0;
-    bpf_copy_from_user_task(&byte, 1, (const void*)current->mm->start_stack, current, 0);
-    wait->next_read = bpf_ktime_get_ns() + 500000;
-  }
-  if (wait->progress != shared.linker_progress) {
-    wait->progress = shared.linker_progress;
-    wait->deadline = now + patience;
-  }
-  return is_done(wait) || now > wait->deadline;
-}
-
-// One bpf_loop() ends too soon. A plain loop around it is more than Linux 6.18's verifier can
-// follow.
-static long wait_longer([[maybe_unused]] __u32 turn, Wait* outer) {
-  Wait wait = *outer;
-  const long turns = bpf_loop(most_turns, wait_briefly, &wait, 0);
-  *outer = wait;
-  return turns < most_turns;
-}
-
-// Holds the thread until dtq has put probes in its new libraries. It spins, since a signal would
-// show to the process's parent, and would leave it stopped if dtq were killed.
-SEC("uprobe")
-int on_linker_stop([[maybe_unused]] void* registers) {
-  Wait wait = {bpf_ktime_get_ns() + patience, __sync_fetch_and_add(&shared.linker_stops, 1) + 1,
-               shared.linker_progress, 0};
-  ring_doorbell();
-  bpf_loop(most_turns, wait_longer, &wait, 0);
-  if (!is_done(&wait)) {
-    __sync_fetch_and_add(&shared.linker_timeouts, 1);
   }
   return 0;
 }

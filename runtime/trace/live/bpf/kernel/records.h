@@ -45,7 +45,7 @@ typedef struct Scene {
   __u32 has_unread_memory;
 } Scene;
 
-enum Copy { copy_kernel_bytes, copy_user_bytes, copy_user_string };
+enum Copy { copy_kernel_bytes, copy_kernel_string, copy_user_bytes, copy_user_string };
 enum { page_size = 4096 };
 
 typedef struct PieceOrder {
@@ -139,6 +139,9 @@ static __always_inline int add_piece_in(Scene* scene, const PieceOrder* order, c
     status = bpf_probe_read_user_str(piece->bytes, size + 1, from);
     part.is_cut = status > (long)size;
     part.size = part.is_cut ? size : status;
+  } else if (settings.has_functions && order->copy == copy_kernel_string) {
+    status = bpf_probe_read_kernel_str(piece->bytes, size + 1, from);
+    part.size = status > (long)size ? size : status;
   } else if (order->copy == copy_user_bytes) {
     status = bpf_probe_read_user(piece->bytes, size, from);
   } else {
@@ -170,10 +173,14 @@ __noinline int add_piece(Scene* scene, const PieceOrder* order) {
                              : add_piece_in(scene, order, page_size);
 }
 
-static __always_inline void add_name(Scene* scene, const char* name) {
-  Piece* piece = begin_piece(scene, 16);
+static __always_inline void add_text(Scene* scene, const char* text, const __u32 room) {
+  Piece* piece = begin_piece(scene, room);
   if (piece) {
-    const long size = bpf_probe_read_kernel_str(piece->bytes, 16, name);
+    const long size = bpf_probe_read_kernel_str(piece->bytes, room, text);
     end_piece(scene, piece, (PartHeader){.size = size > 0 ? size - 1 : 0, .kind = text_part});
   }
+}
+
+static __always_inline void add_name(Scene* scene, const char* name) {
+  add_text(scene, name, 16);
 }

@@ -11,6 +11,15 @@ struct {
   __type(value, Task);
 } tasks SEC(".maps");
 
+// The processes whose descendants are traced.
+struct {
+  __uint(type, BPF_MAP_TYPE_HASH);
+  __uint(map_flags, BPF_F_NO_PREALLOC);
+  __uint(max_entries, most_roots);
+  __type(key, __s32);
+  __type(value, __u8);
+} roots SEC(".maps");
+
 enum { unknown_id = -1, most_ancestors = 128 };
 
 // 0 if the task lies outside the namespace.
@@ -84,7 +93,7 @@ __noinline int tell_credentials(Task* task, __u32 uid, __u32 gid) {
 // Null unless its events are wanted.
 static __always_inline Task* traced(struct task_struct* task) {
   Task* state = find_task(task);
-  if (!state && settings.target == 0 && task->pid == 0) {
+  if (!state && !settings.has_roots && settings.cgroup == 0 && task->pid == 0) {
     const Task idle = {};
     return add_task(task, &idle);
   }
@@ -119,8 +128,9 @@ struct {
 // As traced(), and not dtq. Where only the ids are needed, a copy saves a tenth of a call's cost.
 static __always_inline Task* traced_caller(struct task_struct* current, const __u32 is_return) {
   const __u32 key = is_return;
-  Caller* last =
-      settings.has_steps || settings.credentials ? nullptr : bpf_map_lookup_elem(&callers, &key);
+  Caller* last = settings.has_steps || settings.credentials || settings.cgroup != 0
+                     ? nullptr
+                     : bpf_map_lookup_elem(&callers, &key);
   if (last && last->global_tid == current->pid && last->start_time == current->start_time) {
     return &last->task;
   }
@@ -147,10 +157,10 @@ static __always_inline void describe(Scene* scene, __s64* words, struct task_str
   }
 }
 
-static __always_inline int descends_from_target(struct task_struct* task) {
+static __always_inline int descends_from_root(struct task_struct* task) {
   for (int i = 0; i < most_ancestors && task; ++i) {
     const int pid = pid_of(task);
-    if (pid == 0 || pid == settings.target) {
+    if (pid == 0 || bpf_map_lookup_elem(&roots, &pid)) {
       return pid != 0;
     }
     task = BPF_CORE_READ(task, real_parent);

@@ -37,7 +37,44 @@ struct mm_struct {
   unsigned long start_stack;
 };
 
+struct list_head {
+  struct list_head* next;
+};
+
+typedef struct {
+  int counter;
+} atomic_t;
+
+struct kernfs_node {
+  const char* name;
+  __u64 id;
+};
+
+struct cgroup_subsys_state {
+  struct cgroup* cgroup;
+  struct cgroup_subsys_state* parent;
+};
+
+struct cgroup {
+  struct cgroup_subsys_state self;
+  struct kernfs_node* kn;
+};
+
+struct css_set {
+  struct cgroup* dfl_cgrp;
+};
+
+struct cgroup_namespace {
+  struct css_set* root_cset;
+};
+
+struct nsproxy {
+  struct cgroup_namespace* cgroup_ns;
+};
+
 struct signal_struct {
+  atomic_t live;
+  struct list_head thread_head;
   int group_exit_code;
   unsigned flags;
 };
@@ -75,7 +112,12 @@ struct task_struct {
   int pid;
   int tgid;
   __u64 start_time;
+  unsigned ptrace;
+  struct task_struct* parent;
   struct task_struct* real_parent;
+  struct list_head thread_node;
+  struct css_set* cgroups;
+  struct nsproxy* nsproxy;
   struct task_struct* group_leader;
   struct pid* thread_pid;
   const struct cred* real_cred;
