@@ -13,6 +13,7 @@
 #include <sstream>
 #include <utility>
 
+#include "driver/check/spread.h"
 #include "runtime/base/error.h"
 #include "runtime/base/output/whole_file.h"
 #include "runtime/base/spelling.h"
@@ -39,12 +40,15 @@ std::string source_of(const TraceInfo& info) {
   return info.backend.empty() ? format : fmt::format("{} by {}", format, info.backend);
 }
 
-std::string describe(const Difference& difference, const Change& change) {
+std::string describe_numbers(const Difference& difference, const Change& change) {
   const Measure& measure = difference.measure;
   const std::string start =
       fmt::format("{} {}", cell_text(difference.name, change.cell), change.verb());
   const std::string before = measure.text_of(change.before.value_or(0));
   const std::string after = measure.text_of(change.after.value_or(0));
+  if (change.is_none()) {
+    return fmt::format("{} is still {}", cell_text(difference.name, change.cell), after);
+  }
   if (!change.before || !change.after) {
     return fmt::format("{}: it {} {}", start, change.after ? "is" : "was",
                        change.after ? after : before);
@@ -52,6 +56,19 @@ std::string describe(const Difference& difference, const Change& change) {
   const std::string share = change.percentage();
   return fmt::format("{} from {} to {} ({}{})", start, before, after,
                      measure.text_of_change(change.amount()), share.empty() ? "" : ", " + share);
+}
+
+void add_details(std::vector<Change>& changes, Finding& finding) {
+  std::ranges::sort(changes, [](const Change& a, const Change& b) {
+    return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
+  });
+  for (const Change& change : changes) {
+    finding.details.push_back(describe_numbers(finding.difference, change));
+    if (change.interval) {
+      finding.details.back() += fmt::format("; {}% interval: {}", confidence_percent,
+                                            change.interval_text(finding.difference.measure));
+    }
+  }
 }
 
 // "2 grew, 1 went away".
@@ -72,18 +89,24 @@ bool may_be_only_fraction(const Change& change) {
 }
 
 void compare_figures(const std::string& name, const Figures& before, const Figures& after,
-                     const Tolerance& tolerance, Finding& finding) {
+                     const Tolerance& tolerance, const Spread& spread, Finding& finding) {
   finding.difference = {name, after.measure, pair_up(before, after)};
   std::vector<Change>& changes = finding.difference.changes;
+  spread.weigh(name, changes);
+  std::vector<Change> varying;
+  std::ranges::copy_if(changes, std::back_inserter(varying),
+                       [](const Change& change) { return change.interval.has_value(); });
   std::erase_if(changes, [&](const Change& change) {
     return tolerance.admits(change, after.measure.counts_from_zero());
   });
   if (changes.empty()) {
+    // Their intervals show how great a change could have gone unseen.
+    add_details(varying, finding);
+    if (!varying.empty()) {
+      finding.summary = finding.name + " varies, but is within the noise or the tolerance";
+    }
     return;
   }
-  std::ranges::sort(changes, [](const Change& a, const Change& b) {
-    return a.size() != b.size() ? a.size() > b.size() : a.cell < b.cell;
-  });
   if (after.measure.is_mean() && std::ranges::all_of(changes, may_be_only_fraction)) {
     finding.fail(
         status::untrusted,
@@ -94,14 +117,12 @@ void compare_figures(const std::string& name, const Figures& before, const Figur
     finding.fail(status::failed_check,
                  fmt::format("{} differs from the baseline: {}", name_text(name), tally(changes)));
   }
-  for (const Change& change : changes) {
-    finding.details.push_back(describe(finding.difference, change));
-  }
+  add_details(changes, finding);
 }
 
 Finding compare_aggregation(const std::string& path, const std::string& name,
                             const Snapshot& baseline, const Snapshot& run,
-                            const Tolerance& tolerance) {
+                            const Tolerance& tolerance, const Spread& spread) {
   Finding finding = {Finding::Kind::baseline, name_text(name), path};
   const auto before = baseline.find(name);
   const auto after = run.find(name);
@@ -109,21 +130,26 @@ Finding compare_aggregation(const std::string& path, const std::string& name,
     finding.fail(status::failed_check,
                  fmt::format("{} went away: the script does not have it", finding.name));
   } else if (before == baseline.end()) {
-    compare_figures(name, {}, after->second, tolerance, finding);
+    compare_figures(name, {}, after->second, tolerance, spread, finding);
   } else if (before->second.measure.function != after->second.measure.function) {
     finding.fail(status::failed_check,
                  fmt::format("{} is a {}(), and in the baseline a {}()", finding.name,
                              after->second.measure.function, before->second.measure.function));
   } else {
-    compare_figures(name, before->second, after->second, tolerance, finding);
+    compare_figures(name, before->second, after->second, tolerance, spread, finding);
   }
   return finding;
 }
 
 }  // namespace
 
-std::vector<Finding> compare_with_baseline(const std::string& path, const Snapshot& baseline,
-                                           const Snapshot& run, const Tolerances& tolerances) {
+std::vector<Finding> compare_with_baseline(const std::string& path,
+                                           std::span<const Snapshot> stored_runs,
+                                           std::span<const Snapshot> runs,
+                                           const Tolerances& tolerances) {
+  const Snapshot baseline = medians(stored_runs);
+  const Snapshot run = medians(runs);
+  const Spread spread(stored_runs, runs);
   std::set<std::string> names;
   for (const Snapshot* snapshot : {&baseline, &run}) {
     for (const auto& [name, figures] : *snapshot) {
@@ -135,7 +161,7 @@ std::vector<Finding> compare_with_baseline(const std::string& path, const Snapsh
   std::vector<Finding> findings;
   findings.reserve(names.size());
   for (const std::string& name : names) {
-    findings.push_back(compare_aggregation(path, name, baseline, run, tolerances[name]));
+    findings.push_back(compare_aggregation(path, name, baseline, run, tolerances[name], spread));
   }
   return findings;
 }
@@ -179,28 +205,37 @@ std::string Baseline::describe_other_source(const TraceInfo& run) const {
 }
 
 // A script may have come to print tables of the aggregations that its baseline holds.
-void Baseline::compare(Snapshot run, Verdict& verdict) const {
-  std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });
+void Baseline::compare(std::vector<Snapshot> runs, Verdict& verdict) const {
   const auto is_column = [](const auto& entry) { return is_of_table(entry.first); };
-  if (!stored_.has_tables && !std::ranges::all_of(run, is_column) &&
-      std::erase_if(run, is_column) > 0) {
+  if (!stored_.has_tables && !std::ranges::all_of(runs[0], is_column) &&
+      std::ranges::any_of(runs[0], is_column)) {
+    for (Snapshot& run : runs) {
+      std::erase_if(run, is_column);
+    }
     verdict.notes.push_back(path_ +
                             " holds only aggregations; --update-baseline adds the script's tables");
   }
-  std::ranges::move(compare_with_baseline(path_, stored_.snapshot, run, tolerances_),
+  if ((runs.size() == 1) != (stored_.runs.size() == 1)) {
+    verdict.notes.push_back(
+        fmt::format("{} is of {}, and this check of {}; give both --runs to find smaller changes",
+                    path_, counted(stored_.runs.size(), "run"), runs.size()));
+  }
+  std::ranges::move(compare_with_baseline(path_, stored_.runs, runs, tolerances_),
                     std::back_inserter(verdict.findings));
 }
 
-void Baseline::apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const {
+void Baseline::apply(std::vector<Snapshot> runs, const TraceInfo& trace, Verdict& verdict) const {
+  for (Snapshot& run : runs) {
+    std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });
+  }
   if (!is_updated_) {
-    compare(std::move(run), verdict);
+    compare(std::move(runs), verdict);
     return;
   }
-  std::erase_if(run, [&](const auto& entry) { return ignores(entry.first); });
   const bool is_trusted = std::ranges::none_of(verdict.findings, [](const Finding& finding) {
     return finding.has_failed() && finding.kind != Finding::Kind::assertion;
   });
-  const std::string text = baseline_text({source_of(trace), std::move(run)});
+  const std::string text = baseline_text({source_of(trace), std::move(runs)});
   if (!is_trusted) {
     verdict.notes.push_back(path_ + " was not updated, since this run cannot serve as a baseline");
   } else if (text == text_) {

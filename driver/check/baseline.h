@@ -11,8 +11,10 @@
 namespace dtq::check {
 
 // A finding for each aggregation and column that has keys in either. `path` is the baseline's.
-std::vector<Finding> compare_with_baseline(const std::string& path, const Snapshot& baseline,
-                                           const Snapshot& run, const Tolerances& tolerances);
+std::vector<Finding> compare_with_baseline(const std::string& path,
+                                           std::span<const Snapshot> stored_runs,
+                                           std::span<const Snapshot> runs,
+                                           const Tolerances& tolerances);
 
 // The file of --baseline. Each step throws Error if it cannot be done.
 class Baseline {
@@ -29,10 +31,10 @@ class Baseline {
 
   // Adds to a verdict that has all other findings. An update is left undone if that tells against
   // the run.
-  void apply(Snapshot run, const TraceInfo& trace, Verdict& verdict) const;
+  void apply(std::vector<Snapshot> runs, const TraceInfo& trace, Verdict& verdict) const;
 
  private:
-  void compare(Snapshot run, Verdict& verdict) const;
+  void compare(std::vector<Snapshot> runs, Verdict& verdict) const;
 
   std::string path_;
   Tolerances tolerances_;

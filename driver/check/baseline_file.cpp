@@ -1,6 +1,6 @@
 #include "driver/check/baseline_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -8,6 +8,7 @@
 #include <limits>
 #include <ranges>
 
+#include "driver/check/spread.h"
 #include "runtime/base/error.h"
 #include "runtime/base/unicode.h"
 #include "runtime/engine/output/plain_values.h"
@@ -16,7 +17,8 @@ namespace dtq::check {
 namespace {
 
 constexpr std::string_view signature = "dtq baseline ";
-constexpr std::int64_t version = 3;
+constexpr std::int64_t version = 4;
+constexpr std::int64_t version_of_one_run = 3;
 constexpr std::int64_t version_without_tables = 2;
 
 std::string_view without_byte_order_mark(std::string_view text) {
@@ -35,12 +37,16 @@ class Parser {
         parse_version();
       } else if (version_ > 1 && source_.empty() && take("source")) {
         source_ = string();
+      } else if (version_ > version_of_one_run && runs_[0].empty() && take("runs ")) {
+        const Amount count = number();
+        require(!count.is_real() && count > 0 && count <= most_runs, "expected a number of runs");
+        runs_.resize(static_cast<std::size_t>(count.integer()));
       } else if (!is_at_end()) {
         parse_entry();
       }
       require(is_at_end(), "expected the end of the line");
     }
-    return {std::move(source_), std::move(snapshot_), version_ > version_without_tables};
+    return {std::move(source_), std::move(runs_), version_ > version_without_tables};
   }
 
  private:
@@ -58,12 +64,14 @@ class Parser {
     const std::string name = owner();
     if (take(":")) {
       skip_blanks();
-      require(snapshot_.try_emplace(name, Figures{{word()}}).second,
-              "this aggregation has begun before");
+      const Figures empty = {{word()}};
+      for (Snapshot& run : runs_) {
+        require(run.try_emplace(name, empty).second, "this aggregation has begun before");
+      }
       return;
     }
-    const auto figures = snapshot_.find(name);
-    require(figures != snapshot_.end(), "no earlier line gives this aggregation's function");
+    const auto figures = runs_[0].find(name);
+    require(figures != runs_[0].end(), "no earlier line gives this aggregation's function");
     Cell cell = {take("[") ? keys() : std::vector<Value>()};
     if (figures->second.measure.is_histogram()) {
       cell.bucket = range();
@@ -74,8 +82,26 @@ class Parser {
       }
     }
     expect("=");
-    require(figures->second.values.try_emplace(std::move(cell), number()).second,
-            "an earlier line has the same keys");
+    const std::vector<std::optional<Amount>> all = numbers();
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      std::map<Cell, Amount>& values = runs_[i].at(name).values;
+      require(!values.contains(cell), "an earlier line has the same keys");
+      if (const std::optional<Amount>& value = all[i % all.size()]) {
+        values.emplace(cell, *value);
+      }
+    }
+  }
+
+  std::vector<std::optional<Amount>> numbers() {
+    std::vector<std::optional<Amount>> all;
+    do {
+      skip_blanks();
+      const bool is_absent =
+          runs_.size() > 1 && rest_.substr(0, rest_.find_first_of(" \t\r")) == "-";
+      all.push_back(is_absent && take("-") ? std::nullopt : std::optional(number()));
+    } while (all.size() < runs_.size() && !is_at_end());
+    require(all.size() == 1 || all.size() == runs_.size(), "expected a number for each run");
+    return all;
   }
 
   // As in a Snapshot.
@@ -229,26 +255,43 @@ class Parser {
   std::string_view rest_;
   std::int64_t version_ = 0;
   std::string source_;
-  Snapshot snapshot_;
+  std::vector<Snapshot> runs_ = std::vector<Snapshot>(1);
 };
+
+std::string number_text(const std::optional<Amount>& value, const Measure& measure) {
+  if (!value) {
+    return "-";
+  }
+  // A mean without a point is one of integers, which may have lost a fraction.
+  const bool needs_point = measure.is_mean() && value->is_real() &&
+                           value->text().find_first_not_of("-0123456789") == std::string::npos;
+  return value->text() + (needs_point ? ".0" : "");
+}
 
 }  // namespace
 
 std::string baseline_text(const StoredBaseline& baseline) {
-  const bool has_tables = std::ranges::any_of(baseline.snapshot | std::views::keys, is_of_table);
+  const Snapshot all = all_cells(baseline.runs);
+  const bool has_tables = std::ranges::any_of(all | std::views::keys, is_of_table);
+  const std::int64_t plain_version = has_tables ? version_of_one_run : version_without_tables;
+  const bool has_several = baseline.runs.size() > 1;
   std::string text =
-      fmt::format("{}{}\nsource {}\n", signature, has_tables ? version : version_without_tables,
+      fmt::format("{}{}\nsource {}\n", signature, has_several ? version : plain_version,
                   describe(Value(baseline.source)));
-  for (const auto& [name, figures] : baseline.snapshot) {
+  text += has_several ? fmt::format("runs {}\n", baseline.runs.size()) : "";
+  for (const auto& [name, figures] : all) {
     if (!figures.values.empty()) {
       text += fmt::format("\n{}: {}\n", name_text(name), figures.measure.function);
     }
-    for (const auto& [cell, value] : figures.values) {
-      // A mean without a point is one of integers, which may have lost a fraction.
-      const bool needs_point = figures.measure.is_mean() && value.is_real() &&
-                               value.text().find_first_not_of("-0123456789") == std::string::npos;
-      text +=
-          fmt::format("{} = {}{}\n", cell_text(name, cell), value.text(), needs_point ? ".0" : "");
+    for (const Cell& cell : figures.values | std::views::keys) {
+      std::vector<std::string> numbers;
+      for (const Snapshot& run : baseline.runs) {
+        numbers.push_back(number_text(find_number(run, name, cell), figures.measure));
+      }
+      if (std::cmp_equal(std::ranges::count(numbers, numbers[0]), numbers.size())) {
+        numbers.resize(1);
+      }
+      text += fmt::format("{} = {}\n", cell_text(name, cell), fmt::join(numbers, " "));
     }
   }
   return text;

@@ -13,6 +13,12 @@
 //
 //   calls.TOTAL: column
 //   calls.TOTAL["read"] = 1250
+//
+// It is of version 4 if it is of several runs. A number that varies is there for each, with a dash
+// where a run lacks the key:
+//
+//   runs 3
+//   calls.TOTAL["read"] = 1250 1310 -
 #pragma once
 
 #include <string>
@@ -25,7 +31,7 @@ namespace dtq::check {
 struct StoredBaseline {
   // How the run was traced. Empty in version 1.
   std::string source;
-  Snapshot snapshot;
+  std::vector<Snapshot> runs;
   // Once it is read: whether its script had tables, if only empty ones.
   bool has_tables = false;
 };

@@ -39,7 +39,8 @@ std::vector<Change> ranked(const std::vector<Change>& changes, bool only_changed
     for (const Change& change : groups[i]) {
       size = size + change.size();
     }
-    if (!only_changed || !std::ranges::all_of(groups[i], &Change::is_none)) {
+    const auto is_real = [](const Change& one) { return !one.is_none() && !one.may_be_noise(); };
+    if (!only_changed || std::ranges::any_of(groups[i], is_real)) {
       order.emplace_back(size, i);
     }
   }
@@ -77,6 +78,19 @@ std::array<std::string, 4> shown_change(const Difference& difference, const Chan
           change.before && change.after ? change.percentage() : std::string(change.verb())};
 }
 
+bool has_intervals(const Difference& difference) {
+  return std::ranges::any_of(difference.changes,
+                             [](const Change& change) { return change.interval.has_value(); });
+}
+
+std::string interval_heading() {
+  return fmt::format("{}% INTERVAL", confidence_percent);
+}
+
+std::string interval_cell(const Difference& difference, const Change& change) {
+  return change.interval_text(difference.measure) + (change.may_be_noise() ? " (noise)" : "");
+}
+
 std::string title_of(const Difference& difference) {
   return is_of_table(difference.name)
              ? visible(difference.name)
@@ -101,16 +115,23 @@ void write_table(std::string& text, const Difference& difference) {
   text += fmt::format("\n{}\n", title_of(difference));
   std::string keys = visible(fmt::to_string(fmt::join(difference.measure.key_names, ", ")));
   keys = keys.empty() && most_keys(difference) > 0 ? "KEYS" : keys;
-  end_line(text, fmt::format(layout, "OLD", "NEW", "CHANGE", "", keys));
+  const bool shows_intervals = has_intervals(difference);
+  const auto after_interval = [&](const std::string& interval, const std::string& rest) {
+    return shows_intervals ? fmt::format("{:<28}  {}", interval, rest) : rest;
+  };
+  end_line(text, fmt::format(layout, "OLD", "NEW", "CHANGE", "",
+                             after_interval(interval_heading(), keys)));
   for (const Change& change : difference.changes) {
     const auto [before, after, amount, share] = shown_change(difference, change);
-    end_line(text, fmt::format(layout, before, after, amount, share, keys_text(change.cell.keys)));
+    end_line(text, fmt::format(layout, before, after, amount, share,
+                               after_interval(interval_cell(difference, change),
+                                              keys_text(change.cell.keys))));
   }
 }
 
 // Both sides have one scale, and no count is too small to show.
 void write_histogram(std::string& text, const Difference& difference, Changes buckets) {
-  constexpr auto layout = "{} {:>9} |{:<16} {:>9} |{:<16} {:>9}";
+  constexpr auto layout = "{} {:>9} |{:<16} {:>9} |{:<16} {:>9}  {}";
   constexpr double width = 16;
   const auto length = [](const std::optional<Amount>& count) {
     return std::abs(count.value_or(0).real());
@@ -127,13 +148,14 @@ void write_histogram(std::string& text, const Difference& difference, Changes bu
   text += fmt::format("\n{}: {}\n", cell_text(difference.name, {buckets[0].cell.keys}),
                       difference.measure.function);
   const auto label = [&](std::string_view bounds) { return fmt::format("{:>{}}", bounds, widest); };
-  end_line(text, fmt::format(layout, label("VALUES"), "OLD", "", "NEW", "", "CHANGE"));
+  end_line(text, fmt::format(layout, label("VALUES"), "OLD", "", "NEW", "", "CHANGE",
+                             has_intervals(difference) ? interval_heading() : ""));
   for (const Change& bucket : buckets) {
     const std::string amount = difference.measure.text_of_change(bucket.amount());
     end_line(text, fmt::format(layout, label(bucket.cell.bucket->text()),
                                bucket.before.value_or(0).text(), bar(bucket.before),
                                bucket.after.value_or(0).text(), bar(bucket.after),
-                               bucket.is_none() ? "" : amount));
+                               bucket.is_none() ? "" : amount, interval_cell(difference, bucket)));
   }
 }
 
@@ -149,6 +171,10 @@ void write_markdown(std::string& text, const Difference& difference) {
     columns.push_back({"values", true});
   }
   columns.insert(columns.end(), {{"old", true}, {"new", true}, {"change", true}, {"", true}});
+  const bool shows_intervals = has_intervals(difference);
+  if (shows_intervals) {
+    columns.push_back({fmt::format("{}% interval", confidence_percent)});
+  }
   text += fmt::format("\n{}\n\n{}", code_span(title_of(difference)), markdown_heading(columns));
   for (const Change& change : difference.changes) {
     std::vector<std::string> cells;
@@ -158,30 +184,41 @@ void write_markdown(std::string& text, const Difference& difference) {
       cells.push_back(change.cell.bucket->text());
     }
     std::ranges::move(shown_change(difference, change), std::back_inserter(cells));
+    if (shows_intervals) {
+      cells.push_back(interval_cell(difference, change));
+    }
     text += markdown_row(cells);
   }
 }
 
 void write_row(std::string& text, const Difference& difference, const Change& change,
-               std::size_t key_count) {
+               std::size_t key_count, bool with_intervals) {
   append_csv_cells(text, difference.name, change.cell.keys, key_count);
   const auto plain = [](const std::optional<Amount>& value) {
     return value ? value->portable_text() : "";
   };
-  text += fmt::format(",{},{},{},{}\n", change.cell.bucket ? csv_bounds(*change.cell.bucket) : ",",
+  text += fmt::format(",{},{},{},{}", change.cell.bucket ? csv_bounds(*change.cell.bucket) : ",",
                       plain(change.before), plain(change.after),
                       has_amount(difference, change) ? plain(change.amount()) : "");
+  if (const std::optional<Interval>& interval = change.interval) {
+    text += fmt::format(",{},{},{},{:d}", plain(interval->low), plain(interval->high),
+                        interval->is_percent ? "percent" : "amount", change.may_be_noise());
+  } else if (with_intervals) {
+    text += ",,,,0";
+  }
+  text += '\n';
 }
 
 }  // namespace
 
 std::vector<Difference> find_differences(const Snapshot& before, const Snapshot& after,
-                                         bool only_changed) {
+                                         const Spread& spread, bool only_changed) {
   std::vector<Difference> differences;
   for (const auto& [name, figures] : after) {
     if (const auto earlier = before.find(name); earlier != before.end()) {
-      differences.push_back(
-          {name, figures.measure, ranked(pair_up(earlier->second, figures), only_changed)});
+      std::vector<Change> changes = pair_up(earlier->second, figures);
+      spread.weigh(name, changes);
+      differences.push_back({name, figures.measure, ranked(changes, only_changed)});
     }
   }
   std::erase_if(differences, [](const Difference& one) { return one.changes.empty(); });
@@ -227,7 +264,8 @@ std::string diff_markdown(const std::vector<ShareTable>& shares,
   return text;
 }
 
-std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count) {
+std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count,
+                     bool with_intervals) {
   for (const Difference& difference : differences) {
     key_count = std::max(key_count, most_keys(difference));
   }
@@ -235,10 +273,11 @@ std::string diff_csv(const std::vector<Difference>& differences, std::size_t key
   for (std::size_t i = 1; i <= key_count; ++i) {
     text += fmt::format(",key{}", i);
   }
-  text += ",low,high,old,new,change\n";
+  text += ",low,high,old,new,change";
+  text += with_intervals ? ",interval_low,interval_high,interval_unit,may_be_noise\n" : "\n";
   for (const Difference& difference : differences) {
     for (const Change& change : difference.changes) {
-      write_row(text, difference, change, key_count);
+      write_row(text, difference, change, key_count, with_intervals);
     }
   }
   return text;

@@ -5,6 +5,7 @@
 
 #include "driver/check/share_table.h"
 #include "driver/check/snapshot.h"
+#include "driver/check/spread.h"
 
 namespace dtq::check {
 
@@ -19,7 +20,7 @@ struct Difference {
 // The runs are of one script. With `only_changed`, a histogram that has changed stays whole.
 // Tables come first, and before all the shares that lead them.
 std::vector<Difference> find_differences(const Snapshot& before, const Snapshot& after,
-                                         bool only_changed);
+                                         const Spread& spread, bool only_changed);
 
 // A table of shares stands in place of the differences of its columns.
 std::string diff_text(const std::vector<ShareTable>& shares,
@@ -27,6 +28,7 @@ std::string diff_text(const std::vector<ShareTable>& shares,
 std::string diff_markdown(const std::vector<ShareTable>& shares,
                           const std::vector<Difference>& differences);
 // With at least that many columns for keys.
-std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count);
+std::string diff_csv(const std::vector<Difference>& differences, std::size_t key_count,
+                     bool with_intervals);
 
 }  // namespace dtq::check

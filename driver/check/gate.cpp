@@ -9,6 +9,7 @@
 #include "driver/check/judge.h"
 #include "driver/check/provisional_recording.h"
 #include "driver/check/reports.h"
+#include "driver/check/spread.h"
 #include "driver/check/survey.h"
 #include "driver/record/default_recording.h"
 #include "driver/record/open_plan.h"
@@ -22,15 +23,20 @@ class Gate {
  public:
   Gate(const Terms& terms, const Channels& channels) : terms_(terms), channels_(channels) {}
 
-  Verdict check(EventOrigin origin, const ScriptReader& read_scripts) {
+  Verdict check(const EventOrigin& origin, const ScriptReader& read_scripts) {
     const auto start = std::chrono::steady_clock::now();
     // A file that cannot be written must not hide what has been found.
     attempt([&] {
-      CompileRequest request = read_scripts();
+      const CompileRequest request = read_scripts();
       prepare_files();
-      open(std::move(origin));
-      compile(std::move(request));
-      examine();
+      for (run_number_ = 1; !is_over(); ++run_number_) {
+        open(origin);
+        compile(request);
+        examine();
+      }
+      if (baseline_ && !snapshots_.empty()) {
+        baseline_->apply(std::move(snapshots_), session_->trace().info(), verdict_);
+      }
     });
     attempt([&] { keep_recording(); });
     attempt([&] { end_output(); });
@@ -61,6 +67,30 @@ class Gate {
     }
   }
 
+  // A run that cannot be trusted ends the series. The first that fails is the one to keep.
+  bool is_over() {
+    if (run_number_ > terms_.runs) {
+      return true;
+    }
+    if (verdict_.status() > status::failed_check) {
+      verdict_.notes.push_back(
+          fmt::format("the check ended after run {} of {}", run_number_ - 1, terms_.runs));
+      snapshots_.clear();
+      return true;
+    }
+    keep_recording();
+    return false;
+  }
+
+  bool is_shown() const { return run_number_ == terms_.runs; }
+
+  // What each run would say is said once.
+  void tell(Severity severity, std::string_view text) {
+    if (terms_.runs == 1 || told_.emplace(text).second) {
+      channels_.messenger(severity, text);
+    }
+  }
+
   // What is wrong with them shows before anything is started.
   void prepare_files() {
     if (!terms_.baseline.empty()) {
@@ -78,14 +108,20 @@ class Gate {
   }
 
   void open(EventOrigin origin) {
+    result_.reset();
+    session_.reset();
+    circumstances_ = {};
     circumstances_.has_command = origin.live.command.has_value();
+    if (recording_ && run_number_ > 1) {
+      recording_.emplace(terms_.recording);
+    }
     if (!origin.traces.empty()) {
       start_clock();  // opening a pipe can hang
     }
     if (recording_) {
       origin = recording_->take_in(std::move(origin), channels_.stop);
     }
-    session_.emplace(std::move(origin), channels_.stop, channels_.messenger);
+    session_.emplace(std::move(origin), channels_.stop, std::bind_front(&Gate::tell, this));
     session_->trace().watch(channels_.on_progress);
   }
 
@@ -101,12 +137,11 @@ class Gate {
     };
     session_->compile(std::move(request));
     for (const std::string& clash : survey_.clashes) {
-      channels_.messenger(Severity::warning, clash);
+      tell(Severity::warning, clash);
     }
     if (!baseline_ && !survey_.can_fail) {
-      channels_.messenger(
-          Severity::warning,
-          "there is no assert() and no --baseline, so nothing in the trace can fail this check");
+      tell(Severity::warning,
+           "there is no assert() and no --baseline, so nothing in the trace can fail this check");
     }
     if (baseline_) {
       std::vector<std::string> names;
@@ -121,18 +156,20 @@ class Gate {
   }
 
   void examine() {
-    writer_ = make_result_writer(channels_.format, session_->program(), channels_.output,
-                                 channels_.messenger);
+    if (is_shown()) {
+      writer_ = make_result_writer(channels_.format, session_->program(), channels_.output,
+                                   channels_.messenger);
+    }
     Listener nobody;
     FinalFigures figures(survey_, writer_ ? *writer_ : nobody);
     result_ = run(baseline_ ? static_cast<Listener*>(&figures) : writer_.get());
     if (baseline_) {
       circumstances_.other_source = baseline_->describe_other_source(session_->trace().info());
     }
-    verdict_.findings = judge(*result_, circumstances_, terms_.allowances);
+    verdict_.add_run(judge(*result_, circumstances_, terms_.allowances));
     if (baseline_ && (circumstances_.other_source.empty() ||
                       terms_.allowances.includes(Concern::other_source))) {
-      apply_baseline(figures);
+      keep_figures(figures);
     }
   }
 
@@ -143,11 +180,12 @@ class Gate {
     const bool wants_aggregations =
         baseline_ ||
         std::ranges::any_of(survey_.scripts, std::bind_front(&Gate::rests_on_tallies, this));
-    Result result = session_->run({.output = writer_ ? unused_text : channels_.output,
-                                   .listener = listener,
-                                   .wants_aggregations = wants_aggregations,
-                                   .after_batch = std::bind_front(&Sightings::add, &sightings),
-                                   .wants_tables = baseline_.has_value()});
+    Result result =
+        session_->run({.output = writer_ || !is_shown() ? unused_text : channels_.output,
+                       .listener = listener,
+                       .wants_aggregations = wants_aggregations,
+                       .after_batch = std::bind_front(&Sightings::add, &sightings),
+                       .wants_tables = baseline_.has_value()});
     // The clock may strike just after a run has come to its end.
     circumstances_.has_timed_out =
         deadline_ && deadline_->has_struck() &&
@@ -198,7 +236,7 @@ class Gate {
     }
   }
 
-  void apply_baseline(const FinalFigures& figures) {
+  void keep_figures(const FinalFigures& figures) {
     FinalFigures::Totals totals = figures.totals(std::move(result_->aggregations), result_->tables);
     for (const std::string& name : totals.piecemeal) {
       if (!baseline_->ignores(name)) {
@@ -210,14 +248,15 @@ class Gate {
     }
     for (const std::string& name : survey_.shortened) {
       if (!baseline_->ignores(name)) {
-        channels_.messenger(Severity::warning, shortening_warning(name));
+        tell(Severity::warning, shortening_warning(name));
       }
     }
-    baseline_->apply(std::move(totals.snapshot), session_->trace().info(), verdict_);
+    snapshots_.push_back(std::move(totals.snapshot));
   }
 
   void keep_recording() {
-    if (recording_ && result_ && verdict_.status() != 0) {
+    if (recording_ && result_ && verdict_.status() != 0 &&
+        !std::exchange(is_recording_kept_, true)) {
       recording_->keep();
       verdict_.notes.push_back(
           fmt::format("the run is recorded in {}, for `dtq -r`", terms_.recording));
@@ -239,6 +278,11 @@ class Gate {
   const Channels& channels_;
   std::optional<Baseline> baseline_;
   std::optional<ProvisionalRecording> recording_;
+  bool is_recording_kept_ = false;
+  std::size_t run_number_ = 0;
+  std::vector<Snapshot> snapshots_;
+  std::set<std::string, std::less<>> told_;
+  // The rest is of the latest run, but for the verdict.
   std::optional<Deadline> deadline_;
   std::optional<Session> session_;
   Survey survey_;
@@ -260,11 +304,15 @@ Terms::Terms(const CheckTerms& given) : CheckTerms(given) {
   if (baseline.empty() && (updates_baseline || !tolerances.empty())) {
     throw UsageError("--update-baseline and --tolerance need --baseline FILE");
   }
+  require_runs(runs);
+  if (runs > 1 && allowances.includes(Concern::timeout)) {
+    throw UsageError("a timeout ends all the runs, so --runs cannot go with `--allow timeout`");
+  }
 }
 
-Verdict run_check(EventOrigin origin, const ScriptReader& read_scripts, const Terms& terms,
+Verdict run_check(const EventOrigin& origin, const ScriptReader& read_scripts, const Terms& terms,
                   const Channels& channels) {
-  return Gate(terms, channels).check(std::move(origin), read_scripts);
+  return Gate(terms, channels).check(origin, read_scripts);
 }
 
 }  // namespace dtq::check

@@ -1,4 +1,4 @@
-// One run of `dtq check`, from its scripts to its verdict.
+// `dtq check`, from its scripts to its verdict.
 #pragma once
 
 #include <functional>
@@ -30,7 +30,7 @@ struct Channels {
 using ScriptReader = std::function<CompileRequest()>;
 
 // An Error becomes a finding too, so that no report of an earlier run is left standing.
-Verdict run_check(EventOrigin origin, const ScriptReader& read_scripts, const Terms& terms,
+Verdict run_check(const EventOrigin& origin, const ScriptReader& read_scripts, const Terms& terms,
                   const Channels& channels);
 
 }  // namespace dtq::check

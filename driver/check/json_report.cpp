@@ -18,6 +18,11 @@ void write_changes(Json& json, const Difference& difference) {
       json.add({{"low", bucket->low}, {"high", bucket->high}});
     }
     json.add({{"old", change.before}, {"new", change.after}});
+    if (const std::optional<Interval>& interval = change.interval) {
+      json.add({{interval->is_percent ? "interval_percent" : "interval",
+                 std::array{interval->low, interval->high}},
+                {"may_be_noise", change.may_be_noise()}});
+    }
     json.end_line();
   }
 }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "driver/check/reports.h"
 #include "driver/formats/markdown.h"
 #include "runtime/base/output/visible_text.h"
@@ -11,8 +13,10 @@ namespace {
 constexpr std::size_t most_details = 30;
 
 std::string section(const Finding& finding) {
-  std::string text = fmt::format("\n**{}:** {}\n", finding.has_failed() ? "Failed" : "Allowed",
-                                 code_span(finding.headline()));
+  constexpr std::array outcomes = {"Passed", "Allowed", "Failed"};
+  std::string text =
+      fmt::format("\n**{}:** {}\n", outcomes.at(static_cast<std::size_t>(finding.outcome)),
+                  code_span(finding.headline()));
   if (!finding.details.empty()) {
     const std::string lines = fmt::to_string(fmt::join(finding.shown_details(most_details), "\n"));
     text += fmt::format("\n{0}text\n{1}\n{0}\n", backticks_for(lines, 3), lines);
@@ -26,7 +30,7 @@ std::string markdown_report(const Verdict& verdict) {
   std::string text = fmt::format("### dtq check {}\n", verdict.summary());
   std::string passed;
   for (const Finding& finding : verdict.findings) {
-    if (finding.outcome == Finding::Outcome::passed) {
+    if (finding.outcome == Finding::Outcome::passed && finding.details.empty()) {
       passed += fmt::format("- {}\n", code_span(finding.headline()));
     } else {
       text += section(finding);

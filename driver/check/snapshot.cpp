@@ -195,6 +195,40 @@ Snapshot take_snapshot(std::span<const AggregationResult> aggregations,
   return snapshot;
 }
 
+std::optional<Amount> find_number(const Snapshot& run, const std::string& name, const Cell& cell) {
+  const auto figures = run.find(name);
+  if (figures == run.end()) {
+    return std::nullopt;
+  }
+  const auto number = figures->second.values.find(cell);
+  return number != figures->second.values.end() ? std::optional(number->second) : std::nullopt;
+}
+
+Snapshot all_cells(std::span<const Snapshot> runs) {
+  Snapshot all;
+  for (const Snapshot& run : runs) {
+    for (const auto& [name, figures] : run) {
+      all.try_emplace(name, Figures{figures.measure})
+          .first->second.values.insert(figures.values.begin(), figures.values.end());
+    }
+  }
+  return all;
+}
+
+std::string Change::interval_text(const Measure& measure) const {
+  if (!interval || !std::isfinite(interval->low)) {
+    return interval ? "unbounded" : "";
+  }
+  const auto bound = [&](double value) {
+    if (interval->is_percent) {
+      return fmt::format("{:+.1f}%", value);
+    }
+    return measure.unit == TableResult::Unit::none ? fmt::format("{:+.4g}", value)
+                                                   : measure.text_of_change(value);
+  };
+  return fmt::format("{} to {}", bound(interval->low), bound(interval->high));
+}
+
 std::string_view Change::verb() const {
   if (is_none()) {
     return "same";

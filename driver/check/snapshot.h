@@ -72,11 +72,28 @@ inline bool is_of_table(std::string_view name) {
 Snapshot take_snapshot(std::span<const AggregationResult> aggregations,
                        std::span<const TableResult> tables = {});
 
+std::optional<Amount> find_number(const Snapshot& run, const std::string& name, const Cell& cell);
+// Every cell that any of the runs has, with the first number that it has.
+Snapshot all_cells(std::span<const Snapshot> runs);
+
+// Where the true change lies, given how much the runs differ among themselves.
+struct Interval {
+  double low;
+  double high;
+  // Otherwise the bounds are amounts.
+  bool is_percent;
+};
+
 struct Change {
   Cell cell;
   std::optional<Amount> before;
   std::optional<Amount> after;
+  // Unset if the runs of each side agree.
+  std::optional<Interval> interval = {};
 
+  bool may_be_noise() const { return interval && interval->low <= 0 && interval->high >= 0; }
+  // "+12.0% to +48.1%", or empty.
+  std::string interval_text(const Measure& measure) const;
   bool is_none() const { return before == after; }
   Amount amount() const { return is_none() ? 0 : after.value_or(0) - before.value_or(0); }
   Amount size() const { return amount().magnitude(); }

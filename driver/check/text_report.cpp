@@ -10,12 +10,13 @@ std::string text_report(const Verdict& verdict) {
   for (const Finding& finding : verdict.findings) {
     if (finding.outcome == Finding::Outcome::passed) {
       text += finding.summary.empty() ? "" : fmt::format("dtq: {}\n", finding.headline());
-      continue;
+    } else {
+      text +=
+          fmt::format("{}: {}\n", finding.has_failed() ? "FAILED" : "allowed", finding.headline());
     }
-    text +=
-        fmt::format("{}: {}\n", finding.has_failed() ? "FAILED" : "allowed", finding.headline());
     // The failures of one assertion are much alike, and a baseline's keys are not.
-    const std::size_t most = finding.kind == Finding::Kind::baseline ? 200 : 10;
+    const std::size_t most =
+        finding.kind == Finding::Kind::baseline && finding.has_failed() ? 200 : 10;
     for (const std::string& detail : finding.shown_details(most)) {
       text += fmt::format("  | {}\n", detail);
     }

@@ -59,6 +59,7 @@ Amount limit_for(const Tolerance& tolerance, const Change& change) {
 }
 
 bool add_amount(Tolerance& tolerance, std::string_view amount) {
+  tolerance.is_given = true;
   if (amount == "any") {
     tolerance.is_any = true;
     return true;
@@ -81,8 +82,12 @@ bool add_amount(Tolerance& tolerance, std::string_view amount) {
 }  // namespace
 
 bool Tolerance::admits(const Change& change, bool counts_from_zero) const {
+  if (change.interval && !is_given) {
+    return Tolerance{.millionths = drift_percent * 10'000, .is_given = true}.admits(
+        change, counts_from_zero);
+  }
   const bool is_less = change.before && (!change.after || change.amount() < 0);
-  if (is_any || change.is_none() || (may_shrink && is_less)) {
+  if (is_any || change.is_none() || change.may_be_noise() || (may_shrink && is_less)) {
     return true;
   }
   if (!change.amount().is_finite()) {

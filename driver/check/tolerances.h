@@ -18,6 +18,11 @@ struct Tolerance {
   bool may_shrink = false;
   // The aggregation or column is neither compared nor stored.
   bool is_any = false;
+  // If not, a number that varies between runs has `drift_percent`.
+  bool is_given = false;
+
+  // Machines differ by some percent from hour to hour, which runs in a row do not show.
+  static constexpr std::uint64_t drift_percent = 10;
 
   bool admits(const Change& change, bool counts_from_zero) const;
 };

@@ -43,6 +43,27 @@ std::vector<std::string> Finding::shown_details(std::size_t most) const {
   return lines;
 }
 
+void Verdict::add_run(std::vector<Finding> further) {
+  std::vector<Finding> earlier = std::exchange(findings, std::move(further));
+  // The nth of some name in one run is the nth of that name in another.
+  std::vector<bool> is_matched(findings.size());
+  for (Finding& old : earlier) {
+    std::size_t at = 0;
+    while (at < is_matched.size() && (is_matched[at] || !findings[at].is_about_same(old))) {
+      ++at;
+    }
+    const bool has_passed = old.outcome == Finding::Outcome::passed;
+    if (at < is_matched.size()) {
+      is_matched[at] = true;
+      if (!has_passed && old.outcome >= findings[at].outcome) {
+        findings[at] = std::move(old);
+      }
+    } else if (!has_passed) {
+      findings.push_back(std::move(old));
+    }
+  }
+}
+
 int Verdict::status() const {
   int highest = 0;
   int scripts_own = 0;

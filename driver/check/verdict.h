@@ -24,6 +24,9 @@ struct Finding : CheckFinding {
   Difference difference = {};
 
   bool has_failed() const { return outcome == Outcome::failed; }
+  bool is_about_same(const Finding& other) const {
+    return kind == other.kind && name == other.name && file == other.file && line == other.line;
+  }
   void fail(int exit_status, std::string why);
 
   // "budget.d:3: assertion ... failed".
@@ -38,6 +41,8 @@ struct Verdict {
   std::vector<std::string> notes = {};
   double seconds = 0;
 
+  // Keeps the worst outcome of each thing that is checked.
+  void add_run(std::vector<Finding> further);
   // The highest of 3, 4 and 5 that applies; or else what the script gave to exit(), or 1 or 0.
   int status() const;
   std::size_t failures() const;

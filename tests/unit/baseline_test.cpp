@@ -53,7 +53,11 @@ TEST_CASE("baseline: any keys and buckets are read as they were written") {
       snapshot["calls.TOTAL"].values[{{any_key()}}] = any_real();
       snapshot["all \"calls\".ON CPU"].values[{{}}] = i;
     }
-    RC_ASSERT(parse_baseline("file", baseline_text({"log", snapshot})).snapshot == snapshot);
+    RC_ASSERT(parse_baseline("file", baseline_text({"log", {snapshot}})).runs[0] == snapshot);
+    std::vector<Snapshot> runs = {snapshot, snapshot, snapshot};
+    runs[0][""].values.erase(runs[0][""].values.begin());
+    runs[1]["calls.TOTAL"].values.begin()->second = any_real();
+    RC_ASSERT(parse_baseline("file", baseline_text({"log", runs})).runs == runs);
   });
 }
 
@@ -65,15 +69,15 @@ TEST_CASE("baseline: the text depends on neither the order nor the types of the 
   const std::string text =
       "dtq baseline 2\nsource \"strace log\"\n\n@a: max\n@a = -3\n\n@b: count\n@b[9] = 2\n@b[10] = "
       "1\n";
-  CHECK(baseline_text({"strace log", take_snapshot(result)}) == text);
+  CHECK(baseline_text({"strace log", {take_snapshot(result)}}) == text);
   CHECK(parse_baseline("file", text).source == "strace log");
-  CHECK(parse_baseline("file", text).snapshot.at("b") == take_snapshot(result).at("b"));
+  CHECK(parse_baseline("file", text).runs[0].at("b") == take_snapshot(result).at("b"));
 }
 
 TEST_CASE("baseline: an editor's mark, line ends and blanks do not matter") {
   CHECK(parse_baseline("file", "\357\273\277dtq baseline 1\r\n\r\n@a: sum\r\n @a[ 1,\"x\" ]=2 ")
-            .snapshot ==
-        parse_baseline("file", "dtq baseline 1\n@a: sum\n@a[1, \"x\"] = 2\n").snapshot);
+            .runs[0] ==
+        parse_baseline("file", "dtq baseline 1\n@a: sum\n@a[1, \"x\"] = 2\n").runs[0]);
 }
 
 std::string complaint(const std::string& text) {
@@ -89,8 +93,11 @@ std::string complaint(const std::string& text) {
 TEST_CASE("baseline: a faulty file is refused with its line") {
   const std::string start = "dtq baseline 1\n@a: sum\n";
   CHECK(complaint("") == "file is no baseline: it does not begin with `dtq baseline 2`");
-  CHECK(complaint("dtq baseline 4\n") ==
-        "file is a baseline of version 4, and this dtq reads up to version 3");
+  CHECK(complaint("dtq baseline 5\n") ==
+        "file is a baseline of version 5, and this dtq reads up to version 4");
+  CHECK(complaint("dtq baseline 4\nruns 3\n@a: sum\n@a = 1 2\n")
+            .starts_with("file:4: expected a number for each run"));
+  CHECK(complaint("dtq baseline 4\nruns 0\n").starts_with("file:2: expected a number of runs"));
   CHECK(complaint(start + "<<<<<<< HEAD") == "file:3: a merge has left a conflict here");
   CHECK(complaint(start + "@a = 1\n@a = 2") == "file:4: an earlier line has the same keys");
   CHECK(complaint(start + "@b = 1") == "file:3: no earlier line gives this aggregation's function");
@@ -162,9 +169,9 @@ TEST_CASE("baseline: what is no tolerance is refused") {
 }
 
 TEST_CASE("baseline: no tolerance hides an aggregation that is gone or of another kind") {
-  const Snapshot before =
-      parse_baseline("file", "dtq baseline 1\n@a: sum\n@a = 1\n@b: sum\n@b = 1").snapshot;
-  const Snapshot after = parse_baseline("file", "dtq baseline 1\n@a: max\n@a = 1").snapshot;
+  const auto before =
+      parse_baseline("file", "dtq baseline 1\n@a: sum\n@a = 1\n@b: sum\n@b = 1").runs;
+  const auto after = parse_baseline("file", "dtq baseline 1\n@a: max\n@a = 1").runs;
   Tolerances tolerances;
   tolerances.add("+100");
   const std::vector<Finding> findings = compare_with_baseline("file", before, after, tolerances);
