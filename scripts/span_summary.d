@@ -4,7 +4,8 @@
  * Reads the slices of Chrome JSON and Perfetto, or those that programs mark in ftrace. A slice's
  * self time is what is left without the slices within it, so it shows where the time goes, and the
  * rows are sorted by it. TOTAL includes those, and counts a slice within one of its own name once.
- * Asynchronous spans can overlap, so they have no self time, and get a table of their own.
+ * Asynchronous spans get a table of their own. One lies within another if it begins in that one's
+ * thread with the same category and id, as clang's headers do. clang's "Total" rows are left out.
  *
  * In OTLP, Jaeger and Zipkin, a span's self time is that during which none of its children runs,
  * and TOTAL is the sum of the durations.
@@ -20,13 +21,31 @@
 
 inline int top = row_limit[$top];
 inline int has_parents = recorded("args[0]->parent", "span:::end");
+inline int is_clang_total =
+    recorded("span::Total?ExecuteCompiler:entry") && startswith(probefunc, "Total ");
 
-/* By depth: when the open slice began, and the time of the slices that it has held so far. */
+/*
+ * By depth: when the open slice began, the time of the slices that it has held so far, and what
+ * `counted` was then.
+ */
 self int depth;
 self uint64_t entered[int];
 self uint64_t inner[int];
-/* How many slices of a name are open. */
+self uint64_t counted_before[int];
+/* By name: how many slices are open, and the time that has gone into TOTAL since the first was. */
 self int open[string];
+self uint64_t counted[string];
+
+/*
+ * The open asynchronous spans of one nest form a list, of which the latest has the time. By serial:
+ * a span's nest, its neighbours, and the same as for a slice.
+ */
+int64_t latest[string];
+string nest[int64_t];
+int64_t earlier[int64_t], later[int64_t];
+int64_t began[int64_t], held[int64_t], nest_counted_before[int64_t];
+int nest_open[string, string];
+int64_t nest_counted[string, string];
 
 /*
  * By serial: how many of a span's children are running, and the self time that it has if that stays
@@ -45,6 +64,7 @@ BEGIN
 
 /* Slices of every category count as being within another. */
 span:::entry
+/!is_clang_total/
 {
 	self->entered[++self->depth] = timestamp;
 	self->inner[self->depth] = 0;
@@ -60,7 +80,9 @@ span:::return
 }
 
 span:$category::entry
+/!is_clang_total/
 {
+	self->counted_before[self->depth] = self->counted[probefunc];
 	self->open[probefunc]++;
 	unfinished++;
 }
@@ -68,8 +90,10 @@ span:$category::entry
 span:$category::return
 /this->is_slice/
 {
+	this->fresh = this->time - (self->counted[probefunc] - self->counted_before[self->depth + 1]);
+	self->counted[probefunc] = --self->open[probefunc] ? self->counted[probefunc] + this->fresh : 0;
 	@self[probefunc] = sum(this->own);
-	@total[probefunc] = sum(--self->open[probefunc] == 0 ? this->time : 0);
+	@total[probefunc] = sum(this->fresh);
 	@slices[probefunc] = count();
 	@mean[probefunc] = avg(this->time);
 	@longest[probefunc] = max(this->time);
@@ -118,11 +142,51 @@ span:$category::end
 	unfinished--;
 }
 
+function void join_nest(int64_t span, string key)
+{
+	nest[span] = key;
+	began[span] = timestamp;
+	earlier[span] = latest[key];
+	later[earlier[span]] = latest[key] = span;
+	nest_open[key, probefunc]++;
+	nest_counted_before[span] = nest_counted[key, probefunc];
+}
+
+/* One that is outlasted by a later one has the time only until that begins. */
+function void leave_nest(int64_t span, string key)
+{
+	int64_t outer = earlier[span], next = later[span], counted = nest_counted[key, probefunc];
+	int64_t taken = (next ? began[next] : timestamp) - began[span];
+	int64_t fresh = timestamp - began[span] - (counted - nest_counted_before[span]);
+
+	@async_self[probefunc] = sum(taken - held[span]);
+	@async_total[probefunc] = sum(fresh);
+	nest_counted[key, probefunc] = --nest_open[key, probefunc] ? counted + fresh : 0;
+	held[outer] += taken;
+	later[outer] = next;
+	if (next) {
+		earlier[next] = outer;
+	} else {
+		latest[key] = outer;
+	}
+	nest[span] = NULL;
+	earlier[span] = later[span] = began[span] = held[span] = nest_counted_before[span] = 0;
+}
+
+span:$category::begin
+/!has_parents/
+{
+	this->thread = lltostr((int64_t)pid << 32 | tid);
+	join_nest(args[0]->serial, args[0]->id == "" ? lltostr(args[0]->serial) :
+	    strjoin(strjoin(this->thread, " "), strjoin(strjoin(probemod, " "), args[0]->id)));
+}
+
 span:$category::end
 /!has_parents && present(args[0]->duration)/
 {
 	this->time = args[0]->duration;
-	@async_total[probefunc] = sum(this->time);
+	leave_nest(args[0]->serial, nest[args[0]->serial]);
+	@async_mean[probefunc] = avg(this->time);
 	@async_spans[probefunc] = count();
 	@async_longest[probefunc] = max(this->time);
 	unfinished--;
@@ -167,10 +231,11 @@ function void print_async_spans()
 	int64_t rows;
 	string name;
 	for (name : @async_total) {
-		int64_t total = aggval(@async_total[name]), spans = aggval(@async_spans[name]);
 		if (++rows <= top) {
-			row("async_spans", "COUNT", spans, "TOTAL", as_duration(total),
-			    "MEAN", as_duration(total / spans),
+			row("async_spans", "COUNT", aggval(@async_spans[name]),
+			    "SELF", as_duration(aggval(@async_self[name])),
+			    "TOTAL", as_duration(aggval(@async_total[name])),
+			    "MEAN", as_duration(aggval(@async_mean[name])),
 			    "MAX", as_duration(aggval(@async_longest[name])), "ASYNCHRONOUS SPAN", name);
 		}
 	}

@@ -43,6 +43,12 @@ class CheckCommand final : public QueryingCommand {
               sets_path(terms_.baseline)},
              {"--update-baseline", "", "write that file, if the run can be trusted",
               sets(terms_.updates_baseline)},
+             {"--runs", "N",
+              "run the command N times, such as 5, and fail only for a change that stands out from "
+              "their spread",
+              [this](Text value) {
+                terms_.runs = parse_number(value, INT32_MAX, "--runs takes a number");
+              }},
              {"--tolerance", "AMOUNT",
               "how far they may be off: 5, 2ms, 10%, +10% for growth only, or any. @NAME=AMOUNT is "
               "for one aggregation, and TABLE.COLUMN=AMOUNT for one column",
@@ -133,7 +139,8 @@ SubcommandEntry check_command() {
           "[FLAGS] -s SCRIPT... EVENTS [NAME=VALUE]...",
           "pass or fail a run by its assertions and a baseline, as a gate in CI",
           {"dtq check -s no_network -s no_fd_leaks -c ./app --junit checks.xml",
-           "dtq check -s syscall_budget -c ./app --baseline app.baseline --tolerance 10%"},
+           "dtq check -s syscall_budget -c ./app --baseline app.baseline --tolerance 10%",
+           "dtq check -s latency_budget -c ./app --baseline times.baseline --runs 5"},
           make_subcommand<CheckCommand>};
 }
 

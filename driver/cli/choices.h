@@ -17,12 +17,19 @@ struct ScriptChoice : Scripts {
 
   // Throws UsageError.
   void require_script(std::string_view example) const;
+  // Whether a script has a $N that has been given no value, and has no default.
+  bool lacks_arguments() const;
 };
 
 struct EventChoice {
   std::vector<std::string> traces;
-  // Of -c, -p or --all.
+  // Of -c, `--`, -p, --cgroup or --all.
   std::optional<Events> live;
+  std::string command;
+  std::vector<std::int32_t> pids;
+  std::optional<std::chrono::nanoseconds> duration;
+  // Whether flags() has been asked for.
+  bool offers_live = false;
   // By the trace's place.
   std::map<std::size_t, std::chrono::nanoseconds> clock_offsets;
   bool shares_pids = false;
@@ -33,7 +40,7 @@ struct EventChoice {
 
   // -r, and the time window.
   FlagGroup trace_flags();
-  // Those, and -c, -p and --all.
+  // Those, and the ones for running processes.
   FlagGroup flags();
   // For logs and other traces that leave something open.
   FlagGroup reading_flags();
@@ -46,6 +53,8 @@ struct EventChoice {
 class QueryingCommand : public Subcommand {
  public:
   void add_word(const std::string& word) override { scripts_.arguments.push_back(word); }
+  // They are a command, unless only the script can be meant.
+  void add_last_words(const std::vector<std::string>& words) override;
   // That the scripts and the events fit together.
   void validate() const override;
   // Ctrl-C or SIGTERM ends the query in good order. A second one ends the program at once.
@@ -53,6 +62,9 @@ class QueryingCommand : public Subcommand {
 
  protected:
   virtual Events events() const { return events_.events(events_.traces); }
+  virtual bool may_run_command() const {
+    return events_.offers_live && !events_.live && events_.traces.empty();
+  }
   virtual bool can_stop_early() const { return true; }
   // If no script is given.
   virtual bool runs_default_script() const { return false; }
@@ -83,6 +95,9 @@ class PartsCommand : public QueryingCommand {
  protected:
   FlagGroup parts_flags();
   Events events() const override;
+  bool may_run_command() const override {
+    return !takes_each_ && QueryingCommand::may_run_command();
+  }
   void run_in_parts(Query& query, std::optional<Team> team = {}) const;
 
   bool takes_each_ = false;

@@ -128,8 +128,8 @@ void read_arguments(CommandLine& line, std::vector<std::string>& arguments) {
       table[code].apply(optarg != nullptr ? optarg : "");
     }
   }
-  for (int i = std::max(optind, 1); i < count; ++i) {
-    line.subcommand->add_word(argv[i]);
+  if (const int first = std::max(optind, 1); first < count) {
+    line.subcommand->add_last_words({argv.begin() + first, argv.end()});
   }
 }
 

@@ -69,18 +69,37 @@ FlagGroup EventChoice::trace_flags() {
 FlagGroup EventChoice::flags() {
   const auto choose = [this](const Events& target) {
     if (std::exchange(live, target)) {
-      throw Error("give only one of -c, -p and --all, and that once");
+      throw Error("give only one of -c, -p, --cgroup and --all; only -p may be repeated");
     }
   };
+  const auto add_process = [this, choose](Text value) {
+    if (!pids.empty()) {
+      live.reset();
+    }
+    pids.push_back(parse_pid("-p", value));
+    choose(Events::processes(pids));
+  };
+  const auto set_duration = [this](Text value) {
+    const Time time = parse_duration(value).value_or(0);
+    if (time == 0) {
+      throw Error(fmt::format("--for takes a time such as 10s or 5m, not `{}`", value));
+    }
+    duration = nanoseconds(time);
+  };
+  offers_live = true;
   FlagGroup group = trace_flags();
   group.flags.insert(
       group.flags.begin(),
-      {{"-c", "COMMAND", "run a command, and trace it and its descendants",
-        [choose](Text value) { choose(Events::command_line(value)); }},
-       {"-p", "PID", "trace a process and its descendants",
-        [choose](Text value) { choose(Events::process(parse_pid("-p", value))); }},
-       {"--all", "", "trace the whole system, as when none of -c, -p and -r is given",
-        [choose](Text) { choose(Events::system()); }}});
+      {{"-c", "COMMAND",
+        "run a command, and trace it and its descendants. It may also come last, after `--`, "
+        "without the quotes",
+        [this, choose](Text value) { choose(Events::command_line(command = value)); }},
+       {"-p", "PID", "trace a process and its descendants; repeat it for several", add_process},
+       {"--cgroup", "FOLDER", "trace all that runs in a control group, such as a container's",
+        [choose](Text value) { choose(Events::cgroup(value)); }},
+       {"--all", "", "trace the whole system, as when no events are named",
+        [choose](Text) { choose(Events::system()); }},
+       {"--for", "TIME", "end after a time such as 10s, as at Ctrl-C", set_duration}});
   return group;
 }
 
@@ -98,6 +117,7 @@ FlagGroup EventChoice::reading_flags() {
 
 Events EventChoice::events(const std::vector<std::string>& files) const {
   Events all = files.empty() ? live.value_or(Events::system()) : Events::files(files);
+  all = duration ? all.lasting(*duration) : all;
   for (const auto& [place, offset] : clock_offsets) {
     all = all.with_clock_offset(place, offset);
   }

@@ -61,9 +61,10 @@ class QueryCommand final : public PartsCommand {
 
 SubcommandEntry query_command() {
   return {"",
-          "[FLAGS] [-n TEXT | -s SCRIPT] [EVENTS] [NAME=VALUE | ARGUMENT]...",
+          "[FLAGS] [-n TEXT | -s SCRIPT] [EVENTS] [NAME=VALUE | ARGUMENT]... [-- COMMAND...]",
           "run DTrace's D language over recorded traces and running processes",
-          {"dtq -r perf.data", "dtq -s count_syscalls -c 'make -j4'",
+          {"dtq -r perf.data", "dtq -s count_syscalls -- make -j4",
+           "dtq -s dtruss call=%file failed=1 -- ./app", "dtq -s top -p 4242 --for 1m",
            "dtq -n 'syscall::openat:entry { @[copyinstr(arg1)] = count(); }' -r app.strace",
            "strace -f -ttt -T ./app 2>&1 | dtq -s count_syscalls -r -"},
           make_subcommand<QueryCommand>};

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <csignal>
 
+#include "compiler/parameters.h"
 #include "driver/cli/choices.h"
+#include "runtime/trace/live/command.h"
 
 namespace dtq {
 namespace {
@@ -51,14 +53,25 @@ bool may_be_on_screen(const std::string& path) {
 
 }  // namespace
 
+// `--` also shields a macro argument that begins with a dash.
+void QueryingCommand::add_last_words(const std::vector<std::string>& words) {
+  if (!may_run_command() || words[0].starts_with('-') || assigned_name(words[0]) ||
+      parse_real(words[0]) || scripts_.lacks_arguments()) {
+    Subcommand::add_last_words(words);
+  } else {
+    events_.command = live::join_command(words);
+    events_.live = Events::command_line(events_.command);
+  }
+}
+
 void QueryingCommand::validate() const {
   if (scripts_.list.empty() && !scripts_.arguments.empty() && !runs_default_script()) {
     throw UsageError(fmt::format(
-        "`{}` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'",
+        "`{}` belongs to no flag; a trace is read with -r, and a command goes last, after `--`",
         scripts_.arguments[0]));
   }
   if (events_.live && !events_.traces.empty()) {
-    throw UsageError("-r reads a recording, and cannot go with -c, -p or --all");
+    throw UsageError("-r reads a recording, and cannot go with -c, -p, --cgroup or --all");
   }
   const auto piped_scripts = std::ranges::count(scripts_.list, "-", &Script::text);
   if (piped_scripts + std::ranges::count(events_.traces, "-") > 1) {

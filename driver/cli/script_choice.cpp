@@ -1,4 +1,7 @@
 #include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <filesystem>
 
 #include "driver/cli/choices.h"
 #include "runtime/abi/options.h"
@@ -35,6 +38,8 @@ FlagGroup ScriptChoice::flags() {
       {{"-x", "OPTION", "set NAME or NAME=VALUE, as `#pragma D option` does", sets_option("")},
        {"-q", "", "print only what the script prints", sets_option("quiet")},
        {"-F", "", "indent by entry and return", sets_option("flowindent")},
+       {"--redraw", "", "on a terminal, show only what the last tick printed, as top does",
+        sets_option("redraw")},
        {"-Z", "", "allow descriptions that match no probe", sets_option("zdefs")},
        {"-w", "", "allow system(), freopen(), raise() and stop()", sets_option("destructive")},
        {"-C", "", "run the C preprocessor", sets_option("cpp")},
@@ -55,6 +60,30 @@ void ScriptChoice::require_script(std::string_view example) const {
     throw UsageError(
         fmt::format("no script was given: use -n 'TEXT' or -s FILE, as in `{}`", example));
   }
+}
+
+bool ScriptChoice::lacks_arguments() const {
+  // Strings and comments are matched only to be passed over.
+  const RE2 token(
+      R"("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(?s:/\*.*?\*/)|//.*|\$(\d+)|(defaultargs))",
+      RE2::Latin1);
+  bool lacks_any = false;
+  bool has_defaults = std::ranges::count(options, "defaultargs") != 0;
+  for (const Script& script : list) {
+    const bool is_file = script.form == Script::Form::file;
+    // A pipe cannot be read twice, and no bundled script has a $N.
+    std::error_code ignored;
+    const bool is_readable = is_file && std::filesystem::is_regular_file(script.text, ignored);
+    const std::string text = is_readable ? Script::load(script.text).text
+                             : is_file   ? ""
+                                         : script.text;
+    re2::StringPiece rest = text;
+    for (std::string number, option; RE2::FindAndConsume(&rest, token, &number, &option);) {
+      lacks_any |= std::strtoull(number.c_str(), nullptr, 10) > arguments.size();
+      has_defaults |= !option.empty();
+    }
+  }
+  return lacks_any && !has_defaults;
 }
 
 }  // namespace dtq

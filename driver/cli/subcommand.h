@@ -19,6 +19,12 @@ class Subcommand {
   virtual std::vector<FlagGroup> flags() = 0;
   // An argument that belongs to no flag.
   virtual void add_word(const std::string& word) = 0;
+  // The arguments after `--`, of which there is at least one.
+  virtual void add_last_words(const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      add_word(word);
+    }
+  }
   // After the last argument. Throws UsageError if they do not fit together.
   virtual void validate() const = 0;
   // Returns the exit status. Throws Error or OutputClosed.

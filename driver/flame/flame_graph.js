@@ -5,11 +5,12 @@ const SVG = 'http://www.w3.org/2000/svg';
 const HTML = 'http://www.w3.org/1999/xhtml';
 const LEAST_LABELLED_PIXELS = 24;
 const TOOLBAR_HEIGHT = 32;
+const AROUND_FUNCTION = /^[^`]*`|( \[inlined\])?( at .*:\d+)?$/g;
 
 /**
  * @typedef {object} Box
  * @property {Element} element
- * @property {string} name in lower case
+ * @property {string} name in lower case, and empty if it is no function
  * @property {number} left as a percentage of the whole, like the width
  * @property {number} width
  * @property {number} top
@@ -37,7 +38,8 @@ function readBoxes(graph) {
   return [...graph.querySelectorAll('.frame')].map((element) => {
     const [left, width, top] =
       ['x', 'width', 'y'].map((name) => parseFloat(element.getAttribute(name) || ''));
-    const name = (element.textContent || '').split('\n')[0].toLowerCase();
+    const title = element.classList.contains('key') ? '' : element.textContent || '';
+    const name = title.split('\n')[0].toLowerCase();
     path = path.filter((caller) => caller.top < top);
     const box = {element, name, left, width, top, path};
     path.push(box);
@@ -75,9 +77,13 @@ class Graph {
     this.draw();
   }
 
-  /** @param {Box} box */
-  matches({name, path}) {
-    return this.search !== '' && path.length > 1 && name.includes(this.search);
+  /**
+   * The module and the file count only for a search that has a backtick.
+   * @param {Box} box
+   */
+  matches({name}) {
+    const text = this.search.includes('`') ? name : name.replace(AROUND_FUNCTION, '');
+    return this.search !== '' && text.includes(this.search);
   }
 
   draw() {

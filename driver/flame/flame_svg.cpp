@@ -9,6 +9,7 @@
 #include "driver/flame/flame_tree.h"
 #include "driver/formats/xml_text.h"
 #include "driver/view/shown_text.h"
+#include "runtime/abi/stack_text.h"
 #include "runtime/base/spelling.h"
 #include "runtime/engine/output/table_cells.h"
 
@@ -54,6 +55,14 @@ std::string colour_of_name(const Frame& frame) {
   }
   return frame.name.starts_with("vmlinux`") ? blend({130, 185, 245}, {180, 215, 250}, shade)
                                             : blend({248, 145, 105}, {252, 212, 110}, shade);
+}
+
+// Without its module, and without the folders of its file.
+std::string label_of(const Frame& frame) {
+  FrameParts parts = FrameParts::of(frame.name);
+  parts.name = function_of(parts.name);
+  parts.location.remove_prefix(parts.location.rfind('/') + 1);
+  return view::shown_name(frame.is_function ? parts.text() : frame.name);
 }
 
 // "42", or with a unit "1.50KiB (1536 bytes)".
@@ -166,13 +175,14 @@ class Graph {
 
   void write_frame(std::string& out, const Frame& frame, std::size_t y) const {
     append(out,
-           R"(<svg class="frame{}" x="{:.5f}%" y="{}" width="{:.5f}%" height="{}">)"
+           R"(<svg class="frame{}{}" x="{:.5f}%" y="{}" width="{:.5f}%" height="{}">)"
            "<title>{}\n{}</title>"
            R"(<rect width="100%" height="100%" fill="{}"/><text x="3" y="12">{}</text></svg>)"
            "\n",
-           frame.width < least_labelled_width ? " narrow" : "", 100 * frame.left, y,
-           100 * frame.width, row_height - 1, xml_text(view::shown_name(frame.name)),
-           figures(frame), colour_of(frame), xml_text(view::shown_name(function_of(frame.name))));
+           frame.is_function ? "" : " key", frame.width < least_labelled_width ? " narrow" : "",
+           100 * frame.left, y, 100 * frame.width, row_height - 1,
+           xml_text(view::shown_name(frame.name)), figures(frame), colour_of(frame),
+           xml_text(label_of(frame)));
   }
 
   const WeighedStacks* before_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <queue>
 #include <span>
+#include <utility>
 
 namespace dtq::flame {
 namespace {
@@ -36,7 +37,8 @@ Weights total_of(std::span<const Sample> samples) {
 
 class Builder {
  public:
-  explicit Builder(std::span<const Sample> samples) : whole_(total_of(samples)) {
+  Builder(std::span<const Sample> samples, const WeighedStacks& stacks)
+      : stacks_(&stacks), whole_(total_of(samples)) {
     keep({.frame = {.name = "all", .width = 1, .total = whole_}, .samples = samples});
   }
 
@@ -73,6 +75,14 @@ class Builder {
     return (share(weights.before, whole_.before) + share(weights.after, whole_.after)) / runs;
   }
 
+  // `rest` is one of the paths through a frame, from that frame on.
+  bool is_function(std::size_t depth, std::string_view rest) const {
+    return depth > stacks_->keys_before_stacks &&
+           (stacks_->keys_after_stacks == 0 ||
+            std::cmp_greater_equal(std::ranges::count(rest, frame_separator),
+                                   stacks_->keys_after_stacks));
+  }
+
   void keep(const Node& node) {
     const auto callee_of = [&](const Sample& sample) {
       const std::string_view rest = sample.path.substr(std::min(node.offset, sample.path.size()));
@@ -90,7 +100,9 @@ class Builder {
       } else if (frame.depth == greatest_depth) {
         tree_.is_too_deep = true;
       } else {
-        waiting_.push({{name, frame.depth + 1, 0, width_of(total), total},
+        const std::size_t depth = frame.depth + 1;
+        const bool is_called = is_function(depth, samples[0].path.substr(node.offset));
+        waiting_.push({{name, depth, 0, width_of(total), total, {}, is_called},
                        samples,
                        node.offset + name.size() + 1,
                        kept_.size()});
@@ -109,6 +121,7 @@ class Builder {
     }
   }
 
+  const WeighedStacks* stacks_;
   Weights whole_;
   std::priority_queue<Node> waiting_;
   std::vector<Frame> kept_;
@@ -136,7 +149,8 @@ Tree lay_out(const WeighedStacks* before, const WeighedStacks& after, std::size_
     add_samples(samples, *before, &Weights::before);
     std::ranges::sort(samples, {}, &Sample::path);
   }
-  return Builder(samples).build(most_frames);
+  return Builder(samples, after.weights.empty() && before != nullptr ? *before : after)
+      .build(most_frames);
 }
 
 }  // namespace dtq::flame

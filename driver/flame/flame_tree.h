@@ -29,6 +29,8 @@ struct Frame {
   // With and without its callees. Both are exact, whichever of those are left out.
   Weights total = {};
   Weights self = {};
+  // Otherwise it is the root, or a key beside the stacks.
+  bool is_function = false;
 };
 
 struct Tree {

@@ -63,6 +63,7 @@ CheckResult Query::check(const std::vector<Script>& scripts, const CheckTerms& t
 CheckResult Query::check(const Scripts& scripts, const CheckTerms& terms) {
   require(state_ && !scripts.list.empty(), "check() takes one script or more");
   const check::Terms parsed(terms);
+  require(terms.runs == 1 || state_->origin.live.command, "--runs needs a command to repeat");
   require_separate_files(state_->origin.traces, scripts,
                          {terms.baseline, terms.recording, terms.junit, terms.markdown,
                           state_->reporting.path.value_or("")});

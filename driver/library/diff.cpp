@@ -24,30 +24,27 @@ struct Remarks {
   Result result;
   std::set<std::string> shortened;
   std::size_t most_keys = 0;
-  std::set<std::string> diagnostics;
+  std::set<std::string> told;
+  bool has_failed_command = false;
 };
 
-// The names of the aggregations that a script with tables does not show.
-std::set<std::string> working_aggregations(const Program& program) {
-  std::set<std::string> names = silent_aggregations(program);
-  for (std::size_t id = 0; id < program.aggregations.size(); ++id) {
-    if (!tables_of(program).empty() && !is_shown(program, id)) {
-      names.insert(program.aggregations[id].name.substr(1));
-    }
+std::string name_of(const EventOrigin& origin) {
+  if (origin.live.command) {
+    return fmt::format("`{}`", *origin.live.command);
   }
-  return names;
+  return origin.traces[0] == "-" ? "standard input" : origin.traces[0];
 }
 
-// The script on one of the traces.
+// The script on one of the traces, or on one run of a command.
 class Side {
  public:
   Side(QueryState& state, const EventOrigin& origin, Remarks& remarks)
-      : name_(origin.traces[0] == "-" ? "standard input" : origin.traces[0]),
+      : name_(name_of(origin)),
         tell_([&state, &remarks, name = name_](Severity severity, std::string_view text) {
-          if (severity != Severity::diagnostic) {
-            state.tell(severity, labelled(name, text));
-          } else if (remarks.diagnostics.emplace(text).second) {
-            state.tell(severity, text);
+          const std::string whole =
+              severity == Severity::diagnostic ? std::string(text) : labelled(name, text);
+          if (remarks.told.insert(whole).second) {
+            state.tell(severity, whole);
           }
         }),
         session_(origin, *state.stop, tell_),
@@ -101,7 +98,6 @@ class Side {
     return std::move(totals.snapshot);
   }
 
- private:
   void compile(CompileRequest request) {
     request.review = [&](const tree::Script& tree, CapturePlan& /*plan*/) {
       survey_ = check::survey_scripts(tree, session_.catalogue());
@@ -114,12 +110,14 @@ class Side {
     }
   }
 
+ private:
   Result run(Listener& listener, bool wants_aggregations) {
     OutputFile output = OutputFile::nowhere();
     Result result = session_.run({output, &listener, wants_aggregations});
     if (session_.trace().stop().is_raised()) {
       throw Error("interrupted; a part of one trace is not compared with the other");
     }
+    remarks_.has_failed_command |= result.command && result.command->has_failed();
     std::ranges::move(result.assertions, std::back_inserter(remarks_.result.assertions));
     for (const Doubt& doubt : result.doubts) {
       remarks_.result.doubts.push_back({doubt.kind, labelled(name_, doubt.text), doubt.is_limit});
@@ -134,31 +132,47 @@ class Side {
   check::Survey survey_;
 };
 
+// Commands take turns, so that a change in the machine's load falls on both.
 template <typename Answer>
-std::pair<Answer, Answer> run_on_both(QueryState& state, const EventOrigin& other,
-                                      const CompileRequest& request, Remarks& remarks,
-                                      Answer (Side::*run)()) {
-  auto older = std::make_unique<Side>(state, state.origin, remarks);
-  Side newer(state, other, remarks);
-  older->compile_with(newer, request);
-  Answer before = std::invoke(run, *older);
-  older.reset();
-  return {std::move(before), std::invoke(run, newer)};
+std::pair<std::vector<Answer>, std::vector<Answer>> run_on_both(QueryState& state,
+                                                                const EventOrigin& other,
+                                                                const CompileRequest& request,
+                                                                Remarks& remarks, std::size_t runs,
+                                                                Answer (Side::*run)()) {
+  std::vector<Answer> before;
+  std::vector<Answer> after;
+  if (!other.live.command) {
+    auto older = std::make_unique<Side>(state, state.origin, remarks);
+    Side newer(state, other, remarks);
+    older->compile_with(newer, request);
+    before.push_back(std::invoke(run, *older));
+    older.reset();
+    after.push_back(std::invoke(run, newer));
+  }
+  while (after.size() < runs) {
+    const bool is_old = before.size() == after.size();
+    Side side(state, is_old ? state.origin : other, remarks);
+    side.compile(request);
+    (is_old ? before : after).push_back(std::invoke(run, side));
+  }
+  return {std::move(before), std::move(after)};
 }
 
 std::string compare_stacks(QueryState& state, const EventOrigin& other, Remarks& remarks) {
   const CompileRequest request = state.request();
-  auto [before, after] = run_on_both(state, other, request, remarks, &Side::stacks);
-  return flame::difference_svg(std::move(before), std::move(after), state.reporting.on_message);
+  auto [before, after] = run_on_both(state, other, request, remarks, 1, &Side::stacks);
+  return flame::difference_svg(std::move(before[0]), std::move(after[0]),
+                               state.reporting.on_message);
 }
 
 std::string compare_figures(QueryState& state, const EventOrigin& other, bool only_changed,
-                            Remarks& remarks) {
+                            std::size_t runs, Remarks& remarks) {
   CompileRequest request = state.request();
   add_presets(request, "dtq diff");
-  check::Snapshot before;
-  check::Snapshot after;
-  std::tie(before, after) = run_on_both(state, other, request, remarks, &Side::snapshot);
+  const auto [old_runs, new_runs] =
+      run_on_both(state, other, request, remarks, runs, &Side::snapshot);
+  const check::Snapshot before = check::medians(old_runs);
+  const check::Snapshot after = check::medians(new_runs);
   if (std::ranges::none_of(before, [&](const auto& one) { return after.contains(one.first); })) {
     throw Error("the script has no aggregation or table to compare");
   }
@@ -167,7 +181,8 @@ std::string compare_figures(QueryState& state, const EventOrigin& other, bool on
       state.tell(Severity::warning, check::shortening_warning(name));
     }
   }
-  const auto differences = check::find_differences(before, after, only_changed);
+  const auto differences =
+      check::find_differences(before, after, check::Spread(old_runs, new_runs), only_changed);
   if (differences.empty()) {
     state.tell(Severity::note,
                only_changed ? "nothing has changed" : "both traces leave all aggregations empty");
@@ -175,32 +190,49 @@ std::string compare_figures(QueryState& state, const EventOrigin& other, bool on
   const ResultFormat format = state.reporting.format;
   if (format == ResultFormat::json || format == ResultFormat::csv) {
     return format == ResultFormat::json ? diff_json(differences, remarks.result.doubts)
-                                        : diff_csv(differences, remarks.most_keys);
+                                        : diff_csv(differences, remarks.most_keys, runs > 1);
   }
-  const auto shares = check::find_share_tables(before, after, only_changed);
+  // A table of shares has no room for intervals.
+  const auto shares = runs == 1 ? check::find_share_tables(before, after, only_changed)
+                                : std::vector<check::ShareTable>();
   return format == ResultFormat::text ? diff_text(shares, differences)
                                       : diff_markdown(shares, differences);
 }
 
 }  // namespace
 
-void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed) {
+std::vector<check::Difference> compare_files(QueryState& state, const EventOrigin& newer,
+                                             CompileRequest request) {
+  Remarks remarks;
+  add_presets(request, "dtq diff");
+  const auto [before, after] = run_on_both(state, newer, request, remarks, 1, &Side::snapshot);
+  return check::find_differences(before[0], after[0], check::Spread(before, after), false);
+}
+
+void Query::diff(const Events& newer, const Scripts& scripts, bool only_changed, std::size_t runs) {
   QueryState& state = begin(scripts);
-  const EventOrigin& other = newer.origin_->events;
+  EventOrigin other = newer.origin_->events;
   const ResultFormat format = state.reporting.format;
-  require(!state.origin.traces.empty() && !other.traces.empty() && format != ResultFormat::folded &&
-              format != ResultFormat::pprof,
-          "diff() compares files, and writes text, JSON, CSV, Markdown or SVG");
+  const bool has_commands = state.origin.live.command && other.live.command;
+  require((has_commands || (!state.origin.traces.empty() && !other.traces.empty())) &&
+              format != ResultFormat::folded && format != ResultFormat::pprof,
+          "diff() compares files or commands, and writes text, JSON, CSV, Markdown or SVG");
+  check::require_runs(runs);
+  require(runs == 1 || has_commands, "--runs needs two commands to repeat: -c OLD -c NEW");
+  require(runs == 1 || format != ResultFormat::svg,
+          "a flame graph shows one run of each, so --runs cannot go with --format svg");
+  state.origin.live.command_output = other.live.command_output = STDERR_FILENO;
   require(!only_changed || format != ResultFormat::svg,
           "a flame graph has all the stacks, so --changed cannot go with --format svg");
   if (state.reporting.path) {
-    state.protect(other.traces, *state.reporting.path);
+    state.protect(other.inputs(), *state.reporting.path);
   }
   Remarks remarks;
-  state.print(format == ResultFormat::svg ? compare_stacks(state, other, remarks)
-                                          : compare_figures(state, other, only_changed, remarks),
+  state.print(format == ResultFormat::svg
+                  ? compare_stacks(state, other, remarks)
+                  : compare_figures(state, other, only_changed, runs, remarks),
               format != ResultFormat::text);
-  state.status = status_of(remarks.result);
+  state.status = remarks.has_failed_command ? status::failed_command : status_of(remarks.result);
 }
 
 }  // namespace dtq

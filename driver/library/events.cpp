@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "driver/library/query_state.h"
+#include "runtime/trace/live/command.h"
 
 namespace dtq {
 
@@ -15,15 +16,8 @@ Events Events::files(std::vector<std::string> paths) {
 }
 
 Events Events::command(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) {
-    line += '\'';
-    for (const char next : word) {
-      line += next == '\'' ? std::string_view(R"('\'')") : std::string_view(&next, 1);
-    }
-    line += "' ";
-  }
-  return Events({.events = {.live = {.command = line}}, .has_other_children = true});
+  return Events(
+      {.events = {.live = {.command = live::join_command(words)}}, .has_other_children = true});
 }
 
 Events Events::command_line(std::string line) {
@@ -35,7 +29,23 @@ Events Events::system() {
 }
 
 Events Events::process(std::int32_t pid) {
-  return Events(Origin{{.live = {.pid = pid}}});
+  return processes({pid});
+}
+
+Events Events::processes(const std::vector<std::int32_t>& pids) {
+  require(!pids.empty(), "Events::processes() needs at least one pid");
+  LiveTarget target = {.pid = pids[0]};
+  for (const std::int32_t pid : pids) {
+    if (pid != pids[0] && std::ranges::count(target.other_pids, pid) == 0) {
+      target.other_pids.push_back(pid);
+    }
+  }
+  return Events(Origin{{.live = std::move(target)}});
+}
+
+Events Events::cgroup(std::string path) {
+  require(!path.empty(), "--cgroup needs the path of a control group");
+  return Events(Origin{{.live = {.cgroup = std::move(path)}}});
 }
 
 Events Events::pushed(std::vector<PushedProbe> probes) {
@@ -58,6 +68,15 @@ Events Events::within(const Window& window) const {
   to = window.to ? bound(*window.to) : to;
   from = window.from_date.empty() ? from : TimeBound{0, true, window.from_date};
   to = window.to_date.empty() ? to : TimeBound{0, true, window.to_date};
+  return Events(std::move(changed));
+}
+
+Events Events::lasting(std::chrono::nanoseconds time) const {
+  require(origin_->events.traces.empty() && !origin_->pushed,
+          "--for is for running processes; --to ends a recording early");
+  require(time.count() > 0, "--for takes a time above 0");
+  Origin changed = *origin_;
+  changed.events.live.duration = time.count();
   return Events(std::move(changed));
 }
 

@@ -184,6 +184,9 @@ void Query::list_probes(const Scripts& scripts, bool with_fields) {
   }
   request.skips_code = true;
   session.compile(std::move(request));
+  if (with_fields && session.trace().info().is_live) {
+    session.trace().source().discover_field(every_field);
+  }
   state.print(probe_list(session.catalogue(),
                          scripts.list.empty() ? std::vector<Enabling>(1) : session.own_enablings(),
                          with_fields));

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <list>
 
+#include "driver/check/difference.h"
 #include "driver/library/pushed_source.h"
 #include "driver/session/session.h"
 
@@ -70,6 +71,10 @@ struct QueryState {
 
 // Throws UsageError.
 void require(bool condition, const char* message);
+
+// How the script's figures on `newer` differ from those on the query's own events.
+std::vector<check::Difference> compare_files(QueryState& state, const EventOrigin& newer,
+                                             CompileRequest request);
 
 // A plain query's exit status.
 int status_of(const Result& result);

@@ -12,6 +12,9 @@ namespace dtq {
 namespace {
 
 std::string title_of(const EventOrigin& origin) {
+  if (origin.live.cgroup) {
+    return *origin.live.cgroup;
+  }
   if (origin.live.pid) {
     return fmt::format("process {}", *origin.live.pid);
   }
@@ -28,8 +31,13 @@ std::string title_of(const EventOrigin& origin) {
 // The readings of the events that go into one page. A message is told once, and kept for the page.
 class Viewing {
  public:
-  Viewing(QueryState& state, CompileRequest request)
-      : state_(state), origin_(state.origin), request_(std::move(request)) {}
+  // With `newer`, the page is of that, and of how it differs from the query's own events.
+  Viewing(QueryState& state, const std::optional<EventOrigin>& newer)
+      : state_(state),
+        origin_(newer.value_or(state.origin)),
+        is_comparison_(newer.has_value()),
+        title_(title_of(state.origin) + (newer ? " → " + title_of(*newer) : "")),
+        request_(state.request()) {}
 
   void write_page(const RecordingExtras& extras, const SliceRequest& slices, OutputFile& output) {
     try {
@@ -69,10 +77,29 @@ class Viewing {
   void run_script() {
     copies_.replace_pipes(origin_.traces, *state_.stop);
     admit_stop("the page");
+    if (is_comparison_) {
+      copies_.replace_pipes(state_.origin.traces, *state_.stop);
+      differences_ = compare_files(state_, origin_, request_);
+    }
     Session& session = open();
-    session.compile(request_);
-    state_.status = status_of(script_.emplace(session).result());
+    CompileRequest request = request_;
+    request.review = [&](const tree::Script& script, CapturePlan& /*plan*/) {
+      units_ = view::find_units(script);
+    };
+    session.compile(std::move(request));
+    state_.status = status_of(script_.emplace(session, units_).result());
     admit_stop("the script");
+  }
+
+  std::string compared(view::PageContent content, const SliceRequest& slices) {
+    Session session(state_.origin, *state_.stop, std::bind_front(&Viewing::tell, this));
+    session.trace().discover_all(request_.options);
+    view::TraceDigest digest(session.trace(), slices, view::old_slice_budget);
+    admit_stop("the comparison");
+    const view::Comparison comparison = {digest, std::move(differences_), units_};
+    content.messages = messages_;
+    content.comparison = &comparison;
+    return view::make_page(content);
   }
 
   std::string make_page(const SliceRequest& slices) {
@@ -80,8 +107,8 @@ class Viewing {
     trace.discover_all(request_.options);
     view::TraceDigest digest(trace, slices, view::slice_budget);
     admit_stop("the timeline");
-    std::string page = view::make_page(
-        {title_of(state_.origin), digest, script_ ? &*script_ : nullptr, messages_});
+    const view::PageContent content = {title_, digest, script_ ? &*script_ : nullptr, messages_};
+    std::string page = is_comparison_ ? compared(content, slices) : view::make_page(content);
     if (const std::uint64_t left_out = digest.slices_left_out(); left_out > 0) {
       state_.tell(Severity::note,
                   fmt::format("the page draws {} of {} intervals and events, with the longest "
@@ -117,26 +144,21 @@ class Viewing {
 
   QueryState& state_;
   EventOrigin origin_;
+  bool is_comparison_;
+  std::string title_;
   CompileRequest request_;
   view::TraceCopies copies_;
+  view::AggregationUnits units_;
+  std::vector<check::Difference> differences_;
   std::optional<view::ScriptDigest> script_;
   std::vector<view::PageMessage> messages_;
   std::set<std::string> told_;
   bool was_stopped_ = false;
 };
 
-}  // namespace
-
-void Query::view(const Scripts& scripts, const RecordingExtras& extras,
-                 const std::string& pair_by) {
-  QueryState& state = begin(scripts);
-  require_valid(extras);
-  require(!extras.has_any() || state.origin.traces.empty(),
-          "--stacks, --samples and --probes go with -c, -p or --all, not with a trace");
-  if (state.reporting.path == "") {
-    state.origin.live.command_output = STDERR_FILENO;
-  }
-  Viewing viewing(state, state.request());
+void view_events(QueryState& state, const std::optional<EventOrigin>& newer,
+                 const RecordingExtras& extras, const std::string& pair_by) {
+  Viewing viewing(state, newer);
 
   // Opened first, so that a wrong path shows at once, but left as it was unless there is a page.
   const std::string path = state.reporting.path.value_or("");
@@ -151,6 +173,32 @@ void Query::view(const Scripts& scripts, const RecordingExtras& extras,
     }
     throw;
   }
+}
+
+}  // namespace
+
+void Query::view(const Scripts& scripts, const RecordingExtras& extras,
+                 const std::string& pair_by) {
+  QueryState& state = begin(scripts);
+  require_valid(extras);
+  require(!extras.has_any() || state.origin.traces.empty(),
+          "--stacks, --samples and --probes go with -c, -p or --all, not with a trace");
+  if (state.reporting.path == "") {
+    state.origin.live.command_output = STDERR_FILENO;
+  }
+  view_events(state, std::nullopt, extras, pair_by);
+}
+
+void Query::view_difference(const Events& newer, const Scripts& scripts,
+                            const std::string& pair_by) {
+  QueryState& state = begin(scripts);
+  const EventOrigin& other = newer.origin_->events;
+  require(!state.origin.traces.empty() && !other.traces.empty(),
+          "view_difference() compares files");
+  if (state.reporting.path) {
+    state.protect(other.inputs(), *state.reporting.path);
+  }
+  view_events(state, other, {}, pair_by);
 }
 
 }  // namespace dtq

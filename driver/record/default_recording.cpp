@@ -76,7 +76,10 @@ constexpr std::string_view address_clauses = R"(
     syscall::accept:return, syscall::accept4:return {
       trace(*(int *)copyin(self->peer_size, 4));
       trace(copyinsockaddr(self->peer, 28));
+      trace(fds[arg0].fi_peer);
     }
+    syscall::getsockopt:entry { self->peer_size = arg3; }
+    syscall::getsockopt:return { trace(*(int *)copyin(self->peer_size, 4)); }
 )";
 
 bool is_available(Source& source, const ProbeName& pattern) {
@@ -255,6 +258,7 @@ CapturePlan plan_default_recording(Session& session, CompileRequest request,
   plan.reads_execname = true;
   plan.reads_timestamp = true;
   plan.reads_symbols = extras.stacks || extras.sample_rate;
+  plan.acts_midway = false;  // the script is never run
   return plan;
 }
 
@@ -315,7 +319,13 @@ void record_without_script(Session& session, const CompileRequest& request,
     trace.start(plan_default_recording(session, request, extras));
   } else {
     trace.discover_all(request.options);
-    trace.start(make_open_plan(trace.catalogue(), {{}}));
+    Options options;
+    for (const std::string& assignment : request.options) {
+      set_option(options, assignment);
+    }
+    CapturePlan plan = make_open_plan(trace.catalogue(), {{}});
+    plan.reads_lines = options.source_lines;
+    trace.start(std::move(plan));
   }
   trace.read([](const Batch& /*batch*/) {});
   trace.finish();

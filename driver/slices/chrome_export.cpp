@@ -1,5 +1,6 @@
 // The format's times are microseconds, which readers hold as doubles. Times since 1970 would lose
 // their nanoseconds there, and slices their nesting, so the first event is at 0.
+#include <map>
 #include <set>
 
 #include "driver/slices/slices.h"
@@ -15,19 +16,20 @@ class ChromeWriter final : public SliceSink {
   ChromeWriter(const Trace& trace, const StringPool& strings, OutputFile& output)
       : has_timestamps_(trace.info().has_timestamps), strings_(strings), output_(output) {}
 
-  void observe(const RawFiring& firing) override {
+  bool observe(const RawFiring& firing) override {
     const ThreadIdentity& thread = firing.thread;
     names_.resize(std::max<std::size_t>(names_.size(), thread.slot + 1));
     NamedThread& known = names_[thread.slot];
     const std::string_view name = thread_name(firing);
     if (known.pid == thread.pid && known.tid == thread.tid && known.name == name) {
-      return;
+      return true;
     }
     known = {thread.pid, thread.tid, std::string(name)};
     write_name("thread_name", thread.pid, thread.tid, name);
     if (named_processes_.insert(thread.pid).second || thread.pid == thread.tid) {
       write_name("process_name", thread.pid, thread.tid, firing.execname);
     }
+    return true;
   }
 
   // Members of an object, without its braces.
@@ -53,6 +55,24 @@ class ChromeWriter final : public SliceSink {
       write_time("dur", slice.end - slice.start);
       end_event(slice);
     }
+    output_.flush_if_large();
+  }
+
+  // The format tells a flow by its category and name too, so all its events get those of the first.
+  // An end that lacks "bp" is bound to the next slice.
+  void add(const FlowEvent& event, const RawFiring& firing) override {
+    const SliceKind* kind = flow_kinds_.try_emplace(event.flow, event.kind).first->second;
+    if (flow_kinds_.size() > most_flows_held) {
+      flow_kinds_.erase(flow_kinds_.begin());
+    }
+    const bool is_end = event.edge == ProbeRole::Edge::closes;
+    const char* otherwise = event.edge == ProbeRole::Edge::opens ? "s" : "t";
+    const Slice point = {
+        .kind = kind, .thread = event.thread, .cpu = {}, .opening = {}, .closing = &firing};
+    begin_event(is_end ? "f" : otherwise, point, event.time);
+    json_->add(
+        {{"id", event.flow}, {"bp", "e", is_end && (event.is_within_span || event.span == 0)}});
+    end_event(point);
     output_.flush_if_large();
   }
 
@@ -153,6 +173,8 @@ class ChromeWriter final : public SliceSink {
   std::vector<NamedThread> names_;
   std::set<std::int32_t> named_processes_;
   std::set<std::int32_t> named_cpus_;
+  // By serial.
+  std::map<std::int64_t, const SliceKind*> flow_kinds_;
   std::uint64_t last_id_ = 0;
   std::string closing_;
 };

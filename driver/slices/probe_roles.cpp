@@ -100,7 +100,8 @@ void ProbeRoles::catch_up() {
 ProbeRole ProbeRoles::role_of(const ProbeName& probe, const Signature& signature) {
   // A flow's begin and end are the two ends of an arrow, and of no interval.
   if (probe.provider == "flow") {
-    return {Edge::unwanted};
+    return {.edge = edge_among(probe.name, "begin", "end"),
+            .point = &kind(SliceFamily::flow, probe.module, probe.function)};
   }
   has_syscalls_ |= probe.provider == "syscall";
   const bool is_counter = probe.provider == "span" && probe.name == "counter";

@@ -22,6 +22,7 @@ enum class SliceFamily : std::uint8_t {
   interrupt,
   io,
   running,  // sched:::on-cpu and off-cpu
+  flow,
   counter,
   event,
 };
@@ -51,7 +52,7 @@ struct ProbeRole {
   };
 
   Edge edge = Edge::none;
-  // If it opens or closes.
+  // If it opens or closes, and is no flow's.
   const SliceKind* interval = nullptr;
   // Its kind as a point in time, which it is if the trace has nothing to pair it with.
   const SliceKind* point = nullptr;

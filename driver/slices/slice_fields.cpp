@@ -9,8 +9,8 @@
 namespace dtq {
 namespace {
 
-constexpr std::array<std::string_view, 4> span_bookkeeping = {
-    "args[0]->serial", "args[0]->duration", "args[0]->thread", "args[0]->process"};
+constexpr std::array<std::string_view, 5> span_bookkeeping = {
+    "args[0]->serial", "args[0]->span", "args[0]->duration", "args[0]->thread", "args[0]->process"};
 
 bool is_named(std::string_view field) {
   return field.starts_with("args->");

@@ -21,6 +21,11 @@ struct OpenSlice {
   ThreadIdentity thread;
   std::optional<std::int32_t> cpu;
   std::string opening;
+  std::int64_t span = 0;
+  std::optional<std::int64_t> parent = {};
+  // At most one of these says who else shares its time.
+  std::optional<Nests::Place> place = {};
+  bool is_in_parentage = false;
 };
 
 struct OpenInThread {
@@ -30,9 +35,24 @@ struct OpenInThread {
   std::optional<OpenSlice> running;
 };
 
+std::optional<std::int64_t> integer_of(const RawFiring& firing, std::string_view field) {
+  const auto* number = std::get_if<std::int64_t>(firing.find(field));
+  return number == nullptr ? std::nullopt : std::optional(*number);
+}
+
+std::int64_t serial_of(const RawFiring& firing) {
+  return integer_of(firing, "args[0]->serial").value_or(0);
+}
+
+// A new thread or process starts by returning from its parent's call, which is no second call.
+bool is_first_return(const SliceKind& kind, const RawFiring& firing) {
+  return kind.family == SliceFamily::syscall && integer_of(firing, "arg0") == 0 &&
+         (kind.name.starts_with("clone") || kind.name.ends_with("fork"));
+}
+
 std::optional<std::int32_t> cpu_of(const RawFiring& firing) {
-  const auto* cpu = std::get_if<std::int64_t>(firing.find("cpu"));
-  if (cpu == nullptr || *cpu < 0 || *cpu > std::numeric_limits<std::int16_t>::max()) {
+  const std::optional<std::int64_t> cpu = integer_of(firing, "cpu");
+  if (!cpu || *cpu < 0 || *cpu > std::numeric_limits<std::int16_t>::max()) {
     return std::nullopt;
   }
   return static_cast<std::int32_t>(*cpu);
@@ -68,13 +88,20 @@ class Pairer {
         is_idling(role, firing)) {
       return;
     }
+    if (!sink_.observe(firing)) {
+      return;
+    }
     now_ = trace_.info().has_timestamps ? now_ : result_.firings;
     ++result_.firings;
-    sink_.observe(firing);
-    if (role.edge == Edge::opens) {
+    if (!first_event_ && firing.name->provider != "snapshot") {
+      first_event_ = now_;
+    }
+    if (role.point->family == SliceFamily::flow) {
+      add_flow_event(role, firing);
+    } else if (role.edge == Edge::opens) {
       open(role, firing);
     } else if (role.edge == Edge::closes && role.interval->has_opener) {
-      close(*role.interval, firing);
+      close(role, firing);
     } else {
       add_point(*role.point, SliceShape::point, firing);
     }
@@ -85,6 +112,7 @@ class Pairer {
     for (OpenInThread& thread : threads_) {
       abandon_all(thread);
     }
+    result_.first_event = first_event_.value_or(0);
     for (const OpenSlice& slice : by_value_ | std::views::values) {
       abandon(slice, {.is_async = true});
     }
@@ -134,7 +162,9 @@ class Pairer {
     scratch_.clear();
     sink_.describe(scratch_, firing);
     slice.opening = scratch_;
+    slice.span = serial_of(firing);
     if (std::optional<ValueKey> key = value_key(*slice.kind, firing)) {
+      relate(slice, firing);
       open_by_value(std::move(*key), std::move(slice));
     } else if (slice.kind->family == SliceFamily::running) {
       OpenInThread& thread = open_in(firing.thread);
@@ -145,9 +175,27 @@ class Pairer {
     }
   }
 
+  // An asynchronous span lies within its parent, or else within those that have its id.
+  void relate(OpenSlice& slice, const RawFiring& firing) {
+    if (slice.kind->family != SliceFamily::async_span) {
+      return;
+    }
+    slice.parent = integer_of(firing, "args[0]->parent");
+    const std::string_view id = firing.text("args[0]->id");
+    if (slice.parent && firing.find("args[0]->duration") != nullptr) {
+      slice.is_in_parentage = true;
+      parentage_.open(slice.span, *slice.parent, now_);
+    } else if (!slice.parent && !id.empty()) {
+      slice.place = nests_.open(slice.thread.slot, *slice.kind,
+                                fmt::format("{} {}", slice.kind->category, id), now_);
+    }
+  }
+
   void push(std::vector<OpenSlice>& stack, OpenSlice slice) {
     if (slice.kind->family == SliceFamily::syscall) {
       unwind(stack, 0, SliceFamily::syscall);  // a thread is in one call at a time
+    } else {
+      slice.place = nests_.open(slice.thread.slot, *slice.kind, {}, now_);
     }
     if (stack.size() == max_depth) {
       const auto older = std::span(stack).first(max_depth / 2);
@@ -178,7 +226,8 @@ class Pairer {
     }
   }
 
-  void close(const SliceKind& kind, const RawFiring& firing) {
+  void close(const ProbeRole& role, const RawFiring& firing) {
+    const SliceKind& kind = *role.interval;
     bool was_open = false;
     if (const std::optional<ValueKey> key = value_key(kind, firing)) {
       was_open = close_by_value(*key, firing);
@@ -189,7 +238,9 @@ class Pairer {
       running.reset();
       was_open = true;
     }
-    if (!was_open) {
+    if (!was_open && is_first_return(kind, firing)) {
+      add_point(*role.point, SliceShape::point, firing);
+    } else if (!was_open) {
       add_point(kind, SliceShape::unopened, firing);
     }
   }
@@ -255,6 +306,7 @@ class Pairer {
       emit(slice, SliceShape::unfinished, manner, nullptr);
       return;
     }
+    end_share(slice, false);
     sink_.add({.kind = slice.point,
                .start = slice.start,
                .end = slice.start,
@@ -263,13 +315,42 @@ class Pairer {
                .opening = slice.opening});
   }
 
+  TimeShare end_share(const OpenSlice& slice, bool has_end) {
+    if (slice.place) {
+      return nests_.close(*slice.place, now_, has_end);
+    }
+    const Time duration = now_ - slice.start;
+    return {duration,
+            slice.is_in_parentage ? parentage_.close(slice.span, *slice.parent, now_) : duration,
+            duration};
+  }
+
   void emit(const OpenSlice& slice, SliceShape shape, Manner manner, const RawFiring* closing) {
     sink_.add({slice.kind, shape, slice.start, now_, slice.thread, slice.cpu, manner.is_async,
-               manner.is_crossed, slice.opening, closing});
+               manner.is_crossed, slice.opening, closing, slice.span, slice.parent,
+               end_share(slice, shape == SliceShape::interval)});
   }
 
   void add_point(const SliceKind& kind, SliceShape shape, const RawFiring& firing) {
-    sink_.add({&kind, shape, now_, now_, firing.thread, cpu_of(firing), false, false, {}, &firing});
+    sink_.add({&kind,
+               shape,
+               now_,
+               now_,
+               firing.thread,
+               cpu_of(firing),
+               false,
+               false,
+               {},
+               &firing,
+               serial_of(firing)});
+  }
+
+  void add_flow_event(const ProbeRole& role, const RawFiring& firing) {
+    const std::int64_t span = integer_of(firing, "args[0]->span").value_or(0);
+    const bool is_within =
+        std::ranges::count(open_in(firing.thread).stack, span, &OpenSlice::span) > 0;
+    sink_.add({role.point, role.edge, now_, firing.thread, serial_of(firing), span, is_within},
+              firing);
   }
 
   void tell_of_shortfalls() const {
@@ -295,7 +376,10 @@ class Pairer {
   // By slot.
   std::vector<OpenInThread> threads_;
   std::multimap<ValueKey, OpenSlice> by_value_;
+  Nests nests_;
+  Parentage parentage_;
   std::string scratch_;
+  std::optional<Time> first_event_;
   Time now_ = 0;
   Time watermark_ = 0;
   std::uint64_t given_up_ = 0;

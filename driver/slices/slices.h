@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "driver/inspect/firings.h"
+#include "driver/slices/nesting.h"
 #include "driver/slices/probe_roles.h"
 #include "runtime/base/output/output_file.h"
 
@@ -40,18 +41,40 @@ struct Slice {
   std::string_view opening;
   // The closing firing, or a point's only one. Null where `opening` tells all.
   const RawFiring* closing = nullptr;
+  // A span's serial, or 0. In a trace whose spans name their parents, also its parent's, or 0.
+  std::int64_t span = 0;
+  std::optional<std::int64_t> parent = {};
+  TimeShare share = {};
 };
+
+// Where a flow begins, takes a step or ends.
+struct FlowEvent {
+  const SliceKind* kind = nullptr;
+  ProbeRole::Edge edge = ProbeRole::Edge::none;
+  Time time = 0;
+  ThreadIdentity thread;
+  // The serials of the flow, and of the span that it is bound to or 0.
+  std::int64_t flow = 0;
+  std::int64_t span = 0;
+  // Whether that span is open on the thread.
+  bool is_within_span = false;
+};
+
+// No event says that a flow is over for good, so a sink remembers only this many of the latest.
+inline constexpr std::size_t most_flows_held = 200'000;
 
 class SliceSink {
  public:
   virtual ~SliceSink() = default;
 
-  // Hears each firing that slices are made of, before any slice that it ends.
-  virtual void observe(const RawFiring& firing) = 0;
+  // Hears each firing that slices are made of, before any slice that it ends. Returns whether to
+  // use it.
+  virtual bool observe(const RawFiring& firing) = 0;
   // Appends what must be kept of a firing until its interval ends.
   virtual void describe(std::string& out, const RawFiring& firing) const = 0;
   // Slices come in the order in which they end.
   virtual void add(const Slice& slice) = 0;
+  virtual void add(const FlowEvent& event, const RawFiring& firing) = 0;
 };
 
 struct SliceRequest {
@@ -70,6 +93,8 @@ struct SlicedTrace {
   // The time of the first event on the trace's clock, and the end of the last slice.
   Time origin = 0;
   Time length = 0;
+  // When something first happens. A live trace notes the state of its processes earlier than that.
+  Time first_event = 0;
   std::uint64_t firings = 0;
 };
 

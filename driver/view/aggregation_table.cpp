@@ -5,7 +5,6 @@
 
 #include "driver/formats/amount.h"
 #include "driver/formats/weighed_stacks.h"
-#include "driver/view/call_tree.h"
 #include "driver/view/shown_text.h"
 #include "runtime/base/output/visible_text.h"
 #include "runtime/engine/output/plain_values.h"
@@ -15,7 +14,6 @@ namespace {
 
 using Row = AggregationResult::Row;
 
-constexpr std::size_t most_rows = 10'000;
 constexpr std::size_t bytes_per_frame = 100;
 
 bool is_number(const Value& value) {
@@ -49,15 +47,6 @@ void write_rows(Json& json, const std::vector<Row>& rows, std::size_t budget) {
   }));
 }
 
-// Only amounts that add up make a flame graph.
-bool has_flame(const AggregationResult& aggregation) {
-  return (aggregation.function == "count" || aggregation.function == "sum") &&
-         !aggregation.rows.empty() && std::ranges::any_of(aggregation.rows[0].keys, is_stack) &&
-         std::ranges::all_of(aggregation.rows, [](const Row& row) {
-           return Amount::of(row) >= 0 && Amount::of(row).is_finite();
-         });
-}
-
 // A flame graph has whole weights, so doubles are counted in parts: a power of ten of them.
 double parts_of_one(const AggregationResult& aggregation) {
   double greatest = 0;
@@ -71,14 +60,13 @@ bool has_real_buckets(const Row& row) {
   return !row.bins.empty() && row.bins[0].range;
 }
 
-// The other keys are its outermost frames.
 std::string stack_of(const Row& row) {
   std::string frames;
   std::string outer;
   for (const Value& key : row.keys) {
     const std::string text = value_text(key);
     if (!is_stack(key)) {
-      outer.insert(0, text + '\n');
+      outer.insert(0, (text.empty() ? "[none]" : text) + '\n');
     } else if (!text.empty()) {
       frames += text + '\n';
     }
@@ -86,18 +74,28 @@ std::string stack_of(const Row& row) {
   return frames + outer;
 }
 
+}  // namespace
+
+bool has_flame(const AggregationResult& aggregation) {
+  return (aggregation.function == "count" || aggregation.function == "sum") &&
+         !aggregation.rows.empty() && std::ranges::any_of(aggregation.rows[0].keys, is_stack) &&
+         std::ranges::all_of(aggregation.rows, [](const Row& row) {
+           return Amount::of(row) >= 0 && Amount::of(row).is_finite();
+         });
+}
+
 CallTree flame_of(const AggregationResult& aggregation, std::size_t budget) {
   CallTree tree;
   const double parts = parts_of_one(aggregation);
   for (const Row& row : aggregation.rows) {
     tree.add(stack_of(row),
-             static_cast<std::uint64_t>(row.real ? std::llround(*row.real * parts) : row.value));
+             static_cast<std::uint64_t>(row.real ? std::llround(*row.real * parts) : row.value),
+             row.keys.size() - std::ranges::count_if(row.keys, is_stack));
   }
+  tree.set_parts(parts);
   tree.prune(budget / bytes_per_frame);
   return tree;
 }
-
-}  // namespace
 
 std::string value_text(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) {
@@ -128,7 +126,6 @@ void add_table_members(Json& json, const AggregationResult& aggregation, std::si
             {"function", aggregation.function},
             {"histogram", aggregation.is_histogram},
             {"realBuckets", true, std::ranges::any_of(rows, has_real_buckets)},
-            {"flameParts", parts_of_one(aggregation), has_flame(aggregation) && rows[0].real},
             {"rowCount", rows.size()},
             {"numericKeys", json.each(keys, [&](const Value& key) { json.write(is_number(key)); })},
             {"rows", [&] { write_rows(json, rows, budget); }},

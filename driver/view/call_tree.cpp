@@ -12,9 +12,17 @@ namespace {
 constexpr std::size_t most_frames_held = 60'000;
 constexpr std::size_t most_leaves_held = 250'000;
 
+// A long name is cut short without losing its line.
+std::string shown_frame(std::string_view frame) {
+  const FrameParts parts = FrameParts::of(frame);
+  const std::string name = shown_name(parts.name);
+  const std::string location = shown_name(parts.location);
+  return FrameParts{name, location, parts.is_inlined}.text();
+}
+
 }  // namespace
 
-void CallTree::add(std::string_view stack, std::uint64_t weight) {
+void CallTree::add(std::string_view stack, std::uint64_t weight, std::size_t labels) {
   if (frames_.size() >= most_frames_held) {
     prune(most_frames_held / 2);
   }
@@ -23,23 +31,34 @@ void CallTree::add(std::string_view stack, std::uint64_t weight) {
   }
   const auto [leaf, is_new] = leaves_.try_emplace(std::hash<std::string_view>()(stack));
   if (is_new) {
-    leaf->second = find_leaf(stack);
+    leaf->second = find_leaf(stack, labels);
   }
   frames_[leaf->second].weight += weight;
   total_ += weight;
 }
 
-std::uint32_t CallTree::find_leaf(std::string_view stack) {
+void CallTree::set_unit(std::string_view name) {
+  if (name == "nanoseconds") {
+    unit_ = "ns";
+  } else if (name == "bytes") {
+    unit_ = "bytes";
+  } else if (name == "millionths") {
+    parts_ = 1e6;
+  }
+}
+
+std::uint32_t CallTree::find_leaf(std::string_view stack, std::size_t labels) {
   std::vector<std::string_view> names;
   while (!stack.empty()) {
     names.push_back(without_offset(take_frame(stack)));
   }
   std::ranges::reverse(names);
   std::uint32_t frame = 0;
-  for (const std::string_view name : names) {
-    const auto [callee, is_new] = callees_.try_emplace({frame, shown_name(name)}, frames_.size());
+  for (std::size_t depth = 0; depth < names.size(); ++depth) {
+    const auto [callee, is_new] =
+        callees_.try_emplace({frame, shown_frame(names[depth])}, frames_.size());
     if (is_new) {
-      frames_.push_back({frame, callee->first.second});
+      frames_.push_back({frame, callee->first.second, depth < labels});
     }
     frame = callee->second;
   }
@@ -81,7 +100,7 @@ void CallTree::prune(std::size_t most_frames) {
     if (std::pair(total_ - width[i], i) <= *last_kept) {
       heirs[i] = static_cast<std::uint32_t>(frames_.size());
       callees_.try_emplace({caller, old[i].name}, heirs[i]);
-      frames_.push_back({caller, std::move(old[i].name), old[i].weight});
+      frames_.push_back({caller, std::move(old[i].name), old[i].is_label, old[i].weight});
     } else {
       heirs[i] = caller;
       frames_[caller].weight += old[i].weight;
@@ -93,9 +112,14 @@ void CallTree::prune(std::size_t most_frames) {
 void CallTree::write_json(Json& json) const {
   const std::vector<std::uint64_t> width = widths();
   const auto frames = json.each(frames_, [&](const Frame& frame) {
-    json.tuple({frame.caller, frame.name, width[&frame - frames_.data()]});
+    const std::uint64_t weight = width[&frame - frames_.data()];
+    frame.is_label ? json.tuple({frame.caller, frame.name, weight, 1})
+                   : json.tuple({frame.caller, frame.name, weight});
   });
-  json.object({{"folded", std::min(folded_, total_)}, {"frames", frames}});
+  json.object({{"folded", std::min(folded_, total_)},
+               {"frames", frames},
+               {"unit", unit_, !unit_.empty()},
+               {"parts", parts_, parts_ != 1}});
 }
 
 }  // namespace dtq::view

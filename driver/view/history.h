@@ -31,7 +31,7 @@ class History {
   void add(Time time, const std::string& key, Reading reading);
   std::uint64_t moments() const { return moments_seen_; }
 
-  // As `ValueHistory` in page/data.d.ts, with times from `origin`.
+  // As `ValueHistory` in page/charts.d.ts, with times from `origin`.
   void write_json(Json& json, Time origin, std::size_t most_readings) const;
 
  private:

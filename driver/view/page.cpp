@@ -116,10 +116,12 @@ std::string page_json(const PageContent& content, std::size_t budget) {
   std::string out;
   Json json(out);
   const auto script = [&] { content.script->write_json(json, content.trace.origin(), budget / 3); };
+  const auto comparison = [&] { content.comparison->write_json(json, budget); };
   json.object({{"title", shown_name(content.title)},
                {"messages", [&] { write_messages(json, content.messages); }},
                {"trace", [&] { content.trace.write_json(json, budget); }},
-               {"script", script, content.script != nullptr}});
+               {"script", script, content.script != nullptr},
+               {"comparison", comparison, content.comparison != nullptr}});
   return out;
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/view/comparison.h"
 #include "driver/view/script_digest.h"
 #include "driver/view/trace_digest.h"
 
@@ -30,6 +31,8 @@ struct PageContent {
   const ScriptDigest* script = nullptr;
   // All that the user was told on the way.
   std::vector<PageMessage> messages = {};
+  // Null unless there is an older trace.
+  const Comparison* comparison = nullptr;
 };
 
 // Thins the content further if it must. Throws Error.

@@ -11,7 +11,6 @@
 namespace dtq::view {
 namespace {
 
-constexpr std::size_t most_rows = 10'000;
 constexpr std::size_t most_bytes = std::size_t{16} << 20;
 
 void write_cell(Json& json, const std::optional<Value>& cell, const ColumnSpec& column,
@@ -45,6 +44,7 @@ void RowTable::write_json(Json& json, std::size_t budget) const {
   const auto columns = json.each(spec_.columns, [&](const ColumnSpec& column) {
     using enum ColumnSpec::Form;
     json.object({{"name", shown_name(column.name)},
+                 {"unit", column.form == seconds ? "" : name_of(plain_column(column).unit)},
                  {"isNumber", column.form != text && column.form != stack},
                  {"isAmount", !plain_column(column).is_key && column.form != seconds}});
   });

@@ -20,7 +20,7 @@ class RowTable {
 
   const std::string& name() const { return spec_.name; }
   void add(const TableResult::Row& row);
-  // As `RowTable` in page/data.d.ts, in about `budget` bytes.
+  // As `RowTable` in page/charts.d.ts, in about `budget` bytes.
   void write_json(Json& json, std::size_t budget) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/formats/result_writer.h"
 #include "driver/view/aggregation_table.h"
 #include "driver/view/shown_text.h"
 #include "driver/view/tick_line.h"
@@ -21,7 +22,8 @@ bool is_tick(const Firing& firing) {
 
 }  // namespace
 
-ScriptDigest::ScriptDigest(Session& session) {
+ScriptDigest::ScriptDigest(Session& session, AggregationUnits units)
+    : units_(std::move(units)), working_aggregations_(working_aggregations(session.program())) {
   for (const Tick& tick : session.program().ticks) {
     period_ = period_ == 0 ? tick.period : std::min(period_, tick.period);
   }
@@ -90,6 +92,7 @@ void ScriptDigest::add_to_history(Time time, const AggregationResult& aggregatio
     return;
   }
   series->title = fmt::format("@{} = {}()", aggregation.name, aggregation.function);
+  series->unit = name_of(unit_of(units_, aggregation.name));
   for (const AggregationResult::Row& row : aggregation.rows) {
     const std::string key = key_text(row.keys);
     for (const Bin& bin : row.bins) {
@@ -126,9 +129,8 @@ void ScriptDigest::add_to_history(Time time, const TableSpec& table, const Table
       continue;
     }
     if (Series* series = series_for(fmt::format("{}/{}", shape, i), false)) {
-      const std::string_view unit = name_of(column.unit);
-      series->title =
-          shown_name(unit.empty() ? column.name : fmt::format("{} ({})", column.name, unit));
+      series->title = shown_name(column.name);
+      series->unit = name_of(column.unit);
       series->history.add(time, key, {number->real()});
     }
   }
@@ -145,6 +147,7 @@ void ScriptDigest::add_to_history(const Printout& printout) {
     }
     if (series->title.empty()) {
       series->title = column.title;
+      series->unit = column.unit;
       series->example = shown_name(fmt::to_string(fmt::join(words_of(printout.text), " ")));
     }
     series->history.add(time, line.key, {column.value});
@@ -159,6 +162,8 @@ void ScriptDigest::write_json(Json& json, Time origin, std::size_t budget) const
   const auto tables = json.each(result_.aggregations, [&](const AggregationResult& named) {
     const Report& report = reports_.at(named.name);
     json.begin({{"report", report.serial}, {"time", report.time - std::min(report.time, origin)}});
+    json.add({{"unit", name_of(unit_of(units_, named.name))},
+              {"isWorking", working_aggregations_.contains(named.name)}});
     add_table_members(json, report.aggregation, table_budget);
     json.end();
   });
@@ -171,6 +176,7 @@ void ScriptDigest::write_json(Json& json, Time origin, std::size_t budget) const
   const auto charts = json.each(moving, [&](const Series* series) {
     const std::size_t readings = budget / 2 / moving.size() / bytes_per_reading;
     json.object({{"title", series->title},
+                 {"unit", series->unit},
                  {"example", series->example},
                  {"history", [&] { series->history.write_json(json, origin, readings); }}});
   });

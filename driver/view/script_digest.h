@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "driver/session/session.h"
+#include "driver/view/aggregation_units.h"
 #include "driver/view/history.h"
 #include "driver/view/row_table.h"
 
@@ -16,11 +18,11 @@ namespace dtq::view {
 class ScriptDigest final : public Listener {
  public:
   // Runs the script that the session has compiled.
-  explicit ScriptDigest(Session& session);
+  ScriptDigest(Session& session, AggregationUnits units);
 
   const Result& result() const { return result_; }
 
-  // As `ScriptData` in page/data.d.ts, with times from `origin`, in about `budget` bytes.
+  // As `ScriptData` in page/charts.d.ts, with times from `origin`, in about `budget` bytes.
   void write_json(Json& json, Time origin, std::size_t budget) const;
 
  private:
@@ -36,6 +38,7 @@ class ScriptDigest final : public Listener {
     // For a printf(): a line that it printed.
     std::string example;
     History history;
+    std::string_view unit = {};
   };
 
   void on_report(std::uint64_t time, const std::vector<AggregationResult>& aggregations) override;
@@ -51,6 +54,9 @@ class ScriptDigest final : public Listener {
   // Null if there are too many.
   Series* series_for(const std::string& identity, bool is_histogram);
 
+  AggregationUnits units_;
+  // Those that only serve to make the script's tables.
+  std::set<std::string> working_aggregations_;
   std::string text_;
   std::uint64_t text_left_out_ = 0;
   // The latest of each aggregation, by its name.

@@ -29,6 +29,17 @@ struct SampledSlice {
   std::uint16_t band = 0;
   SliceShape shape = SliceShape::point;
   bool is_async = false;
+  // As in TimeShare. `within` is a kind, or -1.
+  bool is_repeat = false;
+  std::int32_t within = -1;
+  Time self = 0;
+  Time held = 0;
+  // As in Slice. An arrow leads from `parent` on `track` to `span` on `to_track`; one whose
+  // `is_backward` does so from its end to its start.
+  std::int64_t span = 0;
+  std::int64_t parent = 0;
+  std::uint32_t to_track = 0;
+  bool is_backward = false;
   std::string fields = {};
   // The sample's own.
   std::uint64_t serial = 0;

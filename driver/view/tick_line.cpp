@@ -43,7 +43,10 @@ std::optional<Quantity> parse_quantity(std::string_view text) {
       return Quantity{value * static_cast<double>(unit->size), name};
     }
   }
-  return suffix.empty() || suffix == "%" ? std::optional(Quantity{value, suffix}) : std::nullopt;
+  if (suffix == "%") {
+    return Quantity{value, "percent"};
+  }
+  return suffix.empty() ? std::optional(Quantity{value}) : std::nullopt;
 }
 
 std::optional<Quantity> quantity_in(const Value& value) {
@@ -146,9 +149,7 @@ TickLine read_tick_line(const Printout& printout, const std::vector<std::string>
     if (is_id || (!quantity && !is_blank(value))) {
       keys.push_back(value);
     } else if (quantity && !is_clock_reading(quantity->value, printout.firing.time)) {
-      const std::string_view unit = quantity->unit;
-      line.columns.push_back(
-          {place, unit.empty() ? title : fmt::format("{} ({})", title, unit), quantity->value});
+      line.columns.push_back({place, title, quantity->value, quantity->unit});
     }
   }
   line.key = key_text(keys);

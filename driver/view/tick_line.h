@@ -15,6 +15,8 @@ struct TickLine {
     std::size_t place;
     std::string title;
     double value;
+    // "ns", "bytes", "percent" or nothing.
+    std::string_view unit;
   };
 
   // The same for all lines of one printf().

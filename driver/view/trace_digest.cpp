@@ -18,18 +18,47 @@ constexpr std::size_t most_cpus = 2'048;
 constexpr std::size_t most_flames = 12;
 constexpr std::size_t longest_value = 500;
 constexpr std::size_t longest_description = 4'000;
+// A stack comes on top of that, since the flame graph of a range is made from it.
+constexpr std::size_t longest_stack = 60'000;
 // What a frame of a flame graph is reckoned to cost, beside the slices' budget.
 constexpr std::size_t budget_per_frame = 400;
 
-constexpr std::array family_names = {"syscall",   "span", "async_span", "pair",    "function",
-                                     "interrupt", "io",   "running",    "counter", "event"};
+constexpr std::array family_names = {"syscall",  "span",      "async_span", "pair",
+                                     "function", "interrupt", "io",         "running",
+                                     "flow",     "counter",   "event"};
+
+bool is_stack(std::string_view field) {
+  return field == "stack" || field == "ustack";
+}
+
+// clang ends its trace with the sum for each kind of span, written as a span on a thread of its
+// own.
+bool is_clang_total(const RawFiring& firing) {
+  return firing.name->function.starts_with("Total ") && firing.find("args->avg_ms") != nullptr;
+}
+
+// As `SliceRow` in page/data.d.ts.
+void write_slice(Json& json, const SampledSlice& slice, SliceFamily family) {
+  const auto relations = [&] {
+    if (family == SliceFamily::flow) {
+      json.tuple({slice.span, slice.parent, slice.to_track, slice.is_backward ? 1 : 0});
+    } else if (slice.span != 0 || slice.within >= 0 || slice.self != slice.duration) {
+      json.tuple({slice.span, slice.parent, slice.duration - slice.self,
+                  slice.duration - slice.held, slice.within, slice.is_repeat ? 1 : 0});
+    } else {
+      json.write(0);
+    }
+  };
+  json.tuple({slice.start, slice.duration, slice.kind, slice.track, slice.cpu,
+              static_cast<int>(slice.shape), slice.is_async ? 1 : 0, slice.fields, relations});
+}
 
 // A description has a line for each field: its name, a tab and its value. A stack goes on in lines
 // without a name. An empty line parts an interval's two ends.
 void append_field(std::string& out, std::string_view name, const FiringValue& value) {
   append_visible(out, name);
   const auto* text = std::get_if<std::string_view>(&value);
-  if (text != nullptr && (name == "stack" || name == "ustack")) {
+  if (text != nullptr && is_stack(name)) {
     for (std::string_view stack = *text; !stack.empty();) {
       append(out, "\t{}\n", shown_name(take_frame(stack)));
     }
@@ -40,6 +69,13 @@ void append_field(std::string& out, std::string_view name, const FiringValue& va
   append_value_text(out, name, text != nullptr ? text->substr(0, 2 * longest_value) : value);
   cut_short(out, longest_value, begin);
   out += '\n';
+}
+
+void end_within(std::string& lines, std::size_t limit, std::size_t begin) {
+  if (lines.size() > begin + limit) {
+    cut_short(lines, limit, begin);
+    lines += '\n';
+  }
 }
 
 // All system calls share a graph, and so do all functions.
@@ -55,27 +91,40 @@ std::string flame_title(const ProbeName& probe) {
 }  // namespace
 
 TraceDigest::TraceDigest(Trace& trace, const SliceRequest& request, std::size_t budget)
-    : trace_(trace), sample_(budget, [this](const SampledSlice& slice) { count_left_out(slice); }) {
+    : trace_(trace),
+      sample_(budget, [this](const SampledSlice& slice) { count_left_out(slice); }),
+      arrows_(std::bind_front(&TraceDigest::add_arrow, this)) {
   extent_ = read_slices(trace, request, *this);
+  if (clang_totals_ > 0) {
+    trace.messenger()(Severity::note,
+                      fmt::format("clang's {} `Total` rows are sums and not work, so the page "
+                                  "leaves them out",
+                                  clang_totals_));
+  }
 }
 
-void TraceDigest::observe(const RawFiring& firing) {
+bool TraceDigest::observe(const RawFiring& firing) {
+  if (is_clang_total(firing)) {
+    clang_totals_ += firing.name->name == "entry" ? 1 : 0;
+    return false;
+  }
   Track& track = tracks_[track_of(firing.thread)];
   if (const std::string_view name = thread_name(firing); !track.is_shared && track.name != name) {
     track.name = name;
   }
   add_stacks(firing);
+  return true;
 }
 
 void TraceDigest::describe(std::string& out, const RawFiring& firing) const {
   const std::size_t begin = out.size();
+  std::string stacks;
   visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
-    append_field(out, name, value);
+    append_field(is_stack(name) ? stacks : out, name, value);
   });
-  if (out.size() > begin + longest_description) {
-    cut_short(out, longest_description, begin);
-    out += '\n';
-  }
+  end_within(out, longest_description, begin);
+  end_within(stacks, longest_stack, 0);
+  out += stacks;
 }
 
 void TraceDigest::add(const Slice& slice) {
@@ -84,20 +133,57 @@ void TraceDigest::add(const Slice& slice) {
                           .kind = kind_of(*slice.kind),
                           .track = track_of(slice.thread),
                           .shape = slice.shape,
-                          .is_async = slice.is_async};
+                          .is_async = slice.is_async,
+                          .is_repeat = slice.share.is_repeat,
+                          .self = slice.share.self,
+                          .held = slice.share.held,
+                          .span = slice.span,
+                          .parent = slice.parent.value_or(0)};
+  if (slice.share.within != nullptr) {
+    sampled.within = static_cast<std::int32_t>(kind_of(*slice.share.within));
+  }
   if (slice.cpu && (cpus_.size() < most_cpus || cpus_.contains(*slice.cpu))) {
     sampled.cpu = cpus_.try_emplace(*slice.cpu).first->first;
   }
-  KindTotals& kind = kinds_[sampled.kind];
+  kinds_[sampled.kind].has_parents |= slice.parent.has_value();
+  count(sampled, slice.share.total);
+  sample_.offer(sampled, [&] { return fields_of(slice, sampled); });
+}
+
+void TraceDigest::add(const FlowEvent& event, const RawFiring& /*firing*/) {
+  arrows_.add(event);
+}
+
+// An arrow is counted and thinned like an interval, with the delay as its duration.
+void TraceDigest::add_arrow(const FlowEvent& from, const FlowEvent& to) {
+  const auto [start, end] = std::minmax(from.time, to.time);
+  SampledSlice sampled = {.start = start,
+                          .duration = end - start,
+                          .kind = kind_of(*from.kind),
+                          .track = track_of(from.thread),
+                          .shape = SliceShape::interval,
+                          .self = end - start,
+                          .held = end - start,
+                          .span = to.span,
+                          .parent = from.span,
+                          .to_track = track_of(to.thread),
+                          .is_backward = to.time < from.time};
+  count(sampled, sampled.duration);
+  sample_.offer(sampled, [] { return ""; });
+}
+
+void TraceDigest::count(SampledSlice& slice, Time total) {
+  KindTotals& kind = kinds_[slice.kind];
   kind.rate.add(slice.start, slice.start);
   kind.points += slice.shape == SliceShape::point ? 1 : 0;
   kind.unfinished += slice.shape == SliceShape::unfinished ? 1 : 0;
   kind.unopened += slice.shape == SliceShape::unopened ? 1 : 0;
   if (slice.shape == SliceShape::interval) {
-    sampled.band = static_cast<std::uint16_t>(kind.durations.add(sampled.duration));
+    slice.band = static_cast<std::uint16_t>(kind.durations.add(slice.duration));
+    kind.total += static_cast<double>(total);
+    kind.self += static_cast<double>(slice.self);
   }
   ++slices_;
-  sample_.offer(sampled, [&] { return fields_of(slice, sampled); });
 }
 
 std::uint32_t TraceDigest::kind_of(const SliceKind& kind) {
@@ -147,7 +233,10 @@ void TraceDigest::add_stacks(const RawFiring& firing) {
   stack_.assign(kernel).append(user);
   append_visible(stack_, firing.execname);
   const auto* weight = std::get_if<std::int64_t>(firing.find("args->weight"));
-  tree->add(stack_, weight != nullptr ? std::max<std::int64_t>(*weight, 0) : 1);
+  tree->add(stack_, weight != nullptr ? std::max<std::int64_t>(*weight, 0) : 1, 1);
+  if (weight != nullptr) {
+    tree->set_unit(firing.text("args->unit"));
+  }
 }
 
 std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampled) const {
@@ -176,6 +265,7 @@ std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampl
 
 void TraceDigest::count_left_out(const SampledSlice& slice) {
   ++slices_left_out_;
+  left_out_.add(slice);
   KindTotals& kind = kinds_[slice.kind];
   ++kind.left_out;
   if (slice.shape == SliceShape::interval) {
@@ -192,8 +282,7 @@ void TraceDigest::count_left_out(const SampledSlice& slice) {
 
 void TraceDigest::write_json(Json& json, std::size_t budget) {
   const auto slices = json.each(sample_.finish(budget), [&](const SampledSlice& slice) {
-    json.tuple({slice.start, slice.duration, slice.kind, slice.track, slice.cpu,
-                static_cast<int>(slice.shape), slice.is_async ? 1 : 0, slice.fields});
+    write_slice(json, slice, kinds_[slice.kind].family);
   });
   const TraceInfo& info = trace_.info();
   const std::optional<Time> offset = extent_.firings > 0 ? info.wall_clock_offset : std::nullopt;
@@ -201,7 +290,9 @@ void TraceDigest::write_json(Json& json, std::size_t budget) {
               {"format", info.format},
               {"timed", info.has_timestamps},
               {"origin", fmt::to_string(extent_.origin)},
+              {"firstEvent", extent_.first_event},
               {"length", extent_.length},
+              {"leftOut", left_out_},
               {"firings", extent_.firings},
               {"began", offset ? date_text(extent_.origin + *offset) : ""},
               {"kinds", json.each(kinds_, [&](KindTotals& kind) { write_kind(json, kind); })}});
@@ -219,6 +310,9 @@ void TraceDigest::write_kind(Json& json, KindTotals& kind) const {
                {"category", kind.category},
                {"name", kind.name},
                {"shared", kind.is_shared},
+               {"hasParents", kind.has_parents},
+               {"total", kind.total},
+               {"self", kind.self},
                {"points", kind.points},
                {"unfinished", kind.unfinished},
                {"unopened", kind.unopened},

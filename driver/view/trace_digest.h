@@ -14,6 +14,8 @@
 #include "driver/slices/slices.h"
 #include "driver/view/call_tree.h"
 #include "driver/view/durations.h"
+#include "driver/view/flow_arrows.h"
+#include "driver/view/left_out_grid.h"
 #include "driver/view/slice_sample.h"
 #include "driver/view/time_bins.h"
 
@@ -43,7 +45,12 @@ class TraceDigest final : public SliceSink {
     std::string name;
     // Whether it stands for all the kinds of its family that came too late to have their own.
     bool is_shared = false;
+    // Whether its spans name their parents.
+    bool has_parents = false;
     Durations durations = {};
+    // The sums of its intervals' shares.
+    double total = 0;
+    double self = 0;
     std::uint64_t points = 0;
     std::uint64_t unfinished = 0;
     std::uint64_t unopened = 0;
@@ -68,10 +75,13 @@ class TraceDigest final : public SliceSink {
     TimeBins events_left_out = TimeBins(coverage_bins);
   };
 
-  void observe(const RawFiring& firing) override;
+  bool observe(const RawFiring& firing) override;
   void describe(std::string& out, const RawFiring& firing) const override;
   void add(const Slice& slice) override;
+  void add(const FlowEvent& event, const RawFiring& firing) override;
 
+  void add_arrow(const FlowEvent& from, const FlowEvent& to);
+  void count(SampledSlice& slice, Time total);
   std::uint32_t kind_of(const SliceKind& kind);
   std::uint32_t track_of(const ThreadIdentity& thread);
   void add_stacks(const RawFiring& firing);
@@ -96,6 +106,9 @@ class TraceDigest final : public SliceSink {
   boost::unordered_flat_map<ProbeId, CallTree*> flame_of_probe_;
   std::string stack_;
   SliceSample sample_;
+  LeftOutGrid left_out_;
+  FlowArrows arrows_;
+  std::uint64_t clang_totals_ = 0;
   std::uint64_t slices_ = 0;
   std::uint64_t slices_left_out_ = 0;
   SlicedTrace extent_;

@@ -91,7 +91,8 @@ export async function launch(name) {
     stdio: ['ignore', 'pipe', 'pipe'],
     env: {...process.env, HOME: profile, TMPDIR: profile, MOZ_CRASHREPORTER_DISABLE: '1'},
   });
-  const exited = once(child, 'exit');
+  // Its pipes close only when its own children have ended too, and stopped writing to the profile.
+  const exited = once(child, 'close');
   let log = '';
   const port = await new Promise((resolve, reject) => {
     [child.stdout, child.stderr].forEach((stream) => stream.on('data', (text) => {
@@ -109,7 +110,6 @@ export async function launch(name) {
   const end = async () => {
     child.kill();
     await exited;
-    [child.stdout, child.stderr].forEach((stream) => stream.destroy());
     rmSync(profile, {recursive: true, force: true, maxRetries: 10});
   };
   return {socket, capabilities, log: () => log, end};

@@ -5,15 +5,9 @@ import {createCipheriv} from 'node:crypto';
 import {readFileSync, statSync, writeFileSync} from 'node:fs';
 
 import {
-  browser, jsonLines, MS, pagePath, rangeOf, requests, rowsOf, runCases, textOf, textsOf, tooltipAt,
-  valuesOf, view,
+  browser, jsonLines, lanes, MS, pagePath, rangeOf, requests, rowsOf, runCases, textOf, textsOf,
+  tooltipAt, valuesOf, view,
 } from './suite.mjs';
-
-/** The lanes' labels, each with its height on the timeline's axis. */
-async function lanes() {
-  return new Map(await browser.run(() =>
-    Chart.getChart('timeline').scales.y.ticks.map(({label, value}) => [label, value])));
-}
 
 function clickPoint(start, duration) {
   return browser.placeIn('#scatter', start, Math.log2(duration)).then((at) => browser.click(at));
@@ -23,16 +17,16 @@ const cases = {
   async 'a point of the scatter plot selects its interval on the timeline'() {
     await view(requests());
     assert.deepEqual(await rowsOf('#kinds'),
-      ['Probe pairs|200|109 ms|8 ms', 'request event|100|107 ms|8 ms',
-        'lookup event|100|2 ms|20 µs']);
+      ['Probe pairs|200|107 ms|107 ms|8 ms', 'request event|100|107 ms|105 ms|8 ms',
+        'lookup event|100|2 ms|2 ms|20 µs']);
     await browser.clickOn('#kinds td', 'request');
     assert.equal(await textOf('#kind-summary'),
       '100 intervals · median 1 ms · p90 1 ms · p99 1 ms');
     assert.deepEqual((await valuesOf('#histogram', 'x'))[0].filter(Boolean), [99, 1]);
 
     await clickPoint(600 * MS, 8 * MS);
-    assert.deepEqual((await rowsOf('#selection')).slice(0, 3),
-      ['duration|8 ms', 'start|600 ms', 'thread|shop 10/11']);
+    assert.deepEqual((await rowsOf('#selection')).slice(0, 4),
+      ['duration|8 ms', 'self|7.98 ms', 'start|600 ms', 'thread|shop 10/11']);
     assert.match((await rowsOf('#selection')).join(), /args->item\|"item 60".*args->took\|8000000/);
     assert.deepEqual(await rangeOf('#timeline'), [588 * MS, 620 * MS]);
     const lane = (await lanes()).get('shop 10/11');
@@ -88,24 +82,6 @@ const cases = {
     assert.match((await rowsOf('#selection')).join(), /^duration\|2 ms.*arg0\|3.*arg0\|32/);
   },
 
-  async 'a flame graph zooms and finds'() {
-    const sample = (time, ...frames) => `cook 7 [000] 1.${time}: 1000000 cpu-clock:\n${
-      frames.map((frame) => `\t    4010 ${frame}+0x${time} (/bin/cook)\n`).join('')}\n`;
-    await view(sample('100000', 'chop', 'main') + sample('200000', 'chop', 'main') +
-      sample('300000', 'chop', 'main') + sample('400000', 'stir', 'main'),
-    '-n', 'profile-1000 { @[ustack()] = sum(10); }');
-    await browser.clickOn('nav button', 'Flame graph');
-    const graph = '#flames-tab canvas';
-    assert.equal(await tooltipAt(graph, 1, 3.5), 'cook`chop\n3 (75.0%)');
-    await browser.click(await browser.placeIn(graph, 3.5, 3.5));
-    assert.deepEqual(await rangeOf(graph), [3, 4]);
-    await browser.clickOn('#flames-tab input');
-    await browser.type('stir');
-    assert.match(await textOf('#flames-tab .bar'), /4 in all · 25.0% match/);
-    await browser.clickOn('nav button', 'Script');
-    assert.equal(await tooltipAt('#script-tab canvas', 35, 2.5), 'cook`stir\n10 (25.0%)');
-  },
-
   async 'a script gives tables that sort, histograms, lines and heat maps'() {
     await view(requests(), '-qn', `
       event:::request_end {
@@ -145,9 +121,9 @@ const cases = {
     assert.deepEqual(await valuesOf('canvas[aria-label="DONE over time"]', 'y'),
       [[20, 40, 60, 80]]);
     const rows = async () => (await rowsOf('#script-tab')).slice(4);
-    assert.deepEqual(await rows(), ['1|<b>|900us', '2|none|-', '3|slow|2.00ms']);
+    assert.deepEqual(await rows(), ['1|<b>|900 µs', '2|none|-', '3|slow|2 ms']);
     await browser.clickOn('th button', 'TIME');
-    assert.deepEqual(await rows(), ['3|slow|2.00ms', '1|<b>|900us', '2|none|-']);
+    assert.deepEqual(await rows(), ['3|slow|2 ms', '1|<b>|900 µs', '2|none|-']);
   },
 
   async 'doubles are shown in keys, values, buckets and flames'() {
@@ -221,6 +197,7 @@ const cases = {
     writeFileSync(pagePath, page.replace(/(id="data">.{400})[^<]*/, '$1'));
     await browser.open(pagePath);
     assert.match(await textOf('#status'), /cannot be shown/);
+    browser.problems = browser.problems.filter((text) => !/Failed to read data/.test(text));
   },
 };
 

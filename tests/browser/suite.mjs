@@ -86,6 +86,12 @@ export function valuesOf(selector, member) {
     .map(({data}) => data.map((point) => name ? point[name] : point)), selector, member);
 }
 
+/** The lanes' labels, each with its height on the timeline's axis. */
+export async function lanes() {
+  return new Map(await browser.run(() =>
+    Chart.getChart('timeline').scales.y.ticks.map(({label, value}) => [label, value])));
+}
+
 export async function tooltipAt(selector, x, y) {
   await browser.hover(await browser.placeIn(selector, x, y));
   return textOf('#tooltip');

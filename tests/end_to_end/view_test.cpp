@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "tests/support/live.h"
+#include "tests/support/back_ends.h"
 #include "tests/support/read_text.h"
 
 namespace dtq::test {
@@ -57,6 +57,14 @@ TEST_CASE("view: a command is traced once, for both the script and the pictures"
   const Outcome mistake = stage.run_unprivileged("dtq view -c 'echo ran' -n 'BEGIN { x( }' -o -");
   CHECK(mistake.status == 1);
   CHECK_FALSE(contains(mistake.err, "ran"));
+}
+
+TEST_CASE("view: no event is lost, even with a stack at each of a burst of calls") {
+  SKIP_IF(bpf_obstacle());
+  const Outcome outcome =
+      Stage({"io_threads"}).run("dtq view --samples 997 --stacks -- ./io_threads 2000 .");
+  CHECK_MESSAGE(!contains(outcome.err, " lost"), outcome.err);
+  CHECK(outcome.err.ends_with("dtq: the page is in io_threads.html\n"));
 }
 
 TEST_CASE("view: intervals that are opened without end take bounded memory, with a warning") {

@@ -9,6 +9,7 @@
 
 #include "runtime/trace/arch/call_prototypes.h"
 #include "runtime/trace/arch/linux_constants.h"
+#include "runtime/trace/arch/pointees.h"
 #include "runtime/trace/arch/syscall_table.h"
 
 namespace dtq::test {
@@ -39,7 +40,11 @@ TEST_CASE("calls: each is listed once, with types and constants that exist") {
     for (const std::string& call : words_of(prototype.calls)) {
       CHECK_MESSAGE(listed.insert(call).second, call);
     }
-    for (const std::string& parameter : words_of(prototype.parameters)) {
+    for (std::string parameter : words_of(prototype.parameters)) {
+      if (const std::size_t arrow = parameter.find_first_of("<>"); arrow != std::string::npos) {
+        CHECK_MESSAGE(find_pointee(parameter.substr(arrow + 1)) != nullptr, parameter);
+        parameter.resize(arrow);
+      }
       const ArgumentType* type = find_argument_type(parameter.substr(parameter.find(':') + 1));
       REQUIRE_MESSAGE((type != nullptr || parameter.find(':') == std::string::npos), parameter);
       check_constants(type != nullptr ? type->flags : "");

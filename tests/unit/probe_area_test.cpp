@@ -47,7 +47,7 @@ struct Fixture {
   TraceReport report;
   EventQueue queue{report};
   SiteList sites;
-  WriterThreads threads{getpid(), false, queue};
+  WriterThreads threads{{getpid()}, false, queue};
   AreaReader reader{SharedArea::invite(geteuid(), 4), true, {sites, threads, queue}};
   const SharedArea& area = reader.area();
   probe::BlockOwner owner = {getpid(), gettid(), 0, 0, ""};

@@ -15,9 +15,10 @@ Events samples() {
   return Events::files({source_path("tests/cases/stack_formats/old.perf_script")});
 }
 
-std::string output_of(ResultFormat format, const Scripts& scripts) {
+std::string output_of(ResultFormat format, const Scripts& scripts,
+                      const Events& events = samples()) {
   std::string output;
-  Query query(samples(), {format, [&](std::string_view piece) { output += piece; }});
+  Query query(events, {format, [&](std::string_view piece) { output += piece; }});
   query.compile(scripts);
   query.run();
   return output;
@@ -71,8 +72,8 @@ struct Message {
 };
 
 // The sample types, and then each sample: its frames from the innermost, and its values.
-std::string pprof_of(const std::string& script) {
-  Message profile(gunzipped(output_of(ResultFormat::pprof, {.list = {{script}}})));
+std::string pprof_of(const std::string& script, const Events& events = samples()) {
+  Message profile(gunzipped(output_of(ResultFormat::pprof, {.list = {{script}}}, events)));
   const std::vector<std::string>& strings = profile.parts.at(6);
   REQUIRE(strings[0].empty());
   std::string text;
@@ -85,8 +86,15 @@ std::string pprof_of(const std::string& script) {
     const Message sample(part);
     for (const std::int64_t id : sample.packed(1)) {
       const Message location = profile.find(4, id);
-      const Message line(location.parts.at(4).at(0));
-      text += strings.at(profile.find(5, line.numbers.at(1)).numbers.at(2));
+      for (const std::string& bytes : location.parts.at(4)) {
+        Message line(bytes);
+        Message function = profile.find(5, line.numbers.at(1));
+        text += strings.at(function.numbers.at(2));
+        if (line.numbers[2] != 0) {
+          text +=
+              '(' + strings.at(function.numbers[4]) + ' ' + std::to_string(line.numbers[2]) + ')';
+        }
+      }
       const std::uint64_t mapping = location.numbers.at(2);
       text +=
           mapping == 0 ? "," : " in " + strings.at(profile.find(3, mapping).numbers.at(5)) + ',';
@@ -106,6 +114,15 @@ TEST_CASE("stack formats: pprof has the frames from the innermost, with their mo
         "parse in app,main in app,a;b, 5\n"
         "copy in vmlinux,parse in app,main in app,a;b, 2\n"
         "lookup in perf-100.map,main in app,a;b, 2\n");
+}
+
+TEST_CASE(
+    "stack formats: pprof has files and lines, and inlined functions in their caller's place") {
+  const TemporaryFolder folder;
+  const std::string trace = folder.write(
+      "folded", "app`main at a.c:9;app`charge [inlined] at a.h:7;app`pay at a.c:3 1\n");
+  CHECK(pprof_of("profile-* { @[ustack()] = count(); }", Events::files({trace})) ==
+        "samples/count (default)\npay(a.c 3) in app,charge(a.h 7)main(a.c 9) in app, 1\n");
 }
 
 TEST_CASE("stack formats: pprof has a sample type with a unit for each aggregation and table") {

@@ -132,7 +132,8 @@ TEST_CASE("view: a printed line has titled quantities, and its names and ids are
   const TickLine line = read_tick_line(printout, headings_in(head));
   CHECK(line.key == "3, 10.0.0.1");
   REQUIRE(line.columns.size() == 2);
-  CHECK(line.columns[0].title == "READ IN (bytes)");
+  CHECK(line.columns[0].title == "READ IN");
+  CHECK(line.columns[0].unit == "bytes");
   CHECK(line.columns[0].value == 1536);
   CHECK(line.columns[1].title == "waits");
   CHECK(read_tick_line({{}, "After 5 s:\n", {5}}, {}).columns.empty());

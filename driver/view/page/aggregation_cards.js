@@ -2,10 +2,11 @@
 
 import {countAxis} from 'axes.js';
 import {bucketId, bucketLabel, bucketOf, bucketRange, bucketScale} from 'buckets.js';
-import {addCanvas, addCard, caveatText, element, onSearch} from 'dom.js';
+import {addReadout, addRowSearch} from 'chart_controls.js';
+import {addCanvas, addCard, caveatText, element} from 'dom.js';
 import {addFlameGraph} from 'flame_graph.js';
 import {formatCount, formatDuration, parseNumber, rankOf, sizeOf} from 'format.js';
-import {SortableTable} from 'sortable_table.js';
+import {amountCell, SortableTable} from 'sortable_table.js';
 import {paletteColour} from 'theme.js';
 import {greatest} from 'trace.js';
 
@@ -64,7 +65,7 @@ function makeColumns(tables) {
       isNumber: true,
       order: (/** @type {Row} */ {values}) => rankOf(values[index] ?? 0),
       cell: (/** @type {Row} */ {values: {[index]: value}}) =>
-        value === undefined ? [] : [formatCount(value)],
+        value === undefined ? [] : [amountCell(value, table.histogram ? '' : table.unit)],
       share: (/** @type {Row} */ {values}) => sizeOf(values[index]) / most,
     };
   });
@@ -81,16 +82,18 @@ function addHistogram(parent, table) {
   const buckets = bucketScale(table.rows.flatMap(({bins}) => bins)
     .map(([low, high]) => bucketOf(low, high, table.realBuckets)));
   const title = (/** @type {{dataIndex: number}[]} */ [{dataIndex}]) =>
-    bucketRange(buckets[dataIndex]);
+    bucketRange(buckets[dataIndex], table.unit);
   const chart = new Chart(addCanvas(parent, `Histogram of ${table.name}`), {
     type: 'bar',
-    data: {labels: buckets.map(bucketLabel)},
+    data: {labels: buckets.map((bucket) => bucketLabel(bucket, table.unit))},
     options: {
       interaction: {mode: 'index', intersect: false},
       plugins: {tooltip: {callbacks: {title}}},
       scales: {x: {grid: {display: false}}, y: countAxis('count')},
     },
   });
+  addReadout(chart, [...buckets.keys()], (dataIndex) =>
+    `${title([{dataIndex}])}\n${formatCount(chart.data.datasets[0].data[dataIndex] || 0)}`);
   return ({bins}) => {
     const counts = new Map(bins.map(([low, high, count]) => [bucketId({low, high}), count]));
     chart.data.datasets = [{
@@ -108,16 +111,16 @@ function addHistogram(parent, table) {
  * @param {HTMLElement} tab
  * @param {Table[]} tables
  * @param {boolean} isRepeated whether the script printed it before
+ * @param {string} name in the URL
  */
-function addTableCard(tab, tables, isRepeated) {
+function addTableCard(tab, tables, isRepeated, name) {
   const [first] = tables;
   const rows = joinRows(tables);
   const columns = makeColumns(tables);
-  const search = element('input', {type: 'search', placeholder: 'Find a key'});
-  search.hidden = rows.length < 10;
   const card = addCard(tab, tables.map((table) => `${table.name} = ${table.function}()`).join(', '),
     element('span', {class: 'quiet'},
-      isRepeated ? `as last printed, at ${formatDuration(first.time)}` : ''), search);
+      isRepeated ? `as last printed, at ${formatDuration(first.time)}` : ''));
+  card.classList.add('chart-card');
   card.append(element('p', {class: 'caveat'}, caveatText(...tables.map((table) =>
     table.rows.length < table.rowCount && `Thinned: of the ${formatCount(table.rowCount)} rows ` +
     `of ${table.name}, these are the greatest ${formatCount(table.rows.length)}.`))));
@@ -127,10 +130,9 @@ function addTableCard(tab, tables, isRepeated) {
   const list = holder.appendChild(element('div', {class: 'scrolls'}));
   const showRow = first.histogram ? addHistogram(holder, first) : undefined;
   const table = new SortableTable(list, columns, first.numericKeys.length, showRow);
-  table.show([{rows}]);
   table.choose(rows[0]);
-  onSearch(search, (text) =>
-    table.show([{rows: rows.filter(({keys}) => keys.join(' ').toLowerCase().includes(text))}]));
+  addRowSearch(card, `${name}-find`, rows.length, (isWanted) =>
+    table.show([{rows: rows.filter(({keys}) => isWanted(keys.join(' ')))}]));
 }
 
 /**
@@ -139,13 +141,16 @@ function addTableCard(tab, tables, isRepeated) {
  */
 export function addAggregationCards(tab, {tables, series}) {
   for (const group of groupByReport(tables.filter((table) => table.rows.length > 0))) {
-    for (const {name, flame, flameParts = 1} of group) {
+    for (const {name, flame, unit} of group) {
       if (flame) {
-        flame.folded /= flameParts;
-        flame.frames.forEach((frame) => frame[2] /= flameParts);
-        addFlameGraph(tab, `Stacks of ${name}`, [{title: name, tree: flame}]);
+        addFlameGraph(tab, `Stacks of ${name}`, [{title: name, tree: flame, unit}],
+          `stacks-${name.slice(1)}`);
       }
     }
-    addTableCard(tab, group, series.some(({title}) => title.startsWith(`${group[0].name} =`)));
+    const [{name, isWorking}] = group;
+    if (!isWorking) {
+      addTableCard(tab, group, series.some(({title}) => title.startsWith(`${name} =`)),
+        `keys-${name.slice(1)}`);
+    }
   }
 }

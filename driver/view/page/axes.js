@@ -1,6 +1,6 @@
 // Options for the scales of Chart.js.
 
-import {formatCompact, formatDuration, formatOrdinal, formatTime} from 'format.js';
+import {formatAmount, formatCompact, formatDuration, formatOrdinal, formatTime} from 'format.js';
 
 /**
  * @param {number} length of the trace
@@ -26,11 +26,14 @@ export function timeAxis(length, isTimed) {
   };
 }
 
-export function valueAxis() {
+/** @param {Unit} [unit] */
+export function valueAxis(unit) {
+  const callback = (/** @type {number} */ value) =>
+    unit ? formatAmount(value, unit) : formatCompact(value);
   return {
     type: 'linear',
     beginAtZero: true,
-    ticks: {maxRotation: 0, maxTicksLimit: 7, callback: formatCompact},
+    ticks: {maxRotation: 0, maxTicksLimit: 7, callback},
   };
 }
 

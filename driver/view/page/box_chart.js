@@ -13,7 +13,8 @@ const CLICK_MARGIN = 3;
  * In the units of the axes. One without an item is a backdrop.
  * @template Item
  * @typedef {{x0: number, x1: number, y0: number, y1: number, colour: string, opacity?: number,
- *   label?: string, minWidth?: number, isOutlined?: boolean, item?: Item}} Box
+ *   label?: string | ((letters: number) => string), minWidth?: number, isOutlined?: boolean,
+ *   item?: Item}} Box
  */
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Rectangle */
@@ -25,6 +26,7 @@ const CLICK_MARGIN = 3;
  * @property {(chart: Chart) => Iterable<Box<Item>>} boxes asked anew for each drawing
  * @property {(item: Item) => string} describe
  * @property {number} [gap] pixels between neighbours that are wide enough to spare them
+ * @property {(chart: Chart) => void} [overlay] draws over the boxes
  */
 
 /** @template Item */
@@ -93,6 +95,9 @@ export class BoxChart {
     for (const {left, top, width, height} of outlined) {
       ctx.strokeRect(left - 1, top - 1, width + 2, height + 2);
     }
+    if (this.source.overlay) {
+      this.source.overlay(chart);
+    }
     ctx.restore();
   }
 }
@@ -128,6 +133,7 @@ function paint(ctx, box, {left, top, width, height}) {
   if (box.label && letters >= 3) {
     ctx.globalAlpha = Math.min(1, 2 * ctx.globalAlpha);
     ctx.fillStyle = '#10161f';
-    ctx.fillText(shorten(box.label, letters), left + 6, top + height / 2 + 0.5, width - 8);
+    const label = typeof box.label === 'string' ? box.label : box.label(letters);
+    ctx.fillText(shorten(label, letters), left + 6, top + height / 2 + 0.5, width - 8);
   }
 }

@@ -1,6 +1,6 @@
 // The buckets of quantize() and its kin, of which the data has only those that are not empty.
 
-import {formatCount} from 'format.js';
+import {formatAmount} from 'format.js';
 
 // The outer buckets reach to the limits of 64 bits.
 const ENDLESS = 9e18;
@@ -32,22 +32,29 @@ function openEnds({low, high, isReal}) {
   return {below: low < -limit, above: high > limit};
 }
 
-/** @param {Bucket} bucket */
-export function bucketLabel(bucket) {
+/**
+ * @param {Bucket} bucket
+ * @param {Unit} unit
+ */
+export function bucketLabel(bucket, unit) {
   const {low, high, isReal} = bucket;
   const {below, above} = openEnds(bucket);
   if (below) {
-    return `${isReal ? '<' : '≤'} ${formatCount(high)}`;
+    return `${isReal ? '<' : '≤'} ${formatAmount(high, unit)}`;
   }
-  return above ? `≥ ${formatCount(low)}` : formatCount(low);
+  return above ? `≥ ${formatAmount(low, unit)}` : formatAmount(low, unit);
 }
 
-/** @param {Bucket} bucket */
-export function bucketRange(bucket) {
+/**
+ * @param {Bucket} bucket
+ * @param {Unit} unit
+ */
+export function bucketRange(bucket, unit) {
   const {low, high} = bucket;
   const {below, above} = openEnds(bucket);
   const isRange = low < high && !below && !above;
-  return isRange ? `${formatCount(low)} to ${formatCount(high)}` : bucketLabel(bucket);
+  return isRange ? `${formatAmount(low, unit)} to ${formatAmount(high, unit)}` :
+    bucketLabel(bucket, unit);
 }
 
 /**

@@ -6,6 +6,7 @@ interface PageData {
   messages: {grave: boolean, text: string}[];
   trace: TraceData;
   script?: ScriptData;
+  comparison?: ComparisonData;
 }
 
 interface TraceData {
@@ -15,7 +16,10 @@ interface TraceData {
   origin: string;
   /** Its date, or empty. */
   began: string;
+  /** When something first happens. */
+  firstEvent: number;
   length: number;
+  leftOut: LeftOutGrid;
   firings: number;
   /** In the order of time, outer ones first. */
   slices: SliceRow[];
@@ -28,8 +32,30 @@ interface TraceData {
 /** `cpu` is -1 if unknown, and `shape` is a SliceShape. */
 type SliceRow = [
   start: number, duration: number, kind: number, track: number, cpu: number, shape: number,
-  isAsync: number, fields: string,
+  isAsync: number, fields: string, relations: 0 | Relations | ArrowEnds,
 ];
+
+/**
+ * See TimeShare in nesting.h. `span` and `parent` are serials, or 0. `notSelf` and `notHeld` are
+ * what those lack of the duration, and `within` is a kind, or -1.
+ */
+type Relations = [
+  span: number, parent: number, notSelf: number, notHeld: number, within: number, isRepeat: number,
+];
+
+/** Of a flow's arrow: the serials of two spans, or 0. A backward one ends before it begins. */
+type ArrowEnds = [to: number, from: number, toTrack: number, isBackward: number];
+
+/** See left_out_grid.h. */
+interface LeftOutGrid {
+  width: number;
+  /** If not, there are no cells. */
+  whole: boolean;
+  cells: [
+    bin: number, track: number, kind: number, starts: number, carried: number, total: number,
+    self: number, longest: number,
+  ][];
+}
 
 interface TimeBins {
   width: number;
@@ -53,6 +79,10 @@ interface KindData {
   category: string;
   name: string;
   shared: boolean;
+  hasParents: boolean;
+  /** Of its finished intervals, with each moment once; and without what lies within them. */
+  total: number;
+  self: number;
   points: number;
   unfinished: number;
   unopened: number;

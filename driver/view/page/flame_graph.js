@@ -1,188 +1,199 @@
-// Callers are above their callees, and a frame is as wide as its share of the stacks.
+// A card with a flame graph and its controls.
 
-import {BoxChart} from 'box_chart.js';
-import {addCanvas, addCard, element, menu, onSearch} from 'dom.js';
-import {formatCount, formatPercent} from 'format.js';
+import {addCard, caveatText, element, menu} from 'dom.js';
+import {FlameChart} from 'flame_chart.js';
+import {FlameTree, readFrames, weightOfMatches} from 'flame_tree.js';
+import {formatAmount, formatChange, formatPercent} from 'format.js';
+import {followFragment, recalled, remember} from 'fragment.js';
+import {onKeys} from 'keys.js';
 import {greatest, sum} from 'trace.js';
 
-const ROW_HEIGHT = 19;
-// A canvas cannot be of any height. Clicking a frame brings up what lies deeper.
-const MOST_ROWS = 250;
-const KERNEL_FRAME = /^(vmlinux`|0xffff[0-9a-f]{12}$)/;
-
 /**
- * @typedef {object} Frame
- * @property {string} name
- * @property {number} weight
- * @property {number} left
- * @property {number} depth
- * @property {boolean} isKernel
- * @property {Frame | undefined} caller
- * @property {Frame[]} callees
+ * With `old`, the graph shows how `tree` differs from that. `unit` overrides the trees' own.
+ * @typedef {{title: string, tree: CallTree, old?: CallTree, unit?: Unit}} Flame
  */
 
-/**
- * @param {CallTree} tree
- * @returns {Frame[]} each after its caller
- */
-function layOut(tree) {
-  /** @type {Frame[]} */
-  const frames = [];
-  for (const [callerIndex, name, weight] of tree.frames) {
-    const caller = frames[callerIndex];
-    const depth = caller ? caller.depth + 1 : 0;
-    const isKernel = KERNEL_FRAME.test(name) || (depth > 0 && caller.isKernel);
-    frames.push(
-      {name: caller ? name : 'all', weight, left: 0, depth, isKernel, caller, callees: []});
-    if (caller) {
-      caller.callees.push(frames[frames.length - 1]);
-    }
-  }
-  for (const frame of frames) {
-    let {left} = frame;
-    for (const callee of frame.callees.sort((a, b) => b.weight - a.weight)) {
-      callee.left = left;
-      left += callee.weight;
-    }
-  }
-  return frames;
+/** What the user has chosen, as the URL has it. Empty is the default of each. */
+const DEFAULTS = {of: '', up: '', merged: '', zoom: '', find: ''};
+/** @typedef {typeof DEFAULTS} Choices */
+
+/** @param {Flame} flame */
+function treesOf({old, tree}) {
+  return old ? [old, tree] : [tree];
 }
 
-/**
- * The kernel is blue, and a process's code is warm, with a hue for each module.
- * @param {Frame} frame
- */
-function colourOf({name, isKernel}) {
-  const hash = (/** @type {string} */ text) =>
-    [...text].reduce((bits, letter) => (bits * 31 + letter.charCodeAt(0)) % 9973, 7);
-  if (!name.includes('`') && !name.startsWith('0x')) {
-    return '#c3ccd8';
-  }
-  const hue = isKernel ? 208 : 4 + hash(name.split('`')[0]) % 44;
-  return `hsl(${hue}, 85%, ${66 + hash(name) % 10}%)`;
-}
-
-class FlameGraph {
+class FlameCard {
   /**
-   * @param {HTMLElement} card
-   * @param {HTMLElement} summary
+   * @param {HTMLElement} parent
+   * @param {string} title
+   * @param {Flame[]} flames
+   * @param {string} name in the URL
    */
-  constructor(card, summary) {
-    this.summary = summary;
-    this.frames = layOut({folded: 0, frames: [[0, '', 0]]});
-    this.focus = this.frames[0];
-    this.search = '';
-    this.caveat = card.appendChild(element('p', {class: 'caveat'}));
-    const canvas = addCanvas(card, 'Flame graph');
-    this.holder = /** @type {HTMLElement} */ (canvas.parentElement);
-    this.holder.classList.add('flame');
-    /** @type {BoxChart<Frame>} */
-    this.boxChart = new BoxChart(canvas, {
-      scales: {x: {display: false}, y: {display: false, reverse: true}},
-      boxes: (chart) => this.boxes(chart),
-      describe: ({name, weight}) =>
-        `${name}\n${formatCount(weight)} (${formatPercent(weight, this.frames[0].weight)})`,
-      gap: 1,
+  constructor(parent, title, flames, name) {
+    this.flames = flames;
+    this.name = name;
+    this.choices = DEFAULTS;
+    this.flame = flames[0];
+    this.tree = new FlameTree(treesOf(this.flame).map(readFrames), false, true);
+
+    this.summary = element('span', {class: 'quiet', role: 'status'});
+    this.menu = menu('Probe', flames.map((flame) => flame.title), (index) =>
+      this.choose({of: index > 0 ? `${index}` : '', zoom: ''}));
+    this.reset = element('button', {}, 'Reset');
+    this.bottomUp = element('button', {}, 'Bottom-up');
+    this.lines = element('button', {}, 'Lines');
+    this.search = element('input',
+      {type: 'search', placeholder: 'Find a function', 'aria-label': 'Find a function'});
+    this.card = addCard(parent, title, this.summary, this.menu, this.search, this.bottomUp,
+      this.lines, this.reset);
+    this.card.classList.add('wide', 'chart-card');
+    this.caveat = this.card.appendChild(element('p', {class: 'caveat'}));
+    this.chart = new FlameChart(this.card, this.tree, {
+      describe: (box) => this.describe(box),
+      chosen: (box) => this.choose({zoom: this.tree.pathOf(box)}),
     });
-    canvas.addEventListener('click', (event) =>
-      this.zoomTo(this.boxChart.itemAt(event) || this.frames[0]));
+    this.listen();
   }
 
-  /** @param {CallTree} tree */
-  show(tree) {
-    this.frames = layOut(tree);
-    this.caveat.textContent = tree.folded === 0 ? '' : 'Thinned: the narrowest frames count as ' +
-      `their callers, for up to ${formatPercent(tree.folded, this.frames[0].weight)} of the total.`;
-    this.zoomTo(this.frames[0]);
-  }
-
-  /** @param {Frame} frame */
-  zoomTo(frame) {
-    this.focus = frame;
-    const depth = greatest(this.frames, (each) => each.depth) + 1;
-    const rows = Math.min(depth, MOST_ROWS);
-    const top = Math.max(0, Math.min(frame.depth - 10, depth - rows));
-    this.holder.style.height = `${rows * ROW_HEIGHT}px`;
-    const {scales} = this.boxChart.chart.options;
-    Object.assign(scales.x, {min: frame.left, max: frame.left + (frame.weight || 1)});
-    Object.assign(scales.y, {min: top, max: top + rows});
-    this.find(this.search);
-  }
-
-  /** @param {string} text */
-  find(text) {
-    this.search = text;
-    const total = this.frames[0].weight;
-    // A recursive function counts once.
-    const covered = new Set();
-    const outermost = this.frames.filter((frame) => {
-      const isWithin = covered.has(frame.caller);
-      if (isWithin || this.matches(frame)) {
-        covered.add(frame);
-      }
-      return covered.has(frame) && !isWithin;
+  listen() {
+    const reset = () => this.choose({zoom: '', find: ''});
+    const toggle = (/** @type {'up' | 'merged'} */ choice) =>
+      this.choose({[choice]: this.choices[choice] ? '' : '1', zoom: ''});
+    this.reset.addEventListener('click', reset);
+    this.bottomUp.addEventListener('click', () => toggle('up'));
+    this.lines.addEventListener('click', () => toggle('merged'));
+    this.search.addEventListener('input', () => this.choose({find: this.search.value}, true));
+    onKeys(this.chart.canvas, {
+      'Escape': reset,
+      '0': reset,
+      'b': () => toggle('up'),
+      'l': () => this.lines.hidden || toggle('merged'),
+      '/': () => this.search.focus(),
     });
-    const found = formatPercent(sum(outermost, (frame) => frame.weight), total);
-    this.summary.textContent = `${formatCount(total)} in all${text && ` · ${found} match`}`;
-    this.boxChart.chart.update();
-  }
-
-  /** @param {Frame} frame */
-  matches({name}) {
-    return this.search !== '' && name.toLowerCase().includes(this.search);
+    if (this.name) {
+      followFragment(() => this.show(/** @type {Choices} */ (Object.fromEntries(
+        Object.keys(DEFAULTS).map((key) => [key, recalled(`${this.name}-${key}`)])))));
+    } else {
+      this.show(DEFAULTS);
+    }
   }
 
   /**
-   * @param {Chart} chart
-   * @returns {Iterable<import('box_chart.js').Box<Frame>>}
+   * @param {Partial<Choices>} changes
+   * @param {boolean} [isGesture]
    */
-  * boxes({scales: {x}, chartArea}) {
-    const narrowest = 0.5 * (x.max - x.min) / chartArea.width;
-    for (const frame of this.frames) {
-      const {name, left, weight, depth} = frame;
-      if (weight >= narrowest && left < x.max && left + weight > x.min) {
-        const isFaded = this.search ? !this.matches(frame) : depth < this.focus.depth;
-        yield {
-          x0: left,
-          x1: left + weight,
-          y0: depth,
-          y1: depth + 1 - 1 / ROW_HEIGHT,
-          colour: colourOf(frame),
-          opacity: isFaded ? 0.35 : 1,
-          label: name.replace(/^[^`]*`(?!0x)/, ''),
-          item: frame,
-        };
-      }
+  choose(changes, isGesture) {
+    this.show({...this.choices, ...changes});
+    if (this.name) {
+      remember(Object.fromEntries(Object.entries(changes).map(([key, value]) =>
+        [`${this.name}-${key}`, value])), isGesture);
     }
+  }
+
+  /** @param {Choices} choices */
+  show(choices) {
+    const {of, up, merged, zoom, find} = choices;
+    const flame = this.flames[Number(of)] || this.flames[0];
+    if (flame !== this.flame || up !== this.choices.up || merged !== this.choices.merged) {
+      const runs = flame === this.flame ? this.tree.runs : treesOf(flame).map(readFrames);
+      this.tree = new FlameTree(runs, Boolean(up), !merged);
+    }
+    this.flame = flame;
+    this.choices = choices;
+    this.menu.selectedIndex = this.flames.indexOf(flame);
+    this.search.value = find;
+    this.bottomUp.setAttribute('aria-pressed', String(Boolean(up)));
+    this.lines.setAttribute('aria-pressed', String(!merged));
+    this.lines.hidden = !this.tree.runs.some((frames) => frames.some(({location}) => location));
+    this.chart.show(this.tree, this.tree.boxAt(zoom), find.toLowerCase());
+    this.summary.textContent = this.summarise(find.toLowerCase());
+    this.caveat.textContent = this.caveats();
+  }
+
+  /**
+   * @param {number} weight
+   * @param {number} run
+   */
+  amountOf(weight, run) {
+    const {unit, parts = 1} = treesOf(this.flame)[run];
+    return formatAmount(weight / parts, this.flame.unit || unit);
+  }
+
+  /** @param {string} search */
+  summarise(search) {
+    const {runs, totals} = this.tree;
+    const whole = `${totals.map((total, run) => this.amountOf(total, run)).join(' → ')} in all`;
+    if (!search) {
+      return whole;
+    }
+    const shares =
+      runs.map((frames, run) => formatPercent(weightOfMatches(frames, search), totals[run]));
+    return `${whole} · ${shares.join(' → ')} match`;
+  }
+
+  caveats() {
+    const folded = greatest(treesOf(this.flame), (tree) => tree.folded / (tree.frames[0][2] || 1));
+    return caveatText(
+      this.tree.isBottomUp && 'The functions that were running come first, with callers below.',
+      Boolean(this.flame.old) && 'Red frames have gained share and blue ones have lost it, by ' +
+        `${(100 * this.chart.fullChange).toFixed(1)} points at full colour. ` +
+        'A frame is as wide as the mean of its two shares.',
+      folded > 0 && 'Thinned: the narrowest frames count as their callers, for up to ' +
+        `${formatPercent(folded, 1)} of the total.`);
+  }
+
+  /** @param {import('flame_tree.js').Box} box */
+  describe(box) {
+    const {totals, isBottomUp} = this.tree;
+    const figures = box.weights.map((weight, run) => {
+      const text = (/** @type {number} */ part) =>
+        `${this.amountOf(part, run)} (${formatPercent(part, totals[run])})`;
+      const self = sum(box.members, ({frame}) => frame.run === run ? frame.self : 0);
+      const hasBoth = !isBottomUp && self > 0 && self < weight;
+      return hasBoth ? `${text(weight)}, self ${text(self)}` : text(weight);
+    });
+    if (figures.length === 1) {
+      return `${box.text}\n${figures[0]}`;
+    }
+    const change = formatChange(100 * this.chart.changeOf(box), 'percent');
+    return `${box.text}\nold: ${figures[0]}\nnew: ${figures[1]}\n${change}`;
+  }
+
+  destroy() {
+    this.chart.boxChart.chart.destroy();
+    this.card.remove();
   }
 }
 
 /**
- * Adds a card with one of the trees, and a menu of the others.
+ * Adds a card with one of the graphs, and a menu of the others.
  * @param {HTMLElement} parent
  * @param {string} title
- * @param {{title: string, tree: CallTree}[]} flames
+ * @param {Flame[]} flames
+ * @param {string} [name] under which the URL keeps its zoom and its search. Only a card without one
+ *   may be destroyed.
+ * @returns {{destroy: () => void}}
  */
-export function addFlameGraph(parent, title, flames) {
-  const summary = element('span', {class: 'quiet'});
-  const search = element('input', {type: 'search', placeholder: 'Find a function'});
-  const choices = menu('Probe', flames.map((flame) => flame.title), (index) =>
-    graph.show(flames[index].tree));
-  const card = addCard(parent, title, summary,
-    element('span', {class: 'hint'}, 'Click a frame to zoom'), choices, search);
-  card.classList.add('wide');
-  const graph = new FlameGraph(card, summary);
-  onSearch(search, (text) => graph.find(text));
-  graph.show(flames[0].tree);
+export function addFlameGraph(parent, title, flames, name = '') {
+  return new FlameCard(parent, title, flames, name);
+}
+
+/**
+ * Samples come first, and then the probes with the most stacks.
+ * @param {Flame[]} flames
+ */
+export function sortFlames(flames) {
+  const isSampled = (/** @type {string} */ title) => Number(title.startsWith('profile:'));
+  return [...flames].sort((a, b) =>
+    isSampled(b.title) - isSampled(a.title) || b.tree.frames[0][2] - a.tree.frames[0][2]);
 }
 
 /**
  * @param {HTMLElement} tab
- * @param {TraceData['flames']} flames
+ * @param {Flame[]} flames
+ * @param {string} [name] in the URL
  */
-export function showFlamesTab(tab, flames) {
-  const isSampled = (/** @type {string} */ title) => Number(title.startsWith('profile:'));
-  const sorted = [...flames].sort((a, b) =>
-    isSampled(b.title) - isSampled(a.title) || b.tree.frames[0][2] - a.tree.frames[0][2]);
-  addFlameGraph(tab, flames.length > 1 ? 'Stacks' : `Stacks of ${flames[0].title}`, sorted);
+export function showFlamesTab(tab, flames, name = 'flame') {
+  addFlameGraph(tab, flames.length > 1 ? 'Stacks' : `Stacks of ${flames[0].title}`,
+    sortFlames(flames), name);
 }

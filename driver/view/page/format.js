@@ -1,9 +1,10 @@
 /** @type {[size: number, name: string][]} */
 const UNITS = [[1e9, 's'], [1e6, 'ms'], [1e3, 'µs'], [1, 'ns']];
+const SIZE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
 
 /** @param {number} nanoseconds */
 function unitFor(nanoseconds) {
-  return UNITS.find(([size]) => nanoseconds >= size) || UNITS[UNITS.length - 1];
+  return UNITS.find(([size]) => Math.abs(nanoseconds) >= size) || UNITS[UNITS.length - 1];
 }
 
 /** @param {number | bigint} count */
@@ -69,6 +70,56 @@ export function formatDuration(nanoseconds) {
 export function formatExactly(nanoseconds) {
   const [size, name] = unitFor(nanoseconds);
   return `${nanoseconds / size} ${name}`;
+}
+
+/** @param {number} bytes */
+function formatSize(bytes) {
+  const power = Math.min(Math.floor(Math.log2(Math.abs(bytes) || 1) / 10), SIZE_UNITS.length - 1);
+  const scaled = bytes / 1024 ** Math.max(power, 0);
+  const rounded = Math.abs(scaled) < 100 ? Number(scaled.toPrecision(3)) : Math.round(scaled);
+  return `${formatCount(rounded)} ${SIZE_UNITS[Math.max(power, 0)]}`;
+}
+
+/**
+ * With a unit, it is rounded to three digits.
+ * @param {number | bigint} amount
+ * @param {Unit} [unit]
+ */
+export function formatAmount(amount, unit) {
+  const number = Number(amount);
+  if (!unit || !Number.isFinite(number)) {
+    return formatCount(amount);
+  }
+  if (unit === 'percent') {
+    return `${formatCount(Number(number.toPrecision(3)))}%`;
+  }
+  return unit === 'ns' ? formatDuration(number) : formatSize(number);
+}
+
+/**
+ * With all its digits: "0.000125", or "1.23 ms (1,234,567 ns)".
+ * @param {number | bigint} amount
+ * @param {Unit} [unit]
+ */
+export function formatInFull(amount, unit) {
+  const isWhole = typeof amount === 'bigint' || Number.isInteger(amount);
+  const digits = amount.toLocaleString('en-US', isWhole ? {} : {maximumSignificantDigits: 15});
+  if (!unit || unit === 'percent') {
+    return unit ? `${digits}%` : digits;
+  }
+  return Math.abs(Number(amount)) < 1000 ? `${digits} ${unit}` :
+    `${formatAmount(amount, unit)} (${digits} ${unit})`;
+}
+
+/**
+ * "+1.2 ms", or for a difference of percentages "-3.5 points".
+ * @param {number} change
+ * @param {Unit} [unit]
+ * @param {string} points what follows such a difference
+ */
+export function formatChange(change, unit, points = ' points') {
+  const text = unit === 'percent' ? `${change.toFixed(1)}${points}` : formatAmount(change, unit);
+  return change > 0 ? `+${text}` : text;
 }
 
 /**

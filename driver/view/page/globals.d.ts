@@ -17,6 +17,7 @@ interface ChartElement {
 
 declare class Chart {
   static defaults: any;
+  static instances: Record<string, Chart>;
   constructor(canvas: HTMLCanvasElement, configuration: object);
   canvas: HTMLCanvasElement;
   ctx: CanvasRenderingContext2D;
@@ -24,6 +25,7 @@ declare class Chart {
   data: {labels?: string[], datasets: any[]};
   options: any;
   scales: {x: ChartScale, y: ChartScale};
+  destroy(): void;
   draw(): void;
   update(): void;
   getElementsAtEventForMode(event: Event, mode: string, options: object, isFinal: boolean): ChartElement[];

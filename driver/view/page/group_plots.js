@@ -31,17 +31,25 @@ function percentileTexts(kinds, intervals) {
 }
 
 /**
+ * The duration above which none is left out. It is rounded up.
+ * @param {Kind[]} kinds
+ */
+export function wholeAbove(kinds) {
+  return formatDuration(Math.ceil(greatest(kinds, (kind) => kind.longestLeftOut) * 1.005));
+}
+
+/**
  * @param {Kind[]} kinds
  * @param {boolean} hasDurations
  */
 function caveatsOf(kinds, hasDurations) {
-  const [all, leftOut, unfinished, unopened] =
+  const [count, leftOut, unfinished, unopened] =
     /** @type {const} */ (['count', 'leftOut', 'unfinished', 'unopened'])
       .map((name) => sum(kinds, (kind) => kind[name]));
-  const bound = Math.ceil(greatest(kinds, (kind) => kind.longestLeftOut) * 1.005);
+  const all = count + unopened;
   return caveatText(
     leftOut > 0 && `Thinned: ${formatCount(all - leftOut)} of ${formatCount(all)} are drawn` +
-      (hasDurations ? `, with every one over ${formatDuration(bound)}. The histogram counts all.` :
+      (hasDurations ? `, with every one over ${wholeAbove(kinds)}. The histogram counts all.` :
         ' on the timeline. The bars count all.'),
     hasDurations && unfinished + unopened > 0 &&
       `Not plotted: ${formatCount(unfinished)} with no end in the trace, and ` +
@@ -68,7 +76,7 @@ export class GroupPlots {
 
   /** @param {import('zoom.js').Zoom} timelineZoom */
   makeRateChart(timelineZoom) {
-    const {length, timed} = this.trace.data;
+    const {firstEvent, length, timed} = this.trace.data;
     const {width} = this.trace.kinds[0].rate;
     const callbacks = {
       title: (/** @type {{dataIndex: number}[]} */ [{dataIndex}]) =>
@@ -81,7 +89,12 @@ export class GroupPlots {
         interaction: {mode: 'nearest', axis: 'x', intersect: false},
         plugins: {tooltip: {callbacks}},
         scales: {
-          x: {...timeAxis(length + width, timed), offset: false, grid: {offset: false}},
+          x: {
+            ...timeAxis(length + width, timed),
+            min: firstEvent - firstEvent % width,
+            offset: false,
+            grid: {offset: false},
+          },
           y: countAxis(`in each ${unit}`),
         },
         onClick: (/** @type {Event} */ _event, /** @type {ChartElement[]} */ [hit]) =>

@@ -1,10 +1,12 @@
 // Unpacks the data, and shows the header, the messages and the tabs.
 
+import {showDifferenceTab} from 'difference_tab.js';
 import {byId, element} from 'dom.js';
 import {showFlamesTab} from 'flame_graph.js';
 import {counted, formatCount, formatDuration} from 'format.js';
-import {followFragment, recalled, remember} from 'fragment.js';
+import {onKeys} from 'keys.js';
 import {showScriptTab} from 'script_tab.js';
+import {showTabs} from 'tabs.js';
 import {configureCharts} from 'theme.js';
 import {showTimelineTab} from 'timeline_tab.js';
 import {Trace} from 'trace.js';
@@ -61,43 +63,24 @@ function showMessages(messages, {data, slices, leftOut, kinds, tracks}) {
   }
 }
 
-/**
- * A tab is drawn when it is first shown, since a hidden chart has no size.
- * @param {{title: string, id: string, draw: (tab: HTMLElement) => void}[]} tabs
- */
-function showTabs(tabs) {
-  const drawn = new Set();
-  const nameOf = (/** @type {{id: string}} */ {id}) => id.replace('-tab', '');
-  const show = (/** @type {typeof tabs[0]} */ tab) => {
-    tabs.forEach((other, index) => {
-      byId(other.id).hidden = other !== tab;
-      buttons[index].setAttribute('aria-selected', String(other === tab));
-    });
-    remember({tab: tab === tabs[0] ? '' : nameOf(tab)});
-    if (!drawn.has(tab)) {
-      drawn.add(tab);
-      tab.draw(byId(tab.id));
-    }
-  };
-  const buttons = tabs.map((tab) => {
-    const button = element('button', {role: 'tab', 'aria-controls': tab.id}, tab.title);
-    button.addEventListener('click', () => show(tab));
-    return button;
-  });
-  byId('tabs').append(...buttons);
-  if (tabs.length > 0) {
-    followFragment(() => show(tabs.find((tab) => nameOf(tab) === recalled('tab')) || tabs[0]));
-  }
+function offerHelp() {
+  const show = () => /** @type {HTMLDialogElement} */ (byId('help')).showModal();
+  byId('show-help').addEventListener('click', show);
+  onKeys(document.body, {'?': show});
 }
 
 /** @param {PageData} data */
 function showPage(data) {
-  const {script, trace: {flames, length}} = data;
+  const {comparison, script, trace: {flames, length}} = data;
   const trace = new Trace(data.trace);
   configureCharts();
   showHeader(data);
   showMessages(data.messages, trace);
   const tabs = [];
+  if (comparison) {
+    const draw = (/** @type {HTMLElement} */ tab) => showDifferenceTab(tab, comparison, data.trace);
+    tabs.push({title: 'Difference', id: 'difference-tab', draw});
+  }
   if (trace.kinds.length > 0) {
     tabs.push({title: 'Timeline', id: 'timeline-tab', draw: () => showTimelineTab(trace)});
   }
@@ -111,7 +94,10 @@ function showPage(data) {
   }
   byId('status').textContent = 'The trace has no events.';
   byId('status').hidden = trace.kinds.length > 0;
-  showTabs(tabs);
+  if (tabs.length > 0) {
+    showTabs(byId('tabs'), 'tab', tabs);
+  }
+  offerHelp();
 }
 
 unpackData().then(showPage).catch((error) => {

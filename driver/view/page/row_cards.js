@@ -1,8 +1,9 @@
 // The tables that a script has made with row().
 
-import {addCard, caveatText, element, onSearch} from 'dom.js';
+import {addRowSearch} from 'chart_controls.js';
+import {addCard, caveatText, element} from 'dom.js';
 import {formatCount, parseNumber, rankOf, sizeOf} from 'format.js';
-import {SortableTable} from 'sortable_table.js';
+import {amountCell, SortableTable} from 'sortable_table.js';
 import {greatest} from 'trace.js';
 
 /** @typedef {{place: number, cells: RowTable['rows'][0]}} Row */
@@ -18,7 +19,7 @@ function makeColumns({columns}, rows) {
   /** @type {Column} */
   const places =
     {title: '#', isNumber: false, order: ({place}) => place, cell: ({place}) => [`${place}`]};
-  return [places, ...columns.map(({name, isNumber, isAmount}, index) => {
+  return [places, ...columns.map(({name, unit, isNumber, isAmount}, index) => {
     const numberOf = (/** @type {Row} */ {cells: {[index]: [, digits]}}) =>
       digits === undefined ? undefined : parseNumber(digits);
     const most = greatest(rows, (row) => sizeOf(numberOf(row))) || 1;
@@ -26,7 +27,8 @@ function makeColumns({columns}, rows) {
       title: name,
       isNumber,
       order: (/** @type {Row} */ row) => isNumber ? rankOf(numberOf(row)) : row.cells[index][0],
-      cell: (/** @type {Row} */ {cells}) => [cells[index][0]],
+      cell: (/** @type {Row} */ row) =>
+        [unit === 'ns' || unit === 'bytes' ? amountCell(numberOf(row), unit) : row.cells[index][0]],
       share: isAmount ? (/** @type {Row} */ row) => sizeOf(numberOf(row)) / most : undefined,
     };
   })];
@@ -37,19 +39,17 @@ function makeColumns({columns}, rows) {
  * @param {ScriptData} script
  */
 export function addRowCards(tab, {rowTables}) {
-  for (const table of rowTables.filter(({rows}) => rows.length > 0)) {
+  for (const [place, table] of rowTables.filter(({rows}) => rows.length > 0).entries()) {
     const rows = table.rows.map((cells, index) => ({place: index + 1, cells}));
-    const search = element('input', {type: 'search', placeholder: 'Find a row'});
-    search.hidden = rows.length < 10;
-    const card = addCard(tab, table.name, search);
+    const card = addCard(tab, table.name, element('span', {class: 'quiet'}));
+    card.classList.add('chart-card');
     card.classList.toggle('wide', table.columns.length > 4);
     card.append(element('p', {class: 'caveat'}, caveatText(rows.length < table.rowCount &&
       `Thinned: of the ${formatCount(table.rowCount)} rows, these are the first ` +
       `${formatCount(rows.length)}.`)));
     const list = card.appendChild(element('div', {class: 'scrolls'}));
     const shown = new SortableTable(list, makeColumns(table, rows), 0);
-    shown.show([{rows}]);
-    onSearch(search, (text) => shown.show([{rows: rows.filter(({cells}) =>
-      cells.some(([cell]) => cell.toLowerCase().includes(text)))}]));
+    addRowSearch(card, `rows${place}-find`, rows.length, (isWanted) =>
+      shown.show([{rows: rows.filter(({cells}) => cells.some(([cell]) => isWanted(cell)))}]));
   }
 }

@@ -1,7 +1,7 @@
 // Each interval's duration against its start.
 
 import {durationAxis, octavesOf, timeAxis} from 'axes.js';
-import {canvasById} from 'dom.js';
+import {byId, canvasById} from 'dom.js';
 import {themeColour} from 'theme.js';
 import {Zoom} from 'zoom.js';
 
@@ -53,7 +53,7 @@ export class Scatter {
           selected(this.chart.data.datasets[hit.datasetIndex].data[hit.index].slice);
         }
       },
-    });
+    }, trace.data.firstEvent);
     this.chart.canvas.addEventListener('dblclick', () => this.zoom.showAll());
     new ResizeObserver(() => this.zoom.redraw()).observe(this.chart.canvas);
   }
@@ -98,14 +98,19 @@ export class Scatter {
     this.chart.update();
   }
 
-  /** @param {Chart} chart */
-  shadeWindow({ctx, chartArea: area, scales: {x}}) {
+  /**
+   * The shade is an element, so that the points need not be drawn again as the timeline moves.
+   * @param {Chart} chart
+   */
+  shadeWindow({chartArea: area, scales: {x}}) {
     const {from, to, isZoomed} = this.timelineZoom;
-    if (isZoomed && to >= x.min && from <= x.max) {
+    const shade = byId('scatter-shade');
+    shade.hidden = !area || !isZoomed || to < x.min || from > x.max;
+    if (!shade.hidden) {
       const left = x.getPixelForValue(Math.max(from, x.min));
       const width = Math.max(2, x.getPixelForValue(Math.min(to, x.max)) - left);
-      ctx.fillStyle = themeColour('wash');
-      ctx.fillRect(left, area.top, width, area.height);
+      shade.style.cssText =
+        `left: ${left}px; top: ${area.top}px; width: ${width}px; height: ${area.height}px`;
     }
   }
 

@@ -19,5 +19,5 @@ export function showScriptTab(tab, script, length) {
   const cut = textLeftOut > 0 ? `without its last ${counted(textLeftOut, 'byte')}` : '';
   const text = script.text.replace(/^\n+/, '').trimEnd();
   addCard(tab, 'Output', element('span', {class: 'quiet'}, text ? cut : 'none'))
-    .append(element('pre', {class: 'scrolls', id: 'output'}, text));
+    .append(element('pre', {class: 'scrolls', id: 'output', tabindex: '0'}, text));
 }

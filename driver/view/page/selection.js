@@ -1,38 +1,20 @@
-// The selected slice's fields.
+// The selected slice's fields, and the slices that it leads to.
 
 import {byId, element} from 'dom.js';
-import {formatExactly} from 'format.js';
+import {labelOf, parseFields} from 'fields.js';
+import {formatCount, formatExactly} from 'format.js';
 import {Shape} from 'trace.js';
 
-/** @typedef {[name: string, value: string]} Field */
+/** @typedef {import('trace.js').Slice} Slice */
+/** @typedef {[name: string, value: string | Node]} Field */
 
-/**
- * See append_field() in trace_digest.cpp.
- * @param {string} text
- * @returns {Field[][]} for each end of the slice
- */
-function parseFields(text) {
-  /** @type {Field[][]} */
-  const ends = [[]];
-  for (const line of text.split('\n').slice(0, -1)) {
-    const fields = ends[ends.length - 1];
-    const [name, value = ''] = line.split('\t');
-    if (line === '') {
-      ends.push([]);
-    } else if (name === '' && fields.length > 0) {
-      fields[fields.length - 1][1] += `\n${value}`;
-    } else {
-      fields.push([name, value]);
-    }
-  }
-  return ends;
-}
+const MOST_LINKS = 20;
 
 /**
  * @param {import('trace.js').Trace} trace
- * @param {import('trace.js').Slice} slice
+ * @param {Slice} slice
  */
-function factsOf(trace, {start, duration, shape, track, kind, cpu}) {
+function factsOf(trace, {start, duration, self, shape, track, kind, cpu}) {
   const length = trace.data.timed ? formatExactly(duration) : '';
   const lengths = new Map([
     [Shape.INTERVAL, length],
@@ -42,12 +24,45 @@ function factsOf(trace, {start, duration, shape, track, kind, cpu}) {
   /** @type {Field[]} */
   const facts = [
     ['duration', lengths.get(shape) || ''],
+    ['self', length && self !== duration ? formatExactly(self) : ''],
     [lengths.has(shape) && shape !== Shape.UNOPENED ? 'start' : 'at', trace.timeText(start)],
     ['thread', track.label],
     ['cpu', cpu < 0 ? '' : String(cpu)],
     ['category', kind.category],
   ];
   return facts.filter(([, value]) => value !== '');
+}
+
+/**
+ * @param {import('trace.js').Trace} trace
+ * @param {Slice} slice
+ * @param {(slice: Slice) => void} chosen
+ * @returns {Field[]}
+ */
+function linksOf(trace, slice, chosen) {
+  /** @type {Map<Slice | undefined, string>} */
+  const related = new Map([[trace.parentOf(slice), 'parent']]);
+  for (const {from, to} of trace.arrowsOf(slice)) {
+    if (to.bound === slice || trace.arrows.has(slice)) {
+      related.set(from.bound, 'comes from');
+    }
+    related.set(to.bound, 'leads to');
+  }
+  /** @type {Field[]} */
+  const links = [];
+  related.delete(undefined);
+  related.delete(slice);
+  for (const [each, relation] of [...related].slice(0, MOST_LINKS)) {
+    const other = /** @type {Slice} */ (each);
+    const button = element('button', {class: 'link', title: labelOf(other)}, labelOf(other));
+    button.addEventListener('click', () => {
+      chosen(other);
+      byId('selection').focus({preventScroll: true});
+    });
+    links.push([relation, button]);
+  }
+  const more = related.size - links.length;
+  return more > 0 ? [...links, ['', `and ${formatCount(more)} more`]] : links;
 }
 
 /**
@@ -65,9 +80,10 @@ function fieldTable(caption, fields) {
 
 /**
  * @param {import('trace.js').Trace} trace
- * @param {import('trace.js').Slice | undefined} slice
+ * @param {Slice | undefined} slice
+ * @param {(slice: Slice) => void} chosen hears a click on a related one
  */
-export function showSelection(trace, slice) {
+export function showSelection(trace, slice, chosen) {
   if (!slice) {
     byId('selection').replaceChildren(
       element('p', {class: 'quiet'}, 'Click a point, or anything on the timeline.'));
@@ -75,7 +91,7 @@ export function showSelection(trace, slice) {
   }
   const [first, last] = parseFields(slice.fields);
   byId('selection').replaceChildren(
-    fieldTable(slice.kind.name, factsOf(trace, slice)),
+    fieldTable(slice.kind.name, [...factsOf(trace, slice), ...linksOf(trace, slice, chosen)]),
     fieldTable(last ? 'At the start' : 'Fields', first),
     fieldTable('At the end', last || []));
 }

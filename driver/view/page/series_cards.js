@@ -3,8 +3,9 @@
 import {labelledAxis, timeAxis, valueAxis} from 'axes.js';
 import {BoxChart} from 'box_chart.js';
 import {bucketId, bucketLabel, bucketOf, bucketRange, bucketScale} from 'buckets.js';
+import {addReadout, SharedZoom} from 'chart_controls.js';
 import {addCanvas, addCard, caveatText, element, menu} from 'dom.js';
-import {formatCount, formatDuration, shorten} from 'format.js';
+import {formatCount, formatExactly, formatInFull, shorten} from 'format.js';
 import {paletteColour} from 'theme.js';
 import {greatest} from 'trace.js';
 
@@ -44,7 +45,7 @@ function periodOf({moments, stride}, period) {
  * @param {number} length
  * @param {number} period
  */
-function addLines(card, {title, history}, length, period) {
+function addLines(card, {title, unit, history}, length, period) {
   const datasets = history.keys.map((key, index) => ({
     label: shorten(key, 40),
     data: pointsOf(history, index, period),
@@ -52,10 +53,14 @@ function addLines(card, {title, history}, length, period) {
     backgroundColor: paletteColour(index),
     clip: 4,
   }));
+  const reading = (/** @type {number} */ key, /** @type {number} */ value) =>
+    `${datasets[key].label && `${datasets[key].label}: `}${formatInFull(value, unit)}`;
   const callbacks = {
-    title: (/** @type {{parsed: {x: number}}[]} */ [{parsed}]) => formatDuration(parsed.x),
+    title: (/** @type {{parsed: {x: number}}[]} */ [{parsed}]) => formatExactly(parsed.x),
+    label: (/** @type {{datasetIndex: number, parsed: {y: number}}} */ {datasetIndex, parsed}) =>
+      reading(datasetIndex, parsed.y),
   };
-  return new Chart(addCanvas(card, `${title} over time`), {
+  const chart = new Chart(addCanvas(card, `${title} over time`), {
     type: 'line',
     data: {datasets},
     options: {
@@ -65,9 +70,14 @@ function addLines(card, {title, history}, length, period) {
         legend: {display: history.keys[0] !== '', position: 'bottom', labels: {boxWidth: 10}},
         tooltip: {callbacks, displayColors: true},
       },
-      scales: {x: timeAxis(length, true), y: valueAxis()},
+      scales: {x: timeAxis(length, true), y: valueAxis(unit)},
     },
   });
+  addReadout(chart, history.moments.map(([time]) => time), (index) => {
+    const [time, readings] = history.moments[index];
+    return [formatExactly(time), ...readings.map(([key, value]) => reading(key, value))].join('\n');
+  });
+  return chart;
 }
 
 /**
@@ -85,9 +95,9 @@ function heatColour(count, most) {
  * @param {Series} series
  * @param {number} length
  * @param {number} period
- * @returns {(key: number) => void} shows one key, or with -1 their sum
  */
-function addHeatMap(card, {title, history: {moments, stride, realBuckets}}, length, period) {
+function addHeatMap(card, {title, unit, history}, length, period) {
+  const {keys, moments, stride, realBuckets} = history;
   const buckets = bucketScale(moments.flatMap(([, readings]) => readings)
     .map(([, , low, high]) => bucketOf(low, high, realBuckets)));
   const rows = new Map(buckets.map((bucket, row) => [bucketId(bucket), row]));
@@ -95,7 +105,7 @@ function addHeatMap(card, {title, history: {moments, stride, realBuckets}}, leng
   /** @type {Cell[]} */
   let cells = [];
   const labels = () =>
-    buckets.map((bucket, row) => ({value: row + 0.5, text: bucketLabel(bucket)}));
+    buckets.map((bucket, row) => ({value: row + 0.5, text: bucketLabel(bucket, unit)}));
   /** @type {BoxChart<Cell>} */
   const map = new BoxChart(addCanvas(card, `Heat map of ${title}`), {
     scales: {
@@ -108,9 +118,16 @@ function addHeatMap(card, {title, history: {moments, stride, realBuckets}}, leng
         colour: heatColour(cell.count, most), item: cell}));
     },
     describe: ({to, row, count}) =>
-      `${formatCount(count)} at ${formatDuration(to)}\n${bucketRange(buckets[row])}`,
+      `${formatCount(count)} at ${formatExactly(to)}\n${bucketRange(buckets[row], unit)}`,
   });
-  return (key) => {
+  addReadout(map.chart, moments.map(([time]) => time), (index) => {
+    const [time] = moments[index];
+    const column = cells.filter(({to}) => to === time).sort((a, b) => b.row - a.row);
+    return [formatExactly(time), ...column.map(({row, count}) =>
+      `${bucketRange(buckets[row], unit)}: ${formatCount(count)}`)].join('\n');
+  });
+  // With -1, the sum of all.
+  const showKey = (/** @type {number} */ key) => {
     cells = moments.flatMap(([to, readings], index) => {
       const previous = index > 0 ? moments[index - 1][0] : 0;
       const from = period > 0 ? Math.max(previous, to - period * (2 * stride - 1)) : previous;
@@ -123,6 +140,10 @@ function addHeatMap(card, {title, history: {moments, stride, realBuckets}}, leng
     });
     map.chart.update();
   };
+  const choices = keys.length > 1 ? ['all keys', ...keys] : [];
+  card.children[0].append(menu('Key', choices, (index) => showKey(index - 1)));
+  showKey(-1);
+  return map.chart;
 }
 
 /** @param {Series} series */
@@ -141,21 +162,17 @@ function caveatsOf({title, example, history: {histogram, keys, keyCount, moreKey
  * @param {number} length of the trace
  */
 export function addSeriesCards(tab, script, length) {
+  const zoom = new SharedZoom(length);
   for (const series of script.series) {
-    const {keys, histogram} = series.history;
+    const {histogram} = series.history;
     const period = periodOf(series.history, script.period);
     const card = addCard(tab, series.title,
       element('span', {class: 'quiet'}, histogram ? 'darker is more' : ''));
-    if (histogram) {
-      const showKey = addHeatMap(card, series, length, period);
-      const choices = keys.length > 1 ? ['all keys', ...keys] : [];
-      card.children[0].append(menu('Key', choices, (index) => showKey(index - 1)));
-      showKey(-1);
-    } else {
-      addLines(card, series, length, period);
-    }
+    card.classList.add('chart-card');
+    zoom.add(card, (histogram ? addHeatMap : addLines)(card, series, length, period));
     card.append(element('p', {class: 'caveat'}, caveatsOf(series)));
   }
+  zoom.keepInFragment();
   if (script.moreSeries) {
     tab.append(element('p', {class: 'caveat'}, 'The script prints more series than a page draws.'));
   }

@@ -1,5 +1,5 @@
 import {element} from 'dom.js';
-import {formatCount} from 'format.js';
+import {formatAmount, formatCount, formatInFull} from 'format.js';
 
 const PAGE_ROWS = 200;
 
@@ -18,6 +18,16 @@ const PAGE_ROWS = 200;
  * @template Row
  * @typedef {{heading?: Row, rows: Row[]}} Section
  */
+
+/**
+ * A number with its unit. Its digits show when the pointer rests on it.
+ * @param {number | bigint | undefined} amount
+ * @param {Unit} [unit]
+ */
+export function amountCell(amount, unit) {
+  return amount === undefined ? '-' :
+    element('span', {title: formatInFull(amount, unit)}, formatAmount(amount, unit));
+}
 
 /** @template Row */
 export class SortableTable {
@@ -61,9 +71,14 @@ export class SortableTable {
     const head = element('tr', {}, ...this.columns.map((_, index) => this.headerCell(index)));
     this.parent.replaceChildren(element('table', {}, element('thead', {}, head),
       ...this.sections.map((section) => this.body(section))));
-    if (focus >= 0) {
-      const successor = this.parent.querySelectorAll('button, tr')[focus];
-      /** @type {HTMLElement} */ (successor).focus({preventScroll: true});
+    const first = this.parent.querySelector('tr.choice');
+    if (first instanceof HTMLElement && !this.parent.querySelector('tr[aria-current="true"]')) {
+      first.tabIndex = 0;
+    }
+    const successor = this.parent.querySelectorAll('button, tr')[focus];
+    if (successor instanceof HTMLElement) {
+      successor.tabIndex = 0;
+      successor.focus({preventScroll: true});
     }
   }
 
@@ -117,11 +132,27 @@ export class SortableTable {
     }));
     if (this.chosen) {
       line.classList.add('choice');
-      line.tabIndex = 0;
+      line.tabIndex = row === this.current ? 0 : -1;
       line.setAttribute('aria-current', String(row === this.current));
       line.addEventListener('click', () => this.choose(row));
       line.addEventListener('keydown', (event) => event.key === 'Enter' && this.choose(row));
+      line.addEventListener('keydown', (event) => this.moveFocus(event, line));
     }
     return line;
+  }
+
+  /**
+   * Tab stops at one row, and the arrows lead to the others.
+   * @param {KeyboardEvent} event
+   * @param {HTMLElement} line
+   */
+  moveFocus(event, line) {
+    const step = {ArrowUp: -1, ArrowDown: 1}[event.key];
+    if (step) {
+      const lines = [...this.parent.querySelectorAll('tr.choice')];
+      /** @type {HTMLElement} */ (lines[lines.indexOf(line) + step] || line).focus();
+      event.preventDefault();
+      event.stopPropagation();
+    }
   }
 }

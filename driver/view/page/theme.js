@@ -6,28 +6,39 @@ const PALETTE = [
 
 export const FONT = 'system-ui, sans-serif';
 
+/** @type {Map<string, string>} */
+const colours = new Map();
+
 /** @param {number} index */
 export function paletteColour(index) {
   return PALETTE[index % PALETTE.length];
 }
 
 /**
- * One of the variables of page.css.
+ * One of the variables of theme.css. Ask at each drawing, since the theme can change.
  * @param {string} name
  */
 export function themeColour(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  const colour = colours.get(name) ||
+    getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  colours.set(name, colour);
+  return colour;
 }
 
 export function configureCharts() {
   const {defaults} = Chart;
   defaults.animation = false;
   defaults.maintainAspectRatio = false;
-  defaults.color = themeColour('quiet');
-  defaults.borderColor = themeColour('rule');
+  // A chart copies these when it is made, so only functions can follow the theme.
+  defaults.color = () => themeColour('quiet');
+  defaults.borderColor = () => themeColour('rule');
   defaults.font.family = FONT;
   defaults.font.size = 11;
   defaults.plugins.legend.display = false;
   defaults.plugins.tooltip.displayColors = false;
   defaults.plugins.tooltip.bodyFont = {size: 12};
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
+    colours.clear();
+    Object.values(Chart.instances).forEach((chart) => chart.update());
+  });
 }

@@ -1,30 +1,31 @@
 import {labelledAxis, timeAxis} from 'axes.js';
 import {BoxChart} from 'box_chart.js';
-import {byId, canvasById, onSearch} from 'dom.js';
-import {formatDuration} from 'format.js';
-import {makeLanes} from 'lanes.js';
+import {byId, canvasById} from 'dom.js';
+import {formatExactly} from 'format.js';
+import {Layout} from 'lanes.js';
 import {themeColour} from 'theme.js';
-import {Shape} from 'trace.js';
+import {timelineBoxes} from 'timeline_boxes.js';
+import {drawArrows, drawRange} from 'timeline_marks.js';
+import {endOf} from 'trace.js';
 import {Zoom} from 'zoom.js';
 
 /** @typedef {import('trace.js').Slice} Slice */
-/** @typedef {import('lanes.js').Lane} Lane */
-/** @typedef {import('lanes.js').Row} Row */
-/** @typedef {import('box_chart.js').Box<Slice>} Box */
+/** @typedef {import('range.js').Bounds} Bounds */
 
 const AXIS_HEIGHT = 26;
-const LABEL_WIDTH = 170;
-const LABEL_LETTERS = 25;
-const FADED = 0.25;
+const WIDEST_LABEL = 170;
+const LETTER_WIDTH = 6.8;
+// An edge of a range moves at most this many pixels to where its figures are exact.
+const SNAP_DISTANCE = 5;
 
 /**
  * Keeps the end, where the ids are.
  * @param {string} label
+ * @param {number} letters
  */
-function shortLabel(label) {
-  const tail = label.slice(label.lastIndexOf(' ') + 1);
-  const room = Math.max(LABEL_LETTERS - tail.length - 2, 6);
-  return label.length <= LABEL_LETTERS ? label : `${label.slice(0, room)}… ${tail}`;
+function shortLabel(label, letters) {
+  const tail = label.slice(label.search(/[^ /]*$/)).slice(6 - letters);
+  return label.length <= letters ? label : `${label.slice(0, letters - tail.length - 2)}… ${tail}`;
 }
 
 // The canvas is only as tall as its window. It sticks there, and draws the lanes that a taller
@@ -32,44 +33,54 @@ function shortLabel(label) {
 export class Timeline {
   /**
    * @param {import('trace.js').Trace} trace
-   * @param {{selected: (slice?: Slice) => void, moved: () => void}} listeners
+   * @param {object} listeners
+   * @param {(slice?: Slice) => void} listeners.selected
+   * @param {(bounds?: Bounds) => void} listeners.rangeSelected
+   * @param {() => void} listeners.zoomed called at once
+   * @param {() => void} listeners.drawn
    */
   constructor(trace, listeners) {
     this.trace = trace;
     this.listeners = listeners;
     this.scroller = byId('lanes');
-    this.allLanes = makeLanes(trace);
-    /** @type {{lane: Lane, top: number}[]} */
-    this.lanes = [];
-    /** @type {Slice | undefined} */
-    this.selection = undefined;
-    /** @type {import('trace.js').Kind | undefined} */
-    this.emphasis = undefined;
+    this.layout = new Layout(trace);
+    /** @type {import('timeline_boxes.js').Emphasis} */
+    this.emphasis = {};
+    /** @type {import('trace.js').Arrow[]} */
+    this.selectedArrows = [];
+    this.hasAllArrows = true;
+    /** @type {Bounds | undefined} */
+    this.bounds = undefined;
     this.boxChart = this.makeChart();
     this.zoom = new Zoom(this.boxChart.chart, trace.data.length, {
       moved: () => this.update(),
+      changed: listeners.zoomed,
       clicked: (event) => listeners.selected(this.boxChart.itemAt(event)),
+      dragged: (press, move) => this.rangeDrag(press, move),
       draggedDown: (pixels) => this.scroller.scrollBy(0, -pixels),
-    });
+    }, trace.data.firstEvent);
+    this.scroller.style.height = `${this.layout.height + AXIS_HEIGHT + 4}px`;
     this.filterLanes('');
-    this.scroller.style.height = `${this.height + AXIS_HEIGHT + 4}px`;
-    this.listen();
+    this.scroller.addEventListener('scroll', () => this.zoom.redraw());
+    new ResizeObserver(() => this.zoom.redraw()).observe(this.scroller);
   }
 
-  get height() {
-    const last = this.lanes[this.lanes.length - 1];
-    return last ? last.top + last.lane.height : 0;
+  get labelWidth() {
+    return Math.min(WIDEST_LABEL, innerWidth / 4);
+  }
+
+  get visibleHeight() {
+    return this.scroller.clientHeight - AXIS_HEIGHT;
   }
 
   /** @returns {BoxChart<Slice>} */
   makeChart() {
-    const labels = () => this.lanes.map(({lane, top}) => {
+    const y = labelledAxis(() => this.layout.shown.map(({label, top, height}) => ({
       // A tall lane keeps its label in sight.
-      const lowest = top + lane.height - 11;
-      const value = Math.min(Math.max(top, this.scroller.scrollTop) + 11, lowest);
-      return {value, text: shortLabel(lane.label)};
-    });
-    const y = labelledAxis(labels);
+      value: Math.min(Math.max(top, this.scroller.scrollTop) + 11, top + height - 11),
+      text: shortLabel(label, Math.round(this.labelWidth / LETTER_WIDTH)),
+    })));
+    const color = () => themeColour('ink');
     return new BoxChart(canvasById('timeline'), {
       scales: {
         x: {
@@ -82,214 +93,141 @@ export class Timeline {
         y: {
           ...y,
           reverse: true,
-          ticks: {...y.ticks, autoSkip: false, color: themeColour('ink'), crossAlign: 'far'},
+          ticks: {...y.ticks, autoSkip: false, color, crossAlign: 'far'},
           afterFit: (/** @type {ChartScale} */ scale) => {
-            Object.assign(scale, {width: LABEL_WIDTH, paddingTop: 0, paddingBottom: 0});
+            Object.assign(scale, {width: this.labelWidth, paddingTop: 0, paddingBottom: 0});
           },
         },
       },
-      boxes: (chart) => this.boxes(chart),
+      boxes: (chart) => timelineBoxes(chart, this.layout.shown, this.emphasis),
+      overlay: (chart) => {
+        this.hasAllArrows =
+          drawArrows(chart, this.layout, this.trace.arrows.values(), this.selectedArrows);
+        if (this.bounds) {
+          drawRange(chart, this.layout, this.bounds);
+        }
+      },
       describe: (slice) => this.trace.describe(slice),
       gap: 1,
     });
   }
 
-  listen() {
-    const {zoom} = this;
-    this.scroller.addEventListener('scroll', () => zoom.redraw());
-    new ResizeObserver(() => zoom.redraw()).observe(this.scroller);
-    onSearch(byId('lane-filter'), (text) => this.filterLanes(text));
-    byId('zoom-in').addEventListener('click', () => zoom.scale(1 / 2));
-    byId('zoom-out').addEventListener('click', () => zoom.scale(2));
-    byId('zoom-all').addEventListener('click', () => zoom.showAll());
-    byId('timeline').addEventListener('dblclick', () => this.zoomToSelection());
-    const keys = new Map([
-      ['w', () => zoom.scale(2 / 3)],
-      ['s', () => zoom.scale(3 / 2)],
-      ['a', () => zoom.pan(-0.15)],
-      ['d', () => zoom.pan(0.15)],
-      ['f', () => this.zoomToSelection()],
-    ]);
-    document.addEventListener('keydown', (event) => {
-      const action = keys.get(event.key);
-      const isTyping = event.target instanceof HTMLInputElement;
-      if (action && !isTyping && !event.ctrlKey && !event.metaKey && this.scroller.offsetParent) {
-        action();
-      }
-    });
+  update() {
+    const {chart} = this.boxChart;
+    const {trace, zoom, bounds} = this;
+    const top = this.scroller.scrollTop;
+    Object.assign(chart.options.scales.y, {min: top, max: top + this.visibleHeight});
+    chart.update();
+    const isTimed = trace.data.timed;
+    byId('window').textContent = [
+      isTimed && zoom.isZoomed && `${trace.lengthText(zoom.span)} shown`,
+      isTimed && zoom.isZoomed && trace.leftOut > 0 && trace.flagsFor(zoom),
+      !this.hasAllArrows && 'zoom in or select something to see its flows',
+    ].filter(Boolean).join(' · ');
+    byId('range').hidden = !bounds;
+    if (bounds) {
+      const length = bounds.to - bounds.from;
+      byId('range-text').textContent =
+        `Range: ${isTimed ? formatExactly(length) : trace.lengthText(length)}, ` +
+        `from ${trace.timeText(bounds.from)} to ${trace.timeText(bounds.to)}`;
+    }
+    this.listeners.drawn();
   }
 
   /** @param {string} text */
   filterLanes(text) {
-    let top = 0;
-    this.lanes = [];
-    for (const lane of this.allLanes.filter(({label}) => label.toLowerCase().includes(text))) {
-      this.lanes.push({lane, top});
-      top += lane.height;
-    }
+    this.layout.filter(text);
+    // The canvas takes the height of the window, and this the rest.
+    byId('lanes-rest').style.height =
+      `max(0px, ${this.layout.height + AXIS_HEIGHT}px - 100%)`;
     this.zoom.redraw();
   }
 
-  update() {
-    const {chart} = this.boxChart;
-    const visible = this.scroller.clientHeight - AXIS_HEIGHT;
-    byId('lanes-rest').style.height = `${Math.max(0, this.height - visible)}px`;
-    const top = this.scroller.scrollTop;
-    Object.assign(chart.options.scales.y, {min: top, max: top + visible});
-    chart.update();
-    byId('window').textContent = this.windowText();
-    this.listeners.moved();
+  /** @param {import('timeline_boxes.js').Emphasis} changes */
+  emphasise(changes) {
+    const {selection} = Object.assign(this.emphasis, changes);
+    this.selectedArrows = selection ? this.trace.arrowsOf(selection) : [];
+    this.zoom.redraw();
   }
 
-  /** In a thinned trace, it tells how to make a page of just this part. */
-  windowText() {
-    const {from, to, span, isZoomed} = this.zoom;
-    const {timed, origin} = this.trace.data;
-    if (!timed || !isZoomed) {
-      return '';
-    }
-    const bound = (/** @type {number} */ time) => {
-      const digits = String(BigInt(origin) + BigInt(time)).padStart(10, '0');
-      return `@${digits.slice(0, -9)}.${digits.slice(-9)}`;
+  /** @param {Bounds | undefined} bounds */
+  markRange(bounds) {
+    this.bounds = bounds;
+    this.zoom.redraw();
+  }
+
+  /**
+   * Within the trace, and if one is near, between two bins of what is left out.
+   * @param {number} time
+   */
+  snapped(time) {
+    const {firstEvent, length, leftOut: {width}} = this.trace.data;
+    const pixel = this.zoom.span / this.boxChart.chart.chartArea.width;
+    const step = this.trace.leftOut > 0 && width / 2 <= SNAP_DISTANCE * pixel ? width : 1;
+    return time >= length ? length :
+      Math.min(Math.max(Math.round(time / step) * step, firstEvent), length);
+  }
+
+  /**
+   * A drag selects a range with Shift, on the axis, on the labels, or when there is nowhere to pan.
+   * @param {PointerEvent} press
+   * @param {PointerEvent} first its first move
+   * @returns {import('zoom.js').Drag | undefined}
+   */
+  rangeDrag(press, first) {
+    const {canvas, chartArea: area, scales: {x, y}} = this.boxChart.chart;
+    const placeOf = (/** @type {PointerEvent} */ {clientX, clientY}) => {
+      const {left, top} = canvas.getBoundingClientRect();
+      return {across: clientX - left, down: clientY - top};
     };
-    const flags = `--from ${bound(Math.floor(from))} --to ${bound(Math.ceil(to))}`;
-    return `${formatDuration(span)} shown${this.trace.leftOut > 0 ? ` · ${flags}` : ''}`;
-  }
-
-  /** @param {import('trace.js').Kind | undefined} kind the others fade */
-  emphasise(kind) {
-    this.emphasis = kind;
-    this.zoom.redraw();
-  }
-
-  /** @param {Slice | undefined} slice */
-  select(slice) {
-    this.selection = slice;
-    this.zoom.redraw();
-  }
-
-  zoomToSelection() {
-    if (this.selection) {
-      const {start, duration} = this.selection;
-      const span = duration > 0 ? duration * 4 : this.zoom.span / 8;
-      this.zoom.show(start + duration / 2 - span / 2, span);
+    const [start, next] = [placeOf(press), placeOf(first)];
+    const [isOnAxis, isOnLabels] = [start.down < area.top, start.across < area.left];
+    const isSideways = Math.abs(next.across - start.across) >= Math.abs(next.down - start.down);
+    if (!press.shiftKey && !isOnAxis && !isOnLabels && (this.zoom.isZoomed || !isSideways)) {
+      return undefined;
     }
+    const before = this.bounds;
+    const move = (/** @type {PointerEvent} */ event) => {
+      const corners = [start, placeOf(event)];
+      const [from, to] = (isOnLabels && !isOnAxis ? [this.zoom.from, this.zoom.to] :
+        corners.map(({across}) => x.getValueForPixel(across)).sort((a, b) => a - b))
+        .map((time) => this.snapped(time));
+      const [top, bottom] = corners.map(({down}) => y.getValueForPixel(down)).sort((a, b) => a - b)
+        .map((height) => this.layout.laneAt(height));
+      this.markRange({from, to, lanes: top && bottom && !isOnAxis ? [top, bottom] : undefined});
+    };
+    const end = (/** @type {PointerEvent} */ {type}) => {
+      const {bounds} = this;
+      this.markRange(before);
+      if (type === 'pointerup' && bounds && bounds.to > bounds.from) {
+        this.listeners.rangeSelected(bounds);
+      }
+    };
+    return {move, end};
   }
 
-  /** Zooms and scrolls to the selection. */
-  revealSelection() {
-    const {selection, scroller} = this;
-    const holdsIt = (/** @type {Row} */ row) => row.slices.some((slice) => slice === selection);
-    const find = () => this.lanes.find(({lane}) => !lane.isCpu && lane.rows.some(holdsIt));
-    if (!find()) {
-      /** @type {HTMLInputElement} */ (byId('lane-filter')).value = '';
-      this.filterLanes('');
-      this.update();
-    }
-    const {lane, top} = /** @type {{lane: Lane, top: number}} */ (find());
-    const place = top + /** @type {Row} */ (lane.rows.find(holdsIt)).top - scroller.scrollTop;
-    const visible = scroller.clientHeight - AXIS_HEIGHT;
-    if (place < 0 || place > visible - 20) {
-      scroller.scrollBy(0, place - visible / 2);
-    }
-    this.zoomToSelection();
-  }
-
-  /**
-   * @param {Chart} chart
-   * @returns {Iterable<Box>}
-   */
-  * boxes({scales: {x, y}, chartArea}) {
-    const [rule, thinned] = [themeColour('rule'), themeColour('thinned')];
-    const pixel = (x.max - x.min) / chartArea.width;
-    for (const {lane, top} of this.lanes) {
-      const bottom = top + lane.height;
-      if (bottom < y.min || top > y.max) {
-        continue;
-      }
-      yield {x0: x.min, x1: x.max, y0: bottom - 1, y1: bottom, colour: rule};
-      for (const [x0, x1] of runsOf(lane.leftOut, x)) {
-        yield {x0, x1, y0: top + 1, y1: bottom - 2, colour: thinned, opacity: 0.2};
-      }
-      for (const row of lane.rows) {
-        for (const slice of this.visibleSlices(row, x, pixel)) {
-          yield this.boxOf(slice, row, lane, top);
-        }
-      }
+  /** @param {number} height on the y axis */
+  scrollTo(height) {
+    const place = height - this.scroller.scrollTop;
+    if (place < 8 || place > this.visibleHeight - 8) {
+      this.scroller.scrollBy(0, place - this.visibleHeight / 2);
     }
   }
 
   /**
-   * Of the slices that lie within one pixel, it takes the one that matters most.
-   * @param {Row} row
-   * @param {ChartScale} range
-   * @param {number} pixel its width in time
-   */
-  visibleSlices(row, range, pixel) {
-    const weight = (/** @type {Slice} */ slice) => slice === this.selection ?
-      Infinity : slice.duration + (slice.kind === this.emphasis ? this.trace.data.length : 0);
-    /** @type {Slice[]} */
-    const visible = [];
-    let lastColumn = NaN;
-    for (const slice of row.slices) {
-      const length = row.style === 'tick' ? 0 : slice.duration;
-      if (slice.start > range.max || slice.start + length < range.min) {
-        continue;
-      }
-      const column = length < pixel ? Math.floor(slice.start / pixel) : NaN;
-      if (column !== lastColumn) {
-        visible.push(slice);
-      } else if (weight(slice) > weight(visible[visible.length - 1])) {
-        visible[visible.length - 1] = slice;
-      }
-      lastColumn = column;
-    }
-    return visible;
-  }
-
-  /**
+   * Pans, if it is out of sight.
    * @param {Slice} slice
-   * @param {Row} row
-   * @param {Lane} lane
-   * @param {number} top
-   * @returns {Box}
    */
-  boxOf(slice, row, lane, top) {
-    const {kind, track, start} = slice;
-    const isByThread = lane.isCpu || row.style === 'strip';
-    const isFaded = this.emphasis !== undefined && kind !== this.emphasis && !isByThread;
-    const isUnfinished = slice.shape === Shape.UNFINISHED && !isByThread;
-    const name = isByThread ? track.label : `${kind.name}${isUnfinished ? ' (unfinished)' : ''}`;
-    return {
-      x0: start,
-      x1: start + (row.style === 'tick' ? 0 : slice.duration),
-      y0: top + row.top,
-      y1: top + row.top + row.height,
-      colour: isByThread ? track.colour : kind.colour,
-      opacity: isFaded ? FADED : isUnfinished ? 0.55 : 1,
-      label: row.style === 'box' ? name : '',
-      minWidth: row.style === 'tick' ? 2 : 1,
-      isOutlined: slice === this.selection,
-      item: slice,
-    };
-  }
-}
-
-/**
- * The stretches within the range where the bins are not empty.
- * @param {TimeBins} bins
- * @param {ChartScale} range
- */
-function runsOf({width, counts}, range) {
-  /** @type {[from: number, to: number][]} */
-  const runs = [];
-  const last = Math.min(counts.length - 1, range.max / width);
-  for (let bin = Math.floor(range.min / width); bin <= last; ++bin) {
-    if (counts[bin] > 0 && runs.length > 0 && counts[bin - 1] > 0) {
-      runs[runs.length - 1][1] = (bin + 1) * width;
-    } else if (counts[bin] > 0) {
-      runs.push([bin * width, (bin + 1) * width]);
+  panTo(slice) {
+    const {from, to, span} = this.zoom;
+    if (endOf(slice) < from || slice.start > to) {
+      this.zoom.show(slice.start - span / 3, span);
     }
   }
-  return runs;
+
+  /** @param {Slice} slice */
+  zoomTo({start, duration}) {
+    const span = duration > 0 ? duration * 4 : this.zoom.span / 8;
+    this.zoom.show(start + duration / 2 - span / 2, span);
+  }
 }

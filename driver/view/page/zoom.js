@@ -1,7 +1,11 @@
-// Zooming and panning along a chart's time axis.
+// Zooming and panning along a chart's time axis, by wheel, by dragging and by keys.
+
+import {onKeys} from 'keys.js';
 
 const LEAST_SPAN = 8;
 const DRAG_DISTANCE = 4;
+
+/** @typedef {{move: (event: PointerEvent) => void, end: (event: PointerEvent) => void}} Drag */
 
 export class Zoom {
   /**
@@ -11,17 +15,31 @@ export class Zoom {
    * @param {() => void} listeners.moved called at most once a frame, and updates the chart
    * @param {(event: MouseEvent) => void} listeners.clicked for a press that was no drag
    * @param {(pixels: number) => void} [listeners.draggedDown]
+   * @param {() => void} [listeners.changed] called at once
+   * @param {(press: PointerEvent, move: PointerEvent) => Drag | undefined} [listeners.dragged]
+   *   may give a drag another use than panning
+   * @param {number} start the earliest time
    */
-  constructor(chart, length, listeners) {
+  constructor(chart, length, listeners, start = 0) {
     this.chart = chart;
-    this.length = Math.max(length, LEAST_SPAN);
+    this.start = start;
+    this.length = Math.max(length, start + LEAST_SPAN);
     this.listeners = listeners;
-    this.from = 0;
+    this.from = start;
     this.to = this.length;
     this.isFrameRequested = false;
     chart.canvas.addEventListener('wheel', (event) => this.turnWheel(event), {passive: false});
     chart.canvas.addEventListener('pointerdown', (event) => this.press(event));
-    this.showAll();
+    chart.canvas.tabIndex = 0;
+    onKeys(chart.canvas, {
+      'ArrowLeft': () => this.pan(-0.15),
+      'ArrowRight': () => this.pan(0.15),
+      '+': () => this.scale(2 / 3),
+      '=': () => this.scale(2 / 3),
+      '-': () => this.scale(3 / 2),
+      '0': () => this.showAll(),
+    });
+    this.apply();
   }
 
   get span() {
@@ -29,7 +47,7 @@ export class Zoom {
   }
 
   get isZoomed() {
-    return this.span < this.length;
+    return this.from > this.start || this.to < this.length;
   }
 
   /**
@@ -37,9 +55,16 @@ export class Zoom {
    * @param {number} span
    */
   show(from, span) {
-    const allowed = Math.min(Math.max(span, LEAST_SPAN), this.length);
-    this.from = Math.min(Math.max(from, 0), this.length - allowed);
+    const allowed = Math.min(Math.max(span, LEAST_SPAN), this.length - this.start);
+    this.from = Math.min(Math.max(from, this.start), this.length - allowed);
     this.to = this.from + allowed;
+    this.apply();
+    if (this.listeners.changed) {
+      this.listeners.changed();
+    }
+  }
+
+  apply() {
     Object.assign(this.chart.options.scales.x, {min: this.from, max: this.to});
     this.redraw();
   }
@@ -97,23 +122,39 @@ export class Zoom {
       return;
     }
     const {canvas} = this.chart;
-    let last = press;
+    const {dragged, clicked} = this.listeners;
+    /** @type {Drag | undefined} */
+    let drag;
     canvas.setPointerCapture(press.pointerId);
     canvas.onpointermove = (event) => {
-      const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      if (last !== press || Math.hypot(right, down) >= DRAG_DISTANCE) {
-        this.pan(-right / this.chart.chartArea.width);
-        if (this.listeners.draggedDown) {
-          this.listeners.draggedDown(down);
-        }
-        last = event;
+      const distance = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+      if (drag || distance >= DRAG_DISTANCE) {
+        drag = drag || (dragged && dragged(press, event)) || this.panning(press);
+        drag.move(event);
       }
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => {
       canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = null;
-      if (last === press && event.type === 'pointerup') {
-        this.listeners.clicked(event);
+      if (drag) {
+        drag.end(event);
+      } else if (event.type === 'pointerup') {
+        clicked(event);
       }
     };
+  }
+
+  /**
+   * @param {PointerEvent} last
+   * @returns {Drag}
+   */
+  panning(last) {
+    const move = (/** @type {PointerEvent} */ event) => {
+      this.pan((last.clientX - event.clientX) / this.chart.chartArea.width);
+      if (this.listeners.draggedDown) {
+        this.listeners.draggedDown(event.clientY - last.clientY);
+      }
+      last = event;
+    };
+    return {move, end: () => {}};
   }
 }

@@ -7,16 +7,16 @@ syscall::kill:entry { printf("entry: %s\n", format_call()); }
 // stdout: openat(AT_FDCWD, "a.h", O_RDONLY|O_NOCTTY) = -1 ENOENT (No such file or directory)
 // stdout: newfstatat(AT_FDCWD, "a.h", 0x7ffc0000, 0) = -1 ENOENT (No such file or directory)
 // stdout: openat(AT_FDCWD, "/src", O_RDONLY|O_DIRECTORY) = 3
-// stdout: openat2(3, "a.o", ..., 24) = 4
+// stdout: openat2(3, "a.o", {flags=O_WRONLY|O_CREAT, mode=0644, resolve=0}, 24) = 4
 // stdout: write(4, "\177ELF\2\0011\"and then much more of i"..., 4096) = 4096
 // stdout: utimensat(4, NULL, NULL, 0) = 0
 // stdout: fchown(4, -1, 100) = 0
 // stdout: fcntl(4, F_SETFD, FD_CLOEXEC) = 0
-// stdout: fcntl(4, F_GETFD) = 1
+// stdout: fcntl(4, F_GETFD) = 0x1 (flags FD_CLOEXEC)
 // stdout: socket(AF_UNIX, SOCK_STREAM|SOCK_CLOEXEC, 0) = 5
 // stdout: connect(5, {sa_family=AF_UNIX, sun_path="/run/names"}, 110) = -1 ENOENT (No such file or directory)
 // stdout: socket(AF_INET, SOCK_DGRAM, IPPROTO_UDP) = 6
-// stdout: setsockopt(6, SOL_SOCKET, SO_REUSEADDR, ..., 4) = 0
+// stdout: setsockopt(6, SOL_SOCKET, SO_REUSEADDR, [1], 4) = 0
 // stdout: bind(6, {sa_family=AF_INET, sin_port=htons(53), sin_addr=inet_addr("127.0.0.1")}, 16) = 0
 // stdout: pipe2([7, 8], O_CLOEXEC) = 0
 // stdout: renameat2(3, "a.o", AT_FDCWD, "b.o", RENAME_NOREPLACE|0x100) = -1 EINVAL (Invalid argument)

@@ -5,7 +5,7 @@
 // run: dtq -qn BEGIN -r ../aggregations/values.strace --format folded
 // run: dtq -qn 'END { @ = count(); printf("%d", aggval(@)); trunc(@); }' -r ../aggregations/values.strace --format folded
 // run: dtq -qn BEGIN --format xml
-// run: dtq -qn BEGIN --form json
+// run: dtq -qn BEGIN --formt json
 #pragma D option quiet
 BEGIN { printf("a heading\n"); printf("%s ", "=1+1"); printf("%u\n", (uint64_t)-1); }
 syscall:::entry /!seen++/ { trace(probefunc); assert(seen == 0, "</x>"); }
@@ -49,6 +49,6 @@ END
 // stderr: dtq: error: the script printed only lines of text, and --format folded holds aggregations
 // stderr: dtq: error: --format takes `text`, `json`, `csv`, `folded`, `markdown`, `svg` or `pprof`, not `xml`
 // stderr: dtq: `dtq --help` lists the flags
-// stderr: dtq: error: there is no flag `--form`; did you mean `--from`?
+// stderr: dtq: error: there is no flag `--formt`; did you mean `--format`?
 // stderr: dtq: `dtq --help` lists the flags
 // status: 2

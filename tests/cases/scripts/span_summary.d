@@ -8,8 +8,8 @@
 // stdout:     2  300us  24.0%   300us   150us   250us  read
 // stdout:     1  150us  12.0%   150us   150us   150us  emit
 // stdout:
-// stdout: COUNT  TOTAL   MEAN    MAX  ASYNCHRONOUS SPAN
-// stdout:     2  400us  200us  300us  fetch
+// stdout: COUNT   SELF  TOTAL   MEAN    MAX  ASYNCHRONOUS SPAN
+// stdout:     2  400us  400us  200us  300us  fetch
 // stdout: Spans that had not ended when the trace did, and are left out: 1.
 // stdout:
 // stdout: COUNT   SELF   SHARE  TOTAL   MEAN    MAX  SLICE

@@ -39,7 +39,7 @@
 // stdout: <svg class="graph" x="1%" y="0" width="98%" overflow="visible">
 // stdout: <text class="heading" y="22">@stacks: sum, from 10 to 20</text>
 // stdout: <text class="remark" y="40">Red frames have gained share and blue ones have lost it, by 30.0 points at full colour. A frame is as wide as the mean of its two shares.</text>
-// stdout: <svg class="frame" x="0.00000%" y="49" width="100.00000%"><title>all
+// stdout: <svg class="frame key" x="0.00000%" y="49" width="100.00000%"><title>all
 // stdout: old: 10, 100.00%; self 0, 0.00%
 // stdout: new: 20, 100.00%; self 0, 0.00%
 // stdout: +0.00 points</title> "#e8e8e8"/><text x="3" y="12">all</text></svg>

@@ -15,7 +15,7 @@
 // stdout: app`main;app`parse;vmlinux`copy 2
 // stdout: app`main;perf-100.map`lookup 2
 // stdout: app`stackless 1
-// stderr: dtq: error: `new.perf_script` belongs to no flag; a trace is read with -r, and a command is run with -c 'COMMAND'
+// stderr: dtq: error: `new.perf_script` belongs to no flag; a trace is read with -r, and a command goes last, after `--`
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: no script was given: use -n 'TEXT' or -s FILE, as in `dtq -s count_syscalls -r TRACE`
 // stderr: dtq: `dtq --help` lists the flags

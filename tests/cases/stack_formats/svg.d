@@ -7,7 +7,7 @@ profile-* { @waited_us[ustack(), stack()] = sum(1500); }
 // run: dtq -qn BEGIN -r old.perf_script --format svg
 // stdout: <svg class="graph" x="1%" y="0" width="98%" overflow="visible">
 // stdout: <text class="heading" y="22">@waited_us: sum, 15.0ms (15000000 ns) in all</text>
-// stdout: <svg class="frame" x="0.00000%" y="32" width="100.00000%"><title>all
+// stdout: <svg class="frame key" x="0.00000%" y="32" width="100.00000%"><title>all
 // stdout: 15.0ms (15000000 ns), 100.00%; self 0, 0.00%</title><text x="3" y="12">all</text></svg>
 // stdout: <svg class="frame" x="0.00000%" y="49" width="100.00000%"><title>app`main
 // stdout: 15.0ms (15000000 ns), 100.00%; self 0, 0.00%</title><text x="3" y="12">main</text></svg>
@@ -22,14 +22,14 @@ profile-* { @waited_us[ustack(), stack()] = sum(1500); }
 // stdout: </svg>
 // stdout: <svg class="graph" x="1%" y="0" width="98%" overflow="visible">
 // stdout: <text class="heading" y="22">@a: sum, 2 in all</text>
-// stdout: <svg class="frame" x="0.00000%" y="32" width="100.00000%"><title>all
+// stdout: <svg class="frame key" x="0.00000%" y="32" width="100.00000%"><title>all
 // stdout: 2, 100.00%; self 0, 0.00%</title><text x="3" y="12">all</text></svg>
 // stdout: <svg class="frame" x="0.00000%" y="49" width="100.00000%"><title>x
 // stdout: 2, 100.00%; self 2, 100.00%</title><text x="3" y="12">x</text></svg>
 // stdout: </svg>
 // stdout: <svg class="graph" x="1%" y="83" width="98%" overflow="visible">
 // stdout: <text class="heading" y="22">@b: avg, 0.5 in all</text>
-// stdout: <svg class="frame" x="0.00000%" y="32" width="100.00000%"><title>all
+// stdout: <svg class="frame key" x="0.00000%" y="32" width="100.00000%"><title>all
 // stdout: 0.5, 100.00%; self 0, 0.00%</title><text x="3" y="12">all</text></svg>
 // stdout: <svg class="frame" x="0.00000%" y="49" width="100.00000%"><title>&lt;&amp;&gt;
 // stdout: 0.5, 100.00%; self 0.5, 100.00%</title><text x="3" y="12">&lt;&amp;&gt;</text></svg>

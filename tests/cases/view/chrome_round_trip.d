@@ -16,6 +16,7 @@
 // stdout: {"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"main"}},
 // stdout: {"ph":"M","pid":1,"tid":2,"name":"process_name","args":{"name":"browser"}},
 // stdout: {"ph":"i","pid":1,"tid":2,"name":"vsync","cat":"ui","ts":3.000,"s":"t","args":{}},
+// stdout: {"ph":"s","pid":1,"tid":2,"name":"post","cat":"flow","ts":4.000,"id":1,"args":{"args[0]->id":"7"}},
 // stdout: {"ph":"X","pid":1,"tid":2,"name":"paint","cat":"ui","ts":2.500,"dur":2.250,"args":{"layer.id":4}},
 // stdout: {"ph":"X","pid":1,"tid":2,"name":"frame","cat":"ui","ts":0.000,"dur":10.000,"args":{"number":1,"state":"new","at end":{"number":1,"state":"shown"}}},
 // stdout: {"ph":"M","pid":1,"tid":1000000000,"name":"thread_name","args":{"name":"network"}},

@@ -1,11 +1,11 @@
-// run: dtq view pairs.csv
+// run: dtq view pairs.csv pairs.csv --samples 97
 // run: dtq view -o /dev/null
 // run: dtq view pairs.csv other.csv -o /dev/null
 // run: dtq view pairs.csv --stacks -o /dev/null
 // run: dtq view pairs.csv -o no/such/folder.html
 // run: dtq view pairs.csv -n 'BEGIN { trace(x); }' -o /dev/null
 // run: echo nonsense | dtq view - -n 'BEGIN {}' -o /dev/null
-// stderr: dtq: error: `dtq view` needs -o FILE, or `-o -` for standard output
+// stderr: dtq: error: two traces are compared as they are; to merge them, give each with -r
 // stderr: dtq: `dtq --help` lists the flags
 // stderr: dtq: error: `dtq view` needs a trace
 // stderr: dtq: `dtq --help` lists the flags

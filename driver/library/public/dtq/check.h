@@ -24,6 +24,8 @@ struct CheckTerms {
   // Files for CheckResult's reports of those names, or empty for none.
   std::string junit = {};
   std::string markdown = {};
+  // How often the command is run. A baseline's numbers are then judged against their spread.
+  std::size_t runs = 1;
 };
 
 // One thing that was checked. Its texts may hold any bytes of a trace.

@@ -102,11 +102,17 @@ class Events {
   // The same, quoted as for -c. Without root it may wait for any child, so start no other.
   static Events command_line(std::string line);
   static Events process(std::int32_t pid);
+  // The first is $target.
+  static Events processes(const std::vector<std::int32_t>& pids);
+  // All that runs in a control group or below it, as for --cgroup.
+  static Events cgroup(std::string path);
   static Events system();
   static Events pushed(std::vector<PushedProbe> probes);
 
   // These give a copy with one thing changed. A bound that the window leaves out stays as it was.
   [[nodiscard]] Events within(const Window& window) const;
+  // For running processes: the run ends after this time, as it would at stop().
+  [[nodiscard]] Events lasting(std::chrono::nanoseconds time) const;
   // A flag for traces that leave something open, without its dashes: with("time-unit", "ms").
   [[nodiscard]] Events with(std::string_view flag, std::string_view value) const;
   // Adds to the times of one of the files, which is given by its place from 0.
@@ -218,7 +224,9 @@ class Query {
   // A script that does not compile, or a file that cannot be read, is a finding too.
   CheckResult check(const std::vector<Script>& scripts, const CheckTerms& terms = {});
   CheckResult check(const Scripts& scripts, const CheckTerms& terms = {});
-  void diff(const Events& newer, const Scripts& scripts, bool only_changed = false);
+  // The events are both files, or both commands. Commands take turns, `runs` times each.
+  void diff(const Events& newer, const Scripts& scripts, bool only_changed = false,
+            std::size_t runs = 1);
   void info();
   // -l, and -lv.
   void list_probes(const Scripts& scripts = {}, bool with_fields = false);
@@ -227,6 +235,9 @@ class Query {
   // It reads the events several times, and stop() ends only the present reading.
   void view(const Scripts& scripts = {}, const RecordingExtras& extras = {},
             const std::string& pair_by = "");
+  // `dtq view OLD NEW`. The events are both files.
+  void view_difference(const Events& newer, const Scripts& scripts = {},
+                       const std::string& pair_by = "");
   // --each and --partial.
   Result run_in_parts(const Scripts& scripts, const PartsTerms& terms = {});
   // The events are files of `PartsTerms::partial`. They hold their script, so none need be given.
