@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs the benchmarks. The arguments are the build folder and the parts to run, by default all
-# but churn, which takes ten minutes.
+# but churn and noise, which take ten minutes each.
 set -euo pipefail
 here=$(dirname "$0")
-usual=(recorded unlike scaling text access_log profiles live probes view)
-all=("${usual[@]}" churn)
+usual=(recorded unlike scaling text access_log profiles lines live programs python network probes view)
+all=("${usual[@]}" churn noise)
 build=$1
 shift
 for part in "$@"; do

@@ -8,6 +8,7 @@ source "$(dirname "$(realpath "$0")")/measure.sh"
 
 python=${PYTHON-/usr/bin/python3}
 rate=${RATE-997}
+PATH=$PATH:$build/py-spy/bin
 skip_unless py-spy "Python stacks" || exit 0
 
 cat >work.py <<'END'

@@ -66,7 +66,9 @@ TEST_CASE("live: dtruss filters by call, class, path and failure") {
       return calls_of(stage, flags + filters + " -- sh -c 'read line <note; exec 2>&- <missing'");
     };
     CHECK(calls("call=exit_group") == "exit_group(2) = ?\n");
-    CHECK(calls("call=%file path=note") == "openat(AT_FDCWD, \"note\", O_RDONLY) = 3\n");
+    // The descriptor depends on those that the test has inherited.
+    const std::string opens = calls("call=%file path=note");
+    CHECK(opens.substr(0, opens.rfind('=')) == "openat(AT_FDCWD, \"note\", O_RDONLY) ");
     CHECK(calls("call=read path=note").starts_with("read(0, \"s\", 1) = 1\n"));
     CHECK(calls("call='open*,%network' failed=1 path=missing") ==
           "openat(AT_FDCWD, \"missing\", O_RDONLY) = -1 ENOENT (No such file or directory)\n");
