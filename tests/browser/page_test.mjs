@@ -31,7 +31,7 @@ const cases = {
     assert.deepEqual(await rangeOf('#timeline'), [588 * MS, 620 * MS]);
     const lane = (await lanes()).get('shop 10/11');
     assert.equal(await tooltipAt('#timeline', 604 * MS, lane),
-      'request  8 ms\nshop 10/11\nat 600 ms');
+      'request  8 ms\nitem 60\nshop 10/11\nat 600 ms');
     assert.match(await tooltipAt('#timeline', 600.01 * MS, lane + 17), /^lookup {2}20 µs/);
 
     await browser.click(await browser.placeIn('#timeline', 610.5 * MS,
