@@ -11,7 +11,7 @@ connections=${CONNECTIONS-20000}
 # bpftrace's own tcplife.bt needs kprobes. This does its work from the tracepoint, without the bytes.
 # The loopback interface runs both ends in the caller.
 lives_by_bpftrace() {
-  bpftrace -q -c "$talker churn $connections" -e '
+  bpftrace 2>/dev/null -q -c "$talker churn $connections" -e '
     tracepoint:sock:inet_sock_set_state /pid == cpid/ {
       if (args->newstate == 1) { @began[args->skaddr] = nsecs; }
       if (args->newstate == 7 && @began[args->skaddr]) {

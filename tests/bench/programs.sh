@@ -32,7 +32,7 @@ children() {
   "$dtq" -qn 'pid*:libc:_exit:entry { @ = count(); } END { printa("%@d\n", @); }' -- "${program[@]}"
 }
 children_by_bpftrace() {
-  bpftrace -q -c "${program[*]}" -e 'uprobe:own/libc.so.6:_exit { @ = count(); }' |
+  bpftrace 2>/dev/null -q -c "${program[*]}" -e 'uprobe:own/libc.so.6:_exit { @ = count(); }' |
     mawk '$1 == "@:" { print $2 }'
 }
 agree children children_by_bpftrace
@@ -45,7 +45,7 @@ functions() {
     -- "${program[@]}"
 }
 functions_by_bpftrace() {
-  bpftrace -q -c "${program[*]}" -e 'kfunc:vfs_write /pid == cpid/ { @ = sum(args->count); }' |
+  bpftrace 2>/dev/null -q -c "${program[*]}" -e 'kfunc:vfs_write /pid == cpid/ { @ = sum(args->count); }' |
     mawk '$1 == "@:" { print $2 }'
 }
 if "$dtq" -qn 'fbt::vfs_write:entry {}' -- true 2>/dev/null; then

@@ -309,7 +309,11 @@ BpfBackend::BpfBackend(const Target& target, const Request& request, EventQueue&
     reader_.python_samples = python.get();
   }
   perf_events_.emplace(target_, request, queue, doorbell, false, false, std::move(python));
-  if (request.mappings) {
+  // Samples have rings of their own, so they are spared its wakeups.
+  const bool can_fill_rings = wants_any(request.call_entries) || wants_any(request.call_returns) ||
+                              request.switches || request.wakeups || has_user_probes(request) ||
+                              !request.tracepoints.empty() || !request.functions.empty();
+  if (request.mappings && can_fill_rings) {
     reader_.start_relief();
   }
   find_tasks();
