@@ -108,7 +108,7 @@ class CallFormatter {
     }
     const std::string_view pointee = machine_.text(call_.texts[parameter.position]);
     // A 32-bit program lays out its structures in another way.
-    if (!pointee.empty() && !(call_.is_narrow() && parameter.type->form == ArgumentForm::address)) {
+    if (!pointee.empty() && (!call_.is_narrow() || parameter.type->form != ArgumentForm::address)) {
       return std::string(pointee);
     }
     return parameter.type->form == ArgumentForm::dependent

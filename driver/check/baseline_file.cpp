@@ -285,6 +285,7 @@ std::string baseline_text(const StoredBaseline& baseline) {
     }
     for (const Cell& cell : figures.values | std::views::keys) {
       std::vector<std::string> numbers;
+      numbers.reserve(baseline.runs.size());
       for (const Snapshot& run : baseline.runs) {
         numbers.push_back(number_text(find_number(run, name, cell), figures.measure));
       }

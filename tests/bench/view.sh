@@ -15,7 +15,7 @@ printf '  %-26s %7.3f s\n' "CPU time to make it" "$(median cpu draw)"
 printf '  %-26s %7.1f MB\n' "Peak memory" "$(peak_memory draw)"
 printf '  %-26s %7.1f MB\n' Size "$(stat -c %s load.html | mawk '{ print $1 / 1e6 }')"
 if skip_unless chromium "Time to open it"; then
-  for ((run = 0; run < runs; run++)); do node "$here/../browser/time_page.mjs" load.html; done >times
-  printf '  %-26s %7.3f s\n' "Time to open it" "$(cut -f 1 times | middle)"
-  printf '  %-26s %7.0f\n' "Frames a second, panning" "$(cut -f 2 times | middle)"
+  for ((run = 0; run < runs; run++)); do node "$here/../browser/time_page.mjs" load.html; done >page_times
+  printf '  %-26s %7.3f s\n' "Time to open it" "$(cut -f 1 page_times | middle)"
+  printf '  %-26s %7.0f\n' "Frames a second, panning" "$(cut -f 2 page_times | middle)"
 fi

@@ -105,7 +105,8 @@ const cases = {
   async 'two traces are compared, on a page that is named after them'() {
     writeFileSync(join(folder, 'old.txt'), samples([3, 'chop', 'main'], [1, 'stir', 'main']));
     writeFileSync(join(folder, 'new.txt'), samples([1, 'chop', 'main'], [7, 'stir', 'main']));
-    dtq(['view', 'old.txt', 'new.txt', '-n', 'profile-1000 { @hot[ustack(1)] = count(); @all = count(); }']);
+    dtq(['view', 'old.txt', 'new.txt',
+      '-n', 'profile-1000 { @hot[ustack(1)] = count(); @all = count(); }']);
     await browser.open(join(folder, 'old-to-new.html'));
     assert.equal(await textOf('#title'), 'old.txt → new.txt');
     const rows = await rowsOf('#difference-tab');

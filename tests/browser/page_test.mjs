@@ -197,7 +197,8 @@ const cases = {
     writeFileSync(pagePath, page.replace(/(id="data">.{400})[^<]*/, '$1'));
     await browser.open(pagePath);
     assert.match(await textOf('#status'), /cannot be shown/);
-    browser.problems = browser.problems.filter((text) => !/Failed to read data/.test(text));
+    const problems = browser.problems.splice(0);
+    assert.deepEqual(problems.filter((text) => !/Failed to read data/.test(text)), []);
   },
 };
 

@@ -18,7 +18,8 @@ const cases = {
       source(200, 400, '/include/inner.h'), source(300, 100, '/include/last.h'),
       slice('Total Source', 0, 600, {tid: 2, args: {'count': 1, 'avg ms': 0}})));
     assert.deepEqual((await rowsOf('#kinds')).map((row) => row.replace(/^(\w+)[^|]*/, '$1')),
-      ['Spans|4|1 ms|1 ms|1 ms', 'Source|3|600 µs|600 µs|600 µs', 'ExecuteCompiler|1|1 ms|400 µs|1 ms']);
+      ['Spans|4|1 ms|1 ms|1 ms', 'Source|3|600 µs|600 µs|600 µs',
+        'ExecuteCompiler|1|1 ms|400 µs|1 ms']);
     const [[, lane]] = await lanes();
     assert.match(await tooltipAt('#timeline', 250e3, lane + 34), /^Source.*inner\.h/s);
   },
@@ -39,7 +40,8 @@ const cases = {
     assert.equal((await rowsOf('#kinds'))[1], 'request event|3|10 ms|9.94 ms|8 ms');
     await browser.clickOn('#panels button', 'Flame graph');
     assert.match(await textOf('#range-flame .bar'), /10 ms in all/);
-    assert.match(await tooltipAt('#range-flame canvas', 0.5, 2.5), /^request\n10 ms \(100.0%\), self 9.94 ms/);
+    assert.match(await tooltipAt('#range-flame canvas', 0.5, 2.5),
+      /^request\n10 ms \(100.0%\), self 9.94 ms/);
     await browser.clickOn('#range-clear');
     assert.match((await rowsOf('#kinds'))[1], /^request event\|100\|/);
   },
@@ -105,9 +107,11 @@ const cases = {
     const inkOnTheWay = () => browser.run((top, bottom) => {
       const {ctx, scales: {x, y}, currentDevicePixelRatio: ratio} = Chart.getChart('timeline');
       const [left, middle] = [x.getPixelForValue(15e3), y.getPixelForValue(top)];
-      const box = [left, middle, x.getPixelForValue(35e3) - left, y.getPixelForValue(bottom) - middle];
+      const box =
+        [left, middle, x.getPixelForValue(35e3) - left, y.getPixelForValue(bottom) - middle];
       return ctx.getImageData(...box.map((size) => size * ratio)).data
-        .filter((value, index, all) => index % 4 === 3 && value > 200 && all[index - 1] < 80).length;
+        .filter((value, index, all) => index % 4 === 3 && value > 200 && all[index - 1] < 80)
+        .length;
     }, Math.min(...heights), Math.max(...heights));
     assert.equal(await inkOnTheWay(), 0);
     await browser.type('/launch');
@@ -161,7 +165,8 @@ const cases = {
   async 'every tab fits in 400 pixels'() {
     await browser.resize(400, 800);
     await view(requests() + jsonLines([{ts_ns: 0, event: 'x'.repeat(200), tid: 11}]), '-qn', `
-      event:::request_end { @[args->id, "a rather long key, which will not fit"] = quantize(args->took); }
+      event:::request_end
+      { @[args->id, "a rather long key, which will not fit"] = quantize(args->took); }
       event:::request_end { @n = count(); } tick-200ms { printa(@n); }`);
     for (const tab of await textsOf('#tabs button')) {
       await browser.clickOn('#tabs button', tab);

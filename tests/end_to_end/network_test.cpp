@@ -19,7 +19,8 @@ std::string with_ports_named(const Stage& stage, std::string text) {
   for (const char* name : {"C", "S", "R"}) {
     REQUIRE(static_cast<bool>(ports >> port));
     if (port != "0") {
-      text = std::regex_replace(text, std::regex(":" + port + "\\b"), std::string(":") + name);
+      text = std::regex_replace(text, std::regex(fmt::format(":{}\\b", port)),
+                                std::string(":") + name);
     }
   }
   std::vector<std::string> lines;

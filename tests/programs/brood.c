@@ -3,8 +3,8 @@
 // well.
 //
 //   brood ROUNDS [GATE]   It first waits for a line from the file GATE.
-#define _GNU_SOURCE
-#define _SDT_HAS_SEMAPHORES 1
+#define _GNU_SOURCE            // NOLINT(bugprone-reserved-identifier): the C library's own switch
+#define _SDT_HAS_SEMAPHORES 1  // NOLINT(bugprone-reserved-identifier): the header's own switch
 #include <pthread.h>
 #include <spawn.h>
 #include <stdio.h>

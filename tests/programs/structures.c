@@ -1,5 +1,5 @@
 // Passes known structures to system calls, between two calls of getppid.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <poll.h>
 #include <signal.h>
 #include <sys/epoll.h>
@@ -36,7 +36,7 @@ int main(void) {
   writev(3, out, 2);
   poll(polled, 2, 0);
   syscall(SYS_select, 5, &set, NULL, NULL, NULL);
-  recvmsg(4, &message, 0);
+  recvmsg(4, &message, 0);  // NOLINT(bugprone-unused-return-value): the test reads the result
   epoll_ctl(epoll_create1(0), EPOLL_CTL_ADD, 3, &event);
   epoll_wait(5, &event, 1, 0);
   syscall(SYS_stat, "/dev/null", &status);

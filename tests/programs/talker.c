@@ -6,7 +6,7 @@
 //                        echoes on N connections, one after another.
 // talker call PORT       Sends each line of its input, and prints the answer.
 // talker churn N         Makes N short connections to itself.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
 #include <netinet/in.h>
 #include <poll.h>
 #include <signal.h>
@@ -68,7 +68,8 @@ static int listening(int family) {
 static int calling(int family, int port, int flags) {
   const int made = (int)must(socket(family, SOCK_STREAM | flags, 0));
   const Address address = loopback(family, port);
-  (void)connect(made, &address.any, sizeof address.local);
+  // NOLINTNEXTLINE(bugprone-unused-return-value): some are meant to be refused
+  connect(made, &address.any, sizeof address.local);
   return made;
 }
 

@@ -37,7 +37,8 @@ function addScriptCards(tiles, differences, place) {
     title: column,
     unit: hasBuckets ? undefined : unit,
     caveat: rows.length === rowCount ? '' :
-      `Thinned: of the ${formatCount(rowCount)} rows, these are the first ${formatCount(rows.length)}.`,
+      `Thinned: of the ${formatCount(rowCount)} rows, ` +
+      `these are the first ${formatCount(rows.length)}.`,
     rows: () => rows.map(({keys: own, bucket, isReal, old, new: now}) => ({
       keys: bucket ? [...own, bucketRange(bucketOf(...bucket, isReal), unit)] : own,
       old: old === undefined ? undefined : parseNumber(old),

@@ -92,7 +92,8 @@ export class FlameChart {
    */
   show(tree, zoomed, search) {
     Object.assign(this, {tree, zoomed, search});
-    const within = tree.boxesWithin(zoomed, zoomed.width * LEAST_WIDTH, MOST_ROWS - ROWS_ABOVE_ZOOM);
+    const within =
+      tree.boxesWithin(zoomed, zoomed.width * LEAST_WIDTH, MOST_ROWS - ROWS_ABOVE_ZOOM);
     const bottom = greatest(within, ({depth}) => depth) + 1;
     this.topRow = Math.max(0, bottom - MOST_ROWS);
     this.shown = [...tree.boxesAbove(zoomed).slice(this.topRow), ...within];

@@ -66,8 +66,8 @@ export class SlowestList {
     this.table.show([{rows}]);
     byId('slowest-title').textContent = `${title}${range ? ' in the range' : ''}`;
     const isThinned = kinds.some((kind) => range ? range.thinned.has(kind) : kind.leftOut > 0);
-    byId('slowest-caveats').textContent =
-      isThinned ? `Thinned: the list has every one over ${wholeAbove(kinds)}, and some others.` : '';
+    byId('slowest-caveats').textContent = !isThinned ? '' :
+      `Thinned: the list has every one over ${wholeAbove(kinds)}, and some others.`;
   }
 
   /** @param {Slice | undefined} slice */

@@ -86,7 +86,8 @@ export class Waterfall {
       .map(([span, depth]) => [span, this.row(span, depth, from, length || 1)]));
     const marks = [0, 0.5, 1].map((part) => element('span', {}, formatDuration(part * length)));
     const head = element('tr', {}, element('th', {}, 'Span'),
-      element('th', {class: 'number'}, 'Duration'), element('th', {}, element('div', {}, ...marks)));
+      element('th', {class: 'number'}, 'Duration'),
+      element('th', {}, element('div', {}, ...marks)));
     byId('waterfall').replaceChildren(element('table', {},
       element('thead', {}, head), element('tbody', {}, ...this.rows.values())));
     this.menu.selectedIndex = this.requests.indexOf(request);

@@ -116,7 +116,8 @@ TEST_CASE_FIXTURE(Compiled, "lines: damaged DWARF does no harm") {
     REQUIRE(!bytes.empty());
     for (std::size_t i = 0; i < bytes.size(); i += 7) {
       std::string damaged = whole;
-      damaged[whole.find(bytes) + i] ^= static_cast<char>(1 + (i % 255));
+      char& byte = damaged[whole.find(bytes) + i];
+      byte = static_cast<char>(byte ^ (1 + (i % 255)));
       Symbolizer fresh(Processes::recorded, report);
       fresh.show_lines(true);
       fresh.map(1, 0, {base, 1 << 20, 0, folder.write("damaged", damaged), file->build_id()});

@@ -35,8 +35,9 @@ void raise_semaphore(std::int32_t pid, std::uint64_t address) {
   const FileDescriptor memory(open(fmt::format("/proc/{}/mem", pid).c_str(), O_RDWR | O_CLOEXEC));
   const auto place = static_cast<off_t>(address);
   std::uint16_t count = 0;
+  const std::uint16_t one = 1;
   const bool is_raised = pread(memory.get(), &count, sizeof count, place) > 0 &&
-                         (count++ != 0 || pwrite(memory.get(), &count, sizeof count, place) > 0);
+                         (count != 0 || pwrite(memory.get(), &one, sizeof one, place) > 0);
   // A process that has ended has no memory, and no more probes to fire.
   if (!is_raised && access(fmt::format("/proc/{}/exe", pid).c_str(), F_OK) == 0) {
     fail(fmt::format("raise the semaphore of a USDT marker in process {}", pid));

@@ -73,7 +73,7 @@ std::optional<std::string> FunctionPrograms::attach(std::size_t index, Programs&
                                     bpf_program__insns(original_->program),
                                     bpf_program__insn_cnt(original_->program), &options));
   if (!copy) {
-    return reason_in(log.c_str(), errno);
+    return reason_in(options.log_buf, errno);
   }
   bpf_link_create_opts link_options = {};
   link_options.sz = sizeof link_options;

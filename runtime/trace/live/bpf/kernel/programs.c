@@ -102,9 +102,11 @@ __noinline int settle(__u64 address) {
     if (settings.cgroups) {
       tell_cgroup(state, address);
     }
-  } else if (settings.cgroup != 0 && admit(address) && (state = find_task(task)) &&
-             state->pid == state->tid) {
-    tell_unless_held(state, task, has_run_on);
+  } else if (settings.cgroup != 0 && admit(address)) {
+    state = find_task(task);
+    if (state && state->pid == state->tid) {
+      tell_unless_held(state, task, has_run_on);
+    }
   }
   return 0;
 }

@@ -120,7 +120,7 @@ struct task_struct {
   struct nsproxy* nsproxy;
   struct task_struct* group_leader;
   struct pid* thread_pid;
-  const struct cred* real_cred;
+  struct cred* real_cred;
   char comm[16];
   struct seccomp seccomp;
   struct signal_struct* signal;
