@@ -216,8 +216,9 @@ TEST_CASE("network: tcp probes show no connection of a process that is not trace
   for_each_bpf_back_end(stage, [&](const BackEnd& back_end) {
     const Server server(stage, 1);
     const std::string script = R"(BEGIN { printf("ready\n"); }
-        tcp::: { @[execname, args[3]->tcps_rport] = count(); } END { printa("%s %d\n", @); })";
-    // It holds the listener, but its parent takes the connection.
+        tcp::: /args[3]->tcps_rport != 0/ { @[execname, args[3]->tcps_rport] = count(); }
+        END { printa("%s %d\n", @); })";
+    // It holds the listener, and may be the last to close it. But its parent takes the connection.
     Process idle(back_end.command(script, fmt::format("-p {}", server.idle_child)));
     idle.wait_for_output("ready");
     // The server's end changes state while the client is on the CPU.
