@@ -20,6 +20,6 @@ if skip_unless chromium "Time to open it"; then
   printf '  %-26s %7.0f\n' "Frames a second, panning" "$(cut -f 2 page_times | middle)"
 fi
 
-"$dtq" view --samples 997 --stacks -- "$(find "$build/tests" -name io_threads -type f)" 2000 . 2>messages
+"$dtq" view --samples 997 --stacks -- "$build/tests/io_threads" 2000 . 2>messages
 printf '\nEvents lost by a live page with a stack at each call: %d\n' \
   "$(mawk '/events? lost/ { lost += $(NF - 2) } END { print lost + 0 }' messages)"
