@@ -162,11 +162,9 @@ TEST_CASE("bpf: samples are of every -p, and of nothing outside a --cgroup") {
   member.wait_for_output("up");
   stranger.wait_for_output("up");
   const auto sampled = [&](const std::string& target) {
+    // Even the first sample has its thread's name.
     return run(BackEnd(BackEnd::Kind::bpf, stage)
-                   .command(R"(profile-997 /execname == "member" || execname == "stranger"/ {
-                                 @[execname] = max(1);
-                               }
-                               END { printa("%s ", @); })",
+                   .command(R"(profile-997 { @[execname] = max(1); } END { printa("%s ", @); })",
                             "--for 500ms " + target))
         .out;
   };

@@ -317,6 +317,7 @@ BpfBackend::BpfBackend(const Target& target, const Request& request, EventQueue&
     reader_.start_relief();
   }
   find_tasks();
+  perf_events_->drop_earlier_samples();
   priority_.emplace();
 }
 

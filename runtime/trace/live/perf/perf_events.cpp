@@ -187,6 +187,13 @@ void PerfEvents::watch(std::int32_t tid) {
       if (error == 0 || error == ESRCH || (error == ENODEV && tid == any_task)) {
         continue;
       }
+      // The kernel hands it down only once some controller has been enabled above the group.
+      if (error == ENOENT && target_.cgroup && kinds_[kind].attributes.type == PERF_TYPE_SOFTWARE) {
+        throw Error(fmt::format(
+            "{} needs the cgroup to have the perf_event controller; enable any controller in "
+            "cgroup.subtree_control at the root of the cgroup2 file system, or use -p",
+            kinds_[kind].name));
+      }
       const std::string message = fmt::format("{} needs {}", kinds_[kind].name,
                                               explain_refusal(error, kinds_[kind].attributes, tid));
       if (error != EACCES || tid == target_.pid.value_or(any_task)) {
@@ -218,6 +225,10 @@ int PerfEvents::open_kind(std::size_t kind, std::int32_t tid, Cpu& cpu) {
   }
   cpu.counters.push_back(std::move(counter));
   return 0;
+}
+
+void PerfEvents::drop_earlier_samples() {
+  first_sample_ = read_clock(CLOCK_MONOTONIC);
 }
 
 Time PerfEvents::drain() {
@@ -291,6 +302,9 @@ void PerfEvents::add_sample(const perf::Record& record, EventHeader stamp, std::
   // This may add other events.
   const std::string python_frames =
       sampler.capture.user_stack ? python_->take_frames(stamp, measures.ip) : "";
+  if (stamp.time < first_sample_) {
+    return;
+  }
   events.add(stamp.as(counter_sampled, sampler.number), words);
   if (!python_frames.empty()) {
     queue_->add_parts_of(Event(python_frames.data()));

@@ -34,6 +34,9 @@ class PerfEvents {
              const Doorbell& doorbell, bool with_switches = false, bool with_renames = false,
              std::unique_ptr<python::Samples> python = nullptr);
 
+  // For a back end that has only now learnt the names of the tasks.
+  void drop_earlier_samples();
+
   // As in Backend.
   Time drain();
 
@@ -88,6 +91,7 @@ class PerfEvents {
   bool with_renames_;
   std::vector<Kind> kinds_;
   std::size_t max_stack_copy_ = 0;
+  Time first_sample_ = 0;
   bool is_ring_size_limited_ = false;
   // Elsewhere the ids 0 also stand for every task outside the namespace.
   bool can_tell_idle_ = is_in_first_pid_namespace();
