@@ -1,6 +1,7 @@
 // Follows an investigation on the timeline of `dtq view`.
 
 import assert from 'node:assert/strict';
+import {readFileSync} from 'node:fs';
 
 import {
   browser, jsonLines, lanes, MS, pagePath, rangeOf, requests, rowsOf, runCases, textOf, textsOf,
@@ -28,6 +29,11 @@ const cases = {
     await view('7 1.000000 clone3({flags=CLONE_VM|CLONE_THREAD}, 88) = 8 <0.001000>\n' +
       '8 1.002000 getpid() = 7 <0.001000>\n');
     assert.ok((await rowsOf('#kinds')).includes('clone3|1|1 ms|1 ms|1 ms'));
+  },
+
+  async 'the timeline opens on the first event, though the recording began earlier'() {
+    await view(readFileSync(new URL('../traces/version1.dtq', import.meta.url)));
+    assert.equal((await rangeOf('#timeline'))[0], MS);
   },
 
   async 'a dragged range has its duration, its table and its flame graph'() {
