@@ -3,7 +3,7 @@
 import {bucketOf, bucketRange} from 'buckets.js';
 import {addDifferenceCard} from 'difference_cards.js';
 import {element} from 'dom.js';
-import {addFlameGraph, showFlamesTab, sortFlames} from 'flame_graph.js';
+import {addFlameGraph, isSampled, showFlamesTab, sortFlames} from 'flame_graph.js';
 import {readFrames, weighFunctions} from 'flame_tree.js';
 import {counted, formatCount, formatDuration, parseNumber} from 'format.js';
 
@@ -71,7 +71,6 @@ function withoutThreads(tree) {
  * @param {TraceData[]} traces
  */
 function pairFlames([before, after]) {
-  const isSampled = (/** @type {{title: string}} */ {title}) => title.startsWith('profile:');
   return sortFlames(after.flames).flatMap((flame) => {
     const old = before.flames.find(({title}) => title === flame.title) ||
       (isSampled(flame) && before.flames.find(isSampled));

@@ -178,14 +178,18 @@ export function addFlameGraph(parent, title, flames, name = '') {
   return new FlameCard(parent, title, flames, name);
 }
 
+/** @param {{title: string}} flame */
+export function isSampled({title}) {
+  return title.startsWith('profile:');
+}
+
 /**
  * Samples come first, and then the probes with the most stacks.
  * @param {Flame[]} flames
  */
 export function sortFlames(flames) {
-  const isSampled = (/** @type {string} */ title) => Number(title.startsWith('profile:'));
   return [...flames].sort((a, b) =>
-    isSampled(b.title) - isSampled(a.title) || b.tree.frames[0][2] - a.tree.frames[0][2]);
+    Number(isSampled(b)) - Number(isSampled(a)) || b.tree.frames[0][2] - a.tree.frames[0][2]);
 }
 
 /**

@@ -1,6 +1,5 @@
 #include "runtime/trace/arch/argument_types.h"
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 
 #include <array>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "runtime/trace/arch/architecture_constants.h"
+#include "runtime/trace/arch/find_named.h"
 #include "runtime/trace/arch/linux_constants.h"
 
 namespace dtq {
@@ -179,15 +179,7 @@ const Constants& constants_of(const ArgumentType& type) {
 }  // namespace
 
 const ArgumentType* find_argument_type(std::string_view name) {
-  static const auto by_name = [] {
-    boost::unordered_flat_map<std::string_view, const ArgumentType*> all;
-    for (const ArgumentType& type : types) {
-      all.emplace(type.name, &type);
-    }
-    return all;
-  }();
-  const auto found = by_name.find(name);
-  return found == by_name.end() ? nullptr : found->second;
+  return find_named<types>(name);
 }
 
 std::string names_of_value(const ArgumentType& type, Word value, std::string_view machine) {

@@ -1,8 +1,8 @@
 #include "runtime/trace/arch/pointees.h"
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include <array>
+
+#include "runtime/trace/arch/find_named.h"
 
 namespace dtq {
 namespace {
@@ -92,15 +92,7 @@ constexpr auto pointees = std::to_array<Pointee>({
 }  // namespace
 
 const Pointee* find_pointee(std::string_view name) {
-  static const auto by_name = [] {
-    boost::unordered_flat_map<std::string_view, const Pointee*> all;
-    for (const Pointee& pointee : pointees) {
-      all.emplace(pointee.name, &pointee);
-    }
-    return all;
-  }();
-  const auto found = by_name.find(name);
-  return found == by_name.end() ? nullptr : found->second;
+  return find_named<pointees>(name);
 }
 
 }  // namespace dtq

@@ -20,7 +20,7 @@ std::string local_name(std::string_view path) {
     return "<unnamed>";
   }
   if (path.front() != '\0') {
-    return std::string(path.substr(0, path.find('\0')));
+    return std::string(until_nul(path));
   }
   std::string name(path.substr(0, std::max<std::size_t>(path.find_last_not_of('\0') + 1, 1)));
   std::ranges::replace(name, '\0', '@');

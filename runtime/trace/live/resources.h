@@ -2,9 +2,11 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 
+#include <csignal>
 #include <cstring>
 #include <memory>
 
@@ -15,6 +17,16 @@ namespace dtq::live {
 
 [[noreturn]] inline void fail(std::string_view what) {
   throw Error(fmt::format("cannot {}: {}", what, std::strerror(errno)));
+}
+
+// For a helper thread that must not wait: it takes no signals, and if that is allowed, it goes
+// before all ordinary threads.
+inline void make_thread_urgent() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+  const sched_param lowest = {.sched_priority = 1};
+  sched_setscheduler(0, SCHED_FIFO, &lowest);
 }
 
 struct Unmapper {

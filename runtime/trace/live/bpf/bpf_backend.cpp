@@ -34,6 +34,13 @@ bool has_user_probes(const Request& request) {
   return request.site_source != nullptr;
 }
 
+// Whether events can come fast enough to fill the rings. Samples have rings of their own.
+bool is_busy(const Request& request) {
+  return wants_any(request.call_entries) || wants_any(request.call_returns) || request.switches ||
+         request.wakeups || !request.tracepoints.empty() || !request.functions.empty() ||
+         has_user_probes(request);
+}
+
 bool samples_user_stacks(const Request& request) {
   return std::ranges::any_of(request.samplers,
                              [](const Sampler& sampler) { return sampler.capture.user_stack; });
@@ -44,11 +51,9 @@ std::size_t ring_size_for(const Request& request) {
   if (request.buffer_size != 0) {
     return std::bit_ceil(std::max<std::size_t>(request.buffer_size, 64 << 10));
   }
-  const bool is_busy = wants_any(request.call_entries) || wants_any(request.call_returns) ||
-                       request.switches || request.wakeups || !request.tracepoints.empty() ||
-                       !request.functions.empty() || has_user_probes(request);
   const std::size_t share = 256 * megabyte / libbpf_num_possible_cpus();
-  return is_busy ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte) : 2 * megabyte;
+  return is_busy(request) ? std::clamp(std::bit_floor(share), 2 * megabyte, 16 * megabyte)
+                          : 2 * megabyte;
 }
 
 // Lets the calling thread keep up with those whose events it reads, as far as that is allowed. The
@@ -309,11 +314,7 @@ BpfBackend::BpfBackend(const Target& target, const Request& request, EventQueue&
     reader_.python_samples = python.get();
   }
   perf_events_.emplace(target_, request, queue, doorbell, false, false, std::move(python));
-  // Samples have rings of their own, so they are spared its wakeups.
-  const bool can_fill_rings = wants_any(request.call_entries) || wants_any(request.call_returns) ||
-                              request.switches || request.wakeups || has_user_probes(request) ||
-                              !request.tracepoints.empty() || !request.functions.empty();
-  if (request.mappings && can_fill_rings) {
+  if (request.mappings && is_busy(request)) {
     reader_.start_relief();
   }
   find_tasks();

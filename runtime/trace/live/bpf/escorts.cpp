@@ -2,7 +2,6 @@
 
 #include <linux/capability.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/ptrace.h>
 #include <sys/user.h>
@@ -124,11 +123,7 @@ std::future<void> Escorts::post(Errand::Kind kind, std::int32_t pid) {
 
 // The escorts inherit this thread's mask, and its priority over threads that spin.
 void Escorts::dispatch() {
-  sigset_t blocked;
-  sigfillset(&blocked);
-  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
-  const sched_param lowest = {.sched_priority = 1};
-  sched_setscheduler(0, SCHED_FIFO, &lowest);
+  make_thread_urgent();
 
   std::array<pollfd, 2> bells = {{{summons_map_, POLLIN, 0}, {closing_bell_.get(), POLLIN, 0}}};
   while (!is_closing()) {

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/cursor.h"
 
 namespace dtq::live {
 namespace {
@@ -196,7 +197,7 @@ void FunctionProbes::fire(const Event& event, const Moment& moment) const {
   }
   const auto set = [&](const Output& output, std::string_view bytes) {
     if (output.datum.type == FieldType::string) {
-      rows_->set_string(output.column, bytes.substr(0, bytes.find('\0')));
+      rows_->set_string(output.column, until_nul(bytes));
     } else if (bytes.size() == output.datum.size) {
       rows_->set(output.column, output.datum.integer_in(bytes));
     }
