@@ -5,7 +5,7 @@ import {existsSync, readFileSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 
 import {
-  browser, dtq, folder, MS, rangeOf, requests, rowsOf, runCases, textOf, tooltipAt, view,
+  browser, dtq, folder, jsonLines, MS, rangeOf, requests, rowsOf, runCases, textOf, tooltipAt, view,
 } from './suite.mjs';
 
 const GRAPH = '#flames-tab canvas';
@@ -115,6 +115,15 @@ const cases = {
     }
     assert.equal(await tooltipAt('#difference-tab .card:last-child canvas', 0.1, 3.5),
       'stir\nold: 1 (25.0%)\nnew: 7 (87.5%)\n+62.5 points');
+  },
+
+  async 'a difference counts what starts in the trace, as the timeline does'() {
+    const log = (...names) => jsonLines(names.map((event, at) => ({ts_us: at, event, tid: 1})));
+    writeFileSync(join(folder, 'a.jsonl'), log('job_start', 'job_end'));
+    writeFileSync(join(folder, 'b.jsonl'), log('job_end', 'job_start', 'job_end'));
+    dtq(['view', 'a.jsonl', 'b.jsonl']);
+    await browser.open(join(folder, 'a-to-b.html'), '#kinds-of=2');
+    assert.match((await rowsOf('#difference-tab')).join('\n'), /^job\|.*\|1\|1\|0\|$/m);
   },
 
   async 'a page takes the place of an earlier page, and of nothing else'() {

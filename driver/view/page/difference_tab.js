@@ -6,6 +6,7 @@ import {element} from 'dom.js';
 import {addFlameGraph, isSampled, showFlamesTab, sortFlames} from 'flame_graph.js';
 import {readFrames, weighFunctions} from 'flame_tree.js';
 import {counted, formatCount, formatDuration, parseNumber} from 'format.js';
+import {countOf} from 'trace.js';
 
 /** @typedef {import('difference_cards.js').Measure} Measure */
 /** @typedef {import('difference_cards.js').Row} Row */
@@ -116,10 +117,7 @@ function kindMeasures(traces) {
   const figures = (/** @type {(kind: KindData) => number} */ figureOf) => () =>
     pairUp(traces.map(({kinds}) => kinds.map((kind) =>
       [[kind.name, kind.category, kind.family.replace('_', ' ')], figureOf(kind)])));
-  const count = {
-    title: 'count',
-    rows: figures((kind) => kind.durations.count + kind.points + kind.unfinished + kind.unopened),
-  };
+  const count = {title: 'count', rows: figures(countOf)};
   if (!traces.every(({timed, kinds}) => timed && kinds.some(({durations}) => durations.count))) {
     return [count];
   }

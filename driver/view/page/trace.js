@@ -90,6 +90,11 @@ export function addTo(lists, key, item) {
   lists.set(key, list);
 }
 
+/** @param {KindData} kind */
+export function countOf({durations, points, unfinished}) {
+  return durations.count + points + unfinished;
+}
+
 /** @param {Slice} slice */
 export function endOf({start, duration}) {
   return start + duration;
@@ -116,7 +121,7 @@ export class Trace {
     this.kinds = data.kinds.map((kind) => ({
       ...kind,
       colour: '',
-      count: kind.durations.count + kind.points + kind.unfinished,
+      count: countOf(kind),
       slices: [],
     }));
     /** @type {Track[]} */
