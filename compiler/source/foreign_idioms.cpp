@@ -105,9 +105,9 @@ constexpr auto idioms = std::to_array<Idiom>({
     {R"(\bt(?:racepoint)?:raw_syscalls:sys_enter)", "write `syscall:::entry`"},
     {R"(\bt(?:racepoint)?:raw_syscalls:sys_exit)", "write `syscall:::return`"},
     {R"(\bt(?:racepoint)?:([\w*]+):([\w*]+))", R"(write `event:\1::\2`)"},
-    {R"(\b(?:k(?:ret)?(?:probe|func)|fentry|fexit|rawtracepoint):[\w*]+)",
-     "dtq has no probes on the kernel's functions; use `syscall::NAME:entry`, or a tracepoint as "
-     "`event:GROUP::NAME`"},
+    {R"(\b(?:kprobe|kfunc|fentry):(?:\w+:)?([\w*]+))", R"(write `fbt::\1:entry`)"},
+    {R"(\b(?:kretprobe|kretfunc|fexit):(?:\w+:)?([\w*]+))", R"(write `fbt::\1:return`)"},
+    {R"(\brawtracepoint:([\w*]+))", R"(write `event:::\1`)"},
     {R"(\buprobe:(?:[^\s:]*/)?([^\s:]+):([\w*]+)[^{]*\{?)", R"(write `pid$target:\1:\2:entry`)"},
     {R"(\buretprobe:(?:[^\s:]*/)?([^\s:]+):([\w*]+)[^{]*\{?)",
      R"(write `pid$target:\1:\2:return`)"},

@@ -5,6 +5,8 @@
 // run: hint 'tracepoint:raw_syscalls:sys_enter { @[comm] = count(); }'
 // run: hint 't:sched:sched_switch { @ = count(); }'
 // run: hint 'kprobe:vfs_read { @ = count(); }'
+// run: hint 'kretprobe:vfs_read { @ = count(); }'
+// run: hint 'rawtracepoint:sched_switch { @ = count(); }'
 // run: hint 'uprobe:/bin/bash:readline { @ = count(); }'
 // run: hint 'uretprobe:libc:malloc { @ = count(); }'
 // run: hint 'usdt:/usr/bin/node:node:gc__start { @ = count(); }'
@@ -36,7 +38,9 @@
 // stdout: write `syscall::*:return`
 // stdout: write `syscall:::entry`
 // stdout: write `event:sched::sched_switch`
-// stdout: dtq has no probes on the kernel's functions; use `syscall::NAME:entry`, or a tracepoint as `event:GROUP::NAME`
+// stdout: write `fbt::vfs_read:entry`
+// stdout: write `fbt::vfs_read:return`
+// stdout: write `event:::sched_switch`
 // stdout: write `pid$target:bash:readline:entry`
 // stdout: write `pid$target:libc:malloc:return`
 // stdout: write `PROVIDER$target:::NAME`, with `-` for `__` in the name
