@@ -1,7 +1,4 @@
-// Remakes docs/view.png from a run of tests/programs/shop_busy.c. It needs `./dev test` first and
-// Debian's pngquant, and is best run as root on an idle machine:
-//
-//   node tests/browser/screenshot.mjs build
+// For `./dev picture`: remakes docs/view.png from a run of tests/programs/shop_busy.c.
 
 import {execFileSync} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
