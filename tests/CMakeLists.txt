@@ -19,6 +19,15 @@ target_link_libraries(io_threads PRIVATE pthread)
 add_executable(scrub_perf traces/scrub_perf.cpp)
 add_executable(hand_loop bench/hand_loop.cpp)
 target_link_libraries(hand_loop PRIVATE fmt::fmt)
+add_executable(bare_parse EXCLUDE_FROM_ALL bench/bare_parse.cpp)
+target_link_libraries(bare_parse PRIVATE simdjson)
+add_executable(make_trace EXCLUDE_FROM_ALL bench/matrix/make_trace.cpp)
+target_link_libraries(make_trace PRIVATE fmt::fmt)
+add_executable(library_client EXCLUDE_FROM_ALL bench/matrix/library_client.cpp)
+target_link_libraries(library_client PRIVATE dtq_library)
+target_include_directories(library_client PRIVATE
+  ../driver/library/public ../runtime/abi/public ../runtime/base/public)
+add_custom_target(bench_programs DEPENDS bare_parse hand_loop io_threads library_client make_trace)
 
 # Small programs for the tests to trace, built as a distribution would: optimised, and without frame
 # pointers or sanitizers. One named lib*.c is a shared library.

@@ -3,7 +3,7 @@
 # but churn and noise, which take ten minutes each.
 set -euo pipefail
 here=$(dirname "$0")
-usual=(recorded unlike scaling text access_log profiles lines live programs python network probes view)
+usual=(matrix recorded growth profiles lines live programs python network probes view)
 all=("${usual[@]}" churn noise)
 build=$1
 shift
@@ -13,7 +13,7 @@ for part in "$@"; do
     exit 2
   fi
 done
+printf '%-52s %8s %-3s %-24s %8s %6s %6s %5s\n' Work dtq '' Peer Its Ratio Wall MB
 for part in "${@:-${usual[@]}}"; do
-  printf '\n==== %s\n' "$part"
   "$here/$part.sh" "$build"
 done

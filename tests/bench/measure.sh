@@ -50,7 +50,7 @@ agree() {
 # skip_unless PROGRAM TITLE: fails, and says so, if the peer is not installed.
 skip_unless() {
   if ! command -v "$1" >/dev/null; then
-    printf '\n%s: skipped, since the peer is not installed\n' "$2"
+    printf '%s: skipped, since the peer is not installed\n' "$2"
     return 1
   fi
 }
@@ -69,16 +69,26 @@ median() {
   done | mawk '{ print $1 + $2 }' | middle
 }
 
+# Makes rows of the table. Each line has, between tabs: the work, a unit and dtq's figure; then
+# perhaps a peer and its figure; and then perhaps the two wall times and dtq's peak memory.
+results() {
+  mawk -W interactive -F '\t' '
+    function figure(number) { return number == "" ? "" : sprintf(number < 100 ? "%.3f" : "%.0f", number) }
+    function ratio(theirs, ours) { return theirs == "" || ours <= 0 ? "" : sprintf("%.2f", theirs / ours) }
+    { printf "%-52s %8s %-3s %-24s %8s %6s %6s %5s\n", $1, figure($3), $2, $4, figure($5), ratio($5, $3),
+        ratio($7, $6), $8 == "" ? "" : int($8) }'
+}
+result() { (IFS=$'\t' && echo "$*") | results; }
+
 # compare TITLE cpu|wall OURS [PEER'S NAME, PEER'S QUERY]...
 compare() {
-  local title=$1 clock=$2 ours theirs
+  local title=$1 clock=$2 ours
   ours=$(median "$clock" "$3")
-  printf '\n%s (%s time)\n  %-26s %7.3f s\n' "$title" "$clock" dtq "$ours"
-  shift 3
-  while (($# > 0)); do
-    theirs=$(median "$clock" "$2")
-    mawk -v name="$1" -v ours="$ours" -v theirs="$theirs" \
-      'BEGIN { printf "  %-26s %7.3f s  %6.2f times dtq\047s\n", name, theirs, theirs / ours }'
+  if [[ $clock == wall ]]; then
+    title+=", wall time"
+  fi
+  for ((; $# > 3; )); do
+    result "$title" s "$ours" "$4" "$(median "$clock" "$5")"
     shift 2
   done
 }
@@ -93,24 +103,3 @@ peak_memory() {
   mawk 'END { printf "%.1f\n", $1 / 1024 }' peak
 }
 
-# speedup TITLE QUERY. The query gives $jobs to -j, and must print the same bytes for each.
-speedup() {
-  local all
-  all=$(nproc)
-  if ! cmp <(jobs=1 "$2" 2>&1) <(jobs=$all "$2" 2>&1) >&2; then
-    echo "bench: $2 depends on the number of threads" >&2
-    exit 1
-  fi
-  mawk -v title="$1" -v all="$all" -v one="$(jobs=1 median wall "$2")" \
-    -v many="$(jobs=$all median wall "$2")" 'BEGIN {
-    printf "  %-44s %6.3f s with -j 1, %6.3f s with -j %d: %.2f times\n", title, one, many, all,
-      one / many }'
-}
-
-# growth TITLE QUERY SMALL LARGE. The query reads $input.
-growth() {
-  mawk -v title="$1" -v time="$(input=$3 median cpu "$2")" -v more_time="$(input=$4 median cpu "$2")" \
-    -v memory="$(input=$3 peak_memory "$2")" -v more_memory="$(input=$4 peak_memory "$2")" 'BEGIN {
-    printf "  %-28s %6.3f s to %6.3f s: %4.1f times; %3.0f MB to %3.0f MB: %.2f times\n", title,
-      time, more_time, more_time / time, memory, more_memory, more_memory / memory }'
-}

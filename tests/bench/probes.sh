@@ -86,8 +86,8 @@ for ((run = 0; run < runs; run++)); do
   done
 done
 
-for kind in "${kinds[@]}"; do middle <"$kind.ns"; done | mawk '{ ns[NR] = $1 } END {
-  printf "\nA turn of a loop with a probe of two integers; with none it takes %.2f ns\n", ns[1]
-  printf "  off  dtq %6.2f ns, LTTng-UST %6.2f ns; the goal is under 1 ns\n", ns[2], ns[3]
-  printf "  on   dtq %6.2f ns, LTTng-UST %6.2f ns: %.2f times; the goal is at most 0.50\n",
-    ns[4], ns[5], ns[4] / ns[5] }'
+result "A turn of a loop with no probe" ns "$(middle <empty_loop.ns)"
+for state in off on; do
+  result "A turn of a loop with a probe that is $state" ns "$(middle <dtq_$state.ns)" LTTng-UST \
+    "$(middle <lttng_$state.ns)"
+done

@@ -53,5 +53,5 @@ if "$dtq" -qn 'fbt::vfs_write:entry {}' -- true 2>/dev/null; then
   compare "A kernel function, called 2 million times" cpu functions bpftrace functions_by_bpftrace \
     untraced untraced
 else
-  printf '\nA kernel function: skipped, since this kernel allows no fbt probes\n'
+  echo "A kernel function: skipped, since this kernel allows no fbt probes"
 fi

@@ -12,7 +12,7 @@ PATH=$PATH:$build/py-spy/bin
 skip_unless py-spy "Python stacks" || exit 0
 
 cat >work.py <<'END'
-import json, re, sys, time, zlib
+import json, re, sys, zlib
 
 records = [{"id": n, "name": f"item {n * 7919 % 1000}", "tags": ["a", "b"]} for n in range(2000)]
 text = json.dumps(records)
@@ -27,11 +27,9 @@ def job_regex(): re.findall(r"item (\d+)", text * 4)
 def job_sort(): sorted(records * 4, key=lambda record: record["name"])
 def job_zlib(): zlib.compress(text.encode())
 
-start = time.perf_counter()
 for _ in range(int(sys.argv[1])):
     for job in job_calls, job_generators, job_json, job_regex, job_sort, job_zlib:
         job()
-print(time.perf_counter() - start, file=open("seconds", "w"))
 END
 work=("$python" work.py "${ROUNDS-200}")
 
@@ -49,28 +47,14 @@ spy() {
   cat spy.txt
 }
 spy_native() { spy --native; }
-spy_nonblocking() { spy --nonblocking; }
 
-printf '\nA Python program, sampled at %d Hz: its own wall time, and the shares of its jobs in %%\n' \
-  "$rate"
-jobs=(calls generators json regex sort zlib)
-printf '  %-18s %8s %6s' '' seconds times
-printf ' %10s' "${jobs[@]}" samples
-for query in alone with_bpf without_bpf spy spy_native spy_nonblocking; do
-  seconds=$(for ((run = 0; run < runs; run++)); do
-    "$query" >stacks.txt
-    cat seconds
-  done | middle)
-  [[ $query != alone ]] || plain=$seconds
-  mawk -v query="$query" -v seconds="$seconds" -v plain="$plain" -v list="${jobs[*]}" '
-    match($0, /job_[a-z]+/) { count[substr($0, RSTART + 4, RLENGTH - 4)] += $NF; all += $NF }
-    END {
-      printf "\n  %-18s %8.3f %6.2f", query, seconds, seconds / plain
-      for (i = 1; all && i <= split(list, jobs); i++) printf " %10.1f", 100 * count[jobs[i]] / all
-      if (all) printf " %10d", all
-    }' stacks.txt
-done
-echo
+# shares QUERY: each job, with its share of the samples in percent.
+shares() {
+  "$1" | mawk 'match($0, /job_[a-z]+/) { count[substr($0, RSTART, RLENGTH)] += $NF; all += $NF }
+    END { for (job in count) print job, 100 * count[job] / all }' | sort
+}
 
-compare "The same, with the profiler's own time" cpu with_bpf "dtq without BPF" without_bpf \
+result "A Python program: most that a job's share differs" % "$(join <(shares with_bpf) <(shares spy) |
+  mawk '{ gap = $2 > $3 ? $2 - $3 : $3 - $2; most = gap > most ? gap : most } END { print most }')" py-spy
+compare "A Python program, sampled at $rate Hz" cpu with_bpf "dtq without BPF" without_bpf \
   py-spy spy "py-spy --native" spy_native "no profiler" alone

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that dtq and its peers give the same answers on perf.data and .dtq files, and prints the CPU
-# time that each takes. docs/performance.md describes the method.
+# The peers that answer only one query: perf and a hand-written loop on perf.data, simdjson's bare
+# parse, and GoAccess. Also many small traces, and the time to start.
 #
 # The awk, D and SQL programs are in single quotes on purpose, and the queries are called by name.
 # shellcheck disable=SC2016,SC2317
@@ -11,15 +11,13 @@ source "$here/recordings.sh"
 
 # Each query is a function that prints its tool's own answer, and a filter to a common form.
 
-count_alone() { jobs=1 count_dtq; }
-count_converted() { input=load.dtq count_dtq; }
-count_converted_alone() { jobs=1 count_converted; }
-count_duckdb() { sql "SELECT name, call, count(*) FROM 'load.parquet' WHERE is_entry GROUP BY ALL"; }
-count_duckdb_alone() { jobs=1 count_duckdb; }
-count_perf() {
-  perf report -q --stdio -n -t , -i load.data --sort comm,raw_syscalls:sys_enter.id 2>/dev/null
+count_dtq() {
+  query 'syscall:::entry { @[execname, probefunc] = count(); } END { printa("%s %s %@d\n", @); }'
 }
-count_loop() { "$build/tests/hand_loop" count load.data; }
+count_perf() {
+  perf report -q --stdio -n -t , -i 300.perf.data --sort comm,raw_syscalls:sys_enter.id 2>/dev/null
+}
+count_loop() { "$build/tests/hand_loop" count 300.perf.data; }
 
 # The others give system calls by number, and the loop gives each thread lines of its own.
 name_calls() {
@@ -30,19 +28,13 @@ name_calls() {
 tidy_count_perf() { tr -d ' ' | mawk -F , '$4 ~ /^[0-9]+$/ { print $3, $4, $2 }' | name_calls; }
 tidy_count_loop() { name_calls; }
 
-latency_alone() { jobs=1 latency_dtq; }
-latency_converted() { input=load.dtq latency_dtq; }
-latency_converted_alone() { jobs=1 latency_converted; }
-tidy_latency_converted() { tidy_latency_dtq; }
-latency_duckdb() {
-  sql "SELECT tid, CASE took WHEN 0 THEN 0 ELSE 1::BIGINT << floor(log2(took))::INTEGER END, count(*)
-    FROM (SELECT tid, is_entry, lag(is_entry) OVER w AS was_entry, time - lag(time) OVER w AS took
-      FROM 'load.parquet' WINDOW w AS (PARTITION BY tid ORDER BY time))
-    WHERE was_entry AND NOT is_entry GROUP BY ALL"
+latency_dtq() {
+  query 'syscall:::entry { self->start = timestamp; }
+    syscall:::return /self->start/ { @[tid] = quantize(timestamp - self->start); self->start = 0; }'
 }
-latency_duckdb_alone() { jobs=1 latency_duckdb; }
+tidy_latency_dtq() { mawk 'NF == 1 { tid = $1 } /\|/ && $NF > 0 { print tid, $1, $NF }'; }
 latency_perf() {
-  perf script -i load.data --ns -F tid,time,event | mawk '
+  perf script -i 300.perf.data --ns -F tid,time,event | mawk '
     { split($2, time, /[.:]/) }
     $3 ~ /enter/ { seconds[$1] = time[1]; nanoseconds[$1] = time[2]; next }
     $1 in seconds {
@@ -52,10 +44,9 @@ latency_perf() {
     }
     END { for (key in count) { split(key, k); printf "%d %.0f %d\n", k[1], int(2 ^ k[2]), count[key] } }'
 }
-latency_loop() { "$build/tests/hand_loop" latency load.data; }
+latency_loop() { "$build/tests/hand_loop" latency 300.perf.data; }
 
 stacks_dtq() { input=stacks.data query 'event::: { @[execname, stack(), ustack()] = count(); }'; }
-stacks_alone() { jobs=1 stacks_dtq; }
 stacks_perf() {
   perf report -q --stdio -i stacks.data --no-children --sort comm -g folded,0,caller,function,count \
     2>/dev/null
@@ -86,42 +77,61 @@ tidy_stacks_dtq() {
 start_dtq() { "$dtq" -q -n 'BEGIN { exit(0); }'; }
 start_bpftrace() { bpftrace -q -e 'BEGIN { exit(); }' 2>/dev/null; }
 
-tell_of_sizes() {
-  local file events
-  events=$(query 'event::: { @ = count(); } END { printa("%@d", @); }')
-  echo "The load has $events events. Each figure is the median of up to $runs runs."
-  "$dtq" record --force -o live.dtq -c "$build/tests/io_threads $turns ."
-  for file in load.data load.dtq live.dtq; do
-    input=$file query 'syscall::: { @ = count(); } END { printa("%@d", @); }' |
-      mawk -v file=$file -v size="$(stat -c %s $file)" '{ printf "%s: %.2f bytes an event\n", file, size / $1 }'
+kernels_dtq() { input=300.pytorch.json query 'span:kernel::entry { @[probefunc] = count(); }'; }
+bare_parse() { "$build/tests/bare_parse" 300.pytorch.json; }
+
+requests_dtq() { "$dtq" -r 300.access -s http_summary --format csv 2>/dev/null; }
+tidy_requests_dtq() { mawk -F, '$1 == "requests" { print $2, $3 }'; }
+# Only the panels that http_summary has too.
+requests_goaccess() {
+  local panel ignored=()
+  for panel in REQUESTS_STATIC NOT_FOUND HOSTS OS BROWSERS VIRTUAL_HOSTS REFERRERS \
+    REFERRING_SITES KEYPHRASES REMOTE_USER CACHE_STATUS GEO_LOCATION MIME_TYPE TLS_TYPE; do
+    ignored+=("--ignore-panel=$panel")
   done
+  goaccess 300.access --no-global-config --no-progress --log-format=COMBINED --no-query-string \
+    "${ignored[@]}" -o csv </dev/null
+}
+tidy_requests_goaccess() {
+  tr -d '"\r' | mawk -F, '{ value[$NF] = $(NF - 1) }
+    END { print value["total_requests"], value["bandwidth"] }'
 }
 
-record_load load "$turns"
-record_load stacks "$turns" -g
-convert load
-to_parquet load
-tell_of_sizes
+make_small_logs() {
+  mkdir -p small
+  for ((log = 0; log < 10000; log++)); do
+    "$build/tests/make_trace" strace 0.01 $log >small/$log.strace
+  done
+}
+each_dtq() {
+  "$dtq" --each -qr small -n 'syscall:::entry { @[probefunc] = count(); } END { printa("%s %@d\n", @); }'
+}
+each_mawk() {
+  mawk '(end = index($3, "(")) > 1 { n[substr($3, 1, end - 1)]++ }
+    END { for (key in n) print key, n[key] }' small/*
+}
 
-agree count_dtq count_converted count_perf count_loop
-compare "Count by name and call, perf.data" cpu count_dtq "dtq -j 1" count_alone \
-  "perf report" count_perf "hand-written loop" count_loop
-agree latency_dtq latency_converted latency_perf latency_loop
-compare "Latency histogram per thread, perf.data" cpu latency_dtq "dtq -j 1" latency_alone \
+keep 300.perf.data record_load 300
+keep stacks.data record_load 300 -g
+keep 300.pytorch.json "$build/tests/make_trace" pytorch 300
+keep 300.access "$build/tests/make_trace" access 300
+keep small.done make_small_logs
+
+agree count_dtq count_perf count_loop
+compare "perf.data: count by name and call" cpu count_dtq "perf report" count_perf \
+  "hand-written loop" count_loop
+agree latency_dtq latency_perf latency_loop
+compare "perf.data: latency histogram per thread" cpu latency_dtq \
   "perf script | mawk" latency_perf "hand-written loop" latency_loop
 agree stacks_dtq stacks_perf
-compare "Top stacks with symbols, perf.data" cpu stacks_dtq "dtq -j 1" stacks_alone \
-  "perf report -g folded" stacks_perf
-
-if skip_unless "$duckdb" ".dtq against DuckDB on Parquet"; then
-  agree count_converted count_duckdb
-  compare "Count by name and call, .dtq" cpu count_converted "dtq -j 1" count_converted_alone \
-    "DuckDB on Parquet" count_duckdb "DuckDB, one thread" count_duckdb_alone
-  agree latency_converted latency_duckdb
-  compare "Latency histogram per thread, .dtq" cpu latency_converted \
-    "dtq -j 1" latency_converted_alone \
-    "DuckDB on Parquet" latency_duckdb "DuckDB, one thread" latency_duckdb_alone
+compare "perf.data: top stacks" cpu stacks_dtq "perf report -g folded" stacks_perf
+compare "pytorch.json: count" cpu kernels_dtq "simdjson's bare parse" bare_parse
+if skip_unless goaccess "access: report"; then
+  agree requests_dtq requests_goaccess
+  compare "access: report" cpu requests_dtq GoAccess requests_goaccess
 fi
+agree each_dtq each_mawk
+compare "--each over 10,000 small strace logs" cpu each_dtq mawk each_mawk
 
 if skip_unless bpftrace "BEGIN { exit(0); }"; then
   start_dtq >/dev/null

@@ -1,0 +1,334 @@
+// Writes a made-up trace of about that many megabytes, laid out as its real producers do it.
+//
+//   make_trace FORMAT MEGABYTES [SEED]
+//
+// The logs are all of one web service, whose 64 threads each tell of a request's start and its end.
+// A thread takes the time before it writes, so the records are a little out of order.
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <functional>
+#include <map>
+#include <random>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace {
+
+// In microseconds: 2026-03-01, at noon.
+constexpr std::uint64_t origin = 1'772'366'400'000'000;
+constexpr std::uint64_t second = 1'000'000;
+
+class Writer {
+ public:
+  Writer(std::uint64_t size, std::uint64_t seed) : size_(size), random_(seed) {}
+
+  template <typename... Values>
+  void print(fmt::format_string<Values...> format, Values&&... values) {
+    const std::string text = fmt::format(format, std::forward<Values>(values)...);
+    written_ += std::fwrite(text.data(), 1, text.size(), stdout);
+  }
+  bool wants_more(double share = 1) const {
+    return static_cast<double>(written_) < share * static_cast<double>(size_);
+  }
+
+  std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
+  bool chance(std::uint64_t percent) { return below(100) < percent; }
+  // From 1, with small numbers the most likely.
+  std::uint64_t skewed(double limit) {
+    return static_cast<std::uint64_t>(std::pow(limit, static_cast<double>(below(1 << 20)) / 0x1p20));
+  }
+  std::string_view one_of(std::initializer_list<std::string_view> choices) {
+    return choices.begin()[skewed(static_cast<double>(choices.size()) + 1) - 1];
+  }
+
+ private:
+  std::uint64_t size_;
+  std::uint64_t written_ = 0;
+  std::mt19937_64 random_;
+};
+
+struct Record {
+  std::uint64_t time = 0;
+  bool is_end = true;
+  std::uint64_t tid = 0;
+  std::string_view service, method, agent;
+  std::string path, id;
+  // Empty if there is none.
+  std::string_view user, error;
+  std::uint64_t status = 0, bytes = 0, duration = 0;
+
+  std::string_view event() const { return is_end ? "end" : "start"; }
+  std::string_view level() const { return error.empty() ? "info" : "error"; }
+  std::tm date() const { return fmt::gmtime(static_cast<std::time_t>(time / second)); }
+  std::string iso_date() const { return fmt::format("{:%FT%T}.{:06}Z", date(), time % second); }
+};
+
+void begin_request(Writer& out, Record& record) {
+  record.service = out.one_of({"catalogue", "cart", "search", "checkout", "accounts", "reviews",
+                               "shipping", "recommendations", "media", "billing"});
+  record.method = out.one_of({"GET", "GET", "POST", "PUT", "DELETE"});
+  record.path = fmt::format("/api/v2/{}/{}{}", out.one_of({"items", "orders", "users", "baskets"}),
+                            out.skewed(50'000), out.one_of({"", "?page=2", "?sort=price&limit=50"}));
+  record.agent = out.one_of(
+      {"Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
+       "Chrome/122.0.0.0 Safari/537.36",
+       "okhttp/4.12.0", "Mozilla/5.0 (X11; Linux x86_64; rv:123.0) Gecko/20100101 Firefox/123.0"});
+  record.user = out.chance(60) ? out.one_of({"ann", "Zoë", "li wei", "O'Brien", "Søren"}) : "";
+  record.error = "";
+}
+
+void end_request(Writer& out, Record& record) {
+  record.error = out.chance(3) ? "no row for \"id\", in\n  orders.py, line 214" : "";
+  record.status = record.error.empty() ? (out.chance(90) ? 200 : 404) : 500;
+  record.bytes = out.skewed(200'000);
+}
+
+void for_each_record(Writer& out, const std::function<void(const Record&)>& write) {
+  std::array<Record, 64> threads;
+  for (std::uint64_t now = origin; out.wants_more(); now += out.below(200)) {
+    const std::size_t thread = out.below(threads.size());
+    Record& record = threads[thread];
+    const std::uint64_t time = std::max({origin, record.time + 1, now - out.below(300)});
+    record.duration = time - record.time;
+    record.time = time;
+    record.tid = 4100 + thread;
+    record.is_end = !record.is_end;
+    record.id = fmt::format("{:016x}", out.below(1'500'000) * 0x9e37'79b9'7f4a'7c15);
+    (record.is_end ? end_request : begin_request)(out, record);
+    write(record);
+  }
+}
+
+std::string quoted(std::string_view text, std::string_view quote, std::string_view line_end) {
+  std::string result = "\"";
+  for (const char& c : text) {
+    result += c == '"' ? quote : (c == '\n' ? line_end : std::string_view(&c, 1));
+  }
+  return result + '"';
+}
+std::string escaped(std::string_view text) {
+  return quoted(text, "\\\"", "\\n");
+}
+
+void write_json_lines(Writer& out) {
+  for_each_record(out, [&](const Record& r) {
+    out.print(R"({{"time":"{}","level":"{}","event":"{}","tid":{},"service":"{}","span":"{}",)",
+              r.iso_date(), r.level(), r.event(), r.tid, r.service, r.id);
+    out.print(R"("http":{{"method":"{}","path":"{}")", r.method, r.path);
+    if (r.is_end) {
+      out.print(R"(,"status":{},"bytes":{}}},"duration_us":{})", r.status, r.bytes, r.duration);
+    } else {
+      out.print(R"(,"headers":{{"user-agent":"{}","accept":"*/*"}}}})", r.agent);
+    }
+    if (!r.user.empty()) {
+      out.print(R"(,"user":{{"name":"{}","roles":["buyer"{}]}})", r.user,
+                out.chance(20) ? R"(,"staff")" : "");
+    }
+    if (!r.error.empty()) {
+      out.print(R"(,"error":{{"type":"LookupError","text":{}}})", escaped(r.error));
+    }
+    out.print(",\"msg\":{}}}\n", escaped(r.is_end ? "request served" : "handling \"" + r.path + '"'));
+  });
+}
+
+void write_csv(Writer& out) {
+  out.print("time,level,event,tid,service,span,method,path,status,duration_us,user,agent,error\n");
+  for_each_record(out, [&](const Record& r) {
+    out.print("{},{},{},{},{},{},{},{},", r.iso_date(), r.level(), r.event(), r.tid, r.service, r.id,
+              r.method, r.path);
+    out.print("{},{},\"{}\",{}\n", r.is_end ? fmt::format("{},{}", r.status, r.duration) : ",",
+              r.user, r.agent, r.error.empty() ? "" : quoted(r.error, "\"\"", "\n"));
+  });
+}
+
+void write_logfmt(Writer& out) {
+  for_each_record(out, [&](const Record& r) {
+    out.print("time={} level={} event={} tid={} service={} span={} method={} path=\"{}\"",
+              r.iso_date(), r.level(), r.event(), r.tid, r.service, r.id, r.method, r.path);
+    if (r.is_end) {
+      out.print(" status={} duration_us={}", r.status, r.duration);
+    }
+    out.print(" msg={}\n", escaped(r.error.empty() ? "request served" : r.error));
+  });
+}
+
+// An error goes on over a second line.
+void write_syslog(Writer& out) {
+  for_each_record(out, [&](const Record& r) {
+    out.print("{:%FT%T}.{:06}+00:00 web-1 {}[{}]: {} {} {} {} {}\n", r.date(), r.time % second,
+              r.service, r.tid, r.event(), r.id, r.method, r.path, r.error);
+  });
+}
+
+void write_access_log(Writer& out) {
+  for_each_record(out, [&](const Record& r) {
+    if (r.is_end) {
+      out.print("10.{}.{}.{} - - [{:%d/%b/%Y:%T} +0000] \"{} {} HTTP/1.1\" {} {} \"-\" \"{}\"\n",
+                out.below(24), out.below(250), out.below(250), r.date(), r.method, r.path, r.status,
+                r.bytes, r.agent);
+    }
+  });
+}
+
+// As the collector's file exporter writes them: a batch of one service to each line.
+void write_otlp(Writer& out) {
+  std::map<std::string_view, std::string> batches;
+  const auto flush = [&](std::string_view service) {
+    out.print(R"({{"resourceSpans":[{{"resource":{{"attributes":[{{"key":"service.name","value":)"
+              R"({{"stringValue":"{}"}}}}]}},"scopeSpans":[{{"scope":{{}},"spans":[{}]}}]}}]}})" "\n",
+              service, std::exchange(batches[service], "").substr(1));
+  };
+  for_each_record(out, [&](const Record& r) {
+    if (!r.is_end) {
+      return;
+    }
+    batches[r.service] += fmt::format(
+        R"(,{{"traceId":"{0}{1:016x}","spanId":"{0}","name":"{2}","kind":2,"startTimeUnixNano":)"
+        R"("{3}000","endTimeUnixNano":"{1}000","attributes":[{{"key":"url.path","value":)"
+        R"({{"stringValue":"{4}"}}}},{{"key":"status","value":{{"intValue":"{5}"}}}}],"status":{{}}}})",
+        r.id, r.time, r.method, r.time - r.duration, r.path, r.status);
+    if (batches[r.service].size() > 100'000) {
+      flush(r.service);
+    }
+  });
+}
+
+// torch.profiler writes all the operators first. Then comes each kernel with the call that launched
+// it, and a flow between them.
+void write_pytorch(Writer& out) {
+  const auto slice = [&](std::string_view category, std::string_view name, int thread,
+                         std::uint64_t time, std::uint64_t length, const std::string& arguments) {
+    out.print("  {{\n    \"ph\": \"X\", \"cat\": \"{}\", \"name\": \"{}\", \"pid\": {}, \"tid\": {},\n"
+              "    \"ts\": {}.{:03}, \"dur\": {}.{:03},\n    \"args\": {{\n      {}\n    }}\n  }},\n",
+              category, name, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000,
+              length / 1000, length % 1000, arguments);
+  };
+  const auto flow = [&](char phase, std::uint64_t id, int thread, std::uint64_t time) {
+    out.print("  {{\n    \"ph\": \"{}\", \"id\": {}, \"pid\": {}, \"tid\": {}, \"ts\": {}.{:03},\n"
+              "    \"cat\": \"ac2g\", \"name\": \"ac2g\"{}\n  }},\n",
+              phase, id, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000,
+              phase == 'f' ? R"(, "bp": "e")" : "");
+  };
+  const auto start_of = [](std::uint64_t launch) { return 4'000'000'000'000'000 + (launch * 90'000); };
+  out.print("{{\n  \"schemaVersion\": 1,\n  \"deviceProperties\": [],\n  \"traceEvents\": [\n");
+  std::uint64_t launches = 0;
+  for (; out.wants_more(0.38); ++launches) {
+    for (std::uint64_t depth = 0; depth < 2; ++depth) {
+      slice("cpu_op",
+            out.one_of({"aten::linear", "aten::addmm", "aten::empty", "aten::relu_", "aten::copy_",
+                        "aten::layer_norm", "aten::softmax", "aten::bmm", "aten::as_strided"}),
+            900, start_of(launches) + (depth * 5000), 60'000 - (depth * 20'000) + out.below(9000),
+            fmt::format(R"("External id": {},"Record function id": 0, "Input Dims": [[{}, 768], []],)"
+                        R"( "Input type": ["float", "Scalar"], "Ev Idx": {})",
+                        launches + 1, out.skewed(4096), (2 * launches) + depth));
+    }
+  }
+  for (std::uint64_t launch = 0; launch < launches; ++launch) {
+    const std::uint64_t time = start_of(launch) + 100'000 + out.below(20'000);
+    slice("kernel",
+          fmt::format("void at::native::{}<4, Functor{}<float>, at::detail::Array<char*, 3> >(int)",
+                      out.one_of({"vectorized_elementwise_kernel", "reduce_kernel"}), out.skewed(90)),
+          7, time, 1000 + out.skewed(60'000),
+          fmt::format("\"External id\": {0},\n      \"queued\": 0, \"device\": 0, \"context\": 1,\n"
+                      "      \"stream\": 7, \"correlation\": {0},\n      \"registers per thread\": 47,\n"
+                      "      \"shared memory\": 0,\n      \"blocks per SM\": {1}.5,\n"
+                      "      \"grid\": [{1}, 1, 1],\n      \"block\": [256, 1, 1]",
+                      launch + 1, out.skewed(900)));
+    flow('f', launch + 1, 7, time);
+    slice("cuda_runtime", "cudaLaunchKernel", 900, start_of(launch) + 20'000, 3000 + out.below(4000),
+          fmt::format("\"External id\": {0},\n      \"cbid\": 211, \"correlation\": {0}", launch + 1));
+    flow('s', launch + 1, 900, start_of(launch) + 20'000);
+  }
+  out.print("  {{\n    \"name\": \"process_name\", \"ph\": \"M\", \"ts\": 0, \"pid\": 900, \"tid\": 0,\n"
+            "    \"args\": {{\n      \"name\": \"python\"\n    }}\n  }}\n  ]\n}}\n");
+}
+
+// A call up to where strace may break it off, and the rest.
+std::pair<std::string, std::string> make_call(Writer& out) {
+  const std::string path =
+      fmt::format("\"/srv/shop/{}/part_{}.py\"", out.one_of({"items", "orders", "lib/site-packages"}),
+                  out.skewed(5000));
+  const std::uint64_t fd = 2 + out.skewed(40);
+  const std::uint64_t size = out.skewed(60'000);
+  switch (out.skewed(9)) {
+    case 1:
+      return {fmt::format("read({}, ", fd),
+              fmt::format(R"("import os\nfrom \"shop\" import \303\251tal"..., 65536) = {})", size)};
+    case 2:
+      return {fmt::format("newfstatat(AT_FDCWD, {}, ", path),
+              fmt::format("{{st_mode=S_IFREG|0644, st_size={}, ...}}, 0) = 0", size)};
+    case 3:
+      return {fmt::format("openat(AT_FDCWD, {}, O_RDONLY|O_CLOEXEC", path),
+              out.chance(30) ? ") = -1 ENOENT (No such file or directory)" : fmt::format(") = {}", fd)};
+    case 4:
+      return {fmt::format("close({}", fd), ")                = 0"};
+    case 5:
+      return {fmt::format("futex({:#x}, FUTEX_WAKE_PRIVATE, 1", 0x55d0'c2a4'1000 + (8 * size)), ") = 1"};
+    case 6:
+      return {fmt::format("mmap(NULL, {}, PROT_READ|PROT_WRITE, MAP_PRIVATE|MAP_ANONYMOUS, -1, 0", size),
+              fmt::format(") = {:#x}", 0x7f3c'9a00'0000 + (4096 * size))};
+    default:
+      return {fmt::format(R"(write({}, "HTTP/1.1 200 OK\r\nContent-Type: t"..., {})", fd, size),
+              fmt::format(") = {}", size)};
+  }
+}
+
+// Of `strace -f -ttt -T -o FILE`, with eight threads.
+void write_strace(Writer& out) {
+  struct Broken {
+    std::string rest;
+    std::uint64_t since;
+  };
+  std::map<std::uint64_t, Broken> broken;
+  for (std::uint64_t now = origin; out.wants_more(); now += 20 + out.below(60)) {
+    const std::uint64_t tid = 4100 + out.below(8);
+    out.print("{}  {}.{:06} ", tid, now / second, now % second);
+    if (const auto call = broken.extract(tid)) {
+      out.print("{} <0.{:06}>\n", call.mapped().rest, now - call.mapped().since);
+      continue;
+    }
+    const auto [start, rest] = make_call(out);
+    if (out.chance(15)) {
+      out.print("{} <unfinished ...>\n", start);
+      broken[tid] = {fmt::format("<... {} resumed>{}", start.substr(0, start.find('(')), rest), now};
+    } else {
+      out.print("{}{} <0.{:06}>\n", start, rest, 4 + out.below(15));
+    }
+  }
+}
+
+// A program of 5,000 functions. Each calls three others, and one of them most often.
+void write_folded(Writer& out) {
+  while (out.wants_more()) {
+    out.print("shop`main.main");
+    std::uint64_t name = out.skewed(50);
+    for (std::uint64_t depth = 7 + out.below(24); depth > 0; --depth) {
+      out.print(";shop`example.com/shop/part{}.(*Server).step{}", name % 40, name);
+      name = ((name * 31) + (out.skewed(4) * 977)) % 5000;
+    }
+    out.print(" {}\n", 1 + out.below(4));
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): any failure may end it
+  const std::map<std::string_view, void (*)(Writer&)> formats = {
+      {"jsonl", write_json_lines}, {"csv", write_csv},           {"logfmt", write_logfmt},
+      {"syslog", write_syslog},    {"access", write_access_log}, {"otlp", write_otlp},
+      {"pytorch", write_pytorch},  {"strace", write_strace},     {"folded", write_folded}};
+  if (argc < 3 || !formats.contains(argv[1])) {
+    fmt::print(stderr, "usage: make_trace FORMAT MEGABYTES [SEED]\n");
+    return 2;
+  }
+  Writer out(static_cast<std::uint64_t>(std::stod(argv[2]) * 1e6), argc > 3 ? std::stoull(argv[3]) : 1);
+  formats.at(argv[1])(out);
+  return 0;
+}
