@@ -23,7 +23,7 @@ std::vector<BuiltinTopic> builtin_topics() {
       {"Patterns", stateless(pattern_builtins())},
       {"Mathematics", stateless(real_builtins())},
       {"Numbers", stateless(number_builtins())},
-      {"Paths and devices", path_builtins()},
+      {"Paths and devices", stateless(path_builtins())},
       {"Memory", stateless(memory_builtins())},
       {"Stacks and symbols", stateless(symbol_builtins())},
       {"Byte order and addresses", stateless(network_builtins())},

@@ -50,6 +50,7 @@ std::vector<Builtin> memory_builtins() {
        .parameters = {address, optional(size)},
        .effect = Effect::copies_in,
        .evaluate = copy_in_string,
+       .only_reads_text = true,
        .doc = "The string at an address of the traced process, as it was at the event, up to "
               "`size` bytes."},
       socket_address_builtin(),

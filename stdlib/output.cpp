@@ -55,6 +55,7 @@ std::vector<Builtin> output_builtins() {
        .parameters = {format},
        .effect = Effect::records,
        .perform = print_formatted,
+       .only_reads_text = true,
        .doc =
            "Prints as C's does, but each argument's size comes from its type, and the types are "
            "checked. Also `%S` and `%C` (escaped), `%Y` and `%T` (a `walltimestamp` as a date)."},

@@ -135,7 +135,8 @@ class ClauseEmitter {
   // Runs `use` unless `is_exhausted`, which counts as a drop.
   void unless_dropped(Value* is_exhausted, const Node& culprit, llvm::function_ref<void()> use);
   void leave_if(Value* is_faulty, const Node& culprit, llvm::function_ref<void()> describe);
-  Value* emit_call(const Node& node);
+  // With a `loan`, a string that it gives is lent to that; see emit_text.cpp. Likewise for field().
+  Value* emit_call(const Node& node, std::size_t loan = 0);
   void enqueue(const Node& call, std::span<Value* const> arguments);
   void assertion(const Node& node);
   Value* witness(const Node& node);
@@ -146,7 +147,7 @@ class ClauseEmitter {
   std::vector<Value*> values(std::span<const Node* const> nodes);
   Value* context(const Node& node);
   Value* is_present(ColumnMask any_of);
-  Value* field(const Node& node);
+  Value* field(const Node& node, std::size_t loan = 0);
   Value* convert(const Node& node);
   Value* arithmetic(const Node& node, Value* left, Value* right);
   Value* unless_overflowing(llvm::Intrinsic::ID how, Value* left, Value* right,
@@ -155,6 +156,18 @@ class ClauseEmitter {
   Value* choose(Value* condition, llvm::function_ref<Value*()> if_true,
                 llvm::function_ref<Value*()> if_false);
   Value* string_address(Value* string);
+
+  // emit_text.cpp
+  // Whether it is a string that comes of the event's text, and so has no id yet.
+  static bool is_fresh_text(const Node& node);
+  static bool has_fresh_text(const Node& node);
+  // As value(), for a use that neither keeps a string nor compares its id.
+  Value* look_at(const Node& node);
+  std::vector<Value*> look_at_operands(const Node& node);
+  Value* not_null(Value* string, const Node& node);
+  Value* compare_texts(const Node& node);
+  Value* remembered(const Node& call, std::span<Value* const> arguments,
+                    llvm::function_ref<Value*()> compute);
 
   // emit_real.cpp
   Value* real_field(const Node& node, Column reals, Column integers);
@@ -209,6 +222,8 @@ class ClauseEmitter {
   Value* queue_size_ = nullptr;
   // With a loop the queue has no bound, so the engine keeps it.
   bool has_loop_ = false;
+  // Whether the queue is performed before any of the clause's code runs again.
+  bool acts_at_once_ = false;
   Value* loop_key_ = nullptr;
   // By variable.
   std::map<std::size_t, Value*> registers_;

@@ -20,9 +20,9 @@ void ClauseEmitter::aggregate(const Node& node) {
   }
 
   Value* key = spill(keys, node);
-  Value* table =
+  Value* aggregation =
       b_.load_pointer(b_.word_at(frame_pointer(offsetof(Frame, aggregations)), node.index));
-  Value* words = b_.call(services_.table_access(key_words).insert, table, key);
+  Value* words = b_.call(services_.table_access(key_words).words_for_sample, aggregation, key);
   unless_dropped(b_.CreateIsNull(words), node, [&] { accumulate(node, words, given, weight); });
 }
 

@@ -21,6 +21,12 @@ std::size_t queue_words(const tree::Node& node) {
   return words;
 }
 
+bool speculates(const tree::Node& node) {
+  return (node.op == Op::call && node.builtin->effect == Effect::speculates) ||
+         std::ranges::any_of(node.operands,
+                             [](const tree::Node* part) { return speculates(*part); });
+}
+
 bool has_loop(const tree::Node& node) {
   return node.op == Op::loop ||
          std::ranges::any_of(node.operands, [](const tree::Node* part) { return has_loop(*part); });
@@ -47,6 +53,8 @@ void ClauseEmitter::emit(llvm::BasicBlock* next, llvm::BasicBlock* may_stop) {
   // A function that the predicate calls may act.
   const std::size_t early_words = clause.predicate != nullptr ? queue_words(*clause.predicate) : 0;
   has_loop_ = has_loop(*clause.body) || (early_words > 0 && has_loop(*clause.predicate));
+  acts_at_once_ = !has_loop_ && early_words == 0 && !speculates(*clause.body) &&
+                  (clause.predicate == nullptr || !speculates(*clause.predicate));
   const std::size_t queue_bytes = (early_words + queue_words(*clause.body)) * sizeof(Word);
   Value* queue = temporary(queue_bytes, *clause.body);
   queue_size_ = b_.stack_word();
@@ -155,13 +163,17 @@ void ClauseEmitter::unless_dropped(Value* is_exhausted, const Node& culprit,
   b_.SetInsertPoint(after);
 }
 
-llvm::Value* ClauseEmitter::emit_call(const Node& node) {
-  const std::vector<Value*> arguments = values(node.operands);
+llvm::Value* ClauseEmitter::emit_call(const Node& node, std::size_t loan) {
+  const bool may_lend =
+      node.builtin->only_reads_text && (node.builtin->perform == nullptr || acts_at_once_);
+  const std::vector<Value*> arguments = may_lend ? look_at_operands(node) : values(node.operands);
   Value* result = b_.word(0);
   if (node.builtin->evaluate != nullptr) {
-    result = checked(b_.call(services_.evaluate, firing_.frame, b_.address(node.builtin),
-                             spill(arguments, node), b_.word(arguments.size())),
+    result = remembered(node, arguments, [&] {
+      return checked(b_.call(services_.evaluate, firing_.frame, b_.address(node.builtin),
+                             spill(arguments, node), b_.word(arguments.size()), b_.word(loan)),
                      node);
+    });
   }
   if (node.builtin->perform != nullptr) {
     plan_.program.actions[node.index].site = site(node.location);

@@ -45,12 +45,16 @@ llvm::Value* ClauseEmitter::value(const Node& node) {
     case Op::subscript:
       return load(place(node), node);
     case Op::arithmetic: {
+      if (has_fresh_text(node) &&
+          (node.arithmetic == Arithmetic::equal || node.arithmetic == Arithmetic::not_equal)) {
+        return compare_texts(node);
+      }
       const std::vector<Value*> operands = values(node.operands);
       return node[0].type.is_real() ? real_arithmetic(node.arithmetic, operands[0], operands[1])
                                     : arithmetic(node, operands[0], operands[1]);
     }
     case Op::compare_strings: {
-      const std::vector<Value*> operands = values(node.operands);
+      const std::vector<Value*> operands = look_at_operands(node);
       return b_.call(services_.compare_strings, firing_.frame, operands[0], operands[1]);
     }
     case Op::logical_and:
@@ -148,11 +152,8 @@ llvm::Value* ClauseEmitter::convert(const Node& node) {
       return checked(b_.call(services_.string_at, firing_.frame, value(operand)), node);
     case Op::bytes_of:
       return intern(services_.intern_bytes, place(operand));
-    case Op::not_null: {
-      Value* string = value(operand);
-      fault_if(b_.CreateIsNull(string), FaultKind::bad_address, b_.word(0), node);
-      return string;
-    }
+    case Op::not_null:
+      return not_null(value(operand), node);
     default:
       throw std::logic_error("the checker left a node that has no value");
   }
@@ -210,7 +211,7 @@ llvm::Value* ClauseEmitter::is_present(ColumnMask any_of) {
   return b_.CreateICmpNE(b_.CreateAnd(missing, any_of), b_.word(any_of));
 }
 
-llvm::Value* ClauseEmitter::field(const Node& node) {
+llvm::Value* ClauseEmitter::field(const Node& node, std::size_t loan) {
   const CapturePlan& capture = plan_.program.plan;
   const Column column = capture.column(node.name, tree::column_type(node));
   const Column integers = node.type.is_real() ? capture.integer_column(node.name) : Column();
@@ -229,7 +230,14 @@ llvm::Value* ClauseEmitter::field(const Node& node) {
   if (node.type.is_stack()) {
     return b_.call(services_.intern_stack, firing_.frame, raw);
   }
-  return node.type.is_string() ? b_.call(services_.intern_field, firing_.frame, raw) : raw;
+  if (!node.type.is_string()) {
+    return raw;
+  }
+  if (loan != 0) {
+    return b_.call(services_.lend_field, firing_.frame, raw, b_.word(loan));
+  }
+  plan_.program.interned_columns |= column.mask();
+  return b_.call(services_.intern_field, firing_.frame, raw);
 }
 
 llvm::Value* ClauseEmitter::arithmetic(const Node& node, Value* left, Value* right) {

@@ -19,19 +19,6 @@ void Batch::grow() {
   values_.resize(capacity_ * width_);
 }
 
-// A string column holds the text's offset in the high half and its length in the low half.
-Word Batch::keep_text(std::string_view text) {
-  const auto value = static_cast<Word>((bytes_.size() << 32) | text.size());
-  bytes_ += text;
-  return value;
-}
-
-void Batch::set_string(Column column, std::string_view text) {
-  if (column) {
-    set_text(column, keep_text(text));
-  }
-}
-
 void Batch::set_extra(Column column, Word value, bool is_string) {
   remove_extra(column);
   extras_.push_back({static_cast<std::uint32_t>(size_ - 1), column, is_string, value});
@@ -50,16 +37,11 @@ std::span<const ExtraValue> Batch::extras(std::size_t row) const {
   return std::ranges::equal_range(extras_, row, {}, &ExtraValue::row);
 }
 
-std::string_view Batch::text(Word value) const {
-  const auto packed = static_cast<std::uint64_t>(value);
-  return std::string_view(bytes_).substr(packed >> 32, packed & 0xffff'ffff);
-}
-
 void Batch::add_memory(std::uint64_t address, std::string_view bytes, bool is_cut) {
-  regions_.push_back({address, static_cast<std::uint32_t>(bytes_.size()),
+  regions_.push_back({address, static_cast<std::uint32_t>(byte_count_),
                       static_cast<std::uint32_t>(bytes.size()), is_cut});
   ++region_count_;
-  bytes_ += bytes;
+  keep_text(bytes);
 }
 
 std::span<const Region> Batch::regions(std::size_t row) const {
@@ -69,7 +51,7 @@ std::span<const Region> Batch::regions(std::size_t row) const {
 }
 
 std::string_view Batch::bytes(const Region& region) const {
-  return std::string_view(bytes_).substr(region.offset, region.size);
+  return {bytes_.data() + region.offset, region.size};
 }
 
 void Batch::append_copy(const Batch& from, std::size_t row, Time time, std::uint32_t slot) {
@@ -109,7 +91,7 @@ void Batch::clear() {
   highest_slot_ = 0;
   extras_.clear();
   regions_.clear();
-  bytes_.clear();
+  byte_count_ = 0;
 }
 
 }  // namespace dtq

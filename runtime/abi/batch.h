@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/abi/capture_plan.h"
@@ -67,6 +68,8 @@ class Batch {
  public:
   // A source stops adding rows soon after this many; going a few over is harmless.
   static constexpr std::size_t target_rows = 1024;
+  // So many bytes can be read from the start of any text.
+  static constexpr std::size_t text_padding = 16;
 
   explicit Batch(const CapturePlan& plan);
 
@@ -134,9 +137,21 @@ class Batch {
     rows_[size_ - 1].missing &= ~column.mask();
   }
 
-  void set_string(Column column, std::string_view text);
-  // For a text that several rows share: the first gives what the second takes.
-  Word keep_text(std::string_view text);
+  void set_string(Column column, std::string_view text) {
+    if (column) {
+      set_text(column, keep_text(text));
+    }
+  }
+  // For a text that several rows share: the first gives what the second takes. That has the text's
+  // offset in the high half and its length in the low half.
+  Word keep_text(std::string_view text) {
+    if (byte_count_ + text.size() + text_padding > bytes_.size()) [[unlikely]] {
+      bytes_.resize(2 * (byte_count_ + text.size() + text_padding));
+    }
+    text.copy(bytes_.data() + byte_count_, text.size());
+    return static_cast<Word>((std::exchange(byte_count_, byte_count_ + text.size()) << 32) |
+                             text.size());
+  }
   void set_text(Column column, Word text) {
     if (column.is_extra()) [[unlikely]] {
       set_extra(column, text, true);
@@ -166,7 +181,7 @@ class Batch {
   // Drops the rows and keeps `origin` and `watermark`.
   void clear();
 
-  bool is_full() const { return size_ >= target_rows || bytes_.size() >= target_bytes; }
+  bool is_full() const { return size_ >= target_rows || byte_count_ >= target_bytes; }
   std::size_t size() const { return size_; }
   std::uint32_t highest_slot() const { return highest_slot_; }
   std::span<const Row> rows() const { return {rows_.data(), size_}; }
@@ -175,7 +190,10 @@ class Batch {
   // In the order in which they were set.
   std::span<const ExtraValue> extras(std::size_t row) const;
   // The text behind the value of a string column.
-  std::string_view text(Word value) const;
+  std::string_view text(Word value) const {
+    const auto packed = static_cast<std::uint64_t>(value);
+    return {bytes_.data() + (packed >> 32), packed & 0xffff'ffff};
+  }
   std::span<const Region> regions(std::size_t row) const;
   std::string_view bytes(const Region& region) const;
 
@@ -205,7 +223,8 @@ class Batch {
   std::vector<Word> values_;
   std::vector<ExtraValue> extras_;
   std::vector<Region> regions_;
-  std::string bytes_;
+  std::vector<char> bytes_ = std::vector<char>(text_padding);
+  std::size_t byte_count_ = 0;
 };
 
 }  // namespace dtq

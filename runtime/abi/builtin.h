@@ -110,6 +110,9 @@ struct Builtin {
   void (*perform)(Machine&, const Action&, Arguments) = nullptr;
   // Makes it an aggregating function, which the emitter expands in line.
   std::optional<AggregatingFunction> aggregates = {};
+  // It uses nothing but the text of its strings, and makes at most one, which it returns. So all
+  // of those may be lent. Without an effect, its result depends on its arguments alone.
+  bool only_reads_text = false;
   // Oracle's DTrace lacks it, so a script may have a variable of the same name.
   bool is_addition = false;
   std::string_view doc = {};

@@ -91,6 +91,8 @@ struct Enabling {
   bool is_library = false;
   // The clause does nothing on a system call that lacks an argument of one of these names.
   std::vector<std::string> needed_arguments = {};
+  // Whether it does nothing at the return of a system call whose result is not negative.
+  bool needs_failure = false;
 
   // `sdt` is another name for the `event` provider, and any profile-N matches a trace's samples.
   bool matches(const Probe& probe) const;
@@ -119,9 +121,19 @@ struct CapturePlan {
   // The same, but for BEGIN too. If none does, nothing shows when the events are handled.
   bool acts_midway = false;
   EventOrder order = EventOrder::serial;
+  // If set, the probes for which this holds are not wanted, whichever descriptions match them.
+  std::function<bool(const ProbeName&)> leaves_out = {};
   // Set in an open plan, which wants every field, however many there are and however late they
   // appear. It gives a column for any name, so `columns` is not the whole of such a plan.
   std::function<Column(std::string_view name, FieldType type)> open_column = {};
+
+  // For when more than the script will look at the rows: all of them must come, and in order.
+  void forgo_short_cuts() {
+    order = EventOrder::serial;
+    for (Enabling& enabling : enablings) {
+      enabling.needs_failure = false;
+    }
+  }
 
   // A source sets only the column of the type that the probe's signature gives the field.
   Column column(std::string_view name, FieldType type) const;

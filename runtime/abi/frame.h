@@ -10,6 +10,7 @@
 
 namespace dtq {
 
+class Aggregation;
 class Table;
 
 // Why a clause stopped early. The numbers are DTrace's, which ERROR passes on as arg4.
@@ -61,6 +62,20 @@ inline constexpr std::uint32_t forget_thread_clause = end_of_clauses - 1;
 
 inline constexpr std::size_t max_witnesses = 16;
 
+// A string that was worked out lately, or a function of strings, with the two words that it was
+// made of. Each takes its place from whichever had it, so there is no search.
+struct Memo {
+  // There are two to the power of this.
+  static constexpr int bits = 11;
+  static constexpr std::uint64_t spread = 0x9e37'79b9'7f4a'7c15;
+
+  // Frame::memo_age, plus a number from 1 for a call in the script, or 0 for a short field.
+  Word tag = 0;
+  Word first = 0;
+  Word second = 0;
+  Word result = 0;
+};
+
 // Compiled code reads and writes these members by offset.
 struct Frame {
   Machine* machine = nullptr;
@@ -74,7 +89,10 @@ struct Frame {
   // Room for one clause's keys, arguments, queued actions and copies of structs.
   Word* temporaries = nullptr;
   Table* const* arrays = nullptr;
-  Table* const* aggregations = nullptr;
+  Aggregation* const* aggregations = nullptr;
+  Memo* memos = nullptr;
+  // Its high half goes up with each sweep, after which an id may mean another string.
+  Word memo_age = Word{1} << 32;
   // By action: how often an assertion has been evaluated.
   Word* assertion_checks = nullptr;
   Word wall_clock_offset = 0;
@@ -112,12 +130,14 @@ struct Services {
     Word* (*insert)(Table*, const Word* key);
     // Assigns a one-word value; 0 removes the key. Returns 0 if memory is exhausted.
     Word (*assign)(Table*, const Word* key, Word value);
+    // The words to which one sample of the key is to be added. Null if memory is exhausted.
+    Word* (*words_for_sample)(Aggregation*, const Word* key);
   };
   TableAccess (*table_access)(std::size_t key_words);
   void (*erase)(Table*, const Word* key);
 
-  // These may fault.
-  Word (*evaluate)(Frame*, const Builtin*, const Word* arguments, Word count);
+  // These may fault. With a `loan` other than 0, a string is not interned but lent to that.
+  Word (*evaluate)(Frame*, const Builtin*, const Word* arguments, Word count, Word loan);
   void (*read_memory)(Frame*, Word address, void* into, Word size);
   void (*write_memory)(Frame*, Word address, const void* from, Word size);
   Word (*string_at)(Frame*, Word address);
@@ -128,6 +148,7 @@ struct Services {
   Word (*intern_text)(Frame*, const void* bytes, Word most);
   Word (*intern_bytes)(Frame*, const void* bytes, Word size);
   Word (*intern_field)(Frame*, Word value);
+  Word (*lend_field)(Frame*, Word value, Word loan);
   Word (*intern_stack)(Frame*, Word value);
   Word (*shorten_string)(Frame*, Word string);
   Word (*compare_strings)(Frame*, Word left, Word right);

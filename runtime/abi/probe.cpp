@@ -56,10 +56,12 @@ static bool calls_match(const std::string& list, const std::string& call) {
 }
 
 bool pattern_matches(const ProbeName& pattern, const ProbeName& probe) {
-  const bool is_list =
-      pattern.function.find_first_of(",!") != std::string::npos && pattern.provider == "syscall";
+  const auto is_list = [&] {
+    return std::ranges::any_of(pattern.function, [](char c) { return c == ',' || c == '!'; }) &&
+           pattern.provider == "syscall";
+  };
   return glob_matches(pattern.name, probe.name) &&
-         (is_list ? calls_match : glob_matches)(pattern.function, probe.function) &&
+         (is_list() ? calls_match : glob_matches)(pattern.function, probe.function) &&
          glob_matches(pattern.provider, probe.provider) &&
          module_matches(pattern.module, probe.module);
 }

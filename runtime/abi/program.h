@@ -146,6 +146,11 @@ struct Program {
   // Where in that area the thread's serial number is, if the script has `self->` arrays.
   std::optional<std::size_t> thread_serial_word;
   std::size_t temporary_words = 0;
+  // How many places in the code lend a string, and how many use Frame::memos.
+  std::size_t loans = 0;
+  std::size_t memo_sites = 0;
+  // The columns whose texts the code interns.
+  ColumnMask interned_columns = 0;
   std::vector<ArraySpec> arrays;
   std::vector<AggregationSpec> aggregations;
   std::vector<Action> actions;

@@ -2,16 +2,15 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/abi/text_store.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/base/word.h"
 
@@ -31,7 +30,21 @@ class StringPool {
   // The id lasts for good. For literals and for the names of probes and threads.
   StringId pin(std::string_view text);
 
-  // A NUL follows the text. The view lasts until the next sweep, or for good if the id is pinned.
+  // Says that these are about to be interned. In a large pool, waiting for memory is most of the
+  // cost, and it then happens for all of them at once.
+  void expect(std::span<const std::string_view> texts) const;
+  bool is_large() const { return index_.size() >= std::size_t{1} << 17; }
+
+  // An id that stands for whatever text was last lent to it, of which the pool has no copy. It may
+  // be read, but not kept or compared.
+  StringId add_loan();
+  void lend(StringId loan, std::string_view text) {
+    entries_[loan].text = text.data();
+    entries_[loan].size = static_cast<std::uint32_t>(text.size());
+  }
+
+  // A NUL follows a text that is not lent. The view lasts until the next sweep, or for good if the
+  // id is pinned.
   std::string_view operator[](StringId id) const {
     return entries_[id].is_list ? spell(id) : entries_[id].view();
   }
@@ -40,7 +53,7 @@ class StringPool {
   std::span<const StringId> frames(const StringId& stack) const;
   StringId intern_frames(std::span<const StringId> frames);
   bool contains(Word id) const {
-    return id > 0 && static_cast<std::size_t>(id) < entries_.size() && entries_[id].text != nullptr;
+    return static_cast<std::size_t>(id) < entries_.size() && entries_[id].is_interned;
   }
 
   // Marking is conservative: any word that could be an id keeps that string.
@@ -57,31 +70,41 @@ class StringPool {
 
  private:
   struct Entry {
-    std::unique_ptr<char[]> text;
+    const char* text = "";
     std::uint32_t size = 0;
+    std::uint32_t hash = 0;
+    bool is_interned = false;
     bool is_pinned = false;
     bool is_marked = false;
     // The text is the bytes of its lines' ids.
     bool is_list = false;
 
-    std::string_view view() const { return {text.get(), size}; }
+    std::string_view view() const { return {text, size}; }
+  };
+  // With the hash here, a search seldom looks at another text than its own.
+  struct Slot {
+    std::uint32_t hash = 0;
+    StringId id = null_string;
   };
 
-  StringId add(std::string_view text, bool is_list);
+  StringId find_or_add(std::string_view text, bool is_list);
+  StringId add(std::string_view text, std::uint32_t hash, bool is_list);
+  StringId new_id();
+  void make_index(std::size_t size);
+  void enter(Slot slot);
   StringId intern_lines(std::string_view text);
   std::string_view spell(StringId list) const;
 
   std::vector<Entry> entries_;
   std::vector<StringId> free_ids_;
-  // Of texts, and of lists.
-  std::array<boost::unordered_flat_map<std::string_view, StringId, TextHash>, 2> ids_;
+  TextStore texts_;
+  // Open addressing, at most half full. Boost's tables cannot be asked to fetch a slot early.
+  std::vector<Slot> index_ = std::vector<Slot>(256);
   // The texts of lists that have been asked for, and some of those that have been interned. Both
   // last until the next sweep.
   mutable std::unordered_map<StringId, std::string> spellings_;
   boost::unordered_flat_map<std::string, StringId, TextHash, std::equal_to<>> known_lists_;
   std::size_t known_bytes_ = 0;
-  // The last that was interned of each length. A trace repeats itself, and this saves the hashing.
-  std::array<StringId, 256> recent_ = {};
   mutable std::size_t memory_bytes_ = 0;
   std::uint32_t sweeps_ = 0;
 };

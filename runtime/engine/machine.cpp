@@ -8,6 +8,8 @@
 
 #include "runtime/abi/event_feed.h"
 #include "runtime/base/clock.h"
+#include "runtime/base/input/byte_vector.h"
+#include "runtime/base/input/cursor.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {
@@ -39,12 +41,17 @@ Machine::Machine(const Program& program, const Catalogue& catalogue, StringPool&
     literals_.push_back(strings.pin(literal));
   }
   for (const AggregationSpec& spec : program.aggregations) {
-    aggregation_tables_.push_back(&aggregations_.emplace_back(spec, budget_).table());
+    aggregation_list_.push_back(&aggregations_.emplace_back(spec, budget_));
   }
+  for (std::size_t i = 0; i < program.loans; ++i) {
+    loans_.push_back({strings.add_loan()});
+  }
+  memos_.resize(program.memo_sites > 0 || program.interned_columns != 0 ? 1 << Memo::bits : 0);
+  frame_.memos = memos_.data();
   frame_.machine = this;
   frame_.assertion_checks = assertions_.checks();
   frame_.literals = literals_.data();
-  frame_.aggregations = aggregation_tables_.data();
+  frame_.aggregations = aggregation_list_.data();
 }
 
 void Machine::set_source(EventFeed& source) {
@@ -82,9 +89,24 @@ void Machine::handle(const Batch& batch, std::size_t first, std::size_t end) {
   variables_.admit(batch.highest_slot());
   memory_.set_batch(batch);
   ++turn_;
+  if (strings_.is_large()) {
+    expect_strings(batch, first, end);
+  }
   program_.handler(&frame_, rows.data(), batch.values(first), rows.size());
+  std::ranges::for_each(aggregation_list_, &Aggregation::settle);
   if (failure_) {
     std::rethrow_exception(failure_);
+  }
+}
+
+void Machine::expect_strings(const Batch& batch, std::size_t first, std::size_t end) {
+  std::vector<std::string_view> texts;
+  for (ColumnMask rest = program_.interned_columns; rest != 0; rest &= rest - 1) {
+    texts.resize(end - first);
+    for (std::size_t row = first; row < end; ++row) {
+      texts[row - first] = batch.text(batch.values(row)[std::countr_zero(rest)]);
+    }
+    strings_.expect(texts);
   }
 }
 
@@ -211,8 +233,27 @@ void Machine::request_exit(int status) {
 }
 
 Word Machine::make_string(std::string_view text) {
-  shortened_strings_ += text.size() > options_.longest_string() ? 1 : 0;
-  return strings_.intern(text.substr(0, options_.longest_string()));
+  if (next_loan_ == 0) {
+    return strings_.intern(within_limit(text));
+  }
+  return lend(next_loan_, loans_[next_loan_ - 1].copy = text);
+}
+
+// Most keys are a few short words. Hashing and comparing those by their length would cost several
+// mispredicted branches.
+Word Machine::intern_field(Word value) {
+  const std::string_view text = memory_.batch().text(value);
+  if (text.size() > std::min(Batch::text_padding, options_.longest_string())) {
+    return make_string(until_nul(text));
+  }
+  constexpr ByteVector places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const auto [first, second] = std::bit_cast<std::array<Word, 2>>(
+      load_vector(text.data()) & (places < static_cast<std::int8_t>(text.size())));
+  Memo& memo = memos_[((first * Memo::spread) ^ second) * Memo::spread >> (64 - Memo::bits)];
+  if (((memo.tag ^ frame_.memo_age) | (memo.first ^ first) | (memo.second ^ second)) != 0) {
+    memo = {frame_.memo_age, first, second, make_string(until_nul(text))};
+  }
+  return memo.result;
 }
 
 // A recording may have been made by anything, and so may lack the last newline.
@@ -241,6 +282,7 @@ void Machine::sweep() {
     aggregation.for_each_held(mark);
   }
   strings_.sweep();
+  frame_.memo_age += Word{1} << 32;
   budget_.string_bytes = strings_.memory_bytes();
   // Waiting until half as much again has come keeps the cost in proportion to the work done.
   const std::size_t least_growth = std::min<std::size_t>(std::size_t{4} << 20, budget_.limit / 4);

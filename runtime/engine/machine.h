@@ -102,7 +102,10 @@ class Machine {
   GuestMemory& memory() { return memory_; }
   OutputFile& output() { return output_; }
   Speculations& speculations() { return speculations_; }
-  Aggregation& aggregation(std::size_t id) { return aggregations_[id]; }
+  Aggregation& aggregation(std::size_t id) {
+    aggregation_list_[id]->settle();
+    return *aggregation_list_[id];
+  }
   Assertions& assertions() { return assertions_; }
   std::mt19937_64& random() { return random_; }
   // Whatever the functions behind the bundled libraries keep.
@@ -118,7 +121,24 @@ class Machine {
   bool is_live() const;
   // Interns the text, cut to `strsize`.
   Word make_string(std::string_view text);
-  // For the value of a column of the present batch.
+  // While one of these lasts, that function copies the text to a loan instead, if that is not 0.
+  class Lending {
+   public:
+    Lending(Machine& machine, Word loan) : machine_(machine) { machine.next_loan_ = loan; }
+    Lending(const Lending&) = delete;
+    Lending& operator=(const Lending&) = delete;
+    ~Lending() { machine_.next_loan_ = 0; }
+
+   private:
+    Machine& machine_;
+  };
+  // For a text that outlasts the clause.
+  Word lend(Word loan, std::string_view text) {
+    strings_.lend(loans_[loan - 1].id, within_limit(text));
+    return loans_[loan - 1].id;
+  }
+  // These two are for the value of a column of the present batch.
+  Word intern_field(Word value);
   StringId intern_stack(Word value);
   void note_shortened_string() { ++shortened_strings_; }
   // In the thread of the present row.
@@ -148,6 +168,16 @@ class Machine {
   void abort(std::exception_ptr failure);
 
  private:
+  struct Loan {
+    StringId id;
+    std::string copy = {};
+  };
+
+  std::string_view within_limit(std::string_view text) {
+    shortened_strings_ += text.size() > options_.longest_string() ? 1 : 0;
+    return text.substr(0, options_.longest_string());
+  }
+  void expect_strings(const Batch& batch, std::size_t first, std::size_t end);
   void append_own_row(Batch& batch, ProbeId probe, Time time, const ThreadIdentity& thread) const;
   void fire_error(const Site& site, const Fault& fault);
   std::optional<Word> current_value(Column column) const;
@@ -179,7 +209,10 @@ class Machine {
   Variables variables_;
   GuestMemory memory_;
   std::deque<Aggregation> aggregations_;
-  std::vector<Table*> aggregation_tables_;
+  std::vector<Aggregation*> aggregation_list_;
+  std::vector<Memo> memos_;
+  std::vector<Loan> loans_;
+  Word next_loan_ = 0;
   Speculations speculations_;
   std::any library_state_;
   std::any pattern_state_;

@@ -164,7 +164,7 @@ void Machine::print_report(std::span<const std::size_t> ids,
   std::vector<const Aggregation*> columns;
   columns.reserve(ids.size());
   for (const std::size_t id : ids) {
-    columns.push_back(&aggregations_[id]);
+    columns.push_back(&aggregation(id));
   }
   // As in DTrace, a printa() that has nothing to show does not count.
   if (std::ranges::all_of(columns, [](const auto* one) { return one->table().size() == 0; })) {

@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "runtime/base/input/cursor.h"
 #include "runtime/engine/machine.h"
 
 namespace dtq {
@@ -54,7 +55,15 @@ struct TableServices {
     return slot != nullptr ? 1 : 0;
   }
 
-  static constexpr Services::TableAccess access = {find, insert, assign};
+  static Word* words_for_sample(Aggregation* aggregation, const Word* key) {
+    try {
+      return aggregation->words_for_sample<Width>(key);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  }
+
+  static constexpr Services::TableAccess access = {find, insert, assign, words_for_sample};
 };
 
 Services::TableAccess table_access(std::size_t key_words) {
@@ -73,7 +82,9 @@ std::string_view bytes(const void* start, Word size) {
   return {static_cast<const char*>(start), static_cast<std::size_t>(size)};
 }
 
-Word evaluate(Machine& machine, const Builtin* builtin, const Word* arguments, Word count) {
+Word evaluate(Machine& machine, const Builtin* builtin, const Word* arguments, Word count,
+              Word loan) {
+  const Machine::Lending lending(machine, loan);
   return builtin->evaluate(machine, {arguments, static_cast<std::size_t>(count)});
 }
 
@@ -132,8 +143,11 @@ Word intern_bytes(Machine& machine, const void* start, Word size) {
 }
 
 Word intern_field(Machine& machine, Word value) {
-  const std::string_view text = machine.memory().batch().text(value);
-  return machine.make_string(text.substr(0, text.find('\0')));
+  return machine.intern_field(value);
+}
+
+Word lend_field(Machine& machine, Word value, Word loan) {
+  return machine.lend(loan, until_nul(machine.memory().batch().text(value)));
 }
 
 Word intern_stack(Machine& machine, Word value) {
@@ -219,6 +233,7 @@ const Services& engine_services() {
       .intern_text = Guarded<intern_text>::call,
       .intern_bytes = Guarded<intern_bytes>::call,
       .intern_field = Guarded<intern_field>::call,
+      .lend_field = Guarded<lend_field>::call,
       .intern_stack = Guarded<intern_stack>::call,
       .shorten_string = Guarded<shorten_string>::call,
       .compare_strings = Guarded<compare_strings>::call,

@@ -31,7 +31,11 @@ Aggregation::Aggregation(const AggregationSpec& spec, MemoryBudget& budget)
     : spec_(spec),
 
       table_(spec.keys.size(), spec.aggregator.words(), spec.aggregator.initial_word(), budget),
-      cells_(spec.name, budget) {}
+      cells_(spec.name, budget),
+      least_size_for_waiting_(spec.aggregator.has_cells() || spec.aggregator.is_histogram()
+                                  ? ~std::size_t{0}
+                                  : std::size_t{1} << 15),
+      stride_(spec.keys.size() + spec.aggregator.words()) {}
 
 const std::vector<Bucket>& Aggregation::buckets() const {
   if (buckets_.empty()) {

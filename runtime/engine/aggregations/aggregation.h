@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/abi/program.h"
@@ -19,6 +20,21 @@ class Aggregation {
   const std::vector<Bucket>& buckets() const;
   Table& table() { return table_; }
   const Table& table() const { return table_; }
+
+  // The words to which one sample of the key is to be added, or null if the budget has no room.
+  // In a table that has outgrown the caches, each look-up would wait for memory twice. There the
+  // sample gets words of its own, and many are merged at a time.
+  template <std::size_t Width>
+  Word* words_for_sample(const Word* key) {
+    return table_.size() < least_size_for_waiting_ ? table_.insert<Width>(key)
+                                                   : add_waiting<Width>(key);
+  }
+  // Merges those. It must be called before any other use.
+  void settle() {
+    if (waiting_count_ != 0) [[unlikely]] {
+      (this->*merge_waiting_)();
+    }
+  }
 
   // Resets every value and keeps the keys.
   void clear();
@@ -82,6 +98,38 @@ class Aggregation {
                      std::vector<Word> cells);
 
  private:
+  static constexpr std::size_t most_waiting = 256;
+
+  template <std::size_t Width>
+  [[gnu::noinline]] Word* add_waiting(const Word* key) {
+    if (waiting_count_ == most_waiting || table_.size() + waiting_count_ == table_.capacity()) {
+      settle();
+      if (table_.size() == table_.capacity()) {
+        return table_.insert<Width>(key);
+      }
+    }
+    const std::size_t width = Width == Table::any_width ? spec_.keys.size() : Width;
+    if (waiting_count_ == 0) {
+      merge_waiting_ = &Aggregation::merge_waiting<Width>;
+      waiting_.resize(most_waiting * stride_, spec_.aggregator.initial_word());
+    }
+    table_.fetch_index<Width>(key);
+    return std::copy_n(key, width, &waiting_[waiting_count_++ * stride_]);
+  }
+
+  template <std::size_t Width>
+  void merge_waiting() {
+    Word* const end = waiting_.data() + (std::exchange(waiting_count_, 0) * stride_);
+    for (const Word* key = waiting_.data(); key != end; key += stride_) {
+      table_.fetch_entry<Width>(key);
+    }
+    const std::size_t size = spec_.aggregator.words();
+    for (const Word* key = waiting_.data(); key != end; key += stride_) {
+      merge_words({key + stride_ - size, size}, {table_.insert<Width>(key), size});
+    }
+    std::fill(waiting_.data(), end, spec_.aggregator.initial_word());
+  }
+
   void merge_words(std::span<const Word> from, std::span<Word> into) const;
 
   const AggregationSpec& spec_;
@@ -89,6 +137,12 @@ class Aggregation {
   mutable std::vector<Bucket> buckets_;
   Table table_;
   CellStore cells_;
+  std::size_t least_size_for_waiting_;
+  // Samples that are yet to be merged: for each its key and its words, `stride_` in all.
+  std::vector<Word> waiting_;
+  std::size_t stride_;
+  std::size_t waiting_count_ = 0;
+  void (Aggregation::*merge_waiting_)() = nullptr;
   Word divisor_ = 1;
   bool is_printed_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/base/huge_pages.h"
 #include "runtime/base/real_order.h"
 
 namespace dtq {
@@ -46,22 +47,13 @@ std::uint64_t start_of_text(const StringPool& strings, StringId text) {
   return start;
 }
 
+// Drops all but the first `most`, of which the last is then in its place.
 template <typename Precedes>
-std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t most, bool is_reversed,
-                                    Precedes precedes) {
-  const auto count = static_cast<std::ptrdiff_t>(std::min(most, rows.size()));
-  const auto kept = is_reversed ? std::span(rows).last(count) : std::span(rows).first(count);
-  if (kept.size() < rows.size()) {
-    std::ranges::nth_element(rows, is_reversed ? rows.end() - count : rows.begin() + count,
-                             precedes);
+void keep_first(std::vector<SortedRow>& rows, std::size_t most, Precedes precedes) {
+  if (rows.size() > most) {
+    std::ranges::nth_element(rows, rows.begin() + static_cast<std::ptrdiff_t>(most) - 1, precedes);
+    rows.resize(most);
   }
-  std::ranges::sort(kept, precedes);
-  std::vector<std::size_t> order(kept.size());
-  std::ranges::transform(kept, order.begin(), &SortedRow::row);
-  if (is_reversed) {
-    std::ranges::reverse(order);
-  }
-  return order;
 }
 
 }  // namespace
@@ -69,8 +61,12 @@ std::vector<std::size_t> first_rows(std::vector<SortedRow> rows, std::size_t mos
 Report::Report(std::vector<const Aggregation*> aggregations, const Options& options,
                const StringPool& strings, std::size_t most_rows)
     : columns_(std::move(aggregations)), strings_(strings) {
-  join();
-  sort(options, most_rows);
+  if (is_joined()) {
+    join();
+  }
+  if (most_rows > 0) {
+    sort(options, most_rows);
+  }
 }
 
 void Report::join() {
@@ -101,8 +97,8 @@ std::strong_ordering Report::compare_keys(std::size_t left, std::size_t right,
   const std::vector<Type>& types = columns_[0]->spec().keys;
   for (std::size_t step = 0; step < types.size(); ++step) {
     const std::size_t i = (first + step) % types.size();
-    const Word a = keys_[left][i];
-    const Word b = keys_[right][i];
+    const Word a = key_of(left)[i];
+    const Word b = key_of(right)[i];
     if (a == b) {
       continue;
     }
@@ -121,9 +117,9 @@ std::uint64_t Report::start_of_key(std::size_t row, std::size_t position) const 
     return 0;
   }
   if (!types[position].is_string() && !types[position].is_composite()) {
-    return in_order(types[position], keys_[row][position]);
+    return in_order(types[position], key_of(row)[position]);
   }
-  return start_of_text(strings_, static_cast<StringId>(keys_[row][position]));
+  return start_of_text(strings_, static_cast<StringId>(key_of(row)[position]));
 }
 
 void Report::sort(const Options& options, std::size_t most_rows) {
@@ -137,17 +133,10 @@ void Report::sort(const Options& options, std::size_t most_rows) {
   const bool is_by_number =
       !options.sort_by_key && width == 1 && !columns_[0]->spec().aggregator.is_histogram();
   std::vector<Aggregation::Rank> ranks;
-  for (std::size_t i = 0; i < values_.size() && !options.sort_by_key && !is_by_number; ++i) {
-    ranks.push_back(columns_[i % width]->rank(values_[i]));
+  for (std::size_t i = 0; i < row_count() * width && !options.sort_by_key && !is_by_number; ++i) {
+    ranks.push_back(columns_[i % width]->rank(value_of(i / width, i % width)));
   }
-  std::vector<SortedRow> rows;
-  rows.reserve(keys_.size());
-  for (std::size_t row = 0; row < keys_.size(); ++row) {
-    rows.push_back({is_by_number ? columns_[0]->unscaled_result(values_[row]) : 0,
-                    start_of_key(row, first_key), row});
-  }
-
-  const auto precedes = [&](const SortedRow& left, const SortedRow& right) {
+  const auto is_less = [&](const SortedRow& left, const SortedRow& right) {
     if (left.number != right.number) {
       return left.number < right.number;
     }
@@ -162,7 +151,30 @@ void Report::sort(const Options& options, std::size_t most_rows) {
                ? left.key_start < right.key_start
                : std::is_lt(compare_keys(left.row, right.row, first_key));
   };
-  order_ = first_rows(std::move(rows), most_rows, options.sort_in_reverse, precedes);
+  const bool is_reversed = options.sort_in_reverse;
+  const auto precedes = [&](const SortedRow& left, const SortedRow& right) {
+    return is_reversed ? is_less(right, left) : is_less(left, right);
+  };
+
+  // Of very many rows, those that cannot be among the first few are not even kept.
+  const std::size_t room = std::min(row_count(), (2 * std::min(most_rows, row_count())) + 1024);
+  std::vector<SortedRow> rows = with_huge_pages<SortedRow>(room);
+  std::optional<Wide> last_kept;
+  for (std::size_t row = 0; row < row_count(); ++row) {
+    const Wide number = is_by_number ? columns_[0]->unscaled_result(value_of(row, 0)) : 0;
+    if (last_kept && (is_reversed ? number < *last_kept : number > *last_kept)) {
+      continue;
+    }
+    if (rows.size() == room) {
+      keep_first(rows, most_rows, precedes);
+      last_kept = rows.back().number;
+    }
+    rows.push_back({number, start_of_key(row, first_key), row});
+  }
+  keep_first(rows, most_rows, precedes);
+  std::ranges::sort(rows, precedes);
+  order_.resize(rows.size());
+  std::ranges::transform(rows, order_.begin(), &SortedRow::row);
 }
 
 std::vector<bool> top_entries(const Aggregation& aggregation, Word count,

@@ -20,16 +20,26 @@ class Report {
 
   const std::vector<const Aggregation*>& columns() const { return columns_; }
   std::size_t size() const { return order_.size(); }
-  std::span<const Word> key(std::size_t row) const { return keys_[order_[row]]; }
+  std::span<const Word> key(std::size_t row) const { return key_of(order_[row]); }
   // Zeros where that aggregation lacks the key.
   std::span<const Word> value(std::size_t row, std::size_t column) const {
-    return values_[(order_[row] * columns_.size()) + column];
+    return value_of(order_[row], column);
   }
 
   // With one aggregation, the row's entry in its table.
   std::size_t entry(std::size_t row) const { return order_[row]; }
 
  private:
+  // These take rows as they are before sorting. One aggregation needs no join.
+  std::size_t row_count() const { return is_joined() ? keys_.size() : columns_[0]->table().size(); }
+  std::span<const Word> key_of(std::size_t row) const {
+    return is_joined() ? keys_[row] : columns_[0]->table().key(row);
+  }
+  std::span<const Word> value_of(std::size_t row, std::size_t column) const {
+    return is_joined() ? values_[(row * columns_.size()) + column]
+                       : columns_[0]->table().value(row);
+  }
+  bool is_joined() const { return columns_.size() > 1; }
   void join();
   std::strong_ordering compare_keys(std::size_t left, std::size_t right, std::size_t first) const;
   std::uint64_t start_of_key(std::size_t row, std::size_t position) const;

@@ -1,11 +1,10 @@
 #include "runtime/engine/state/table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
-#include <memory>
 #include <utility>
+
+#include "runtime/base/huge_pages.h"
 
 namespace dtq {
 namespace {
@@ -14,25 +13,6 @@ namespace {
 // few hot keys would cost a mispredicted branch on every event.
 std::size_t index_size(std::size_t capacity) {
   return capacity == 0 ? 1 : std::bit_ceil(capacity * (capacity <= 512 ? 8 : 2));
-}
-
-// Each look-up in a large table goes to another page, and with small pages misses the TLB too.
-template <typename Item>
-void prefer_huge_pages(std::vector<Item>& items) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  void* start = items.data();
-  std::size_t size = items.capacity() * sizeof(Item);
-  if (std::align(huge_page, huge_page, start, size) != nullptr) {
-    madvise(start, size - (size % huge_page), MADV_HUGEPAGE);
-  }
-}
-
-template <typename Item>
-std::vector<Item> with_room_for(std::size_t count) {
-  std::vector<Item> items;
-  items.reserve(count);
-  prefer_huge_pages(items);
-  return items;
 }
 
 }  // namespace
@@ -55,9 +35,9 @@ std::size_t Table::bytes_for(std::size_t capacity) const {
 
 void Table::set_capacity(std::size_t capacity) {
   budget_.table_bytes += bytes_for(capacity) - bytes_for(capacity_);
-  std::vector<std::uint32_t> index = with_room_for<std::uint32_t>(index_size(capacity));
+  std::vector<std::uint32_t> index = with_huge_pages<std::uint32_t>(index_size(capacity));
   if (capacity != capacity_) {
-    std::vector<Word> entries = with_room_for<Word>(capacity * stride_);
+    std::vector<Word> entries = with_huge_pages<Word>(capacity * stride_);
     entries.assign(entries_.begin(), entries_.end());
     entries_ = std::move(entries);
   }
@@ -67,6 +47,8 @@ void Table::set_capacity(std::size_t capacity) {
   mask_ = index_.size() - 1;
   // The keys all differ, so none need be compared.
   for (std::size_t entry = 0; entry < size_; ++entry) {
+    constexpr std::size_t lead = 16;
+    fetch_index(key_of(std::min(entry + lead, size_ - 1)));
     std::size_t position = home(key_of(entry), key_words_);
     while (index_[position] != empty) {
       position = (position + 1) & mask_;
@@ -86,8 +68,9 @@ Word* Table::add(const Word* key) {
     set_capacity(needed);
   }
   index_[locate<any_width>(key)] = size_ + 1;
-  entries_.insert(entries_.end(), key, key + key_words_);
-  entries_.insert(entries_.end(), stride_ - key_words_, initial_word_);
+  for (std::size_t i = 0; i < stride_; ++i) {
+    entries_.push_back(i < key_words_ ? key[i] : initial_word_);
+  }
   return value_of(size_++);
 }
 

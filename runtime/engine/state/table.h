@@ -47,7 +47,23 @@ class Table {
     }
   }
 
+  // For a key that is soon to be looked up, these two in turn ask for the memory that it will take.
+  template <std::size_t Width = any_width>
+  void fetch_index(const Word* key) const {
+    __builtin_prefetch(&index_[home(key, Width == any_width ? key_words_ : Width)]);
+  }
+  template <std::size_t Width>
+  void fetch_entry(const Word* key) const {
+    const std::size_t position = home(key, Width == any_width ? key_words_ : Width);
+    const std::uint32_t first = index_[position];
+    const std::uint32_t second = first == empty ? empty : index_[(position + 1) & mask_];
+    __builtin_prefetch(key_of(std::max(first, 1U) - 1));
+    __builtin_prefetch(key_of(std::max(second, 1U) - 1));
+  }
+
   std::size_t size() const { return size_; }
+  // Up to this size, adding a key takes no more memory, and so cannot fail.
+  std::size_t capacity() const { return capacity_; }
   std::span<const Word> key(std::size_t entry) const { return {key_of(entry), key_words_}; }
   std::span<Word> value(std::size_t entry) { return {value_of(entry), stride_ - key_words_}; }
   std::span<const Word> value(std::size_t entry) const {
