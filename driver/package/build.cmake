@@ -34,7 +34,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${here}/copyright TYPE DOC)
 # What is linked in or embedded brings its own terms.
 foreach(package llvm-19-dev libantlr4-runtime-dev libiberty-dev libboost1.81-dev libxxhash-dev
-                libfast-float-dev libjs-chart.js libprotozero-dev libre2-dev rapidjson-dev)
+                libfast-float-dev libhwy-dev libjs-chart.js libprotozero-dev libre2-dev
+                rapidjson-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright terms)
   install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
 endforeach()

@@ -62,7 +62,9 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
 
 std::string lower_case(std::string_view text) {
   std::string lowered(text);
-  std::ranges::transform(lowered, lowered.begin(), [](unsigned char c) { return std::tolower(c); });
+  for (char& c : lowered) {
+    c = static_cast<char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+  }
   return lowered;
 }
 

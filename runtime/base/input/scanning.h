@@ -56,16 +56,20 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-// As ==, but for names of up to 16 bytes it costs no call.
+// As ==, but for names of up to 32 bytes it costs no call.
 [[gnu::always_inline]] inline bool is_same_name(std::string_view a, std::string_view b) {
   const auto have_same_ends = [&](std::size_t size) {
     return std::memcmp(a.begin(), b.begin(), size) == 0 &&
            std::memcmp(a.end() - size, b.end() - size, size) == 0;
   };
-  if (a.size() != b.size() || a.size() < 4 || a.size() > 16) {
+  if (a.size() != b.size() || a.empty() || a.size() > 32) {
     return a == b;
   }
-  return a.size() >= 8 ? have_same_ends(8) : have_same_ends(4);
+  if (a.size() >= 8) {
+    return a.size() >= 16 ? have_same_ends(16) : have_same_ends(8);
+  }
+  return a.size() >= 4 ? have_same_ends(4)
+                       : have_same_ends(1) && a[a.size() / 2] == b[a.size() / 2];
 }
 
 // With a literal, each of these two compiles to one or two comparisons.
@@ -158,11 +162,9 @@ struct Digits {
 };
 
 // The digits at the start of eight characters, all converted at once.
-[[gnu::always_inline]] inline Digits read_eight_digits(const char* text) {
+[[gnu::always_inline]] inline Digits digits_in(std::uint64_t word) {
   static_assert(std::endian::native == std::endian::little);
   constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
   word ^= '0' * each_byte;
   // A byte's top bit is set, here or by the sum, unless the byte is now 0 to 9.
   const std::uint64_t others = (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
@@ -174,6 +176,24 @@ struct Digits {
   word = ((word * 10) + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
   word = ((word * 100) + (word >> 16)) & 0x0000'ffff'0000'ffff;
   return {((word * 10'000) + (word >> 32)) & 0xffff'ffff, count};
+}
+
+[[gnu::always_inline]] inline Digits read_eight_digits(const char* text) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return digits_in(word);
+}
+
+// The same for a text of one to eight characters. A loop over those would mispredict its end.
+[[gnu::always_inline]] inline Digits read_few_digits(std::string_view text) {
+  const std::size_t size = text.size();
+  const auto part = [&](std::size_t at, std::size_t count) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + at, count);
+    return word << (8 * at);
+  };
+  return digits_in(size >= 4 ? part(0, 4) | part(size - 4, 4)
+                             : part(0, 1) | part(size / 2, 1) | part(size - 1, 1));
 }
 
 }  // namespace dtq

@@ -77,6 +77,9 @@ enum EventKind {
   // `number` is a place among the Request's functions. The words are the arguments, and then any
   // result.
   function_hit,
+  // In no thread. The call with a tally_part has been made again: the tally's place and its serial,
+  // and how often.
+  tally_closed,
 };
 
 enum Departure { departure_preempted, departure_asleep, departure_dead };
@@ -119,6 +122,9 @@ enum PartKind {
   peer_address_part,
   // A PythonFrame; see symbols/python_frame.h.
   python_frame_part,
+  // Later calls that are like this one are only counted. `address` has the place of that tally in
+  // its high half, and in its low a serial from 1, which tells it from others in that place.
+  tally_part,
   // From here on, the planned columns of a record; see EventBlock::add_field().
   first_field_part = 256,
 };

@@ -16,6 +16,9 @@ bool may_act(const Enabling& enabling, const Probe& probe) {
 
 ProbeFilter::Wanted ProbeFilter::wanted_of(const Probe& probe) const {
   Wanted wanted;
+  if (plan_->leaves_out && plan_->leaves_out(probe.name)) {
+    return wanted;
+  }
   for (const Enabling& enabling : plan_->enablings) {
     if (may_act(enabling, probe)) {
       wanted.is_enabled = true;

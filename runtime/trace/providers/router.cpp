@@ -171,6 +171,10 @@ void Router::survey(EventBlock& block) {
 }
 
 void Router::count(std::uint32_t type, std::uint64_t times) {
+  if (contents_->types[type].role == EventType::Role::slice) {
+    timeline_.count(type, times);
+    return;
+  }
   const Route& route = routes_[type];
   rows_.filter().occurs(route.event ? route.event->id() : route.probe, times);
   for (const ProbeId probe : samples_.probes_of(type)) {

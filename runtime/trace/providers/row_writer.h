@@ -61,7 +61,11 @@ class RowWriter {
   const Column& column(std::string name, FieldType type = FieldType::int64);
   Column argument(std::size_t index) const { return arguments_[index]; }
 
+  // None if the trace is known to have no stacks, though an open plan would take them.
   ColumnMask stack_columns() {
+    if (!contents_->has_stacks && !contents_->has_user_stacks && !contents_->is_learned) {
+      return 0;
+    }
     return column("stack", FieldType::string).mask() | column("ustack", FieldType::string).mask();
   }
 

@@ -49,10 +49,17 @@ void SpanTimeline::offer(std::uint32_t number, EventType& type) {
   };
   type.want.columns = is_flow ? columns_of({kind.flows->begin, kind.flows->step, kind.flows->end})
                               : columns_of({kind.probes.opening, kind.probes.closing});
+  type.want.is_used =
+      is_flow || rows_->is_enabled(kind.probes.opening) || rows_->is_enabled(kind.probes.closing);
   for (const Field& field :
        type.want.columns != 0 ? type.signature->fields : std::vector<Field>()) {
     kind.columns.insert(rows_->column(field.name, field.type).index());
   }
+}
+
+void SpanTimeline::count(std::uint32_t type, std::uint64_t times) const {
+  rows_->filter().occurs(kinds_[type].probes.opening, times);
+  rows_->filter().occurs(kinds_[type].probes.closing, times);
 }
 
 std::size_t SpanTimeline::add_lane(TrackId track, bool is_main) {

@@ -39,6 +39,9 @@ class SpanTimeline {
   // Adds the probes of a type, and says what is wanted of it once the plan is known.
   void offer(std::uint32_t number, EventType& type);
 
+  // For complete slices that a reader has skipped.
+  void count(std::uint32_t type, std::uint64_t times) const;
+
   // Ends the complete slices that are due by then.
   void end_until(Time time) {
     while (!ends_.empty() && ends_.top().time <= time) {

@@ -1,6 +1,7 @@
 #include "runtime/trace/formats/chrome_json/chrome_json_format.h"
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,7 +10,9 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,10 +25,12 @@
 #include "runtime/base/input/input.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
+#include "runtime/trace/formats/chrome_json/event_index.h"
 #include "runtime/trace/formats/chrome_json/trace_event.h"
 #include "runtime/trace/formats/chrome_json/trace_file.h"
 #include "runtime/trace/formats/chrome_json/trace_profiles.h"
 #include "runtime/trace/formats/records/field_table.h"
+#include "runtime/trace/formats/records/json_parser.h"
 #include "runtime/trace/formats/records/task_numbers.h"
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/formats/trace_events/span_writer.h"
@@ -37,16 +42,17 @@
 #include "runtime/trace/model/trace_report.h"
 
 // Chrome's Trace Event Format. Its events come in any order, and the names of threads and the tie
-// to the calendar often come last. So the file is read twice: when it is opened, for its probes,
-// fields and names, and when the plan is known, for its events.
+// to the calendar often come last. So the whole file is read when it is opened, for its probes and
+// names, and that makes an index of its events. By that, only some are parsed again: for their
+// arguments once the script names one, and for whatever else the index lacks once the plan is
+// known.
 namespace dtq::chrome {
 namespace {
 
 class ChromeReader final : public Reader, public EventDecoder {
  public:
   ChromeReader(Input input, const SourceContext& context)
-      : EventDecoder(&input_),
-        report_(context.report),
+      : report_(context.report),
         input_(std::move(input)),
         event_(table_),
         writer_(contents, table_, context) {
@@ -54,7 +60,10 @@ class ChromeReader final : public Reader, public EventDecoder {
     contents.info = {.format = "Chrome JSON trace", .has_timestamps = true};
     contents.has_unpaired_spans = true;
     input_.mark();
-    set_clock(survey(report_));
+    set_clock(survey());
+    if (!or_defaults(context.read_options).field_rules.empty()) {
+      survey_arguments(true);
+    }
     if (has_profiles_) {
       profiles_.emplace(contents, context, shift_);
     }
@@ -76,6 +85,9 @@ class ChromeReader final : public Reader, public EventDecoder {
   }
 
   bool discover(const ProbeName& pattern) override {
+    if (pattern == ProbeName()) {
+      survey_arguments(true);
+    }
     writer_.discover(pattern);
     if (pattern == ProbeName() && unmapped_ > 0) {
       contents.notice(report_, Notice::remark("phases-unread",
@@ -86,13 +98,20 @@ class ChromeReader final : public Reader, public EventDecoder {
   }
 
   void discover_field(std::string_view path) override {
+    // The message about a field that is lacking lists those that there are.
+    if (path.starts_with("args->") || (path.starts_with("args") && !writer_.is_known(path))) {
+      survey_arguments(false);
+    }
     writer_.discover_field(path, [&] {
-      input_.rewind();
-      survey(told_already_);
+      have_arguments_.clear();
+      survey_arguments(false);
     });
   }
 
   void start(const CapturePlan& plan) override {
+    if (plan.open_column) {
+      survey_arguments(true);
+    }
     std::vector<records::FieldId> fields = writer_.start(plan);
     std::ranges::copy(event_.fields(), std::back_inserter(fields));
     table_.want_only(fields);
@@ -105,35 +124,41 @@ class ChromeReader final : public Reader, public EventDecoder {
     if (profiles_ && !profiles_->is_wanted()) {
       profiles_.reset();
     }
+    choose_tracks(plan);
+    index_.rewind();
     input_.rewind();
     input_.unmark();
-    file_.emplace(input_, table_, told_already_);
   }
 
   // What a program has added to the file since the survey is left out.
-  ReadStatus decode(EventBlock& events, std::uint64_t until) override {
-    if (place_ == 0 && !contents.types.empty()) {
+  ReadStatus decode(EventBlock& events, std::uint64_t /*until*/) override {
+    constexpr int events_at_once = 2048;
+    if (!contents.types.empty()) {
       events.observe(static_cast<Time>(earliest_ + shift_));
       events.observe(static_cast<Time>(latest_ + shift_));
     }
-    for (bool wants_more = true; wants_more; ++place_) {
-      if (place_ == event_count_ || !file_->next()) {
-        event_count_ = place_;
+    for (int count = 0; count < events_at_once; ++count) {
+      const Entry* entry = index_.next();
+      if (entry == nullptr) {
         return profiles_ && profiles_->add_samples(events) ? ReadStatus::ready : ReadStatus::ended;
       }
-      add_event(events);
-      keep_profile_piece();
-      wants_more = input_.offset() < until;
+      add(*entry, events);
     }
     return ReadStatus::ready;
   }
 
  private:
+  using Entry = EventIndex::Entry;
+
+  static std::uint64_t pair_of(std::uint32_t first, std::uint32_t second) {
+    return (std::uint64_t{first} << 32) | second;
+  }
+
   // The place of the event's thread in Contents::tracks.
   std::uint32_t find_track() {
     const std::int32_t pid = event_.pid().text.empty() ? 0 : numbers_.number(event_.pid());
     const std::int32_t tid = event_.tid().text.empty() ? pid : numbers_.number(event_.tid());
-    const auto [entry, is_new] = tracks_.try_emplace({pid, tid}, contents.tracks.size());
+    const auto [entry, is_new] = tracks_.try_emplace(pair_of(pid, tid), contents.tracks.size());
     if (is_new) {
       contents.tracks.push_back(
           {pid, tid, std::string(numbers_.label(pid)), std::string(numbers_.label(tid))});
@@ -142,24 +167,28 @@ class ChromeReader final : public Reader, public EventDecoder {
   }
 
   // Metadata can come anywhere in the file, and holds for all of it.
-  void take_metadata(std::map<std::int32_t, std::string>& process_names) {
+  void take_metadata(std::string_view text, std::map<std::int32_t, std::string>& process_names) {
     Contents::Track& track = contents.tracks[find_track()];
+    metadata_.parser.parse(text);
+    const std::string_view name = metadata_.event.given_name();
     if (event_.name() == "process_name") {
-      process_names[track.pid] = event_.given_name();
+      process_names[track.pid] = name;
     } else if (event_.name() == "thread_name") {
-      track.thread = event_.given_name().empty() ? numbers_.label(track.tid) : event_.given_name();
+      track.thread = name.empty() ? numbers_.label(track.tid) : name;
     }
   }
 
   // Nothing unless the event at hand fires a probe. Its time is not yet shifted.
-  std::optional<trace_events::Step> usable_step(const TraceFile& file, TraceReport& report) {
+  std::optional<trace_events::Step> usable_step(std::string_view text,
+                                                const records::Place& place) {
     const std::optional<SpanPhase> phase = trace_events::phase_of(event_.letter());
     const std::optional<std::int64_t> time = phase ? event_.time() : std::nullopt;
     const bool has_duration = phase == SpanPhase::complete && event_.has_duration();
     const std::optional<std::int64_t> duration = has_duration ? event_.duration() : std::nullopt;
     std::string_view cause;
     if (event_.letter() == 0) {
-      cause = event_.is_empty() ? "" : "an event without a phase";
+      // Some programs end the array with `{}`, in order to need no care with commas.
+      cause = contains(text, "\"") ? "an event without a phase" : "";
     } else if (!phase || (is_flow(*phase) && (!time || event_.id().empty()))) {
       return std::nullopt;
     } else if (!time) {
@@ -170,7 +199,7 @@ class ChromeReader final : public Reader, public EventDecoder {
       return make_step(*phase, *time, duration.value_or(-1));
     }
     if (!cause.empty()) {
-      report.add_loss(Loss::records_damaged, input_.name(), file.place().text(), cause);
+      report_.add_loss(Loss::records_damaged, input_.name(), place.text(), cause);
     }
     return std::nullopt;
   }
@@ -187,23 +216,16 @@ class ChromeReader final : public Reader, public EventDecoder {
   }
 
   // What the event at hand is to a profile, if anything.
-  std::optional<ProfilePiece::Kind> piece_kind(const TraceFile& file) const {
+  std::optional<ProfilePiece::Kind> piece_kind(std::string_view text) const {
     using enum ProfilePiece::Kind;
     const std::string_view name = event_.name();
     std::optional<ProfilePiece::Kind> kind;
     if (event_.letter() == 'P' && (name == "Profile" || name == "ProfileChunk")) {
       kind = name == "Profile" ? head : chunk;
-    } else if (name == "CpuProfile" && contains(file.text(), "\"cpuProfile\"")) {
+    } else if (name == "CpuProfile" && contains(text, "\"cpuProfile\"")) {
       kind = whole;
     }
     return kind && event_.time() ? kind : std::nullopt;
-  }
-
-  void keep_profile_piece() {
-    if (const auto kind = profiles_ ? piece_kind(*file_) : std::nullopt) {
-      profiles_->add(event_.id(), {*kind, *event_.time(), find_track(), file_->place().number,
-                                   std::string(file_->text())});
-    }
   }
 
   void note_time(std::int64_t time) {
@@ -211,22 +233,107 @@ class ChromeReader final : public Reader, public EventDecoder {
     latest_ = std::max(time, latest_);
   }
 
+  void describe(const trace_events::Step& step, Entry& entry) {
+    entry.type = writer_.meet(step);
+    entry.track = step.track;
+    entry.time = static_cast<std::int64_t>(step.time);
+    entry.duration = step.duration.value_or(0);
+    if (step.duration && step.flows.empty() && event_.id().empty()) {
+      entry.kind = Entry::Kind::plain_slice;
+    } else if (is_flow(step.phase) && !event_.binds_next()) {
+      entry.kind = Entry::Kind::plain_flow;
+    }
+    note_time(entry.time);
+    if (entry.type && !is_flow(step.phase)) {
+      types_on_tracks_.insert(pair_of(*entry.type, step.track));
+    }
+  }
+
+  // Makes the event the table's record, and gives its text. The first reading has not looked into
+  // arguments, so damage may show only now.
+  std::optional<std::string_view> parse_again(const Entry& entry) {
+    if (!input_.skip(entry.offset - input_.offset()) || !input_.fill(entry.length)) {
+      if (!input_.was_stopped()) {
+        throw Error(fmt::format("{} became shorter while it was being read", input_.name()));
+      }
+      return std::nullopt;
+    }
+    const std::string_view text = input_.window().substr(0, entry.length);
+    if (parser_.parse(text)) {
+      return text;
+    }
+    if (damaged_.insert(entry.offset).second) {
+      report_.add_loss(Loss::records_damaged, input_.name(), place_of(entry).text(),
+                       "not a JSON object");
+    }
+    return std::nullopt;
+  }
+
+  static records::Place place_of(const Entry& entry) { return {"byte", entry.offset}; }
+
+  // Learns the fields of every type, or of those that the script has named.
+  void survey_arguments(bool is_all) {
+    have_arguments_.resize(span_types_ + 1);
+    std::vector<bool> are_due(have_arguments_.size());
+    for (std::uint32_t type = 0; type < are_due.size(); ++type) {
+      const bool is_needed = is_all || type == span_types_ || writer_.is_named(type);
+      are_due[type] = is_needed && !have_arguments_[type];
+      have_arguments_[type] = have_arguments_[type] || is_needed;
+    }
+    if (std::ranges::count(are_due, true) == 0) {
+      return;
+    }
+    std::vector<records::FieldId> all(table_.size());
+    std::iota(all.begin(), all.end(), 0);
+    table_.want_only(all);
+    input_.rewind();
+    index_.rewind();
+    while (const Entry* entry = index_.next()) {
+      if (entry->kind != Entry::Kind::profile_piece && are_due[entry->type.value_or(span_types_)] &&
+          parse_again(*entry)) {
+        writer_.note_fields(entry->type, place_of(*entry));
+      }
+    }
+    writer_.end_survey();
+  }
+
+  // The slices of a thread bear on the `self->` variables of its others, and all on the serials and
+  // the flows. Those of any other thread need only be counted.
+  void choose_tracks(const CapturePlan& plan) {
+    are_tracks_used_.assign(contents.tracks.size(), 0);
+    for (const std::uint64_t pair : types_on_tracks_) {
+      are_tracks_used_[pair & 0xffff'ffff] |= contents.types[pair >> 32].want.is_used ? 1 : 0;
+    }
+    if (contents.wants_flows || profiles_ || plan.integer_column("args[0]->serial") ||
+        std::ranges::count(are_tracks_used_, 1) == 0) {
+      std::ranges::fill(are_tracks_used_, 1);
+    }
+    for (std::uint32_t type = 0; type < span_types_; ++type) {
+      are_fields_read_.push_back(writer_.reads_fields(type) ? 1 : 0);
+    }
+  }
+
   // Returns the file's tie to the calendar.
-  std::optional<std::int64_t> survey(TraceReport& report) {
-    TraceFile file(input_, table_, report);
+  std::optional<std::int64_t> survey() {
+    table_.want_only(event_.fields());
+    TraceFile file(input_, table_, report_);
     std::map<std::int32_t, std::string> process_names;
-    unmapped_ = 0;
-    for (event_count_ = 0; file.next(); ++event_count_) {
-      const bool is_piece = piece_kind(file).has_value();
+    while (file.next()) {
+      Entry entry = {.offset = file.place().number,
+                     .length = static_cast<std::uint32_t>(file.text().size())};
+      const bool is_piece = piece_kind(file.text()).has_value();
       has_profiles_ |= is_piece;
-      if (const std::optional<trace_events::Step> step = usable_step(file, report)) {
-        note_time(static_cast<std::int64_t>(step->time));
-        writer_.survey(*step, file.place());
+      if (const std::optional<trace_events::Step> step = usable_step(file.text(), file.place())) {
+        describe(*step, entry);
+        entry.kind = is_piece ? Entry::Kind::other : entry.kind;
+        index_.add(entry);
       } else if (is_piece) {
         note_time(*event_.time());
         find_track();
+        entry.kind = Entry::Kind::profile_piece;
+        index_.add(entry);
       } else if (event_.letter() == 'M') {
-        take_metadata(process_names);
+        take_metadata(file.text(), process_names);
       } else if (event_.letter() != 0 && is_other_phase()) {
         ++unmapped_;
       }
@@ -240,6 +347,7 @@ class ChromeReader final : public Reader, public EventDecoder {
       throw Error(fmt::format("{} has no `traceEvents`", input_.name()));
     }
     writer_.end_survey();
+    span_types_ = static_cast<std::uint32_t>(contents.types.size());
     return file.calendar_origin();
   }
 
@@ -264,16 +372,32 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
   }
 
-  // A flow that is bound to the next slice has a say in that slice's serial.
-  bool is_unwanted_flow() const {
-    const char letter = event_.letter();
-    return !contents.wants_flows && (letter == 's' || letter == 't' || letter == 'f') &&
-           !event_.binds_next();
+  void add(const Entry& entry, EventBlock& events) {
+    if ((entry.kind == Entry::Kind::plain_flow && !contents.wants_flows) ||
+        (entry.kind == Entry::Kind::profile_piece && !profiles_) ||
+        (!damaged_.empty() && damaged_.contains(entry.offset))) {
+      return;
+    }
+    if (entry.kind == Entry::Kind::plain_slice && are_tracks_used_[entry.track] == 0) {
+      events.skipped_types.add(*entry.type);
+    } else if (entry.kind == Entry::Kind::plain_slice && are_fields_read_[*entry.type] == 0) {
+      writer_.add({.phase = SpanPhase::complete,
+                   .track = entry.track,
+                   .time = static_cast<Time>(entry.time + shift_),
+                   .duration = entry.duration,
+                   .type = entry.type},
+                  place_of(entry), events);
+    } else if (const std::optional<std::string_view> text = parse_again(entry)) {
+      add_event(*text, place_of(entry), events);
+    }
   }
 
-  void add_event(EventBlock& events) {
-    std::optional<trace_events::Step> step =
-        is_unwanted_flow() ? std::nullopt : usable_step(*file_, told_already_);
+  void add_event(std::string_view text, const records::Place& place, EventBlock& events) {
+    if (const auto kind = profiles_ ? piece_kind(text) : std::nullopt) {
+      profiles_->add(event_.id(),
+                     {*kind, *event_.time(), find_track(), place.number, std::string(text)});
+    }
+    std::optional<trace_events::Step> step = usable_step(text, place);
     if (!step) {
       return;
     }
@@ -285,16 +409,32 @@ class ChromeReader final : public Reader, public EventDecoder {
       step->tree = tree_;
       step->binds_next = event_.binds_next();
     }
-    writer_.add(*step, file_->place(), events);
+    writer_.add(*step, place, events);
   }
 
   TraceReport& report_;
-  // Damage is told by the first reading only.
-  TraceReport told_already_;
   Input input_;
   records::FieldTable table_;
   TraceEvent event_;
   trace_events::SpanWriter writer_;
+  records::JsonParser parser_{table_};
+  // The names that metadata gives are among its arguments.
+  struct {
+    records::FieldTable table;
+    TraceEvent event{table};
+    records::JsonParser parser{table};
+  } metadata_;
+  EventIndex index_;
+  // The offsets of the events that a later reading could not parse.
+  std::set<std::uint64_t> damaged_;
+  // The types that are not those of a profile's samples.
+  std::uint32_t span_types_ = 0;
+  // By type, and then for ends that have none: whether the fields have been learnt.
+  std::vector<bool> have_arguments_;
+  boost::unordered_flat_set<std::uint64_t> types_on_tracks_;
+  // From start() on: by track, and by type.
+  std::vector<std::uint8_t> are_tracks_used_;
+  std::vector<std::uint8_t> are_fields_read_;
   bool has_profiles_ = false;
   // From start() on, only if the script has a use for them.
   std::optional<TraceProfiles> profiles_;
@@ -303,15 +443,11 @@ class ChromeReader final : public Reader, public EventDecoder {
   std::string tree_;
   records::TaskNumbers numbers_;
   // By pid and tid.
-  boost::unordered_flat_map<std::pair<std::int32_t, std::int32_t>, std::uint32_t> tracks_;
-  std::uint64_t event_count_ = 0;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> tracks_;
   std::uint64_t unmapped_ = 0;
   std::int64_t earliest_ = std::numeric_limits<std::int64_t>::max();
   std::int64_t latest_ = std::numeric_limits<std::int64_t>::min();
   std::int64_t shift_ = 0;
-  std::optional<TraceFile> file_;
-  // Of the next event to be decoded.
-  std::uint64_t place_ = 0;
 };
 
 std::unique_ptr<Reader> open(Input input, const SourceContext& context) {

@@ -24,8 +24,6 @@ class TraceEvent {
             local_id_, global_id_, scope_, binding_, bind_id_, flow_in_, flow_out_};
   }
 
-  // `{}`, with which some programs end the array in order to need no care with commas.
-  bool is_empty() const { return table_.present().empty(); }
   // The letter of `ph`, or 0.
   char letter() const { return table_[phase_].text.size() == 1 ? table_[phase_].text[0] : '\0'; }
 
@@ -72,7 +70,7 @@ class TraceEvent {
 
  private:
   // The file counts microseconds. The limit leaves room to add two times and shift them.
-  std::optional<std::int64_t> nanoseconds(records::FieldId field) const {
+  [[gnu::always_inline]] std::optional<std::int64_t> nanoseconds(records::FieldId field) const {
     constexpr Wide limit = Wide{1} << 62;
     const std::optional<records::Number> number = to_number(table_[field], 3);
     if (!number || number->value >= limit || number->value <= -limit) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -71,10 +72,13 @@ std::vector<Row> first_rows(std::string_view head, char delimiter, bool is_whole
     }
     at += splitter.length();
     lines += splitter.line_count();
-    const std::span<const std::string_view> cells = splitter.cells();
+    std::vector<std::string> cells(splitter.width());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      cells[i] = splitter.cell(i);
+    }
     if (splitter.filled_width() > 0 && !cells[0].starts_with("```") &&
         !cells[0].starts_with("sep=")) {
-      rows.push_back({{cells.begin(), cells.end()}, splitter.filled_width(), at, lines});
+      rows.push_back({std::move(cells), splitter.filled_width(), at, lines});
     }
   }
   return rows;
@@ -301,7 +305,7 @@ class CsvRecords final : public logs::RecordReader {
     }
   }
 
-  ReadStatus next() override {
+  [[gnu::flatten]] ReadStatus next() override {
     ReadStatus status = next_row();
     while (status == ReadStatus::ready && !take_row()) {
       status = next_row();
@@ -329,7 +333,7 @@ class CsvRecords final : public logs::RecordReader {
   }
 
   // False, once, in place of waiting for a pipe's writer.
-  bool read_more() {
+  [[gnu::noinline]] bool read_more() {
     // A row is split anew after each read, so a long one must not grow in small steps.
     constexpr std::size_t long_row = std::size_t{256} << 10;
     const std::size_t size = input_.window().size();
@@ -362,28 +366,49 @@ class CsvRecords final : public logs::RecordReader {
   }
 
   bool take_row() {
-    const std::span<const std::string_view> cells = splitter_.cells();
-    const std::size_t filled = splitter_.filled_width();
-    // A header comes again where files were joined.
-    if (filled == 0 || std::ranges::equal(cells, dialect_.headings)) {
+    const std::string_view first = splitter_.cell(0);
+    if (first.empty() ? splitter_.filled_width() == 0 || is_header()
+                      : is_same_name(first, dialect_.headings[0]) && is_header()) {
       return false;
     }
-    if (cells.size() < least_width_ || filled > fields_.size()) {
-      const bool is_remark = cells[0].starts_with('#') || cells[0].starts_with("```");
+    const std::size_t width = splitter_.width();
+    if (width < least_width_ ||
+        (width > fields_.size() && splitter_.filled_width() > fields_.size())) {
+      const bool is_remark = first.starts_with('#') || first.starts_with("```");
       return !is_remark && skip(fmt::format("a row that does not have the header's {}",
                                             counted(least_width_, "column")));
     }
+    if (wanted_version_ != table_.version()) [[unlikely]] {
+      list_wanted_columns();
+    }
     table_.begin_record();
-    for (std::size_t i = 0; i < std::min(cells.size(), fields_.size()); ++i) {
-      if (fields_[i] && table_.is_wanted(*fields_[i]) &&
-          !(cells[i].empty() && dialect_.headings[i].empty())) {
-        table_.set(*fields_[i], {records::Value::Kind::cell, cells[i]});
+    for (const auto& [column, field] : wanted_) {
+      const std::string_view cell = column < width ? splitter_.cell(column) : std::string_view();
+      if (!cell.empty() || !dialect_.headings[column].empty()) {
+        table_.set(field, {records::Value::Kind::cell, cell});
       }
     }
     return true;
   }
 
-  bool skip(std::string_view cause) {
+  // It comes again where files were joined.
+  [[gnu::noinline]] bool is_header() {
+    return std::ranges::equal(std::views::iota(std::size_t{0}, splitter_.width()),
+                              dialect_.headings, {},
+                              [&](std::size_t column) { return splitter_.cell(column); });
+  }
+
+  [[gnu::noinline]] void list_wanted_columns() {
+    wanted_version_ = table_.version();
+    wanted_.clear();
+    for (std::size_t column = 0; column < fields_.size(); ++column) {
+      if (fields_[column] && table_.is_wanted(*fields_[column])) {
+        wanted_.emplace_back(column, *fields_[column]);
+      }
+    }
+  }
+
+  [[gnu::noinline]] bool skip(std::string_view cause) {
     report_loss(is_within_line_ && has_ended_ ? Loss::input_truncated : Loss::records_damaged,
                 cause);
     return false;
@@ -392,6 +417,9 @@ class CsvRecords final : public logs::RecordReader {
   const Dialect& dialect_;
   // By column.
   std::vector<std::optional<records::FieldId>> fields_;
+  // As of a version of the table.
+  std::vector<std::pair<std::size_t, records::FieldId>> wanted_;
+  std::optional<std::uint64_t> wanted_version_;
   // Up to the last column that has a heading.
   std::size_t least_width_ = 0;
   RowSplitter splitter_;

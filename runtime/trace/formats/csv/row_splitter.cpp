@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/base/input/byte_vector.h"
+#include "runtime/trace/formats/csv/regular_cells.h"
 
 namespace dtq::csv {
 namespace {
@@ -19,93 +19,96 @@ std::size_t find_closing_quote(std::string_view text, std::size_t from) {
 
 }  // namespace
 
-std::size_t RowSplitter::filled_width() const {
-  std::size_t width = cells_.size();
-  while (width > 0 && cells_[width - 1].empty()) {
+std::string_view RowSplitter::unwrapped(std::string_view cell, std::size_t index) {
+  const auto pads = [&](char c) { return is_padding(c); };
+  take_while(cell, pads);
+  if (!cell.starts_with('"') || std::ranges::binary_search(literal_cells_, index)) {
+    take_suffix_while(cell, [&](char c) { return pads(c) || c == '\0'; });
+    return cell;
+  }
+  take_suffix_while(cell, pads);
+  cell = cell.substr(1, cell.size() - 2);
+  if (!contains(cell, "\"")) {
+    return cell;
+  }
+  std::string& plain = unquoted_.emplace_back();
+  for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) {
+    plain += cell[i];
+  }
+  return plain;
+}
+
+std::size_t RowSplitter::filled_width() {
+  std::size_t width = width_;
+  while (width > 0 && cell(width - 1).empty()) {
     --width;
   }
   return width;
 }
 
-void RowSplitter::skip_padding(std::string_view text) {
-  while (at_ < text.size() && is_padding(text[at_])) {
-    ++at_;
+std::size_t RowSplitter::after_padding(std::size_t at) const {
+  while (at < text_.size() && is_padding(text_[at])) {
+    ++at;
   }
+  return at;
 }
 
-[[gnu::always_inline]] inline void RowSplitter::take_plain(std::string_view text) {
-  std::string_view cell(text.data() + at_, text.size() - at_);
-  cell = cell.substr(0, length_before_first(cell, [&](auto bytes) { return ends_cell(bytes); }));
-  at_ += cell.size();
-  while (!cell.empty() && (is_padding(cell.back()) || cell.back() == '\0')) {
-    cell.remove_suffix(1);
+// For a cell that is padded, that has a stray quote, or that the text cuts off. Unless it gives
+// `row`, the cell has no end, and `at` is on the line that is to be taken.
+RowSplitter::Outcome RowSplitter::find_odd_end(std::size_t& at, bool is_all) {
+  const std::array<char, 3> endings = {delimiter_, '\n', '\r'};
+  at = after_padding(at);
+  if (at < text_.size() && text_[at] == '"') {
+    const std::size_t close = find_closing_quote(text_, at + 1);
+    if (close == npos) {
+      return is_all ? Outcome::open_quote : Outcome::needs_more;
+    }
+    const std::size_t end = after_padding(close + 1);
+    if (end == text_.size() || std::ranges::count(endings, text_[end]) != 0) {
+      at = end;
+      return Outcome::row;
+    }
+    // The quotes are part of the text, as in `"GET /" 200`, or this one opens a later row's cell.
+    if (contains(text_.substr(at, close - at), "\n")) {
+      return Outcome::open_quote;
+    }
+    literal_cells_.push_back(width_);
   }
-  cells_.emplace_back(cell.data(), cell.size());
-}
-
-std::string_view RowSplitter::without_doubled_quotes(std::string_view text) {
-  if (text.find('"') == npos) {
-    return text;
-  }
-  std::string& plain = unquoted_.emplace_back();
-  for (std::size_t i = 0; i < text.size(); i += text[i] == '"' ? 2 : 1) {
-    plain += text[i];
-  }
-  return plain;
-}
-
-RowSplitter::Outcome RowSplitter::take_quoted(std::string_view text, bool is_all) {
-  const std::size_t open = at_;
-  const std::size_t close = find_closing_quote(text, open + 1);
-  if (close == npos) {
-    return is_all ? Outcome::open_quote : Outcome::needs_more;
-  }
-  const std::string_view inside = text.substr(open + 1, close - open - 1);
-  const std::size_t line_ends = std::ranges::count(inside, '\n');
-  at_ = close + 1;
-  skip_padding(text);
-  if (at_ == text.size() || ends_cell(text[at_])) {
-    cells_.push_back(without_doubled_quotes(inside));
-    line_count_ += line_ends;
-    return Outcome::row;
-  }
-  // The quotes are part of the text, as in `"GET /" 200`, or this one opens a later row's cell.
-  at_ = open;
-  if (line_ends > 0) {
-    return Outcome::open_quote;
-  }
-  take_plain(text);
+  at = std::min(text_.find_first_of({endings.data(), endings.size()}, at), text_.size());
   return Outcome::row;
 }
 
 // The LF of a CRLF that has not yet arrived makes an empty row, which does no harm.
-void RowSplitter::take_line_end(std::string_view text) {
-  if (at_ < text.size()) {
-    at_ += text.substr(at_).starts_with("\r\n") ? 2 : 1;
-  }
+RowSplitter::Outcome RowSplitter::end_row(std::size_t at, bool may_span_lines, Outcome outcome) {
+  line_count_ = 1 + (may_span_lines ? std::ranges::count(text_.substr(0, at), '\n') : 0);
+  length_ = at == text_.size() ? at : at + (text_.substr(at).starts_with("\r\n") ? 2 : 1);
+  return outcome;
 }
 
 RowSplitter::Outcome RowSplitter::split(std::string_view text, bool is_all) {
-  cells_.clear();
+  text_ = text;
+  width_ = 0;
+  literal_cells_.clear();
   if (!unquoted_.empty()) {
     unquoted_.clear();
   }
-  line_count_ = 1;
-  for (at_ = 0;; ++at_) {
-    skip_padding(text);
-    if (at_ == text.size() || text[at_] != '"') {
-      take_plain(text);
-    } else if (const Outcome outcome = take_quoted(text, is_all); outcome != Outcome::row) {
-      at_ = std::min(text.find_first_of("\r\n", at_), text.size());
-      take_line_end(text);
-      return outcome;
+  for (bool is_odd = false;; is_odd = true) {
+    if (ends_.size() < width_ + least_room) [[unlikely]] {
+      ends_.resize(2 * ends_.size());
     }
-    if (at_ == text.size() && !is_all) {
-      return Outcome::needs_more;
+    const RegularCells regular = find_regular_cells(text, start_of(width_), delimiter_,
+                                                    &ends_[width_ + 1], ends_.size() - width_ - 2);
+    width_ += regular.count;
+    if (regular.ends_row) [[likely]] {
+      return end_row(ends_[width_], is_odd || regular.has_line_end, Outcome::row);
     }
-    if (at_ == text.size() || text[at_] != delimiter_) {
-      take_line_end(text);
-      return Outcome::row;
+    std::size_t at = start_of(width_);
+    if (const Outcome outcome = find_odd_end(at, is_all); outcome != Outcome::row) {
+      return end_row(std::min(text.find_first_of("\r\n", at), text.size()), true, outcome);
+    }
+    ends_[++width_] = static_cast<std::uint32_t>(at);
+    if (at == text.size() || text[at] != delimiter_) {
+      return end_row(at, true, at == text.size() && !is_all ? Outcome::needs_more : Outcome::row);
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/documents/damage.h"
 #include "runtime/trace/formats/records/json_stream.h"
@@ -75,7 +76,7 @@ bool JsonCursor::is_at_end() {
   return true;
 }
 
-char JsonCursor::peek() {
+char JsonCursor::peek_further() {
   if (is_at_end()) {
     throw Cut(cut_off);
   }
@@ -93,12 +94,6 @@ bool JsonCursor::open(char bracket) {
   return false;
 }
 
-bool JsonCursor::close(char bracket) {
-  const bool is_there = peek() == bracket;
-  rest_.remove_prefix(is_there ? 1 : 0);
-  return is_there;
-}
-
 void JsonCursor::take_key(std::string& key) {
   if (peek() != '"') {
     throw Damage(not_json);
@@ -111,6 +106,11 @@ void JsonCursor::take_key(std::string& key) {
 
 // A string with an escape that is none, or with half a surrogate pair, is kept as it is written.
 std::string_view JsonCursor::take_string() {
+  const std::size_t plain = length_before_first(
+      rest_.substr(1), [](auto bytes) { return bytes == '"' || bytes == '\\' || bytes == '\n'; });
+  if (plain + 1 < rest_.size() && rest_[plain + 1] == '"') [[likely]] {
+    return std::exchange(rest_, rest_.substr(plain + 2)).substr(1, plain);
+  }
   records::ValueScanner scanner;
   std::size_t length = scanner.scan(rest_);
   for (; scanner.state() == State::unfinished; length += scanner.scan(rest_.substr(length))) {

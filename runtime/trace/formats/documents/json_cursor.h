@@ -26,7 +26,12 @@ class JsonCursor {
   std::uint64_t offset() const { return end_ - rest_.size(); }
   bool is_at_end();
   // The first character of the next value.
-  char peek();
+  char peek() {
+    rest_.remove_prefix(rest_.starts_with(',') ? 1 : 0);
+    const bool is_there =
+        !rest_.empty() && rest_[0] > ' ' && rest_[0] != ',' && rest_[0] != '/' && rest_[0] != '`';
+    return is_there ? rest_[0] : peek_further();
+  }
 
   // Each of the rest takes the next value.
 
@@ -84,7 +89,12 @@ class JsonCursor {
 
   bool read_more();
   bool open(char bracket);
-  bool close(char bracket);
+  char peek_further();
+  bool close(char bracket) {
+    const bool is_there = peek() == bracket;
+    rest_.remove_prefix(is_there ? 1 : 0);
+    return is_there;
+  }
   void take_key(std::string& key);
   std::string_view take_string();
   std::string_view take_token();

@@ -35,22 +35,6 @@ int whole_year(int last_digits) {
   return last_digits + (last_digits >= 70 ? 1900 : 2000);
 }
 
-// "05" or "05.250", with up to nine decimals.
-std::optional<std::int64_t> parse_seconds(std::string_view text) {
-  const std::optional<std::uint64_t> whole =
-      text.size() >= 2 ? records::plain_digits(text.substr(0, 2)) : std::nullopt;
-  if (!whole || *whole > 60) {
-    return std::nullopt;
-  }
-  text.remove_prefix(2);
-  if (text.empty()) {
-    return *whole * second;
-  }
-  const bool has_mark = take(text, ".") || take(text, ",");
-  const std::optional<Time> fraction = has_mark ? records::parse_decimals(text) : std::nullopt;
-  return fraction ? std::optional((*whole * second) + *fraction) : std::nullopt;
-}
-
 // Seconds ahead of UTC. They differ in the hour that comes twice when the clocks go back.
 struct ZoneOffsets {
   std::int64_t first = 0;
@@ -405,11 +389,8 @@ std::optional<Date> Years::read(std::string_view text, DateOrder order, const st
 
 std::optional<Date> DateReader::read(std::string_view text, DateOrder order,
                                      const std::string& zone) {
-  std::string_view middle = text;
-  if (!before_.empty() && take(middle, before_) && take_suffix(middle, after_)) {
-    if (const std::optional<std::int64_t> seconds = parse_seconds(middle)) {
-      return Date{.nanoseconds = minute_ + *seconds, .has_zone = has_zone_};
-    }
+  if (const std::optional<std::int64_t> time = read_again(text)) {
+    return Date{.nanoseconds = *time, .has_zone = has_zone_};
   }
   std::optional<Date> date = years ? years->read(text, order, zone) : parse_date(text, order, zone);
   if (!date || date->form != Date::Form::whole) {

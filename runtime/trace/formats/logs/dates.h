@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/read_options.h"
 
 namespace dtq::logs {
@@ -86,11 +87,38 @@ class Years {
   std::uint64_t lessons_ = 0;
 };
 
+// "05" or "05.250", with up to nine decimals.
+[[gnu::always_inline]] inline std::optional<std::int64_t> parse_seconds(std::string_view text) {
+  if (text.size() < 2 || !is_digit(text[0]) || !is_digit(text[1])) {
+    return std::nullopt;
+  }
+  const std::int64_t whole = ((text[0] - '0') * 10) + (text[1] - '0');
+  text.remove_prefix(2);
+  std::optional<Time> fraction = 0;
+  if (!text.empty()) {
+    fraction = take(text, ".") || take(text, ",") ? records::parse_decimals(text) : std::nullopt;
+  }
+  return fraction && whole <= 60 ? std::optional((whole * 1'000'000'000) + *fraction)
+                                 : std::nullopt;
+}
+
 // Does the same for one log. Most of its dates differ from the one before only in their seconds.
 class DateReader {
  public:
   // Nothing unless the form is `whole`. A time that came twice is the one nearer to the last.
   std::optional<Date> read(std::string_view text, DateOrder order, const std::string& zone);
+
+  // The time of a date that is such a one.
+  [[gnu::always_inline]] std::optional<std::int64_t> read_again(std::string_view text) const {
+    const std::size_t around = before_.size() + after_.size();
+    if (before_.empty() || text.size() < around ||
+        !is_same_name({text.begin(), before_.size()}, before_) ||
+        !is_same_name({text.end() - after_.size(), after_.size()}, after_)) {
+      return std::nullopt;
+    }
+    const auto seconds = parse_seconds({text.begin() + before_.size(), text.size() - around});
+    return seconds ? std::optional(minute_ + *seconds) : std::nullopt;
+  }
 
   // For a log whose dates may lack their year.
   std::optional<Years> years;

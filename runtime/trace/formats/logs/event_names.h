@@ -31,7 +31,9 @@ class EventNames {
   std::string_view nameless() const { return nameless_; }
 
   [[gnu::always_inline]] Type operator[](std::string_view name) {
-    name = name.empty() ? nameless_ : name;
+    if (name.empty()) {
+      name = {nameless_.data(), nameless_.size()};
+    }
     Recent& recent = recent_[(name.size() + (name.front() * 8UL) + name.back()) % recent_.size()];
     return is_same_name(recent.name, name) ? recent.type : find(name, recent);
   }

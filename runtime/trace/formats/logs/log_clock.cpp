@@ -73,7 +73,6 @@ LogClock::LogClock(const std::string& column, std::optional<int> unit,
   if (form_ != Form::date) {
     dates_.years.reset();
   }
-  has_whole_seconds_ = form_ == Form::date && time_of(first_) % 1'000'000'000 == 0;
   has_calendar_ = (form_ == Form::date && !lacks_year()) || form_ == Form::date_and_time ||
                   (form_ == Form::number && time_of(first_) >= records::earliest_calendar_time);
 }

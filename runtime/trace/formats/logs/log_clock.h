@@ -40,8 +40,6 @@ class LogClock {
   bool has_calendar() const { return has_calendar_; }
   bool lacks_year() const { return dates_.years && !dates_.years->is_known(); }
   bool has_mixed_years() const { return dates_.years && dates_.years->is_mixed(); }
-  // Whether its times are dates, of which the first has no fraction.
-  bool has_whole_seconds() const { return has_whole_seconds_; }
   bool needs_date_column() const { return form_ == Form::date_and_time; }
   // Why there are no times, and what to do about it.
   const std::string& advice() const { return advice_; }
@@ -54,8 +52,12 @@ class LogClock {
   std::optional<EventKey> read(const records::Value& time, const records::Value& date);
   // What is wrong with a time for which that gives nothing.
   std::string_view complaint() const;
-  // The same as read(), quickly, if the time is plain digits in a known unit.
-  [[gnu::always_inline]] std::optional<Time> read_count(std::string_view text) const {
+  // The same as read(), quickly, if the time is plain digits in a known unit, or a date in the
+  // minute of the last one.
+  [[gnu::always_inline]] std::optional<Time> read_usual(std::string_view text) const {
+    if (form_ == Form::date) {
+      return dates_.read_again(text);
+    }
     const std::optional<std::uint64_t> count =
         form_ == Form::number && unit_ ? records::plain_digits(text) : std::nullopt;
     if (!count) {
@@ -96,7 +98,6 @@ class LogClock {
   std::string zone_;
   char decimal_mark_ = 0;
   bool has_calendar_ = false;
-  bool has_whole_seconds_ = false;
   bool has_suggestion_ = false;
   std::string advice_;
   EventKey first_ = 0;

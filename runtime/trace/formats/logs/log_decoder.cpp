@@ -99,12 +99,8 @@ bool LogDecoder::follow(const EventDecoder& copy, const EventBlock& events) {
 // False if the record is to be skipped.
 [[gnu::always_inline]] inline bool LogDecoder::note_time() {
   const std::string_view text = log_.layout[Role::time].text;
-  if (const std::optional<Time> time = log_.clock.read_count(text)) {
+  if (const std::optional<Time> time = log_.clock.read_usual(text)) {
     key_ = key_of(*time);
-    return true;
-  }
-  if (!last_date_.empty() && text == last_date_) {
-    key_ = last_date_key_;
     return true;
   }
   return note_other_time();
@@ -134,10 +130,6 @@ bool LogDecoder::note_other_time() {
         fmt::format("{}: {}: {}", input()->name(), reader_->place().text(), mixed_years_advice));
   }
   key_ = key;
-  if (log_.clock.has_whole_seconds()) {
-    last_date_ = time.text;
-    last_date_key_ = *key;
-  }
   return true;
 }
 

@@ -69,9 +69,6 @@ class LogDecoder final : public EventDecoder {
   records::TaskNumbers numbers_;
   // Of the last record. A copy does not know it at the start of its block.
   std::optional<EventKey> key_;
-  // The last date that was read, and what it gave. A busy log repeats each many times.
-  std::string last_date_;
-  EventKey last_date_key_ = 0;
   // The last thread that this call of decode() has named.
   TaskId named_;
   std::string name_;

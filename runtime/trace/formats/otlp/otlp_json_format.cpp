@@ -27,7 +27,7 @@ template <typename Visit>
 void visit_members(JsonCursor& json, Visit visit) {
   json.members([&](std::string_view key) {
     std::string joined;
-    if (contains(key, "_")) {
+    if (std::ranges::find(key, '_') != key.end()) {
       for (joined = take_until(key, "_"); !key.empty(); joined += take_until(key, "_")) {
         joined += static_cast<char>(is_lower(key[0]) ? key[0] - 'a' + 'A' : key[0]);
         key.remove_prefix(1);
@@ -56,26 +56,20 @@ void read_key_values(JsonCursor& json, Attributes& into, int depth = 0);
 // The key may come after the value, so what is added has only the rest of its key: "", "[0]", ".a".
 void read_value(JsonCursor& json, Attributes& into, int depth);
 
-void add_under(std::string_view prefix, const Attributes& values, Attributes& into) {
-  for (const auto& [key, kind, text] : values.all()) {
-    into.add(std::string(prefix) + key, {kind, text});
-  }
-}
-
 void read_list(JsonCursor& json, bool has_keys, Attributes& into, int depth) {
   if (depth > max_value_depth) {
     throw documents::Damage("a value that is nested too deep");
   }
   json.members([&](std::string_view key) {
     if (key == "values" && has_keys) {
-      Attributes members;
-      read_key_values(json, members, depth + 1);
-      add_under(".", members, into);
+      const std::size_t before = into.all().size();
+      read_key_values(json, into, depth + 1);
+      into.prefix_keys(before, ".");
     } else if (std::size_t index = 0; key == "values") {
       json.elements([&] {
-        Attributes element;
-        read_value(json, element, depth + 1);
-        add_under(fmt::format("[{}]", index++), element, into);
+        const std::size_t before = into.all().size();
+        read_value(json, into, depth + 1);
+        into.prefix_keys(before, fmt::format("[{}]", index++));
       });
     }
   });
@@ -96,17 +90,18 @@ void read_value(JsonCursor& json, Attributes& into, int depth) {
 }
 
 void read_key_values(JsonCursor& json, Attributes& into, int depth) {
+  std::string name;
   json.elements([&] {
-    std::string name;
-    Attributes value;
+    name.clear();
+    const std::size_t before = into.all().size();
     json.members([&](std::string_view key) {
       if (key == "key") {
         name = json.text();
       } else if (key == "value") {
-        read_value(json, value, depth);
+        read_value(json, into, depth);
       }
     });
-    add_under(name, value, into);
+    into.prefix_keys(before, name);
   });
 }
 
@@ -190,7 +185,10 @@ class Group {
 
   spans::Process process_of(const Scope& scope) const {
     spans::Process process = process_with(resource_.value_or(Attributes()));
-    add_under("", scope.attributes.value_or(Attributes()), process.attributes);
+    const Attributes of_scope = scope.attributes.value_or(Attributes());
+    for (const auto& [key, kind, text] : of_scope.all()) {
+      process.attributes.add(key, {kind, text});
+    }
     return process;
   }
 

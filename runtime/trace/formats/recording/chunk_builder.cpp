@@ -9,6 +9,8 @@
 #include <optional>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/scanning.h"
+#include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/recording/reals.h"
 #include "runtime/trace/formats/recording/section.h"
 
@@ -46,18 +48,22 @@ Time common_unit(const std::vector<Time>& steps) {
 }  // namespace
 
 Word ChunkBuilder::Dictionary::number_of(std::string_view text, std::size_t& bytes) {
-  if (const auto found = numbers_.find(text); found != numbers_.end()) {
-    return found->second;
+  for (std::uint64_t hash = TextHash()(text);; ++hash) {
+    const auto [entry, is_new] = numbers_.try_emplace(hash, numbers_.size());
+    if (is_new) {
+      bytes += text.size();
+      ends_.push_back(texts_.append(text).size());
+    }
+    if (is_new || is_same_name(text_at(entry->second), text)) {
+      return entry->second;
+    }
   }
-  bytes += text.size();
-  const auto number = static_cast<Word>(texts_.size());
-  return numbers_[texts_.emplace_back(text)] = number;
 }
 
 void ChunkBuilder::Dictionary::put(std::string& out) const {
-  put_number(out, texts_.size());
-  for (const std::string& text : texts_) {
-    put_string(out, text);
+  put_number(out, numbers_.size());
+  for (std::size_t number = 0; number < numbers_.size(); ++number) {
+    put_string(out, text_at(number));
   }
 }
 

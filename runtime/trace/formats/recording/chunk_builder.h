@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -48,8 +47,15 @@ class ChunkBuilder {
     void put(std::string& out) const;
 
    private:
-    std::deque<std::string> texts_;
-    boost::unordered_flat_map<std::string_view, Word, std::hash<std::string_view>> numbers_;
+    std::string_view text_at(std::size_t number) const {
+      return std::string_view(texts_).substr(ends_[number], ends_[number + 1] - ends_[number]);
+    }
+
+    // One after the other, since a string for each would cost more than all else in a recording.
+    std::string texts_;
+    std::vector<std::size_t> ends_ = {0};
+    // By their hashes. A text whose hash is taken has the next that is free.
+    boost::unordered_flat_map<std::uint64_t, std::uint32_t> numbers_;
   };
 
   struct StoredColumn {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -29,6 +30,13 @@ class FieldColumns {
   // integer.
   void allow_starting_over() { can_start_over_ = true; }
   std::vector<FieldId> fields() const;
+  // Whether add() would look at a record of that type.
+  bool reads(const RecordType& type) const {
+    return std::ranges::any_of(kinds_[type.kind], [&](std::size_t index) {
+      return (bindings_[index].column.mask() & type.want->columns) != 0;
+    });
+  }
+
   // As in EventDecoder.
   std::uint64_t lessons() const { return lessons_; }
 

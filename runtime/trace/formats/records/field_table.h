@@ -71,7 +71,7 @@ class FieldTable {
   // As in EventDecoder.
   std::uint64_t lessons() const { return size() + members_.size() + (has_other_encoding_ ? 1 : 0); }
 
-  FieldId size() const { return static_cast<FieldId>(entries_.size()); }
+  FieldId size() const { return static_cast<FieldId>(present_.size()); }
   const std::string& path(FieldId field) const { return entries_[field].path; }
   bool has_members(FieldId field) const { return entries_[field].has_members; }
 

@@ -1,9 +1,8 @@
 #include "runtime/trace/formats/records/json_shapes.h"
 
-#include <simdjson.h>
-
 #include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/scanning.h"
+#include "runtime/trace/formats/records/json_extent.h"
 #include "runtime/trace/formats/records/value.h"
 
 namespace dtq::records {
@@ -21,29 +20,14 @@ ByteVector interrupts_string(ByteVector bytes) {
   return (bytes == '"') | (bytes == '\\') | (bytes < ' ');
 }
 
-[[gnu::noinline]] const char* skip_unusual_string(const char* start, const char* end,
-                                                  bool may_have_escapes) {
-  const char* at = start;
-  for (; at < end && *at != '"'; ++at) {
-    if (*at == '\\') {
-      ++at;
-      if (!may_have_escapes || at == end) {
-        return nullptr;
-      }
-    }
-    if (static_cast<unsigned char>(*at) < ' ') {
-      return nullptr;
-    }
-    at = find_byte(at + 1, end, interrupts_string) - 1;
-  }
-  return at < end && simdjson::validate_utf8(start, at - start) ? at + 1 : nullptr;
-}
-
-// `start` is after the opening quote.
 [[gnu::always_inline]] inline const char* skip_string(const char* start, const char* end,
                                                       bool may_have_escapes) {
-  const char* stop = find_byte(start, end, interrupts_string);
-  return stop < end && *stop == '"' ? stop + 1 : skip_unusual_string(start, end, may_have_escapes);
+  const char* stop = find_byte(start + 1, end, interrupts_string);
+  if (stop < end && *stop == '"') [[likely]] {
+    return stop + 1;
+  }
+  const char* after = find_json_end(start, end);
+  return after == nullptr || may_have_escapes || !contains({stop, after}, "\\") ? after : nullptr;
 }
 
 // A number, true, false or null, or any other word that a program may put there, such as NaN.
@@ -56,38 +40,16 @@ ByteVector interrupts_string(ByteVector bytes) {
   return stop != start ? stop : nullptr;
 }
 
-// Of what is not wanted, only the brackets are checked.
-[[gnu::noinline]] const char* skip_container(const char* at, const char* end) {
-  // After a leading 1, a bit for each open bracket that tells its kind.
-  for (std::uint32_t open = 1; at != nullptr && at < end && open >> 31 == 0;) {
-    const char c = *at++;
-    if (c == '"') {
-      at = skip_string(at, end, true);
-    } else if (c == '{' || c == '[') {
-      open = (2 * open) + (c == '[' ? 1 : 0);
-    } else if (c == (open % 2 == 0 ? '}' : ']')) {
-      open /= 2;
-      if (open == 1) {
-        return at;
-      }
-    } else if (c == '}' || c == ']' || c == '\\' ||
-               (static_cast<signed char>(c) < ' ' && !is_space(c))) {
-      break;
-    }
-  }
-  return nullptr;
-}
-
 [[gnu::always_inline]] inline const char* skip_value(const char* at, const char* end,
                                                      bool is_wanted) {
   if (at >= end) [[unlikely]] {
     return nullptr;
   }
   if (*at == '"') {
-    return skip_string(at + 1, end, !is_wanted);
+    return skip_string(at, end, !is_wanted);
   }
   if (*at == '{' || *at == '[') [[unlikely]] {
-    return is_wanted ? nullptr : skip_container(at, end);
+    return is_wanted ? nullptr : find_json_end(at, end);
   }
   return skip_bare(at, end);
 }
@@ -111,10 +73,15 @@ bool begins_as_after_value(std::string_view text) {
 }  // namespace
 
 inline bool JsonShapes::is_at(const Step& step, const char* at, const char* end) const {
-  if (step.text_size > sizeof(ByteVector)) [[unlikely]] {
-    return std::string_view(at, end).starts_with(text_of(step));
+  const char* text = text_of(step).data();
+  for (std::size_t left = step.text_size;; left -= sizeof(ByteVector)) {
+    const std::size_t same = first_match(load_vector(at) != load_vector(text));
+    at += sizeof(ByteVector);
+    text += sizeof(ByteVector);
+    if (same >= left || same < sizeof(ByteVector) || at >= end) [[likely]] {
+      return same >= left;
+    }
   }
-  return first_match(load_vector(at) != load_vector(text_of(step).data())) >= step.text_size;
 }
 
 std::size_t JsonShapes::match(std::string_view text, FieldTable& table) const {

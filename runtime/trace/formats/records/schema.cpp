@@ -68,15 +68,23 @@ RecordType Schema::add_type(Contents& contents, EventType::Role role, ProbeName 
 }
 
 void Schema::note(Kind kind, const Place& place) {
-  shapes_.resize(table_->size());
+  while (shapes_.size() < table_->size()) {
+    are_own_.push_back(table_->path(shapes_.size()).starts_with(prefix_) ? 1 : 0);
+    shapes_.push_back(0);
+  }
   has_news_ = false;
+  KindEntry& entry = kinds_[kind];
   for (const FieldId field : table_->present()) {
-    if (!table_->path(field).starts_with(prefix_)) {
+    if (are_own_[field] == 0) {
       continue;
     }
     const Value& value = (*table_)[field];
     const Shape shape = shape_of(value, options_.decimal_mark);
-    Tally& tally = kinds_[kind].tallies[field];
+    if (field >= entry.recent.size() || entry.recent[field] == nullptr) [[unlikely]] {
+      entry.recent.resize(std::max<std::size_t>(entry.recent.size(), field + 1));
+      entry.recent[field] = &entry.tallies[field];
+    }
+    Tally& tally = *entry.recent[field];
     if (tally.counts[static_cast<std::size_t>(shape)]++ != 0) {
       continue;
     }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -60,6 +61,8 @@ class Schema {
     is_published_ = false;
   }
 
+  bool is_named(Kind kind) const { return kinds_[kind].is_named; }
+
   // Learns from the table's record.
   void note(Kind kind, const Place& place);
   // Adds all that has been learnt to the signatures.
@@ -105,6 +108,8 @@ class Schema {
   struct KindEntry {
     Signature* signature;
     std::map<FieldId, Tally> tallies = {};
+    // The same by field, as far as they have been noted.
+    std::vector<Tally*> recent = {};
     bool is_named = false;
   };
 
@@ -131,9 +136,11 @@ class Schema {
   ReadOptions options_;
   Signature base_;
   std::string prefix_;
-  std::vector<KindEntry> kinds_;
+  std::deque<KindEntry> kinds_;
   // By field: a bit for each shape that it has had in any kind.
   std::vector<std::uint8_t> shapes_;
+  // By field: whether it has the prefix.
+  std::vector<std::uint8_t> are_own_;
   std::map<std::string, FieldId, std::less<>> published_;
   std::map<std::string, Reading, std::less<>> settled_;
   bool is_closed_ = false;

@@ -137,8 +137,26 @@ auto parse_cell(std::string_view text, char decimal_mark, Parse parse) -> declty
 }
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
-  constexpr std::size_t longest_word = 9;
-  return text.size() <= longest_word && std::ranges::count(words, lower_case(text)) != 0;
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return std::ranges::equal(text, word, {}, [](char c) { return is_upper(c) ? c | 0x20 : c; });
+  });
+}
+
+bool is_blank_word(std::string_view text) {
+  return is_one_of(text, {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "inf", "-inf",
+                          "+inf", "infinity", "-infinity"});
+}
+
+// Most texts soon show that they are no number, in any of its spellings.
+bool is_surely_text(std::string_view text) {
+  const auto is_in_number = [](char c) {
+    return (c >= '+' && c <= '9' && c != '/') || c == '\'' || (c | 0x20) == 'e' ||
+           static_cast<signed char>(c) <= ' ';
+  };
+  std::string_view rest = text;
+  take_while(rest, is_in_number);
+  return !rest.empty() && (rest[0] | 0x20) != 'x' && !is_one_of(trimmed(text), {"true", "false"}) &&
+         !is_blank_word(text);
 }
 
 // Such digits are a code, which a number would not spell again.
@@ -171,6 +189,18 @@ Shape shape_of_wide(const Value& value, char decimal_mark) {
 }  // namespace
 
 std::optional<Number> to_number_slowly(const Value& value, int scale, char decimal_mark) {
+  // Times such as 1700.250 are in most records of their traces.
+  if (const std::size_t point = value.text.rfind('.');
+      point != std::string_view::npos && value.kind != Value::Kind::cell) {
+    const std::string_view decimals = value.text.substr(point + 1);
+    const std::optional<std::uint64_t> whole = plain_digits(value.text.substr(0, point));
+    const std::optional<std::uint64_t> fraction = plain_digits(decimals);
+    if (whole && fraction && std::ssize(decimals) <= scale && point < max_digits / 2) {
+      return Number{
+          (*whole * powers_of_ten[scale]) + (*fraction * powers_of_ten[scale - decimals.size()]),
+          true};
+    }
+  }
   const std::string_view text = trimmed(value.text);
   if (!text.empty() && is_letter(text[0])) {
     return is_one_of(text, {"true", "false"})
@@ -191,6 +221,9 @@ std::optional<double> to_real(const Value& value, char decimal_mark) {
 }
 
 Shape shape_of(const Value& value, char decimal_mark) {
+  if (value.text.empty() && value.kind != Value::Kind::quoted) {
+    return Shape::nothing;
+  }
   if (value.kind == Value::Kind::quoted) {
     // JSON has no such numbers, so dtq and many others write them as strings.
     const bool is_number =
@@ -200,10 +233,15 @@ Shape shape_of(const Value& value, char decimal_mark) {
   if (has_leading_zero(value.text)) {
     return Shape::text;
   }
+  if (value.text.size() <= std::numeric_limits<Word>::digits10 && plain_digits(value.text)) {
+    return Shape::natural;
+  }
+  if (is_surely_text(value.text)) {
+    return Shape::text;
+  }
   const std::optional<Number> number = to_number(value, 0, decimal_mark);
   if (!number) {
-    if (is_one_of(value.text, {"", "-", "na", "n/a", "#n/a", "null", "none", "nan", "inf", "-inf",
-                               "+inf", "infinity", "-infinity"})) {
+    if (is_blank_word(value.text)) {
       return Shape::nothing;
     }
     return (decimal_mark == 0 || decimal_mark == either_mark) && to_number(value, 0, '.')

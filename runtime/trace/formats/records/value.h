@@ -58,26 +58,18 @@ inline constexpr std::array powers_of_ten = [] {
   if (text.empty() || text.size() > std::numeric_limits<std::uint64_t>::digits10) {
     return std::nullopt;
   }
-  std::uint64_t value = 0;
-  for (; text.size() >= 8; text.remove_prefix(8)) {
-    const Digits digits = read_eight_digits(text.data());
-    if (digits.count < 8) {
-      return std::nullopt;
-    }
+  const std::size_t first = ((text.size() - 1) % 8) + 1;
+  auto [value, count] = read_few_digits({text.data(), first});
+  for (std::size_t at = first; at < text.size(); at += 8) {
+    const Digits digits = read_eight_digits(text.data() + at);
     value = (value * 100'000'000) + digits.value;
+    count += digits.count;
   }
-  for (const char c : text) {
-    const auto digit = static_cast<unsigned char>(c - '0');
-    if (digit > 9) {
-      return std::nullopt;
-    }
-    value = (value * 10) + digit;
-  }
-  return value;
+  return count == text.size() ? std::optional(value) : std::nullopt;
 }
 
 // The nanoseconds for which up to nine decimals of a second stand.
-inline std::optional<Time> parse_decimals(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<Time> parse_decimals(std::string_view text) {
   constexpr std::size_t most = 9;
   const std::optional<std::uint64_t> digits = plain_digits(text);
   if (!digits || text.size() > most) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,14 @@ class Attributes {
   // Nothing is added for a value that is none.
   void add(std::string_view key, const records::Value& value) {
     if (value) {
+      all_.reserve(usual_count);
       all_.push_back({std::string(key), value.kind, std::string(value.text)});
+    }
+  }
+  // Of all but the first `count`.
+  void prefix_keys(std::size_t count, std::string_view prefix) {
+    for (Attribute& attribute : std::span(all_).subspan(count)) {
+      attribute.key.insert(0, prefix);
     }
   }
   void add_text(std::string_view key, std::string_view text) {
@@ -50,6 +58,8 @@ class Attributes {
   const std::vector<Attribute>& all() const { return all_; }
 
  private:
+  static constexpr std::size_t usual_count = 8;
+
   std::vector<Attribute> all_;
 };
 

@@ -43,6 +43,21 @@ const std::vector<std::string>& usual_names() {
   return names;
 }
 
+// Without its index.
+Call call_named(std::string_view name) {
+  Call call = {std::string(name), 0, look_up(roles, name).value_or(Role::plain)};
+  for (const CallParameter& parameter : named_arguments_of(name, {CallConvention::Kind::logged})) {
+    if (parameter.place == CallParameter::Place::one_register) {
+      call.forms[parameter.position] = parameter.type->form;
+    }
+  }
+  // Most options are an int, and strace writes no other as one.
+  if (name == "getsockopt") {
+    call.forms[3] = ArgumentForm::integer;
+  }
+  return call;
+}
+
 }  // namespace
 
 bool is_usual_call(std::string_view name) {
@@ -59,27 +74,24 @@ void CallIndex::add(const Call& call) {
 }
 
 CallTable::CallTable() {
-  for (const std::string& name : usual_names()) {
-    add(name);
+  // `--each` makes a table for every log.
+  static const std::vector<Call> usual = [] {
+    std::vector<Call> calls;
+    std::ranges::transform(usual_names(), std::back_inserter(calls), call_named);
+    return calls;
+  }();
+  for (const Call& call : usual) {
+    append(call);
   }
 }
 
 const Call* CallTable::add(std::string_view name) {
-  if (calls_.size() == CallIndex::max_calls) {
-    return nullptr;
-  }
-  calls_.push_back({std::string(name), static_cast<std::uint32_t>(calls_.size()),
-                    look_up(roles, name).value_or(Role::plain)});
-  for (const CallParameter& parameter : named_arguments_of(name, {CallConvention::Kind::logged})) {
-    if (parameter.place == CallParameter::Place::one_register) {
-      calls_.back().forms[parameter.position] = parameter.type->form;
-    }
-  }
-  // Most options are an int, and strace writes no other as one.
-  if (name == "getsockopt") {
-    calls_.back().forms[3] = ArgumentForm::integer;
-  }
-  index_.add(calls_.back());
+  return calls_.size() == CallIndex::max_calls ? nullptr : append(call_named(name));
+}
+
+const Call* CallTable::append(Call call) {
+  call.index = static_cast<std::uint32_t>(calls_.size());
+  index_.add(calls_.emplace_back(std::move(call)));
   return &calls_.back();
 }
 

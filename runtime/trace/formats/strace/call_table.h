@@ -128,6 +128,8 @@ class CallTable {
   const CallIndex& index() const { return index_; }
 
  private:
+  const Call* append(Call call);
+
   std::deque<Call> calls_;
   CallIndex index_;
 };

@@ -12,8 +12,15 @@
 namespace dtq::text_logs {
 namespace {
 
-bool is_visible(char c) {
-  return static_cast<unsigned char>(c) > ' ';
+ByteVector is_invisible(ByteVector bytes) {
+  return bytes >= 0 && bytes <= ' ';
+}
+
+template <typename Test>
+[[gnu::always_inline]] inline std::string_view take_before(std::string_view& text, Test test) {
+  const std::string_view taken(text.begin(), find_byte(text.begin(), text.end(), test));
+  text.remove_prefix(taken.size());
+  return taken;
 }
 
 std::optional<std::uint32_t> take_hex(std::string_view& text, char letter, std::size_t digits) {
@@ -87,8 +94,8 @@ class Logfmt final : public Syntax {
   };
 
   bool take_pair(std::string_view& text) {
-    const std::string_view key =
-        take_while(text, [](char c) { return is_visible(c) && c != '=' && c != '"'; });
+    const std::string_view key = take_before(
+        text, [](ByteVector bytes) { return is_invisible(bytes) || bytes == '=' || bytes == '"'; });
     const bool has_value = take(text, "=");
     const bool has_quote = text.starts_with('"');
     const std::optional<std::string_view> quoted = has_value ? take_quoted(text) : std::nullopt;
@@ -96,7 +103,7 @@ class Logfmt final : public Syntax {
       return false;
     }
     ++(has_value ? pairs_ : lone_keys_);
-    const std::string_view plain = has_value && !quoted ? take_while(text, is_visible) : "true";
+    const std::string_view plain = has_value && !quoted ? take_before(text, is_invisible) : "true";
     const std::optional<FieldId> field = pairs_ > 0 ? field_of_key(key) : std::nullopt;
     if (field && table_.is_wanted(*field)) {
       if (!quoted) {

@@ -6,7 +6,7 @@
 
 namespace dtq::text_logs {
 
-std::optional<FieldId> Syntax::field_of_key(std::string_view key) {
+std::optional<FieldId> Syntax::find_key(std::string_view key) {
   if (const auto found = keys_.find(key); found != keys_.end()) {
     return found->second;
   }

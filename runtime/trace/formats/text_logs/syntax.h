@@ -65,7 +65,15 @@ class Syntax {
  protected:
   FieldId field(const std::string& name) { return table_.add(name).value(); }
   // Nothing if the table has no room for it.
-  std::optional<FieldId> field_of_key(std::string_view key);
+  std::optional<FieldId> field_of_key(std::string_view key) {
+    const std::size_t place =
+        key.empty() ? 0 : key.size() + (key.front() * 8UL) + (key.back() * 3UL);
+    RecentKey& recent = recent_keys_[place % recent_keys_.size()];
+    if (!recent.field || !is_same_name(recent.key, key)) [[unlikely]] {
+      recent = {std::string(key), find_key(key)};
+    }
+    return recent.field;
+  }
 
   void set_text(FieldId field, std::string_view text) {
     table_.set(field, {records::Value::Kind::quoted, text});
@@ -82,7 +90,16 @@ class Syntax {
   records::FieldTable& table_;
 
  private:
+  struct RecentKey {
+    std::string key;
+    std::optional<FieldId> field;
+  };
+
+  std::optional<FieldId> find_key(std::string_view key);
+
   boost::unordered_flat_map<std::string, FieldId, TextHash, std::equal_to<>> keys_;
+  // Spares most keys the hashing.
+  std::array<RecentKey, 256> recent_keys_;
   std::map<FieldId, std::string> buffers_;
 };
 

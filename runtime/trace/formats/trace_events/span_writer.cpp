@@ -55,8 +55,10 @@ records::Schema schema_for(Signature base, records::FieldTable& table,
 
 std::optional<SpanPhase> phase_of(char letter) {
   using enum SpanPhase;
+  if (letter == 'X') [[likely]] {
+    return complete;
+  }
   static constexpr auto phases = std::to_array<std::pair<char, SpanPhase>>({
-      {'X', complete},
       {'B', begin},
       {'E', end},
       {'s', flow_begin},
@@ -92,16 +94,21 @@ SpanWriter::SpanWriter(Contents& contents, records::FieldTable& table, const Sou
                  {schema_for(flow_signature(), table, context)}}} {}
 
 records::RecordType SpanWriter::type_of(const Step& step) {
-  const EventType::Role role = role_of(step.phase);
-  key_.assign(1, static_cast<char>(role));
-  key_.append(step.category).append(1, '\0').append(step.name);
-  const auto [entry, is_new] = types_.try_emplace(key_);
-  if (is_new) {
-    const ProbeName name = {is_flow(step.phase) ? "flow" : "span", std::string(step.category),
-                            std::string(step.name), ""};
-    entry->second = family_of(is_flow(step.phase)).schema.add_type(*contents_, role, name);
+  if (step.type) {
+    return by_number_[*step.type];
   }
-  return entry->second;
+  const EventType::Role role = role_of(step.phase);
+  if (const auto found = types_.find({role, step.category, step.name}); found != types_.end()) {
+    return found->second;
+  }
+  const records::RecordType type =
+      family_of(step.phase)
+          .schema.add_type(*contents_, role,
+                           {is_flow(step.phase) ? "flow" : "span", std::string(step.category),
+                            std::string(step.name), ""});
+  const ProbeName& kept = contents_->types[type.number].name;
+  by_number_.resize(type.number + 1);
+  return by_number_.back() = types_[{role, kept.module, kept.function}] = type;
 }
 
 // Nothing if it has no name, and no begin before it in the file.
@@ -134,13 +141,24 @@ std::optional<records::RecordType> SpanWriter::surveyed_type(const Step& step) {
   return type;
 }
 
-void SpanWriter::survey(const Step& step, const records::Place& place) {
+std::optional<std::uint32_t> SpanWriter::meet(const Step& step) {
   const std::optional<records::RecordType> type = surveyed_type(step);
-  family_of(is_flow(step.phase))
-      .schema.note(type ? type->kind : records::Schema::shared_kind, place);
   if (type && !step.flows.empty()) {
     contents_->types[type->number].has_flows = true;
   }
+  return type ? std::optional(type->number) : std::nullopt;
+}
+
+void SpanWriter::note_fields(std::optional<std::uint32_t> type, const records::Place& place) {
+  if (type) {
+    family_of(*type).schema.note(by_number_[*type].kind, place);
+  } else {
+    family_of(SpanPhase::end).schema.note(records::Schema::shared_kind, place);
+  }
+}
+
+void SpanWriter::survey(const Step& step, const records::Place& place) {
+  note_fields(meet(step), place);
 }
 
 void SpanWriter::end_survey() {
@@ -159,12 +177,21 @@ void SpanWriter::discover(const ProbeName& pattern) {
     opening.name = "step";
     is_named = is_named || (is_flow && pattern_matches(pattern, opening));
     if (is_named) {
-      family_of(is_flow).schema.mark_named(type.kind);
+      family_of(type.number).schema.mark_named(type.kind);
     }
   }
   if (pattern == ProbeName()) {
     table_->report(contents_->name, *report_);
   }
+}
+
+bool SpanWriter::is_known(std::string_view path) {
+  return std::ranges::all_of(by_number_, [&](const records::RecordType& type) {
+    const auto is_at_path = [&](const Field& field) { return field.name.starts_with(path); };
+    return !is_named(type.number) ||
+           std::ranges::any_of(family_of(type.number).schema.signature(type.kind)->fields,
+                               is_at_path);
+  });
 }
 
 bool SpanWriter::seek(std::string_view path) {
@@ -223,7 +250,7 @@ void SpanWriter::add(const Step& step, const records::Place& place, EventBlock& 
   for (const AttachedFlow& flow : step.flows.first(words.has_flows ? step.flows.size() : 0)) {
     flow.add_to(events);
   }
-  records::FieldColumns& columns = *family_of(is_flow(step.phase)).columns;
+  records::FieldColumns& columns = *family_of(step.phase).columns;
   columns.add(*table_, type, place, events);
   if (words.is_async()) {
     events.add_part({name_part, step.tree});

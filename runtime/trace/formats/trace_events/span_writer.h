@@ -16,6 +16,7 @@
 
 #include "runtime/abi/capture_plan.h"
 #include "runtime/abi/probe.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/base/word.h"
 #include "runtime/trace/formats/records/field_columns.h"
@@ -57,6 +58,8 @@ struct Step {
   // What the steps of one tree of asynchronous spans share, or those of flows of one name.
   std::string_view tree = {};
   bool binds_next = false;
+  // If set, it stands for the category and the name.
+  std::optional<std::uint32_t> type = {};
 };
 
 class SpanWriter {
@@ -66,6 +69,19 @@ class SpanWriter {
   // Learns an event's type and fields. The events may be surveyed again after end_survey().
   void survey(const Step& step, const records::Place& place);
   void end_survey();
+
+  // The two halves of that, for a reader that looks at arguments only where the script may read
+  // them. A type is a place in Contents::types; an end that has no begin and no name has none.
+  std::optional<std::uint32_t> meet(const Step& step);
+  void note_fields(std::optional<std::uint32_t> type, const records::Place& place);
+  // Whether all the types that are named have a field at or below the path.
+  bool is_known(std::string_view path);
+  // Whether a description has matched the type's probes, or those of one that shares its fields.
+  bool is_named(std::uint32_t type) {
+    return family_of(type).schema.is_named(by_number_[type].kind);
+  }
+  // From start() on.
+  bool reads_fields(std::uint32_t type) { return family_of(type).columns->reads(by_number_[type]); }
 
   // As in Discovery. `survey_again` is called if the field may be among those that were left out
   // for their number.
@@ -93,7 +109,25 @@ class SpanWriter {
   // The hash of each one's name, and its type.
   using Begun = std::vector<std::pair<std::uint64_t, records::RecordType>>;
 
-  Family& family_of(bool is_flow) { return families_[is_flow ? 1 : 0]; }
+  // Its texts are those of the contents, if it is kept.
+  struct TypeName {
+    EventType::Role role;
+    std::string_view category;
+    std::string_view name;
+
+    bool operator==(const TypeName& other) const {
+      return role == other.role && is_same_name(name, other.name) &&
+             is_same_name(category, other.category);
+    }
+    friend std::size_t hash_value(const TypeName& type) {
+      return TextHash()(type.name) + (TextHash()(type.category) * 3) + static_cast<int>(type.role);
+    }
+  };
+
+  Family& family_of(SpanPhase phase) { return families_[is_flow(phase) ? 1 : 0]; }
+  Family& family_of(std::uint32_t type) {
+    return families_[contents_->types[type].role == EventType::Role::flow ? 1 : 0];
+  }
   records::RecordType type_of(const Step& step);
   std::optional<records::RecordType> type_of_end(const Step& end, Begun& begun);
   std::optional<records::RecordType> surveyed_type(const Step& step);
@@ -104,9 +138,8 @@ class SpanWriter {
   records::FieldTable* table_;
   TraceReport* report_;
   std::array<Family, 2> families_;
-  // By role, category and name together.
-  boost::unordered_flat_map<std::string, records::RecordType, TextHash> types_;
-  std::string key_;
+  boost::unordered_flat_map<TypeName, records::RecordType> types_;
+  std::vector<records::RecordType> by_number_;
   // By track, and by nest. An end event has no need of a name, so its arguments go with its begin
   // event's.
   std::vector<Begun> begun_;
