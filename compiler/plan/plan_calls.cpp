@@ -1,5 +1,8 @@
 // A clause ends where it reads an argument that its call does not have. If it has done nothing by
-// then, no source need fire it for such calls: ptrace does not even stop at them.
+// then, no source need fire it for such calls: ptrace does not even stop at them. Likewise if its
+// predicate lets only failures pass.
+#include <algorithm>
+
 #include "compiler/plan/plan.h"
 
 namespace dtq {
@@ -60,13 +63,48 @@ class NeedFinder {
   bool has_acted_ = false;
 };
 
+// Whether evaluating it can neither fault nor change anything.
+bool is_harmless(const Node& node) {
+  const bool is_test = node.op == Op::logical_and || node.op == Op::logical_or ||
+                       (node.op == Op::arithmetic && node.arithmetic >= tree::Arithmetic::equal);
+  return node.is_constant() || node.op == Op::literal || node.op == Op::context ||
+         (is_test &&
+          std::ranges::all_of(node.operands, [](const Node* part) { return is_harmless(*part); }));
+}
+
+// Whether it is false, and no more, wherever errno is 0 and arg0 and arg1 are not negative.
+bool needs_failure(const Node& test) {
+  using enum tree::Arithmetic;
+  if (test.op == Op::logical_and) {
+    return needs_failure(test[0]) || (is_harmless(test[0]) && needs_failure(test[1]));
+  }
+  if (test.op == Op::retype) {
+    return needs_failure(test[0]);
+  }
+  if (test.op != Op::arithmetic || !test[1].is_constant() || test[1].type.is_real()) {
+    return test.op == Op::field && test.name == "errno";
+  }
+  const Node& left = test[0].op == Op::retype ? test[0][0] : test[0];
+  const Word right = test[1].value;
+  if (left.op == Op::field && (left.name == "arg0" || left.name == "arg1")) {
+    return test.is_signed &&
+           ((test.arithmetic == less && right <= 0) || (test.arithmetic == equal && right < 0));
+  }
+  const bool excludes_zero = right == 0 ? test.arithmetic == not_equal || test.arithmetic == greater
+                                        : test.arithmetic == equal;
+  return excludes_zero && needs_failure(left);
+}
+
 }  // namespace
 
 void plan_calls(const tree::Script& script, Plan& plan) {
   for (std::size_t clause = 0; clause < script.clauses.size(); ++clause) {
     const std::vector<std::string> needs = NeedFinder().needs_of(script.clauses[clause]);
+    const Node* const predicate = script.clauses[clause].predicate;
     for (const std::size_t enabling : plan.program.clauses[clause].enablings) {
       plan.program.plan.enablings[enabling].needed_arguments = needs;
+      plan.program.plan.enablings[enabling].needs_failure =
+          predicate != nullptr && needs_failure(*predicate);
     }
   }
 }

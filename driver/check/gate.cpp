@@ -133,7 +133,7 @@ class Gate {
     request.review = [&](const tree::Script& tree, CapturePlan& plan) {
       survey_ = survey_scripts(tree, session_->catalogue());
       widen_plan(plan, more);
-      plan.order = EventOrder::serial;  // so that Sightings gets every row
+      plan.forgo_short_cuts();  // so that Sightings gets every row
     };
     session_->compile(std::move(request));
     for (const std::string& clash : survey_.clashes) {

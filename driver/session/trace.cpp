@@ -82,9 +82,10 @@ void Trace::discover_all(const std::vector<std::string>& options) {
 void Trace::start(CapturePlan plan) {
   plan_ = std::move(plan);
   // Merging, cutting to a window and recording all go by time, whatever the script needs.
-  if (origin_.traces.size() != 1 || !origin_.clock_offsets.empty() || origin_.window.from ||
+  const bool is_one_source = origin_.traces.size() == 1 || info().is_live;
+  if (!is_one_source || !origin_.clock_offsets.empty() || origin_.window.from ||
       origin_.window.to || origin_.recording) {
-    plan_.order = EventOrder::serial;
+    plan_.forgo_short_cuts();
   }
   // A recording holds every probe that its descriptions match.
   for (Enabling& enabling : origin_.recording ? plan_.enablings : std::span<Enabling>()) {

@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "runtime/base/input/scanning.h"
 #include "runtime/trace/live/bpf/programs.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/files.h"
@@ -36,7 +37,7 @@ TEST_CASE("bpf: every event is either handled or counted as lost") {
               "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; kill "
               "-CONT $PPID");
   const Outcome outcome = stage.run(
-      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry { @ = count(); } END { printa("%@d", @); }')");
+      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry /timestamp/ { @ = count(); } END { printa("%@d", @); }')");
   CAPTURE(outcome.err);
   const std::size_t end = outcome.err.find(" events lost");
   REQUIRE(end != std::string::npos);
@@ -44,6 +45,101 @@ TEST_CASE("bpf: every event is either handled or counted as lost") {
   // The exits of dd and sh may be among the lost.
   CHECK(lost + std::stoi(outcome.out) >= 50000);
   CHECK(lost + std::stoi(outcome.out) <= 50002);
+}
+
+TEST_CASE("bpf: calls that a script only counts take next to no room in the buffer") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage;
+  stage.write("script",
+              "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; kill "
+              "-CONT $PPID");
+  const Outcome outcome = stage.run(
+      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry { @ = count(); } END { printa("%@d", @); }')");
+  CHECK(outcome.out == "50000\n");
+  CHECK(outcome.err == "");
+}
+
+TEST_CASE("bpf: counting calls in the kernel gives the same answers as sending each") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage;
+  // One thread makes the same call under three names, and others come and go on every CPU.
+  stage.write("script", R"(
+      say() { for turn in 1 2 3 4 5 6 7; do echo; done >/dev/null; }
+      say; printf second >/proc/$$/comm; say
+      for size in 1 2 3; do dd if=/dev/zero of=/dev/null bs=$size count=3000 status=none & done
+      cat missing also-missing 2>/dev/null
+      wait
+      exec dd if=/dev/zero of=/dev/null bs=1 count=1025 status=none)");
+  const std::string command = R"( dtq -q -c 'sh script' -n '
+      syscall::write:entry, syscall::execve:, syscall::exit_group:entry {
+        @calls[execname, probefunc, probename, pid == $target] = count();
+      }
+      syscall::write:return /arg0 < 4/ { @sizes[execname] = lquantize(arg0, 0, 4); }
+      syscall::openat:return /errno != 0/ { @failures[execname, errno] = count(); }
+      END { printa("%s %s %s %d %@d\n", @calls); }')";
+  const Outcome counted = stage.run(command);
+  const Outcome sent = stage.run("DTQ_BPF_WITHOUT=tallies" + command);
+  CHECK(counted.out == sent.out);
+  CHECK(counted.err + sent.err == "");
+  for (const char* line : {"sh write entry 1 8\n", "second write entry 1 7\n",
+                           "dd write entry 1 1025\n", "dd write entry 0 9000\n"}) {
+    CHECK(contains(counted.out, line));
+  }
+}
+
+TEST_CASE("bpf: calls that are counted in the kernel are all there when dtq is interrupted") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage;
+  Process target(
+      "echo $$ > pid; echo; read -r line; for turn in 1 2 3 4 5; do echo; done; echo "
+      "done; read -r line",
+      stage.path());
+  target.wait_for_output("\n");
+  Process dtq(R"(exec dtq -q -p $(cat pid) -n 'BEGIN { printf("attached\n"); }
+      syscall::write:entry { @ = count(); } END { printa("%@d", @); }')",
+              stage.path());
+  dtq.wait_for_output("attached\n");
+  target.write("\n");
+  target.wait_for_output("done\n");
+  dtq.signal(SIGINT);
+  CHECK(dtq.wait().out == "attached\n6\n");
+  target.write("\n");
+  target.wait();
+}
+
+TEST_CASE("bpf: calls that succeed stay in the kernel if a script wants only failures") {
+  SKIP_IF(bpf_obstacle());
+  const Stage stage;
+  stage.write("script", R"(
+      kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none
+      echo 2>/dev/null >/dev/full; kill -CONT $PPID)");
+  const auto trace = [&](std::string_view predicate) {
+    return stage.run(fmt::format(R"(dtq -q -b 64k -c 'sh script' -n '
+        syscall::write:return /{}/ {{ printf("%d", errno); }}
+        syscall::kill:return /errno/ {{ printf("never"); }}')",
+                                 predicate));
+  };
+  for (const char* predicate : {"errno", "errno != 0", "errno == ENOSPC", "arg0 == -1", "arg1 < 0",
+                                "execname == \"sh\" && errno > 0 && cpu >= 0"}) {
+    CAPTURE(predicate);
+    const Outcome outcome = trace(predicate);
+    CHECK(outcome.out == "28\n");
+    CHECK(outcome.err == "");
+  }
+  for (const char* predicate : {"errno == 0", "errno != 2", "errno || pid", "arg0 < 2", "arg0 != 0",
+                                "(char)(arg0 + 127) < 0", "++calls && errno"}) {
+    CAPTURE(predicate);
+    CHECK(contains(trace(predicate).err, " events lost"));
+  }
+}
+
+TEST_CASE("bpf: a recording has the calls that its script's predicate rejects") {
+  SKIP_IF(bpf_obstacle());
+  const Outcome outcome = Stage().run(R"(
+      dtq record -o calls.dtq -n 'syscall::write:return /errno/ { printf("failed"); }' \
+          -- dd if=/dev/zero of=/dev/null bs=1 count=300 status=none >/dev/null
+      dtq -qr calls.dtq -n 'syscall::write:return /errno == 0/ { @ = count(); } END { printa("%@d", @); }')");
+  CHECK(outcome.out == "300\n");
 }
 
 TEST_CASE("bpf: a loss is told even if the script exits first") {

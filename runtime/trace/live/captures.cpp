@@ -117,6 +117,7 @@ void merge(Wish& into, const Wish& more) {
   }
   into->kernel_stack |= more->kernel_stack;
   into->user_stack |= more->user_stack;
+  into->needs_failure &= more->needs_failure;
   add_new(into->saves, more->saves);
   add_new(into->reads, more->reads);
 }
@@ -132,6 +133,8 @@ Wish Captures::wish_for(const Probe& probe, const Locate& locate) const {
              (enabling.columns & plan_->string_column(field).mask()) != 0;
     };
     Capture capture = {wants("stack"), wants("ustack")};
+    capture.needs_failure =
+        enabling.needs_failure && enabling.saves.empty() && probe.name.provider == "syscall";
     for (const SavedValue& save : enabling.saves) {
       capture.saves.push_back({save.slot, located(save.value, locate).value_or(EventValue())});
     }

@@ -143,6 +143,8 @@ void LiveProbes::start(Request& request) {
   contents_->wants_code = request.mappings;
   request_calls(*router_, captures, request);
   request_tasks(rows, captures, request);
+  request.may_tally_calls = rows.plan().order == EventOrder::any && !rows.plan().reads_timestamp &&
+                            !request.cpus && !request.credentials && !request.cgroups;
   if (abilities_.has_bpf() && request.switches) {
     audit_.emplace(request.wakeups.has_value());
   }
@@ -194,7 +196,7 @@ void LiveProbes::fire_other(const Event& event, Time time) {
     router_->tcp().on_socket(event, moment);
   } else if (event.header.kind == task_found) {
     fire_found(event, time);
-  } else {
+  } else if (event.header.kind != tally_closed) {
     if (event.header.kind == task_forked && event.id(0) == event.id(1)) {
       user_probes_.note_child_of(event.header.pid);
     }

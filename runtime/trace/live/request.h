@@ -31,6 +31,9 @@ struct Capture {
   std::vector<MemoryRead> reads = {};
   // Of the kernel's memory, and of at most a page. The Nth is the part `first_field_part + N`.
   std::vector<MemoryRead> kernel_reads = {};
+  // For a call's return: those that succeed may be left out, but for the first, which shows that
+  // the probe fires.
+  bool needs_failure = false;
 };
 
 // Nothing means that the event is not wanted.
@@ -149,6 +152,8 @@ struct Request {
   // How many of a call's arguments are read.
   std::size_t call_arguments = 0;
 
+  // Whether a call without a capture may be only counted, if all but its time is as in one before.
+  bool may_tally_calls = false;
   // These events always come, as do task_found and task_renamed.
   Capture forks;
   Capture execs;

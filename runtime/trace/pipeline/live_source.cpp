@@ -30,6 +30,7 @@
 #include "runtime/trace/live/event_queue.h"
 #include "runtime/trace/live/live_probes.h"
 #include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/live/repeated_rows.h"
 #include "runtime/trace/live/request.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event.h"
@@ -160,6 +161,7 @@ class LiveSource final : public Source {
   bool is_only_watching_ = false;
   std::optional<app::Collector> collector_;
   std::optional<HeldRows> held_;
+  std::optional<RepeatedRows> repeated_;
 
   std::vector<Time> tick_periods_;
   Time origin_ = 0;
@@ -239,6 +241,9 @@ void LiveSource::start(ProbeFilter& filter) {
   held_.emplace(filter.plan(), pipeline_->router().symbolizer(), context_.report,
                 command_ ? std::optional(command_->pid()) : std::nullopt);
   probes_->start(request_);
+  if (request_.may_tally_calls) {
+    repeated_.emplace(filter.plan());
+  }
   tick_periods_ = tick_periods(filter.plan());
   backend_ = attach_backend(filter);
   origin_ = now();
@@ -293,8 +298,13 @@ bool LiveSource::fill(Batch& batch) {
     batch.watermark = origin_;
   }
   // Events that came while the back end was attaching count as of the origin.
-  pipeline_->release(batch, origin_,
-                     [&](const Event& event, Time time) { probes_->fire(event, time); });
+  pipeline_->release(batch, origin_, [&](const Event& event, Time time) {
+    const std::size_t first = batch.size();
+    probes_->fire(event, time);
+    if (repeated_) {
+      repeated_->follow(event, time, first, batch);
+    }
+  });
   has_backlog_ = batch.is_full();
   watch_target();
   if (has_ended_ && !has_backlog_) {

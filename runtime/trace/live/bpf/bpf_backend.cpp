@@ -11,6 +11,7 @@
 #include <set>
 #include <thread>
 
+#include "runtime/base/clock.h"
 #include "runtime/base/error.h"
 #include "runtime/base/input/byte_stream.h"
 #include "runtime/trace/live/backend.h"
@@ -56,6 +57,17 @@ std::size_t ring_size_for(const Request& request) {
                           : 2 * megabyte;
 }
 
+// For the tests: as if the kernel lacked that program, or could not count.
+bool is_left_out(std::string_view part) {
+  const char* name = std::getenv("DTQ_BPF_WITHOUT");
+  return name != nullptr && name == part;
+}
+
+bool tallies_calls(const Request& request) {
+  return request.may_tally_calls && !is_left_out("tallies") &&
+         (wants_any(request.call_entries) || wants_any(request.call_returns));
+}
+
 // Lets the calling thread keep up with those whose events it reads, as far as that is allowed. The
 // commands of system() do not inherit it.
 class RaisedPriority {
@@ -81,7 +93,7 @@ class BpfBackend final : public Backend {
   ~BpfBackend() override;
 
   Time drain() override;
-  void finish() override { reader_.finish(); }
+  void finish() override;
   bool has_ended() const override {
     return target_.pid && std::atomic_ref(programs_->shared().living_tasks) <= 0;
   }
@@ -99,6 +111,7 @@ class BpfBackend final : public Backend {
   Target target_;
   const Request* request_;
   EventQueue* queue_;
+  bool tallies_calls_ = tallies_calls(*request_);
   RecipeBook recipes_;
   std::vector<std::uint16_t> tracepoint_recipes_;
   // The programs that are attached by their sections' names, in that order.
@@ -166,11 +179,15 @@ Settings BpfBackend::make_settings() {
   settings.cgroups = request.cgroups;
   settings.follows_children = request.follows_children;
   settings.next_threads = request.next_threads;
+  settings.tallies_calls = tallies_calls_;
 
   for (std::size_t number = 0; number < request.call_entries.size(); ++number) {
     const Wish& entry = request.call_entries[number];
     settings.call_entries[number] = recipes_.add_entry(entry, number >= narrow_calls);
     settings.call_returns[number] = recipes_.add_return(request.call_returns[number]);
+    if (const Wish& wish = request.call_returns[number]; wish && number < narrow_calls) {
+      settings.needs_failure[number] = wish->needs_failure;
+    }
     settings.has_entry_reads |= entry && !entry->reads.empty();
   }
   settings.forks = recipes_.add(request.forks);
@@ -219,10 +236,7 @@ void BpfBackend::choose_hooks(const Settings& settings) {
   add_if(request.signals_handled.has_value(), {"on_signal_handled"});
   add_if(request.switches.has_value(), {"on_switch"});
   add_if(request.wakeups.has_value(), {"on_waking", "on_wakeup", "on_first_wakeup"});
-  // For the tests: as if the kernel always skipped this program.
-  if (const char* skipped = std::getenv("DTQ_BPF_WITHOUT")) {
-    std::erase(hooks_, skipped);
-  }
+  std::erase_if(hooks_, is_left_out);
 }
 
 void BpfBackend::load(const Settings& settings) {
@@ -353,6 +367,30 @@ Time BpfBackend::drain() {
   std::atomic_ref(programs_->shared().has_rung) = 0;
   tell_of_losses();
   return complete_until;
+}
+
+// The processes may run on. So the tallies are read before the rings, which then have the end of
+// any that has since been replaced.
+void BpfBackend::finish() {
+  std::vector<std::pair<std::uint32_t, std::uint64_t>> open;
+  std::vector<CallTally> by_cpu(libbpf_num_possible_cpus());
+  for (std::uint32_t place = 0; place < tally_places && tallies_calls_; ++place) {
+    if (bpf_map_lookup_elem(programs_->map("tallies"), &place, by_cpu.data()) != 0) {
+      fail("read the counts of calls");
+    }
+    for (std::uint32_t cpu = 0; cpu < by_cpu.size(); ++cpu) {
+      open.emplace_back((cpu * tally_places) + place, by_cpu[cpu].state);
+    }
+  }
+  if (tallies_calls_) {
+    reader_.drain();
+  }
+  reader_.finish();
+  const Time now = read_clock(CLOCK_MONOTONIC);
+  for (const auto& [place, state] : open) {
+    reader_.close_tally(now, place, state);
+  }
+  tell_of_losses();
 }
 
 // The script may exit at any event, so these cannot wait for the end.

@@ -32,6 +32,8 @@ enum RecordKind {
   late_memory_record,
   // See python/kernel_samples.h.
   python_sample_record,
+  // A call that begins a CallTally: its result, the tally's place, and the `state` that it ends.
+  tallied_call_record,
 };
 
 // Beside those of PartKind.
@@ -98,6 +100,21 @@ typedef struct Summons {
   __u32 kind;
   __u32 ticket;
 } Summons;
+
+// For each CPU. Entries have the even places, and returns the odd.
+enum { tally_places = 1024, most_in_tally = 1024 };
+
+// Counts the calls that are like the last of which dtq has been told for its place.
+typedef struct CallTally {
+  // A serial in the high half, and the count in the low, so that dtq can read both at once.
+  __u64 state;
+  __s64 result;
+  __s32 tid;
+  // Plus 1.
+  __u32 number;
+  // As in Shared.
+  __u32 age;
+} CallTally;
 
 enum OperandBase { zero_base, event_base, saved_base };
 
@@ -167,6 +184,7 @@ typedef struct Settings {
   __u8 cgroups;
   __u8 follows_children;
   __u8 next_threads;
+  __u8 tallies_calls;
   // Recipes.
   __u16 forks;
   __u16 execs;
@@ -177,6 +195,8 @@ typedef struct Settings {
   __u16 wakeups;
   __u16 call_entries[call_numbers];
   __u16 call_returns[call_numbers];
+  // As in Capture. A 32-bit program's results have another sign, so all of those are told.
+  __u8 needs_failure[narrow_calls];
 } Settings;
 
 typedef struct Shared {
@@ -192,6 +212,10 @@ typedef struct Shared {
   // Set with the doorbell, and cleared by dtq.
   __u32 has_rung;
   __u32 has_command_run;
+  // Goes up whenever a thread ends or gets another name.
+  __u32 tally_age;
+  // By number, whether dtq has been told of a return.
+  __u8 has_returned[narrow_calls];
   // A thread that comes to a stop takes the next ticket, and waits until its slot has that number.
   __u32 tickets;
   __u32 released[ticket_slots];

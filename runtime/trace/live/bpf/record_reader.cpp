@@ -112,6 +112,8 @@ Time RecordReader::read_rings() {
       const auto header = load<RecordHeader>(record);
       if (header.parts == 0 && header.kind < piece_record) [[likely]] {
         queue_->add(header_of(header), words_of(record, header));
+      } else if (header.kind == tallied_call_record) {
+        add_tallied_call(header, words_of(record, header));
       } else if (header.kind != piece_record) {
         join(cpu.ring, record);
       }
@@ -123,6 +125,24 @@ Time RecordReader::read_rings() {
   return waiting_entries_.empty()
              ? complete_until
              : std::min(complete_until, waiting_entries_.begin()->first.first - 1);
+}
+
+void RecordReader::close_tally(Time time, std::uint32_t place, std::uint64_t state) {
+  if (const auto count = static_cast<std::uint32_t>(state); count > 0) {
+    queue_->add({.time = time, .kind = tally_closed},
+                std::array<Word, 3>{place, static_cast<Word>(state >> 32), count});
+  }
+}
+
+void RecordReader::add_tallied_call(const RecordHeader& record, std::span<const Word> words) {
+  const auto place = static_cast<std::uint32_t>((Word{record.cpu} * tally_places) + words[1]);
+  const auto ended = static_cast<std::uint64_t>(words[2]);
+  close_tally(record.time, place, ended);
+  const bool is_return = place % 2 != 0;
+  const std::uint64_t tally =
+      (std::uint64_t{place} << 32) | static_cast<std::uint32_t>((ended >> 32) + 1);
+  queue_->add(header_of(record).as(is_return ? call_return : call_entry, record.number),
+              words.first(is_return ? 1 : 0), std::array{Part{tally_part, {}, tally}});
 }
 
 void RecordReader::join(const Ring& ring, std::string_view record) {

@@ -39,6 +39,9 @@ class RecordReader {
   // As Backend::finish.
   void finish();
 
+  // `place` counts through all CPUs, and `state` is as in CallTally.
+  void close_tally(Time time, std::uint32_t place, std::uint64_t state);
+
   // It gets each python_sample_record.
   python::KernelSamples* python_samples = nullptr;
 
@@ -70,6 +73,7 @@ class RecordReader {
   void keep_more();
   Time hand_over(std::size_t enough, std::unique_lock<std::mutex>& lock);
   EventHeader header_of(const RecordHeader& record) const;
+  void add_tallied_call(const RecordHeader& record, std::span<const Word> words);
   void join(const Ring& ring, std::string_view record);
   void add_piece(const RecordHeader& event, std::string_view piece);
   void restore_return_address(std::uint64_t address, std::string_view original);

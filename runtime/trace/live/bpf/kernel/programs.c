@@ -5,6 +5,7 @@
 #include "runtime/trace/live/bpf/kernel/functions.h"
 #include "runtime/trace/live/bpf/kernel/sockets.h"
 #include "runtime/trace/live/bpf/kernel/stops.h"
+#include "runtime/trace/live/bpf/kernel/tallies.h"
 #include "runtime/trace/live/bpf/kernel/tasks.h"
 
 // The kernel offers its tracing helpers only to programs that may be used under the GPL.
@@ -197,6 +198,7 @@ int on_rename(__u64* arguments) {
     record->words[2] = BPF_CORE_READ_BITFIELD_PROBED(task, in_execve);
     add_name(&scene, (const char*)arguments[1]);
     end_record(&scene, record);
+    end_tallies();
   }
   return 0;
 }
@@ -218,6 +220,7 @@ int on_exec(__u64* arguments) {
     tell_unless_held(state, task, has_run_on);
   }
   open_gate(state, task);
+  end_tallies();
   state->retry_recipe = no_recipe;
   Scene scene = {};
   Record* record = begin_record(&scene, state, task_executed, 1);
@@ -242,6 +245,7 @@ int on_exit(__u64* arguments) {
     return 0;
   }
   Scene scene = {};
+  end_tallies();
   Record* record = begin_record(&scene, state, task_exited, 1);
   if (record) {
     const int is_group_exit = (task->signal->flags & flag_group_exit) != 0;
@@ -327,10 +331,18 @@ int touch_call_memory(__u64* arguments) {
   return 0;
 }
 
+static __always_inline int may_tally(__u32 number, __u32 recipe) {
+  return settings.tallies_calls && recipe == plain_recipe && !may_be_renumbered(number);
+}
+
 static __always_inline int tell_of_entry(__u64* arguments, struct task_struct* current,
-                                         __u32 number) {
+                                         __u32 number, const int is_refused) {
   const __u32 recipe = settings.call_entries[number];
   Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 0);
+  if (task && !is_refused && settings.call_arguments == 0 && may_tally(number, recipe)) {
+    tally_call(task, number, 0, 0);
+    return 0;
+  }
   if (task) {
     keep_pace(recipe);
   }
@@ -368,7 +380,7 @@ int on_call_entry(__u64* arguments) {
       open_gate(task, current);
     }
   }
-  return tell_of_entry(arguments, current, number);
+  return tell_of_entry(arguments, current, number, 0);
 }
 
 // By now the call itself has brought in the pages that it needed, and the arguments are still in
@@ -408,15 +420,28 @@ int on_call_return(__u64* arguments) {
     const int is_refused = state->is_between_calls;
     state->is_between_calls = has_seccomp(current);
     if (is_refused) {
-      tell_of_entry(arguments, current, number);
+      tell_of_entry(arguments, current, number, 1);
     } else if (may_be_renumbered(number) && state->renumbered_call != 0) {
       number = state->renumbered_call - 1;
       barrier_var(number);
       number &= call_numbers - 1;
     }
   }
+  const __u32 own_number = number % narrow_calls;
+  const int needs_failure =
+      number == own_number && settings.needs_failure[own_number] && !may_be_renumbered(number);
+  if (needs_failure && (__s64)arguments[1] >= 0 && shared.has_returned[own_number]) {
+    return 0;
+  }
   const __u32 recipe = settings.call_returns[number];
   Task* task = recipe == no_recipe ? nullptr : traced_caller(current, 1);
+  if (task && needs_failure) {
+    shared.has_returned[own_number] = 1;
+  }
+  if (task && may_tally(number, recipe)) {
+    tally_call(task, number, 1, (__s64)arguments[1]);
+    return 0;
+  }
   Scene scene = {.source = arguments[0]};
   Record* record = task ? begin_record(&scene, task, call_return, 1) : nullptr;
   if (record) {
