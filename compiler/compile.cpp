@@ -10,6 +10,7 @@
 #include "compiler/check/check.h"
 #include "compiler/check/type_table.h"
 #include "compiler/emit/emit.h"
+#include "compiler/jit/code_cache.h"
 #include "compiler/jit/jit.h"
 #include "compiler/libraries.h"
 #include "compiler/parse/parse.h"
@@ -110,6 +111,10 @@ Unit parse_follower(const ScriptText& library, Options options) {
 
 }  // namespace
 
+std::shared_ptr<CodeCache> make_code_cache() {
+  return std::make_shared<CodeCache>();
+}
+
 Program compile(const CompileRequest& request, const Environment& environment, Warnings& warnings) {
   Options options;
   options.state_size = default_state_size(environment);
@@ -134,7 +139,9 @@ Program compile(const CompileRequest& request, const Environment& environment, W
     request.review(script, plan.program.plan);
   }
   if (!request.skips_code) {
-    MachineCode code = jit(emit(script, plan, environment.services));
+    EmittedModule emitted = emit(script, plan, environment.services);
+    MachineCode code = request.code_cache ? request.code_cache->code_for(std::move(emitted))
+                                          : jit(std::move(emitted));
     plan.program.handler = code.handler;
     plan.program.code = std::move(code.owner);
   }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "runtime/abi/program.h"
 
 namespace dtq {
+
+class CodeCache;
 
 namespace tree {
 struct Script;
@@ -31,11 +34,15 @@ struct CompileRequest {
   std::vector<std::string> options = {};
   // Stops after the plan, and leaves the program without a handler.
   bool skips_code = false;
+  // If set, the machine code may be that of an earlier request with the same one.
+  std::shared_ptr<CodeCache> code_cache = {};
   // A clause without braces then prints nothing.
   bool silences_bare_clauses = false;
   // Sees the checked script, and may add to its plan before the code is made.
   std::function<void(const tree::Script&, CapturePlan&)> review = {};
 };
+
+std::shared_ptr<CodeCache> make_code_cache();
 
 // Throws CompileError for a fault in a script, and Error for anything else.
 Program compile(const CompileRequest& request, const Environment& environment, Warnings& warnings);

@@ -1,8 +1,10 @@
 #include "driver/inspect/firings.h"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <array>
-#include <unordered_map>
+#include <utility>
 
 #include "driver/record/open_plan.h"
 #include "runtime/base/output/output_file.h"
@@ -20,6 +22,9 @@ class FiringMaker {
       arguments_[i] = plan_.argument_column(static_cast<int>(i));
     }
   }
+
+  // A source may have changed any signature since the last.
+  void begin_batch() { ++turn_; }
 
   // It lasts until the next call.
   const RawFiring& make(const Batch& batch, std::size_t index) {
@@ -44,6 +49,15 @@ class FiringMaker {
   }
 
  private:
+  // A signature's fields, as they were at a turn.
+  struct Layout {
+    std::uint64_t turn = 0;
+    std::vector<Field> fields;
+    std::vector<Column> columns;
+    // They last as long as the trace.
+    std::vector<std::string_view> names;
+  };
+
   // Every probe has these, so those that are 0 are left out from the end.
   void add_arguments(const ProbeName& probe, const Row& row, const Word* values) {
     const auto add = [&](Column column) {
@@ -55,7 +69,7 @@ class FiringMaker {
       return (row.missing & column.mask()) == 0 && values[column.index()] != 0;
     };
     std::size_t count = arguments_.size();
-    const std::size_t least = probe.provider == "syscall" ? 1 : 0;
+    const std::size_t least = is_same_name("syscall", probe.provider) ? 1 : 0;
     while (count > least && !is_set(arguments_[count - 1])) {
       --count;
     }
@@ -66,7 +80,8 @@ class FiringMaker {
   }
 
   void add_fields(const Signature& signature, const Batch& batch, std::size_t index) {
-    const std::vector<Column>& columns = columns_of(signature);
+    const Layout& layout = layout_of(signature);
+    const std::vector<Column>& columns = layout.columns;
     const std::span<const ExtraValue> extras = batch.extras(index);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const Column column = columns[i];
@@ -74,63 +89,79 @@ class FiringMaker {
         const auto extra = std::ranges::find(
             extras, column.index(), [](const ExtraValue& value) { return value.column.index(); });
         if (extra != extras.end()) {
-          add_field(signature.fields[i], extra->value, batch);
+          add_field(layout.names[i], layout.fields[i].type, extra->value, batch);
         }
       } else if ((batch.rows()[index].missing & column.mask()) == 0) {
-        add_field(signature.fields[i], batch.values(index)[column.index()], batch);
+        add_field(layout.names[i], layout.fields[i].type, batch.values(index)[column.index()],
+                  batch);
       }
     }
   }
 
-  void add_field(const Field& field, Word value, const Batch& batch) {
-    if (field.type == FieldType::string) {
-      firing_.fields.emplace_back(field.name, batch.text(value));
-    } else if (field.type == FieldType::real) {
-      firing_.fields.emplace_back(field.name, real_of(value));
-    } else if (field.type == FieldType::uint64) {
-      firing_.fields.emplace_back(field.name, static_cast<std::uint64_t>(value));
+  void add_field(std::string_view name, FieldType type, Word value, const Batch& batch) {
+    if (type == FieldType::string) {
+      firing_.fields.emplace_back(name, batch.text(value));
+    } else if (type == FieldType::real) {
+      firing_.fields.emplace_back(name, real_of(value));
+    } else if (type == FieldType::uint64) {
+      firing_.fields.emplace_back(name, static_cast<std::uint64_t>(value));
     } else {
-      firing_.fields.emplace_back(field.name, value);
+      firing_.fields.emplace_back(name, value);
     }
   }
 
-  const std::vector<Column>& columns_of(const Signature& signature) {
-    auto& [fields, columns] = layouts_[&signature];
-    if (fields != signature.fields) {
-      fields = signature.fields;
-      columns.clear();
-      for (const Field& field : fields) {
-        columns.push_back(plan_.column(field));
+  const Layout& layout_of(const Signature& signature) {
+    Layout& layout = layouts_[&signature];
+    if (std::exchange(layout.turn, turn_) != turn_ && layout.fields != signature.fields) {
+      layout = {turn_, signature.fields, {}, {}};
+      for (const Field& field : layout.fields) {
+        layout.columns.push_back(plan_.column(field));
+        layout.names.push_back(trace_.strings()[trace_.strings().pin(field.name)]);
       }
     }
-    return columns;
+    return layout;
   }
 
   Trace& trace_;
   const CapturePlan& plan_;
   std::array<Column, 10> arguments_;
   Column errno_;
-  std::unordered_map<const Signature*, std::pair<std::vector<Field>, std::vector<Column>>> layouts_;
+  boost::unordered_flat_map<const Signature*, Layout> layouts_;
+  std::uint64_t turn_ = 0;
   RawFiring firing_;
 };
 
 }  // namespace
 
-const FiringValue* RawFiring::find(std::string_view field) const {
-  const auto found = std::ranges::find(fields, field, [](const auto& pair) { return pair.first; });
-  return found == fields.end() ? nullptr : &found->second;
-}
-
-std::string_view RawFiring::text(std::string_view field) const {
-  const auto* value = std::get_if<std::string_view>(find(field));
-  return value == nullptr ? std::string_view() : *value;
+void KeptFiring::assign(const RawFiring& firing) {
+  firing_ = firing;
+  const auto for_each_text = [&](auto visit) {
+    for (auto& [name, value] : firing_.fields) {
+      if (auto* text = std::get_if<std::string_view>(&value)) {
+        visit(*text);
+      }
+    }
+    for (auto& [region, bytes] : firing_.memory) {
+      visit(bytes);
+    }
+  };
+  bytes_.clear();
+  for_each_text(
+      [&](std::string_view text) { bytes_.insert(bytes_.end(), text.begin(), text.end()); });
+  const char* next = bytes_.data();
+  for_each_text([&](std::string_view& text) {
+    text = {std::exchange(next, next + text.size()), text.size()};
+  });
 }
 
 void read_firings(Trace& trace, const std::vector<ProbeName>& patterns,
                   const FiringVisitor& visitor) {
-  trace.start(make_open_plan(trace.catalogue(), patterns));
+  CapturePlan plan = make_open_plan(trace.catalogue(), patterns);
+  plan.leaves_out = visitor.leaves_out;
+  trace.start(std::move(plan));
   FiringMaker maker(trace);
   trace.read([&](const Batch& batch) {
+    maker.begin_batch();
     visitor.before_batch(batch);
     for (std::size_t row = 0; row < batch.size(); ++row) {
       visitor.firing(maker.make(batch, row));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "driver/session/trace.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/output/json.h"
 
 namespace dtq {
@@ -26,9 +27,31 @@ struct RawFiring {
   std::vector<std::pair<std::string_view, FiringValue>> fields;
   std::vector<std::pair<Region, std::string_view>> memory;
 
-  const FiringValue* find(std::string_view field) const;
+  // In line, where comparing with a literal costs next to nothing.
+  [[gnu::always_inline]] const FiringValue* find(std::string_view field) const {
+    for (const auto& [field_name, value] : fields) {
+      if (is_same_name(field, field_name)) {
+        return &value;
+      }
+    }
+    return nullptr;
+  }
   // Empty if there is no such string.
-  std::string_view text(std::string_view field) const;
+  [[gnu::always_inline]] std::string_view text(std::string_view field) const {
+    const auto* value = std::get_if<std::string_view>(find(field));
+    return value == nullptr ? std::string_view() : *value;
+  }
+};
+
+// A copy that lasts as long as the trace does. One that is used again needs no new memory.
+class KeptFiring {
+ public:
+  void assign(const RawFiring& firing);
+  const RawFiring& firing() const { return firing_; }
+
+ private:
+  RawFiring firing_;
+  std::vector<char> bytes_;
 };
 
 // Captured memory without the NUL that ends it, if it is a C string.
@@ -41,6 +64,8 @@ struct FiringVisitor {
   std::function<void(const RawFiring&)> firing;
   std::function<void(const Batch&)> before_batch = [](const Batch&) {};
   std::function<void()> after_batch = [] {};
+  // As in CapturePlan.
+  std::function<bool(const ProbeName&)> leaves_out = {};
 };
 void read_firings(Trace& trace, const std::vector<ProbeName>& patterns,
                   const FiringVisitor& visitor);

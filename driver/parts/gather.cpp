@@ -147,7 +147,7 @@ bool is_ctf_trace(const fs::path& folder) {
 std::unique_ptr<PartialState> gather_one(const GatherRequest& request, const StopRequest& stop,
                                          OutputFile& output, const Messenger& messenger) {
   Session session(request.origin, stop, messenger);
-  if (request.real_fields) {
+  if (request.real_fields && !integer_fields(session.catalogue()).empty()) {
     if (const IntegerUses uses = session.rehearse(request.script, true);
         uses.may_lose_fractions()) {
       add_real_fields(session.trace().catalogue(), read_by(uses.reads, request.real_fields()));
@@ -181,6 +181,7 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
   each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
 
+  each.script.code_cache = make_code_cache();
   // Few scripts need the survey, so it waits for the first input that does.
   std::once_flag is_surveyed;
   std::vector<ProbeField> reals;

@@ -48,13 +48,26 @@ SeenProbes::SeenProbes(const Catalogue& catalogue, const TraceInfo& info,
       const std::uint32_t number =
           numbers.try_emplace(probe.signature, numbers.size()).first->second;
       table.signatures.try_emplace(number, *probe.signature);
-      table.probes.push_back({id, probe.name, number, probe.sample_rate});
+      table.probes.push_back({0, probe.name, number, probe.sample_rate});
     }
   }
-  add(table);
+  add(std::move(table));
 }
 
-void SeenProbes::add(const ProbeTable& table) {
+// Most inputs have the probes of the first, in the same order.
+bool SeenProbes::is_listed(const StoredProbe& probe, std::size_t likely_place) {
+  const std::vector<StoredProbe>& listed = table_.probes;
+  if (likely_place < listed.size() && listed[likely_place].signature == probe.signature &&
+      listed[likely_place].name == probe.name) {
+    return true;
+  }
+  for (; indexed_ < listed.size(); ++indexed_) {
+    index_.emplace(listed[indexed_].name.text(), listed[indexed_].signature);
+  }
+  return index_.contains({probe.name.text(), probe.signature});
+}
+
+void SeenProbes::add(ProbeTable table) {
   std::map<std::uint32_t, std::uint32_t> own_numbers;
   for (const auto& [number, signature] : table.signatures) {
     auto own = std::ranges::find_if(
@@ -64,13 +77,20 @@ void SeenProbes::add(const ProbeTable& table) {
     }
     own_numbers[number] = own->first;
   }
-  for (const StoredProbe& probe : table.probes) {
+  for (StoredProbe& probe : table.probes) {
     const auto number = own_numbers.find(probe.signature);
     if (number == own_numbers.end()) {
       malformed("a probe has no signature");
     }
-    if (listed_.emplace(probe.name.text(), number->second).second) {
-      table_.probes.push_back({0, probe.name, number->second, probe.sample_rate});
+    probe.signature = number->second;
+  }
+  if (table_.probes.empty()) {
+    table_.probes = std::move(table.probes);
+    return;
+  }
+  for (std::size_t place = 0; place < table.probes.size(); ++place) {
+    if (!is_listed(table.probes[place], place)) {
+      table_.probes.push_back(std::move(table.probes[place]));
     }
   }
 }

@@ -28,11 +28,13 @@ class SeenProbes {
   void decode(recording::ByteReader& in);
 
  private:
-  void add(const recording::ProbeTable& table);
+  void add(recording::ProbeTable table);
+  bool is_listed(const recording::StoredProbe& probe, std::size_t likely_place);
 
   recording::ProbeTable table_;
-  // A probe is listed once for each of its signatures.
-  std::set<std::pair<std::string, std::uint32_t>> listed_;
+  // A probe is listed once for each of its signatures. This has the first `indexed_` of them.
+  std::set<std::pair<std::string, std::uint32_t>> index_;
+  std::size_t indexed_ = 0;
   // In any input.
   bool has_timestamps_ = false;
   bool has_wall_clock_ = false;

@@ -11,6 +11,20 @@ namespace {
 // The format knows only threads, so each CPU is one, in a process whose id no real one has.
 constexpr std::int32_t cpus_pid = 999'000'000;
 
+// The fields of `firing`, if there is one, as members of an object without its braces.
+void write_members(std::string& out, const RawFiring* firing) {
+  out.clear();
+  if (firing == nullptr) {
+    return;
+  }
+  Json json(out);
+  json.begin();
+  visit_slice_fields(*firing, [&](std::string_view name, const FiringValue& value) {
+    add_field(json, name.substr(name.starts_with("args->") ? 6 : 0), value);
+  });
+  out.erase(0, 1);
+}
+
 class ChromeWriter final : public SliceSink {
  public:
   ChromeWriter(const Trace& trace, const StringPool& strings, OutputFile& output)
@@ -30,17 +44,6 @@ class ChromeWriter final : public SliceSink {
       write_name("process_name", thread.pid, thread.tid, firing.execname);
     }
     return true;
-  }
-
-  // Members of an object, without its braces.
-  void describe(std::string& out, const RawFiring& firing) const override {
-    const std::size_t brace = out.size();
-    Json json(out);
-    json.begin();
-    visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
-      add_field(json, name.substr(name.starts_with("args->") ? 6 : 0), value);
-    });
-    out.erase(brace, 1);
   }
 
   void add(const Slice& slice) override {
@@ -143,20 +146,18 @@ class ChromeWriter final : public SliceSink {
   }
 
   void end_event(const Slice& slice) {
-    closing_.clear();
-    if (slice.closing != nullptr) {
-      describe(closing_, *slice.closing);
-    }
+    write_members(opening_, slice.opening);
+    write_members(closing_, slice.closing);
     json_->add({{"args", [&] { write_arguments(slice); }}});
     json_->end();
   }
 
   void write_arguments(const Slice& slice) {
     json_->begin();
-    json_->splice(slice.opening);
+    json_->splice(opening_);
     if (slice.shape != SliceShape::interval) {
       json_->splice(closing_);
-    } else if (!closing_.empty() && closing_ != slice.opening) {
+    } else if (!closing_.empty() && closing_ != opening_) {
       json_->add({{"at end", Json::Raw{'{' + closing_ + '}'}}});
     }
     json_->add({{"unfinished", true, slice.shape == SliceShape::unfinished},
@@ -176,6 +177,7 @@ class ChromeWriter final : public SliceSink {
   // By serial.
   std::map<std::int64_t, const SliceKind*> flow_kinds_;
   std::uint64_t last_id_ = 0;
+  std::string opening_;
   std::string closing_;
 };
 

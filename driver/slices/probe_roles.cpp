@@ -89,6 +89,11 @@ std::string point_name(const ProbeName& probe) {
 
 }  // namespace
 
+bool is_raw_call(const ProbeName& probe) {
+  return probe.provider == "event" &&
+         (probe.module == "raw_syscalls" || probe.module == "syscalls");
+}
+
 void ProbeRoles::catch_up() {
   for (auto id = static_cast<ProbeId>(roles_.size()); id < catalogue_.size(); ++id) {
     const Probe& probe = catalogue_[id];
@@ -107,7 +112,7 @@ ProbeRole ProbeRoles::role_of(const ProbeName& probe, const Signature& signature
   const bool is_counter = probe.provider == "span" && probe.name == "counter";
   const SliceKind& point = kind(is_counter ? SliceFamily::counter : SliceFamily::event,
                                 category_of(probe), point_name(probe));
-  if (probe.provider == "event" && (probe.module == "raw_syscalls" || probe.module == "syscalls")) {
+  if (is_raw_call(probe)) {
     return {.edge = Edge::raw_call, .point = &point};
   }
   std::optional<IntervalEnd> end = as_fixed_pair(probe);

@@ -46,7 +46,6 @@ struct ProbeRole {
     none,
     opens,
     closes,
-    // The raw form of a system call, which tells nothing more than the `syscall` provider.
     raw_call,
     unwanted,
   };
@@ -57,6 +56,9 @@ struct ProbeRole {
   // Its kind as a point in time, which it is if the trace has nothing to pair it with.
   const SliceKind* point = nullptr;
 };
+
+// The raw form of a system call, which tells nothing more than the `syscall` provider.
+bool is_raw_call(const ProbeName& probe);
 
 class ProbeRoles {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <memory>
 #include <ranges>
 
 namespace dtq {
@@ -20,7 +21,7 @@ struct OpenSlice {
   Time start;
   ThreadIdentity thread;
   std::optional<std::int32_t> cpu;
-  std::string opening;
+  std::unique_ptr<KeptFiring> opening;
   std::int64_t span = 0;
   std::optional<std::int64_t> parent = {};
   // At most one of these says who else shares its time.
@@ -159,9 +160,8 @@ class Pairer {
 
   void open(const ProbeRole& role, const RawFiring& firing) {
     OpenSlice slice = {role.interval, role.point, now_, firing.thread, cpu_of(firing), {}};
-    scratch_.clear();
-    sink_.describe(scratch_, firing);
-    slice.opening = scratch_;
+    slice.opening = spare_ ? std::move(spare_) : std::make_unique<KeptFiring>();
+    slice.opening->assign(firing);
     slice.span = serial_of(firing);
     if (std::optional<ValueKey> key = value_key(*slice.kind, firing)) {
       relate(slice, firing);
@@ -268,6 +268,7 @@ class Pairer {
       unwind(stack, depth + 1, kind.family);
     }
     emit(stack[depth], SliceShape::interval, {.is_crossed = depth + 1 < stack.size()}, &firing);
+    spare_ = std::move(stack[depth].opening);
     stack.erase(stack.begin() + static_cast<std::ptrdiff_t>(depth));
     return true;
   }
@@ -312,7 +313,7 @@ class Pairer {
                .end = slice.start,
                .thread = slice.thread,
                .cpu = slice.cpu,
-               .opening = slice.opening});
+               .opening = &slice.opening->firing()});
   }
 
   TimeShare end_share(const OpenSlice& slice, bool has_end) {
@@ -327,7 +328,7 @@ class Pairer {
 
   void emit(const OpenSlice& slice, SliceShape shape, Manner manner, const RawFiring* closing) {
     sink_.add({slice.kind, shape, slice.start, now_, slice.thread, slice.cpu, manner.is_async,
-               manner.is_crossed, slice.opening, closing, slice.span, slice.parent,
+               manner.is_crossed, &slice.opening->firing(), closing, slice.span, slice.parent,
                end_share(slice, shape == SliceShape::interval)});
   }
 
@@ -378,7 +379,7 @@ class Pairer {
   std::multimap<ValueKey, OpenSlice> by_value_;
   Nests nests_;
   Parentage parentage_;
-  std::string scratch_;
+  std::unique_ptr<KeptFiring> spare_;
   std::optional<Time> first_event_;
   Time now_ = 0;
   Time watermark_ = 0;
@@ -391,9 +392,16 @@ class Pairer {
 
 SlicedTrace read_slices(Trace& trace, const SliceRequest& request, SliceSink& sink) {
   Pairer pairer(trace, request, sink);
-  read_firings(trace, request.patterns,
-               {.firing = [&](const RawFiring& firing) { pairer.take(firing); },
-                .before_batch = [&](const Batch& batch) { pairer.begin_batch(batch); }});
+  const auto has_calls = [&](const ProbeName& pattern) {
+    return std::ranges::any_of(Enabling{pattern}.matches_in(trace.catalogue()), [&](ProbeId probe) {
+      return trace.catalogue()[probe].name.provider == "syscall";
+    });
+  };
+  read_firings(
+      trace, request.patterns,
+      {.firing = [&](const RawFiring& firing) { pairer.take(firing); },
+       .before_batch = [&](const Batch& batch) { pairer.begin_batch(batch); },
+       .leaves_out = std::ranges::any_of(request.patterns, has_calls) ? is_raw_call : nullptr});
   const SlicedTrace result = pairer.finish();
   trace.finish();
   return result;

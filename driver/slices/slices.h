@@ -37,9 +37,8 @@ struct Slice {
   bool is_async = false;
   // Whether something that its thread opened later was still open at its end.
   bool is_crossed = false;
-  // What SliceSink::describe() made of the opening firing.
-  std::string_view opening;
-  // The closing firing, or a point's only one. Null where `opening` tells all.
+  // At least one of these is set. A point's only firing may be either.
+  const RawFiring* opening = nullptr;
   const RawFiring* closing = nullptr;
   // A span's serial, or 0. In a trace whose spans name their parents, also its parent's, or 0.
   std::int64_t span = 0;
@@ -70,8 +69,6 @@ class SliceSink {
   // Hears each firing that slices are made of, before any slice that it ends. Returns whether to
   // use it.
   virtual bool observe(const RawFiring& firing) = 0;
-  // Appends what must be kept of a firing until its interval ends.
-  virtual void describe(std::string& out, const RawFiring& firing) const = 0;
   // Slices come in the order in which they end.
   virtual void add(const Slice& slice) = 0;
   virtual void add(const FlowEvent& event, const RawFiring& firing) = 0;

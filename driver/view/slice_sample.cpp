@@ -1,5 +1,7 @@
 #include "driver/view/slice_sample.h"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
 #include <tuple>
 
@@ -72,32 +74,52 @@ const std::vector<SampledSlice>& SliceSample::finish(std::size_t budget) {
 }
 
 void SliceSample::shrink(std::size_t budget) {
-  rank();
-  std::ranges::sort(slices_, [](const SampledSlice& a, const SampledSlice& b) {
-    return std::tie(a.rank, b.duration, a.lot) < std::tie(b.rank, a.duration, b.lot);
-  });
-  for (; bytes_ > budget; slices_.pop_back()) {
-    bytes_ -= size_of(slices_.back());
-    leave_out(slices_.back());
+  std::vector<Entry> entries = rank();
+  boost::sort::pdqsort_branchless(
+      entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+        return std::tie(a.rank, b.duration, a.lot) < std::tie(b.rank, a.duration, b.lot);
+      });
+  std::vector<bool> is_dropped(slices_.size());
+  for (; bytes_ > budget; entries.pop_back()) {
+    bytes_ -= size_of(slices_[entries.back().place]);
+    is_dropped[entries.back().place] = true;
   }
-}
-
-void SliceSample::rank() {
-  Counts in_band;
-  Counts in_track;
-  std::ranges::sort(slices_, {}, &SampledSlice::lot);
-  for (SampledSlice& slice : slices_) {
-    slice.rank = std::min(++in_band[band_of(slice)], track_rank_weight * ++in_track[slice.track]);
-  }
-  Counts in_kind;
-  std::ranges::sort(slices_, [](const SampledSlice& a, const SampledSlice& b) {
-    return std::tie(b.duration, a.lot) < std::tie(a.duration, b.lot);
-  });
-  for (SampledSlice& slice : slices_) {
-    if (slice.shape == SliceShape::interval) {
-      slice.rank = std::min(slice.rank, in_kind[slice.kind]++);
+  std::size_t kept = 0;
+  for (std::size_t place = 0; place < slices_.size(); ++place) {
+    if (is_dropped[place]) {
+      leave_out(slices_[place]);
+    } else if (kept++ != place) {
+      slices_[kept - 1] = std::move(slices_[place]);
     }
   }
+  slices_.resize(kept);
+}
+
+std::vector<SliceSample::Entry> SliceSample::rank() const {
+  std::vector<Entry> entries;
+  entries.reserve(slices_.size());
+  for (const SampledSlice& slice : slices_) {
+    entries.push_back({slice.lot, slice.duration, 0, static_cast<std::uint32_t>(entries.size())});
+  }
+  Counts in_band;
+  Counts in_track;
+  boost::sort::pdqsort_branchless(entries.begin(), entries.end(),
+                                  [](const Entry& a, const Entry& b) { return a.lot < b.lot; });
+  for (Entry& entry : entries) {
+    const SampledSlice& slice = slices_[entry.place];
+    entry.rank = std::min(++in_band[band_of(slice)], track_rank_weight * ++in_track[slice.track]);
+  }
+  Counts in_kind;
+  boost::sort::pdqsort_branchless(
+      entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+        return std::tie(b.duration, a.lot) < std::tie(a.duration, b.lot);
+      });
+  for (Entry& entry : entries) {
+    if (const SampledSlice& slice = slices_[entry.place]; slice.shape == SliceShape::interval) {
+      entry.rank = std::min<std::uint64_t>(entry.rank, in_kind[slice.kind]++);
+    }
+  }
+  return entries;
 }
 
 void SliceSample::leave_out(const SampledSlice& slice) {

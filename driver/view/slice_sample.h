@@ -44,7 +44,6 @@ struct SampledSlice {
   // The sample's own.
   std::uint64_t serial = 0;
   std::uint64_t lot = 0;
-  std::uint64_t rank = 0;
 };
 
 class SliceSample {
@@ -60,8 +59,16 @@ class SliceSample {
   const std::vector<SampledSlice>& finish(std::size_t budget);
 
  private:
+  // What a slice is ranked by. These are sorted, since the slices are slow to move.
+  struct Entry {
+    std::uint64_t lot;
+    Time duration;
+    std::uint32_t rank;
+    std::uint32_t place;
+  };
+
   void shrink(std::size_t budget);
-  void rank();
+  std::vector<Entry> rank() const;
   void leave_out(const SampledSlice& slice);
 
   std::size_t budget_;

@@ -34,7 +34,8 @@ bool is_stack(std::string_view field) {
 // clang ends its trace with the sum for each kind of span, written as a span on a thread of its
 // own.
 bool is_clang_total(const RawFiring& firing) {
-  return firing.name->function.starts_with("Total ") && firing.find("args->avg_ms") != nullptr;
+  std::string_view function = firing.name->function;
+  return take(function, "Total ") && firing.find("args->avg_ms") != nullptr;
 }
 
 // As `SliceRow` in page/data.d.ts.
@@ -71,11 +72,24 @@ void append_field(std::string& out, std::string_view name, const FiringValue& va
   out += '\n';
 }
 
-void end_within(std::string& lines, std::size_t limit, std::size_t begin) {
-  if (lines.size() > begin + limit) {
-    cut_short(lines, limit, begin);
+void end_within(std::string& lines, std::size_t limit) {
+  if (lines.size() > limit) {
+    cut_short(lines, limit, 0);
     lines += '\n';
   }
+}
+
+std::string description_of(const RawFiring* firing) {
+  std::string fields;
+  std::string stacks;
+  if (firing != nullptr) {
+    visit_slice_fields(*firing, [&](std::string_view name, const FiringValue& value) {
+      append_field(is_stack(name) ? stacks : fields, name, value);
+    });
+  }
+  end_within(fields, longest_description);
+  end_within(stacks, longest_stack);
+  return fields + stacks;
 }
 
 // All system calls share a graph, and so do all functions.
@@ -109,22 +123,12 @@ bool TraceDigest::observe(const RawFiring& firing) {
     return false;
   }
   Track& track = tracks_[track_of(firing.thread)];
-  if (const std::string_view name = thread_name(firing); !track.is_shared && track.name != name) {
+  if (const std::string_view name = thread_name(firing);
+      !track.is_shared && !is_same_name(track.name, name)) {
     track.name = name;
   }
   add_stacks(firing);
   return true;
-}
-
-void TraceDigest::describe(std::string& out, const RawFiring& firing) const {
-  const std::size_t begin = out.size();
-  std::string stacks;
-  visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
-    append_field(is_stack(name) ? stacks : out, name, value);
-  });
-  end_within(out, longest_description, begin);
-  end_within(stacks, longest_stack, 0);
-  out += stacks;
 }
 
 void TraceDigest::add(const Slice& slice) {
@@ -205,7 +209,11 @@ std::uint32_t TraceDigest::kind_of(const SliceKind& kind) {
 
 std::uint32_t TraceDigest::track_of(const ThreadIdentity& thread) {
   const std::tuple key(thread.pid, thread.tid, thread.tid == 0 ? thread.slot : 0);
+  if (last_track_.second && last_track_.first == key) {
+    return *last_track_.second;
+  }
   if (const auto known = track_places_.find(key); known != track_places_.end()) {
+    last_track_ = *known;
     return known->second;
   }
   if (tracks_.size() < most_tracks) {
@@ -248,11 +256,9 @@ std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampl
     append(text, "thread\t{} {}/{}\n", shown_name(trace_.strings()[slice.thread.execname]),
            slice.thread.pid, slice.thread.tid);
   }
-  text += slice.opening;
-  std::string closing;
-  if (slice.closing != nullptr) {
-    describe(closing, *slice.closing);
-  }
+  const std::string opening = description_of(slice.opening);
+  std::string closing = description_of(slice.closing);
+  text += opening;
   if (slice.shape != SliceShape::interval) {
     return text + closing;
   }
@@ -260,7 +266,7 @@ std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampl
     closing.insert(0, fmt::format("thread\t{} {}/{}\n", shown_name(thread_name(*slice.closing)),
                                   slice.closing->thread.pid, slice.closing->thread.tid));
   }
-  return closing.empty() || closing == slice.opening ? text : text + '\n' + closing;
+  return closing.empty() || closing == opening ? text : text + '\n' + closing;
 }
 
 void TraceDigest::count_left_out(const SampledSlice& slice) {

@@ -76,7 +76,6 @@ class TraceDigest final : public SliceSink {
   };
 
   bool observe(const RawFiring& firing) override;
-  void describe(std::string& out, const RawFiring& firing) const override;
   void add(const Slice& slice) override;
   void add(const FlowEvent& event, const RawFiring& firing) override;
 
@@ -100,6 +99,7 @@ class TraceDigest final : public SliceSink {
   // By pid and tid. Each CPU's idle thread has tid 0, so there the slot tells them apart.
   boost::unordered_flat_map<std::tuple<std::int32_t, std::int32_t, std::uint32_t>, std::uint32_t>
       track_places_;
+  std::pair<decltype(track_places_)::key_type, std::optional<std::uint32_t>> last_track_;
   std::map<std::int32_t, CpuTrack> cpus_;
   // By the probes whose stacks they hold.
   std::map<std::string, CallTree> flames_;
