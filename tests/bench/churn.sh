@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # dtq's memory over a long live run in which processes keep coming and going.
 # Usage: churn.sh BUILD_FOLDER. MINUTES sets the length.
-set -euo pipefail
+# shellcheck source=tests/bench/measure.sh
+source "$(dirname "$0")/measure.sh"
 
-dtq=$1/dtq
 minutes=${MINUTES-10}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -29,10 +29,10 @@ watch() {
   done
   kill "$!"
   wait "$!"
-  printf '  %-6s %s, for %s processes\n' "$1" "${sizes[*]}" "$(head -n 1 "$work/$1")"
+  result "Heap after $(head -n 1 "$work/$1") processes, $1" MB "${sizes[-1]}" \
+    "after a minute" "${sizes[0]}"
 }
 
-printf '\nMB of heap after each minute of a live run\n'
 watch bpf &
 watch ptrace
 wait

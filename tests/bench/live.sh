@@ -25,6 +25,7 @@ trace() {
 }
 count_bpf() { trace -x backend=bpf -n "$count_script" -c "$(dd_command)"; }
 latency_bpf() { trace -x backend=bpf -n "$latency_script" -c "$(dd_command)"; }
+count_by_ring() { DTQ_BPF_WITHOUT=tallies count_bpf; }
 count_ptrace() { trace -x backend=ptrace -n "$count_script" -c "$(dd_command)"; }
 latency_ptrace() { trace -x backend=ptrace -n "$latency_script" -c "$(dd_command)"; }
 count_strace() { strace -c -o /dev/stdout bash -c "exec $(dd_command)"; }
@@ -39,9 +40,38 @@ latency_bpftrace() {
     END { clear(@start); }'
 }
 
+# A predicate that rejects every call of dd's loop.
+errors_bpf() {
+  trace -x backend=bpf -c "$(dd_command)" -n 'syscall:::return /errno != 0/ { printf("%d\n", errno); }'
+}
+errors_bpftrace() {
+  bpftrace -q -c "$(dd_command)" 2>/dev/null \
+    -e 'tracepoint:raw_syscalls:sys_exit /pid == cpid && args->ret < 0/ { printf("%d\n", -args->ret); }'
+}
+
+# It opens two files for each of $bytes, of which one in a thousand is missing.
+echo 'BEGIN { for (i = 0; i < 2 * n; i++) {
+  file = i % 1000 ? "/dev/null" : "/dev/missing"; getline <file; close(file) } }' >opens.awk
+opens_command() { echo "$(command -v mawk) -v n=$bytes -f opens.awk"; }
+opens_untraced() { bash -c "exec $(opens_command)"; }
+opens_bpf() {
+  trace -x backend=bpf -c "$(opens_command)" \
+    -n 'syscall::openat:return /errno != 0/ { printf("%s %d\n", args->path, errno); }'
+}
+opens_bpftrace() {
+  bpftrace -q -c "$(opens_command)" 2>/dev/null -e '
+    tracepoint:syscalls:sys_enter_openat /pid == cpid/ { @path[tid] = args->filename; }
+    tracepoint:syscalls:sys_exit_openat /pid == cpid && args->ret < 0/ {
+      printf("%s %d\n", str(@path[tid]), -args->ret); }
+    END { clear(@path); }'
+}
+tidy_opens_bpf() { grep missing; }
+tidy_opens_bpftrace() { grep missing; }
+
 # The tools begin to trace at different moments, so they are compared on the writes, which all come
 # later, and on the histogram's total to the nearest thousand.
 tidy_count_bpf() { mawk '$1 == "write" { print $2 }'; }
+tidy_count_by_ring() { tidy_count_bpf; }
 tidy_count_ptrace() { tidy_count_bpf; }
 tidy_count_strace() { mawk '$NF == "write" { print $4 }'; }
 tidy_count_bpftrace() { mawk '$1 == "@[1]:" { print $2 }'; }
@@ -59,15 +89,10 @@ per_call() {
   mawk -v whole="$whole" -v start="$start" -v bytes="$2" 'BEGIN { print (whole - start) * 1e9 / (2 * bytes) }'
 }
 
+added() { mawk -v traced="$(per_call "$1" "$2")" -v base="$base" 'BEGIN { print traced - base }'; }
+
 # compare_calls TITLE BYTES OURS PEER'S NAME, PEER'S QUERY
-compare_calls() {
-  local ours theirs
-  ours=$(per_call "$3" "$2")
-  theirs=$(per_call "$5" "$2")
-  mawk -v title="$1" -v name="$4" -v ours="$ours" -v theirs="$theirs" -v base="$base" 'BEGIN {
-    printf "  %-22s dtq %6.0f ns, %s %6.0f ns: %.2f times\n", title, ours - base, name, theirs - base,
-      (ours - base) / (theirs - base) }'
-}
+compare_calls() { result "Live: $1" ns "$(added "$3" "$2")" "$4" "$(added "$5" "$2")"; }
 
 # Each query samples a program that tells how much of the CPU time was its own.
 watcher="$build/tests/programs/clock_watcher"
@@ -85,25 +110,36 @@ others_time() {
   done | middle
 }
 
-compare_sampling() {
-  local query base seconds=3
-  base=$(others_time unsampled ${seconds}000)
-  for query in sample_dtq sample_perf stacks_dtq stacks_perf; do
-    mawk -v query=$query -v base="$base" -v seconds=$seconds -v start="$(others_time $query 10)" \
-      -v whole="$(others_time $query ${seconds}010)" 'BEGIN {
-      printf "  %-12s %4.1f%%, and %.2f s to start and end\n", query,
-        (whole - start - base) / seconds * 100, start }'
-  done
+# The share of 3 s that a query adds, in percent.
+sampling_cost() {
+  mawk -v base="$base" -v start="$(others_time "$1" 10)" -v whole="$(others_time "$1" 3010)" \
+    'BEGIN { print (whole - start - base) / 3 * 100 }'
 }
 
-agree count_bpf count_ptrace count_strace count_bpftrace
-agree latency_bpf latency_ptrace latency_bpftrace
-base=$(per_call untraced 3000000)
-printf '\nCPU added to each call of dd bs=1, which takes %.0f ns untraced\n' "$base"
-compare_calls "count, BPF" 3000000 count_bpf bpftrace count_bpftrace
-compare_calls "latency, BPF" 3000000 latency_bpf bpftrace latency_bpftrace
-compare_calls "count, ptrace" 30000 count_ptrace "strace -c" count_strace
-compare_calls "latency, ptrace" 30000 latency_ptrace "strace -c" count_strace
+lost_stacks() {
+  "$dtq" -s syscall_stacks -- "$build/tests/io_threads" 2000 2>&1 >/dev/null |
+    mawk 'match($0, /[0-9,]+ events? lost/) { lost = substr($0, RSTART); gsub(",", "", lost) }
+      END { print lost + 0 }'
+}
 
-printf '\nCPU added by sampling at 997 Hz; the goals are 1%% without stacks and 10%% with\n'
-compare_sampling
+peer=$(bpftrace --version)
+agree count_bpf count_by_ring count_ptrace count_strace count_bpftrace
+agree latency_bpf latency_ptrace latency_bpftrace
+agree opens_bpf opens_bpftrace
+base=$(per_call untraced 3000000)
+result "Live: a call of dd, untraced" ns "$base"
+compare_calls "count" 3000000 count_bpf "$peer" count_bpftrace
+compare_calls "count, with each call sent" 3000000 count_by_ring "$peer" count_bpftrace
+compare_calls "latency histogram" 3000000 latency_bpf "$peer" latency_bpftrace
+compare_calls "print the calls that fail" 3000000 errors_bpf "$peer" errors_bpftrace
+compare_calls "count, by ptrace" 30000 count_ptrace "strace -c" count_strace
+compare_calls "latency histogram, by ptrace" 30000 latency_ptrace "strace -c" count_strace
+base=$(per_call opens_untraced 200000)
+compare_calls "print the paths of failed opens, for each open" 200000 opens_bpf "$peer" opens_bpftrace
+result "Live: events lost by syscall_stacks, at worst" "" \
+  "$(for ((run = 0; run < runs; run++)); do lost_stacks; done | sort -n | tail -n 1)"
+
+base=$(others_time unsampled 3000)
+result "Sampling at 997 Hz" % "$(sampling_cost sample_dtq)" "perf record" "$(sampling_cost sample_perf)"
+result "Sampling at 997 Hz, with DWARF stacks" % "$(sampling_cost stacks_dtq)" \
+  "perf record" "$(sampling_cost stacks_perf)"

@@ -27,6 +27,7 @@ check() {
 
 for ((turn = 0; turn < checks; turn++)); do
   echo "$(check 100000 --update-baseline) $(check 100000) $(check 130000)"
-done | mawk '$1 != 0 || $2 !~ /[03]/ || $3 !~ /[03]/ { print "bench: a check went wrong"; exit 1 }
+done | mawk '$1 != 0 || $2 !~ /[03]/ || $3 !~ /[03]/ { print "bench: a check went wrong" >"/dev/stderr"; exit 1 }
   { unchanged += $2 == 3; slower += $3 == 3 }
-  END { printf "\nOf %d checks, %d failed an unchanged program, and %d a slower one\n", NR, unchanged, slower }'
+  END { printf "Checks that fail an unchanged program\t%%\t%f\n", 100 * unchanged / NR
+    printf "Checks that fail a slower program\t%%\t%f\n", 100 * slower / NR }' | results

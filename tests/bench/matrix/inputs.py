@@ -46,6 +46,16 @@ def counts(pattern, key):
 JSON_LINES = Input("make_trace jsonl $size", service("args->http.path"), "summary",
                    service_table("http.path", "read_ndjson('$file')"), polars="jsonl")
 
+SPANS = terms("span:::begin", "span:::end", "span:::begin", "probefunc", "args->url.path",
+              "args[0]->duration", "args[0]->id")
+NOT_FOR_SPANS = ("ticks", "strings", "pairing", "print")
+
+FOLDED = Input(
+    "make_trace folded $size",
+    terms("event:::sample", "event:::sample", "event:::sample", "probename", "probename",
+          "args->samples", "ustack()"),
+    "profile", omitted=("filter", "ticks", "strings", "pairing", "print", "view"))
+
 CALLS = terms("syscall:::entry", "syscall:::return", "syscall:::", "probefunc", "execname", "arg0",
               "timestamp % 1000003", needle="writer")
 STRACE_CALL = '(end = index($3, "(")) > 1'
@@ -99,19 +109,24 @@ INPUTS = {
         omitted=("ticks",)),
     "otlp.json": Input(
         "make_trace otlp $size",
-        terms("span:::begin", "span:::end", "span:::begin", "probefunc", "args->url.path",
-              "args[0]->duration", "args[0]->id"),
-        "span_summary",
+        SPANS, "span_summary",
         "SELECT true AS is_entry, true AS is_exit, s.name AS key, s.spanId AS id, "
         "s.attributes[1].value.stringValue AS text, "
         "s.endTimeUnixNano::BIGINT - s.startTimeUnixNano::BIGINT AS number FROM "
         "(SELECT unnest(resourceSpans[1].scopeSpans[1].spans) AS s FROM read_ndjson('$file'))",
-        omitted=("ticks", "strings", "pairing", "print")),
-    "folded": Input(
-        "make_trace folded $size",
-        terms("event:::sample", "event:::sample", "event:::sample", "probename", "probename",
-              "args->samples", "ustack()"),
-        "profile", omitted=("filter", "ticks", "strings", "pairing", "print", "view")),
+        omitted=NOT_FOR_SPANS),
+    "zipkin.json": Input(
+        "make_trace zipkin $size", SPANS, "span_summary",
+        "SELECT true AS is_entry, true AS is_exit, name AS key, id, tags['url.path'] AS text, "
+        "duration * 1000 AS number FROM read_json('$file')", omitted=NOT_FOR_SPANS),
+    "jaeger.json": Input("make_trace jaeger $size", SPANS, "span_summary", omitted=NOT_FOR_SPANS),
+    "perfetto": Input(
+        "make_trace perfetto $size",
+        terms("span:::entry", "span:::return", "span:::entry", "probefunc", "args->path",
+              "args[0]->duration", "args->id"), "span_summary"),
+    "folded": FOLDED,
+    "speedscope.json": replace(FOLDED, make="make_trace speedscope $size",
+                               terms={**FOLDED.terms, "number": "args->weight"}),
     "strace": Input(
         "make_trace strace $size",
         {**CALLS, "texted": "syscall::openat:entry", "text": "copyinstr(arg1)", "needle": "orders"},

@@ -1,5 +1,5 @@
-// library_client FILE SCRIPT: runs the script through the shared library, and prints the rows of its
-// aggregations, each of which has one string for a key.
+// library_client FILE SCRIPT: runs the script through the shared library, and prints the rows of
+// its aggregations, each of which has one string for a key.
 #include <dtq/dtq.h>
 
 #include <iostream>

@@ -6,6 +6,7 @@
 // A thread takes the time before it writes, so the records are a little out of order.
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <protozero/pbf_writer.hpp>
 
 #include <algorithm>
 #include <array>
@@ -42,7 +43,8 @@ class Writer {
   bool chance(std::uint64_t percent) { return below(100) < percent; }
   // From 1, with small numbers the most likely.
   std::uint64_t skewed(double limit) {
-    return static_cast<std::uint64_t>(std::pow(limit, static_cast<double>(below(1 << 20)) / 0x1p20));
+    return static_cast<std::uint64_t>(
+        std::pow(limit, static_cast<double>(below(1 << 20)) / 0x1p20));
   }
   std::string_view one_of(std::initializer_list<std::string_view> choices) {
     return choices.begin()[skewed(static_cast<double>(choices.size()) + 1) - 1];
@@ -74,8 +76,9 @@ void begin_request(Writer& out, Record& record) {
   record.service = out.one_of({"catalogue", "cart", "search", "checkout", "accounts", "reviews",
                                "shipping", "recommendations", "media", "billing"});
   record.method = out.one_of({"GET", "GET", "POST", "PUT", "DELETE"});
-  record.path = fmt::format("/api/v2/{}/{}{}", out.one_of({"items", "orders", "users", "baskets"}),
-                            out.skewed(50'000), out.one_of({"", "?page=2", "?sort=price&limit=50"}));
+  record.path =
+      fmt::format("/api/v2/{}/{}{}", out.one_of({"items", "orders", "users", "baskets"}),
+                  out.skewed(50'000), out.one_of({"", "?page=2", "?sort=price&limit=50"}));
   record.agent = out.one_of(
       {"Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
        "Chrome/122.0.0.0 Safari/537.36",
@@ -134,15 +137,16 @@ void write_json_lines(Writer& out) {
     if (!r.error.empty()) {
       out.print(R"(,"error":{{"type":"LookupError","text":{}}})", escaped(r.error));
     }
-    out.print(",\"msg\":{}}}\n", escaped(r.is_end ? "request served" : "handling \"" + r.path + '"'));
+    out.print(",\"msg\":{}}}\n",
+              escaped(r.is_end ? "request served" : "handling \"" + r.path + '"'));
   });
 }
 
 void write_csv(Writer& out) {
   out.print("time,level,event,tid,service,span,method,path,status,duration_us,user,agent,error\n");
   for_each_record(out, [&](const Record& r) {
-    out.print("{},{},{},{},{},{},{},{},", r.iso_date(), r.level(), r.event(), r.tid, r.service, r.id,
-              r.method, r.path);
+    out.print("{},{},{},{},{},{},{},{},", r.iso_date(), r.level(), r.event(), r.tid, r.service,
+              r.id, r.method, r.path);
     out.print("{},{},\"{}\",{}\n", r.is_end ? fmt::format("{},{}", r.status, r.duration) : ",",
               r.user, r.agent, r.error.empty() ? "" : quoted(r.error, "\"\"", "\n"));
   });
@@ -182,7 +186,8 @@ void write_otlp(Writer& out) {
   std::map<std::string_view, std::string> batches;
   const auto flush = [&](std::string_view service) {
     out.print(R"({{"resourceSpans":[{{"resource":{{"attributes":[{{"key":"service.name","value":)"
-              R"({{"stringValue":"{}"}}}}]}},"scopeSpans":[{{"scope":{{}},"spans":[{}]}}]}}]}})" "\n",
+              R"({{"stringValue":"{}"}}}}]}},"scopeSpans":[{{"scope":{{}},"spans":[{}]}}]}}]}})"
+              "\n",
               service, std::exchange(batches[service], "").substr(1));
   };
   for_each_record(out, [&](const Record& r) {
@@ -200,79 +205,165 @@ void write_otlp(Writer& out) {
   });
 }
 
+// As Zipkin's API gives them: one list.
+void write_zipkin(Writer& out) {
+  const char* separator = "[";
+  for_each_record(out, [&](const Record& r) {
+    if (r.is_end) {
+      out.print(R"({6}{{"traceId":"{0}{1:016x}","id":"{0}","kind":"SERVER","name":"{2}",)"
+                R"("timestamp":{1},"duration":{3},"localEndpoint":{{"serviceName":"{4}"}},)"
+                R"("tags":{{"url.path":"{5}","status":"{7}"}}}})",
+                r.id, r.time - r.duration, r.method, r.duration, r.service, r.path,
+                std::exchange(separator, ","), r.status);
+    }
+  });
+  out.print("]\n");
+}
+
+// As Jaeger's API gives them: each trace has its spans, and then its processes.
+void write_jaeger(Writer& out) {
+  const char* separator = R"({"data":[)";
+  for_each_record(out, [&](const Record& r) {
+    if (r.is_end) {
+      out.print(R"({6}{{"traceID":"{0}{1:016x}","spans":[{{"traceID":"{0}{1:016x}","spanID":"{0}",)"
+                R"("operationName":"{2}","references":[],"startTime":{1},"duration":{3},"tags":[)"
+                R"({{"key":"url.path","type":"string","value":"{5}"}},{{"key":"status","type":)"
+                R"("int64","value":{7}}}],"logs":[],"processID":"p1","warnings":null}}],)"
+                R"("processes":{{"p1":{{"serviceName":"{4}","tags":[]}}}},"warnings":null}})",
+                r.id, r.time - r.duration, r.method, r.duration, r.service, r.path,
+                std::exchange(separator, ","), r.status);
+    }
+  });
+  out.print("]}}\n");
+}
+
+// A packet for each track, and one for each begin and end. The numbers are those of Perfetto's
+// TracePacket, TrackDescriptor and TrackEvent.
+void write_perfetto(Writer& out) {
+  using protozero::pbf_writer;
+  const auto write_packet = [&](const std::function<void(pbf_writer&)>& fill) {
+    std::string bytes;
+    pbf_writer trace(bytes);
+    pbf_writer packet(trace, 1);
+    packet.add_uint32(10, 1);
+    fill(packet);
+    packet.commit();
+    out.print("{}", bytes);
+  };
+  for (std::int32_t tid = 4100; tid < 4164; ++tid) {
+    write_packet([&](pbf_writer& packet) {
+      pbf_writer track(packet, 60);
+      track.add_uint64(1, tid);
+      pbf_writer thread(track, 4);
+      thread.add_int32(1, 4100);
+      thread.add_int32(2, tid);
+    });
+  }
+  for_each_record(out, [&](const Record& r) {
+    write_packet([&](pbf_writer& packet) {
+      packet.add_uint64(8, (r.time - origin) * 1000);
+      pbf_writer event(packet, 11);
+      event.add_enum(9, r.is_end ? 2 : 1);
+      event.add_uint64(11, r.tid);
+      if (!r.is_end) {
+        event.add_string(23, std::string(r.service));
+        for (const auto& [name, text] : {std::pair("path", r.path), std::pair("id", r.id)}) {
+          pbf_writer annotation(event, 4);
+          annotation.add_string(10, name);
+          annotation.add_string(6, text);
+        }
+      }
+    });
+  });
+}
+
 // torch.profiler writes all the operators first. Then comes each kernel with the call that launched
 // it, and a flow between them.
 void write_pytorch(Writer& out) {
   const auto slice = [&](std::string_view category, std::string_view name, int thread,
                          std::uint64_t time, std::uint64_t length, const std::string& arguments) {
-    out.print("  {{\n    \"ph\": \"X\", \"cat\": \"{}\", \"name\": \"{}\", \"pid\": {}, \"tid\": {},\n"
-              "    \"ts\": {}.{:03}, \"dur\": {}.{:03},\n    \"args\": {{\n      {}\n    }}\n  }},\n",
-              category, name, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000,
-              length / 1000, length % 1000, arguments);
+    out.print(
+        "  {{\n    \"ph\": \"X\", \"cat\": \"{}\", \"name\": \"{}\", \"pid\": {}, \"tid\": {},\n"
+        "    \"ts\": {}.{:03}, \"dur\": {}.{:03},\n    \"args\": {{\n      {}\n    }}\n  }},\n",
+        category, name, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000, length / 1000,
+        length % 1000, arguments);
   };
   const auto flow = [&](char phase, std::uint64_t id, int thread, std::uint64_t time) {
-    out.print("  {{\n    \"ph\": \"{}\", \"id\": {}, \"pid\": {}, \"tid\": {}, \"ts\": {}.{:03},\n"
-              "    \"cat\": \"ac2g\", \"name\": \"ac2g\"{}\n  }},\n",
-              phase, id, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000,
-              phase == 'f' ? R"(, "bp": "e")" : "");
+    out.print(
+        "  {{\n    \"ph\": \"{}\", \"id\": {}, \"pid\": {}, \"tid\": {}, \"ts\": {}.{:03},\n"
+        "    \"cat\": \"ac2g\", \"name\": \"ac2g\"{}\n  }},\n",
+        phase, id, thread == 7 ? 0 : thread, thread, time / 1000, time % 1000,
+        phase == 'f' ? R"(, "bp": "e")" : "");
   };
-  const auto start_of = [](std::uint64_t launch) { return 4'000'000'000'000'000 + (launch * 90'000); };
+  const auto start_of = [](std::uint64_t launch) {
+    return 4'000'000'000'000'000 + (launch * 90'000);
+  };
   out.print("{{\n  \"schemaVersion\": 1,\n  \"deviceProperties\": [],\n  \"traceEvents\": [\n");
   std::uint64_t launches = 0;
   for (; out.wants_more(0.38); ++launches) {
     for (std::uint64_t depth = 0; depth < 2; ++depth) {
-      slice("cpu_op",
-            out.one_of({"aten::linear", "aten::addmm", "aten::empty", "aten::relu_", "aten::copy_",
-                        "aten::layer_norm", "aten::softmax", "aten::bmm", "aten::as_strided"}),
-            900, start_of(launches) + (depth * 5000), 60'000 - (depth * 20'000) + out.below(9000),
-            fmt::format(R"("External id": {},"Record function id": 0, "Input Dims": [[{}, 768], []],)"
-                        R"( "Input type": ["float", "Scalar"], "Ev Idx": {})",
-                        launches + 1, out.skewed(4096), (2 * launches) + depth));
+      slice(
+          "cpu_op",
+          out.one_of({"aten::linear", "aten::addmm", "aten::empty", "aten::relu_", "aten::copy_",
+                      "aten::layer_norm", "aten::softmax", "aten::bmm", "aten::as_strided"}),
+          900, start_of(launches) + (depth * 5000), 60'000 - (depth * 20'000) + out.below(9000),
+          fmt::format(R"("External id": {},"Record function id": 0, "Input Dims": [[{}, 768], []],)"
+                      R"( "Input type": ["float", "Scalar"], "Ev Idx": {})",
+                      launches + 1, out.skewed(4096), (2 * launches) + depth));
     }
   }
   for (std::uint64_t launch = 0; launch < launches; ++launch) {
     const std::uint64_t time = start_of(launch) + 100'000 + out.below(20'000);
-    slice("kernel",
-          fmt::format("void at::native::{}<4, Functor{}<float>, at::detail::Array<char*, 3> >(int)",
-                      out.one_of({"vectorized_elementwise_kernel", "reduce_kernel"}), out.skewed(90)),
-          7, time, 1000 + out.skewed(60'000),
-          fmt::format("\"External id\": {0},\n      \"queued\": 0, \"device\": 0, \"context\": 1,\n"
-                      "      \"stream\": 7, \"correlation\": {0},\n      \"registers per thread\": 47,\n"
-                      "      \"shared memory\": 0,\n      \"blocks per SM\": {1}.5,\n"
-                      "      \"grid\": [{1}, 1, 1],\n      \"block\": [256, 1, 1]",
-                      launch + 1, out.skewed(900)));
+    slice(
+        "kernel",
+        fmt::format("void at::native::{}<4, Functor{}<float>, at::detail::Array<char*, 3> >(int)",
+                    out.one_of({"vectorized_elementwise_kernel", "reduce_kernel"}), out.skewed(90)),
+        7, time, 1000 + out.skewed(60'000),
+        fmt::format(
+            "\"External id\": {0},\n      \"queued\": 0, \"device\": 0, \"context\": 1,\n"
+            "      \"stream\": 7, \"correlation\": {0},\n      \"registers per thread\": 47,\n"
+            "      \"shared memory\": 0,\n      \"blocks per SM\": {1}.5,\n"
+            "      \"grid\": [{1}, 1, 1],\n      \"block\": [256, 1, 1]",
+            launch + 1, out.skewed(900)));
     flow('f', launch + 1, 7, time);
-    slice("cuda_runtime", "cudaLaunchKernel", 900, start_of(launch) + 20'000, 3000 + out.below(4000),
-          fmt::format("\"External id\": {0},\n      \"cbid\": 211, \"correlation\": {0}", launch + 1));
+    slice("cuda_runtime", "cudaLaunchKernel", 900, start_of(launch) + 20'000,
+          3000 + out.below(4000),
+          fmt::format("\"External id\": {0},\n      \"cbid\": 211, \"correlation\": {0}",
+                      launch + 1));
     flow('s', launch + 1, 900, start_of(launch) + 20'000);
   }
-  out.print("  {{\n    \"name\": \"process_name\", \"ph\": \"M\", \"ts\": 0, \"pid\": 900, \"tid\": 0,\n"
-            "    \"args\": {{\n      \"name\": \"python\"\n    }}\n  }}\n  ]\n}}\n");
+  out.print(
+      "  {{\n    \"name\": \"process_name\", \"ph\": \"M\", \"ts\": 0, \"pid\": 900, \"tid\": 0,\n"
+      "    \"args\": {{\n      \"name\": \"python\"\n    }}\n  }}\n  ]\n}}\n");
 }
 
 // A call up to where strace may break it off, and the rest.
 std::pair<std::string, std::string> make_call(Writer& out) {
   const std::string path =
-      fmt::format("\"/srv/shop/{}/part_{}.py\"", out.one_of({"items", "orders", "lib/site-packages"}),
-                  out.skewed(5000));
+      fmt::format("\"/srv/shop/{}/part_{}.py\"",
+                  out.one_of({"items", "orders", "lib/site-packages"}), out.skewed(5000));
   const std::uint64_t fd = 2 + out.skewed(40);
   const std::uint64_t size = out.skewed(60'000);
   switch (out.skewed(9)) {
     case 1:
-      return {fmt::format("read({}, ", fd),
-              fmt::format(R"("import os\nfrom \"shop\" import \303\251tal"..., 65536) = {})", size)};
+      return {
+          fmt::format("read({}, ", fd),
+          fmt::format(R"("import os\nfrom \"shop\" import \303\251tal"..., 65536) = {})", size)};
     case 2:
       return {fmt::format("newfstatat(AT_FDCWD, {}, ", path),
               fmt::format("{{st_mode=S_IFREG|0644, st_size={}, ...}}, 0) = 0", size)};
     case 3:
-      return {fmt::format("openat(AT_FDCWD, {}, O_RDONLY|O_CLOEXEC", path),
-              out.chance(30) ? ") = -1 ENOENT (No such file or directory)" : fmt::format(") = {}", fd)};
+      return {
+          fmt::format("openat(AT_FDCWD, {}, O_RDONLY|O_CLOEXEC", path),
+          out.chance(30) ? ") = -1 ENOENT (No such file or directory)" : fmt::format(") = {}", fd)};
     case 4:
       return {fmt::format("close({}", fd), ")                = 0"};
     case 5:
-      return {fmt::format("futex({:#x}, FUTEX_WAKE_PRIVATE, 1", 0x55d0'c2a4'1000 + (8 * size)), ") = 1"};
+      return {fmt::format("futex({:#x}, FUTEX_WAKE_PRIVATE, 1", 0x55d0'c2a4'1000 + (8 * size)),
+              ") = 1"};
     case 6:
-      return {fmt::format("mmap(NULL, {}, PROT_READ|PROT_WRITE, MAP_PRIVATE|MAP_ANONYMOUS, -1, 0", size),
+      return {fmt::format("mmap(NULL, {}, PROT_READ|PROT_WRITE, MAP_PRIVATE|MAP_ANONYMOUS, -1, 0",
+                          size),
               fmt::format(") = {:#x}", 0x7f3c'9a00'0000 + (4096 * size))};
     default:
       return {fmt::format(R"(write({}, "HTTP/1.1 200 OK\r\nContent-Type: t"..., {})", fd, size),
@@ -297,7 +388,8 @@ void write_strace(Writer& out) {
     const auto [start, rest] = make_call(out);
     if (out.chance(15)) {
       out.print("{} <unfinished ...>\n", start);
-      broken[tid] = {fmt::format("<... {} resumed>{}", start.substr(0, start.find('(')), rest), now};
+      broken[tid] = {fmt::format("<... {} resumed>{}", start.substr(0, start.find('(')), rest),
+                     now};
     } else {
       out.print("{}{} <0.{:06}>\n", start, rest, 4 + out.below(15));
     }
@@ -317,18 +409,46 @@ void write_folded(Writer& out) {
   }
 }
 
+// Of one thread, as py-spy writes it.
+void write_speedscope(Writer& out) {
+  out.print(R"({{"$schema":"https://www.speedscope.app/file-format-schema.json","profiles":[)"
+            R"({{"type":"sampled","name":"main","unit":"seconds","startValue":0,"samples":[[0])");
+  std::uint64_t samples = 0;
+  for (; out.wants_more(0.95); ++samples) {
+    out.print(",[0");
+    std::uint64_t name = out.skewed(50);
+    for (std::uint64_t depth = 7 + out.below(24); depth > 0; --depth) {
+      out.print(",{}", name);
+      name = ((name * 31) + (out.chance(3) ? 977 : 0)) % 5000;
+    }
+    out.print("]");
+  }
+  out.print(R"(],"endValue":{},"weights":[0.01)", (samples / 100) + 1);
+  for (; samples > 0; --samples) {
+    out.print(",0.01");
+  }
+  out.print(R"(]}}],"shared":{{"frames":[{{"name":"main"}})");
+  for (int name = 1; name < 5000; ++name) {
+    out.print(R"(,{{"name":"step{0}","file":"part{1}.py","line":{0}}})", name, name % 40);
+  }
+  out.print("]}}}}\n");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): any failure may end it
   const std::map<std::string_view, void (*)(Writer&)> formats = {
-      {"jsonl", write_json_lines}, {"csv", write_csv},           {"logfmt", write_logfmt},
-      {"syslog", write_syslog},    {"access", write_access_log}, {"otlp", write_otlp},
-      {"pytorch", write_pytorch},  {"strace", write_strace},     {"folded", write_folded}};
+      {"jsonl", write_json_lines},      {"csv", write_csv},           {"logfmt", write_logfmt},
+      {"syslog", write_syslog},         {"access", write_access_log}, {"otlp", write_otlp},
+      {"zipkin", write_zipkin},         {"jaeger", write_jaeger},     {"perfetto", write_perfetto},
+      {"speedscope", write_speedscope}, {"pytorch", write_pytorch},   {"strace", write_strace},
+      {"folded", write_folded}};
   if (argc < 3 || !formats.contains(argv[1])) {
     fmt::print(stderr, "usage: make_trace FORMAT MEGABYTES [SEED]\n");
     return 2;
   }
-  Writer out(static_cast<std::uint64_t>(std::stod(argv[2]) * 1e6), argc > 3 ? std::stoull(argv[3]) : 1);
+  Writer out(static_cast<std::uint64_t>(std::stod(argv[2]) * 1e6),
+             argc > 3 ? std::stoull(argv[3]) : 1);
   formats.at(argv[1])(out);
   return 0;
 }
