@@ -54,6 +54,8 @@ void SliceSample::offer(SampledSlice slice, const std::function<std::string()>& 
     left_out_(slice);
     return;
   }
+  // Growing would hold them twice for a moment. Room that is never used costs no memory.
+  slices_.reserve((2 * budget_ / sizeof(slice)) + 1);
   slice.fields = make_fields();
   bytes_ += size_of(slice);
   slices_.push_back(std::move(slice));
@@ -99,15 +101,15 @@ std::vector<SliceSample::Entry> SliceSample::rank() const {
   std::vector<Entry> entries;
   entries.reserve(slices_.size());
   for (const SampledSlice& slice : slices_) {
-    entries.push_back({slice.lot, slice.duration, 0, static_cast<std::uint32_t>(entries.size())});
+    entries.push_back({slice.lot, slice.duration, band_of(slice), slice.track, 0,
+                       static_cast<std::uint32_t>(entries.size())});
   }
   Counts in_band;
   Counts in_track;
   boost::sort::pdqsort_branchless(entries.begin(), entries.end(),
                                   [](const Entry& a, const Entry& b) { return a.lot < b.lot; });
   for (Entry& entry : entries) {
-    const SampledSlice& slice = slices_[entry.place];
-    entry.rank = std::min(++in_band[band_of(slice)], track_rank_weight * ++in_track[slice.track]);
+    entry.rank = std::min(++in_band[entry.band], track_rank_weight * ++in_track[entry.track]);
   }
   Counts in_kind;
   boost::sort::pdqsort_branchless(
@@ -115,8 +117,8 @@ std::vector<SliceSample::Entry> SliceSample::rank() const {
         return std::tie(b.duration, a.lot) < std::tie(a.duration, b.lot);
       });
   for (Entry& entry : entries) {
-    if (const SampledSlice& slice = slices_[entry.place]; slice.shape == SliceShape::interval) {
-      entry.rank = std::min<std::uint64_t>(entry.rank, in_kind[slice.kind]++);
+    if (static_cast<SliceShape>(entry.band >> 16) == SliceShape::interval) {
+      entry.rank = std::min<std::uint64_t>(entry.rank, in_kind[entry.band >> 32]++);
     }
   }
   return entries;

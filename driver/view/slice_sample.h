@@ -63,6 +63,8 @@ class SliceSample {
   struct Entry {
     std::uint64_t lot;
     Time duration;
+    std::uint64_t band;
+    std::uint32_t track;
     std::uint32_t rank;
     std::uint32_t place;
   };

@@ -72,24 +72,28 @@ void append_field(std::string& out, std::string_view name, const FiringValue& va
   out += '\n';
 }
 
-void end_within(std::string& lines, std::size_t limit) {
-  if (lines.size() > limit) {
-    cut_short(lines, limit, 0);
-    lines += '\n';
+// Appends the firing's stacks, or else its other fields, within a limit.
+void append_fields(std::string& out, const RawFiring& firing, bool stacks) {
+  const std::size_t begin = out.size();
+  visit_slice_fields(firing, [&](std::string_view name, const FiringValue& value) {
+    if (is_stack(name) == stacks) {
+      append_field(out, name, value);
+    }
+  });
+  if (const std::size_t limit = stacks ? longest_stack : longest_description;
+      out.size() - begin > limit) {
+    cut_short(out, limit, begin);
+    out += '\n';
   }
 }
 
-std::string description_of(const RawFiring* firing) {
-  std::string fields;
-  std::string stacks;
+void append_description(std::string& out, const RawFiring* firing) {
   if (firing != nullptr) {
-    visit_slice_fields(*firing, [&](std::string_view name, const FiringValue& value) {
-      append_field(is_stack(name) ? stacks : fields, name, value);
-    });
+    append_fields(out, *firing, false);
+    if (firing->find("stack") != nullptr || firing->find("ustack") != nullptr) {
+      append_fields(out, *firing, true);
+    }
   }
-  end_within(fields, longest_description);
-  end_within(stacks, longest_stack);
-  return fields + stacks;
 }
 
 // All system calls share a graph, and so do all functions.
@@ -247,8 +251,9 @@ void TraceDigest::add_stacks(const RawFiring& firing) {
   }
 }
 
-std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampled) const {
-  std::string text;
+std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampled) {
+  std::string& text = description_;
+  text.clear();
   if (kinds_[sampled.kind].is_shared) {
     append(text, "kind\t{} {}\n", shown_name(slice.kind->category), shown_name(slice.kind->name));
   }
@@ -256,17 +261,23 @@ std::string TraceDigest::fields_of(const Slice& slice, const SampledSlice& sampl
     append(text, "thread\t{} {}/{}\n", shown_name(trace_.strings()[slice.thread.execname]),
            slice.thread.pid, slice.thread.tid);
   }
-  const std::string opening = description_of(slice.opening);
-  std::string closing = description_of(slice.closing);
-  text += opening;
+  const std::size_t begin = text.size();
+  append_description(text, slice.opening);
   if (slice.shape != SliceShape::interval) {
-    return text + closing;
+    append_description(text, slice.closing);
+    return text;
   }
+  const std::size_t middle = text.size();
+  text += '\n';
   if (slice.closing->thread.tid != slice.thread.tid) {
-    closing.insert(0, fmt::format("thread\t{} {}/{}\n", shown_name(thread_name(*slice.closing)),
-                                  slice.closing->thread.pid, slice.closing->thread.tid));
+    append(text, "thread\t{} {}/{}\n", shown_name(thread_name(*slice.closing)),
+           slice.closing->thread.pid, slice.closing->thread.tid);
   }
-  return closing.empty() || closing == opening ? text : text + '\n' + closing;
+  append_description(text, slice.closing);
+  const std::string_view closing = std::string_view(text).substr(middle + 1);
+  const bool is_news =
+      !closing.empty() && closing != std::string_view(text).substr(begin, middle - begin);
+  return text.substr(0, is_news ? text.size() : middle);
 }
 
 void TraceDigest::count_left_out(const SampledSlice& slice) {

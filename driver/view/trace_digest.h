@@ -84,7 +84,7 @@ class TraceDigest final : public SliceSink {
   std::uint32_t kind_of(const SliceKind& kind);
   std::uint32_t track_of(const ThreadIdentity& thread);
   void add_stacks(const RawFiring& firing);
-  std::string fields_of(const Slice& slice, const SampledSlice& sampled) const;
+  std::string fields_of(const Slice& slice, const SampledSlice& sampled);
   void count_left_out(const SampledSlice& slice);
 
   void write_kind(Json& json, KindTotals& kind) const;
@@ -104,7 +104,9 @@ class TraceDigest final : public SliceSink {
   // By the probes whose stacks they hold.
   std::map<std::string, CallTree> flames_;
   boost::unordered_flat_map<ProbeId, CallTree*> flame_of_probe_;
+  // These two are kept for their room.
   std::string stack_;
+  std::string description_;
   SliceSample sample_;
   LeftOutGrid left_out_;
   FlowArrows arrows_;

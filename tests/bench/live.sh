@@ -40,6 +40,12 @@ latency_bpftrace() {
     END { clear(@start); }'
 }
 
+# The least that a tracer costs if it sees each call's entry and return. It needs bpftrace 0.18.
+empty_hooks() {
+  bpftrace -q -c "$(dd_command)" 2>/dev/null \
+    -e 'rawtracepoint:sys_enter, rawtracepoint:sys_exit /cpid == 0/ { exit(); }'
+}
+
 # A predicate that rejects every call of dd's loop.
 errors_bpf() {
   trace -x backend=bpf -c "$(dd_command)" -n 'syscall:::return /errno != 0/ { printf("%d\n", errno); }'
@@ -89,10 +95,16 @@ per_call() {
   mawk -v whole="$whole" -v start="$start" -v bytes="$2" 'BEGIN { print (whole - start) * 1e9 / (2 * bytes) }'
 }
 
-added() { mawk -v traced="$(per_call "$1" "$2")" -v base="$base" 'BEGIN { print traced - base }'; }
-
-# compare_calls TITLE BYTES OURS PEER'S NAME, PEER'S QUERY
-compare_calls() { result "Live: $1" ns "$(added "$3" "$2")" "$4" "$(added "$5" "$2")"; }
+# compare_calls TITLE BYTES OURS PEER'S NAME, PEER'S QUERY: what each adds to the query $plain. They
+# take turns, so that a busy spell of the machine falls on all.
+compare_calls() {
+  local run turns=$runs runs=1
+  for ((run = 0; run < turns; run++)); do
+    echo "$(per_call "$plain" "$2") $(per_call "$3" "$2") $(per_call "$5" "$2")"
+  done >turns
+  result "Live: $1" ns "$(mawk '{ print $2 - $1 }' turns | middle)" \
+    "$4" "$(mawk '{ print $3 - $1 }' turns | middle)"
+}
 
 # Each query samples a program that tells how much of the CPU time was its own.
 watcher="$build/tests/programs/clock_watcher"
@@ -126,15 +138,18 @@ peer=$(bpftrace --version)
 agree count_bpf count_by_ring count_ptrace count_strace count_bpftrace
 agree latency_bpf latency_ptrace latency_bpftrace
 agree opens_bpf opens_bpftrace
-base=$(per_call untraced 3000000)
-result "Live: a call of dd, untraced" ns "$base"
+plain=untraced
+result "Live: a call of dd, untraced" ns "$(per_call untraced 3000000)"
 compare_calls "count" 3000000 count_bpf "$peer" count_bpftrace
+if empty_hooks; then
+  compare_calls "count" 3000000 count_bpf "two empty hooks" empty_hooks
+fi
 compare_calls "count, with each call sent" 3000000 count_by_ring "$peer" count_bpftrace
 compare_calls "latency histogram" 3000000 latency_bpf "$peer" latency_bpftrace
 compare_calls "print the calls that fail" 3000000 errors_bpf "$peer" errors_bpftrace
 compare_calls "count, by ptrace" 30000 count_ptrace "strace -c" count_strace
 compare_calls "latency histogram, by ptrace" 30000 latency_ptrace "strace -c" count_strace
-base=$(per_call opens_untraced 200000)
+plain=opens_untraced
 compare_calls "print the paths of failed opens, for each open" 200000 opens_bpf "$peer" opens_bpftrace
 result "Live: events lost by syscall_stacks, at worst" "" \
   "$(for ((run = 0; run < runs; run++)); do lost_stacks; done | sort -n | tail -n 1)"

@@ -166,7 +166,7 @@ constexpr std::array flags = std::to_array<ReadFlag>({
     {"field-type", "FIELD=TYPE", "read a field as int, uint, double or string", set_field_type},
     {"default", "FIELD=VALUE", "the value for events that lack the field", set_default},
     {"arch", "NAME", "that numbers a trace's system calls, as `uname -m` gives it", set_machine},
-    {"sort-memory", "SIZE", "sort on disk past this size (64m)", set_sort_memory},
+    {"sort-memory", "SIZE", "sort on disk past this size (16m)", set_sort_memory},
 });
 
 }  // namespace

@@ -61,7 +61,7 @@ struct ReadOptions {
   bool can_start_over = false;
   // As `uname -m` gives it; empty if it was not given.
   std::string machine = {};
-  std::size_t sort_memory = std::size_t{64} << 20;
+  std::optional<std::size_t> sort_memory = {};
 };
 
 // A file has shown a fraction in a field for which the script was compiled as an integer. Nothing

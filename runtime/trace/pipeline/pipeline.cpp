@@ -10,14 +10,17 @@ namespace dtq {
 namespace {
 
 Sorter::Limits limits_for(const Contents& contents, const SourceContext& context) {
-  const std::size_t memory = or_defaults(context.read_options).sort_memory;
+  // More than this makes a sort no faster, since fresh pages cost as much as the file does.
+  constexpr std::size_t usual_memory = std::size_t{16} << 20;
+  const std::optional<std::size_t> memory = or_defaults(context.read_options).sort_memory;
   if (contents.arrival == Arrival::nearly_sorted) {
-    const std::size_t window = std::min(memory, contents.window);
+    const std::size_t window = std::min(memory.value_or(contents.window), contents.window);
     // The wide window of a pipe waits mostly on disk.
     return {window, std::clamp(2 * window, std::size_t{4} << 20, std::size_t{32} << 20)};
   }
-  return contents.arrival == Arrival::promised ? Sorter::Limits{.window = contents.window}
-                                               : Sorter::Limits{.memory = memory};
+  return contents.arrival == Arrival::promised
+             ? Sorter::Limits{.window = contents.window}
+             : Sorter::Limits{.memory = memory.value_or(usual_memory)};
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 // The code that looks at 64 bytes at once, on texts whose quotes and ends fall at every place.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "runtime/base/input/input.h"
@@ -33,26 +35,31 @@ std::string as_cell(const std::string& text) {
 }
 
 TEST_CASE("csv: any cells come back as they were written") {
-  check_property(200, [] {
-    std::vector<std::string> cells(*rc::gen::element(1, 3, 12, 300));
-    std::string row;
-    for (std::string& cell : cells) {
-      cell =
-          text_from({"a", "12345", "é", ",", "\"", "\n", "\r\n", " "}, cells.size() < 20 ? 40 : 2);
-      row += as_cell(cell) + ',';
+  check_property(150, [] {
+    const std::size_t width = *rc::gen::element(1, 3, 12, 1200);
+    std::vector<std::vector<std::string>> rows(1 + (100 / width), std::vector<std::string>(width));
+    const std::string line_end = *rc::gen::element<std::string>("\n", "\r\n");
+    std::string table;
+    for (std::vector<std::string>& row : rows) {
+      for (std::string& cell : row) {
+        cell = text_from({"a", "12345", "é", ",", "\"", "\n", "\r\n", " "}, width < 20 ? 20 : 2);
+        table += as_cell(cell) + (&cell == &row.back() ? line_end : ",");
+      }
     }
-    row.back() = '\n';
-    const std::string text = row + std::string(Input::padding, '"');
+    const std::string padded = table + std::string(Input::padding, '"');
+    std::string_view rest(padded.data(), table.size());
     csv::RowSplitter splitter(',');
-    RC_ASSERT(splitter.split({text.data(), row.size() + 1}, false) ==
-              csv::RowSplitter::Outcome::row);
-    RC_ASSERT(splitter.length() == row.size());
-    RC_ASSERT(splitter.width() == cells.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      RC_ASSERT(splitter.cell(i) == cells[i]);
+    for (const std::vector<std::string>& row : rows) {
+      RC_ASSERT(splitter.split(rest, false) == csv::RowSplitter::Outcome::row);
+      RC_ASSERT(splitter.width() == width);
+      for (std::size_t i = 0; i < width; ++i) {
+        RC_ASSERT(splitter.cell(i) == row[i]);
+      }
+      RC_ASSERT(std::cmp_equal(splitter.line_count(),
+                               std::ranges::count(rest.substr(0, splitter.length()), '\n')));
+      rest.remove_prefix(splitter.length());
     }
-    RC_ASSERT(splitter.split({text.data(), row.size() - 1}, false) ==
-              csv::RowSplitter::Outcome::needs_more);
+    RC_ASSERT(rest.empty());
   });
 }
 

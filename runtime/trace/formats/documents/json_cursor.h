@@ -26,7 +26,7 @@ class JsonCursor {
   std::uint64_t offset() const { return end_ - rest_.size(); }
   bool is_at_end();
   // The first character of the next value.
-  char peek() {
+  [[gnu::always_inline]] char peek() {
     rest_.remove_prefix(rest_.starts_with(',') ? 1 : 0);
     const bool is_there =
         !rest_.empty() && rest_[0] > ' ' && rest_[0] != ',' && rest_[0] != '/' && rest_[0] != '`';

@@ -54,7 +54,7 @@ Contents learned_contents(std::string name, std::string format, Advice advice) {
 // With less memory than the window, only a full sort is safe.
 void expect_order(Contents& contents, const SourceContext& context) {
   contents.window = std::size_t{16} << 20;
-  if (or_defaults(context.read_options).sort_memory >= contents.window) {
+  if (or_defaults(context.read_options).sort_memory.value_or(contents.window) >= contents.window) {
     contents.arrival = Arrival::nearly_sorted;
     contents.late_cause = "far out of order; with --sort-memory 8M the whole file is sorted first";
   }

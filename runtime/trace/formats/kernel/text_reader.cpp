@@ -57,7 +57,7 @@ bool TextDecoder::seems_in_order(std::uint64_t size) const {
 void TextDecoder::judge_order(Contents& contents, const SourceContext& context) const {
   if (input()->is_stream()) {
     contents.arrival = Arrival::nearly_sorted;
-    contents.window = or_defaults(context.read_options).sort_memory;
+    contents.window = or_defaults(context.read_options).sort_memory.value_or(std::size_t{64} << 20);
     contents.late_cause =
         "it came down the pipe after later events had fired; a file would be sorted";
   } else if (const std::optional<std::uint64_t> size = input()->plain_size();
