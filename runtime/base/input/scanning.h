@@ -52,8 +52,8 @@ constexpr bool is_space(char c) {
   return c <= ' ' && (is_blank(c) || c == '\n' || c == '\r');
 }
 
-constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+[[gnu::always_inline]] constexpr bool contains(std::string_view text, std::string_view part) {
+  return (part.size() == 1 ? text.find(part[0]) : text.find(part)) != std::string_view::npos;
 }
 
 // As ==, but for names of up to 32 bytes it costs no call.
@@ -115,8 +115,10 @@ template <typename Predicate>
 }
 
 // Up to the separator, which is removed too, or else all of the text.
-constexpr std::string_view take_until(std::string_view& text, std::string_view separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
+[[gnu::always_inline]] constexpr std::string_view take_until(std::string_view& text,
+                                                             std::string_view separator) {
+  const std::string_view taken =
+      text.substr(0, separator.size() == 1 ? text.find(separator[0]) : text.find(separator));
   text.remove_prefix(std::min(taken.size() + separator.size(), text.size()));
   return taken;
 }

@@ -43,6 +43,13 @@ def counts(pattern, key):
     return f"{pattern} {{ n[{key}]++ }} END {{ for (key in n) print key, n[key] }}"
 
 
+def entries_by_awk(pattern, number):
+    """Counts system calls, which the text gives by number, under their names."""
+    names = ('BEGIN { while ("cpp -dM -include sys/syscall.h /dev/null" | getline) '
+             'if (sub(/^__NR_/, "", $2)) name[$3] = $2 } ')
+    return {"count": f"{names} {pattern} {{ n[{number}]++ }} END {{ for (key in n) print name[key], n[key] }}"}
+
+
 JSON_LINES = Input("make_trace jsonl $size", service("args->http.path"), "summary",
                    service_table("http.path", "read_ndjson('$file')"), polars="jsonl")
 
@@ -135,10 +142,12 @@ INPUTS = {
              "filter": counts('/ openat\\(/ && index($4, "orders")', '"openat"'),
              "ticks": '$3 != "<..." { n[int($2)]++ } END { for (key in n) print n[key] }'}),
     "perf.data": Input("record_load $size", CALLS, "count_syscalls"),
-    "perf_script": Input("perf script -i ${perf_data}", CALLS, "count_syscalls"),
+    "perf_script": Input("perf script -i ${perf_data}", CALLS, "count_syscalls",
+                         awk=entries_by_awk('$5 == "raw_syscalls:sys_enter:"', "$7")),
     "ftrace": Input(
         "mawk '{ printf \"%16s-%-7d %s ..... %13s %s\\n\", $1, $2, $3, $4, "
-        "substr($0, index($0, \"raw_syscalls:\") + 13) }' $perf_script", CALLS, "count_syscalls"),
+        "substr($0, index($0, \"raw_syscalls:\") + 13) }' $perf_script", CALLS, "count_syscalls",
+        awk=entries_by_awk('$5 == "sys_enter:"', "$7")),
     "dtq": Input(
         "dtq record --force -o rows.dtq -r ${perf_data} && cat rows.dtq", CALLS, "count_syscalls",
         "SELECT time, tid, is_entry, NOT is_entry AS is_exit, call AS key, name AS text, "

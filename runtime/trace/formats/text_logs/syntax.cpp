@@ -1,7 +1,5 @@
 #include "runtime/trace/formats/text_logs/syntax.h"
 
-#include <algorithm>
-
 #include "runtime/base/input/scanning.h"
 
 namespace dtq::text_logs {
@@ -25,21 +23,6 @@ void Syntax::add_line(FieldId field, std::string_view line) {
   }
   buffer.append(value ? "\n" : "").append(line);
   set_text(field, buffer);
-}
-
-bool begins_like(std::string_view text, std::string_view model) {
-  return std::ranges::equal(text.substr(0, model.size()), model, [](char c, char wanted) {
-    switch (wanted) {
-      case '9':
-        return is_digit(c);
-      case '_':
-        return is_digit(c) || c == ' ';
-      case 'A':
-        return is_letter(c);
-      default:
-        return c == wanted;
-    }
-  });
 }
 
 std::string_view take_iso_time(std::string_view& text) {

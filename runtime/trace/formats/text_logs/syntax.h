@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "runtime/base/input/byte_vector.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/records/field_table.h"
 #include "runtime/trace/formats/records/value.h"
@@ -104,7 +105,29 @@ class Syntax {
 };
 
 // In the model, `9` stands for a digit, `_` for a digit or a space, and `A` for a letter.
-bool begins_like(std::string_view text, std::string_view model);
+[[gnu::always_inline]] inline bool begins_like(std::string_view text, std::string_view model) {
+  if (text.size() < model.size()) {
+    return false;
+  }
+  bool is_like = true;
+  for (std::size_t i = 0; i < model.size(); ++i) {
+    const char c = text[i];
+    switch (model[i]) {
+      case '9':
+        is_like &= is_digit(c);
+        break;
+      case '_':
+        is_like &= is_digit(c) || c == ' ';
+        break;
+      case 'A':
+        is_like &= is_letter(c);
+        break;
+      default:
+        is_like &= c == model[i];
+    }
+  }
+  return is_like;
+}
 // Takes a time such as 2024-03-02T10:00:00.25+01:00, and the space after it.
 std::string_view take_iso_time(std::string_view& text);
 // Takes what is in double quotes, as it is written. A backslash hides a quote. Input::padding bytes

@@ -55,7 +55,8 @@ bool is_level(std::string_view word) {
   constexpr auto words = std::to_array<std::string_view>(
       {"trace", "debug", "info", "notice", "warn", "warning", "error", "fatal", "critical"});
   return std::ranges::any_of(words, [&](std::string_view level) {
-    return std::ranges::equal(word, level, [](char a, char b) { return (a | 0x20) == b; });
+    return (word[0] | 0x20) == level[0] &&
+           std::ranges::equal(word, level, [](char a, char b) { return (a | 0x20) == b; });
   });
 }
 
