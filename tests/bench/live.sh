@@ -40,12 +40,6 @@ latency_bpftrace() {
     END { clear(@start); }'
 }
 
-# The least that a tracer costs if it sees each call's entry and return. It needs bpftrace 0.18.
-empty_hooks() {
-  bpftrace -q -c "$(dd_command)" 2>/dev/null \
-    -e 'rawtracepoint:sys_enter, rawtracepoint:sys_exit /cpid == 0/ { exit(); }'
-}
-
 # A predicate that rejects every call of dd's loop.
 errors_bpf() {
   trace -x backend=bpf -c "$(dd_command)" -n 'syscall:::return /errno != 0/ { printf("%d\n", errno); }'
@@ -141,9 +135,6 @@ agree opens_bpf opens_bpftrace
 plain=untraced
 result "Live: a call of dd, untraced" ns "$(per_call untraced 3000000)"
 compare_calls "count" 3000000 count_bpf "$peer" count_bpftrace
-if empty_hooks; then
-  compare_calls "count" 3000000 count_bpf "two empty hooks" empty_hooks
-fi
 compare_calls "count, with each call sent" 3000000 count_by_ring "$peer" count_bpftrace
 compare_calls "latency histogram" 3000000 latency_bpf "$peer" latency_bpftrace
 compare_calls "print the calls that fail" 3000000 errors_bpf "$peer" errors_bpftrace
