@@ -58,11 +58,13 @@ skip_unless() {
 # Of one number for each run.
 middle() { sort -g | mawk '{ sorted[NR] = $1 } END { print sorted[int(NR / 2) + 1] }'; }
 
-# median cpu|wall QUERY, in seconds. One that has taken 10 s in all gets no more than three runs.
+# median cpu|user|wall QUERY, in seconds. One that has taken 10 s in all gets no more than three runs.
 median() {
   local run start=$SECONDS TIMEFORMAT='%3U %3S'
   if [[ $1 == wall ]]; then
     TIMEFORMAT='%3R 0'
+  elif [[ $1 == user ]]; then
+    TIMEFORMAT='%3U 0'
   fi
   for ((run = 0; run < runs && (run < 3 || SECONDS - start < 10); run++)); do
     { time "$2" >/dev/null 2>&3; } 3>&2 2>&1
@@ -80,12 +82,12 @@ results() {
 }
 result() { (IFS=$'\t' && echo "$*") | results; }
 
-# compare TITLE cpu|wall OURS [PEER'S NAME, PEER'S QUERY]...
+# compare TITLE cpu|user|wall OURS [PEER'S NAME, PEER'S QUERY]...
 compare() {
   local title=$1 clock=$2 ours
   ours=$(median "$clock" "$3")
-  if [[ $clock == wall ]]; then
-    title+=", wall time"
+  if [[ $clock != cpu ]]; then
+    title+=", $clock time"
   fi
   for ((; $# > 3; )); do
     result "$title" s "$ours" "$4" "$(median "$clock" "$5")"

@@ -125,7 +125,8 @@ compare "perf.data: latency histogram per thread" cpu latency_dtq \
   "perf script | mawk" latency_perf "hand-written loop" latency_loop
 agree stacks_dtq stacks_perf
 compare "perf.data: top stacks" cpu stacks_dtq "perf report -g folded" stacks_perf
-compare "pytorch.json: count" cpu kernels_dtq "simdjson's bare parse" bare_parse
+# Most of the bare parse's whole time is the kernel's, for the pages of its document.
+compare "pytorch.json: count" user kernels_dtq "simdjson's bare parse" bare_parse
 if skip_unless goaccess "access: report"; then
   agree requests_dtq requests_goaccess
   compare "access: report" cpu requests_dtq GoAccess requests_goaccess
