@@ -29,15 +29,20 @@ void check_answer(std::string_view program, std::string_view script, std::string
                         });
 }
 
-TEST_CASE("bpf: every event is either handled or counted as lost") {
-  SKIP_IF(bpf_obstacle());
-  // dtq is stopped while the calls are made, so most of them find the buffer full.
+// dtq is stopped while the calls are made, so most of those that are sent find the buffer full.
+Outcome count_writes_while_stopped(std::string_view predicate) {
   const Stage stage;
   stage.write("script",
               "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; kill "
               "-CONT $PPID");
-  const Outcome outcome = stage.run(
-      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry /timestamp/ { @ = count(); } END { printa("%@d", @); }')");
+  return stage.run(fmt::format(R"(dtq -q -b 64k -c 'sh script' -n '
+      syscall::write:entry {} {{ @ = count(); }} END {{ printa("%@d", @); }}')",
+                               predicate));
+}
+
+TEST_CASE("bpf: every event is either handled or counted as lost") {
+  SKIP_IF(bpf_obstacle());
+  const Outcome outcome = count_writes_while_stopped("/timestamp/");
   CAPTURE(outcome.err);
   const std::size_t end = outcome.err.find(" events lost");
   REQUIRE(end != std::string::npos);
@@ -49,12 +54,7 @@ TEST_CASE("bpf: every event is either handled or counted as lost") {
 
 TEST_CASE("bpf: calls that a script only counts take next to no room in the buffer") {
   SKIP_IF(bpf_obstacle());
-  const Stage stage;
-  stage.write("script",
-              "kill -STOP $PPID; dd if=/dev/zero of=/dev/null bs=1 count=50000 status=none; kill "
-              "-CONT $PPID");
-  const Outcome outcome = stage.run(
-      R"(dtq -q -b 64k -c 'sh script' -n 'syscall::write:entry { @ = count(); } END { printa("%@d", @); }')");
+  const Outcome outcome = count_writes_while_stopped("");
   CHECK(outcome.out == "50000\n");
   CHECK(outcome.err == "");
 }

@@ -17,7 +17,7 @@
 // library, which takes 3 ms to load, because it measures the clock.
 #if HWY_ARCH_X86
 #define DTQ_BEST_VERSION(function)                                                             \
-  [] {                                                                                         \
+  []() noexcept {                                                                              \
     decltype(&HWY_STATIC_DISPATCH(function)) const wide = HWY_CHOOSE_AVX2(function);           \
     decltype(wide) widest = HWY_CHOOSE_AVX3(function);                                         \
     if (widest != nullptr && __builtin_cpu_supports("avx512bw") &&                             \

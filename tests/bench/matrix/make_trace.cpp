@@ -447,6 +447,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): any fai
     fmt::print(stderr, "usage: make_trace FORMAT MEGABYTES [SEED]\n");
     return 2;
   }
+  // NOLINTNEXTLINE(misc-const-correctness): the function changes it
   Writer out(static_cast<std::uint64_t>(std::stod(argv[2]) * 1e6),
              argc > 3 ? std::stoull(argv[3]) : 1);
   formats.at(argv[1])(out);

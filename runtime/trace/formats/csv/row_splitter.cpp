@@ -1,6 +1,7 @@
 #include "runtime/trace/formats/csv/row_splitter.h"
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/trace/formats/csv/regular_cells.h"
 
