@@ -44,8 +44,6 @@ class ByteBits {
       : bytes_(reinterpret_cast<const std::int8_t*>(bytes)),
         valid_(end - bytes >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << (end - bytes)) - 1) {}
 
-  std::uint64_t valid() const { return valid_; }
-
   HWY_INLINE std::uint64_t equal(char byte) const {
     std::uint64_t bits = 0;
     for (std::size_t at = 0; at < size; at += Lanes(Tag())) {

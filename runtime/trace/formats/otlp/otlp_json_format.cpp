@@ -27,7 +27,7 @@ template <typename Visit>
 void visit_members(JsonCursor& json, Visit visit) {
   json.members([&](std::string_view key) {
     std::string joined;
-    if (std::ranges::find(key, '_') != key.end()) {
+    if (contains(key, "_")) {
       for (joined = take_until(key, "_"); !key.empty(); joined += take_until(key, "_")) {
         joined += static_cast<char>(is_lower(key[0]) ? key[0] - 'a' + 'A' : key[0]);
         key.remove_prefix(1);
