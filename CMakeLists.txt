@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(dtq VERSION 0.1.0 LANGUAGES C CXX
+
+if(NOT DEFINED ENV{CC} AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER NAMES clang-19 clang cc)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-19 clang++ c++)
+endif()
+set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
+
+project(dtq VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "DTrace's D language over recorded traces and running processes")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -9,19 +16,22 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-sections)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wshadow -ffunction-sections -fdata-sections)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # So that scripts give the same results as on x86-64.
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
 # With no relocations to apply and no unused libraries, it starts several milliseconds sooner.
 add_link_options(-Wl,--gc-sections -Wl,--as-needed -no-pie)
 
 option(DTQ_FUZZ "Build the libFuzzer targets" OFF)
 option(DTQ_WATCH_THREADS "Build what decoding threads can reach with ThreadSanitizer" OFF)
-include(CTest)
+option(BUILD_TESTING "Build the tests" OFF)
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
-find_package(PkgConfig REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(Boost 1.81 REQUIRED)
+include(cmake/dependencies.cmake)
 
 # Lets `target` and those who link it include "folder/...", and nothing else of the tree. An
 # include that crosses a layer the wrong way therefore fails to compile.
@@ -71,5 +81,6 @@ endforeach()
 dtq_precompile(dtq_backend llvm/IR/IRBuilder.h)
 
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,3 @@
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-
 # One target for each set of dependencies: only `parse` can include ANTLR, only `emit` and `jit`
 # can include LLVM, and none can include the engine or a reader of traces.
 add_library(dtq_compiler_headers INTERFACE)
@@ -12,6 +10,10 @@ target_link_libraries(dtq_parse PRIVATE dtq_compiler_headers dtq_grammar)
 
 # Static LLVM starts in less than half the time of the shared library.
 llvm_map_components_to_libnames(llvm_libraries orcjit native instcombine scalaropts)
+# Debian's names the Z3 solver, which is not used, by a path that is wrong in a sysroot.
+get_target_property(llvm_needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+list(FILTER llvm_needs EXCLUDE REGEX libz3)
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${llvm_needs}")
 file(GLOB backend_files CONFIGURE_DEPENDS emit/*.cpp jit/*.cpp)
 add_library(dtq_backend OBJECT ${backend_files})
 target_include_directories(dtq_backend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

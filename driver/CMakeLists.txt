@@ -1,6 +1,6 @@
 file(GLOB_RECURSE cli_files CONFIGURE_DEPENDS cli/*.cpp)
 file(GLOB_RECURSE driver_files CONFIGURE_DEPENDS *.cpp)
-list(FILTER driver_files EXCLUDE REGEX "/driver/(cli|mpi|package)/[^/]*$")
+list(FILTER driver_files EXCLUDE REGEX "/driver/(cli|mpi|package|python)/[^/]*$")
 list(FILTER cli_files EXCLUDE REGEX "/main\\.cpp$")
 
 add_library(dtq_driver STATIC ${driver_files})

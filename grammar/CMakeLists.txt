@@ -1,6 +1,3 @@
-find_program(ANTLR_TOOL antlr4 REQUIRED)
-find_package(antlr4-runtime REQUIRED GLOBAL)
-
 # Generated code fits only some runtimes, and a mismatch can show as late as run time.
 execute_process(COMMAND ${ANTLR_TOOL} OUTPUT_VARIABLE tool_banner)
 string(REGEX MATCH "[0-9]+\\.[0-9]+(\\.[0-9]+)?" tool_version "${tool_banner}")

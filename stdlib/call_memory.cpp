@@ -239,6 +239,9 @@ class PointeeFormatter {
     if (const Pointee* pointee = find_pointee(name)) {
       return item_text(pointee->layout, address);
     }
+    if (name == "size_or_device") {
+      return size_or_device_text(address, address + size.value_or(0));
+    }
     const ArgumentType* type = find_argument_type(name);
     if (type == nullptr) {
       return special_text(name, address);
@@ -250,22 +253,23 @@ class PointeeFormatter {
     return value_text(*type, argument_value(type->width, bits), "");
   }
 
+  // From the addresses of a `stat`'s members.
+  std::string size_or_device_text(Word mode_address, Word size_address) {
+    constexpr Word from_mode_to_device = 16;
+    const unsigned mode = at<std::uint16_t>(mode_address);
+    const auto device = at<dev_t>(mode_address + from_mode_to_device);
+    return S_ISCHR(mode) || S_ISBLK(mode)
+               ? fmt::format("st_rdev=makedev({}, {})", hexadecimal_text(major(device)),
+                             hexadecimal_text(minor(device)))
+               : item_text("st_size=<long 0>", size_address);
+  }
+
   std::string special_text(std::string_view name, Word address) {
     if (name == "file_mode") {
       const unsigned mode = at<std::uint16_t>(address);
       return fmt::format("{}|{:#03o}",
                          names_of_value(*find_argument_type("file_type"), mode & ~0777U, ""),
                          mode & 0777);
-    }
-    if (name == "size_or_device") {
-      constexpr Word mode_offset = 24;
-      constexpr Word device_offset = 40;
-      const unsigned mode = at<std::uint16_t>(address + mode_offset);
-      const auto device = at<dev_t>(address + device_offset);
-      return S_ISCHR(mode) || S_ISBLK(mode)
-                 ? fmt::format("st_rdev=makedev({}, {})", hexadecimal_text(major(device)),
-                               hexadecimal_text(minor(device)))
-                 : item_text("st_size=<long 48>", address);
     }
     if (name == "if_ready") {
       return at<short>(address + Word{offsetof(pollfd, revents)}) == 0

@@ -1,6 +1,3 @@
-find_package(doctest REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 if(DTQ_FUZZ)
   add_executable(fuzz_compiler fuzz/compiler_fuzzer.cpp)
   target_link_libraries(fuzz_compiler PRIVATE dtq_driver)
@@ -64,11 +61,24 @@ if(TARGET dtq-mpi)
   add_dependencies(end_to_end_tests dtq-mpi)
 endif()
 
+# An emulator of user mode cannot trace, so of the end-to-end tests it runs only the script cases.
+# They find this in place of the program.
+if(CMAKE_CROSSCOMPILING)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/emulated/dtq
+    CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:dtq>' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set_tests_properties(end_to_end PROPERTIES DISABLED ON)
+  add_test(NAME script_cases COMMAND end_to_end_tests "-tc=script cases")
+  return()
+endif()
+
 # A program that loads a sanitized library would have to be sanitized too.
 if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/installed_test.sh"
     "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
   set_tests_properties(installed PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python_module/run.sh" "${PROJECT_BINARY_DIR}")
 endif()
 
 # The pages of `dtq view` and the flame graphs of `--format svg`, in each headless browser.

@@ -6,9 +6,9 @@ int main(int argc, char** argv) {
   if (file == NULL) {
     return 1;
   }
-  if (UNBUFFERED) {
-    setvbuf(file, NULL, _IONBF, 0);
-  }
+#if UNBUFFERED
+  setvbuf(file, NULL, _IONBF, 0);
+#endif
   for (int i = 0; i < 2000; ++i) {
     fputc(i % 80 == 79 ? '\n' : '*', file);
   }

@@ -10,6 +10,6 @@ set_target_properties(dtq_library PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/exports.map
   LINK_OPTIONS "-Wl,--gc-sections,--as-needed,--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map")
 
-install(TARGETS dtq_library EXPORT dtq-targets)
+install(TARGETS dtq_library EXPORT dtq-library)
 install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/public/ ${PROJECT_SOURCE_DIR}/runtime/abi/public/
   ${PROJECT_SOURCE_DIR}/runtime/base/public/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

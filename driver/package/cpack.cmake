@@ -1,7 +1,6 @@
-# `dtq` holds everything but dtq-mpi, which would bring Open MPI with it.
-set(CPACK_GENERATOR DEB TGZ)
+# Debian's packages. `dtq` holds everything but dtq-mpi, which would bring Open MPI with it.
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-set(CPACK_PACKAGE_FILE_NAME dtq-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The dtq project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${PROJECT_DESCRIPTION})
 set(CPACK_STRIP_FILES ON)

@@ -8,6 +8,8 @@
 # It adds a test that runs `dtq check`. A script is a file or a bundled script's name, the program
 # may be a target, and paths begin at the current source folder.
 include("${CMAKE_CURRENT_LIST_DIR}/dtq-targets.cmake")
+# The C++ library has a tarball of its own.
+include("${CMAKE_CURRENT_LIST_DIR}/dtq-library.cmake" OPTIONAL)
 
 function(dtq_add_check)
   cmake_parse_arguments(PARSE_ARGV 0 check ""

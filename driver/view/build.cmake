@@ -1,9 +1,4 @@
 # The page's own files and the system's Chart.js are compiled into the program.
-find_file(DTQ_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
-  DOC "Chart.js 3.9, from Debian's libjs-chart.js")
-find_file(DTQ_CHART_JS_LICENCE NAMES copyright LICENSE.md PATHS /usr/share/doc/libjs-chart.js
-  NO_DEFAULT_PATH REQUIRED DOC "The licence of Chart.js, which goes into each page")
-
 set(page_files "")
 function(dtq_add_page_file name path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <array>
+#include <climits>
 #include <utility>
 
 #include "runtime/base/error.h"
@@ -14,6 +16,12 @@ SharedLibrary::SharedLibrary(const char* file, std::string package)
   if (handle_ == nullptr) {
     throw Error(fmt::format("this needs the package {} ({})", package_, dlerror()));
   }
+}
+
+std::string SharedLibrary::folder() const {
+  std::array<char, PATH_MAX> path = {};
+  dlinfo(handle_, RTLD_DI_ORIGIN, path.data());
+  return path.data();
 }
 
 void* SharedLibrary::find(const char* symbol) const {

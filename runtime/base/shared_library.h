@@ -11,6 +11,7 @@ class SharedLibrary {
   SharedLibrary(const char* file, std::string package);
 
   void* find(const char* symbol) const;
+  std::string folder() const;
   void* handle() const { return handle_; }
 
  private:

@@ -21,13 +21,13 @@ std::string calls_of(const Stage& stage, std::string_view words) {
 // strace 6.1 prints the very same.
 constexpr std::string_view structures = R"(socketpair(AF_UNIX, SOCK_STREAM, 0, [3, 4]) = 0
 writev(3, [{iov_base="ab", iov_len=2}, {iov_base="cde", iov_len=3}], 2) = 5
-poll([{fd=3, events=POLLIN}, {fd=4, events=POLLIN}], 2, 0) = 1 ([{fd=4, revents=POLLIN}])
-select(5, [4], NULL, NULL, NULL) = 1 (in [4])
+ppoll([{fd=3, events=POLLIN}, {fd=4, events=POLLIN}], 2, NULL, NULL, 8) = 1 ([{fd=4, revents=POLLIN}])
+pselect6(5, [4], NULL, NULL, NULL, NULL) = 1 (in [4])
 recvmsg(4, {msg_name=NULL, msg_namelen=0, msg_iov=[{iov_base="abc", iov_len=3}, {iov_base="de", iov_len=9}], msg_iovlen=2, msg_controllen=0, msg_flags=0}, 0) = 5
 epoll_create1(0) = 5
 epoll_ctl(5, EPOLL_CTL_ADD, 3, {events=EPOLLOUT, data={u32=7, u64=7}}) = 0
-epoll_wait(5, [{events=EPOLLOUT, data={u32=7, u64=7}}], 1, 0) = 1
-stat("/dev/null", {st_mode=S_IFCHR|0666, st_rdev=makedev(0x1, 0x3), ...}) = 0
+epoll_pwait(5, [{events=EPOLLOUT, data={u32=7, u64=7}}], 1, 0, NULL, 8) = 1
+newfstatat(AT_FDCWD, "/dev/null", {st_mode=S_IFCHR|0666, st_rdev=makedev(0x1, 0x3), ...}, 0) = 0
 )";
 constexpr std::string_view more_structures =
     R"(prlimit64(0, RLIMIT_CORE, {rlim_cur=0, rlim_max=0}, NULL) = 0
@@ -54,7 +54,7 @@ TEST_CASE("live: dtruss decodes the structures that calls take and fill in") {
         calls_of(stage, flags + "'call=!exit_group,set_robust_list' -- ./structures");
     CHECK_MESSAGE(contains(calls, structures), calls);
     CHECK_MESSAGE(contains(calls, more_structures), calls);
-    CHECK(contains(calls, "stat(\"/nowhere\", 0x"));
+    CHECK(contains(calls, "newfstatat(AT_FDCWD, \"/nowhere\", 0x"));
   });
 }
 

@@ -58,6 +58,7 @@ TEST_CASE("live: the life of processes") {
 }
 
 TEST_CASE("live: a call through the 32-bit ABI has its own name") {
+  SKIP_IF(obstacle_unless(program_path("odd_lives") + " narrow_call"));
   check_answer(
       Stage({"odd_lives"}), "./odd_lives narrow_call",
       R"(syscall::getppid:, syscall::semget: { printf("%s %s\n", probefunc, probename); })",

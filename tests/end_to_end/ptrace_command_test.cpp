@@ -74,8 +74,8 @@ TEST_CASE("ptrace: a call through the 32-bit ABI fires its probe") {
 TEST_CASE("ptrace: a program's own seccomp filter works, and hides no call") {
   SKIP_IF(ptrace_obstacle());
   const Outcome outcome = Stage({"own_filter"}).run_unprivileged(dtq_on("./own_filter", R"(
-      syscall::getppid:return, syscall::getpgrp:return { printf("%s %d\n", probefunc, errno); })"));
-  CHECK(outcome.out == "getppid 1\ngetpgrp 38\ngetppid 1\ngetpgrp 38\n\n");
+      syscall::getppid:return, syscall::getegid:return { printf("%s %d\n", probefunc, errno); })"));
+  CHECK(outcome.out == "getppid 1\ngetegid 38\ngetppid 1\ngetegid 38\n\n");
   CHECK(outcome.err == "1 38\n1 38\n");
 }
 
@@ -149,7 +149,7 @@ TEST_CASE("ptrace: execname follows every way of renaming a thread") {
 
 TEST_CASE("ptrace: busy threads do not starve another") {
   SKIP_IF(ptrace_obstacle());
-  const std::string script = fmt::format("syscall::getpgrp:entry {{ n++; }} {}", count_of_getppid);
+  const std::string script = fmt::format("syscall::getegid:entry {{ n++; }} {}", count_of_getppid);
   CHECK(Stage({"odd_lives"}).run_unprivileged(dtq_on("./odd_lives crowd", script)).out == "20\n\n");
 }
 

@@ -38,7 +38,6 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   endforeach()
 endif()
 
-pkg_check_modules(open_mpi QUIET IMPORTED_TARGET ompi-c)
 if(open_mpi_FOUND)
   add_executable(mpi_ranks mpi/mpi_ranks.c)
   target_link_libraries(mpi_ranks PRIVATE PkgConfig::open_mpi)

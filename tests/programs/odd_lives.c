@@ -108,7 +108,7 @@ static void rename_threads(void) {
 
 static void* call_until_told(void* is_done) {
   while (!atomic_load((atomic_bool*)is_done)) {
-    getpgrp();
+    getegid();
   }
   return NULL;
 }
@@ -147,8 +147,12 @@ static void killed_while_forking(void) {
 }
 
 static void narrow_call(void) {
+#ifdef __x86_64__
   long result = 64;  // getppid in the 32-bit ABI
   __asm__ volatile("int $0x80" : "+a"(result) : : "r8", "r9", "r10", "r11", "memory");
+#else
+  _exit(1);
+#endif
 }
 
 static void exec_at(void) {

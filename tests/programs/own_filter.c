@@ -1,4 +1,4 @@
-// Gives itself a seccomp filter under which getppid fails with EPERM and getpgrp asks for a tracer.
+// Gives itself a seccomp filter under which getppid fails with EPERM and getegid asks for a tracer.
 // Then it and a child each make both calls, and print the two errors.
 #include <errno.h>
 #include <linux/filter.h>
@@ -19,7 +19,7 @@ int main(void) {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getppid, 0, 1),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getpgrp, 0, 1),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getegid, 0, 1),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
@@ -32,6 +32,6 @@ int main(void) {
     wait(NULL);
   }
   const int refused = error_of(SYS_getppid);
-  fprintf(stderr, "%d %d\n", refused, error_of(SYS_getpgrp));
+  fprintf(stderr, "%d %d\n", refused, error_of(SYS_getegid));
   return 0;
 }

@@ -83,7 +83,7 @@ static void crashed(long count) {
 // The second child is forked behind the C library's back.
 static void forks(long count) {
   orders(count);
-  const int is_child = fork() == 0 || syscall(SYS_fork) == 0;
+  const int is_child = fork() == 0 || syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) == 0;
   orders(count);
   if (is_child) {
     _exit(0);

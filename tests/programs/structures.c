@@ -1,5 +1,6 @@
 // Passes known structures to system calls, between two calls of getppid.
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier): the C library's own switch
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/epoll.h>
@@ -34,13 +35,13 @@ int main(void) {
   getppid();
   socketpair(AF_UNIX, SOCK_STREAM, 0, pair);
   writev(3, out, 2);
-  poll(polled, 2, 0);
-  syscall(SYS_select, 5, &set, NULL, NULL, NULL);
+  ppoll(polled, 2, NULL, NULL);
+  syscall(SYS_pselect6, 5, &set, NULL, NULL, NULL, NULL);
   recvmsg(4, &message, 0);  // NOLINT(bugprone-unused-return-value): the test reads the result
   epoll_ctl(epoll_create1(0), EPOLL_CTL_ADD, 3, &event);
-  epoll_wait(5, &event, 1, 0);
-  syscall(SYS_stat, "/dev/null", &status);
-  syscall(SYS_stat, "/nowhere", &status);
+  epoll_pwait(5, &event, 1, 0, NULL);
+  syscall(SYS_newfstatat, AT_FDCWD, "/dev/null", &status, 0);
+  syscall(SYS_newfstatat, AT_FDCWD, "/nowhere", &status, 0);
   setrlimit(RLIMIT_CORE, &limit);
   syscall(SYS_nanosleep, &nap, NULL);
   set = 1UL << (SIGINT - 1);

@@ -45,8 +45,8 @@ Process::Process(const std::string& command, const std::filesystem::path& folder
   Pipe in;
   Pipe out;
   Pipe err;
-  const std::string script =
-      "export PATH='" + built_path("") + "':\"$PATH\" TZ=UTC LC_ALL=C; " + command;
+  const std::string script = "export PATH='" + built_path("emulated:") + built_path("") +
+                             "':\"$PATH\" TZ=UTC LC_ALL=C; " + command;
   pid_ = fork();
   if (pid_ == 0) {
     setpgid(0, 0);

@@ -10,16 +10,22 @@
 namespace dtq::live {
 namespace {
 
-#ifdef __x86_64__
 // The value of an operand with these registers, where the memory at 0x1000 holds 0x80 to 0x87.
 std::optional<Word> value_of(std::string_view operand) {
   user_regs_struct registers = {};
+#ifdef __aarch64__
+  registers.regs[0] = 0x1122'3344'8566'f7f8;
+  registers.regs[1] = 0xff0;
+  registers.regs[12] = 2;
+  registers.sp = 0x1010;
+#else
   registers.rax = 0x1122'3344'8566'f7f8;
   registers.rsi = 0x90;
   registers.r9 = -3;
   registers.rbp = 0x1010;
   registers.rcx = 2;
   registers.rip = 0x900;
+#endif
   std::vector<Word> words(1 + (sizeof registers / sizeof(Word)));
   std::memcpy(&words[1], &registers, sizeof registers);
   const Part memory = {memory_part, "\x80\x81\x82\x83\x84\x85\x86\x87", 0x1000};
@@ -33,6 +39,25 @@ std::optional<Word> value_of(std::string_view operand) {
   return argument ? argument->value_in(Event(bytes.data())) : std::nullopt;
 }
 
+#ifdef __aarch64__
+TEST_CASE("USDT: an operand gives its value, at its size and with its sign") {
+  CHECK(value_of("8@x0") == 0x1122'3344'8566'f7f8);
+  CHECK(value_of("4@x0") == 0x8566'f7f8);
+  CHECK(value_of("-1@w0") == -8);
+  CHECK(value_of("-4@-7") == -7);
+  CHECK(value_of("8@xzr") == 0);
+  CHECK(value_of("2@[sp, -16] 8@x0") == 0x8180);
+  CHECK(value_of("-1@[x1, #0x10]") == -128);
+  CHECK(value_of("1@[x1, x12, lsl 3]") == 0x80);
+}
+
+TEST_CASE("USDT: an operand that cannot be read has no value") {
+  for (const char* operand : {"8f@d0", "8@v0", "8@x32", "4@[x0, #:lo12:total]", "4@[sp]", "4@[]"}) {
+    CAPTURE(operand);
+    CHECK(!value_of(operand));
+  }
+}
+#else
 TEST_CASE("USDT: an operand gives its value, at its size and with its sign") {
   CHECK(value_of("8@%rax") == 0x1122'3344'8566'f7f8);
   CHECK(value_of("4@%eax") == 0x8566'f7f8);

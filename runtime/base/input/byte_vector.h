@@ -2,16 +2,11 @@
 // here has to be chosen at run time.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace dtq {
 
@@ -27,17 +22,8 @@ inline ByteVector load_vector(const char* bytes) {
 
 // One bit for each place at which a comparison holds.
 inline std::uint32_t match_bits(ByteVector matches) {
-#ifdef __SSE2__
-  return _mm_movemask_epi8(std::bit_cast<__m128i>(matches));
-#else
-  static_assert(std::endian::native == std::endian::little);
-  const auto bits_of = [](std::uint64_t half) {
-    return static_cast<std::uint32_t>(((half & 0x8040'2010'0804'0201) * 0x0101'0101'0101'0101) >>
-                                      56);
-  };
-  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2> >(matches);
-  return bits_of(low) | (bits_of(high) << 8);
-#endif
+  using Bits = bool __attribute__((ext_vector_type(16)));
+  return __builtin_bit_cast(std::uint16_t, __builtin_convertvector(matches < 0, Bits));
 }
 
 // The first such place, or 16.

@@ -21,6 +21,8 @@ static void fire(Call call, Happening happening, const volatile void* lock, int6
 static void relax(void) {
 #if defined(__x86_64__)
   __builtin_ia32_pause();
+#else
+  __asm__ volatile("yield");
 #endif
 }
 

@@ -51,10 +51,13 @@ static uint64_t read_clock(void) {
 // Since glibc 2.35 the kernel keeps it up to date in each thread's memory, which saves a call.
 static uint16_t read_cpu(void) {
 #ifdef RSEQ_SIG
-  const struct rseq* shared = (void*)((char*)__builtin_thread_pointer() + __rseq_offset);
-  const int32_t known = (int32_t)__atomic_load_n(&shared->cpu_id, __ATOMIC_RELAXED);
-  if (__builtin_expect(known >= 0, 1)) {
-    return (uint16_t)known;
+#pragma weak __rseq_offset
+  if (__builtin_expect(&__rseq_offset != NULL, 1)) {
+    const struct rseq* shared = (void*)((char*)__builtin_thread_pointer() + __rseq_offset);
+    const int32_t known = (int32_t)__atomic_load_n(&shared->cpu_id, __ATOMIC_RELAXED);
+    if (__builtin_expect(known >= 0, 1)) {
+      return (uint16_t)known;
+    }
   }
 #endif
   const int error = errno;

@@ -36,7 +36,7 @@ static int parent_of(int pid) {
   }
   memcpy(path + end, "/stat", sizeof "/stat");
   char line[128] = "";
-  const long file = system_call(SYS_open, (long)path, O_RDONLY | O_CLOEXEC, 0);
+  const long file = system_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC);
   if (file >= 0) {
     system_call(SYS_read, file, (long)line, sizeof line - 8);
     system_call(SYS_close, file, 0, 0);
@@ -163,7 +163,7 @@ __attribute__((constructor)) static void start_early(void) {
 
 void dtq_process_identify(Process* process) {
   struct stat facts = {0};
-  system_call(SYS_stat, (long)"/proc/self/ns/pid", (long)&facts, 0);
+  system_call(SYS_newfstatat, AT_FDCWD, (long)"/proc/self/ns/pid", (long)&facts);
   Identity* identity = &process->identity;
   __atomic_store_n(&identity->pid_namespace, (uint32_t)facts.st_ino, __ATOMIC_RELAXED);
   __atomic_store_n(&identity->parent, (int32_t)system_call(SYS_getppid, 0, 0, 0), __ATOMIC_RELAXED);

@@ -96,6 +96,12 @@ std::size_t place(CallParameter& parameter, std::size_t next, bool is_narrow, bo
 
 // The few calls whose arguments differ from machine to machine by more than their widths.
 void adapt(std::string_view call, std::string_view machine, bool is_narrow, Parameters& all) {
+  for (CallParameter& parameter : all) {
+    const Pointee* own = machine == "aarch64" && parameter.pointee != nullptr
+                             ? find_pointee("arm64_" + std::string(parameter.pointee->name))
+                             : nullptr;
+    parameter.pointee = own != nullptr ? own : parameter.pointee;
+  }
   if (call == "clone" && machine == "s390x") {
     std::swap(all[0].position, all[1].position);
   } else if (call == "clone" && (is_narrow || !(machine.empty() || machine == "x86_64"))) {

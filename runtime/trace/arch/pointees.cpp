@@ -19,8 +19,8 @@ constexpr std::string_view message_layout =
     "msg_iovlen=<size 24>, msg_controllen=<size 40>, msg_flags=<message 48>}";
 constexpr std::string_view vector_layout = "{iov_base=<vector_data 0>, iov_len=<size 8>}";
 
-// The layouts are the kernel's on x86-64, the one machine whose memory dtq captures, and have the
-// members that strace shows. A size reaches only as far as the last of those.
+// The layouts are the kernel's on x86-64 and, unless there is one named after it, on arm64. They
+// have the members that strace shows, and a size reaches only as far as the last of those.
 // clang-format off
 constexpr auto pointees = std::to_array<Pointee>({
     // These are named after the argument types that have them.
@@ -33,7 +33,8 @@ constexpr auto pointees = std::to_array<Pointee>({
     single("int64", 8, "[<long 0>]"),
 
     // Files
-    single("stat", 56, "{st_mode=<file_mode 24>, <size_or_device 0>, ...}"),
+    single("stat", 56, "{st_mode=<file_mode 24>, <size_or_device 24 24>, ...}"),
+    single("arm64_stat", 56, "{st_mode=<file_mode 16>, <size_or_device 16 32>, ...}"),
     single("statx", 48, "{stx_mask=<statx_mask 0>, stx_attributes=<bits 8>, "
                         "stx_mode=<file_mode 28>, stx_size=<size 40>, ...}"),
     single("statfs", 56, "{f_type=<bits 0>, f_bsize=<long 8>, f_blocks=<size 16>, f_bfree=<size 24>, "
@@ -53,6 +54,9 @@ constexpr auto pointees = std::to_array<Pointee>({
     {"ready_exceptfds", descriptor_set, first_argument, 128, "except "},
     single("epoll_event", 12, "{events=<epoll_events 0>, data={u32=<unsigned 4>, u64=<size 4>}}"),
     {"epoll_ready", items, result, 12, "<epoll_event 0>"},
+    single("arm64_epoll_event", 16,
+           "{events=<epoll_events 0>, data={u32=<unsigned 8>, u64=<size 8>}}"),
+    {"arm64_epoll_ready", items, result, 16, "<arm64_epoll_event 0>"},
 
     // Sockets
     {"peer", socket_address, behind_next_argument, 112},

@@ -75,7 +75,9 @@ void set_date_order(ReadOptions& options, std::string_view value) {
 void set_time_zone(ReadOptions& options, std::string_view value) {
   options.time_zone = value;
   if (cctz::time_zone zone; !cctz::load_time_zone(options.time_zone, &zone)) {
-    refuse("time-zone", "a name from /usr/share/zoneinfo, such as Europe/Paris or localtime",
+    refuse("time-zone",
+           "a name from /usr/share/zoneinfo, which the package tzdata fills, such as Europe/Paris "
+           "or localtime",
            value);
   }
 }

@@ -57,7 +57,9 @@ Word StackNamer::user_stack(const Event& event, const Moment& moment) {
     if (part.kind == registers_part) {
       registers = symbols::registers_from_ptrace(part.bytes);
     } else if (part.kind == sampled_registers_part) {
-      registers = symbols::registers_from_perf(part.address, part.bytes, part.is_cut);
+      registers = symbols::registers_from_perf(
+          part.address, part.bytes,
+          symbols::processor_of(rows_->contents().info.architecture, part.is_cut));
     } else if (part.kind == user_stack_part) {
       copy = {part.bytes, part.is_cut};
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/base/input/cursor.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/model/call_tracepoint.h"
 #include "runtime/trace/model/notice.h"
 #include "runtime/trace/model/probe_filter.h"
@@ -156,9 +157,9 @@ void SyscallProvider::catch_up() {
       signature_->fields.push_back({narrow_call_field});
     }
     // A live back end marks the calls of 32-bit programs.
-    has_narrow_names_ = contents_->info.is_live && contents_->info.architecture == "x86_64";
+    has_narrow_names_ = contents_->info.is_live;
     if (has_narrow_names_) {
-      number_calls("i686", narrow_calls);
+      number_calls(host::narrow_machine, narrow_calls);
     } else {
       find_narrow_twins();
     }

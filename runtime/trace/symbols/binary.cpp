@@ -358,6 +358,7 @@ void Binary::find_rule(std::int32_t pid, std::uint64_t offset, Position position
     // The rules of glibc's clone() end just before its system call, which takes two bytes.
     const FunctionTable::Function* function = functions_.find(*address);
     frame.is_frameless = (function != nullptr && function->address == *address) ||
+                         frame.line.find("@plt") != std::string::npos ||
                          call_frames_->rule_at(*address - 3);
   }
 }

@@ -32,13 +32,20 @@ Formula formula_of(std::span<const Dwarf_Op> operations) {
   return formula;
 }
 
-// libdw gives no operations for a register that is unchanged, or undefined.
-std::optional<SavedRegister> saved_register(Dwarf_Frame* frame, std::uint8_t number) {
+// libdw gives no operations for a register that is undefined, and not even room for them if it is
+// unchanged. Only for the return address does the difference matter.
+std::optional<SavedRegister> saved_register(Dwarf_Frame* frame, std::uint8_t number,
+                                            bool is_return_address) {
   std::array<Dwarf_Op, 3> room = {};
   Dwarf_Op* first = nullptr;
   std::size_t count = 0;
-  if (libdw().dwarf_frame_register(frame, number, room.data(), &first, &count) != 0 || count == 0) {
+  if (libdw().dwarf_frame_register(frame, number, room.data(), &first, &count) != 0) {
     return std::nullopt;
+  }
+  if (count == 0) {
+    return is_return_address && first == nullptr
+               ? std::optional(SavedRegister{number, true, {.base = number}})
+               : std::nullopt;
   }
   const bool is_computed = count > 1 && first[count - 1].atom == DW_OP_stack_value;
   return SavedRegister{number, is_computed || first->atom == DW_OP_regx,
@@ -62,7 +69,8 @@ std::optional<FrameRule> rule_in(Dwarf_CFI* table, std::uint64_t address) {
   FrameRule rule = {.frame_address = formula_of({operations, count}),
                     .is_signal_frame = is_signal_frame};
   for (int number = 0; number <= return_column; ++number) {
-    if (std::optional<SavedRegister> saved = saved_register(frame, number)) {
+    if (std::optional<SavedRegister> saved =
+            saved_register(frame, number, number == return_column)) {
       rule.saved.push_back(std::move(*saved));
     }
   }

@@ -9,6 +9,7 @@
 #include <map>
 #include <utility>
 
+#include "runtime/abi/type.h"
 #include "runtime/base/input/cursor.h"
 #include "runtime/trace/symbols/text_file.h"
 
@@ -109,7 +110,8 @@ std::map<std::uint64_t, std::string_view> slots_of(Elf* elf, std::span<const Sec
     for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
       const std::uint64_t type = GELF_R_TYPE(relocation.r_info);
       GElf_Sym symbol = {};
-      if ((type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT) &&
+      if ((type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT ||
+           type == R_AARCH64_JUMP_SLOT) &&
           gelf_getsym(symbols, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) !=
               nullptr) {
         slots[relocation.r_offset] = string_at(elf, table.header.sh_link, symbol.st_name);
@@ -120,7 +122,7 @@ std::map<std::uint64_t, std::string_view> slots_of(Elf* elf, std::span<const Sec
 }
 
 // A stub is `jmp *slot(%rip)`, perhaps after `endbr64` and with the prefix `bnd`.
-std::optional<std::uint64_t> slot_of_stub(std::string_view code, std::uint64_t address) {
+std::optional<std::uint64_t> slot_of_x86_stub(std::string_view code, std::uint64_t address) {
   std::size_t at = code.starts_with("\xf3\x0f\x1e\xfa") ? 4 : 0;
   at += code.substr(at).starts_with('\xf2') ? 1 : 0;
   constexpr std::size_t jump_size = 6;
@@ -128,6 +130,18 @@ std::optional<std::uint64_t> slot_of_stub(std::string_view code, std::uint64_t a
     return std::nullopt;
   }
   return address + at + jump_size + static_cast<std::uint64_t>(load<std::int32_t>(code, at + 2));
+}
+
+// A stub begins `adrp x16, slot; ldr x17, [x16, :lo12:slot]`.
+std::optional<std::uint64_t> slot_of_arm64_stub(std::string_view code, std::uint64_t address) {
+  Cursor cursor(code);
+  const std::uint32_t page = cursor.u32();
+  const std::uint32_t fetch = cursor.u32();
+  if ((page & 0x9f00'001f) != 0x9000'0010 || (fetch & 0xffc0'03ff) != 0xf940'0211) {
+    return std::nullopt;
+  }
+  const Word pages = extend(((page >> 3) & 0x1f'fffc) | ((page >> 29) & 3), 21, true);
+  return (((address >> 12) + pages) << 12) + (((fetch >> 10) & 0xfff) * sizeof address);
 }
 
 }  // namespace
@@ -255,9 +269,12 @@ void ElfFile::visit_variables(const Visitor& visit) const {
 
 void ElfFile::visit_stubs(const Visitor& visit) const {
   GElf_Ehdr header = {};
-  if (gelf_getehdr(handle(), &header) == nullptr || header.e_machine != EM_X86_64) {
+  if (gelf_getehdr(handle(), &header) == nullptr ||
+      (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64)) {
     return;
   }
+  const bool is_arm64 = header.e_machine == EM_AARCH64;
+  const auto slot_of_stub = is_arm64 ? slot_of_arm64_stub : slot_of_x86_stub;
   const std::vector<Section> sections = sections_of(handle());
   const std::map<std::uint64_t, std::string_view> slots = slots_of(handle(), sections);
   for (const Section& section : sections) {
@@ -266,7 +283,7 @@ void ElfFile::visit_stubs(const Visitor& visit) const {
     }
     const std::string_view code = bytes_of(elf_getdata(section.handle, nullptr));
     const std::size_t size = section.header.sh_entsize == 8 ? 8 : 16;
-    for (std::size_t at = 0; at < code.size(); at += size) {
+    for (std::size_t at = 0; at < code.size(); at += is_arm64 ? 4 : size) {
       const std::uint64_t address = section.header.sh_addr + at;
       const std::optional<std::uint64_t> slot = slot_of_stub(code.substr(at, size), address);
       if (const auto found = slot ? slots.find(*slot) : slots.end(); found != slots.end()) {

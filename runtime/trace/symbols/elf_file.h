@@ -63,7 +63,7 @@ class ElfFile {
   void visit_symbols(const Visitor& visit) const;
   // Those that lie in data and have a size, but for thread-local ones.
   void visit_variables(const Visitor& visit) const;
-  // As "write@plt". Only for x86-64.
+  // As "write@plt". Only for x86-64 and arm64.
   void visit_stubs(const Visitor& visit) const;
 
   int descriptor() const { return file_.get(); }

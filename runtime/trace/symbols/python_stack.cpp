@@ -152,7 +152,7 @@ void PythonStack::explain_absence(std::int32_t pid, Time time, std::string_view 
   } else if (!has_shown_any_ && ++stacks_without_ == too_many) {
     report_->add_notice(Notice::remark("python-build",
                                        "the frames of this Python 3.{} cannot be found; dtq knows "
-                                       "builds for x86-64 and glibc that have the GIL",
+                                       "64-bit builds for glibc that have the GIL",
                                        version));
   }
 }

@@ -76,7 +76,7 @@ class CodeView {
     if (!frame.is_frameless && unwinder.has_frame_pointer()) {
       return false;
     }
-    const std::optional<std::uint64_t> top = unwinder.top_of_stack();
+    const std::optional<std::uint64_t> top = unwinder.leaf_return_address();
     return top && find(*top, Position::after_call) != nullptr;
   }
 
@@ -256,8 +256,10 @@ std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers
     if (frame != nullptr && frame->rule) {
       step = unwinder.follow(*frame->rule);
       position = frame->rule->is_signal_frame ? Position::exact : position;
+    } else if (unwinder.leave_signal_frame()) {
+      position = Position::exact;
     } else if (is_innermost && frame != nullptr && code.has_pushed_nothing(*frame, unwinder)) {
-      step = unwinder.follow_top_of_stack();
+      step = unwinder.follow_leaf();
     } else {
       step = unwinder.follow_frame_pointer();
     }

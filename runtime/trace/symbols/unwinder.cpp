@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "runtime/base/input/cursor.h"
@@ -67,8 +69,8 @@ Value Unwinder::read(std::uint64_t address) const {
   if (offset >= stack_.bytes.size() || stack_.bytes.size() - offset < registers_.word_size()) {
     return std::nullopt;
   }
-  return registers_.is_narrow ? load<std::uint32_t>(stack_.bytes, offset)
-                              : load<std::uint64_t>(stack_.bytes, offset);
+  return registers_.word_size() == 4 ? load<std::uint32_t>(stack_.bytes, offset)
+                                     : load<std::uint64_t>(stack_.bytes, offset);
 }
 
 Value Unwinder::evaluate(const Formula& formula, std::uint64_t frame_address) {
@@ -117,12 +119,30 @@ Unwinder::Step Unwinder::failure_at(std::uint64_t address) const {
   return stack_.is_cut && address - base_ < usual_stack_size ? Step::truncated : Step::lost;
 }
 
+Value Unwinder::frame_address_of(const FrameRule& rule) {
+  if (std::exchange(is_stack_pointer_guessed_, false)) [[unlikely]] {
+    // The frame pointer points to where the caller's was saved.
+    const std::size_t number = registers_.frame_pointer();
+    const auto saved = std::ranges::find(rule.saved, number, &SavedRegister::number);
+    if (saved != rule.saved.end() && saved->formula.base == Formula::frame_address) {
+      return registers_.values[number] - static_cast<std::uint64_t>(saved->formula.offset);
+    }
+  }
+  return evaluate(rule.frame_address, 0);
+}
+
+Unwinder::Step Unwinder::return_to(std::uint64_t address) {
+  registers_.values[registers_.program_counter()] =
+      registers_.is_arm64() ? without_signature(address) : address;
+  return address == 0 ? Step::complete : Step::to_caller;
+}
+
 Unwinder::Step Unwinder::follow(const FrameRule& rule) {
-  const std::size_t return_column = registers_.program_counter();
+  const std::size_t return_column = registers_.return_column();
   if (rule.saved.empty() || rule.saved.back().number != return_column) {
     return Step::complete;
   }
-  const Value frame_address = evaluate(rule.frame_address, 0);
+  const Value frame_address = frame_address_of(rule);
   if (!frame_address) {
     return failure_at(missed_);
   }
@@ -144,13 +164,35 @@ Unwinder::Step Unwinder::follow(const FrameRule& rule) {
     return Step::lost;
   }
   registers_.values = caller;
-  return program_counter() == 0 ? Step::complete : Step::to_caller;
+  return return_to(caller[return_column]);
 }
 
-Unwinder::Step Unwinder::follow_top_of_stack() {
-  registers_.values[registers_.program_counter()] = top_of_stack().value_or(0);
-  registers_.values[registers_.stack_pointer()] += registers_.word_size();
-  return Step::to_caller;
+Value Unwinder::leaf_return_address() const {
+  return registers_.is_arm64() ? without_signature(registers_.values[registers_.return_column()])
+                               : read(stack_pointer());
+}
+
+Unwinder::Step Unwinder::follow_leaf() {
+  const std::uint64_t address = leaf_return_address().value_or(0);
+  registers_.values[registers_.stack_pointer()] +=
+      registers_.is_arm64() ? 0 : registers_.word_size();
+  return return_to(address);
+}
+
+// The stack then begins with the kernel's `rt_sigframe`: a siginfo_t, and a ucontext_t in which the
+// registers are followed by a record of the floating-point ones.
+bool Unwinder::leave_signal_frame() {
+  constexpr std::uint64_t first_register = 312;
+  constexpr std::uint64_t first_record = 592;
+  constexpr std::uint64_t size_and_mark = 0x210'4650'8001;
+  const std::uint64_t frame = stack_pointer();
+  if (!registers_.is_arm64() || read(frame + first_record) != size_and_mark) {
+    return false;
+  }
+  for (std::size_t number = 0; number < registers_.count(); ++number) {
+    registers_.values[number] = read(frame + first_register + (number * 8)).value_or(0);
+  }
+  return true;
 }
 
 Unwinder::Step Unwinder::follow_frame_pointer() {
@@ -169,8 +211,8 @@ Unwinder::Step Unwinder::follow_frame_pointer() {
   }
   registers_.values[registers_.frame_pointer()] = *outer_frame;
   registers_.values[registers_.stack_pointer()] = frame + (2 * word);
-  registers_.values[registers_.program_counter()] = *return_address;
-  return *return_address == 0 ? Step::complete : Step::to_caller;
+  is_stack_pointer_guessed_ = registers_.is_arm64();
+  return return_to(*return_address);
 }
 
 }  // namespace dtq::symbols

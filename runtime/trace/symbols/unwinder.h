@@ -26,7 +26,7 @@ class Unwinder {
   std::uint64_t program_counter() const { return registers_.values[registers_.program_counter()]; }
   std::uint64_t stack_pointer() const { return registers_.values[registers_.stack_pointer()]; }
   // The return address, if the function has pushed nothing.
-  std::optional<std::uint64_t> top_of_stack() const { return read(stack_pointer()); }
+  std::optional<std::uint64_t> leaf_return_address() const;
 
   // Whether the frame pointer could be one, as far as the copy shows.
   bool has_frame_pointer() const {
@@ -34,14 +34,18 @@ class Unwinder {
   }
 
   Step follow(const FrameRule& rule);
-  Step follow_top_of_stack();
+  Step follow_leaf();
   Step follow_frame_pointer();
+  // On arm64, the code to which a signal's handler returns has no rules. Says whether this is that.
+  bool leave_signal_frame();
 
  private:
   std::optional<std::uint64_t> read(std::uint64_t address) const;
   std::optional<std::uint64_t> evaluate(const Formula& formula, std::uint64_t frame_address);
   std::optional<std::uint64_t> run(std::span<const DwarfOperation> operations,
                                    std::uint64_t frame_address);
+  std::optional<std::uint64_t> frame_address_of(const FrameRule& rule);
+  Step return_to(std::uint64_t address);
   Step failure_at(std::uint64_t address) const;
 
   Registers registers_;
@@ -49,6 +53,8 @@ class Unwinder {
   std::uint64_t base_;
   // The last address that an expression could not read.
   std::uint64_t missed_ = 0;
+  // On arm64 a frame pointer may point anywhere in its frame, so following it gives only a bound.
+  bool is_stack_pointer_guessed_ = false;
 };
 
 }  // namespace dtq::symbols

@@ -1,10 +1,10 @@
-#include <sys/user.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "../symbols/steps.h"
 #include "recording.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/symbols/elf_file.h"
 #include "runtime/trace/symbols/elf_functions.h"
 #include "tests/support/live.h"
@@ -99,17 +99,19 @@ TEST_CASE("perf.data: the header's build id decides whether a file names address
 }
 
 TEST_CASE("perf.data: a copy of the stack is unwound, and one that is too short is told of") {
+  SKIP_IF(ptrace_obstacle());
   const Steps run = run_single_step("main");
   const Steps::Step& step = run.steps.front();
-  user_regs_struct registers = {};
-  std::memcpy(&registers, step.registers.data(), sizeof registers);
+  const symbols::Registers registers = *symbols::registers_from_ptrace(step.registers);
+  const auto value = [&](std::size_t number) { return pack(registers.values[number]); };
 
   Recording recording;
+  recording.machine = host::machine;
   const auto clock = with_chains(recording, recording.add_cpu_clock());
   perf_event_attr& attr = recording.attr(clock);
   attr.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
   attr.exclude_callchain_user = 1;
-  attr.sample_regs_user = 0x1c0;
+  attr.sample_regs_user = host::is_arm64 ? 0x1'e000'0000 : 0x1c0;
   for (const symbols::Mapping& mapping : run.mappings) {
     recording.kernel_record(PERF_RECORD_MMAP2, {},
                             pack(100, 100, mapping.start, mapping.size, mapping.offset, Word{0},
@@ -117,8 +119,10 @@ TEST_CASE("perf.data: a copy of the stack is unwound, and one that is too short 
                                 padded(mapping.path),
                             PERF_RECORD_MISC_USER);
   }
-  const std::string head =
-      chain({}) + pack(Word{PERF_SAMPLE_REGS_ABI_64}, registers.rbp, registers.rsp, registers.rip);
+  const std::string head = chain({}) + pack(Word{PERF_SAMPLE_REGS_ABI_64}) +
+                           value(registers.frame_pointer()) +
+                           (host::is_arm64 ? value(registers.return_column()) : "") +
+                           value(registers.stack_pointer()) + value(registers.program_counter());
   recording.sample(
       clock, {.time = 1},
       head + pack(step.stack.size() + 8) + step.stack + pack(Word{0}, step.stack.size()));

@@ -53,6 +53,7 @@ bool has(const std::string& text, std::string_view part) {
 }
 
 TEST_CASE("symbols: the stack is whole at every instruction, after the process has gone") {
+  SKIP_IF(ptrace_obstacle());
   std::string_view program = "single_step";
   SUBCASE("by .eh_frame") {}
   SUBCASE("by .debug_frame") {
@@ -74,11 +75,12 @@ TEST_CASE("symbols: the stack is whole at every instruction, after the process h
   CHECK(any_begins("bare"));
   CHECK(any_begins("getppid"));
   CHECK(any_begins("getppid@plt"));
-  CHECK(any_begins("time"));
+  CHECK(any_begins("clock_getres"));
   CHECK(stepped.report.notices().empty());
 }
 
 TEST_CASE("symbols: a thread's stack ends where it began") {
+  SKIP_IF(ptrace_obstacle());
   for (const std::string& stack : Stepped("thread").all_stacks()) {
     CAPTURE(stack);
     CHECK(has(stack, "outer < in_thread < "));
@@ -88,6 +90,7 @@ TEST_CASE("symbols: a thread's stack ends where it began") {
 }
 
 TEST_CASE("symbols: a stack goes on past a signal handler") {
+  SKIP_IF(ptrace_obstacle());
   for (const std::string& stack : Stepped("signal").all_stacks()) {
     CAPTURE(stack);
     CHECK(has(stack, "outer < in_handler < "));
@@ -97,11 +100,12 @@ TEST_CASE("symbols: a stack goes on past a signal handler") {
 }
 
 TEST_CASE("symbols: generated code is crossed by its frame pointer, and named by its perf map") {
+  SKIP_IF(ptrace_obstacle());
   Stepped stepped("jit");
   const auto page = std::ranges::find(stepped.run.mappings, "", &Mapping::path);
   REQUIRE(page != stepped.run.mappings.end());
   const std::string path = fmt::format("/tmp/perf-{}.map", pid);
-  write_file(path, fmt::format("{0:x} 8 old\nrubbish\n0x{0:x} 8 JS:*run \x1b[1m\n", page->start));
+  write_file(path, fmt::format("{0:x} 14 old\nrubbish\n0x{0:x} 14 JS:*run \x1b[1m\n", page->start));
   const std::set<std::string> stacks = stepped.all_stacks();
   std::filesystem::remove(path);
   for (const std::string& stack : stacks) {
@@ -112,6 +116,7 @@ TEST_CASE("symbols: generated code is crossed by its frame pointer, and named by
 }
 
 TEST_CASE("symbols: a copy that ends too soon gives the inner frames, and says so") {
+  SKIP_IF(ptrace_obstacle());
   Stepped stepped("main");
   const Steps::Step& step = stepped.run.steps[stepped.run.steps.size() / 2];
   const std::string whole = stepped.unwind(step, {step.stack});
@@ -128,6 +133,7 @@ TEST_CASE("symbols: a copy that ends too soon gives the inner frames, and says s
 }
 
 TEST_CASE("symbols: a stack of rubbish ends in a marker, not in frames that were made up") {
+  SKIP_IF(ptrace_obstacle());
   Stepped stepped("signal");
   std::mt19937 random(1);
   for (std::size_t i = 0; i < stepped.run.steps.size(); i += 17) {
@@ -139,20 +145,21 @@ TEST_CASE("symbols: a stack of rubbish ends in a marker, not in frames that were
 }
 
 TEST_CASE("symbols: perf's registers are those of ptrace in another order") {
-  std::array<std::uint64_t, 20> words = {};
+  std::array<std::uint64_t, Registers::most> words = {};
   for (std::size_t i = 0; i < words.size(); ++i) {
     words[i] = 100 + i;
   }
   const std::string_view bytes(reinterpret_cast<const char*>(words.data()), sizeof words);
   // What perf asks for on x86-64: all but the four data segments.
-  const Registers wide = *registers_from_perf(0xff0fff, bytes, false);
-  CHECK(wide.values == std::array<std::uint64_t, 17>{100, 103, 102, 101, 104, 105, 106, 107, 112,
-                                                     113, 114, 115, 116, 117, 118, 119, 108});
-  const Registers narrow = *registers_from_perf(0x1c0, bytes, true);
+  const Registers wide = *registers_from_perf(0xff0fff, bytes, Processor::x86_64);
+  CHECK(wide.values == decltype(words){100, 103, 102, 101, 104, 105, 106, 107, 112, 113, 114, 115,
+                                       116, 117, 118, 119, 108});
+  const Registers narrow = *registers_from_perf(0x1c0, bytes, Processor::i386);
   CHECK(narrow.values[narrow.frame_pointer()] == 100);
   CHECK(narrow.values[narrow.stack_pointer()] == 101);
   CHECK(narrow.values[narrow.program_counter()] == 102);
-  CHECK(!registers_from_perf(0x0ff, bytes, false));
+  CHECK(!registers_from_perf(0x0ff, bytes, Processor::x86_64));
+  CHECK(registers_from_perf(0x1'ffff'ffff, bytes, Processor::arm64)->values == words);
 }
 
 }  // namespace

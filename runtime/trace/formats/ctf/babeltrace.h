@@ -71,7 +71,8 @@ struct Babeltrace {
   DTQ_FIND(packet_borrow_context_field_const);
   DTQ_FIND(plugin_borrow_filter_component_class_by_name_const);
   DTQ_FIND(plugin_borrow_source_component_class_by_name_const);
-  DTQ_FIND(plugin_find);
+  DTQ_FIND(plugin_find_all_from_file);
+  DTQ_FIND(plugin_set_borrow_plugin_by_index_const);
   DTQ_FIND(stream_borrow_class_const);
   DTQ_FIND(stream_borrow_trace_const);
   DTQ_FIND(stream_class_supports_packets);

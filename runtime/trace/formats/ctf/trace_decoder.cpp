@@ -318,15 +318,17 @@ class Graph {
     return BT_GRAPH_SIMPLE_SINK_COMPONENT_CONSUME_FUNC_STATUS_OK;
   }
 
-  // Only the system's plugins, and any that are built in.
+  // Only those that came with the library, wherever that has been put.
   const bt_plugin* plugin(const char* name) const {
-    const bt_plugin* found = nullptr;
-    if (bt_.plugin_find(name, BT_FALSE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &found) !=
-        BT_PLUGIN_FIND_STATUS_OK) {
-      throw Error(fmt::format("libbabeltrace2 lacks its plugin `{}`, of the package {}", name,
+    const std::string path =
+        fmt::format("{}/babeltrace2/plugins/babeltrace-plugin-{}.so", bt_.library.folder(), name);
+    const bt_plugin_set* found = nullptr;
+    if (bt_.plugin_find_all_from_file(path.c_str(), BT_FALSE, &found) !=
+        BT_PLUGIN_FIND_ALL_FROM_FILE_STATUS_OK) {
+      throw Error(fmt::format("libbabeltrace2 lacks its plugin {}, of the package {}", path,
                               Babeltrace::package));
     }
-    return found;
+    return bt_.plugin_set_borrow_plugin_by_index_const(found, 0);
   }
 
   // Every status that the library gives is 0 for success.

@@ -45,8 +45,8 @@ constexpr auto all_advice = std::to_array<std::pair<std::string_view, std::strin
     {"chip", "record with `perf record --sample-cpu`"},
     {"stack", "record as root with `perf record -g`"},
     {"ustack",
-     "record with `perf record --call-graph dwarf` on x86, or with `-g` if the programs keep frame "
-     "pointers"},
+     "record with `perf record --call-graph dwarf` on x86 or arm64, or with `-g` if the programs "
+     "keep frame pointers"},
     {"timestamp", "record with `perf record -T`"},
     {"walltimestamp", "record with `perf record -k monotonic`"},
     {"memory",
@@ -156,7 +156,8 @@ bool has_user_chain(const OpenedEvent& event) {
 bool has_user_copy(const OpenedEvent& event, const Description& description) {
   const std::string& machine = description.machine;
   return has_all(event, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER) &&
-         (machine.empty() || machine == "x86_64" || machine.ends_with("86"));
+         (machine.empty() || machine == "x86_64" || machine == "aarch64" ||
+          machine.ends_with("86"));
 }
 
 Contents contents_of(const std::string& name, const Description& description,

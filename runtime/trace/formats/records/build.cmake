@@ -8,8 +8,6 @@ endif()
 
 # Only Highway's headers are used: see byte_bits.h. Its vectors of no fixed size cannot give 64 bits
 # for 64 bytes. The compiler's own vectors for counting bits are several times slower than a loop.
-pkg_check_modules(highway REQUIRED libhwy)
-target_include_directories(dtq_formats SYSTEM PRIVATE ${highway_INCLUDE_DIRS})
 set(unused_targets "HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/json_extent.cpp
   ${CMAKE_CURRENT_LIST_DIR}/../csv/regular_cells.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

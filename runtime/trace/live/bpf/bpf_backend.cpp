@@ -25,7 +25,6 @@ namespace dtq::live::bpf {
 namespace {
 
 constexpr std::size_t megabyte = 1 << 20;
-constexpr std::size_t doorbell_size = 4096;
 
 bool wants_any(const std::vector<Wish>& wishes) {
   return std::ranges::any_of(wishes, &Wish::has_value);
@@ -426,9 +425,6 @@ void BpfBackend::tell_of_losses() {
 namespace dtq::live {
 
 std::optional<std::string> bpf_obstacle() {
-#ifndef __x86_64__
-  return "an x86-64 machine";
-#endif
   if (!bpf::KernelFeatures::of_running_kernel().is_recent_enough) {
     return "Linux 6.1 or later";
   }

@@ -1,12 +1,13 @@
-pkg_check_modules(bpf REQUIRED IMPORTED_TARGET libbpf)
-find_program(LLVM_STRIP NAMES llvm-strip-19 llvm-strip REQUIRED)
-
 # -g gives the BTF by which libbpf fits the programs to the running kernel.
 add_library(dtq_bpf_programs OBJECT ${CMAKE_CURRENT_LIST_DIR}/kernel/programs.c)
 target_include_directories(dtq_bpf_programs PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(dtq_bpf_programs PRIVATE
   --target=bpf -mcpu=v3 -std=gnu23 -O2 -g -fno-function-sections -fno-data-sections
-  -idirafter/usr/include/${CMAKE_LIBRARY_ARCHITECTURE} -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  -idirafter${CMAKE_SYSROOT}/usr/include/${CMAKE_LIBRARY_ARCHITECTURE}
+  -idirafter${CMAKE_SYSROOT}/usr/include -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_definitions(dtq_bpf_programs PRIVATE __TARGET_ARCH_arm64)
+endif()
 
 # The DWARF that comes with it is of no use.
 set(object "${CMAKE_CURRENT_BINARY_DIR}/programs.bpf")

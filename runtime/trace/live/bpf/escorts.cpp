@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <sys/ptrace.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -17,6 +16,7 @@
 #include "runtime/base/clock.h"
 #include "runtime/base/input/cursor.h"
 #include "runtime/trace/live/perf/process_tree.h"
+#include "runtime/trace/live/ptrace/tracee.h"
 
 namespace dtq::live::bpf {
 namespace {
@@ -72,16 +72,10 @@ long signal_of(int status) {
   return status >> 8 == 0 && status != call_stop ? status : 0;
 }
 
-// At a call's entry the result is -ENOSYS, and one that is to be restarted has -512 or less.
+// A call that is to be restarted has -512 or less, and after ENOSYS the C library tries another.
 bool has_call_failed(std::int32_t tid) {
-#ifdef __x86_64__
-  user_regs_struct registers = {};
-  ptrace(PTRACE_GETREGS, tid, nullptr, &registers);
-  const auto error = -static_cast<std::int64_t>(registers.rax);
+  const Word error = -Tracee{.id = {tid, tid}}.call_stop().result;
   return error > 0 && error < 512 && error != ENOSYS;
-#else
-  return tid != 0;
-#endif
 }
 
 }  // namespace

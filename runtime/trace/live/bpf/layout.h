@@ -40,30 +40,12 @@ enum RecordKind {
 enum PieceKind {
   // Goes on where the piece before it ends.
   continued_piece = 128,
-  // A return probe has replaced a return address on the stack: the original, for `address`.
+  // What return probes replace return addresses with. It comes before the next kind, on arm64.
+  trampoline_piece,
+  // An address that one has replaced, and as `address` the stack pointer at the function's entry.
   return_address_piece,
   // No bytes: a late_memory_record will follow.
   retry_piece,
-};
-
-// Places in x86-64's `pt_regs` and `user_regs_struct`, which begin alike.
-enum Register {
-  register_bp = 4,
-  register_bx = 5,
-  register_r10 = 7,
-  register_r9 = 8,
-  register_r8 = 9,
-  register_ax = 10,
-  register_cx = 11,
-  register_dx = 12,
-  register_si = 13,
-  register_di = 14,
-  register_original_ax = 15,
-  register_ip = 16,
-  register_sp = 19,
-  register_count = 21,
-  // With the segment registers.
-  user_register_count = 27,
 };
 
 enum {
@@ -91,7 +73,13 @@ enum SummonsKind { waits_after_mapping, waits_before_birth, has_run_on, has_ende
 
 // How long a thread waits for dtq to do anything, in nanoseconds.
 enum { patience = 2000000000 };
-enum { summons_ring_size = 256 << 10, ticket_slots = 1024, most_roots = 4096 };
+// A ring is at least a page, and the largest pages have 64 KiB.
+enum {
+  doorbell_size = 64 << 10,
+  summons_ring_size = 256 << 10,
+  ticket_slots = 1024,
+  most_roots = 4096
+};
 
 typedef struct Summons {
   __u64 time;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "runtime/base/error.h"
+#include "runtime/trace/arch/host.h"
 
 namespace dtq::live::bpf {
 namespace {
@@ -13,16 +14,9 @@ namespace {
 static_assert(saved_slots == SavedValue::slots);
 static_assert(most_kernel_loads == std::tuple_size_v<decltype(Place::kernel_loads)>);
 
-constexpr Place place_of(Register index, std::uint8_t size = sizeof(Word)) {
+Place place_of(int index, std::uint8_t size = sizeof(Word)) {
   return {static_cast<std::uint16_t>(index * sizeof(Word)), size};
 }
-
-constexpr std::array wide_arguments = {place_of(register_di), place_of(register_si),
-                                       place_of(register_dx), place_of(register_r10),
-                                       place_of(register_r8), place_of(register_r9)};
-constexpr std::array narrow_arguments = {place_of(register_bx, 4), place_of(register_cx, 4),
-                                         place_of(register_dx, 4), place_of(register_si, 4),
-                                         place_of(register_di, 4), place_of(register_bp, 4)};
 
 Operand operand_of(const EventValue& value, std::span<const Place> arguments) {
   Operand operand = {};
@@ -71,11 +65,16 @@ std::vector<Step> steps_of(const Capture& capture, std::span<const Place> argume
 }  // namespace
 
 std::uint16_t RecipeBook::add_entry(const Wish& wish, bool is_narrow) {
-  return add(wish, is_narrow ? narrow_arguments : wide_arguments);
+  std::array<Place, std::size(host::call_registers)> places;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    places[i] =
+        is_narrow ? place_of(host::narrow_call_registers[i], 4) : place_of(host::call_registers[i]);
+  }
+  return add(wish, places);
 }
 
 std::uint16_t RecipeBook::add_return(const Wish& wish) {
-  return add(wish, std::array{place_of(register_ax)});
+  return add(wish, std::array{place_of(host::register_result)});
 }
 
 std::uint16_t RecipeBook::add(const TracepointRequest& tracepoint) {

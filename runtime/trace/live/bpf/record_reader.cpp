@@ -9,6 +9,8 @@
 
 #include "runtime/base/clock.h"
 #include "runtime/base/input/cursor.h"
+#include "runtime/trace/arch/host.h"
+#include "runtime/trace/symbols/registers.h"
 
 namespace dtq::live::bpf {
 namespace {
@@ -185,6 +187,10 @@ void RecordReader::add_piece(const RecordHeader& event, std::string_view piece) 
     awaits_memory_ = true;
     return;
   }
+  if (header.kind == trampoline_piece) {
+    trampoline_ = load<std::uint64_t>(bytes);
+    return;
+  }
   if (header.kind == return_address_piece) {
     restore_return_address(header.address, bytes);
     return;
@@ -199,7 +205,7 @@ void RecordReader::add_piece(const RecordHeader& event, std::string_view piece) 
   bytes_.resize(part.offset + (header.address - part.address));
   bytes_ += bytes;
   if (part.kind == registers_part) {
-    bytes_.resize(part.offset + (user_register_count * sizeof(Word)));
+    bytes_.resize(part.offset + (host::user_register_count * sizeof(Word)));
   } else if (part.kind == payload_part) {
     restore_common_fields(event, part.offset);
   }
@@ -207,14 +213,30 @@ void RecordReader::add_piece(const RecordHeader& event, std::string_view piece) 
   part.is_cut = header.is_cut != 0;
 }
 
-// A tail call from one probed function to another has the same address twice, the outer one last.
+// They come innermost first. A tail call from one probed function to another gives the same
+// `address` twice.
 void RecordReader::restore_return_address(std::uint64_t address, std::string_view original) {
   const JoinedPart& stack = parts_.back();
+  if (stack.kind != user_stack_part) {
+    return;
+  }
   const std::uint64_t offset = address - stack.address;
-  if (stack.kind == user_stack_part && offset < stack.size &&
-      original.size() <= stack.size - offset) {
+#if DTQ_ON_ARM64
+  // It was in the link register, which the function may since have saved anywhere in its frame.
+  const auto restore = [&](std::size_t place) {
+    if (symbols::without_signature(load<std::uint64_t>(bytes_, place)) == trampoline_) {
+      bytes_.replace(place, original.size(), original);
+    }
+  };
+  restore(parts_[parts_.size() - 2].offset + (host::register_link * sizeof(Word)));
+  for (std::size_t end = sizeof(Word); end <= std::min(offset, stack.size); end += sizeof(Word)) {
+    restore(stack.offset + end - sizeof(Word));
+  }
+#else
+  if (offset < stack.size && original.size() <= stack.size - offset) {
     bytes_.replace(stack.offset + offset, original.size(), original);
   }
+#endif
 }
 
 // For a BPF program, the kernel puts a pointer where every payload has its type, its flags and its

@@ -87,6 +87,7 @@ class RecordReader {
   // The event that is being joined.
   std::vector<JoinedPart> parts_;
   std::string bytes_;
+  std::uint64_t trampoline_ = 0;
   bool awaits_memory_ = false;
   std::vector<Part> views_;
 

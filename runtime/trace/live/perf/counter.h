@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "runtime/base/file_descriptor.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/live/request.h"
 #include "runtime/trace/live/resources.h"
 
@@ -19,8 +20,8 @@ namespace dtq::live {
 inline constexpr std::int32_t own_task = 0;
 inline constexpr std::int32_t any_task = -1;
 
-// x86-64's general registers, the program counter and the flags. Bits 10 to 15 are the segments.
-inline constexpr std::uint64_t sampled_registers = 0xff'03ff;
+// The general registers and the program counter. On x86-64, bits 10 to 15 are the segments.
+inline constexpr std::uint64_t sampled_registers = host::is_arm64 ? 0x1'ffff'ffff : 0xff'03ff;
 
 // An event that counts nothing. Like all the others here, its records carry the event's id, the
 // task's ids and a time of CLOCK_MONOTONIC.

@@ -1,7 +1,6 @@
 #include "runtime/trace/live/ptrace/call_plan.h"
 
 #include <fcntl.h>
-#include <linux/audit.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
 #include <sys/mman.h>
@@ -22,10 +21,10 @@ const Capture* wished(const std::vector<Wish>& wishes, std::size_t number) {
 // In each ABI that has a call of that name.
 std::vector<int> numbers_of(const char* name) {
   std::vector<int> numbers;
-  if (const int wide = seccomp_syscall_resolve_name_arch(SCMP_ARCH_X86_64, name); wide >= 0) {
+  if (const int wide = seccomp_syscall_resolve_name_arch(SCMP_ARCH_NATIVE, name); wide >= 0) {
     numbers.push_back(wide);
   }
-  if (const int narrow = seccomp_syscall_resolve_name_arch(SCMP_ARCH_X86, name); narrow >= 0) {
+  if (const int narrow = seccomp_syscall_resolve_name_arch(narrow_abi, name); narrow >= 0) {
     numbers.push_back(narrow_calls + narrow);
   }
   return numbers;
@@ -83,7 +82,7 @@ CallPlan::CallPlan(const Request& request) : request_(&request) {
     call.on_entry = wished(request.call_entries, number);
     call.on_return = wished(request.call_returns, number);
     call.stops = call.on_entry != nullptr || call.on_return != nullptr || captures_for_switches() ||
-                 (request.sockets && socket_call(number) != no_socket_call);
+                 (request.sockets && host::socket_call(number) != host::no_socket_call);
     watches_calls_ = watches_calls_ || call.stops;
   }
   // Samples and switches come between stops, and only root's processes can change their real ids.
@@ -112,6 +111,11 @@ void CallPlan::assign_roles() {
   assign(Role::fork, {"fork", "vfork", "clone", "clone3"}, false);
   assign(Role::execve, {"execve"}, false);
   assign(Role::restart_syscall, {"restart_syscall"}, false);
+  if (host::is_arm64) {
+    // Even an ignored signal makes these fail. See CallWatcher::on_exit().
+    assign(Role::none, {"epoll_pwait", "epoll_pwait2", "io_getevents", "rt_sigtimedwait", "semop",
+                        "semtimedop"});
+  }
   assign(Role::prctl, {"prctl"});
   assign(Role::seccomp, {"seccomp"});
   if (!uses_perf_events()) {
@@ -147,7 +151,7 @@ bool can_install_filter() {
 std::vector<sock_filter> make_filter(const CallPlan& plan) {
   const Filter wide = filter_for_abi(plan, 0);
   Filter filter = {load(offsetof(seccomp_data, arch)),
-                   skip_if(BPF_JEQ, AUDIT_ARCH_X86_64, 1),
+                   skip_if(BPF_JEQ, seccomp_arch_native(), 1),
                    {BPF_JMP | BPF_JA, 0, 0, static_cast<__u32>(wide.size())}};
   append(filter, wide);
   append(filter, filter_for_abi(plan, narrow_calls));

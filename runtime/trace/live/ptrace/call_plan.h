@@ -1,6 +1,7 @@
 // Which system calls a traced thread must stop at, and why.
 #pragma once
 
+#include <linux/audit.h>
 #include <linux/filter.h>
 
 #include <cstddef>
@@ -8,10 +9,14 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/live/request.h"
 #include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
+
+// As seccomp and ptrace tell the 32-bit one.
+inline constexpr std::uint32_t narrow_abi = host::is_arm64 ? AUDIT_ARCH_ARM : AUDIT_ARCH_I386;
 
 // What the tracer learns from a call, whether or not a probe names it.
 enum class Role : std::uint8_t {

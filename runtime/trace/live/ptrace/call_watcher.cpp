@@ -16,12 +16,6 @@
 namespace dtq::live {
 namespace {
 
-// The kernel's own results for an interrupted call, which a program never sees.
-constexpr Word restart_if_asked = -512;
-constexpr Word restart_always = -513;
-constexpr Word restart_unless_handled = -514;
-constexpr Word restart_by_block = -516;
-
 bool is_interruption(Word result) {
   return result == -EINTR || result == restart_if_asked || result == restart_always ||
          result == restart_unless_handled || result == restart_by_block;
@@ -34,7 +28,9 @@ bool can_restart_after_eintr(const Call& call, CallWatcher::Cause cause) {
   switch (call.number) {
     case SYS_semop:
       return true;
+#ifdef SYS_epoll_wait
     case SYS_epoll_wait:
+#endif
     case SYS_epoll_pwait:
       return may_have_timeout || static_cast<int>(call.arguments[3]) < 0;
     case SYS_rt_sigtimedwait:
@@ -102,18 +98,18 @@ bool is_kept_from_strict_mode(const Tracee& tracee, Role role, Word result) {
 
 // Any call but read, write, exit and sigreturn ends the thread, by SIGKILL if it is the only one.
 void enforce_strict_mode(const Tracee& tracee) {
-  constexpr int narrow_exit = 1;
-  constexpr auto allowed =
-      std::to_array<int>({SYS_read, SYS_write, SYS_exit, SYS_rt_sigreturn, narrow_calls + 3,
-                          narrow_calls + 4, narrow_calls + narrow_exit, narrow_calls + 119});
-  if (std::ranges::count(allowed, tracee.call.number) != 0) {
+  constexpr auto wide = std::to_array<int>({SYS_read, SYS_write, SYS_exit, SYS_rt_sigreturn});
+  constexpr auto narrow = std::to_array<int>(
+      {host::narrow_read, host::narrow_write, host::narrow_exit, host::narrow_sigreturn});
+  const bool is_narrow = tracee.call.number >= narrow_calls;
+  if (std::ranges::count(is_narrow ? narrow : wide, tracee.call.number % narrow_calls) != 0) {
     return;
   }
   if (TaskStatus(tracee.id.tid).number("Threads") == 1) {
     tracee.cancel_call();
     kill(tracee.id.pid, SIGKILL);
   } else {
-    tracee.replace_call(tracee.call.number < narrow_calls ? SYS_exit : narrow_exit);
+    tracee.replace_call(is_narrow ? host::narrow_exit : SYS_exit);
   }
 }
 
@@ -168,8 +164,9 @@ void CallWatcher::on_entry(Tracee& tracee, const Call& call) {
     enforce_strict_mode(tracee);
   }
   const bool has_role = begin_role(tracee);
-  tracee.is_in_call =
-      has_role || (*plan_)[call.number].on_return != nullptr || plan_->captures_for_switches();
+  // On arm64, only the stop at its exit shows that a call was interrupted.
+  tracee.is_in_call = has_role || (*plan_)[call.number].on_return != nullptr ||
+                      plan_->captures_for_switches() || host::is_arm64;
 }
 
 void CallWatcher::on_exit(Tracee& tracee, Word result) {
@@ -192,6 +189,11 @@ void CallWatcher::on_exit(Tracee& tracee, Word result) {
   }
   if (is_interruption(result) && has_only_dropped_signals(TaskStatus(tracee.id.tid))) {
     tracee.withheld_result = result;
+    // On arm64, the kernel decides on a restart before the thread stops for the signal.
+    if (host::is_arm64 && result == -EINTR &&
+        can_restart_after_eintr(tracee.call, Cause::dropped_signal)) {
+      tracee.set_result(restart_unless_handled);
+    }
   } else {
     writer_->add_return(tracee, result);
   }
@@ -217,7 +219,7 @@ void CallWatcher::hide_interruption(Tracee& tracee, Cause cause) {
       show_interruption(tracee);
       return;
     }
-    tracee.set_result(restart_unless_handled);
+    tracee.restart(call);
   }
   if (role_of(call) != Role::restart_syscall || !tracee.call.is_resumed) {
     tracee.call = call;

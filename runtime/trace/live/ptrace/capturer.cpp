@@ -84,32 +84,32 @@ void Capturer::copy_memory(const MemoryRead& read) {
 }
 
 void Capturer::copy_user_stack() {
-  const std::optional<user_regs_struct> registers = tracee_->registers();
+  const std::optional<UserRegisters> registers = tracee_->registers();
   if (!registers) {
     return;
   }
   registers_ = *registers;
   parts_.push_back({registers_part, {reinterpret_cast<char*>(&registers_), sizeof registers_}});
-  const std::uint64_t depth = stack_depth(registers_);
+  const std::uint64_t pointer = registers_[host::register_sp];
+  const std::uint64_t descriptor = tracee_->descriptor(registers_);
+  const std::uint64_t depth = stack_depth(pointer, descriptor);
   const std::size_t limit =
       std::min<std::uint64_t>({depth, request_->user_stack_size, max_part_size});
-  const std::string_view bytes = copy(registers_.rsp, limit, false);
-  parts_.push_back(
-      {user_stack_part, bytes, registers_.rsp, bytes.size() == limit && limit < depth});
-  python_.add_frames(tracee_->id.tid, registers_.fs_base, parts_);
+  const std::string_view bytes = copy(pointer, limit, false);
+  parts_.push_back({user_stack_part, bytes, pointer, bytes.size() == limit && limit < depth});
+  python_.add_frames(tracee_->id.tid, descriptor, parts_);
 }
 
-// The first thread's stack ends at the program's arguments, and another's at its thread pointer. A
+// The first thread's stack ends at the program's arguments, and another's at its descriptor. A
 // stack of another kind cannot reach past either.
-std::uint64_t Capturer::stack_depth(const user_regs_struct& registers) {
+std::uint64_t Capturer::stack_depth(std::uint64_t pointer, std::uint64_t descriptor) {
   if (!tracee_->first_stack_end) {
     tracee_->first_stack_end = read_stat_field(tracee_->id.tid, stack_start_field);
   }
   std::uint64_t depth = std::numeric_limits<std::uint64_t>::max();
-  const std::uint64_t thread_pointer = registers.fs_base;
-  for (const std::uint64_t end : {tracee_->first_stack_end.value_or(0), thread_pointer}) {
-    if (end >= registers.rsp) {
-      depth = std::min<std::uint64_t>(depth, end - registers.rsp + sizeof(Word));
+  for (const std::uint64_t end : {tracee_->first_stack_end.value_or(0), descriptor}) {
+    if (end >= pointer) {
+      depth = std::min<std::uint64_t>(depth, end - pointer + sizeof(Word));
     }
   }
   return depth;

@@ -25,7 +25,7 @@ class Capturer {
   std::optional<Word> evaluate(const EventValue& value);
   void copy_memory(const MemoryRead& read);
   void copy_user_stack();
-  std::uint64_t stack_depth(const user_regs_struct& registers);
+  std::uint64_t stack_depth(std::uint64_t pointer, std::uint64_t descriptor);
   std::string_view copy(std::uint64_t address, std::size_t size, bool is_string);
 
   const Request* request_;
@@ -36,7 +36,7 @@ class Capturer {
   // What the parts point into. They are kept for their memory.
   std::deque<std::string> buffers_;
   std::size_t buffers_used_ = 0;
-  user_regs_struct registers_ = {};
+  UserRegisters registers_ = {};
   python::FrameReader python_{*request_};
 };
 

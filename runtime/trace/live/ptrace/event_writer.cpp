@@ -55,7 +55,8 @@ void EventWriter::add_entry(Tracee& tracee) {
 }
 
 void EventWriter::add_socket(Tracee& tracee, Word result) {
-  const SocketCall call = socket_call(tracee.call.number);
+  using enum host::SocketCall;
+  const host::SocketCall call = host::socket_call(tracee.call.number);
   const auto number = static_cast<int>(call == makes_socket ? result : tracee.call.arguments[0]);
   if (const auto ends = call != no_socket_call && number >= 0 ? read_socket_ends(tracee.id, number)
                                                               : std::nullopt) {

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <linux/audit.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
 
@@ -15,17 +14,10 @@
 #include "runtime/trace/model/event_kinds.h"
 
 namespace dtq::live {
-namespace {
 
-__ptrace_syscall_info read_call_info(std::int32_t tid) {
-  __ptrace_syscall_info info = {};
-  ptrace(PTRACE_GET_SYSCALL_INFO, tid, sizeof info, &info);
-  return info;
-}
-
-Call make_call(std::uint32_t architecture, std::uint64_t number,
+Call make_call(std::uint32_t abi, std::uint64_t number,
                std::span<const std::uint64_t, 6> arguments) {
-  const bool is_narrow = architecture == AUDIT_ARCH_I386;
+  const bool is_narrow = abi == narrow_abi;
   // The kernel looks only at the lower half.
   const std::uint32_t known = std::min<std::uint32_t>(number, unknown_call);
   Call call = {static_cast<std::uint16_t>(is_narrow ? narrow_calls + known : known)};
@@ -35,11 +27,10 @@ Call make_call(std::uint32_t architecture, std::uint64_t number,
   return call;
 }
 
-}  // namespace
-
 CallStop Tracee::call_stop() const {
   using enum CallStop::Kind;
-  const __ptrace_syscall_info info = read_call_info(id.tid);
+  __ptrace_syscall_info info = {};
+  ptrace(PTRACE_GET_SYSCALL_INFO, id.tid, sizeof info, &info);
   switch (info.op) {
     case PTRACE_SYSCALL_INFO_ENTRY:
       return {entry, make_call(info.arch, info.entry.nr, info.entry.args)};
@@ -51,34 +42,6 @@ CallStop Tracee::call_stop() const {
     default:
       return {};
   }
-}
-
-std::optional<user_regs_struct> Tracee::registers() const {
-  user_regs_struct all = {};
-  return ptrace(PTRACE_GETREGS, id.tid, nullptr, &all) == 0 ? std::optional(all) : std::nullopt;
-}
-
-std::optional<std::pair<Call, Word>> Tracee::current_call() const {
-  const std::optional<user_regs_struct> all = registers();
-  if (!all || static_cast<std::int32_t>(all->orig_rax) < 0) {
-    return std::nullopt;
-  }
-  using Arguments = std::array<std::uint64_t, 6>;
-  const std::uint32_t architecture = read_call_info(id.tid).arch;
-  if (architecture == AUDIT_ARCH_I386) {
-    const Arguments arguments = {all->rbx, all->rcx, all->rdx, all->rsi, all->rdi, all->rbp};
-    return {{make_call(architecture, all->orig_rax, arguments), static_cast<int>(all->rax)}};
-  }
-  const Arguments arguments = {all->rdi, all->rsi, all->rdx, all->r10, all->r8, all->r9};
-  return {{make_call(architecture, all->orig_rax, arguments), static_cast<Word>(all->rax)}};
-}
-
-void Tracee::set_result(Word result) const {
-  ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, rax), result);
-}
-
-void Tracee::replace_call(Word number) const {
-  ptrace(PTRACE_POKEUSER, id.tid, offsetof(user_regs_struct, orig_rax), number);
 }
 
 std::optional<std::int32_t> Tracee::message_of(int event) const {
@@ -124,6 +87,7 @@ void Tracee::listen() const {
 }
 
 void Tracee::interrupt() {
+  remember_call();
   is_interrupted = ptrace(PTRACE_INTERRUPT, id.tid, nullptr, nullptr) == 0;
 }
 

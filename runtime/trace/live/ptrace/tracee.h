@@ -1,8 +1,6 @@
 // A traced thread. All of this belongs to the tracer's thread, the only one that ptrace obeys.
 #pragma once
 
-#include <sys/user.h>
-
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -11,6 +9,7 @@
 #include <unordered_map>
 
 #include "runtime/abi/capture_plan.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/live/perf/process_tree.h"
 
 namespace dtq::live {
@@ -22,6 +21,19 @@ struct Call {
   // Whether it was restarted after an interruption that tracing caused.
   bool is_resumed = false;
 };
+
+// `abi` is an AUDIT_ARCH_ value.
+Call make_call(std::uint32_t abi, std::uint64_t number,
+               std::span<const std::uint64_t, 6> arguments);
+
+// The kernel's own results for an interrupted call, which a program never sees.
+inline constexpr Word restart_if_asked = -512;
+inline constexpr Word restart_always = -513;
+inline constexpr Word restart_unless_handled = -514;
+inline constexpr Word restart_by_block = -516;
+
+// A `user_regs_struct`; see host.h.
+using UserRegisters = std::array<std::uint64_t, host::user_register_count>;
 
 struct CallStop {
   enum class Kind : std::uint8_t { none, entry, own_filter, other_filter, exit };
@@ -36,14 +48,23 @@ struct CallStop {
 // nothing, and its end is the next thing to be told.
 struct Tracee {
   CallStop call_stop() const;
-  std::optional<user_regs_struct> registers() const;
+
+  // Each processor has a file for these.
+  std::optional<UserRegisters> registers() const;
+  // Where glibc's `struct pthread` is, or 0.
+  std::uint64_t descriptor(const UserRegisters& registers) const;
   // The call that it is in or on its way out of, and the result so far.
   std::optional<std::pair<Call, Word>> current_call() const;
   void set_result(Word result) const;
   // Makes the call that it is entering fail with ENOSYS.
-  void cancel_call() const { replace_call(-1); }
+  void cancel_call() const;
   // Makes it another call, which takes the same arguments.
   void replace_call(Word number) const;
+  // At a stop for a signal, makes it begin again the call that has just failed with EINTR.
+  void restart(const Call& failed) const;
+  // Notes what current_call() will need after an interruption. The thread need not be stopped.
+  void remember_call();
+
   // The tid or the status that comes with the event, unless the thread has left that stop.
   std::optional<std::int32_t> message_of(int event) const;
   // Returns once the thread has left its CPU.
@@ -60,6 +81,8 @@ struct Tracee {
   TaskId id = {};
   // The last one that it was seen to enter.
   Call call = {};
+  // See remember_call().
+  std::optional<Call> interrupted_call = {};
   // Whether it will stop at the exit of `call`.
   bool is_in_call = false;
   // Whether no filter of dtq's can be relied on to stop it, so that it stops at every call.

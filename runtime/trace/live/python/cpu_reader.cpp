@@ -91,7 +91,7 @@ void CpuReader::read_last_sample() {
     return;
   }
   std::vector<Part> parts;
-  frames_.add_frames(sample.tid, find_thread_pointer(sample.tid), parts);
+  frames_.add_frames(sample.tid, find_descriptor(sample.tid), parts);
   const bool still = parts.empty() || has_stood_still(sample, layout->second->stack_parts(body));
   const bool same = count_own_switches() == switches;
   if (still && same) {
@@ -103,8 +103,8 @@ void CpuReader::read_last_sample() {
 // on before is shown by the short delay, and by its stack.
 bool CpuReader::has_stood_still(const EventHeader& sample, const perf::StackParts& stack) const {
   constexpr int processor_field = 39;
-  const auto registers =
-      symbols::registers_from_perf(sampled_registers, stack.registers, stack.is_narrow);
+  const auto registers = symbols::registers_from_perf(
+      sampled_registers, stack.registers, symbols::processor_of(host::machine, stack.is_narrow));
   std::array<char, 2048> top;
   const std::string_view copy = stack.copy.substr(0, top.size());
   return registers &&

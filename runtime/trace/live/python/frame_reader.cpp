@@ -22,8 +22,7 @@ static void repeat(__u32 count, long (*step)(__u32, PythonWalk**), PythonWalk* w
   }
 }
 
-void FrameReader::add_frames(std::int32_t tid, std::uint64_t thread_pointer,
-                             std::vector<Part>& parts) {
+void FrameReader::add_frames(std::int32_t tid, std::uint64_t descriptor, std::vector<Part>& parts) {
   tid_ = tid;
   ++walks_;
   frames_.clear();
@@ -31,7 +30,7 @@ void FrameReader::add_frames(std::int32_t tid, std::uint64_t thread_pointer,
   walk.memory = this;
   walk.frames_left = request_->user_stack_size / bytes_for_python_frame;
   walk.wants_lines = request_->source_lines ? 1 : 0;
-  if (thread_pointer == 0 || begin_python_walk(&walk, thread_pointer) == 0) {
+  if (descriptor == 0 || begin_python_walk(&walk, descriptor) == 0) {
     return;
   }
   const std::size_t room = request_->source_lines ? python_file_room : python_short_file_room;
@@ -68,11 +67,12 @@ bool FrameReader::read(void* into, std::size_t size, std::uint64_t address) {
 }
 
 // glibc gives the kernel a list of each thread's robust mutexes, whose head is in `struct pthread`.
-std::uint64_t find_thread_pointer(std::int32_t tid) {
-  constexpr std::uint64_t head_offset = 0x2e0;
+std::uint64_t find_descriptor(std::int32_t tid) {
   std::uint64_t head = 0;
   std::size_t size = 0;
-  return syscall(SYS_get_robust_list, tid, &head, &size) == 0 && head != 0 ? head - head_offset : 0;
+  return syscall(SYS_get_robust_list, tid, &head, &size) == 0 && head != 0
+             ? head - host::robust_list_offset
+             : 0;
 }
 
 }  // namespace dtq::live::python

@@ -18,7 +18,7 @@ class FrameReader {
   explicit FrameReader(const Request& request) : request_(&request) {}
 
   // Adds none if the thread runs no Python. The parts last until the next call.
-  void add_frames(std::int32_t tid, std::uint64_t thread_pointer, std::vector<Part>& parts);
+  void add_frames(std::int32_t tid, std::uint64_t descriptor, std::vector<Part>& parts);
 
   // For the walk.
   bool read(void* into, std::size_t size, std::uint64_t address);
@@ -39,7 +39,7 @@ class FrameReader {
   std::deque<symbols::PythonFrame> frames_;
 };
 
-// Of a thread that is not stopped, or 0.
-std::uint64_t find_thread_pointer(std::int32_t tid);
+// Where glibc's `struct pthread` is for a thread that need not be stopped, or 0.
+std::uint64_t find_descriptor(std::int32_t tid);
 
 }  // namespace dtq::live::python

@@ -1,4 +1,4 @@
-// Where CPython keeps what a stack is made of, on x86-64. It is C, and C++.
+// Where CPython keeps what a stack is made of, on a 64-bit machine. It is C, and C++.
 // tests/python/check_layout.c compares this with an interpreter's own headers.
 #pragma once
 

@@ -37,7 +37,7 @@ std::string UnprivilegedSamples::take_frames(const EventHeader& sample, Word /*p
 // The thread may be running, so the frames only show that there are some.
 void UnprivilegedSamples::examine(TaskId thread) {
   std::vector<Part> parts;
-  frames_.add_frames(thread.tid, find_thread_pointer(thread.tid), parts);
+  frames_.add_frames(thread.tid, find_descriptor(thread.tid), parts);
   if (!parts.empty()) {
     pythons_.insert(thread.pid);
   }

@@ -2,23 +2,30 @@
 // BPF programs and dtq itself both run this code, so it is C, and C++. Whoever includes it defines
 // read_python(), repeat() and VERIFIED_ONCE.
 //
-// It needs nothing but the thread pointer, so it works from a process's first instruction on.
+// It needs nothing but the thread's descriptor, so it works from a process's first instruction on.
 // CPython keeps each thread's state under a key of pthread_setspecific(), and that state names its
 // thread. Names are copied with each frame, since code can be freed before dtq sees the event.
 #pragma once
 
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/live/python/layouts.h"
 #include "runtime/trace/symbols/python_frame.h"
 
 #ifdef __cplusplus
 namespace dtq::live::python {
+using host::robust_list_offset;
 using namespace symbols;  // NOLINT(google-build-using-namespace)
 #endif
 
 // NOLINTBEGIN(performance-enum-size, modernize-use-using, modernize-use-auto)
 
-// In glibc's `struct pthread`, which lies at the thread pointer.
-enum { first_key_value = 0x318, key_size = 16, key_count = 32, has_keys = 0x610 };
+// In glibc's `struct pthread`, the thread's descriptor.
+enum {
+  first_key_value = robust_list_offset + 0x38,
+  key_size = 16,
+  key_count = 32,
+  has_keys = robust_list_offset + 0x330,
+};
 
 enum {
   // The stack size that allows one frame. That gives Python's usual limit of 1000 by default.

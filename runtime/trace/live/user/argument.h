@@ -29,14 +29,13 @@ struct Argument {
 // Nothing for an argument that dtq cannot read.
 using Arguments = std::vector<std::optional<Argument>>;
 
-// By x86's calling conventions, at a function's first instruction and as it returns.
-Arguments entry_arguments(bool is_narrow);
-Arguments return_arguments(bool is_narrow);
-
 // How far a variable is from the probe's instruction.
 using FindVariable = std::function<std::optional<Word>(std::string_view name)>;
 
 // The assembler's operands, as <sys/sdt.h> leaves them: "-4@%edi 8@-16(%rbp) 4@$7 8@total(%rip)".
 Arguments parse_arguments(std::string_view text, const FindVariable& find_variable);
+
+// As an assembler reads it.
+std::optional<Word> parse_number(std::string_view text);
 
 }  // namespace dtq::live::user

@@ -1,13 +1,12 @@
 #include "runtime/trace/live/user/site_finder.h"
 
-#include <Zydis/Zydis.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
 #include <set>
 
 #include "runtime/base/glob.h"
+#include "runtime/trace/live/user/processor.h"
 
 namespace dtq::live::user {
 namespace {
@@ -115,30 +114,10 @@ std::vector<Site> marker_sites(const ProbeName& pattern, const std::string& modu
   return sites;
 }
 
-struct Instruction {
-  ZydisDecodedInstruction facts;
-  std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands;
-
-  bool is_jump() const { return facts.meta.category == ZYDIS_CATEGORY_UNCOND_BR; }
-  bool is_return() const { return facts.mnemonic == ZYDIS_MNEMONIC_RET; }
-  bool ends_run() const {
-    return is_jump() || is_return() || facts.mnemonic == ZYDIS_MNEMONIC_UD2 ||
-           facts.mnemonic == ZYDIS_MNEMONIC_HLT || facts.mnemonic == ZYDIS_MNEMONIC_INT3;
-  }
-  ZydisRegister first_register() const {
-    return operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER ? operands[0].reg.value
-                                                           : ZYDIS_REGISTER_NONE;
-  }
-};
-
 class ExitFinder {
  public:
   ExitFinder(ProgramFile& file, std::uint64_t entry)
-      : file_(file), code_(file.bytes()), entry_(entry) {
-    ZydisDecoderInit(&decoder_,
-                     file.is_narrow() ? ZYDIS_MACHINE_MODE_LEGACY_32 : ZYDIS_MACHINE_MODE_LONG_64,
-                     file.is_narrow() ? ZYDIS_STACK_WIDTH_32 : ZYDIS_STACK_WIDTH_64);
-  }
+      : file_(file), code_(file.bytes()), entry_(entry) {}
 
   std::optional<std::vector<FunctionExit>> find() {
     for (pending_ = {entry_}; !pending_.empty();) {
@@ -157,41 +136,35 @@ class ExitFinder {
  private:
   // Without an end, as far as the code can run on.
   bool read(std::uint64_t start, std::optional<std::uint64_t> end) {
-    Instruction next = {};
-    ZydisRegister sum = ZYDIS_REGISTER_NONE;
-    for (std::uint64_t at = start;
-         (end ? at < *end : at == start || !next.ends_run()) && seen_.insert(at).second;
-         at += next.facts.length) {
-      if (at >= code_.size() ||
-          !ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder_, code_.data() + at, code_.size() - at,
-                                               &next.facts, next.operands.data()))) {
+    using enum Instruction::Kind;
+    // A switch adds an offset from a table to an address, and jumps there.
+    std::optional<std::int64_t> last_sum;
+    for (std::uint64_t at = start; (!end || at < *end) && seen_.insert(at).second;) {
+      const std::optional<Instruction> next =
+          at < code_.size() ? decode(code_.substr(at), file_.is_narrow()) : std::nullopt;
+      if (!next) {
         return false;
       }
-      const bool is_branch = next.is_jump() || next.facts.meta.category == ZYDIS_CATEGORY_COND_BR;
-      if (next.is_return()) {
+      if (next->kind == return_to_caller) {
         exits_.push_back({at, false, start != entry_ || !end});
-      } else if (is_branch && next.operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
-        pending_.push_back(at + next.facts.length + next.operands[0].imm.value.s);
-      } else if (is_branch && !is_switch(next, sum)) {
+      } else if (next->kind == branch || next->kind == jump) {
+        pending_.push_back(at + next->operand);
+      } else if (next->kind == computed_jump && next->operand != last_sum) {
         exits_.push_back({at, true, at != entry_});
+      } else if (next->kind == sum) {
+        last_sum = next->operand;
       }
-      sum = next.facts.mnemonic == ZYDIS_MNEMONIC_ADD ? next.first_register() : sum;
+      if (!end && !next->runs_on()) {
+        break;
+      }
+      at += next->size;
     }
     return true;
-  }
-
-  // A switch takes an address from a table, or adds an offset from one to the table's address.
-  static bool is_switch(const Instruction& jump, ZydisRegister last_sum) {
-    const ZydisDecodedOperand& target = jump.operands[0];
-    return target.type == ZYDIS_OPERAND_TYPE_MEMORY
-               ? target.mem.base == ZYDIS_REGISTER_NONE && target.mem.index != ZYDIS_REGISTER_NONE
-               : jump.first_register() == last_sum;
   }
 
   ProgramFile& file_;
   std::string_view code_;
   std::uint64_t entry_;
-  ZydisDecoder decoder_ = {};
   std::vector<std::uint64_t> pending_;
   std::set<std::uint64_t> seen_;
   std::vector<FunctionExit> exits_;

@@ -1,7 +1,6 @@
 #include "runtime/trace/live/user/user_probes.h"
 
 #include <fmt/format.h>
-#include <sys/user.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,6 +9,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/glob.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/live/perf/process_tree.h"
 #include "runtime/trace/live/user/argument.h"
 #include "runtime/trace/model/notice.h"
@@ -374,7 +374,7 @@ void UserProbes::fire(const Event& event, const Moment& moment) {
   const user::Site& site = site_of(event);
   const ProbeId probe = offer(moment.thread.pid, event.word(0));
   if (site.hit != user::Hit::fires) {
-    constexpr std::size_t stack_pointer = 1 + (offsetof(user_regs_struct, rsp) / sizeof(Word));
+    constexpr std::size_t stack_pointer = 1 + host::register_sp;
     const std::tuple call = {moment.thread.tid, event.word(stack_pointer), probe};
     if (site.hit == user::Hit::begins_call) {
       open_calls_.insert(call);

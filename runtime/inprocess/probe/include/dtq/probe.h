@@ -239,8 +239,8 @@ using argument_of = argument<typename std::decay<T>::type>;
 #define DTQ_ENABLED_(provider, name) 0
 #define DTQ_SCOPE_ DTQ_SITE_
 
-#elif !defined(__x86_64__) || !defined(__linux__) || defined(__ILP32__)
-#error "dtq's probes are for Linux on x86-64; elsewhere, define DTQ_NPROBE"
+#elif !(defined(__x86_64__) || defined(__aarch64__)) || !defined(__linux__) || defined(__ILP32__)
+#error "dtq's probes are for Linux on x86-64 and arm64; elsewhere, define DTQ_NPROBE"
 #else
 
 #define DTQ_SITE_(provider, name, keywords, ...)                          \
@@ -313,15 +313,25 @@ using argument_of = argument<typename std::decay<T>::type>;
       DTQ_ALIGN_SEMAPHORES_                                       \
       DTQ_SHARED_(DTQ_SEMAPHORE_(provider, name), ".probes", "aw", \
                   DTQ_SEMAPHORE_(provider, name), "2", "2")       \
-      "movzwl " DTQ_SEMAPHORE_(provider, name) "(%%rip), %0"      \
+      DTQ_LOAD_(DTQ_SEMAPHORE_(provider, name))                   \
       : "=r"(dtq_semaphore_));
+
+#ifdef __x86_64__
+#define DTQ_LOAD_(symbol) "movzwl " symbol "(%%rip), %0"
+#define DTQ_KEEP_(symbol) ".reloc ., R_X86_64_NONE, " symbol "\n"
+#define DTQ_PAGE_ "4096"
+#else
+#define DTQ_LOAD_(symbol) "adrp %x0, " symbol "\nldrh %w0, [%x0, :lo12:" symbol "]"
+#define DTQ_KEEP_(symbol) ".reloc ., R_AARCH64_NONE, " symbol "\n"
+#define DTQ_PAGE_ "65536"
+#endif
 
 /* The kernel finds a semaphore by its place in the file, and counts up the wrong copy if that page
  * is also mapped for the segment before, as lld has it. So the section begins on a page of its own.
  * The relocation does nothing but keep the linker from dropping that. */
 #define DTQ_ALIGN_SEMAPHORES_                                                   \
-  DTQ_SHARED_("dtq_semaphores", ".probes", "aw", "dtq_semaphores", "4096", "2") \
-  ".reloc ., R_X86_64_NONE, dtq_semaphores\n"
+  DTQ_SHARED_("dtq_semaphores", ".probes", "aw", "dtq_semaphores", DTQ_PAGE_, "2") \
+  DTQ_KEEP_("dtq_semaphores")
 
 /* One variable for a whole program or library, however many files define it. */
 #define DTQ_SHARED_(symbol, section, flags, group, alignment, size)       \
@@ -352,7 +362,7 @@ using argument_of = argument<typename std::decay<T>::type>;
 /* Each argument is "SIZE@REGISTER", with a negative size if it is signed. */
 #define DTQ_USDT_NOTE_(provider, name, arguments)                                 \
   DTQ_SHARED_("_.stapsdt.base", ".stapsdt.base", "a", ".stapsdt.base", "1", "1")  \
-  ".reloc ., R_X86_64_NONE, _.stapsdt.base\n"                                     \
+  DTQ_KEEP_("_.stapsdt.base")                                                     \
   "880: nop\n"                                                                    \
   DTQ_NOTE_(".note.stapsdt", "?", "stapsdt", "3",                                 \
             ".quad 880b, _.stapsdt.base, " DTQ_SEMAPHORE_(provider, name) "\n"    \

@@ -188,14 +188,14 @@ __noinline int touch_pages(const Task* task, __u64 source, __u32 index) {
 }
 
 // The first thread's stack ends near start_stack, and the C library puts any other's just below its
-// thread pointer. 0 if neither is in reach.
+// descriptor. 0 if neither is in reach.
 static __always_inline __u64 top_of_stack(struct task_struct* current, __u64 pointer) {
   const __u64 start = current->mm->start_stack + sizeof start;
   if (start - pointer <= settings.user_stack_size) {
     return start;
   }
-  const __u64 thread_pointer = current->thread.fsbase;
-  return thread_pointer - pointer <= settings.user_stack_size ? thread_pointer : 0;
+  const __u64 descriptor = thread_descriptor(current);
+  return descriptor - pointer <= settings.user_stack_size ? descriptor : 0;
 }
 
 __noinline int add_return_address(Scene* scene, __u64 address) {
@@ -211,7 +211,8 @@ __noinline int add_return_address(Scene* scene, __u64 address) {
 
 __noinline int add_user_stack(Scene* scene) {
   struct task_struct* current = bpf_get_current_task_btf();
-  if (!scene || !current->mm || (current->flags & flag_kernel_thread)) {
+  if (!scene || !current->mm || (current->flags & flag_kernel_thread) ||
+      (DTQ_ON_ARM64 && is_in_narrow_call(current))) {
     return 0;
   }
   const __u64 registers = (__u64)bpf_task_pt_regs(current);
@@ -219,8 +220,7 @@ __noinline int add_user_stack(Scene* scene) {
                       copy_kernel_bytes, 0};
   add_piece(scene, &order);
 
-  __u64 pointer = 0;
-  bpf_probe_read_kernel(&pointer, sizeof pointer, (const __u64*)registers + register_sp);
+  const __u64 pointer = register_at((const void*)registers, register_sp);
   const __u64 top = top_of_stack(current, pointer);
   const __u64 end = top ? top : pointer + settings.user_stack_size;
   order = (PieceOrder){.from = pointer, .copy = copy_user_bytes};
@@ -231,6 +231,12 @@ __noinline int add_user_stack(Scene* scene) {
   }
 
   struct return_instance* instance = BPF_CORE_READ(current, utask, return_instances);
+  if (DTQ_ON_ARM64 && instance) {
+    struct xol_area* area = BPF_CORE_READ(current, mm, uprobes_state.xol_area);
+    order =
+        (PieceOrder){(__u64)&area->vaddr, 0, sizeof(__u64), trampoline_piece, copy_kernel_bytes, 0};
+    add_piece(scene, &order);
+  }
   for (int i = 0; i < most_return_probes && instance; ++i) {
     add_return_address(scene, (__u64)instance);
     instance = BPF_CORE_READ(instance, next);

@@ -1,6 +1,7 @@
 // The BPF programs' part in Python stacks.
 #pragma once
 
+#include "runtime/trace/live/bpf/kernel/processor.h"
 #include "runtime/trace/live/bpf/kernel/tasks.h"
 
 #define VERIFIED_ONCE __noinline
@@ -54,7 +55,7 @@ static long add_next_python_frame([[maybe_unused]] __u32 index, PythonScene* bot
 __noinline int find_python_frames(PythonWalk* walk) {
   struct task_struct* current = bpf_get_current_task_btf();
   return walk && current->mm && !(current->flags & flag_kernel_thread) &&
-         begin_python_walk(walk, current->thread.fsbase);
+         begin_python_walk(walk, thread_descriptor(current));
 }
 
 __noinline int add_python_frames(Scene* scene) {
@@ -77,7 +78,7 @@ int on_sample(const __u64* registers) {
   Record* record = task ? begin_record(&scene, task, python_sample_record, 2) : nullptr;
   if (record) {
     add_python_frames(&scene);
-    record->words[0] = (__s64)registers[register_ip];
+    record->words[0] = (__s64)registers[register_pc];
     record->words[1] = (__s64)bpf_ktime_get_ns();
     end_record(&scene, record);
   }

@@ -9,7 +9,7 @@ Shared shared = {};
 
 struct Ring {
   __uint(type, BPF_MAP_TYPE_RINGBUF);
-  __uint(max_entries, 4096);
+  __uint(max_entries, doorbell_size);
 };
 
 // By CPU. dtq sets its size and fills it.

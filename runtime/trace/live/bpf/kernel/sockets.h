@@ -1,6 +1,7 @@
 // Telling the two ends of a task's socket, as `socket_seen`.
 #pragma once
 
+#include "runtime/trace/live/bpf/kernel/processor.h"
 #include "runtime/trace/live/bpf/kernel/tasks.h"
 #include "runtime/trace/model/socket_calls.h"
 
@@ -28,12 +29,6 @@ struct files_struct {
 
 struct task_struct___files {
   struct files_struct* files;
-};
-
-struct pt_regs___call {
-  unsigned long bx;
-  unsigned long di;
-  unsigned long orig_ax;
 };
 
 struct in6_addr {
@@ -199,14 +194,15 @@ int find_sockets(struct bpf_iter__task* context) {
 // Runs before on_call_return.
 SEC("tp_btf/sys_exit")
 int on_socket_call(__u64* arguments) {
-  struct pt_regs___call* registers = (struct pt_regs___call*)arguments[0];
+  const struct pt_regs* registers = (struct pt_regs*)arguments[0];
   struct task_struct* current = bpf_get_current_task_btf();
-  const int is_narrow = (current->thread_info.status & status_narrow_call) != 0;
-  const enum SocketCall call = socket_call(registers->orig_ax + (is_narrow ? narrow_calls : 0));
+  const int is_narrow = is_in_narrow_call(current);
+  const enum SocketCall call = socket_call(number_in(registers) + (is_narrow ? narrow_calls : 0));
   const __s64 result = (__s64)arguments[1];
   const Task* task = call == no_socket_call ? nullptr : traced(current);
   if (task && !task->is_own && (call == changes_socket || result >= 0)) {
-    const __u64 given = is_narrow ? BPF_CORE_READ(registers, bx) : BPF_CORE_READ(registers, di);
+    const __u64 given =
+        register_at(registers, is_narrow ? narrow_call_registers[0] : call_registers[0]);
     tell_of_socket(task, address_of(current), call == changes_socket ? given : result);
   }
   return 0;

@@ -167,3 +167,20 @@ static __always_inline int descends_from_root(struct task_struct* task) {
   }
   return 0;
 }
+
+#define TASK_ARGUMENT(index) ((struct task_struct*)arguments[index])
+
+// The command is on a CPU already when it comes into view.
+static __always_inline void open_gate(Task* task, struct task_struct* current) {
+  if (!task || !task->is_gated) {
+    return;
+  }
+  task->is_gated = 0;
+  Scene scene = {};
+  Record* record =
+      settings.switches == no_recipe ? nullptr : begin_record(&scene, task, switched_in, 1);
+  if (record) {
+    record->words[0] = current->prio;
+    end_record(&scene, record);
+  }
+}

@@ -33,8 +33,17 @@ struct cred {
   kgid_t gid;
 };
 
+struct xol_area {
+  unsigned long vaddr;
+};
+
+struct uprobes_state {
+  struct xol_area* xol_area;
+};
+
 struct mm_struct {
   unsigned long start_stack;
+  struct uprobes_state uprobes_state;
 };
 
 struct list_head {
@@ -90,6 +99,7 @@ struct uprobe_task {
 };
 
 struct thread_info {
+  unsigned long flags;
   __u32 status;
   __u32 cpu;
 };
@@ -124,12 +134,14 @@ struct task_struct {
   char comm[16];
   struct seccomp seccomp;
   struct signal_struct* signal;
+  struct robust_list_head* robust_list;
   struct uprobe_task* utask;
   struct thread_struct thread;
 };
 
 struct pt_regs {
   unsigned long orig_ax;
+  __s32 syscallno;
 };
 
 struct bpf_iter__task {
@@ -140,8 +152,6 @@ struct bpf_iter__task {
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier)
 
 enum {
-  // thread_info.status
-  status_narrow_call = 0x2,
   // task_struct.flags
   flag_exiting = 0x4,
   flag_kernel_thread = 0x200000,
