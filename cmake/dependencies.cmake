@@ -60,7 +60,9 @@ dtq_require(LLVM_STRIP "the program llvm-strip" llvm-19)
 
 find_program(ANTLR_TOOL antlr4)
 dtq_require(ANTLR_TOOL "the program antlr4" antlr4)
-dtq_find_package(antlr4-runtime "" libantlr4-runtime-dev)
+dtq_find_library(antlr_shared antlr4-runtime libantlr4-runtime-dev)
+find_library(antlr_static NAMES libantlr4-runtime.a antlr4-runtime)
+find_path(antlr_headers antlr4-runtime.h PATH_SUFFIXES antlr4-runtime)
 
 dtq_find_package(Boost 1.81 "libboost-dev, or on Debian 12 libboost1.81-dev" CONFIG)
 dtq_find_package(fmt 9 libfmt-dev)

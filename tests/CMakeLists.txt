@@ -78,7 +78,10 @@ if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
   add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/installed_test.sh"
     "${PROJECT_BINARY_DIR}" "${CMAKE_C_COMPILER}" "${CMAKE_CXX_COMPILER}")
   set_tests_properties(installed PROPERTIES SKIP_RETURN_CODE 77)
-  add_test(NAME python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python_module/run.sh" "${PROJECT_BINARY_DIR}")
+  # The tests with Polars and its kin are skipped here. `./dev test packages` runs them on the wheel.
+  add_test(NAME python COMMAND /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/python_module)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 
 # The pages of `dtq view` and the flame graphs of `--format svg`, in each headless browser.

@@ -14,7 +14,8 @@ cd "$work"
 
 # The programs that the tests run, and the libraries that dtq needs.
 packages=(
-  bash busybox-static coreutils dash findutils grep mawk mount python3-minimal sed strace util-linux
+  bash binutils busybox-static coreutils dash findutils grep mawk mount python3-minimal sed strace
+  util-linux
   libbpf1 libcctz2 libdw1 libfmt9 libpython3-stdlib libre2-9 libseccomp2 libsimdjson14 libtraceevent1
   libzydis4.0
 )
@@ -54,6 +55,7 @@ mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
 echo +pids >/sys/fs/cgroup/cgroup.subtree_control
+echo 2 >/proc/sys/kernel/perf_event_paranoid
 ln -s /proc/self/fd /dev/fd
 ln -s fd/0 /dev/stdin
 busybox ip link set lo up

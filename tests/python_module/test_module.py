@@ -14,6 +14,8 @@ import pytest
 
 import dtq
 
+pytestmark = pytest.mark.filterwarnings("error::dtq.TraceWarning")
+
 LOG = """time,event,path,ms,status
 2026-03-14T10:00:00Z,request,/a,1.5,200
 2026-03-14T10:00:01Z,request,/b,20,500
@@ -57,7 +59,7 @@ def test_aggregations_are_mappings(log):
 
 def test_tables_have_rows_and_units(log):
     table = dtq.query(
-        'event::: { row("slow", "path", args->path, "took", as_time(args->status)); }', files=[log]
+        'event::: { row("slow", "path", args->path, "took", as_duration(args->status)); }', files=[log]
     )["slow"]
     assert table.columns == [("path", None, True), ("took", "ns", False)]
     assert table[1] == {"path": "/b", "took": 500}
@@ -79,7 +81,7 @@ def test_values_cross_exactly(log):
 
 def test_scripts_come_as_text_path_or_name(log, tmp_path):
     script = tmp_path / "a script.d"
-    script.write_text("#pragma D param least 0\nevent::: /args->status >= $least/ { @ = count(); }")
+    script.write_text("#pragma D parameter least 0 \"The lowest status\"\nevent::: /args->status >= $least/ { @ = count(); }")
     assert dtq.query(script, files=log, parameters={"least": 500})["@"].value == 1
     assert dtq.query("summary", files=log).output == dtq.query(files=log).output != ""
 
@@ -191,7 +193,7 @@ def mixed(log):
             @n[args->path] = count(); @sizes[args->path] = quantize(args->status);
             row("all", "path", args->path, "ms", args->ms, "large", 0xffffffffffffffffULL,
                 "note", args->status == 500 ? "bad \xff" : NULL); }
-        END /0/ { row("none", "path", "x"); }""",
+        event::: /args->status == 0/ { row("none", "path", "x"); }""",
         files=log,
     )
 

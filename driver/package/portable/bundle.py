@@ -10,6 +10,8 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 OLDEST = (2, 31)
@@ -49,17 +51,33 @@ def elf_hash(name: bytes) -> bytes:
     return value.to_bytes(4, "little")
 
 
-def edit_section(file: Path, section: str, changes: dict[bytes, bytes]) -> None:
+@contextmanager
+def section_of(file: Path, section: str) -> Iterator[bytearray]:
+    """What is done to the bytes is written back."""
     listing = output_of("llvm-readelf-19", "--sections", "--wide", file)
     place = re.search(rf" {re.escape(section)} +\S+ +\w+ (\w+) (\w+)", listing)
     assert place is not None, f"{file} has no {section}"
     with file.open("r+b") as stream:
         stream.seek(int(place[1], 16))
-        content = stream.read(int(place[2], 16))
-        for old, new in changes.items():
-            content = content.replace(old, new.ljust(len(old), b"\0"))
+        content = bytearray(stream.read(int(place[2], 16)))
+        yield content
         stream.seek(int(place[1], 16))
         stream.write(content)
+
+
+def edit_section(file: Path, section: str, changes: dict[bytes, bytes]) -> None:
+    with section_of(file, section) as content:
+        for old, new in changes.items():
+            content[:] = content.replace(old, new.ljust(len(old), b"\0"))
+
+
+def end_unique_symbols(file: Path) -> None:
+    """All of a process would share one, so Python's other modules could mix two libstdc++."""
+    symbol_size, binding_place, unique, weak = 24, 4, 10, 2
+    with section_of(file, ".dynsym") as table:
+        for place in range(binding_place, len(table), symbol_size):
+            if table[place] >> 4 == unique:
+                table[place] = weak << 4 | table[place] & 15
 
 
 def private_name(library: str) -> str:
@@ -100,6 +118,7 @@ class Bundle:
     def adapt(self, file: Path) -> None:
         """Has it take its libraries from the folder, and brings them there."""
         self.free_from_new_glibc(file)
+        end_unique_symbols(file)
         needed = output_of("patchelf", "--print-needed", file).split()
         others = [name for name in needed if not OF_HOST_OR_DTQ.fullmatch(name)]
         for name in others:

@@ -148,6 +148,6 @@ def check(
     if verdict.status != 0:
         raise CheckFailed(verdict)
     for kind, text in outcome["messages"]:
-        if kind != _NOTE:
+        if kind != _NOTE and text.strip() != verdict.text.strip():
             warnings.warn(text.rstrip(), TraceWarning, stacklevel=2)
     return verdict

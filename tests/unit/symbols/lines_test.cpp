@@ -127,6 +127,7 @@ TEST_CASE_FIXTURE(Compiled, "lines: damaged DWARF does no harm") {
 }
 
 TEST_CASE_FIXTURE(Compiled, "symbols: a stripped file is named by its MiniDebugInfo") {
+  SKIP_IF(obstacle_unless("g++ --version"));
   shows_lines = false;
   std::string pack = "xz <mini";
   std::string name = "app`main+0x";

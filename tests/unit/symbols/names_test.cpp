@@ -98,7 +98,7 @@ TEST_CASE("symbols: a deleted program keeps its names while it runs") {
   const std::vector<Mapping> mappings = read_process_maps(pid);
   REQUIRE(mappings.front().path.ends_with("/copy (deleted)"));
   std::string names;
-  for (std::uint64_t offset = 0; offset < 1024; offset += 16) {
+  for (std::uint64_t offset = 0; offset < 8192; offset += 16) {
     names += symbolizer.user_symbol(pid, 1, mappings.front().start + offset).text();
   }
   CHECK(names.find("copy`write@plt") != std::string::npos);

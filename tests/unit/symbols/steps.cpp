@@ -7,13 +7,16 @@
 #include <stdexcept>
 
 #include "runtime/abi/stack_text.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/symbols/process_maps.h"
 #include "tests/support/live.h"
 
 namespace dtq::test {
 
 Steps run_single_step(std::string_view mode, std::string_view program) {
-  const Outcome outcome = run(fmt::format("{} {}", shell_quoted(program_path(program)), mode));
+  // On arm64, glibc's rules are wrong for the last instruction of binding a call.
+  const Outcome outcome = run(fmt::format("{} {} {}", host::is_arm64 ? "LD_BIND_NOW=1" : "",
+                                          shell_quoted(program_path(program)), mode));
   std::string_view rest = outcome.out;
   const auto take = [&](std::size_t size) {
     if (size > rest.size()) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "runtime/abi/stack_text.h"
+#include "runtime/trace/arch/host.h"
 #include "runtime/trace/symbols/elf_file.h"
 #include "steps.h"
 #include "tests/support/live.h"
@@ -140,7 +141,9 @@ TEST_CASE("symbols: a stack of rubbish ends in a marker, not in frames that were
     Steps::Step& step = stepped.run.steps[i];
     std::ranges::generate(step.stack, [&] { return static_cast<char>(random()); });
     const std::string stack = stepped.unwind(step, {step.stack, false});
-    CHECK(stack.substr(stack.find('\n') + 1) == unknown_frame);
+    // On arm64 the first caller may be in a register.
+    CHECK(stack.ends_with(unknown_frame));
+    CHECK(std::ranges::count(stack, '\n') <= (host::is_arm64 ? 3 : 2));
   }
 }
 
