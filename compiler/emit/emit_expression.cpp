@@ -243,7 +243,7 @@ llvm::Value* ClauseEmitter::field(const Node& node, std::size_t loan) {
 llvm::Value* ClauseEmitter::arithmetic(const Node& node, Value* left, Value* right) {
   const auto compare = [&](llvm::CmpInst::Predicate if_signed) {
     const bool as_it_is = node.is_signed || llvm::ICmpInst::isEquality(if_signed);
-    const auto predicate = as_it_is ? if_signed : llvm::CmpInst::getUnsignedPredicate(if_signed);
+    const auto predicate = as_it_is ? if_signed : llvm::ICmpInst::getUnsignedPredicate(if_signed);
     return b_.CreateZExt(b_.CreateICmp(predicate, left, right), b_.getInt64Ty());
   };
   // What is unsigned, or is to be narrowed by a declared type, wraps around.

@@ -82,7 +82,9 @@ MachineCode jit(EmittedModule emitted) {
   verify(*emitted.module);
   std::unique_ptr<orc::LLJIT> engine = make_engine(emitted.has_hot_code);
   emitted.module->setDataLayout(engine->getDataLayout());
-  emitted.module->setTargetTriple(engine->getTargetTriple().str());
+  // It is a string before LLVM 21.
+  using Triple = std::remove_cvref_t<decltype(emitted.module->getTargetTriple())>;
+  emitted.module->setTargetTriple(Triple(engine->getTargetTriple().str()));
   if (emitted.has_hot_code) {
     optimise(*emitted.module);
   }

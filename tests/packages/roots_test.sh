@@ -28,12 +28,16 @@ gather_traces() {
   iconv -f UTF-8 -t UTF-16 requests.csv >requests.utf16.csv
   cat >tiny.ctf/metadata <<'END'
 /* CTF 1.8 */
+typealias integer { size = 8; } := byte;
 trace { major = 1; minor = 8; byte_order = le; };
 clock { name = c; };
-stream { event.header := struct { integer { size = 8; map = clock.c.value; } timestamp; }; };
-event { name = "shop:sale"; fields := struct { integer { size = 8; } items; }; };
+stream {
+  packet.context := struct { byte cpu_id; };
+  event.header := struct { byte id; integer { size = 8; map = clock.c.value; } timestamp; };
+};
+event { name = "shop:sale"; id = 0; fields := struct { byte items; }; };
 END
-  printf '\1\5\2\7' >tiny.ctf/stream
+  printf '\0\0\1\5\0\2\7' >tiny.ctf/stream
   cd ..
   cp "$tests/packages/answers.sh" "$build"/packages/* .
   cp -r "$tests/python_module" "$tests/../docs/example" .
