@@ -1,5 +1,5 @@
 # Generated code fits only some runtimes, and a mismatch can show as late as run time.
-execute_process(COMMAND ${ANTLR_TOOL} OUTPUT_VARIABLE tool_banner)
+execute_process(COMMAND ${ANTLR_TOOL} OUTPUT_VARIABLE tool_banner COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "[0-9]+\\.[0-9]+" tool_version "${tool_banner}")
 file(REAL_PATH ${antlr_shared} runtime_file)
 string(REGEX REPLACE ".*\\.so\\.([0-9]+\\.[0-9]+).*" "\\1" runtime_version ${runtime_file})

@@ -8,6 +8,19 @@
  * It needs the scheduler's switches. It also uses system calls, interrupts, page faults and the
  * tracepoint rcu_utilization, and says which of those the trace lacks.
  *
+ * A thread that made no traced call is in an unknown mode. With -c or -p, the time in which a CPU
+ * was idle or ran other processes is "not traced"; idle time needs a trace of the whole system.
+ *
+ * AFFINITY is the share of dispatches on the CPU that the thread last ran on, and if it is low,
+ * caches are cold. OTHER is the faults, interrupts and dispatch that a thread suffered. PARTIAL
+ * counts the calls whose start or end is not in the trace, which the minimum, mean and maximum
+ * leave out.
+ *
+ * This recording has all that it and the other reports on CPUs and threads use:
+ *
+ *   perf record -a -c 1 -d -e 'sched:sched_switch,sched:sched_wak*,raw_syscalls:*,irq:*' \
+ *       -e 'irq_vectors:*,rcu:rcu_utilization,page-faults,minor-faults,major-faults' -- sleep 5
+ *
  * Example: dtq -s cpu_report -c 'make -j4' top=20
  */
 

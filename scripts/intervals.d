@@ -12,6 +12,9 @@
  * `from` and `to` pair two probes of other names, as in `provider=mpi from=entry to=return`. Live,
  * the kernel's tracepoints and USDT probes take part only if `provider` names them.
  *
+ * With scope=process, each process has keys of its own. Otherwise the report says if a key is open
+ * in two processes at once, since the pairs may then be crossed.
+ *
  * Example: dtq -s intervals -c ./server key=request_id
  */
 

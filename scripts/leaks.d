@@ -9,6 +9,10 @@
  * With -c it needs no root, and `dtq record -s leaks` keeps a run for later. With -p it needs root,
  * costs far more, and knows only of what is allocated while it is attached.
  *
+ * What the C and C++ libraries keep for themselves is set aside, and more of that is recognised if
+ * their debug symbols are installed. Memory from mmap, or from an allocator that is linked into the
+ * program, is not seen.
+ *
  * Example: dtq -s leaks -c ./app
  * Example: dtq check -s leaks -c ./app max_leaked=0
  * For flame graphs: frames=100

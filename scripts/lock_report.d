@@ -10,6 +10,12 @@
  * A program's locks need -c, or a recording of that. The kernel's need root, and tell only of
  * waits, so they have no attempts and no hold times. Tracing makes each hold a little longer.
  *
+ * Attempts include tries and timeouts. A hold runs from a thread's outermost acquisition to its
+ * outermost release, and the holds of readers add up. The cross-section passes 100% if more threads
+ * wait than there are CPUs. WHILE HOLDING names the other locks that a blocked thread held. After
+ * Ctrl-C in a deadlock, the unfinished holds and waits are its two sides. Locks that are made one
+ * after another at the same address count as one.
+ *
  * Example: dtq -s lock_report -c ./app top=3
  */
 

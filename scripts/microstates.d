@@ -11,6 +11,9 @@
  * VCX and ICX count voluntary and involuntary switches, SCL system calls and SIG signals handled.
  * It needs the scheduler's switches, and says what else the trace lacks.
  *
+ * LCK includes condition variables and joins, which are futexes too. Interrupts count as the time
+ * of the thread that they interrupt, and a thread that sleeps through the whole trace has no row.
+ *
  * Example: dtq -s microstates -p 4242
  */
 

@@ -10,6 +10,9 @@
  * A relative folder begins where the command starts. An strace log without -y seldom tells where
  * that is, and then a relative path can only be within a relative folder: name the folder both ways.
  *
+ * A check of a recording or a log looks for earlier links in the folders as they are now, so run it
+ * where the trace was made.
+ *
  * Example: dtq check -s no_writes_outside -c 'make -C build' folders=build:/tmp
  */
 

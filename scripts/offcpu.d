@@ -5,6 +5,9 @@
  * which threads spent the most time. A wait lasts until the thread runs again, or until the trace
  * ends.
  *
+ * A server's idle workers lead the list, so look below them for the stacks that serve a request.
+ * UNENDED counts the waits that the end of the trace cut short.
+ *
  * Example: dtq -s offcpu -c ./app state=sleep least=1ms
  */
 

@@ -5,6 +5,9 @@
  * that they touched, and the time that they took. Many more faults than pages mean memory that is
  * given back and taken again. The user stacks with the most faults follow.
  *
+ * The time includes waits for the disk, and needs the beginning and the end of every fault. If perf
+ * only sampled the faults, their numbers are estimates.
+ *
  * For flame graphs: top=0 frames=100
  *
  * Example: dtq -s page_faults -c ./app frames=1

@@ -14,6 +14,11 @@
  * also a snapshot of each, with the change since the one before. Where samples weigh unequally, as
  * a counter's or a heap profile's do, the shares are of their weights.
  *
+ * In mode=stack, TOTAL is the share of samples that have the function anywhere on their stack, and
+ * SELF the share that are in it. A row with a LINK gives the share that passes through one call,
+ * "from" a caller or to what it "calls". Recursion counts once. In a snapshot, CHANGE is in
+ * percentage points. A clock cannot interrupt a hard handler, so only samples of cycles show those.
+ *
  * For flame graphs: mode=stack cutoff=100
  * For dtq diff: cutoff=0 per_cpu=0
  *

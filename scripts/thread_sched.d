@@ -6,6 +6,9 @@
  * at a preemption or a sleep, and the time waited at a restart. A sleep that the program asked for,
  * on a lock of its own or on an event, comes with the thread's stack. A table of counts follows.
  *
+ * A sleep is on a user-level lock if it is in futex, on a kernel lock if the trace has lockstat's
+ * events, and otherwise on an event.
+ *
  * Example: dtq -s thread_sched -c ./app stacks=0
  */
 

@@ -235,10 +235,10 @@ std::optional<std::string> fill_in(std::string_view hint, const RE2& pattern, co
     from = offset(groups[0].end());
     if (offset(groups[0].begin()) <= place.last && from > place.first) {
       for (re2::StringPiece& group : groups) {
-        group.set(group.empty() ? "" : &place.line[offset(group.data())], group.size());
+        group = {group.empty() ? "" : &place.line[offset(group.data())], group.size()};
       }
       std::string filled;
-      pattern.Rewrite(&filled, hint, groups.data(), count);
+      pattern.Rewrite(&filled, {hint.data(), hint.size()}, groups.data(), count);
       return visible(filled);
     }
   }

@@ -83,7 +83,7 @@ std::string take_quoted(std::string_view& glob) {
   glob.remove_prefix(glob.size() > 1 && glob[0] == '\\' ? 1 : 0);
   const std::string_view byte = glob.substr(0, 1);
   glob.remove_prefix(1);
-  return RE2::QuoteMeta(byte);
+  return RE2::QuoteMeta(piece_of(byte));
 }
 
 // Takes a set such as `[!a-z[:digit:]]`. A `]` that comes first is a member.
@@ -130,15 +130,15 @@ void RegularExpression::check_group(Word group) const {
 
 void RegularExpression::check_rewrite(std::string_view rewrite) const {
   refuse_spent_escapes(rewrite, std::min(groups(), 7));
-  check_group(RE2::MaxSubmatch(rewrite));
-  if (std::string cause; !compiled_.CheckRewriteString(rewrite, &cause)) {
+  check_group(RE2::MaxSubmatch(piece_of(rewrite)));
+  if (std::string cause; !compiled_.CheckRewriteString(piece_of(rewrite), &cause)) {
     throw Error(R"(in a replacement, `\0` to `\9` are groups, and a backslash itself is `\\\\`)");
   }
 }
 
 bool RegularExpression::occurs_in(std::string_view text) const {
   const auto search = [&](std::string_view valid) {
-    return compiled_.Match(valid, 0, valid.size(), RE2::UNANCHORED, nullptr, 0);
+    return compiled_.Match(piece_of(valid), 0, valid.size(), RE2::UNANCHORED, nullptr, 0);
   };
   return has_no_strays(text) ? search(text) : search(with_surrogates(text));
 }
@@ -148,7 +148,7 @@ bool RegularExpression::find(std::string_view text, int last, Groups& groups) co
   const std::string mended = is_valid ? "" : with_surrogates(text);
   const std::string_view subject = is_valid ? text : mended;
   groups.parts_.resize(last + 1);
-  if (!compiled_.Match(subject, 0, subject.size(), RE2::UNANCHORED, groups.parts_.data(),
+  if (!compiled_.Match(piece_of(subject), 0, subject.size(), RE2::UNANCHORED, groups.parts_.data(),
                        last + 1)) {
     return false;
   }
@@ -158,7 +158,7 @@ bool RegularExpression::find(std::string_view text, int last, Groups& groups) co
   for (re2::StringPiece& part : groups.parts_) {
     if (!is_valid && part.data() != nullptr) {
       const std::size_t start = place_in_text(part.begin());
-      part = text.substr(start, place_in_text(part.end()) - start);
+      part = piece_of(text.substr(start, place_in_text(part.end()) - start));
     }
   }
   return true;
@@ -181,7 +181,7 @@ std::string RegularExpression::replace(std::string_view text, std::string_view r
   const bool is_valid = has_no_strays(text);
   std::string result = is_valid ? std::string(text) : with_surrogates(text);
   if (is_valid) {
-    RE2::GlobalReplace(&result, compiled_, rewrite);
+    RE2::GlobalReplace(&result, compiled_, piece_of(rewrite));
     return result;
   }
   RE2::GlobalReplace(&result, compiled_, with_surrogates(rewrite));

@@ -12,6 +12,11 @@
 
 namespace dtq {
 
+// RE2's own kind of view, which in some versions takes no other.
+inline re2::StringPiece piece_of(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
 // RE2, for any bytes: one that is no part of a UTF-8 character counts as a character by itself.
 // Each function throws Error if its arguments make no sense.
 class RegularExpression {

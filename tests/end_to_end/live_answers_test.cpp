@@ -112,8 +112,8 @@ TEST_CASE("live: memory is as it was at the event, wherever it lies") {
   stage.write("path", "untouched");
   check_answer(stage, "./awkward_memory path", R"(
       struct piece { char *base; size_t size; };
-      syscall::access:entry /arg1 == 1/ { self->path = arg0; printf("%s", copyinstr(arg0)); }
-      syscall::access:return /self->path/ { printf(" %s\n", copyinstr(self->path)); self->path = 0; }
+      syscall::faccessat:entry /arg2 == 1/ { self->path = arg1; printf("%s", copyinstr(arg1)); }
+      syscall::faccessat:return /self->path/ { printf(" %s\n", copyinstr(self->path)); self->path = 0; }
       syscall::writev:entry { this->vector = arg1; }
       syscall::writev:entry {
         this->pieces = (struct piece *)copyin(this->vector, 2 * sizeof(struct piece));

@@ -30,7 +30,7 @@ gather_traces() {
 /* CTF 1.8 */
 typealias integer { size = 8; } := byte;
 trace { major = 1; minor = 8; byte_order = le; };
-clock { name = c; };
+clock { name = "c"; freq = 1000000000; };
 stream {
   packet.context := struct { byte cpu_id; };
   event.header := struct { byte id; integer { size = 8; map = clock.c.value; } timestamp; };

@@ -1,5 +1,5 @@
 // malloc() and its kin. The C library calls these by their symbols too, so what strdup(), fopen()
-// and reallocarray() allocate is seen. dlsym() allocates nothing when it succeeds.
+// and reallocarray() allocate is seen.
 #include "runtime/inprocess/interpose/wrapper.h"
 
 #define WRAP_ALLOCATOR(symbol, parameters, arguments, words)              \

@@ -109,17 +109,29 @@ void tell(Happening happening, Function function) {
 [[gnu::weak, gnu::visibility("hidden")]] extern Next first_next[] __asm__("__start_dtq_nexts");
 [[gnu::weak, gnu::visibility("hidden")]] extern Next end_of_nexts[] __asm__("__stop_dtq_nexts");
 
+[[gnu::tls_model("initial-exec")]] static thread_local bool is_finding;
+
+static void* refuse(void) {
+  return nullptr;
+}
+
 // All at once, since dlsym() frees the message of an earlier failure, and so needs free().
 static void find_all(void) {
   const int error = errno;
+  is_finding = true;
   for (Next* next = first_next; next != end_of_nexts; ++next) {
     atomic_store_explicit(&next->address, dlsym(RTLD_NEXT, next->name), memory_order_relaxed);
   }
+  is_finding = false;
   errno = error;
 }
 
 // Other libraries' constructors run before this one's.
 void* find_next(Next* next) {
+  // Before glibc 2.34 dlsym() calls calloc(), and does without if that fails.
+  if (is_finding) {
+    return (void*)refuse;
+  }
   find_all();
   return atomic_load_explicit(&next->address, memory_order_relaxed);
 }
