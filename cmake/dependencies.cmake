@@ -61,7 +61,6 @@ dtq_require(LLVM_STRIP "the program llvm-strip" llvm-19)
 find_program(ANTLR_TOOL antlr4)
 dtq_require(ANTLR_TOOL "the program antlr4" antlr4)
 dtq_find_library(antlr_shared antlr4-runtime libantlr4-runtime-dev)
-find_library(antlr_static NAMES libantlr4-runtime.a antlr4-runtime)
 find_path(antlr_headers antlr4-runtime.h PATH_SUFFIXES antlr4-runtime)
 
 dtq_find_package(Boost 1.81 "libboost-dev, or on Debian 12 libboost1.81-dev" CONFIG)
@@ -116,6 +115,20 @@ if(missing)
   message(FATAL_ERROR "dtq cannot be built without these. Debian's packages are in brackets, and "
                       "`./dev build` installs them.${missing}")
 endif()
+
+# Programs take the static form of these, which costs them nothing when they start. Debian does not
+# build that to be part of a shared library.
+function(dtq_import target static)
+  set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  add_library(${target} INTERFACE)
+  target_link_libraries(${target} INTERFACE "$<${is_program}:${static}>" ${ARGN})
+endfunction()
+
+find_library(antlr_static NAMES libantlr4-runtime.a antlr4-runtime)
+find_library(re2_static NAMES libre2.a re2)
+dtq_import(dtq_antlr ${antlr_static} ${antlr_shared})
+dtq_import(dtq_re2 ${re2_static} ${re2_LINK_LIBRARIES})
+
 if(NOT open_mpi_FOUND)
   message(STATUS "Open MPI was not found, so there will be no `mpi` provider and no dtq-mpi")
 endif()

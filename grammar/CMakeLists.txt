@@ -20,6 +20,6 @@ add_custom_command(
 
 add_library(dtq_grammar STATIC ${generated})
 target_include_directories(dtq_grammar SYSTEM PUBLIC ${antlr_headers} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(dtq_grammar PUBLIC ${antlr_static})
+target_link_libraries(dtq_grammar PUBLIC dtq_antlr)
 # The older tools write u8 literals where C++20 wants plain ones.
 target_compile_options(dtq_grammar PUBLIC -fno-char8_t PRIVATE -w)

@@ -219,7 +219,7 @@ std::vector<Builtin> call_builtins() {
        .is_addition = true,
        .doc = "In a `syscall` probe, the call as strace would print it, with flags by name. At the "
               "return it ends with the result or the error. Of data it shows 32 `bytes` unless "
-              "that is given. See [system calls](system-calls.md)."},
+              "that is given. See [system calls](providers.md#syscall)."},
       internal("__format call", "string", Effect::none, format_call),
       internal("__format memory", "string", Effect::copies_in, format_memory),
       internal("__lack argument", "void", Effect::none, lack_argument),

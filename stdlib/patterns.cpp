@@ -177,7 +177,7 @@ std::vector<Builtin> pattern_builtins() {
        .evaluate = remembered<Function::matches, matches>,
        .validate = validate_expression,
        .is_addition = true,
-       .doc = "Whether the [regular expression](patterns.md) occurs in the string."},
+       .doc = "Whether the [regular expression](language.md#patterns) occurs in the string."},
       {.name = "capture",
        .result = "string",
        .parameters = {text, pattern, typed("int64_t", "group")},

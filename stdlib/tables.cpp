@@ -26,7 +26,8 @@ std::vector<Builtin> table_builtins() {
        .effect = Effect::records,
        .perform = mark_row,
        .is_addition = true,
-       .doc = "Adds a row to a [table](tables.md). A value of `NULL` leaves its cell empty, and a "
+       .doc = "Adds a row to a [table](language.md#tables). A value of `NULL` leaves its cell "
+              "empty, and a "
               "name of `NULL` leaves its column out."},
       {.name = "as_duration",
        .result = "number",

@@ -1,7 +1,6 @@
 # The program links the same objects statically, since it starts sooner that way.
 add_library(dtq_library SHARED $<FILTER:$<TARGET_OBJECTS:dtq_driver>,INCLUDE,/library/>)
-# ANTLR's archive cannot go into a shared library. Its shared form comes first, and so is taken.
-target_link_libraries(dtq_library PRIVATE ${antlr_shared} dtq_driver)
+target_link_libraries(dtq_library PRIVATE dtq_driver)
 target_include_directories(dtq_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(dtq_library INTERFACE cxx_std_20)
 set_target_properties(dtq_library PROPERTIES

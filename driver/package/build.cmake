@@ -31,12 +31,15 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
   ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 install(FILES ${here}/copyright TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/action.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/dtq)
 # What is linked in or embedded brings its own terms.
-foreach(package llvm-19-dev libantlr4-runtime-dev libiberty-dev libboost1.81-dev libxxhash-dev
-                libfast-float-dev libhwy-dev libjs-chart.js libprotozero-dev libre2-dev
-                rapidjson-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright terms)
-  install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+foreach(package llvm-${LLVM_VERSION_MAJOR}-dev libantlr4-runtime-dev libiberty-dev libxxhash-dev
+                libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libfast-float-dev
+                libhwy-dev libjs-chart.js libprotozero-dev libre2-dev rapidjson-dev)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    file(REAL_PATH /usr/share/doc/${package}/copyright terms)
+    install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package})
+  endif()
 endforeach()
 
 include(CMakePackageConfigHelpers)

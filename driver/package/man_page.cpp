@@ -61,8 +61,8 @@ std::string man_page(const std::vector<CommandPage>& pages) {
 .B dtq
 compiles a D script to machine code, and runs it over a command, a process, the whole system or a
 recorded trace.
-It reads its own recordings, perf.data, strace logs, ftrace, trace.dat, CTF, Chrome JSON, JSON Lines
-and CSV.
+It reads its own recordings, perf.data and other kernel traces, strace logs, Chrome JSON, Perfetto,
+distributed traces, profiles, JSON Lines, CSV and text logs.
 A command or a process of your own can be traced without root.
 .PP
 Results go to standard output, and all else to standard error.

@@ -1,4 +1,4 @@
-// A PartialState as bytes; see docs/many-traces.md.
+// A PartialState as bytes; see docs/stored-files.md.
 #pragma once
 
 #include <memory>

@@ -1,4 +1,4 @@
-// Values as bytes, for the files of --partial and the messages of a team. docs/many-traces.md has
+// Values as bytes, for the files of --partial and the messages of a team. docs/stored-files.md has
 // the layout, so the order of fields here is fixed.
 #pragma once
 

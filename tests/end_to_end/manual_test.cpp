@@ -1,4 +1,4 @@
-// Runs the commands of docs/one-liners.md and docs/walkthrough.md.
+// Runs the commands of docs/one-liners.md.
 #include <fmt/core.h>
 
 #include <map>
@@ -17,15 +17,15 @@ struct Example {
   std::string command;
 };
 
-// The lines that begin with the prompt and dtq, each with the indented lines that continue it.
-std::vector<Example> examples_in(const std::string& page, const std::string& prompt) {
+// The lines that begin with dtq, each with the indented lines that continue it.
+std::vector<Example> one_liners() {
   std::vector<Example> examples;
-  std::istringstream lines(read_file(source_path("docs/" + std::string(page))));
+  std::istringstream lines(read_file(source_path("docs/one-liners.md")));
   std::string previous;
   for (std::string line; std::getline(lines, line); previous = line) {
-    if (line.starts_with(prompt + "dtq ") || line.starts_with(prompt + "sudo dtq ")) {
-      examples.push_back({previous, line.substr(prompt.size())});
-    } else if (prompt.empty() && line.starts_with("    ")) {
+    if (line.starts_with("dtq ") || line.starts_with("sudo dtq ")) {
+      examples.push_back({previous, line});
+    } else if (line.starts_with("    ")) {
       examples.back().command += '\n' + line;
     }
   }
@@ -103,35 +103,13 @@ void check_one_liner(const Stage& stage, const std::string& command, const std::
 TEST_CASE("manual: each one-liner answers its question") {
   const Stage stage({"io_threads", "sockets", "crunch"});
   bring_what_the_one_liners_name(stage);
-  const std::vector<Example> examples = examples_in("one-liners.md", "");
+  const std::vector<Example> examples = one_liners();
   const std::map<std::string, std::string> answers = known_answers();
   CHECK(examples.size() == answers.size());
   for (const auto& [comment, command] : examples) {
     const auto answer = answers.find(comment.substr(2));
     REQUIRE_MESSAGE(answer != answers.end(), "no answer is known to: ", comment);
     check_one_liner(stage, command, answer->second);
-  }
-}
-
-TEST_CASE("manual: the walk-through leads from many calls to flush_image") {
-  SKIP_IF(ptrace_obstacle());
-  const Stage stage({"io_threads"});
-  // For each command, globs that lines of its output match.
-  const std::vector<std::vector<std::string>> findings = {
-      {"* io-writer write * 2000 *", "* io-writer lseek * 2000 *"},
-      {"1000 * write 1 /*/a", "1000 * write 1 /*/b", "999 * lseek 0 1 /*/a"},
-      {"write 2000 100.0% io-writer", "io_threads`put_byte+*", "io_threads`flush_image+*"},
-      {},
-      {"1000 * write 1 /*/a"},
-  };
-  const std::vector<Example> steps = examples_in("walkthrough.md", "$ ");
-  REQUIRE(steps.size() == findings.size());
-  for (std::size_t step = 0; step < steps.size(); ++step) {
-    const Outcome outcome = stage.run_unprivileged(steps[step].command);
-    CHECK_MESSAGE(outcome.status == 0, steps[step].command, '\n', outcome.err);
-    for (const std::string& glob : findings[step]) {
-      CHECK_MESSAGE(matching_lines(outcome.out, glob) > 0, glob, " in:\n", outcome.out);
-    }
   }
 }
 

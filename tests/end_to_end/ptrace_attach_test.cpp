@@ -74,11 +74,11 @@ TEST_CASE("ptrace: -p follows threads and descendants, old and new") {
 TEST_CASE("ptrace: a call that is in progress at -p returns once, and is not entered") {
   SKIP_IF(attach_obstacle());
   CHECK(Standby()
-            .trace(R"(syscall::read:, syscall::epoll_wait:, syscall::restart_syscall: {
+            .trace(R"(syscall::read:, syscall::epoll_pwait:, syscall::restart_syscall: {
                         @[probefunc, probename, arg0] = count();
                       }
                       END { printa("%s %s %d %@d\n", @); })")
-            .out == "attached\nread return 1 1\nepoll_wait return 1 2\n\n");
+            .out == "attached\nread return 1 1\nepoll_pwait return 1 2\n\n");
 }
 
 TEST_CASE("ptrace: a process whose first thread has ended has its names and arguments") {

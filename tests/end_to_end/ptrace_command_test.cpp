@@ -162,10 +162,10 @@ TEST_CASE("ptrace: only a signal that would interrupt a call untraced is seen to
     const char* result;
   };
   const std::string_view entries = R"(
-      syscall::readv:entry, syscall::poll:entry, syscall::epoll_wait:entry,
+      syscall::readv:entry, syscall::*poll:entry, syscall::epoll_*wait:entry,
       syscall::restart_syscall:entry { printf("entry "); })";
   const std::string both = std::string(entries) + R"(
-      syscall::readv:return, syscall::poll:return, syscall::epoll_wait:return,
+      syscall::readv:return, syscall::*poll:return, syscall::epoll_*wait:return,
       syscall::restart_syscall:return { printf("%d ", arg0); })";
   for (const Case& each :
        {Case{"readv ignored", "entry 1 ", "1\n"}, Case{"poll ignored", "entry 1 ", "1\n"},
@@ -186,8 +186,8 @@ TEST_CASE("ptrace: memory is copied from untouched pages, across pages and throu
   const Stage stage({"awkward_memory", "forbid"});
   stage.write("path", "untouched");
   const std::string command = dtq_on("./awkward_memory path", R"(
-      syscall::access:entry /arg1 == 1/ { self->path = arg0; }
-      syscall::access:return /self->path/ { printf("%s\n", copyinstr(self->path)); self->path = 0; }
+      syscall::faccessat:entry /arg2 == 1/ { self->path = arg1; }
+      syscall::faccessat:return /self->path/ { printf("%s\n", copyinstr(self->path)); self->path = 0; }
       syscall::writev:entry { printf("%s\n", copyinstr(*(uintptr_t *)copyin(arg1 + 16, 8))); })");
   for (const std::string way : {"", "./forbid process_vm_readv "}) {
     const Outcome outcome = stage.run_unprivileged(way + command);

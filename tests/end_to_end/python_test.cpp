@@ -122,7 +122,7 @@ sort()
     const Outcome outcome = back_end.trace(print_marks, python() + " -I app.py");
     INFO(outcome.out);
     rest = outcome.out;
-    for (const char* frame : {"`fsync", "`ffi_call", "app.py`compare\n", "`qsort", "`ffi_call",
+    for (const char* frame : {"`fsync", "libffi.so", "app.py`compare\n", "`qsort", "libffi.so",
                               "app.py`sort\n", "app.py`<module>\n", "`__libc_start_main"}) {
       REQUIRE(contains(rest, frame));
       take_until(rest, frame);

@@ -40,7 +40,9 @@ END
   printf '\0\0\1\5\0\2\7' >tiny.ctf/stream
   cd ..
   cp "$tests/packages/answers.sh" "$build"/packages/* .
-  cp -r "$tests/python_module" "$tests/../docs/example" .
+  mkdir tests
+  cp -r "$tests/python_module" tests
+  cp -r "$tests/../docs" .
 }
 
 # inside COMMAND...
@@ -64,14 +66,14 @@ try_portable() {
   compare_answers "the tarball"
   add_packages python3-pip python3-pytest
   inside sh -c 'pip install -q --no-index --target site dtq-*.whl 2>/dev/null'
-  inside PYTHONPATH=site python3 -m pytest -q -rs python_module | tail -n 5
+  inside PYTHONPATH=site python3 -m pytest -q -rs tests | tail -n 5
 }
 
 # Debian 11's compiler is too old for the header.
 try_library() {
   add_packages cmake g++ make
   inside sh -c 'tar -xzf dtq-library-*.tar.gz -C /usr/local --strip-components=1'
-  inside sh -c 'cmake -S example -B made && cmake --build made' >/dev/null
+  inside sh -c 'cmake -S docs/example -B made && cmake --build made' >/dev/null
   inside ctest --test-dir made --output-on-failure | grep 'tests passed'
 }
 

@@ -1,5 +1,5 @@
-// Hands faccessat(2) paths that are hard to copy, and writev(2) a chain of pointers. The argument is a
-// file that holds a path.
+// Hands faccessat(2) paths that are hard to copy, and writev(2) a chain of pointers. The argument
+// is a file that holds a path.
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>

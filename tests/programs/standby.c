@@ -1,6 +1,6 @@
-// Something to attach to. It has two threads, which wait in read(2) and epoll_wait(2), and a child.
-// Once it has printed its pid, a line of input makes each of them call getppid 100 times, as do a
-// new thread and a new child. It prints "done" if no call has failed.
+// Something to attach to. It has two threads, which wait in read(2) and epoll_pwait(2), and a
+// child. Once it has printed its pid, a line of input makes each of them call getppid 100 times, as
+// do a new thread and a new child. It prints "done" if no call has failed.
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ static void* await_gate_and_work(void* unused) {
   const int set = epoll_create1(0);
   struct epoll_event event = {EPOLLIN, {0}};
   epoll_ctl(set, EPOLL_CTL_ADD, gate[0], &event);
-  if (write(gate[0], "", 1) != 1 || epoll_wait(set, &event, 1, 600000) != 1) {
+  if (write(gate[0], "", 1) != 1 || epoll_pwait(set, &event, 1, 600000, NULL) != 1) {
     abort();
   }
   return work(unused);

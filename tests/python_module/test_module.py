@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -223,3 +224,19 @@ def test_arrow_data_is_valid_and_outlives_its_result(tmp_path):
     table = pyarrow.table(dtq.query("profile::: { @[ustack()] = count(); }", files=folded)["@"])
     table.validate(full=True)
     assert table.to_pydict() == {"key1": [["main"], ["parse", "main"]], "value": [1, 3]}
+
+
+def test_the_manuals_examples_run(tracing, monkeypatch):
+    docs = Path(__file__).resolve().parents[2] / "docs"
+    monkeypatch.chdir(docs / "example")
+    names = {}
+    for block in sorted(re.findall(r"```python\n(.*?)```", (docs / "python.md").read_text(), re.S), key=needs_frames):
+        if needs_frames(block):
+            pytest.importorskip("polars")
+        exec(block, names)
+        if "def test_" in block:
+            names["test_ls_keeps_off_the_network"]()
+
+
+def needs_frames(code):
+    return "polars" in code

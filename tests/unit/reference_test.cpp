@@ -2,6 +2,10 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include <regex>
+#include <set>
+
+#include "driver/cli/command_line.h"
 #include "driver/cli/script_header.h"
 #include "runtime/abi/options.h"
 #include "stdlib/builtins.h"
@@ -96,6 +100,56 @@ std::string as_markdown(std::string_view text) {
   return escaped;
 }
 
+// A flag that an earlier command has described is only named.
+std::string flag_table(const SubcommandEntry& entry, std::set<std::string>& described) {
+  std::string rows;
+  std::vector<std::string> repeated;
+  for (const FlagGroup& group : CommandLine{entry, entry.make()}.flags()) {
+    for (const Flag& flag : group.flags) {
+      const std::string value = std::regex_replace(flag.value_name, std::regex("\\|"), "\\|");
+      if (described.insert(flag.spelling + value + flag.doc).second) {
+        rows += fmt::format("| `{}{}{}` | {} |\n", flag.spelling, value.empty() ? "" : " ", value,
+                            as_markdown(flag.doc));
+      } else {
+        repeated.push_back(flag.spelling.substr(0, flag.spelling.find(',')));
+      }
+    }
+  }
+  return (rows.empty() ? "" : "\n| Flag | Meaning |\n|---|---|\n" + rows) +
+         (repeated.empty()
+              ? ""
+              : fmt::format("\nIt takes these as above: `{}`.\n", fmt::join(repeated, "`, `")));
+}
+
+std::string command_reference() {
+  std::string page =
+      "# The command line\n\n"
+      "<!-- Generated from the flags in driver/cli/. To update: DTQ_UPDATE=1 ./dev test -->\n\n"
+      "Each command shows the same with `--help`.\n";
+  std::set<std::string> described;
+  for (const SubcommandEntry& entry : subcommands()) {
+    page += fmt::format("\n## {0}\n\n`{0} {1}`\n\nUse it to {2}.\n\n```sh\n{3}\n```\n",
+                        command_name(entry), entry.usage, as_markdown(entry.summary),
+                        fmt::join(entry.examples, "\n"));
+    page += flag_table(entry, described);
+  }
+  page += "\n## Exit status\n\n| Status | Meaning |\n|---|---|\n";
+  for (int status = 0; const std::string_view meaning : exit_statuses) {
+    page += fmt::format("| {} | {} |\n", status++, meaning);
+  }
+  return page;
+}
+
+std::string tables_of(const ScriptHeader& script) {
+  const std::regex row(R"re(\brow\("(\w+)")re");
+  std::set<std::string> names;
+  for (std::sregex_iterator next(script.source.begin(), script.source.end(), row), end; next != end;
+       ++next) {
+    names.insert((*next)[1]);
+  }
+  return names.empty() ? "" : fmt::format("\nTables: `{}`.\n", fmt::join(names, "`, `"));
+}
+
 std::string script_section(const ScriptHeader& script) {
   std::string section =
       fmt::format("\n## {}\n\n{}\n```sh\n{}\n```\n", script.name, as_markdown(script.description),
@@ -105,7 +159,7 @@ std::string script_section(const ScriptHeader& script) {
     section +=
         fmt::format("| `{}` | {} |\n", default_assignment(parameter), as_markdown(parameter.doc));
   }
-  return section;
+  return section + tables_of(script);
 }
 
 std::string script_reference() {
@@ -121,7 +175,7 @@ std::string script_reference() {
          "parameters\n"
          "with `NAME=VALUE`. On a trace that lacks its events, a script is refused, with advice "
          "on\n"
-         "how to record them. Start with `summary`, or with the [walk-through](walkthrough.md).\n\n"
+         "how to record them. Start with `summary`, or with the [guide](slow-program.md).\n\n"
          "| Command | Prints |\n|---|---|\n"
          "| `dtq scripts` | The list below |\n"
          "| `dtq scripts NAME` | A script's purpose, parameters, example and source |\n"
@@ -144,6 +198,45 @@ TEST_CASE("docs: the function reference is up to date") {
 
 TEST_CASE("docs: the list of scripts is up to date") {
   check_page("scripts.md", script_reference());
+}
+
+TEST_CASE("docs: the page of the command line is up to date") {
+  check_page("command-line.md", command_reference());
+}
+
+// As GitHub names them.
+std::set<std::string> anchors_of(const std::string& page) {
+  const std::regex heading("(?:^|\n)#+ ([^\n]+)");
+  std::set<std::string> anchors;
+  for (std::sregex_iterator next(page.begin(), page.end(), heading), end; next != end; ++next) {
+    std::string anchor = std::regex_replace((*next)[1].str(), std::regex("[^\\w -]"), "");
+    std::ranges::transform(anchor, anchor.begin(),
+                           [](char c) { return c == ' ' ? '-' : std::tolower(c); });
+    anchors.insert(anchor);
+  }
+  return anchors;
+}
+
+TEST_CASE("docs: every link leads somewhere") {
+  std::vector<std::filesystem::path> pages = {source_path("README.md"),
+                                              source_path("CHANGELOG.md")};
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("docs"))) {
+    if (entry.path().extension() == ".md") {
+      pages.push_back(entry.path());
+    }
+  }
+  const std::regex link(R"(\]\(([\w./-]*)(?:#([\w-]+))?\))");
+  for (const std::filesystem::path& page : pages) {
+    const std::string text = read_file(page);
+    for (std::sregex_iterator next(text.begin(), text.end(), link), end; next != end; ++next) {
+      const std::filesystem::path target =
+          next->length(1) == 0 ? page : page.parent_path() / next->str(1);
+      const bool leads_there =
+          exists(target) &&
+          (next->length(2) == 0 || anchors_of(read_file(target)).contains(next->str(2)));
+      CHECK_MESSAGE(leads_there, page.filename().string(), ": ", next->str());
+    }
+  }
 }
 
 TEST_CASE("docs: the option reference is up to date") {

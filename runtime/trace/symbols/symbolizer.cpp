@@ -72,12 +72,21 @@ class CodeView {
 
   // For the innermost function, if it has no rule. A stale return address can lie on top of a
   // stack too, so that is believed only where nothing better is known.
-  bool has_pushed_nothing(const Binary::Frame& frame, const Unwinder& unwinder) {
-    if (!frame.is_frameless && unwinder.has_frame_pointer()) {
-      return false;
-    }
+  bool is_leaf(const Binary::Frame& frame, const Unwinder& unwinder) {
     const std::optional<std::uint64_t> top = unwinder.leaf_return_address();
-    return top && find(*top, Position::after_call) != nullptr;
+    const CodeRange* caller = top ? find(*top, Position::after_call) : nullptr;
+    if (caller == nullptr || frame.is_frameless) {
+      return caller != nullptr;
+    }
+    if (!unwinder.has_link_register()) {
+      return !unwinder.framed_return_address();
+    }
+    // After a call, a stale link register points into the function itself.
+    const std::uint64_t address = unwinder.program_counter();
+    const CodeRange* own = find(address, Position::exact);
+    return top != unwinder.framed_return_address() &&
+           (caller != own || symbol_at(caller, *top, Position::after_call).function !=
+                                 symbol_at(own, address, Position::exact).function);
   }
 
  private:
@@ -258,8 +267,8 @@ std::string_view Symbolizer::unwind(std::int32_t pid, Time time, const Registers
       position = frame->rule->is_signal_frame ? Position::exact : position;
     } else if (unwinder.leave_signal_frame()) {
       position = Position::exact;
-    } else if (is_innermost && frame != nullptr && code.has_pushed_nothing(*frame, unwinder)) {
-      step = unwinder.follow_leaf();
+    } else if (is_innermost && frame != nullptr && code.is_leaf(*frame, unwinder)) {
+      step = unwinder.follow_leaf(frame->is_frameless);
     } else {
       step = unwinder.follow_frame_pointer();
     }

@@ -172,7 +172,14 @@ Value Unwinder::leaf_return_address() const {
                                : read(stack_pointer());
 }
 
-Unwinder::Step Unwinder::follow_leaf() {
+Value Unwinder::framed_return_address() const {
+  const Value address =
+      read(registers_.values[registers_.frame_pointer()] + registers_.word_size());
+  return address && has_link_register() ? without_signature(*address) : address;
+}
+
+Unwinder::Step Unwinder::follow_leaf(bool is_frameless) {
+  is_stack_pointer_guessed_ = has_link_register() && !is_frameless;
   const std::uint64_t address = leaf_return_address().value_or(0);
   registers_.values[registers_.stack_pointer()] +=
       registers_.is_arm64() ? 0 : registers_.word_size();

@@ -25,16 +25,16 @@ class Unwinder {
 
   std::uint64_t program_counter() const { return registers_.values[registers_.program_counter()]; }
   std::uint64_t stack_pointer() const { return registers_.values[registers_.stack_pointer()]; }
-  // The return address, if the function has pushed nothing.
+  // The return address, if the function has no frame pointer of its own and, on x86, has pushed
+  // nothing.
   std::optional<std::uint64_t> leaf_return_address() const;
 
-  // Whether the frame pointer could be one, as far as the copy shows.
-  bool has_frame_pointer() const {
-    return read(registers_.values[registers_.frame_pointer()]).has_value();
-  }
+  // The one beside which the frame pointer points, if the copy has it.
+  std::optional<std::uint64_t> framed_return_address() const;
+  bool has_link_register() const { return registers_.is_arm64(); }
 
   Step follow(const FrameRule& rule);
-  Step follow_leaf();
+  Step follow_leaf(bool is_frameless);
   Step follow_frame_pointer();
   // On arm64, the code to which a signal's handler returns has no rules. Says whether this is that.
   bool leave_signal_frame();

@@ -1,4 +1,4 @@
-// The flags that docs/text-logs.md gives for Apache's and nginx's error logs, and for csvlog.
+// The flags that docs/formats.md#text-logs gives for Apache's and nginx's error logs, and for csvlog.
 // run: show() { dtq -qr - --time-zone UTC "$@" -n 'event::: { printf("%Y|%s|%d|%S\n", walltimestamp, args->level, present(args->pid) ? pid : -1, args->message); }'; }
 // run: printf '%s\n' '[Sat Mar 02 10:00:00 2024] [notice] resuming' '[Sat Mar 02 10:00:01.250000 2024] [core:error] [pid 10:tid 140000000000000] [client ::1:5000] AH00126: bad URI' | show --pattern '^\[(?P<time>[^]]+)\] \[(?:(?P<module>\w*):)?(?P<level>\w+)\] (?:\[pid (?P<pid>\d+)[^]]*\] )?(?:\[client (?P<client>[^]]+)\] )?(?P<message>.*)'
 // run: printf '%s\n' '2024/03/02 10:00:00 [notice] 1#1: start' '2024/03/02 10:00:01 [error] 31#32: *46 no file, client: ::1' | show --pattern '^(?P<time>\S+ \S+) \[(?P<level>\w+)\] (?P<pid>\d+)#(?P<tid>\d+): (?:\*(?P<connection>\d+) )?(?P<message>.*)'

@@ -133,7 +133,7 @@ TEST_CASE("strace: other text is not taken for a log") {
       "malloc(5) = 0x10\nstrlen(\"a\") = 1\nread(0, \"\", 1) = 0\n",
       "close(fd);\nexit(0);\n",
       read_file(trace_path("../bench/io_threads.c")),
-      read_file(trace_path("../../docs/strace.md")),
+      read_file(trace_path("../../docs/formats.md")),
       read_file(trace_path("../../runtime/trace/formats/strace/log_parser.h")),
   };
   for (const std::string& text : texts) {

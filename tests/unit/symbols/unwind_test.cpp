@@ -125,6 +125,7 @@ TEST_CASE("symbols: a copy that ends too soon gives the inner frames, and says s
   for (std::size_t size = 0; size < step.stack.size(); size += 4) {
     const std::string stack = stepped.unwind(step, {std::string_view(step.stack).substr(0, size)});
     if (stack != whole && seen.insert(stack).second) {
+      INFO(stack, "is no start of\n", whole);
       REQUIRE(stack.ends_with(truncated_frame));
       CHECK(whole.starts_with(stack.substr(0, stack.size() - truncated_frame.size())));
     }

@@ -37,7 +37,7 @@ struct Date {
   int month = 0;
 };
 
-// Reads a date from 1970 to 2261, a time of day, or both; docs/logs.md lists the spellings.
+// Reads a date from 1970 to 2261, a time of day, or both; docs/formats.md lists the spellings.
 // `zone` is for a date that names none, and so is `year`, without which such a date is not read.
 std::optional<Date> parse_date(std::string_view text, DateOrder order, const std::string& zone = "",
                                int year = 0);

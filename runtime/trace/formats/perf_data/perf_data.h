@@ -1,4 +1,4 @@
-// The recordings of `perf record`. docs/perf-data.md says which probes they give.
+// The recordings of `perf record`. docs/formats.md#perfdata says which probes they give.
 //
 // When it is opened, its header and prelude.h give the recording's Description, and event_types.h
 // says what that holds. RecordReader then cuts the body into records, and RecordDecoder makes
