@@ -83,6 +83,8 @@ if(PkgConfig_FOUND)
   pkg_check_modules(open_mpi QUIET IMPORTED_TARGET ompi-c)
 endif()
 
+# It is part of the C library, but conda-forge's headers are those of a separate one.
+find_library(iconv iconv)
 dtq_find_library(cctz cctz libcctz-dev)
 dtq_find_library(iberty iberty libiberty-dev)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

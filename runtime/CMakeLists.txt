@@ -20,7 +20,8 @@ function(dtq_layer folder)
   endif()
 endfunction()
 
-dtq_layer(base LINKS ZLIB::ZLIB PkgConfig::zstd ${simdjson_LINK_LIBRARIES} ${CMAKE_DL_LIBS} dtq_re2)
+dtq_layer(base LINKS ZLIB::ZLIB PkgConfig::zstd ${simdjson_LINK_LIBRARIES} ${CMAKE_DL_LIBS} dtq_re2
+  $<$<BOOL:${iconv}>:${iconv}>)
 target_link_libraries(dtq_base PUBLIC fmt::fmt Boost::headers Threads::Threads)
 target_include_directories(dtq_base PUBLIC base/public)
 dtq_layer(abi USES base)

@@ -14,8 +14,8 @@ cd "$work"
 
 # The programs that the tests run, and the libraries that dtq needs.
 packages=(
-  bash binutils busybox-static coreutils dash findutils grep mawk mount python3-minimal sed strace
-  util-linux
+  bash binutils busybox-static coreutils dash diffutils findutils grep gzip mawk mount sed strace
+  python3-minimal util-linux
   libbpf1 libcctz2 libdw1 libfmt9 libpython3-stdlib libre2-9 libseccomp2 libsimdjson14 libtraceevent1
   libzydis4.0
 )

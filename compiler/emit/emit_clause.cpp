@@ -21,15 +21,20 @@ std::size_t queue_words(const tree::Node& node) {
   return words;
 }
 
-bool speculates(const tree::Node& node) {
-  return (node.op == Op::call && node.builtin->effect == Effect::speculates) ||
-         std::ranges::any_of(node.operands,
-                             [](const tree::Node* part) { return speculates(*part); });
+bool holds_anywhere(const tree::Node& node, bool (*test)(const tree::Node&)) {
+  return test(node) || std::ranges::any_of(node.operands, [&](const tree::Node* part) {
+           return holds_anywhere(*part, test);
+         });
 }
 
-bool has_loop(const tree::Node& node) {
-  return node.op == Op::loop ||
-         std::ranges::any_of(node.operands, [](const tree::Node* part) { return has_loop(*part); });
+bool speculates(const tree::Node& whole) {
+  return holds_anywhere(whole, [](const tree::Node& node) {
+    return node.op == Op::call && node.builtin->effect == Effect::speculates;
+  });
+}
+
+bool has_loop(const tree::Node& whole) {
+  return holds_anywhere(whole, [](const tree::Node& node) { return node.op == Op::loop; });
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ no_writes_outside: conduct changed inner/by_dots with openat, outside in
 no_writes_outside: conduct changed inner/moved with fchmod, outside in
 no_writes_outside: conduct changed inner/moved with renameat, outside in
 no_writes_outside: conduct changed inner/prefix with openat, outside in
-no_writes_outside: conduct changed inner/prefix with rename, outside in
+no_writes_outside: conduct changed inner/prefix with renameat, outside in
 )";
 
 // `prelude` may record `./conduct $way`, and `events` are the flags that get at it.

@@ -76,7 +76,7 @@ static void change_outside(void) {
   touch(in, "../inner/by_dots");
   touch(in, "moved");
   MUST(renameat(in, "moved", AT_FDCWD, "inner/moved"));
-  MUST(rename("inner/prefix", "in/taken"));
+  MUST(renameat(AT_FDCWD, "inner/prefix", AT_FDCWD, "in/taken"));
   const int file = MUST(open("inner/moved", O_RDONLY));
   const int copy = MUST(dup(file));
   MUST(fchmod(copy, 0600));

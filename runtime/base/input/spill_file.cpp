@@ -36,14 +36,18 @@ void SpillFile::append(std::string_view bytes) {
 }
 
 std::size_t SpillFile::read(std::uint64_t offset, std::span<char> into) const {
-  if (offset >= written_) {
-    return buffer_.copy(into.data(), into.size(), offset - written_);
+  std::size_t done = 0;
+  while (done < into.size() && offset + done < written_) {
+    const ssize_t count =
+        pread(file_.get(), &into[done], into.size() - done, static_cast<off_t>(offset + done));
+    if (count <= 0) {
+      fail();
+    }
+    done += count;
   }
-  const ssize_t count = pread(file_.get(), into.data(), into.size(), static_cast<off_t>(offset));
-  if (count <= 0) {
-    fail();
-  }
-  return static_cast<std::size_t>(count);
+  const std::span<char> rest = into.subspan(done);
+  return rest.empty() ? done
+                      : done + buffer_.copy(rest.data(), rest.size(), offset + done - written_);
 }
 
 FileDescriptor SpillFile::release() && {

@@ -18,7 +18,7 @@ class SpillFile {
   explicit SpillFile(std::string purpose, std::size_t buffer_size = std::size_t{2} << 20);
 
   void append(std::string_view bytes);
-  // Gives at least one byte, unless `offset` is the end.
+  // Fills `into`, unless the end comes first.
   std::size_t read(std::uint64_t offset, std::span<char> into) const;
   std::uint64_t size() const { return written_ + buffer_.size(); }
 

@@ -157,9 +157,7 @@ bool Sorter::turn_page(Run& run) {
   store.pages.pop_front();
   store.bytes.clear();
   const std::span<char> page(store.bytes.extend(size), size);
-  for (std::size_t done = 0; done < size;) {
-    done += file_->read(offset + done, page.subspan(done));
-  }
+  file_->read(offset, page);
   run.next = page.data();
   run.end = page.data() + size;
   on_disk_ -= size;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -144,6 +145,25 @@ void SyscallProvider::number_calls(const std::string& machine, std::uint32_t fir
   }
 }
 
+// Most scripts are written on x86. One that also names a call which this machine lacks still runs,
+// and is told that that probe never fired.
+void SyscallProvider::name_absent_calls() {
+  const std::string& machine = contents_->info.architecture;
+  if (!table_ ||
+      (machine.empty() ? !host::is_arm64 : machine == "x86_64" || machine.ends_with("86"))) {
+    return;
+  }
+  std::set<std::string_view> present;
+  for (const Call& call : calls_) {
+    present.insert(call.name);
+  }
+  for (const std::string& name : SyscallTable::usual_names()) {
+    if (!present.contains(name)) {
+      contents_->calls.name(name, contents_->calls.numbered);
+    }
+  }
+}
+
 void SyscallProvider::catch_up() {
   Calls& calls = contents_->calls;
   const bool has_numbers = calls.numbered != Calls::Sides();
@@ -163,6 +183,7 @@ void SyscallProvider::catch_up() {
     } else {
       find_narrow_twins();
     }
+    name_absent_calls();
   }
   signature_->has_memory |= calls.has_memory;
   calls_.resize(call_numbers + calls.named.size());

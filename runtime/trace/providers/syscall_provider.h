@@ -93,6 +93,7 @@ class SyscallProvider {
 
   void number_calls(const std::string& machine, std::uint32_t first_number);
   void find_narrow_twins();
+  void name_absent_calls();
   Call make_call(std::string name, CallConvention::Kind kind) const;
   void name_call(std::uint32_t number, std::string name);
   void offer(std::uint32_t number, bool is_return);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "recording.h"
+#include "tests/support/run_script.h"
 
 namespace dtq::test {
 namespace {
@@ -49,6 +50,17 @@ TEST_CASE("perf.data: calls are named by the recording's architecture") {
   CHECK(names_on("aarch64") == Lines{"read", "listns", "syscall_5000"});
   CHECK(names_on("armv7l") == Lines{"dup2", "listns", "syscall_5000"});
   CHECK(names_on("vax") == Lines{"syscall_63", "syscall_470", "syscall_5000"});
+}
+
+TEST_CASE("perf.data: a script may name a call that only x86 has") {
+  Calls calls;
+  calls.machine = "aarch64";
+  calls.enter(63);
+  const ScriptRun run =
+      run_script(R"(syscall::read:entry, syscall::socketcall:entry { printf("%s", probefunc); })",
+                 calls.file());
+  CHECK(run.output == "read\n");
+  CHECK(run.messages.back().starts_with("`syscall::socketcall:entry` never fired"));
 }
 
 TEST_CASE("perf.data: a return without a number belongs to the call that was entered") {

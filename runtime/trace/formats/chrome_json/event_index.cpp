@@ -47,10 +47,7 @@ void EventIndex::rewind() {
 const EventIndex::Entry* EventIndex::next() {
   const auto read = [&](std::size_t size) {
     page_.resize(size);
-    for (std::size_t done = 0; done < size;) {
-      done += pages_.read(next_page_ + done, std::span(page_).subspan(done));
-    }
-    next_page_ += size;
+    next_page_ += pages_.read(next_page_, page_);
     return std::string_view(page_);
   };
   if (rest_.empty()) {

@@ -134,10 +134,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     const std::uint64_t start = next_block_ == 0 ? 0 : block_ends_[next_block_ - 1];
     const std::size_t size = block_ends_[next_block_++] - start;
     block_.clear();
-    const std::span<char> room(block_.extend(size), size);
-    for (std::size_t done = 0; done < size;) {
-      done += stored_.read(start + done, room.subspan(done));
-    }
+    stored_.read(start, {block_.extend(size), size});
     for (Cursor cursor(block_.bytes()); !cursor.rest().empty();) {
       add_events(cursor, events);
     }

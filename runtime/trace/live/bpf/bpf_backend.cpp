@@ -30,15 +30,18 @@ bool wants_any(const std::vector<Wish>& wishes) {
   return std::ranges::any_of(wishes, &Wish::has_value);
 }
 
+bool wants_calls(const Request& request) {
+  return wants_any(request.call_entries) || wants_any(request.call_returns);
+}
+
 bool has_user_probes(const Request& request) {
   return request.site_source != nullptr;
 }
 
 // Whether events can come fast enough to fill the rings. Samples have rings of their own.
 bool is_busy(const Request& request) {
-  return wants_any(request.call_entries) || wants_any(request.call_returns) || request.switches ||
-         request.wakeups || !request.tracepoints.empty() || !request.functions.empty() ||
-         has_user_probes(request);
+  return wants_calls(request) || request.switches || request.wakeups ||
+         !request.tracepoints.empty() || !request.functions.empty() || has_user_probes(request);
 }
 
 bool samples_user_stacks(const Request& request) {
@@ -63,8 +66,7 @@ bool is_left_out(std::string_view part) {
 }
 
 bool tallies_calls(const Request& request) {
-  return request.may_tally_calls && !is_left_out("tallies") &&
-         (wants_any(request.call_entries) || wants_any(request.call_returns));
+  return request.may_tally_calls && !is_left_out("tallies") && wants_calls(request);
 }
 
 // Lets the calling thread keep up with those whose events it reads, as far as that is allowed. The
@@ -226,7 +228,7 @@ void BpfBackend::choose_hooks(const Settings& settings) {
   add_if(request.sockets, {"on_socket_call"});
   add_if(settings.cgroup != 0 || request.cgroups, {"on_move"});
   // Each makes up for what the kernel does not tell the other.
-  const bool has_calls = wants_any(request.call_entries) || wants_any(request.call_returns);
+  const bool has_calls = wants_calls(request);
   add_if(has_calls, {"on_call_return"});
   add_if(reads && features.prepare_exec, {"on_prepare_exec"});
   add_if(reads && features.may_sleep_in_calls, {"touch_call_memory"});
