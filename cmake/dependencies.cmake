@@ -47,6 +47,17 @@ foreach(language C CXX)
   dtq_require(is_clang "Clang 19 or later, in place of ${CMAKE_${language}_COMPILER}" clang-19)
 endforeach()
 
+# GNU ld 2.40 links conda-forge's LLVM into a program that crashes.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld has_lld)
+dtq_require(has_lld "the linker lld" lld-19)
+if(NOT has_lld)
+  unset(has_lld CACHE)
+endif()
+foreach(kind EXE SHARED MODULE)
+  string(APPEND CMAKE_${kind}_LINKER_FLAGS " -fuse-ld=lld")
+endforeach()
+
 # LLVM's package accepts no version but its own, so that is compared here.
 file(GLOB llvm_folders ${CMAKE_SYSROOT}/usr/lib/llvm-19 ${CMAKE_SYSROOT}/usr/lib/llvm-2?)
 find_package(LLVM QUIET CONFIG HINTS ${llvm_folders})

@@ -49,16 +49,16 @@ struct OpenFile {
   std::shared_ptr<const Word> id = {};
 };
 
-struct CommandLine {
+struct ProgramArguments {
   std::string text = {};
   Word count = 0;
   bool is_whole = false;
 };
 
 struct Process {
-  std::optional<CommandLine> arguments;
+  std::optional<ProgramArguments> arguments;
   // Those of an execve that has begun.
-  std::optional<CommandLine> next_arguments;
+  std::optional<ProgramArguments> next_arguments;
   // Until the trace tells it, paths are relative to where the process was first seen.
   Path directory = {"."};
   Path root;

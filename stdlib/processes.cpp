@@ -17,13 +17,13 @@ Word current_pid(Machine& machine) {
   return machine.frame().row->thread.pid;
 }
 
-void add_argument(CommandLine& line, std::string_view argument) {
+void add_argument(ProgramArguments& line, std::string_view argument) {
   line.text += line.count++ == 0 ? "" : " ";
   line.text += argument;
 }
 
 void describe_dtq(Process& process) {
-  CommandLine& line = process.arguments.emplace(CommandLine{.is_whole = true});
+  ProgramArguments& line = process.arguments.emplace(ProgramArguments{.is_whole = true});
   std::ifstream file("/proc/self/cmdline");
   for (std::string argument; std::getline(file, argument, '\0');) {
     add_argument(line, argument);
@@ -89,14 +89,14 @@ Word begin_arguments(Machine& machine, Arguments /*arguments*/) {
 }
 
 Word add_next_argument(Machine& machine, Arguments arguments) {
-  if (std::optional<CommandLine>& line = current_process(machine).next_arguments) {
+  if (std::optional<ProgramArguments>& line = current_process(machine).next_arguments) {
     add_argument(*line, machine.text(arguments[0]));
   }
   return 1;
 }
 
 Word end_arguments(Machine& machine, Arguments /*arguments*/) {
-  if (std::optional<CommandLine>& line = current_process(machine).next_arguments) {
+  if (std::optional<ProgramArguments>& line = current_process(machine).next_arguments) {
     line->is_whole = true;
   }
   return 0;
@@ -108,7 +108,7 @@ Word set_arguments(Machine& machine, Arguments arguments) {
   return 0;
 }
 
-const CommandLine* arguments_of(Machine& machine, Word pid) {
+const ProgramArguments* arguments_of(Machine& machine, Word pid) {
   const Process* process =
       pid == current_pid(machine) ? &current_process(machine) : processes_of(machine).find(pid);
   return process != nullptr && process->arguments ? &*process->arguments : nullptr;
@@ -116,7 +116,7 @@ const CommandLine* arguments_of(Machine& machine, Word pid) {
 
 // As `ps` does, this gives the name of a process that has no arguments, such as the kernel's own.
 Word command_line(Machine& machine, Arguments arguments) {
-  const CommandLine* line = arguments_of(machine, arguments[0]);
+  const ProgramArguments* line = arguments_of(machine, arguments[0]);
   if (line == nullptr || line->count == 0) {
     const bool is_known = arguments[0] == 0 || (line != nullptr && line->is_whole);
     if (!is_known && !std::exchange(processes_of(machine).has_told_of_arguments, true)) {
@@ -131,7 +131,7 @@ Word command_line(Machine& machine, Arguments arguments) {
 }
 
 Word argument_count(Machine& machine, Arguments arguments) {
-  const CommandLine* line = arguments_of(machine, arguments[0]);
+  const ProgramArguments* line = arguments_of(machine, arguments[0]);
   return line != nullptr && line->is_whole ? line->count : unknown_number;
 }
 
