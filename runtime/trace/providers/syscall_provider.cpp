@@ -145,8 +145,7 @@ void SyscallProvider::number_calls(const std::string& machine, std::uint32_t fir
   }
 }
 
-// Most scripts are written on x86. One that also names a call which this machine lacks still runs,
-// and is told that that probe never fired.
+// Most scripts are written on x86. One that names a call which this machine lacks still runs.
 void SyscallProvider::name_absent_calls() {
   const std::string& machine = contents_->info.architecture;
   if (!table_ ||

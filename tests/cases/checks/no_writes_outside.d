@@ -22,7 +22,7 @@
 // stdout:
 // stdout: dtq: passed 2 checks
 // stderr: dtq: the trace does not show every close, so fds[] may name a file that a descriptor no longer refers to
-// stderr: FAILED: no_writes_outside:188: assertion `... changed ... with ..., outside ...` failed 7 times
+// stderr: FAILED: no_writes_outside:191: assertion `... changed ... with ..., outside ...` failed 7 times
 // stderr:   | app changed output/a with creat, outside out:/tmp/
 // stderr:   | app changed ../a with linkat, outside out:/tmp/
 // stderr:   | app changed <unknown>/a with mkdirat, outside out:/tmp/

@@ -28,6 +28,6 @@
 // stderr:       |                           ^~~~~~~~~~~~~
 // stderr:       = `2024-01-05 12:00:00 CST` in the column `ts` does not settle its zone; give that as in `--time-zone America/Chicago`
 // stderr: dtq: standard input: some times came twice, as the clocks went back; each is taken to be the one that is nearer to the record before it
-// stderr: dtq: error: --time-zone takes a name from /usr/share/zoneinfo, such as Europe/Paris or localtime, not `Europe/Atlantis`
+// stderr: dtq: error: --time-zone takes a name from /usr/share/zoneinfo, which the package tzdata fills, such as Europe/Paris or localtime, not `Europe/Atlantis`
 // stderr: dtq: `dtq --help` lists the flags
 // status: 2

@@ -56,11 +56,8 @@ TEST_CASE("perf.data: a script may name a call that only x86 has") {
   Calls calls;
   calls.machine = "aarch64";
   calls.enter(63);
-  const ScriptRun run =
-      run_script(R"(syscall::read:entry, syscall::socketcall:entry { printf("%s", probefunc); })",
-                 calls.file());
-  CHECK(run.output == "read\n");
-  CHECK(run.messages.back().starts_with("`syscall::socketcall:entry` never fired"));
+  const ScriptRun run = run_script("syscall::socketcall:entry {}", calls.file());
+  CHECK(run.messages == std::vector<std::string>{"`syscall::socketcall:entry` never fired"});
 }
 
 TEST_CASE("perf.data: a return without a number belongs to the call that was entered") {
