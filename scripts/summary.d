@@ -66,10 +66,13 @@ inline string sampled_name = has_profile ? "" : execname;
 /* Not distinct(), to which an id that is in two traces would be one. */
 function void count_thread()
 {
-	if (tid > 0 && !(has_process[pid] && has_thread[tid])) {
+	/* A thread 0 without a process is the kernel's idle one. CMake calls its only thread 0. */
+	int thread = tid == 0 ? -pid : tid;
+
+	if ((tid > 0 || (tid == 0 && pid > 0)) && !(has_process[pid] && has_thread[thread])) {
 		@processes = sum(!has_process[pid]);
-		@threads = sum(!has_thread[tid]);
-		has_process[pid] = has_thread[tid] = 1;
+		@threads = sum(!has_thread[thread]);
+		has_process[pid] = has_thread[thread] = 1;
 	}
 }
 
