@@ -84,8 +84,9 @@ Result run_in_format(Session& session, ResultFormat format, const RunRequest& re
     return session.run(request);
   }
   OutputFile text = OutputFile::nowhere();
-  Result result = session.run({text, writer.get(), request.wants_aggregations, request.after_batch,
-                               request.part, request.doubts});
+  Result result =
+      session.run({text, writer.get(), request.wants_aggregations, request.after_batch,
+                   request.part, request.doubts, request.wants_tables, request.prints_at_end});
   if (request.part.stage == RunPart::Stage::events) {
     writer->end_part();
   } else {

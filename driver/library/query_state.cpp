@@ -145,7 +145,9 @@ Result QueryState::run() {
   if (!session->program().options.quiet) {
     tell(Severity::note, "the script matched " + counted(count_matches(*session), "probe"));
   }
-  const RunRequest run = {.output = output, .wants_aggregations = reporting.wants_aggregations};
+  const RunRequest run = {.output = output,
+                          .wants_aggregations = reporting.wants_aggregations,
+                          .prints_at_end = reporting.prints_at_end};
   Result result;
   try {
     result = run_in_format(*session, reporting.format, run);

@@ -50,7 +50,8 @@ class Session {
                                .on_message =
                                    [this](Severity severity, std::string_view text) {
                                      messages_.emplace_back(severity, text);
-                                   }});
+                                   },
+                               .prints_at_end = false});
     });
   }
 
@@ -104,12 +105,11 @@ class Session {
     return answer_.c_str();
   }
 
-  const char* rows(std::size_t place) {
+  const char* column(std::size_t table, std::size_t place) {
     answer_.clear();
     Json json(answer_);
-    json.each(tables_[place].rows, [&](const TableResult::Row& row) {
-      json.each(row, [&](const std::optional<Value>& cell) { write_cell(json, cell); })();
-    })();
+    json.each(tables_[table].rows,
+              [&](const TableResult::Row& row) { write_cell(json, row[place]); })();
     return answer_.c_str();
   }
 
@@ -185,8 +185,8 @@ const char* dtq_conclude(Session* session) {
   return session->conclude();
 }
 
-const char* dtq_rows(Session* session, std::size_t table) {
-  return session->rows(table);
+const char* dtq_column(Session* session, std::size_t table, std::size_t place) {
+  return session->column(table, place);
 }
 
 // The caller holds the interpreter's lock.

@@ -94,6 +94,7 @@ Result Session::run(const RunRequest& request) {
                           .tick = std::bind_front(&Screen::tick, &screen, std::ref(machine))};
   machine.set_listener(request.listener);
   machine.set_part(request.part);
+  machine.print_at_end(request.prints_at_end);
   KeptTables tables(program_);
   const bool wants_tables = request.wants_aggregations && request.wants_tables;
   if (wants_tables) {

@@ -28,6 +28,7 @@ struct RunRequest {
   std::vector<Doubt> doubts = {};
   // Whether Result::tables is filled in along with the aggregations.
   bool wants_tables = true;
+  bool prints_at_end = true;
 };
 
 // Open the traces, compile, then run. Each step throws Error if it cannot be done.

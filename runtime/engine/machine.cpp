@@ -296,7 +296,7 @@ void Machine::conclude(Time time) {
   end_table();
   output_.text() += '\n';
   report_time_ = time;
-  for (std::size_t i = 0; i < aggregations_.size(); ++i) {
+  for (std::size_t i = 0; prints_at_end_ && i < aggregations_.size(); ++i) {
     const std::size_t id = options_.sort_in_reverse ? aggregations_.size() - 1 - i : i;
     if (!aggregations_[id].is_printed() && !aggregations_[id].spec().is_read_by_loop) {
       print_report({&id, 1}, std::nullopt);

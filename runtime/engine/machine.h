@@ -52,6 +52,8 @@ class Machine {
   // The events come without waiting. So rows can wait for those that follow, and their layout does
   // not depend on where a batch ends.
   void expect_no_pauses() { has_pauses_ = false; }
+  // Whether the aggregations that the script has not printed are printed after END.
+  void print_at_end(bool prints) { prints_at_end_ = prints; }
   // Hands on all output so far.
   void flush();
   // Runs the clauses for some of a batch's rows, or until one of them exits.
@@ -233,6 +235,7 @@ class Machine {
   TableText table_text_{output_};
   KeptTables* kept_tables_ = nullptr;
   bool has_pauses_ = true;
+  bool prints_at_end_ = true;
   std::uint64_t shortened_strings_ = 0;
   std::uint64_t truncated_stacks_ = 0;
   std::pair<const Row*, Time> last_truncated_ = {};

@@ -77,7 +77,7 @@ def test_values_cross_exactly(log):
     assert result["@real"].value == 0.1
     assert math.isnan(result["@nan"].value)
     assert [os.fsencode(key) for key in result["@bytes"]] == [b"a\xff"]
-    assert result.output.startswith("é\n")
+    assert result.output == "é\n\n"
 
 
 def test_scripts_come_as_text_path_or_name(log, tmp_path):

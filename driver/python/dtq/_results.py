@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from ._session import Session
@@ -37,9 +38,9 @@ class _Cells:
         """Lets pandas, Polars, DuckDB and PyArrow take this as it is."""
         return self._session.arrow_capsule(self._place)
 
-    def _cells(self) -> Iterator[list[Any]]:
-        for row in self._session.rows(self._place):
-            yield [tuple(cell) if isinstance(cell, list) else cell for cell in row]
+    def _cells(self) -> list[list[Any]]:
+        """By column."""
+        return [self._session.column(self._place, place) for place in range(len(self.columns))]
 
 
 class Table(_Cells):
@@ -48,7 +49,7 @@ class Table(_Cells):
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
         names = [column.name for column in self.columns]
-        return [dict(zip(names, cells)) for cells in self._cells()]
+        return [dict(zip(names, cells)) for cells in zip(*self._cells())]
 
     def __getitem__(self, place: int) -> dict[str, Any]:
         return self.rows[place]
@@ -81,14 +82,14 @@ class Aggregation(_Cells, Mapping[Any, Any]):
     @cached_property
     def _values(self) -> dict[Any, Any]:
         count = sum(column.is_key for column in self.columns)
-        values: dict[Any, Any] = {}
-        for cells in self._cells():
-            key = cells[0] if count == 1 else tuple(cells[:count])
-            if len(cells) == count + 1:
-                values[key] = cells[count]
-            else:
-                values.setdefault(key, []).append(Bin(*cells[count:]))
-        return values
+        cells = self._cells()
+        keys = cells[0] if count == 1 else zip(*cells[:count]) if count else repeat(())
+        if len(cells) == count + 1:
+            return dict(zip(keys, cells[count]))
+        histograms: dict[Any, list[Bin]] = {}
+        for key, bucket in zip(keys, map(Bin, *cells[count:])):
+            histograms.setdefault(key, []).append(bucket)
+        return histograms
 
     def __getitem__(self, key: Any) -> Any:
         return self._values[key]
@@ -111,7 +112,7 @@ class Result:
     """By name, without the `@`."""
     tables: dict[str, Table]
     output: str
-    """What the program would have printed."""
+    """What the script printed."""
     doubts: list[str]
     """Reasons not to trust the answer, such as lost events."""
     status: int

@@ -27,7 +27,7 @@ _run = _declare(_FREE, "dtq_run", None)
 _stop = _declare(_FREE, "dtq_stop", None)
 _conclude = _declare(_FREE, "dtq_conclude", ctypes.c_char_p)
 _close = _declare(_FREE, "dtq_close", None)
-_rows = _declare(_LOCKED, "dtq_rows", ctypes.c_char_p, ctypes.c_size_t)
+_column = _declare(_LOCKED, "dtq_column", ctypes.c_char_p, ctypes.c_size_t, ctypes.c_size_t)
 _arrow_capsule = _declare(_LOCKED, "dtq_arrow_capsule", ctypes.py_object, ctypes.c_size_t)
 
 
@@ -68,9 +68,11 @@ class Session:
         _run(self._handle)
         done.set()
 
-    def rows(self, table: int) -> list[list[Any]]:
-        rows: list[list[Any]] = _parse(_rows(self._handle, table))
-        return rows
+    def column(self, table: int, place: int) -> list[Any]:
+        cells: list[Any] = _parse(_column(self._handle, table, place))
+        if list in map(type, cells):
+            return [None if stack is None else tuple(stack) for stack in cells]
+        return cells
 
     def arrow_capsule(self, table: int) -> object:
         return _arrow_capsule(self._handle, table)

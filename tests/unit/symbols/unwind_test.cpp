@@ -130,7 +130,9 @@ TEST_CASE("symbols: a copy that ends too soon gives the inner frames, and says s
       CHECK(whole.starts_with(stack.substr(0, stack.size() - truncated_frame.size())));
     }
   }
-  CHECK(seen.size() + 1 == static_cast<std::size_t>(std::ranges::count(whole, '\n')));
+  // Each frame ends some copy, but for the last, and for one whose caller is in a register.
+  const std::size_t ending_none = std::ranges::count(whole, '\n') - seen.size();
+  CHECK((ending_none == 1 || (host::is_arm64 && ending_none == 2)));
   CHECK(stepped.unwind(step, {"", false}).ends_with(unknown_frame));
 }
 

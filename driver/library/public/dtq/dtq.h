@@ -149,6 +149,9 @@ struct Reporting {
   std::optional<std::string> path = {};
   // Hears how many events have been read, unless a command or a pipe may be using the terminal.
   std::function<void(std::uint64_t)> on_progress = {};
+  // Whether run() ends by printing the aggregations that the script has not, as the program does.
+  // With many keys, that takes longer than to fill in Result::aggregations.
+  bool prints_at_end = true;
 };
 
 // Additions to the default recording of running processes.
