@@ -63,7 +63,7 @@ TEST_CASE("bpf: fbt says why a function or a member cannot be had") {
     return run(fmt::format("dtq -n {} -c true", shell_quoted(script))).err;
   };
   CHECK(contains(refusal("fbt::vfs_wrte:entry {}"), "did you mean `vfs_write`?"));
-  CHECK(contains(refusal("fbt::_raw_spin_lock_irqsave:entry {}"), "dtq itself calls it"));
+  CHECK(contains(refusal("fbt::copy_from_kernel_nofault:entry {}"), "dtq itself calls it"));
   CHECK(contains(refusal("fbt::vfs_write:entry { trace(args[0]->f_flgs); }"),
                  "did you mean `args[0]->f_flags`?"));
   CHECK(contains(refusal("fbt:::entry {}"), "at most 500 can be traced at once"));

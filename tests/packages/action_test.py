@@ -28,7 +28,8 @@ class ActionTest(unittest.TestCase):
         shutil.copy(SOURCE / "action.yml", self.home)
         shutil.copy(TARBALL, self.home)
         shutil.copy(SOURCE / "docs/example/report.c", self.project)
-        _, self.build, self.check, _ = yaml.safe_load(WORKFLOW.read_text())["jobs"]["behaviour"]["steps"]
+        job = yaml.safe_load(WORKFLOW.read_text())["jobs"]["behaviour"]
+        _, self.build, self.check, _ = job["steps"]
 
     def shell(self, script, variables=None):
         paths = self.project / "paths"
@@ -42,7 +43,9 @@ class ActionTest(unittest.TestCase):
         }
         command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
         environment = runner | (variables or {})
-        return subprocess.run(command, cwd=self.project, env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, cwd=self.project, env=environment, capture_output=True, text=True
+        )
 
     def use(self, **given):
         inputs = {name: facts["default"] for name, facts in ACTION["inputs"].items()} | given
@@ -59,7 +62,8 @@ class ActionTest(unittest.TestCase):
 
     def test_the_workflow_and_the_action_pass_their_linters(self):
         for step in ACTION["runs"]["steps"]:
-            subprocess.run(["shellcheck", "-s", "bash", "-"], input=step["run"], text=True, check=True)
+            linter = ["shellcheck", "-s", "bash", "-"]
+            subprocess.run(linter, input=step["run"], text=True, check=True)
         actionlint = shutil.which("actionlint", path=f"{BUILD}/actionlint/bin:{os.environ['PATH']}")
         if not actionlint:
             self.skipTest("there is no actionlint")

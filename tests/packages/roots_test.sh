@@ -64,7 +64,9 @@ add_packages() {
 try_portable() {
   inside sh -c 'tar -xzf dtq-[0-9]*.tar.gz -C /usr/local --strip-components=1'
   compare_answers "the tarball"
-  add_packages python3-pip python3-pytest
+  add_packages libcap2-bin python3-pip python3-pytest
+  inside sh -c 'cp /usr/local/bin/dtq capable && setcap cap_sys_nice+ep capable'
+  inside setpriv --reuid=65534 ./capable -r traces/requests.csv.xz >/dev/null
   inside sh -c 'pip install -q --no-index --target site dtq-*.whl 2>/dev/null'
   inside PYTHONPATH=site python3 -m pytest -q -rs tests | tail -n 5
 }

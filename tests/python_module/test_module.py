@@ -59,9 +59,8 @@ def test_aggregations_are_mappings(log):
 
 
 def test_tables_have_rows_and_units(log):
-    table = dtq.query(
-        'event::: { row("slow", "path", args->path, "took", as_duration(args->status)); }', files=[log]
-    )["slow"]
+    script = 'event::: { row("slow", "path", args->path, "took", as_duration(args->status)); }'
+    table = dtq.query(script, files=[log])["slow"]
     assert table.columns == [("path", None, True), ("took", "ns", False)]
     assert table[1] == {"path": "/b", "took": 500}
     assert len(table) == len(list(table)) == 3
@@ -82,16 +81,18 @@ def test_values_cross_exactly(log):
 
 def test_scripts_come_as_text_path_or_name(log, tmp_path):
     script = tmp_path / "a script.d"
-    script.write_text("#pragma D parameter least 0 \"The lowest status\"\nevent::: /args->status >= $least/ { @ = count(); }")
+    script.write_text(
+        '#pragma D parameter least 0 "The lowest status"\n'
+        "event::: /args->status >= $least/ { @ = count(); }"
+    )
     assert dtq.query(script, files=log, parameters={"least": 500})["@"].value == 1
     assert dtq.query("summary", files=log).output == dtq.query(files=log).output != ""
 
 
 def test_a_trace_can_be_cut_and_told_how_to_be_read(log):
     assert dtq.query(BY_PATH, files=log, start=0.5, end=timedelta(seconds=2))["@n"] == {"/b": 1}
-    typed = dtq.query(
-        "event::: { @[args->status] = count(); }", files=log, reading={"field_type": ["status=string"]}
-    )
+    reading = {"field_type": ["status=string"]}
+    typed = dtq.query("event::: { @[args->status] = count(); }", files=log, reading=reading)
     assert typed["@"] == {"200": 2, "500": 1}
 
 
@@ -230,7 +231,8 @@ def test_the_manuals_examples_run(tracing, monkeypatch):
     docs = Path(__file__).resolve().parents[2] / "docs"
     monkeypatch.chdir(docs / "example")
     names = {}
-    for block in sorted(re.findall(r"```python\n(.*?)```", (docs / "python.md").read_text(), re.S), key=needs_frames):
+    blocks = re.findall(r"```python\n(.*?)```", (docs / "python.md").read_text(), re.S)
+    for block in sorted(blocks, key=needs_frames):
         if needs_frames(block):
             pytest.importorskip("polars")
         exec(block, names)

@@ -129,7 +129,10 @@ class Bundle:
         for library in (self._old_libc, "libpthread.so.0", "libdl.so.2", "libc.so.6"):
             output_of("patchelf", "--add-needed", library, file)
         way = os.path.relpath(self.folder, file.parent)
-        output_of("patchelf", "--set-rpath", f"$ORIGIN/{way}:$ORIGIN/{way}/..", file)
+        # The wheel has libdtq in the second. A program that has capabilities from its file is
+        # allowed only the third.
+        places = [f"$ORIGIN/{way}", f"$ORIGIN/{way}/..", "/usr/local/lib/dtq"]
+        output_of("patchelf", "--set-rpath", ":".join(places), file)
 
     def free_from_new_glibc(self, file: Path) -> None:
         imports = [each for each in symbols_of(file) if is_too_new(each[2])]

@@ -1,4 +1,4 @@
-"""Makes the portable packages of a build: the program's tarball, the C++ library's, and the wheel."""
+"""Makes a build's portable packages: the program's tarball, the C++ library's, and the wheel."""
 
 import argparse
 import re
@@ -49,7 +49,8 @@ def make_wheel(tree: Path, bundle: Bundle, options: argparse.Namespace, packages
     bundle.folder = Path(shutil.copytree(bundle.folder, module / "lib/dtq"))
     output_of("llvm-strip-19", module / "libbridge.so")
     bundle.adapt(module / "libbridge.so")
-    shutil.copy(tree / "lib/libdtq.so", module / "lib" / soname(tree))
+    soname = output_of("patchelf", "--print-soname", tree / "lib/libdtq.so").strip()
+    shutil.copy(tree / "lib/libdtq.so", module / "lib" / soname)
 
     facts = content / f"dtq-{options.version}.dist-info"
     shutil.copytree(tree / "share/doc/dtq/licences", facts / "licenses")
@@ -68,10 +69,6 @@ def make_wheel(tree: Path, bundle: Bundle, options: argparse.Namespace, packages
     output_of(sys.executable, "-m", "wheel", "pack", content, "--dest-dir", packages)
 
 
-def soname(tree: Path) -> str:
-    return output_of("patchelf", "--print-soname", tree / "lib/libdtq.so").strip()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("build", "root", "old-libc"):
@@ -84,7 +81,8 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as work:
         tree = Path(work, f"dtq-{options.version}-linux-{options.machine}")
-        output_of("cmake", "--install", options.build, "--component", "main", "--strip", "--prefix", tree)
+        flags = ["--component", "main", "--strip", "--prefix"]
+        output_of("cmake", "--install", options.build, *flags, tree)
         bundle = Bundle(tree / "lib/dtq", options.root, options.machine, options.old_libc)
         bundle.adapt_dtq(tree / "bin/dtq")
         bundle.adapt_dtq((tree / "lib/libdtq.so").resolve())

@@ -42,7 +42,9 @@ def scripts(script: Texts | None, parameters: Settings | None, options: Settings
         pairs += [("script", os.fspath(each)), ("form", "name" if is_name else "text")]
     for name, value in (parameters or {}).items():
         pairs.append(("argument", f"{name}={int(value) if isinstance(value, bool) else value}"))
-    for name, value in {"quiet": True, **(options or {})}.items():
+    all_options: dict[str, object] = {"quiet": True}
+    all_options.update(options or {})
+    for name, value in all_options.items():
         if value is not False:
             pairs.append(("option", name if value is True else f"{name}={value}"))
     return pairs

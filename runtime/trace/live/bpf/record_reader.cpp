@@ -188,7 +188,8 @@ void RecordReader::add_piece(const RecordHeader& event, std::string_view piece) 
     return;
   }
   if (header.kind == trampoline_piece) {
-    trampoline_ = load<std::uint64_t>(bytes);
+    // It lies at the very top of the address space, which may reach into a signature's bits.
+    trampoline_ = symbols::without_signature(load<std::uint64_t>(bytes));
     return;
   }
   if (header.kind == return_address_piece) {

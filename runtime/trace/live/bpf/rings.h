@@ -70,7 +70,7 @@ class Ring {
   }
 
  private:
-  static inline const std::size_t page_size = getpagesize();
+  static inline const unsigned page_size = getpagesize();
   static constexpr std::size_t header_size = 8;
   static constexpr std::uint32_t unfinished = 1U << 31;
   static constexpr std::uint32_t discarded = 1U << 30;

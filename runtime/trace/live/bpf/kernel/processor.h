@@ -24,7 +24,7 @@ static __always_inline __u64 register_at(const void* registers, int place) {
 
 // Where glibc's `struct pthread` is, which lies at the top of any stack but the first. On arm64 it
 // ends at the thread pointer, and has another size in each version.
-static __always_inline __u64 thread_descriptor(const struct task_struct* current) {
+static __always_inline __u64 thread_descriptor(struct task_struct* current) {
   return DTQ_ON_ARM64 ? (__u64)BPF_CORE_READ(current, robust_list) - robust_list_offset
                       : current->thread.fsbase;
 }
