@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "runtime/trace/arch/host.h"
 #include "tests/support/back_ends.h"
 
 namespace dtq::test {
@@ -11,6 +12,10 @@ namespace {
 
 // What some traces lack.
 enum class Fact : std::uint8_t { none, strings, return_in_child };
+
+constexpr std::optional<Fact> lacked_by_kernel =
+    DTQ_ON_ARM64 ? std::optional(Fact::return_in_child) : std::nullopt;
+constexpr std::string_view returns_in_parent = "0 2\n";
 
 struct Question {
   std::string_view script;
@@ -26,7 +31,7 @@ constexpr std::array known_questions = std::to_array<Question>({
         syscall::kill:return /self->asked/ { printf(" %d\n", errno == ESRCH); self->asked = 0; })",
      "-2147483632 1\n"},
     {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2); })",
-     "-100 65536\n"},
+     DTQ_ON_ARM64 ? "-100 16384\n" : "-100 65536\n"},
     {R"(syscall::fsync:entry { self->fd = arg0; }
         syscall::fsync:return { @[execname, self->fd, errno, pid == $target, tid == pid] = count(); }
         END { printa("%s %d %d %d %d: %@d\n", @); })",
@@ -61,7 +66,9 @@ constexpr std::array known_questions = std::to_array<Question>({
     {R"(syscall:::return /errno == ENOENT && index(args->path, " ") > 0/ {
           printf("%s %d %s\n", probefunc, args->dirfd, args->path);
         })",
-     "openat -100 absent file\naccess -100 absent too\nlink -100 absent too\n", Fact::strings},
+     DTQ_ON_ARM64 ? "openat -100 absent file\nfaccessat -100 absent too\nlinkat -100 absent too\n"
+                  : "openat -100 absent file\naccess -100 absent too\nlink -100 absent too\n",
+     Fact::strings},
     {R"(syscall::link*: { printf("%s %s\n", probename, args->newpath); })",
      "entry other name\nreturn other name\n", Fact::strings},
     {R"(syscall:::return /args->fd < -1/ { @[probefunc, args->fd] = count(); }
@@ -76,9 +83,16 @@ constexpr std::array known_questions = std::to_array<Question>({
     {R"(syscall:::return /index(args->path, " ") > 0/ { printf("%s\n", format_call()); })",
      R"(openat(AT_FDCWD, "absent file", O_RDONLY|O_DIRECTORY) = -1 ENOENT (No such file or directory)
 openat(AT_FDCWD, "made \"here\"", O_RDWR|O_CREAT, 0600) = 3
-access("absent too", R_OK|W_OK) = -1 ENOENT (No such file or directory)
+)"
+#if DTQ_ON_ARM64
+     R"(faccessat(AT_FDCWD, "absent too", R_OK|W_OK) = -1 ENOENT (No such file or directory)
+linkat(AT_FDCWD, "absent too", AT_FDCWD, "other name", 0) = -1 ENOENT (No such file or directory)
+)",
+#else
+     R"(access("absent too", R_OK|W_OK) = -1 ENOENT (No such file or directory)
 link("absent too", "other name") = -1 ENOENT (No such file or directory)
 )",
+#endif
      Fact::strings},
 });
 
@@ -106,7 +120,7 @@ void check_trace(const Stage& stage, std::span<const Question> questions,
       } else if (lacked == Fact::strings) {
         CHECK(outcome.status == 1);
       } else {
-        CHECK(outcome.out == "0 2\n\n");
+        CHECK(outcome.out == fmt::format("{}\n", returns_in_parent));
       }
     }
   }
@@ -117,7 +131,8 @@ void check_live(const std::string& program, std::span<const Question> questions)
     for (const Question& question : questions) {
       const Outcome outcome = back_end.trace(question.script, "./" + program);
       INFO(question.script, "\n", outcome.err);
-      CHECK(outcome.out == question.answer);
+      const bool is_lacked = !back_end.is_unprivileged() && question.needs == lacked_by_kernel;
+      CHECK(outcome.out == (is_lacked ? returns_in_parent : question.answer));
     }
   });
 }
@@ -128,7 +143,8 @@ void check_recorded(const std::string& program, std::span<const Question> questi
       "unshare -m perf record -q -N -e 'raw_syscalls:*,signal:*,sched:sched_process_exec' ";
   SUBCASE("by dtq with BPF") {
     SKIP_IF(bpf_obstacle());
-    check_trace(stage, questions, "dtq record -x backend=bpf -o trace -c ./" + program);
+    check_trace(stage, questions, "dtq record -x backend=bpf -o trace -c ./" + program,
+                lacked_by_kernel);
   }
   SUBCASE("by dtq with ptrace") {
     SKIP_IF(ptrace_obstacle());
