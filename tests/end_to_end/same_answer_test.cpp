@@ -1,5 +1,7 @@
 // One program, traced in every way, gives one answer to each script.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/syscall.h>
 
 #include <array>
 #include <span>
@@ -30,8 +32,8 @@ constexpr std::array known_questions = std::to_array<Question>({
     {R"(syscall::kill:entry /arg1 == 0/ { printf("%d", arg0); self->asked = 1; }
         syscall::kill:return /self->asked/ { printf(" %d\n", errno == ESRCH); self->asked = 0; })",
      "-2147483632 1\n"},
-    {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2); })",
-     DTQ_ON_ARM64 ? "-100 16384\n" : "-100 65536\n"},
+    {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2 - O_DIRECTORY); })",
+     "-100 0\n"},
     {R"(syscall::fsync:entry { self->fd = arg0; }
         syscall::fsync:return { @[execname, self->fd, errno, pid == $target, tid == pid] = count(); }
         END { printa("%s %d %d %d %d: %@d\n", @); })",
@@ -166,6 +168,15 @@ TEST_CASE("same answer: live") {
 
 TEST_CASE("same answer: recorded, and then converted") {
   check_recorded("known_calls", known_questions);
+}
+
+TEST_CASE("same answer: a trace without an architecture has this machine's calls and flags") {
+  const Outcome outcome = run(fmt::format(
+      R"(echo 'app-7 [001] .... 5.000001: sys_enter: NR {} (3, 0, {:x}, 0, 0, 0)' | dtq -q -r - -n '
+         syscall::openat:entry /arg2 == O_DIRECTORY/ {{ printf("%s", format_call()); }}')",
+      SYS_openat, O_DIRECTORY));
+  CHECK(outcome.out == "openat(3, NULL, O_RDONLY|O_DIRECTORY)\n");
+  CHECK(contains(outcome.err, "its architecture is unknown"));
 }
 
 TEST_CASE("same answer: a 32-bit program, live") {

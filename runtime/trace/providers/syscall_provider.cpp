@@ -148,8 +148,7 @@ void SyscallProvider::number_calls(const std::string& machine, std::uint32_t fir
 // Most scripts are written on x86. One that names a call which this machine lacks still runs.
 void SyscallProvider::name_absent_calls() {
   const std::string& machine = contents_->info.architecture;
-  if (!table_ ||
-      (machine.empty() ? !host::is_arm64 : machine == "x86_64" || machine.ends_with("86"))) {
+  if (!table_ || machine.empty() || machine == "x86_64" || machine.ends_with("86")) {
     return;
   }
   std::set<std::string_view> present;
@@ -171,6 +170,11 @@ void SyscallProvider::catch_up() {
   }
   calls_.resize(std::max<std::size_t>(calls_.size(), call_numbers));
   if (has_numbers && !table_) {
+    // Without an architecture, flags have x86-64's values. They must go with the calls' numbers.
+    is_machine_assumed_ = contents_->info.architecture.empty();
+    if (is_machine_assumed_ && host::is_arm64) {
+      contents_->info.architecture = host::machine;
+    }
     number_calls(contents_->info.architecture, 0);
     if (signature_->find(narrow_call_field) == nullptr) {
       signature_->fields.push_back({narrow_call_field});
@@ -285,7 +289,7 @@ void SyscallProvider::explain() const {
   if (!table_) {
     rows_->notice(Notice::remark("calls-by-number",
                                  "the system calls of {} are known only by number", machine));
-  } else if (machine.empty()) {
+  } else if (is_machine_assumed_) {
     rows_->notice(
         Notice::remark("no-architecture",
                        "its architecture is unknown, so system calls are named as on this "

@@ -118,6 +118,7 @@ class SyscallProvider {
   // How many of those have been offered and planned.
   std::uint32_t caught_up_ = 0;
   bool has_narrow_names_ = false;
+  bool is_machine_assumed_ = false;
   // The call that a 32-bit process means by each number, where a reader cannot tell such a process.
   boost::unordered_flat_map<std::uint32_t, std::string> narrow_twins_;
   // The places of the calls whose own numbers lie too far out.
