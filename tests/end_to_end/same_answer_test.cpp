@@ -8,6 +8,7 @@
 
 #include "runtime/trace/arch/host.h"
 #include "tests/support/back_ends.h"
+#include "tests/support/read_text.h"
 
 namespace dtq::test {
 namespace {
