@@ -1,4 +1,4 @@
-# Builds for arm64 on another machine. `./dev arm64` unpacks Debian's packages into the sysroot.
+# Builds for arm64 on another machine. `./dev` unpacks Debian's packages into the sysroot.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 cmake_path(SET CMAKE_SYSROOT NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../build-arm64/root")

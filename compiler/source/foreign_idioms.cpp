@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "runtime/base/output/visible_text.h"
+#include "runtime/base/regular_expression.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {
@@ -238,7 +239,7 @@ std::optional<std::string> fill_in(std::string_view hint, const RE2& pattern, co
         group = {group.empty() ? "" : &place.line[offset(group.data())], group.size()};
       }
       std::string filled;
-      pattern.Rewrite(&filled, {hint.data(), hint.size()}, groups.data(), count);
+      pattern.Rewrite(&filled, piece_of(hint), groups.data(), count);
       return visible(filled);
     }
   }

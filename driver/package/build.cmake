@@ -16,8 +16,7 @@ add_custom_target(dtq_manual_files ALL DEPENDS ${manual}/dtq.1)
 
 # All that is installed, without the tests.
 add_custom_target(product)
-add_dependencies(product dtq dtq_library dtq_manual_files)
-add_dependencies(product dtq_probe dtq_probe_static dtq_python)
+add_dependencies(product dtq dtq_library dtq_manual_files dtq_probe dtq_probe_static dtq_python)
 if(TARGET dtq-mpi)
   add_dependencies(product dtq-mpi)
 endif()

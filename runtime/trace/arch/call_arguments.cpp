@@ -94,13 +94,21 @@ std::size_t place(CallParameter& parameter, std::size_t next, bool is_narrow, bo
   return parameter.position + 2;
 }
 
+void take_arm64_layouts(Parameters& all) {
+  for (CallParameter& parameter : all) {
+    if (parameter.pointee == nullptr) {
+      continue;
+    }
+    if (const Pointee* own = find_pointee("arm64_" + std::string(parameter.pointee->name))) {
+      parameter.pointee = own;
+    }
+  }
+}
+
 // The few calls whose arguments differ from machine to machine by more than their widths.
 void adapt(std::string_view call, std::string_view machine, bool is_narrow, Parameters& all) {
-  for (CallParameter& parameter : all) {
-    const Pointee* own = machine == "aarch64" && parameter.pointee != nullptr
-                             ? find_pointee("arm64_" + std::string(parameter.pointee->name))
-                             : nullptr;
-    parameter.pointee = own != nullptr ? own : parameter.pointee;
+  if (machine == "aarch64") {
+    take_arm64_layouts(all);
   }
   if (call == "clone" && machine == "s390x") {
     std::swap(all[0].position, all[1].position);

@@ -9,6 +9,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/glob.h"
+#include "runtime/base/regular_expression.h"
 #include "runtime/base/spelling.h"
 #include "runtime/trace/live/live_tracepoints.h"
 #include "runtime/trace/symbols/text_file.h"
@@ -45,7 +46,7 @@ bool is_used_in_capturing(std::string_view name) {
       "able|"
       "preempt_count|irq_work|(percpu_)?array_(of_)?map|lookup_nulls_elem|ktime_get_mono_fast).*|"
       ".*_nofault(_allowed)?");
-  return RE2::FullMatch({name.data(), name.size()}, names);
+  return RE2::FullMatch(piece_of(name), names);
 }
 
 }  // namespace
