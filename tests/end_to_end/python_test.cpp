@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "runtime/base/input/scanning.h"
+#include "runtime/trace/arch/host.h"
 #include "tests/support/back_ends.h"
 #include "tests/support/read_text.h"
 
@@ -122,8 +123,9 @@ sort()
     const Outcome outcome = back_end.trace(print_marks, python() + " -I app.py");
     INFO(outcome.out);
     rest = outcome.out;
-    for (const char* frame : {"`fsync", "libffi.so", "app.py`compare\n", "`qsort", "libffi.so",
-                              "app.py`sort\n", "app.py`<module>\n", "`__libc_start_main"}) {
+    const char* const ffi = host::is_arm64 ? "libffi.so" : "`ffi_call";
+    for (const char* frame : {"`fsync", ffi, "app.py`compare\n", "`qsort", ffi, "app.py`sort\n",
+                              "app.py`<module>\n", "`__libc_start_main"}) {
       REQUIRE(contains(rest, frame));
       take_until(rest, frame);
     }

@@ -33,8 +33,14 @@ constexpr std::array known_questions = std::to_array<Question>({
     {R"(syscall::kill:entry /arg1 == 0/ { printf("%d", arg0); self->asked = 1; }
         syscall::kill:return /self->asked/ { printf(" %d\n", errno == ESRCH); self->asked = 0; })",
      "-2147483632 1\n"},
+#if DTQ_ON_ARM64
+    // An strace log has x86-64's value for the flag, and the other traces have arm64's.
     {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2 - O_DIRECTORY); })",
      "-100 0\n"},
+#else
+    {R"(syscall::openat:entry /arg2 & O_DIRECTORY/ { printf("%d %d\n", arg0, arg2); })",
+     "-100 65536\n"},
+#endif
     {R"(syscall::fsync:entry { self->fd = arg0; }
         syscall::fsync:return { @[execname, self->fd, errno, pid == $target, tid == pid] = count(); }
         END { printa("%s %d %d %d %d: %@d\n", @); })",
