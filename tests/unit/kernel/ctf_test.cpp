@@ -137,6 +137,16 @@ TEST_CASE("ctf: the traces of a session are merged, and each event fires once") 
   CHECK(losses_of(trace).empty());
 }
 
+TEST_CASE("ctf: the events that perf has converted are in their own threads") {
+  const TemporaryFolder folder;
+  CtfTrace trace("perf", "");
+  trace.add(0, 1, "raw_syscalls:sys_enter", "int perf_tid; int perf_pid;", {11, 10});
+  trace.add(0, 2, "raw_syscalls:sys_exit", "int perf_tid; int perf_pid;", {12, 10});
+  trace.write(folder.path());
+  CHECK(firings_of(read_path(folder.path(), "event")) ==
+        "raw_syscalls:sys_enter :11 10/11\nraw_syscalls:sys_exit :12 10/12\n");
+}
+
 TEST_CASE("ctf: floating-point fields are doubles, and have no argN") {
   const TemporaryFolder folder;
   CtfTrace trace("lttng-ust", "");

@@ -83,6 +83,8 @@ class MessageDecoder {
     std::uint32_t twin = 0;
     std::string name = {};
     bool is_from_kernel = false;
+    // `perf data convert` puts an event's task among its fields.
+    bool is_from_perf = false;
     std::optional<KernelName> kernel_name = {};
     // Where each process has buffers of its own, the trace names it.
     std::optional<std::int32_t> pid = {};
@@ -99,6 +101,7 @@ class MessageDecoder {
     const char* given_name = bt_->event_class_get_name(key);
     type = {.name = given_name != nullptr ? given_name : "unnamed",
             .is_from_kernel = environment_text(event, "tracer_name") == "lttng-modules",
+            .is_from_perf = environment_text(event, "tracer_name") == "perf",
             .process_name = environment_text(event, "procname")};
     const bt_value* pid = environment(event, "vpid");
     if (pid != nullptr && bt_->value_get_type(pid) == BT_VALUE_TYPE_SIGNED_INTEGER) {
@@ -195,6 +198,10 @@ class MessageDecoder {
     const std::optional<std::string> user_stack = stack_in(context, "callstack_user");
     Occurrence event = {{.time = *time}, {}, stack, user_stack};
     find_task(type, context, event);
+    if (type.is_from_perf) {
+      event.set_task({find_id(payload, "perf_pid").value_or(unknown_id),
+                      find_id(payload, "perf_tid").value_or(event.tid)});
+    }
     sender_->writer().add_tracepoint(type.number, event, fields_.all());
     if (type.kernel_name) {
       sender_->writer().add_tracepoint(type.twin, event,
