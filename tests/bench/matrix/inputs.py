@@ -15,6 +15,10 @@ class Input:
     sql: dict = field(default_factory=dict)
     polars: str = ""
     awk: dict = field(default_factory=dict)
+    # A command that turns the file into the text that mawk reads. Its cost is part of mawk's.
+    printer: str = ""
+    # If so, `make` writes the folder partial.out instead.
+    is_folder: bool = False
     # Any other file that DuckDB's table needs, and the command that writes it.
     beside: tuple = ()
     # If so, every tool gets it from `cat`.
@@ -134,6 +138,13 @@ INPUTS = {
     "folded": FOLDED,
     "speedscope.json": replace(FOLDED, make="make_trace speedscope $size",
                                terms={**FOLDED.terms, "number": "args->weight"}),
+    "pprof": replace(FOLDED, make="dtq -r $folded --format pprof"),
+    "cpuprofile": replace(FOLDED, make="make_trace cpuprofile $size",
+                          terms={**FOLDED.terms, "number": "timestamp"}),
+    "jfr": Input(
+        "java $here/Requests.java $size requests.jfr && cat requests.jfr && rm requests.jfr",
+        service("args->path"), "summary", printer="jfr print --events start",
+        awk={"count": counts('$1 == "service"', "substr($3, 2, length($3) - 2)")}),
     "strace": Input(
         "make_trace strace $size",
         {**CALLS, "texted": "syscall::openat:entry", "text": "copyinstr(arg1)", "needle": "orders"},
@@ -148,6 +159,14 @@ INPUTS = {
         "mawk '{ printf \"%16s-%-7d %s ..... %13s %s\\n\", $1, $2, $3, $4, "
         "substr($0, index($0, \"raw_syscalls:\") + 13) }' $perf_script", CALLS, "count_syscalls",
         awk=entries_by_awk('$5 == "sys_enter:"', "$7")),
+    "trace.dat": Input("make_trace trace.dat $size", CALLS, "count_syscalls",
+                       printer="trace-cmd report -N", awk=entries_by_awk('$4 == "sys_enter:"', "$6")),
+    "ctf": Input(
+        "perf data convert -i ${perf_data} --to-ctf partial.out >&2",
+        terms("event:::sys_enter", "event:::sys_exit", "event:::", "lltostr(args->id)", "probename",
+              "args->ret", "timestamp % 1000003", needle="enter"),
+        "summary", is_folder=True, printer="babeltrace2",
+        awk={"count": counts('/sys_enter/ && sub(/.* id = /, "")', "$1 + 0")}),
     "dtq": Input(
         "dtq record --force -o rows.dtq -r ${perf_data} && cat rows.dtq", CALLS, "count_syscalls",
         "SELECT time, tid, is_entry, NOT is_entry AS is_exit, call AS key, name AS text, "

@@ -35,6 +35,7 @@ class Writer {
     const std::string text = fmt::format(format, std::forward<Values>(values)...);
     written_ += std::fwrite(text.data(), 1, text.size(), stdout);
   }
+  std::uint64_t size() const { return size_; }
   bool wants_more(double share = 1) const {
     return static_cast<double>(written_) < share * static_cast<double>(size_);
   }
@@ -434,15 +435,105 @@ void write_speedscope(Writer& out) {
   out.print("]}}}}\n");
 }
 
+// As Node writes it with --cpu-prof: a tree of calls, and then the leaf and the delay of each
+// sample.
+void write_cpuprofile(Writer& out) {
+  constexpr std::uint64_t nodes = 4999;
+  const char* separator = R"({"nodes":[)";
+  for (std::uint64_t id = 1; id <= nodes; ++id) {
+    out.print(
+        R"({0}{{"id":{1},"callFrame":{{"functionName":"{2}","scriptId":"{3}","url":)"
+        R"("file:///srv/shop/part{3}.js","lineNumber":{1},"columnNumber":2}},"children":[{4}]}})",
+        std::exchange(separator, ","), id, id == 1 ? "(root)" : fmt::format("step{}", id), id % 40,
+        2 * id < nodes ? fmt::format("{},{}", 2 * id, (2 * id) + 1) : "");
+  }
+  std::uint64_t samples = 1;
+  out.print(R"(],"startTime":{},"samples":[2)", origin);
+  for (; out.wants_more(0.43); ++samples) {
+    out.print(",{}", 1 + out.skewed(nodes - 2));
+  }
+  out.print(R"(],"endTime":{},"timeDeltas":[1000)", origin + (samples * 1200));
+  for (; samples > 1; --samples) {
+    out.print(",{}", 1000 + out.below(200));
+  }
+  out.print("]}}\n");
+}
+
+template <typename... Numbers>
+std::string bytes_of(Numbers... numbers) {
+  return (std::string(reinterpret_cast<const char*>(&numbers), sizeof numbers) + ...);
+}
+
+std::string sized(const std::string& text) {
+  return bytes_of(text.size()) + text;
+}
+
+// The head of a trace.dat of version 6, up to the table of its CPUs; see trace-cmd.dat.v6(5).
+std::string trace_dat_head(std::uint32_t page_size, std::uint32_t cpus) {
+  using namespace std::string_literals;
+  const auto field = [](std::string_view declaration, int offset, int size) {
+    return fmt::format("\tfield:{};\toffset:{};\tsize:{};\tsigned:{:d};\n", declaration, offset,
+                       size, !declaration.starts_with('u'));
+  };
+  const auto event = [&](std::string_view name, int id, const std::string& last,
+                         std::string_view print) {
+    return sized(fmt::format("name: {}\nID: {}\nformat:\n{}{}\n{}{}\nprint fmt: {}\n", name, id,
+                             field("unsigned short common_type", 0, 2),
+                             field("int common_pid", 4, 4), field("long id", 8, 8), last, print));
+  };
+  return "\x17\x08\x44tracing6\0\0\x08"s + bytes_of(page_size) + "header_page\0"s +
+         sized(field("u64 timestamp", 0, 8) + field("local_t commit", 8, 8) +
+               field("int overwrite", 8, 1) + field("char data", 16, 4080)) +
+         "header_event\0"s + sized("\n") + bytes_of(0, 1) + "raw_syscalls\0"s + bytes_of(2) +
+         event("sys_enter", 1, field("unsigned long args[6]", 16, 48),
+               R"("NR %ld %lx", REC->id, REC->args[0])") +
+         event("sys_exit", 2, field("long ret", 16, 8), R"("NR %ld = %ld", REC->id, REC->ret)") +
+         bytes_of(0, 0) + sized("4100 writer\n4101 reader\n4102 opener\n4103 contend\n") +
+         bytes_of(cpus) + "flyrecord\0"s;
+}
+
+// Of raw_syscalls on two CPUs, each of which has two threads. It is not recorded, since
+// `trace-cmd record` changes the machine's settings.
+void write_trace_dat(Writer& out) {
+  constexpr std::uint32_t page_size = 4096;
+  constexpr std::uint32_t cpus = 2;
+  constexpr std::uint64_t calls_in_page = 42;
+  const std::uint64_t pages = out.size() / cpus / page_size;
+  std::string head = trace_dat_head(page_size, cpus);
+  for (std::uint64_t cpu = 0; cpu < cpus; ++cpu) {
+    head += bytes_of((1 + (cpu * pages)) * page_size, pages * page_size);
+  }
+  head.resize(page_size);
+  out.print("{}", head);
+  for (std::uint64_t index = 0; index < cpus * pages; ++index) {
+    const auto tid = static_cast<std::uint32_t>(4100 + (2 * (index / pages)) + out.below(2));
+    std::string page = bytes_of(1000 * (second + (100 * (index % pages))), calls_in_page * 96);
+    // An event begins with its length in words, and above that the time since the last.
+    const auto start = [&](std::uint32_t words, std::uint32_t type) {
+      return bytes_of(static_cast<std::uint32_t>(words | ((200 + out.below(900)) << 5)), type, tid);
+    };
+    for (std::uint64_t call = 0; call < calls_in_page; ++call) {
+      const std::uint64_t number = out.skewed(12) - 1;
+      page += start(16, 1) + bytes_of(number, 2 + out.skewed(40), std::array<std::uint64_t, 5>());
+      page += start(6, 2) + bytes_of(number, out.skewed(60'000));
+    }
+    page.resize(page_size);
+    out.print("{}", page);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): any failure may end it
   const std::map<std::string_view, void (*)(Writer&)> formats = {
-      {"jsonl", write_json_lines},      {"csv", write_csv},           {"logfmt", write_logfmt},
-      {"syslog", write_syslog},         {"access", write_access_log}, {"otlp", write_otlp},
-      {"zipkin", write_zipkin},         {"jaeger", write_jaeger},     {"perfetto", write_perfetto},
-      {"speedscope", write_speedscope}, {"pytorch", write_pytorch},   {"strace", write_strace},
-      {"folded", write_folded}};
+      {"jsonl", write_json_lines},   {"csv", write_csv},
+      {"logfmt", write_logfmt},      {"syslog", write_syslog},
+      {"access", write_access_log},  {"otlp", write_otlp},
+      {"zipkin", write_zipkin},      {"jaeger", write_jaeger},
+      {"perfetto", write_perfetto},  {"speedscope", write_speedscope},
+      {"pytorch", write_pytorch},    {"strace", write_strace},
+      {"folded", write_folded},      {"cpuprofile", write_cpuprofile},
+      {"trace.dat", write_trace_dat}};
   if (argc < 3 || !formats.contains(argv[1])) {
     fmt::print(stderr, "usage: make_trace FORMAT MEGABYTES [SEED]\n");
     return 2;

@@ -39,11 +39,13 @@ def fill(text, /, **values):
     return string.Template(text).safe_substitute(values)
 
 
-def keep(path, command, source=None):
+def keep(path, command, source=None, is_folder=False):
     """Makes the file from the command's output, unless it is there and newer than the source."""
     if not path.exists() or (source and path.stat().st_mtime < source.stat().st_mtime):
         print(f"Making {path}...", file=sys.stderr)
-        with open("partial.out", "wb") as out:
+        for old in (path, "partial.out"):
+            subprocess.run(["rm", "-rf", old], check=True)
+        with open(os.devnull if is_folder else "partial.out", "wb") as out:
             subprocess.run(["bash", "-c", command], stdout=out, check=True)
         os.rename("partial.out", path)
 
@@ -53,7 +55,8 @@ def file_of(name, size):
     others = {other.replace(".", "_"): other for other in INPUTS}
     needed = {term: file_of(others[term], size)
               for term in string.Template(row.make).get_identifiers() if term in others}
-    keep(path, fill(row.make, size=size, **needed), *needed.values())
+    keep(path, fill(row.make, size=size, here=HERE, **needed), *needed.values(),
+         is_folder=row.is_folder)
     if row.beside and shutil.which("duckdb"):
         keep(Path(f"{path}{row.beside[0]}"), fill(row.beside[1], file=path), path)
     return path
@@ -119,7 +122,10 @@ def peers_of(row, query, path, origin):
                            fill(sql, file=file, origin=origin, needle=row.terms["needle"])]
     if row.polars and POLARS:
         peers["Polars"] = [POLARS, HERE / "polars_peer.py", row.polars, file, query, origin]
-    if query in row.awk:
+    if query in row.awk and row.printer:
+        peers[f"{row.printer.split()[0]} | mawk"] = [
+            "bash", "-c", f'set -o pipefail; {row.printer} "$0" | mawk "$1"', file, row.awk[query]]
+    elif query in row.awk:
         peers["mawk"] = ["mawk", row.awk[query], file]
     return peers
 
