@@ -67,10 +67,11 @@ const Environment& CallNodes::environment() const {
 
 CallProbes CallNodes::probes_of(std::span<const tree::Description> descriptions) const {
   const Catalogue& catalogue = environment().catalogue;
+  checker_->discover_calls();
   CallProbes found;
   for (const tree::Description& description : descriptions) {
     bool has_calls = false;
-    for (const ProbeId probe : description.probes) {
+    for (const ProbeId probe : Enabling{description.pattern}.matches_in(catalogue)) {
       if (catalogue[probe].name.provider == "syscall") {
         add(catalogue[probe].name, found);
         has_calls = true;

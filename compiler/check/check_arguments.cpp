@@ -49,6 +49,12 @@ std::string hint_for(const std::string& path, std::vector<std::string> names) {
 
 }  // namespace
 
+void Checker::discover_calls() const {
+  if (environment_.discovery != nullptr) {
+    environment_.discovery->discover_field(every_call);
+  }
+}
+
 void Checker::discover_field(std::string_view path, const Location& where) const {
   if (environment_.discovery != nullptr) {
     at_location(where, [&] { environment_.discovery->discover_field(path); });

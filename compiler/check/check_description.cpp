@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <ranges>
 
 #include "compiler/check/call_nodes.h"
 #include "compiler/check/checker.h"
 #include "compiler/check/process_provider.h"
 #include "runtime/base/glob.h"
+#include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
 
 namespace dtq {
@@ -136,11 +136,13 @@ tree::Description Checker::check_description(const syntax::Name& description, La
   const Catalogue& catalogue = environment_.catalogue;
   tree::Description result = {split(description, last_part), description.location};
   const std::string& text = description.text;
-  ProbeId id = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), id).ptr ==
-          text.data() + text.size() &&
-      id >= begin_probe && id < catalogue.size()) {
-    result.pattern = catalogue[id].name;
+  const std::optional<ProbeId> id = parse_as<ProbeId>(text);
+  // A bundled library's descriptions have not been announced.
+  if (id || unit_->is_bundled_library) {
+    discover_calls();
+  }
+  if (id && *id >= begin_probe && *id < catalogue.size()) {
+    result.pattern = catalogue[*id].name;
   }
 
   add_tick(result);
@@ -203,6 +205,7 @@ void Checker::add_tick(const tree::Description& description) {
 
 void Checker::refuse_unmatched(const tree::Description& description,
                                std::string_view way_out) const {
+  discover_calls();
   const ProbeName& pattern = description.pattern;
   std::string hint;
   if (const std::optional<ProbeName> nearby = nearby_pattern(pattern, environment_.catalogue)) {

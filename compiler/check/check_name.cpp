@@ -135,6 +135,8 @@ const tree::Node* Checker::builtin_variable(const Expression& name) {
   }
   if (name.text == "vtimestamp") {
     discover_field(name.text, name.location);
+  } else if (name.text == "id" || name.text == "epid") {
+    discover_calls();  // so that a call has the same one in every log
   }
   return &make({.op = found->context ? Op::context : Op::field,
                 .type = (*types_)[found->type],

@@ -284,6 +284,7 @@ class Checker {
   NamedArguments& named_arguments();
   const Node& unknown_path(std::string path, const Location& where);
   void discover_field(std::string_view path, const Location& where) const;
+  void discover_calls() const;
 
   // check_requirement.cpp
   // Null unless the call is of recorded(), require() or refuse().

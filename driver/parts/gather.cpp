@@ -181,6 +181,7 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
   each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
 
+  each.origin.read_options.lists_calls_on_demand = true;
   each.script.code_cache = make_code_cache();
   // Few scripts need the survey, so it waits for the first input that does.
   std::once_flag is_surveyed;
@@ -191,6 +192,10 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
       return reals;
     };
   }
+
+  // Each input takes a megabyte or two, which the C library would give back to the kernel and then
+  // ask for again. It keeps twice as much as the largest block that it has freed; see mallopt(3).
+  ::operator delete(::operator new(std::size_t{4} << 20));
 
   auto all = std::make_unique<PartialState>();
   OrderedWork<Job> work(

@@ -10,6 +10,10 @@ namespace dtq {
 // The path by which a live source is asked for all that a list of its probes should show.
 inline constexpr std::string_view every_field = "*";
 
+// And that by which the checker asks for every system call, when what it makes of a script depends
+// on which ones a description matches. See ReadOptions::lists_calls_on_demand.
+inline constexpr std::string_view every_call = "syscall:::";
+
 // Some sources cannot list all that they have when they are opened: a process has a probe for each
 // function, and a log may show a new field on its last line. The compiler tells them what a script
 // names, and they add that to the catalogue. Each of these may throw Error.

@@ -124,6 +124,9 @@ bool LiveProbes::discover(const ProbeName& pattern) {
 }
 
 void LiveProbes::discover_field(std::string_view path) {
+  if (path == every_call) {
+    return;
+  }
   functions_.discover_field(path);
   if (path != every_field) {
     app_probes_.discover_field(path);

@@ -59,6 +59,9 @@ struct ReadOptions {
   // Whether the caller catches LateFraction. If not, a field of a file is an integer only once the
   // whole file has been searched for a fraction.
   bool can_start_over = false;
+  // Whether a system call need have no probes until the script names it or the trace shows it. To
+  // set up all of them takes longer than to read a small log.
+  bool lists_calls_on_demand = false;
   // As `uname -m` gives it; empty if it was not given.
   std::string machine = {};
   std::optional<std::size_t> sort_memory = {};

@@ -94,6 +94,9 @@ class ReaderSource final : public Source {
 
   void discover_field(std::string_view path) override {
     reader_->discover_field(path);
+    if (path == every_call) {
+      return;
+    }
     look_ahead();
     read_until([&] { return has_field(path); });
     pipeline_.router().refresh();

@@ -53,12 +53,22 @@ std::string link_of(std::string_view shown) {
 CallEvents::CallEvents(const CallTable& calls, Contents& contents, const SourceContext& context)
     : calls_(&calls), contents_(&contents), context_(context) {
   contents.calls.has_memory = true;
-  name_new_calls();
 }
 
-void CallEvents::name_new_calls() {
-  for (; named_ < calls_->size(); ++named_) {
-    contents_->calls.name((*calls_)[named_].name, {true, true});
+void CallEvents::name(const Call& call) {
+  numbers_[call.index] = contents_->calls.name(call.name, {true, true});
+}
+
+void CallEvents::offer(const ProbeName& pattern) {
+  ProbeName probe = {"syscall", "vmlinux", "", ""};
+  const ProbeName calls = {pattern.provider, pattern.module, pattern.function, ""};
+  for (std::size_t index = 0; index < calls_->size(); ++index) {
+    if (numbers_[index] == 0) {
+      probe.function = (*calls_)[index].name;
+      if (pattern_matches(calls, probe)) {
+        name((*calls_)[index]);
+      }
+    }
   }
   contents_->plan();
 }

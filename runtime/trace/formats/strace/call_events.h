@@ -1,6 +1,7 @@
 // Makes the events of a call's entry and return, with as much of its text as the script wants.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -52,8 +53,11 @@ struct LoggedCall {
 
 class CallEvents {
  public:
-  // Names the calls that the table holds so far.
   CallEvents(const CallTable& calls, Contents& contents, const SourceContext& context);
+
+  // Gives probes to those calls of the table that the pattern matches. Any other gets them when the
+  // log shows it.
+  void offer(const ProbeName& pattern);
 
   // Adds snapshot:::descriptor, for the paths that -y shows. It fires before a call's entry for
   // each descriptor that is an argument, and before the return for one that is the result. So does
@@ -62,12 +66,17 @@ class CallEvents {
   void start(const CapturePlan& plan);
   bool wants_paths() const { return wants_paths_; }
 
-  // Must be asked about a call before the rest is. The reference lasts until the next new call.
-  const Want& want(const Call& call, bool is_return) {
-    if (call.index >= named_) [[unlikely]] {
-      name_new_calls();
+  // By which events tell of it. This must be asked about a call before the rest is.
+  std::uint32_t number(const Call& call) {
+    if (numbers_[call.index] == 0) [[unlikely]] {
+      name(call);
+      contents_->plan();
     }
-    return contents_->calls.wants[Calls::index_of(call.number(), is_return)];
+    return numbers_[call.index];
+  }
+  // The reference lasts until the next new call.
+  const Want& want(const Call& call, bool is_return) const {
+    return contents_->calls.wants[Calls::index_of(numbers_[call.index], is_return)];
   }
   bool wants_text(const Call& call) {
     const Want& entry = want(call, false);
@@ -83,7 +92,7 @@ class CallEvents {
     }
     const Want& wanted = want(*logged.call, is_return);
     if (!wanted.is_wanted) {
-      events.skipped_calls.add(Calls::index_of(logged.call->number(), is_return));
+      events.skipped_calls.add(Calls::index_of(numbers_[logged.call->index], is_return));
       return;
     }
     if (wanted.words == 0 && !wanted.memory) {
@@ -99,7 +108,7 @@ class CallEvents {
   }
 
  private:
-  void name_new_calls();
+  void name(const Call& call);
   void add_entry(const LoggedCall& logged, const Want& wanted, EventBlock& events);
   void add_return(const LoggedCall& logged, const Want& wanted, EventBlock& events);
   void add_memory(const LoggedCall& logged, const Arguments& arguments, bool has_returned,
@@ -109,7 +118,8 @@ class CallEvents {
   const CallTable* calls_;
   Contents* contents_;
   SourceContext context_;
-  std::size_t named_ = 0;
+  // By the index of a call, or 0 until it has its probes.
+  std::array<std::uint32_t, CallIndex::max_calls> numbers_ = {};
   bool has_told_of_stand_ins_ = false;
   bool wants_paths_ = false;
   // If no clause does, the only memory that is wanted is the path of an exec.

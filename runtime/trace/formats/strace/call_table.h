@@ -53,9 +53,6 @@ struct Call {
   std::uint32_t index;
   Role role;
   std::array<ArgumentForm, std::tuple_size_v<CallRegisters>> forms = {};
-
-  // By which events tell of it.
-  std::uint32_t number() const { return call_numbers + index; }
 };
 
 // Whether the name is a system call's on x86 or Arm, or was in an old strace.

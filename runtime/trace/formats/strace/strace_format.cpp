@@ -33,6 +33,7 @@
 #include "runtime/trace/model/event_block.h"
 #include "runtime/trace/model/notice.h"
 #include "runtime/trace/model/probe_filter.h"
+#include "runtime/trace/model/read_options.h"
 #include "runtime/trace/model/source.h"
 
 namespace dtq::strace {
@@ -129,12 +130,28 @@ class LogReader final : public Reader, EventDecoder {
         (pattern.name == "descriptor" || pattern.name == "socket")) {
       calls_.offer_descriptors();
     }
+    // That provider counts calls, and looks for them by name.
+    if (pattern.provider == "sysinfo") {
+      calls_.offer({});
+    } else if (!pattern.function.empty()) {
+      calls_.offer(pattern);
+    }
     return false;
+  }
+
+  void discover_field(std::string_view path) override {
+    if (path == every_call) {
+      calls_.offer({});
+    }
   }
 
   void start(const CapturePlan& plan) override {
     if (jobs_ > 1) {
       log_.records->share_work(jobs_);
+    }
+    // A clause that prints may show a probe's id, which must not depend on the log.
+    if (plan.acts_before_end) {
+      calls_.offer({});
     }
     calls_.start(plan);
     processes_.start(plan);
@@ -196,6 +213,9 @@ LogReader::LogReader(OpenLog log, const SourceContext& context)
                     .signals_handled = true,
                     .is_tracer_log = true};
   contents.has_user_stacks = log_.has_frames;
+  // One call is enough for a description without a function to match.
+  const bool is_on_demand = or_defaults(context.read_options).lists_calls_on_demand;
+  calls_.offer({"", "", is_on_demand ? "exit_group" : "", ""});
   if (log_.shows_paths) {
     calls_.offer_descriptors();
   }

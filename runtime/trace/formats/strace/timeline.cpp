@@ -241,7 +241,7 @@ inline Time Timeline::time_of_line(const Record& record, Progress& thread) {
   follow_name(record, time, thread);
   const Call& call = *(logged.call = record.call);
   const bool is_unfinished = record.ending == Ending::unfinished;
-  logged.entry = next_header(call_entry, time, thread, call.number());
+  logged.entry = next_header(call_entry, time, thread, calls_->number(call));
   logged.has_text = calls_->wants_text(call) || ProcessTracker::needs_text(call.role) ||
                     (calls_->wants_paths() && contains(record.arguments, "<"));
   if (logged.has_text) {
@@ -301,7 +301,7 @@ inline Time Timeline::time_of_line(const Record& record, Progress& thread) {
   logged.end.rank = 0;
   if (record.ending != Ending::abandoned) {
     logged.end =
-        next_header(call_return, has_timestamps_ ? time : 0, thread, logged.call->number());
+        next_header(call_return, has_timestamps_ ? time : 0, thread, calls_->number(*logged.call));
     logged.result = record.result;
     logged.error = record.error.empty() ? 0 : error_of(record);
     if (calls_->wants_paths()) {
