@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -137,6 +138,29 @@ class Batch {
     rows_[size_ - 1].missing &= ~column.mask();
   }
 
+  // Sets several planned columns of the last row, and finds that only once.
+  class LastRow {
+   public:
+    explicit LastRow(Batch& batch)
+        : batch_(&batch),
+          values_(batch.values_.data() + ((batch.size_ - 1) * batch.width_)),
+          missing_(&batch.rows_[batch.size_ - 1].missing) {}
+
+    [[gnu::always_inline]] void set(Column column, Word value, bool is_text) {
+      if (column.index() < max_columns) [[likely]] {
+        values_[column.index()] = value;
+        *missing_ &= ~(ColumnMask{1} << column.index());
+      } else if (column) {
+        batch_->set_extra(column, value, is_text);
+      }
+    }
+
+   private:
+    Batch* batch_;
+    Word* values_;
+    ColumnMask* missing_;
+  };
+
   void set_string(Column column, std::string_view text) {
     if (column) {
       set_text(column, keep_text(text));
@@ -145,12 +169,20 @@ class Batch {
   // For a text that several rows share: the first gives what the second takes. That has the text's
   // offset in the high half and its length in the low half.
   Word keep_text(std::string_view text) {
-    if (byte_count_ + text.size() + text_padding > bytes_.size()) [[unlikely]] {
-      bytes_.resize(2 * (byte_count_ + text.size() + text_padding));
+    text.copy(room_for(text.size()), text.size());
+    return take_room(text.size());
+  }
+  // The same for one that can be read up to a whole number of words. If it is short, that takes no
+  // call, and no branch on its length.
+  [[gnu::always_inline]] Word keep_words(std::string_view text) {
+    if (text.size() - 1 >= 2 * sizeof(Word)) {
+      return keep_text(text);
     }
-    text.copy(bytes_.data() + byte_count_, text.size());
-    return static_cast<Word>((std::exchange(byte_count_, byte_count_ + text.size()) << 32) |
-                             text.size());
+    char* const room = room_for(text.size());
+    const std::size_t last = (text.size() - 1) & sizeof(Word);
+    std::memcpy(room, text.data(), sizeof(Word));
+    std::memcpy(room + last, text.data() + last, sizeof(Word));
+    return take_room(text.size());
   }
   void set_text(Column column, Word text) {
     if (column.is_extra()) [[unlikely]] {
@@ -205,6 +237,16 @@ class Batch {
 
  private:
   static constexpr std::size_t target_bytes = 1 << 20;
+
+  [[gnu::always_inline]] char* room_for(std::size_t size) {
+    if (byte_count_ + size + text_padding > bytes_.size()) [[unlikely]] {
+      bytes_.resize(2 * (byte_count_ + size + text_padding));
+    }
+    return bytes_.data() + byte_count_;
+  }
+  Word take_room(std::size_t size) {
+    return static_cast<Word>((std::exchange(byte_count_, byte_count_ + size) << 32) | size);
+  }
 
   void grow();
   void set_extra(Column column, Word value, bool is_string);

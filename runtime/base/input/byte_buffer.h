@@ -14,6 +14,9 @@ namespace dtq {
 // Bytes that are put together a few at a time. A std::string makes a call for each piece.
 class ByteBuffer {
  public:
+  // So many bytes after the last may be written, to no effect.
+  static constexpr std::size_t slack = 16;
+
   std::string_view bytes() const { return {data_.get(), size_}; }
   std::size_t size() const { return size_; }
 
@@ -40,7 +43,7 @@ class ByteBuffer {
 
   [[gnu::noinline]] void reserve(std::size_t capacity) {
     if (capacity > capacity_) {
-      auto larger = std::make_unique_for_overwrite<char[]>(capacity);
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity + slack);
       std::copy_n(data_.get(), size_, larger.get());
       data_ = std::move(larger);
       capacity_ = capacity;

@@ -48,7 +48,7 @@ template <typename Test>
   return end;
 }
 
-// These two read only the text, and so call `test` with single bytes too.
+// The rest read only the text, and so call `test` with single bytes too.
 
 // How long the text is before the first byte for which `test` holds, or all of it.
 template <typename Test>
@@ -64,6 +64,14 @@ template <typename Test>
     ++length;
   }
   return length;
+}
+
+template <typename Test>
+[[gnu::always_inline]] inline std::string_view take_before_first(std::string_view& text,
+                                                                 Test test) {
+  const std::string_view taken(text.begin(), length_before_first(text, test));
+  text.remove_prefix(taken.size());
+  return taken;
 }
 
 // How long the text is up to the last byte for which `test` holds, or 0.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cstddef>
@@ -58,7 +59,7 @@ constexpr bool is_space(char c) {
 
 // As ==, but for names of up to 32 bytes it costs no call.
 [[gnu::always_inline]] inline bool is_same_name(std::string_view a, std::string_view b) {
-  const auto have_same_ends = [&](std::size_t size) {
+  const auto have_same_ends = [&](std::size_t size) __attribute__((always_inline)) {
     return std::memcmp(a.begin(), b.begin(), size) == 0 &&
            std::memcmp(a.end() - size, b.end() - size, size) == 0;
   };
@@ -163,18 +164,25 @@ struct Digits {
   std::size_t count;
 };
 
-// The digits at the start of eight characters, all converted at once.
-[[gnu::always_inline]] inline Digits digits_in(std::uint64_t word) {
+inline constexpr std::array<std::uint32_t, 10> small_powers_of_ten = {
+    1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
+
+// Of eight characters, the first that is no digit has the lowest bit of the result as its top bit.
+[[gnu::always_inline]] inline std::uint64_t non_digits_in(std::uint64_t word) {
   static_assert(std::endian::native == std::endian::little);
   constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
   word ^= '0' * each_byte;
   // A byte's top bit is set, here or by the sum, unless the byte is now 0 to 9.
-  const std::uint64_t others = (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
-  const auto count = static_cast<std::size_t>(std::countr_zero(others)) / 8;
+  return (word | (word + (0x76 * each_byte))) & (0x80 * each_byte);
+}
+
+// The digits at the start of eight characters, all converted at once.
+[[gnu::always_inline]] inline Digits digits_in(std::uint64_t word) {
+  const auto count = static_cast<std::size_t>(std::countr_zero(non_digits_in(word))) / 8;
   if (count == 0) {
     return {0, 0};
   }
-  word <<= 64 - (8 * count);
+  word = (word & 0x0f0f'0f0f'0f0f'0f0f) << (64 - (8 * count));
   word = ((word * 10) + (word >> 8)) & 0x00ff'00ff'00ff'00ff;
   word = ((word * 100) + (word >> 16)) & 0x0000'ffff'0000'ffff;
   return {((word * 10'000) + (word >> 32)) & 0xffff'ffff, count};

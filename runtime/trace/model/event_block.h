@@ -18,6 +18,7 @@
 #include "runtime/abi/batch.h"
 #include "runtime/abi/capture_plan.h"
 #include "runtime/base/input/byte_buffer.h"
+#include "runtime/base/input/short_text.h"
 #include "runtime/base/word.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/model/event_kinds.h"
@@ -113,17 +114,25 @@ class EventBlock {
   }
 
   // These add to the event that was added last.
-  void add_part(const Part& part) {
+  [[gnu::always_inline]] void add_part(const Part& part) {
     bytes_.extend(encoded_size(part));
     put_part(bytes_.data() + last_start_, part);
   }
+  [[gnu::always_inline]] void add_part(std::uint16_t kind, const ShortText& text) {
+    static_assert(sizeof text.words <= ByteBuffer::slack);
+    char* const bytes = begin_part({0, static_cast<std::uint32_t>(text.size), kind, 0});
+    std::memcpy(bytes, text.words.data(), sizeof text.words);
+  }
   // With no value, the column is missing even if an earlier event has set it.
-  void add_field(Column column, std::optional<Word> value) {
-    add_part(
-        {field_part(column, false), {}, static_cast<std::uint64_t>(value.value_or(0)), !value});
+  [[gnu::always_inline]] void add_field(Column column, std::optional<Word> value) {
+    begin_part(
+        {static_cast<std::uint64_t>(value.value_or(0)), 0, field_part(column, false), !value});
   }
   void add_field(Column column, std::string_view text) {
     add_part({field_part(column, true), text});
+  }
+  [[gnu::always_inline]] void add_field(Column column, const ShortText& text) {
+    add_part(field_part(column, true), text);
   }
 
   // Events that are only counted: by their EventType, and by Calls::index_of().
@@ -168,6 +177,15 @@ class EventBlock {
     return bytes_.extend(size);
   }
 
+  // Gives the room for its bytes.
+  [[gnu::always_inline]] char* begin_part(const PartHeader& part) {
+    const std::size_t size = sizeof part + (words_for(part.size) * sizeof(Word));
+    char* const start = bytes_.extend(size);
+    reinterpret_cast<EventHeader*>(bytes_.data() + last_start_)->size += size;
+    return reinterpret_cast<char*>(std::construct_at(reinterpret_cast<PartHeader*>(start), part) +
+                                   1);
+  }
+
   void end_run();
   void forget_events();
 
@@ -185,23 +203,25 @@ class EventBlock {
 
 // Sets the last row's columns to an event's fields, or to those that `is_wanted(column)`.
 template <typename Predicate>
-void set_fields(const Event& event, Batch& batch, Predicate is_wanted) {
-  event.for_each_part([&](const Part& part) {
+[[gnu::always_inline]] inline void set_fields(const Event& event, Batch& batch,
+                                              Predicate is_wanted) {
+  Batch::LastRow row(batch);
+  event.for_each_part([&](const Part& part) __attribute__((always_inline)) {
     const Column column(static_cast<std::size_t>(part.kind - first_field_part) / 2);
     if (part.kind < first_field_part || !is_wanted(column)) {
       return;
     }
     if (part.kind % 2 != 0) {
-      batch.set_string(column, part.bytes);
-    } else if (part.is_cut) {
+      row.set(column, batch.keep_words(part.bytes), true);
+    } else if (part.is_cut) [[unlikely]] {
       batch.set_missing(column);
     } else {
-      batch.set(column, static_cast<Word>(part.address));
+      row.set(column, static_cast<Word>(part.address), false);
     }
   });
 }
 
-inline void set_fields(const Event& event, Batch& batch) {
+[[gnu::always_inline]] inline void set_fields(const Event& event, Batch& batch) {
   set_fields(event, batch, [](Column) { return true; });
 }
 

@@ -20,13 +20,19 @@ bool has_loose_stack(std::string_view events) {
   return false;
 }
 
+// What was only counted is not held back.
+void exchange_events(EventBlock& block, EventBlock& earlier) {
+  std::swap(block, earlier);
+  std::swap(block.skipped_types, earlier.skipped_types);
+}
+
 }  // namespace
 
 void StackJoiner::pass(EventBlock& block, std::size_t kept) {
   if (kept == reach && (block.size() == 0 || block.size() >= reach) &&
       !has_loose_stack(block.events())) {
     if (block.size() > 0) {
-      std::swap(block, held_);
+      exchange_events(block, held_);
     }
     return;
   }
@@ -54,7 +60,7 @@ void StackJoiner::pass(EventBlock& block, std::size_t kept) {
       }
     }
   }
-  std::swap(block, passed);
+  exchange_events(block, passed);
   std::swap(held_, held);
 }
 

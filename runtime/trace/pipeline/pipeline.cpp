@@ -46,7 +46,8 @@ void Pipeline::start(ProbeFilter& filter) {
   needs_order_ &=
       !contents_->has_named_threads || plan.order != EventOrder::any || plan.reads_timestamp;
   if (contents_->has_named_threads && needs_order_ && plan.reads_execname) {
-    names_.emplace(router_.rows().source().strings, CapturePlan{.order = EventOrder::any});
+    names_.emplace(router_.rows().source().strings,
+                   CapturePlan{.reads_execname = true, .order = EventOrder::any});
   }
   order_ = contents_->arrival == Arrival::promised ? plan.order : EventOrder::serial;
 }
@@ -66,7 +67,8 @@ void Pipeline::sort(EventBlock& block) {
   if (spans_) {
     spans_->divert(block);
   }
-  if (!needs_order_) {
+  // A reader may have found at its start that the script needs no other order.
+  if (!needs_order_ || contents_->arrival == Arrival::as_read) {
     sorter_.add_as_read(block);
   } else if (const std::uint64_t late = sorter_.add(block); late > 0) {
     report_->add_loss(Loss::events_out_of_order, contents_->name, "", contents_->late_cause, late);

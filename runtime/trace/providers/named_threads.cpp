@@ -17,24 +17,10 @@ constexpr std::uint32_t shared_slot = 1;
 }  // namespace
 
 NamedThreads::NamedThreads(StringPool& strings, const CapturePlan& plan)
-    : strings_(&strings), unknown_(strings.pin("<unknown>")) {
+    : strings_(&strings), unknown_(strings.pin("<unknown>")), reads_names_(plan.reads_execname) {
   if (plan.order == EventOrder::any) {
     journal_.emplace("remember the names of a log's threads", journal_buffer_size);
   }
-}
-
-const Thread& NamedThreads::find(const Event& record) {
-  const auto [pid, tid] = record.header.task();
-  const std::string_view name = record.text(name_part);
-  Recent& recent = recent_[static_cast<std::uint32_t>(tid) % recent_.size()];
-  if (recent.thread.tid != tid || recent.thread.pid != pid || recent.thread.slot == 0) {
-    recent = recall(pid, tid, name.empty());
-  }
-  if (!name.empty() && !is_same_name(recent.name, name)) {
-    rename(recent, name);
-  }
-  has_lacked_names_ |= recent.thread.execname == unknown_;
-  return recent.thread;
 }
 
 void NamedThreads::complete_names(EventBlock& block) {

@@ -28,7 +28,19 @@ class NamedThreads {
   NamedThreads(StringPool& strings, const CapturePlan& plan);
 
   // The thread of a record. It keeps its last name if the record gives none.
-  const Thread& find(const Event& record);
+  [[gnu::always_inline]] const Thread& find(const Event& record) {
+    const auto [pid, tid] = record.header.task();
+    const std::string_view name = reads_names_ ? record.text(name_part) : "";
+    Recent& recent = recent_[static_cast<std::uint32_t>(tid) % recent_.size()];
+    if (recent.thread.tid != tid || recent.thread.pid != pid || recent.thread.slot == 0) {
+      recent = recall(pid, tid, name.empty());
+    }
+    if (!name.empty() && !is_same_name(recent.name, name)) {
+      rename(recent, name);
+    }
+    has_lacked_names_ |= recent.thread.execname == unknown_;
+    return recent.thread;
+  }
 
   // Gives each record of the block that has no name its thread's last one.
   void complete_names(EventBlock& block);
@@ -50,6 +62,7 @@ class NamedThreads {
 
   StringPool* strings_;
   StringId unknown_;
+  bool reads_names_;
   std::array<Recent, 1024> recent_ = {};
   // Each thread that was given a name, in turn. Nothing once the table is in use.
   std::optional<SpillFile> journal_;

@@ -229,8 +229,6 @@ Moment Router::enter(const Event& event, Time time) {
 void Router::fire_other(const Event& event, Time time) {
   timeline_.end_until(time);
   switch (event.header.kind) {
-    case record_logged:
-      return fire_record(event, time);
     case span_stepped:
       return timeline_.fire(event);
     case call_entry:
@@ -247,6 +245,7 @@ void Router::fire_other(const Event& event, Time time) {
 }
 
 void Router::fire_record(const Event& event, Time time) {
+  timeline_.end_until(time);
   const ProbeId probe = routes_[event.header.number].probe;
   if (named_threads_ ? rows_.fire(probe, {time, named_threads_->find(event), event.header.cpu})
                      : rows_.fire(probe, enter(event, time))) {

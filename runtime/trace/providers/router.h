@@ -66,6 +66,8 @@ class Router {
     if ((header.kind == call_entry || header.kind == call_return) && are_calls_bare_) [[likely]] {
       calls_.fire(event, tracker_.moment(time, header.task(), header.cpu),
                   tasks_.is_narrow(header.pid));
+    } else if (header.kind == record_logged) {
+      fire_record(event, time);
     } else {
       fire_other(event, time);
     }

@@ -3,8 +3,10 @@
 #include <limits>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/short_text.h"
 #include "runtime/trace/formats/logs/dates.h"
 #include "runtime/trace/formats/records/field_table.h"
+#include "tests/support/property.h"
 #include "tests/support/read_text.h"
 
 namespace dtq::test {
@@ -14,6 +16,30 @@ using doctest::Contains;
 using records::Value;
 
 constexpr std::int64_t second = 1'000'000'000;
+
+TEST_CASE("values: a short text is the number that its long way gives, whatever follows it") {
+  check_property(3000, [] {
+    const auto character = rc::gen::weightedElement<char>({{8, '0'},
+                                                           {8, '1'},
+                                                           {8, '7'},
+                                                           {8, '9'},
+                                                           {3, '.'},
+                                                           {1, '/'},
+                                                           {1, ':'},
+                                                           {1, '\0'},
+                                                           {1, '\xb0'}});
+    const auto padded = *rc::gen::container<std::string>(2 * ShortText::capacity, character);
+    const std::string_view text(padded.data(), *rc::gen::inRange(0, 17));
+    const ShortText packed = ShortText::of_padded(text);
+    RC_ASSERT(packed == ShortText::of(text));
+    RC_ASSERT(packed.integer() == records::plain_digits(text));
+
+    const bool is_plain = !text.empty() && text[0] != '.' && std::ranges::count(text, '.') <= 1 &&
+                          text.find_first_not_of("0179.") == std::string_view::npos;
+    RC_ASSERT(packed.real().has_value() == (is_plain && text.size() <= 8));
+    RC_ASSERT(!packed.real() || packed.real() == records::to_real({Value::Kind::bare, text}));
+  });
+}
 
 std::string number(std::string_view text, int scale = 0, char mark = 0) {
   const auto result = records::to_number({Value::Kind::cell, text}, scale, mark);

@@ -305,17 +305,36 @@ class CsvRecords final : public logs::RecordReader {
     }
   }
 
-  [[gnu::flatten]] ReadStatus next() override {
-    ReadStatus status = next_row();
-    while (status == ReadStatus::ready && !take_row()) {
-      status = next_row();
-    }
-    return status;
+  ReadStatus next() override {
+    return take_found_row() && take_row() ? ReadStatus::ready : next_slowly();
   }
 
   records::Place place() const override { return {"line", dialect_.header_lines + line_}; }
 
  private:
+  [[gnu::always_inline]] bool take_found_row() {
+    if (input_.offset() != row_end_ || !splitter_.split_next(input_.window())) [[unlikely]] {
+      return false;
+    }
+    line_ = input_.count_lines(1);
+    consume();
+    return true;
+  }
+
+  [[gnu::always_inline]] void consume() {
+    ends_with_cr_ = input_.window()[splitter_.length() - 1] == '\r';
+    input_.consume(splitter_.length());
+    row_end_ = input_.offset();
+  }
+
+  [[gnu::noinline]] ReadStatus next_slowly() {
+    ReadStatus status = ReadStatus::ready;
+    do {
+      status = take_found_row() ? ReadStatus::ready : next_row();
+    } while (status == ReadStatus::ready && !take_row());
+    return status;
+  }
+
   ReadStatus next_row() {
     while (!input_.window().empty() || !has_ended_) {
       const bool is_too_long = input_.window().size() > max_row_length;
@@ -351,9 +370,9 @@ class CsvRecords final : public logs::RecordReader {
     const char last = input_.window()[length - 1];
     const bool is_terminated = last == '\n' || last == '\r';
     const bool is_rest_of_line = std::exchange(is_within_line_, !is_terminated);
-    const bool is_half_of_crlf = input_.offset() == after_cr_ && length == 1 && last == '\n';
-    input_.consume(length);
-    after_cr_ = last == '\r' ? input_.offset() : 0;
+    const bool is_half_of_crlf =
+        input_.offset() == row_end_ && ends_with_cr_ && length == 1 && last == '\n';
+    consume();
     line_ = input_.lines() + 1;
     input_.count_lines(is_terminated && !is_half_of_crlf ? splitter_.line_count() : 0);
     if (is_rest_of_line || (!is_terminated && (input_.was_stopped() || input_.damage()))) {
@@ -365,45 +384,60 @@ class CsvRecords final : public logs::RecordReader {
     return outcome == RowSplitter::Outcome::row || skip("a quote that is never closed");
   }
 
-  bool take_row() {
+  [[gnu::always_inline]] bool take_row() {
     const std::string_view first = splitter_.cell(0);
-    if (first.empty() ? splitter_.filled_width() == 0 || is_header()
-                      : is_same_name(first, dialect_.headings[0]) && is_header()) {
+    const std::size_t width = splitter_.width();
+    if ((width != fields_.size() || first.empty() || is_same_name(first, first_heading_)) &&
+        !is_record()) [[unlikely]] {
       return false;
     }
-    const std::size_t width = splitter_.width();
-    if (width < least_width_ ||
-        (width > fields_.size() && splitter_.filled_width() > fields_.size())) {
-      const bool is_remark = first.starts_with('#') || first.starts_with("```");
-      return !is_remark && skip(fmt::format("a row that does not have the header's {}",
-                                            counted(least_width_, "column")));
+    if (wanted_version_ != table_.version() || !are_all_present_) [[unlikely]] {
+      begin_record();
     }
-    if (wanted_version_ != table_.version()) [[unlikely]] {
-      list_wanted_columns();
-    }
-    table_.begin_record();
-    for (const auto& [column, field] : wanted_) {
-      const std::string_view cell = column < width ? splitter_.cell(column) : std::string_view();
-      if (!cell.empty() || !dialect_.headings[column].empty()) {
-        table_.set(field, {records::Value::Kind::cell, cell});
-      }
+    const char* const end = input_.window().data();
+    table_.set_padded({end - splitter_.length(), end});
+    for (const auto [column, field] : present_) {
+      table_.replace(field, splitter_.cell(column));
     }
     return true;
   }
 
+  [[gnu::noinline]] bool is_record() {
+    if (splitter_.filled_width() == 0 || is_header()) {
+      return false;
+    }
+    if (splitter_.width() >= least_width_ && splitter_.filled_width() <= fields_.size()) {
+      return true;
+    }
+    const bool is_remark =
+        splitter_.cell(0).starts_with('#') || splitter_.cell(0).starts_with("```");
+    return !is_remark && skip(fmt::format("a row that does not have the header's {}",
+                                          counted(least_width_, "column")));
+  }
+
   // It comes again where files were joined.
-  [[gnu::noinline]] bool is_header() {
+  bool is_header() {
     return std::ranges::equal(std::views::iota(std::size_t{0}, splitter_.width()),
                               dialect_.headings, {},
                               [&](std::size_t column) { return splitter_.cell(column); });
   }
 
-  [[gnu::noinline]] void list_wanted_columns() {
+  // A column without a heading is in only those records that fill it. The others are in all, and so
+  // stay in the table from one to the next.
+  [[gnu::noinline]] void begin_record() {
     wanted_version_ = table_.version();
-    wanted_.clear();
-    for (std::size_t column = 0; column < fields_.size(); ++column) {
-      if (fields_[column] && table_.is_wanted(*fields_[column])) {
-        wanted_.emplace_back(column, *fields_[column]);
+    are_all_present_ = true;
+    present_.clear();
+    table_.begin_record();
+    for (std::uint32_t column = 0; column < fields_.size(); ++column) {
+      if (!fields_[column] || !table_.is_wanted(*fields_[column])) {
+        continue;
+      }
+      const bool has_heading = !dialect_.headings[column].empty();
+      are_all_present_ &= has_heading;
+      if (has_heading || (column < splitter_.width() && !splitter_.cell(column).empty())) {
+        present_.emplace_back(column, *fields_[column]);
+        table_.set(*fields_[column], {records::Value::Kind::cell});
       }
     }
   }
@@ -417,15 +451,18 @@ class CsvRecords final : public logs::RecordReader {
   const Dialect& dialect_;
   // By column.
   std::vector<std::optional<records::FieldId>> fields_;
-  // As of a version of the table.
-  std::vector<std::pair<std::size_t, records::FieldId>> wanted_;
-  std::optional<std::uint64_t> wanted_version_;
+  std::string_view first_heading_ = dialect_.headings[0];
+  // The wanted columns of the row, as of a version of the table.
+  std::vector<std::pair<std::uint32_t, records::FieldId>> present_;
+  std::uint64_t wanted_version_ = 0;
+  bool are_all_present_ = false;
   // Up to the last column that has a heading.
   std::size_t least_width_ = 0;
   RowSplitter splitter_;
   std::uint64_t line_ = 0;
-  // Where the last row ended, if it did with a CR.
-  std::uint64_t after_cr_ = 0;
+  // Of the last row. Another thread may have read those after it.
+  std::uint64_t row_end_ = 0;
+  bool ends_with_cr_ = false;
   bool is_within_line_ = false;
   bool has_ended_ = false;
 };

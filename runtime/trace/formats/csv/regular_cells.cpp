@@ -1,6 +1,8 @@
 #include "runtime/trace/formats/csv/regular_cells.h"
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/trace/formats/csv/regular_cells.cpp"
@@ -11,48 +13,77 @@
 HWY_BEFORE_NAMESPACE();
 namespace dtq::HWY_NAMESPACE {
 
-csv::RegularCells find_regular_cells(std::string_view text, std::size_t from, char delimiter,
-                                     std::uint32_t* ends, std::size_t room) {
-  std::uint32_t count = 0;
-  std::uint64_t inner_line_ends = 0;
-  // These are of the last 64 bytes, as if a cell had ended with them.
-  std::uint64_t quoted = 0;
-  std::uint64_t closing = 0;
-  std::uint64_t separators = ~std::uint64_t{0};
-  for (std::size_t at = from; at < text.size() && count + ByteBits::size <= room;
-       at += ByteBits::size) {
-    const ByteBits bytes(text.data() + at, text.data() + text.size());
-    const std::uint64_t quotes = bytes.equal('"');
-    const std::uint64_t line_ends = bytes.equal('\n') | bytes.equal('\r');
-    quoted = ByteBits::quoted(quotes, quoted);
-    const std::uint64_t opening = quotes & quoted;
-    const std::uint64_t row_ends = line_ends & ~quoted;
-    const std::uint64_t after_closing = ByteBits::after(quotes & ~quoted, closing);
-    const std::uint64_t found = (bytes.equal(delimiter) & ~quoted) | row_ends;
-    // A doubled quote counts as one that closes and one that opens.
-    const std::uint64_t odd = (opening & ~(ByteBits::after(found, separators) | after_closing)) |
-                              (after_closing & ~(found | opening));
-    closing = quotes & ~quoted;
-    separators = found;
-
-    const std::uint64_t stops = row_ends | odd;
-    const std::uint64_t reached = stops ^ (stops - 1);
-    inner_line_ends |= line_ends & quoted & reached;
-    // Writing a few places too many costs less than a mispredicted branch.
-    std::uint64_t rest = found & reached;
-    std::uint32_t* next = ends + count;
-    count += std::popcount(rest);
-    do {
-      HWY_UNROLL(8)
-      for (int i = 0; i < 8; ++i, rest &= rest - 1) {
-        *next++ = static_cast<std::uint32_t>(at + std::countr_zero(rest));
-      }
-    } while (rest != 0);
-    if (stops != 0) {
-      return {count, (row_ends & reached) != 0, inner_line_ends != 0};
-    }
+// Writes the place of each bit, counted from `first`, and up to 16 numbers that mean nothing. It
+// has no branch, since how many there are cannot be foreseen.
+HWY_INLINE void write_places(std::uint64_t bits, std::uint32_t first, std::uint32_t* next) {
+  const hwy::HWY_NAMESPACE::CappedTag<std::uint32_t, 16> tag;
+  HWY_UNROLL(16)
+  for (std::size_t at = 0; at < ByteBits::size; at += Lanes(tag)) {
+    const std::uint64_t some = (bits >> at) & ((1U << Lanes(tag)) - 1);
+    const auto mask = LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&some));
+    StoreU(Compress(Add(Iota(tag, at), Set(tag, first)), mask), tag, next);
+    next += std::popcount(some);
   }
-  return {count, false, inner_line_ends != 0};
+}
+
+// Of 64 bytes.
+struct Marks {
+  std::uint64_t quotes = 0;
+  std::uint64_t line_ends = 0;
+  // Those line ends, and the delimiters.
+  std::uint64_t separators = 0;
+};
+
+HWY_INLINE Marks marks_at(std::string_view text, std::size_t at, char delimiter) {
+  const ByteBits bytes(text.data() + std::min(at, text.size()), text.data() + text.size());
+  const std::uint64_t line_ends = bytes.equal('\n') | bytes.equal('\r');
+  return {bytes.equal('"'), line_ends, bytes.equal(delimiter) | line_ends};
+}
+
+HWY_INLINE void add_ends(const Marks& marks, std::size_t at, csv::CellEnds& ends) {
+  write_places(marks.separators, static_cast<std::uint32_t>(at), ends.cells + ends.cell_count);
+  // Two places too many cost less than a mispredicted branch.
+  std::uint64_t rest = marks.line_ends;
+  std::uint32_t* next = ends.rows + ends.row_count;
+  do {
+    for (int i = 0; i < 2; ++i, rest &= rest - 1) {
+      *next++ = ends.cell_count + std::popcount(marks.separators & ~rest & (rest - 1));
+    }
+  } while (rest != 0);
+  ends.cell_count += std::popcount(marks.separators);
+  ends.row_count += std::popcount(marks.line_ends);
+}
+
+// Each turn finds the marks of the next 64 bytes, judges those of these, and lists those of the
+// last. The three then need not wait for each other.
+void find_regular_cells(std::string_view text, std::size_t from, char delimiter, std::size_t room,
+                        csv::CellEnds& ends) {
+  csv::CellEnds all = ends;
+  Marks next = marks_at(text, from, delimiter);
+  // These are of the last 64 bytes, as if a cell had ended with them.
+  Marks judged;
+  std::uint64_t quoted = 0;
+  std::uint64_t may_open = ~std::uint64_t{0};
+  std::uint64_t closing = 0;
+  std::uint64_t odd = 0;
+  std::size_t at = from;
+  for (; at < text.size() && all.cell_count + (2 * ByteBits::size) < room && odd == 0;
+       at += ByteBits::size) {
+    const Marks marks = std::exchange(next, marks_at(text, at + ByteBits::size, delimiter));
+    add_ends(judged, at - ByteBits::size, all);
+    quoted = ByteBits::quoted(marks.quotes, quoted);
+    const std::uint64_t found = marks.separators & ~quoted;
+    const std::uint64_t opening = marks.quotes & quoted;
+    const std::uint64_t closes = marks.quotes & ~quoted;
+    // A doubled quote counts as one that closes and one that opens.
+    odd = (opening & ~ByteBits::after(found | closes, std::exchange(may_open, found | closes))) |
+          (ByteBits::after(closes, std::exchange(closing, closes)) & ~(found | opening)) |
+          (marks.line_ends & quoted);
+    judged.separators = found & (odd ^ (odd - 1));
+    judged.line_ends = judged.separators & marks.line_ends;
+  }
+  add_ends(judged, at - ByteBits::size, all);
+  ends = all;
 }
 
 }  // namespace dtq::HWY_NAMESPACE
@@ -65,9 +96,9 @@ namespace {
 const auto best_version = DTQ_BEST_VERSION(find_regular_cells);
 }
 
-csv::RegularCells csv::find_regular_cells(std::string_view text, std::size_t from, char delimiter,
-                                          std::uint32_t* ends, std::size_t room) {
-  return best_version(text, from, delimiter, ends, room);
+void csv::find_regular_cells(std::string_view text, std::size_t from, char delimiter,
+                             std::size_t room, CellEnds& ends) {
+  best_version(text, from, delimiter, room, ends);
 }
 
 }  // namespace dtq

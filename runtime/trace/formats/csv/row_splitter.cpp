@@ -32,6 +32,7 @@ std::string_view RowSplitter::unwrapped(std::string_view cell, std::size_t index
   if (!contains(cell, "\"")) {
     return cell;
   }
+  has_odd_cells_ = true;
   std::string& plain = unquoted_.emplace_back();
   for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) {
     plain += cell[i];
@@ -73,43 +74,52 @@ RowSplitter::Outcome RowSplitter::find_odd_end(std::size_t& at, bool is_all) {
     if (contains(text_.substr(at, close - at), "\n")) {
       return Outcome::open_quote;
     }
+    has_odd_cells_ = true;
     literal_cells_.push_back(width_);
   }
   at = std::min(text_.find_first_of({endings.data(), endings.size()}, at), text_.size());
   return Outcome::row;
 }
 
-// The LF of a CRLF that has not yet arrived makes an empty row, which does no harm.
-RowSplitter::Outcome RowSplitter::end_row(std::size_t at, bool may_span_lines, Outcome outcome) {
+RowSplitter::Outcome RowSplitter::end_first_row(std::size_t at, bool may_span_lines,
+                                                Outcome outcome) {
   line_count_ = 1 + (may_span_lines ? std::ranges::count(text_.substr(0, at), '\n') : 0);
-  length_ = at == text_.size() ? at : at + (text_.substr(at).starts_with("\r\n") ? 2 : 1);
+  if (at == text_.size()) {
+    length_ = at;
+  } else {
+    end_row(at);
+  }
   return outcome;
 }
 
 RowSplitter::Outcome RowSplitter::split(std::string_view text, bool is_all) {
+  forget_cells();
   text_ = text;
+  start_ = 0;
   width_ = 0;
-  literal_cells_.clear();
-  if (!unquoted_.empty()) {
-    unquoted_.clear();
-  }
+  next_row_ = 1;
   for (bool is_odd = false;; is_odd = true) {
-    if (ends_.size() < width_ + least_room) [[unlikely]] {
+    if (ends_.size() < width_ + (usual_room / 2)) [[unlikely]] {
       ends_.resize(2 * ends_.size());
+      rows_.resize(ends_.size());
     }
-    const RegularCells regular = find_regular_cells(text, start_of(width_), delimiter_,
-                                                    &ends_[width_ + 1], ends_.size() - width_ - 2);
-    width_ += regular.count;
-    if (regular.ends_row) [[likely]] {
-      return end_row(ends_[width_], is_odd || regular.has_line_end, Outcome::row);
+    cells_ = ends_.data();
+    CellEnds found = {ends_.data(), rows_.data(), static_cast<std::uint32_t>(width_ + 1), 0};
+    find_regular_cells(text, start_of(width_), delimiter_, ends_.size(), found);
+    row_count_ = found.row_count;
+    if (row_count_ > 0) [[likely]] {
+      width_ = rows_[0];
+      return end_first_row(end_of(width_ - 1), is_odd, Outcome::row);
     }
+    width_ = found.cell_count - 1;
     std::size_t at = start_of(width_);
     if (const Outcome outcome = find_odd_end(at, is_all); outcome != Outcome::row) {
-      return end_row(std::min(text.find_first_of("\r\n", at), text.size()), true, outcome);
+      return end_first_row(std::min(text.find_first_of("\r\n", at), text.size()), true, outcome);
     }
     ends_[++width_] = static_cast<std::uint32_t>(at);
     if (at == text.size() || text[at] != delimiter_) {
-      return end_row(at, true, at == text.size() && !is_all ? Outcome::needs_more : Outcome::row);
+      return end_first_row(at, true,
+                           at == text.size() && !is_all ? Outcome::needs_more : Outcome::row);
     }
   }
 }

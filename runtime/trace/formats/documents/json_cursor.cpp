@@ -19,8 +19,10 @@ constexpr const char* cut_off = "the file ends within its JSON";
 constexpr const char* not_json = "not JSON";
 constexpr const char* not_a_number = "not a number, or too large a one";
 
-bool is_in_token(char c) {
-  return is_word_character(c) || c == '-' || c == '+' || c == '.';
+ByteVector ends_token(ByteVector bytes) {
+  const ByteVector lower = bytes | 0x20;
+  const ByteVector is_in_number = (bytes >= '+') & (bytes <= '9') & (bytes != ',') & (bytes != '/');
+  return ~(is_in_number | ((lower >= 'a') & (lower <= 'z')) | (bytes == '_'));
 }
 
 // Sets the flag as soon as it knows, since the head may end anywhere after that.
@@ -94,7 +96,7 @@ bool JsonCursor::open(char bracket) {
   return false;
 }
 
-void JsonCursor::take_key(std::string& key) {
+std::string_view JsonCursor::take_other_key(std::string& key) {
   if (peek() != '"') {
     throw Damage(not_json);
   }
@@ -102,15 +104,11 @@ void JsonCursor::take_key(std::string& key) {
   if (!close(':')) {
     throw Damage(not_json);
   }
+  return key;
 }
 
 // A string with an escape that is none, or with half a surrogate pair, is kept as it is written.
-std::string_view JsonCursor::take_string() {
-  const std::size_t plain = length_before_first(
-      rest_.substr(1), [](auto bytes) { return bytes == '"' || bytes == '\\' || bytes == '\n'; });
-  if (plain + 1 < rest_.size() && rest_[plain + 1] == '"') [[likely]] {
-    return std::exchange(rest_, rest_.substr(plain + 2)).substr(1, plain);
-  }
+std::string_view JsonCursor::take_other_string() {
   records::ValueScanner scanner;
   std::size_t length = scanner.scan(rest_);
   for (; scanner.state() == State::unfinished; length += scanner.scan(rest_.substr(length))) {
@@ -142,7 +140,8 @@ std::string_view JsonCursor::take_token() {
   constexpr std::size_t longest = 1024;
   while (rest_.size() <= longest && read_more()) {
   }
-  const std::string_view token = take_while(rest_, is_in_token);
+  const std::string_view token = {rest_.begin(), find_byte(rest_.begin(), rest_.end(), ends_token)};
+  rest_.remove_prefix(token.size());
   if (token.empty() || token.size() > longest) {
     throw Damage(not_json);
   }
@@ -152,12 +151,8 @@ std::string_view JsonCursor::take_token() {
   return token;
 }
 
-records::Value JsonCursor::scalar() {
-  const char first = peek();
-  if (first == '"') {
-    return {records::Value::Kind::quoted, take_string()};
-  }
-  if (first == '{' || first == '[') {
+records::Value JsonCursor::take_unquoted() {
+  if (rest_[0] == '{' || rest_[0] == '[') {
     skip();
     return {};
   }

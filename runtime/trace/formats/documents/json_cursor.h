@@ -2,11 +2,14 @@
 // document in memory, and has nothing to give of one that lacks its end.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/input.h"
 #include "runtime/trace/formats/records/value.h"
 
@@ -39,10 +42,10 @@ class JsonCursor {
   // it. A null has no members.
   template <typename Visit>
   void members(Visit visit) {
-    std::string key;
+    KeyRoom room;
     for (const bool is_open = open('{'); is_open && !close('}');) {
-      take_key(key);
-      visit_or_skip([&] { visit(std::string_view(key)); });
+      const std::string_view key = take_key(room);
+      visit_or_skip([&] { visit(key); });
     }
   }
 
@@ -65,7 +68,10 @@ class JsonCursor {
   }
 
   // Empty for a null, an object or an array. The text lasts until the next call.
-  records::Value scalar();
+  [[gnu::always_inline]] records::Value scalar() {
+    return peek() == '"' ? records::Value{records::Value::Kind::quoted, take_string()}
+                         : take_unquoted();
+  }
   std::string_view text() { return scalar().text; }
   // The number, quoted or not, times ten to the power of `scale`, and rounded.
   std::int64_t integer(int scale = 0);
@@ -77,8 +83,14 @@ class JsonCursor {
   void skip_to_next_document(std::uint64_t after);
 
  private:
+  // For a key, which must last while its value is read.
+  struct KeyRoom {
+    std::array<char, 32> small;
+    std::string large;
+  };
+
   template <typename Visit>
-  void visit_or_skip(Visit visit) {
+  [[gnu::always_inline]] void visit_or_skip(Visit visit) {
     peek();
     const std::uint64_t start = offset();
     visit();
@@ -90,13 +102,41 @@ class JsonCursor {
   bool read_more();
   bool open(char bracket);
   char peek_further();
-  bool close(char bracket) {
+  [[gnu::always_inline]] bool close(char bracket) {
     const bool is_there = peek() == bracket;
     rest_.remove_prefix(is_there ? 1 : 0);
     return is_there;
   }
-  void take_key(std::string& key);
-  std::string_view take_string();
+  [[gnu::always_inline]] std::string_view take_key(KeyRoom& room) {
+    const std::size_t size = plain_size();
+    if (size > room.small.size() || !rest_.starts_with('"') || size + 2 >= rest_.size() ||
+        rest_[size + 2] != ':') [[unlikely]] {
+      return take_other_key(room.large);
+    }
+    std::memcpy(room.small.data(), rest_.data() + 1, room.small.size());
+    rest_.remove_prefix(size + 3);
+    return {room.small.data(), size};
+  }
+  std::string_view take_other_key(std::string& key);
+
+  // Of the string that comes next, if it has no escape and all of it is here. Otherwise npos.
+  [[gnu::always_inline]] std::size_t plain_size() const {
+    const char* const stop = find_byte(rest_.begin() + 1, rest_.end(), [](ByteVector bytes) {
+      return (bytes == '"') | (bytes == '\\') | (bytes == '\n');
+    });
+    return stop != rest_.end() && *stop == '"' ? stop - rest_.begin() - 1 : std::string_view::npos;
+  }
+  [[gnu::always_inline]] std::string_view take_string() {
+    const std::size_t size = plain_size();
+    if (size == std::string_view::npos) [[unlikely]] {
+      return take_other_string();
+    }
+    const std::string_view text(rest_.data() + 1, size);
+    rest_.remove_prefix(size + 2);
+    return text;
+  }
+  std::string_view take_other_string();
+  records::Value take_unquoted();
   std::string_view take_token();
 
   Input* input_ = nullptr;

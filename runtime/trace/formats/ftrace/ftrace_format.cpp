@@ -60,8 +60,8 @@ bool is_preamble(std::string_view line) {
          (line.starts_with("CPU ") && line.ends_with(" is empty"));
 }
 
-std::optional<EventLine> event_in(std::string_view line) {
-  return line.starts_with('#') ? std::nullopt : parse_event_line(line);
+std::optional<EventLine> event_in(std::string_view line, RecentLeaders* recent = nullptr) {
+  return line.starts_with('#') ? std::nullopt : parse_event_line(line, recent);
 }
 
 // "/usr/lib/libc.so.6[+0xf8350] <00007f3d27f0cb70>", "?? <...>", or an address alone.
@@ -127,7 +127,7 @@ class FtraceDecoder final : public TextDecoder {
     if (is_web_page_ && !take_page_line(line)) {
       return true;
     }
-    if (const std::optional<EventLine> parsed = event_in(line)) {
+    if (std::optional<EventLine> parsed = event_in(line, &leaders())) {
       end_event();
       take_event(*parsed);
       return true;
@@ -208,7 +208,7 @@ class FtraceDecoder final : public TextDecoder {
     return true;
   }
 
-  void take_event(const EventLine& line) {
+  void take_event(EventLine& line) {
     note_event();
     if (line.is_in_ticks && !std::exchange(has_told_of_ticks_, true)) {
       writer().notice(Notice::of(
@@ -242,7 +242,7 @@ class FtraceDecoder final : public TextDecoder {
   void take_function(const Occurrence& event, std::string_view text) {
     const auto name_in = [](std::string_view part) {
       take_while(part, [](char c) { return is_blank(c) || c == '-'; });
-      return take_while(part, is_name_character);
+      return take_name(part);
     };
     std::string_view rest = text;
     const std::string_view function = name_in(take_until(rest, " <-"));

@@ -76,23 +76,29 @@ std::string_view name_in(std::string_view column) {
   return column == "<...>" || column == "<idle>" ? "" : column;
 }
 
-// All that follows the dash between the name and the tid.
-std::optional<EventLine> parse_after_name(std::string_view text) {
-  EventLine line;
+// From the dash between the name and the tid up to the time's colon.
+bool take_columns(std::string_view& text, EventLine& line) {
   const std::optional<std::int32_t> tid = parse_as<std::int32_t>(take_while(text, is_digit));
-  if (!tid || take_while(text, is_blank).empty() || !take_process(text, line.event) ||
-      !take_cpu_and_flags(text, line.event) || !take_time(text, line)) {
-    return std::nullopt;
+  line.event.tid = tid.value_or(unknown_id);
+  return tid && !take_while(text, is_blank).empty() && take_process(text, line.event) &&
+         take_cpu_and_flags(text, line.event) && take_time(text, line);
+}
+
+bool take_leader(std::string_view& text, EventLine& line, RecentLeaders* recent) {
+  const std::string_view start = text.substr(0, max_name_column);
+  for (std::size_t dash = start.find('-'); dash != std::string_view::npos;
+       dash = start.find('-', dash + 1)) {
+    line = {};
+    if (std::string_view rest = text.substr(dash + 1); take_columns(rest, line)) {
+      line.event.task_name = name_in(text.substr(0, dash));
+      if (recent != nullptr) {
+        recent->remember(text, rest, line.event);
+      }
+      text = rest;
+      return true;
+    }
   }
-  line.event.tid = *tid;
-  take_while(text, is_blank);
-  // trace-cmd report --ts-diff.
-  if (text.starts_with("(+")) {
-    take_until(text, ")");
-    take_while(text, is_blank);
-  }
-  line.text = text;
-  return line;
+  return false;
 }
 
 // A message begins with the function that wrote it, to which the options sym-offset and sym-addr
@@ -125,7 +131,7 @@ std::optional<Entry> parse_syscall(std::string_view text, std::string& name) {
 Entry parse_entry(std::string_view text, std::string& scratch) {
   using enum Entry::Type;
   std::string_view rest = text;
-  const std::string_view name = take_while(rest, is_name_character);
+  const std::string_view name = take_name(rest);
   skip_symbol_details(rest);
   const bool is_named = !name.empty() && take(rest, ":") && (rest.empty() || is_blank(rest[0]));
   if (text == "<user stack trace>" || name == "user_stack") {
@@ -145,16 +151,21 @@ Entry parse_entry(std::string_view text, std::string& scratch) {
   return parse_syscall(text, scratch).value_or(Entry{tracepoint, "ftrace:unknown", text});
 }
 
-std::optional<EventLine> parse_event_line(std::string_view line) {
-  const std::string_view start = line.substr(0, max_name_column);
-  for (std::size_t dash = start.find('-'); dash != std::string_view::npos;
-       dash = start.find('-', dash + 1)) {
-    if (std::optional<EventLine> parsed = parse_after_name(line.substr(dash + 1))) {
-      parsed->event.task_name = name_in(line.substr(0, dash));
-      return parsed;
-    }
+std::optional<EventLine> parse_event_line(std::string_view line, RecentLeaders* recent) {
+  std::optional<EventLine> parsed(std::in_place);
+  if ((recent == nullptr || !recent->recall(line, parsed->event)) &&
+      !take_leader(line, *parsed, recent)) {
+    parsed.reset();
+    return parsed;
   }
-  return std::nullopt;
+  take_while(line, is_blank);
+  // trace-cmd report --ts-diff.
+  if (line.starts_with("(+")) {
+    take_until(line, ")");
+    take_while(line, is_blank);
+  }
+  parsed->text = line;
+  return parsed;
 }
 
 }  // namespace dtq::ftrace

@@ -11,8 +11,10 @@
 #include <string_view>
 
 #include "runtime/abi/frame.h"
+#include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/kernel/recent_leaders.h"
 
 namespace dtq::ftrace {
 
@@ -23,7 +25,8 @@ struct EventLine {
   std::string_view text;
 };
 
-std::optional<EventLine> parse_event_line(std::string_view line);
+std::optional<EventLine> parse_event_line(std::string_view line,
+                                          kernel::RecentLeaders* recent = nullptr);
 
 // What an event's text is.
 struct Entry {
@@ -38,9 +41,12 @@ struct Entry {
 // A name that the text does not spell out is put in `scratch`.
 Entry parse_entry(std::string_view text, std::string& scratch);
 
-// Whether a function's or an event's name can hold it.
-constexpr bool is_name_character(char c) {
-  return is_word_character(c) || c == '.' || c == '-';
+// Takes the name of a function or of an event.
+[[gnu::always_inline]] inline std::string_view take_name(std::string_view& text) {
+  return take_before_first(text, [](auto c) {
+    const auto is_letter = ((c | 0x20) >= 'a') & ((c | 0x20) <= 'z');
+    return (is_letter | ((c >= '-') & (c <= '9') & (c != '/')) | (c == '_')) == 0;
+  });
 }
 
 }  // namespace dtq::ftrace

@@ -24,7 +24,11 @@ struct JaegerSpan {
 // An integer too large for JavaScript is in quotes.
 void read_tags(JsonCursor& json, spans::Attributes& attributes) {
   json.elements([&] {
-    spans::Attribute tag = {{}, records::Value::Kind::none, {}};
+    struct {
+      std::string key;
+      records::Value::Kind kind = records::Value::Kind::none;
+      std::string text;
+    } tag;
     std::string type;
     json.members([&](std::string_view key) {
       if (key == "key") {

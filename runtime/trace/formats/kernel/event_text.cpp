@@ -7,6 +7,7 @@
 
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/kernel/field_text.h"
+#include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/model/known_tracepoints.h"
 
@@ -88,7 +89,11 @@ std::uint32_t EventText::type_of(std::string_view full_name, EventWriter& writer
   machine_ = writer.learn().info.architecture;
   std::string_view name = full_name;
   const std::string_view group = contains(name, ":") ? take_until(name, ":") : group_of(name);
-  Syntax syntax = {Style::unknown, PrintFormat::of(group, name), hex_fields_of(name)};
+  Syntax syntax = {Style::unknown,
+                   PrintFormat::of(group, name),
+                   hex_fields_of(name),
+                   {"event", std::string(group), "", std::string(name)}};
+  syntax.is_bare = needs_only_call(syntax.name);
   if (syntax.format) {
     syntax.style = Style::known;
   } else if (group == "syscalls") {
@@ -134,10 +139,58 @@ bool EventText::parse(const Syntax& syntax, std::string_view text) {
   return true;
 }
 
-void EventText::add(std::uint32_t type, std::string_view text, Occurrence event,
+bool EventText::needs_only_call(const ProbeName& event) const {
+  const bool is_raw = event.module == "raw_syscalls";
+  if (plan_ == nullptr || plan_->open_column || !(is_raw || event.module == "syscalls")) {
+    return false;
+  }
+  // The arguments of a call's own tracepoint show how its results are to be read.
+  const std::string side = event.name == "sys_enter" ? "entry" : "return";
+  return std::ranges::none_of(plan_->enablings, [&](const Enabling& enabling) {
+    const ProbeName& pattern = enabling.pattern;
+    const bool may_be_call =
+        glob_matches(pattern.provider, "syscall") && (!is_raw || glob_matches(pattern.name, side));
+    return enabling.matches({event}) || (may_be_call && (enabling.columns != 0 || enabling.memory));
+  });
+}
+
+void EventText::start(const CapturePlan& plan, EventWriter& writer) {
+  writer.note_lesson();
+  plan_ = &plan;
+  for (Syntax& syntax : syntaxes_) {
+    syntax.is_bare = needs_only_call(syntax.name);
+  }
+}
+
+// False if the text is not as usual, and so is to be parsed after all.
+bool EventText::add_bare(const Syntax& syntax, std::string_view text, Occurrence& event,
+                         EventWriter& writer) {
+  if (syntax.style == Style::syscall_entry || syntax.style == Style::syscall_exit) {
+    writer.add_tracepoint(event.number, event, std::span<const Value>());
+    return true;
+  }
+  // "NR 1 (3, 7ffe0bab, 4, 0, 0, 0)" or "NR 1 = 4".
+  const bool is_entry = std::string_view(syntax.name.name) == "sys_enter";
+  const std::optional<std::uint64_t> number =
+      records::plain_digits(take(text, "NR ") ? take_while(text, is_digit) : "");
+  if (syntax.style != Style::known || !number || *number >= unknown_call ||
+      !(is_entry ? take(text, " (") && text.ends_with(')') : take(text, " = "))) {
+    return false;
+  }
+  writer.count(std::exchange(event.number, *number));
+  writer.add(is_entry ? call_entry : call_return, event);
+  return true;
+}
+
+void EventText::add(std::uint32_t type, std::string_view text, Occurrence& event,
                     EventWriter& writer) {
+  Syntax& syntax = syntaxes_[event.number = type];
+  if (syntax.is_bare && syntax.is_learned && add_bare(syntax, text, event, writer)) {
+    return;
+  }
+  syntax.is_learned = true;
   const SyscallText::Habits habits = syscalls_.habits();
-  event.flags |= parse(syntaxes_[type], text) ? 0 : lacks_fields;
+  event.flags |= parse(syntax, text) ? 0 : lacks_fields;
   if (syscalls_.habits() != habits) [[unlikely]] {
     writer.note_lesson();
   }

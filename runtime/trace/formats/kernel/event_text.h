@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/abi/capture_plan.h"
+#include "runtime/abi/probe.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/kernel/event_writer.h"
 #include "runtime/trace/formats/kernel/learned_format.h"
@@ -26,7 +28,10 @@ class EventText {
   // `name` is GROUP:NAME, or NAME alone. An event of the type must follow.
   std::uint32_t type_of(std::string_view name, EventWriter& writer);
   // The whole of `text` is also the field `trace`.
-  void add(std::uint32_t type, std::string_view text, Occurrence event, EventWriter& writer);
+  void add(std::uint32_t type, std::string_view text, Occurrence& event, EventWriter& writer);
+  // From here on, the values of system calls are left unread unless the script needs them. The plan
+  // must outlast this.
+  void start(const CapturePlan& plan, EventWriter& writer);
 
  private:
   enum class Style : std::uint8_t {
@@ -43,10 +48,19 @@ class EventText {
     Style style = Style::unknown;
     std::optional<PrintFormat> format;
     std::string_view hex_fields;
+    ProbeName name;
+    // Whether an event has shown its fields, from which the providers know what it is.
+    bool is_learned = false;
+    // Whether it tells of a system call, and the script needs no more than which one.
+    bool is_bare = false;
   };
 
+  bool needs_only_call(const ProbeName& event) const;
+  bool add_bare(const Syntax& syntax, std::string_view text, Occurrence& event,
+                EventWriter& writer);
   bool parse(const Syntax& syntax, std::string_view text);
 
+  const CapturePlan* plan_ = nullptr;
   ByName<std::uint32_t> types_;
   // By type.
   std::vector<Syntax> syntaxes_;

@@ -109,14 +109,18 @@ std::uint32_t EventWriter::add_type(EventType type) {
 
 void EventWriter::add(EventKind kind, const Occurrence& event, std::initializer_list<Word> words,
                       std::initializer_list<Part> parts) {
-  constexpr std::size_t max_name = 255;
-  EventHeader header = event;
-  header.kind = kind;
-  events_->observe(event.time);
+  EventHeader header = event.as(kind, event.number);
+  header.missing = event.missing;
   events_->add(header, words);
   for (const Part& part : parts) {
     events_->add_part(part);
   }
+  add_context(event);
+}
+
+[[gnu::always_inline]] inline void EventWriter::add_context(const Occurrence& event) {
+  constexpr std::size_t max_name = 255;
+  events_->observe(event.time);
   events_->add_part({name_part, event.task_name.substr(0, max_name)});
   if (event.stack) {
     events_->add_part({kernel_frames_part, *event.stack});
@@ -126,10 +130,13 @@ void EventWriter::add(EventKind kind, const Occurrence& event, std::initializer_
   }
 }
 
-void EventWriter::add_tracepoint(std::uint32_t type, Occurrence event, std::string_view payload) {
-  event.number = type;
-  event.flags |= payload.size() < types_[type].fixed_size ? lacks_fields : 0;
-  add(tracepoint_hit, event, {}, {{payload_part, payload}});
+void EventWriter::add_tracepoint(std::uint32_t type, const Occurrence& event,
+                                 std::string_view payload) {
+  EventHeader header = event.as(tracepoint_hit, type);
+  header.flags |= payload.size() < types_[type].fixed_size ? lacks_fields : 0;
+  events_->add(header);
+  events_->add_part({payload_part, payload});
+  add_context(event);
 }
 
 void EventWriter::add_tracepoint(std::uint32_t type, const Occurrence& event,

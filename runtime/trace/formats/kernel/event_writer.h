@@ -77,8 +77,10 @@ class EventWriter {
   void aim(EventBlock& events) { events_ = &events; }
   void add(EventKind kind, const Occurrence& event, std::initializer_list<Word> words = {},
            std::initializer_list<Part> parts = {});
-  void add_tracepoint(std::uint32_t type, Occurrence event, std::string_view payload);
+  void add_tracepoint(std::uint32_t type, const Occurrence& event, std::string_view payload);
   void add_tracepoint(std::uint32_t type, const Occurrence& event, std::span<const Value> values);
+  // For an event of the type that is told in another way.
+  void count(std::uint32_t type) { events_->skipped_types.add(type); }
   // Tells which process a thread is in, at no time.
   void mention(TaskId task) {
     events_->add({.pid = task.pid, .tid = task.tid, .kind = task_mentioned});
@@ -95,6 +97,8 @@ class EventWriter {
     std::uint64_t version;
     LearnedFormat learned = {};
   };
+
+  void add_context(const Occurrence& event);
 
   // Null in a copy.
   Contents* contents_;

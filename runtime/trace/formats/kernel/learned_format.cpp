@@ -53,7 +53,8 @@ class TextArea {
 }  // namespace
 
 // `slot` comes as a guess. For a name that is not known it ends up just past the last.
-bool LearnedFormat::place(const Value& value, std::size_t& slot) const {
+[[gnu::always_inline]] inline bool LearnedFormat::place(const Value& value,
+                                                        std::size_t& slot) const {
   if (slot >= fields_.size() || !is_same_name(fields_[slot].name, value.name)) {
     slot = std::ranges::find(fields_, value.name, &Known::name) - fields_.begin();
   }
@@ -99,9 +100,10 @@ void LearnedFormat::learn(std::span<const Value> values, TracepointFormat& forma
 
 bool LearnedFormat::pack(std::span<const Value> values, ByteBuffer& payload) const {
   payload.clear();
-  payload.append_plain(offset_of(fields_.size()));
-  std::uninitialized_fill_n(reinterpret_cast<Slot*>(payload.extend(fields_.size() * sizeof(Slot))),
-                            fields_.size(), Slot());
+  const std::size_t slots = values.empty() ? 0 : fields_.size();
+  payload.append_plain(offset_of(slots));
+  std::uninitialized_fill_n(reinterpret_cast<Slot*>(payload.extend(slots * sizeof(Slot))), slots,
+                            Slot());
   TextArea texts(payload);
   bool is_whole = true;
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -185,6 +185,23 @@ void split_arguments(std::vector<Value>& values) {
   }
 }
 
+[[gnu::always_inline]] inline bool is_at(std::string_view text, std::size_t at,
+                                         std::string_view literal) {
+  return text.size() - at >= literal.size() &&
+         is_same_name({text.data() + at, literal.size()}, literal);
+}
+
+// As find(), which would make two calls to go a few bytes.
+[[gnu::always_inline]] inline std::size_t find_near(std::string_view text, std::string_view literal,
+                                                    std::size_t from) {
+  for (std::size_t at = from; at < text.size(); ++at) {
+    if (text[at] == literal[0] && is_at(text, at, literal)) {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
 bool has_word(std::string_view words, std::string_view word) {
   while (!words.empty()) {
     if (take_word(words) == word) {
@@ -217,6 +234,7 @@ std::optional<PrintFormat> PrintFormat::of(std::string_view group, std::string_v
     const std::string_view field = take_until(label, "=");
     format.fields_.push_back({field, label.empty() ? field : label,
                               conversion.empty() ? 'd' : conversion[0], is_optional, is_needed});
+    format.blanks_.push_back({field, type_of(format.fields_.back().conversion)});
   }
   for (const std::string_view pattern : description->patterns) {
     if (!pattern.empty()) {
@@ -242,23 +260,33 @@ PrintFormat::Pattern PrintFormat::compile(std::string_view pattern) const {
 // Each field takes as little text as lets the rest match.
 bool PrintFormat::match(const Pattern& pattern, std::size_t step, std::string_view text,
                         Match& state) const {
-  const std::size_t index = pattern[step].field;
-  if (!take(text, pattern[step].literal)) {
-    return false;
-  }
-  if (index == no_field) {
-    return text.empty();
-  }
-  const Step& next = pattern[step + 1];
-  const bool is_text = index == any_text || fields_[index].conversion == 's';
-  std::size_t end = next.literal.empty() ? text.size() : text.find(next.literal);
-  for (; end != std::string_view::npos && ++state.attempts < max_attempts;
-       end = text.find(next.literal, end + 1)) {
-    if (!is_text) {
-      std::optional<Word>& number = state.values[index].number;
-      number = convert(fields_[index].conversion, text.substr(0, end));
-      return number && match(pattern, step + 1, text.substr(end), state);
+  for (; is_at(text, 0, pattern[step].literal); ++step) {
+    text.remove_prefix(pattern[step].literal.size());
+    const std::size_t index = pattern[step].field;
+    if (index == no_field) {
+      return text.empty();
     }
+    const std::string_view next = pattern[step + 1].literal;
+    const std::size_t end = next.empty() ? text.size() : find_near(text, next, 0);
+    if (index == any_text || fields_[index].conversion == 's') {
+      return match_text(pattern, step, text, end, state);
+    }
+    std::optional<Word>& number = state.values[index].number;
+    if (end == std::string_view::npos ||
+        !(number = convert(fields_[index].conversion, {text.data(), end}))) {
+      break;
+    }
+    text.remove_prefix(end);
+  }
+  return false;
+}
+
+// The step's field begins the text, and goes at least to `end`.
+bool PrintFormat::match_text(const Pattern& pattern, std::size_t step, std::string_view text,
+                             std::size_t end, Match& state) const {
+  const std::size_t index = pattern[step].field;
+  for (; end != std::string_view::npos && ++state.attempts < max_attempts;
+       end = text.find(pattern[step + 1].literal, end + 1)) {
     if (index != any_text) {
       state.values[index].text = text.substr(0, end);
     }
@@ -271,9 +299,7 @@ bool PrintFormat::match(const Pattern& pattern, std::size_t step, std::string_vi
 
 bool PrintFormat::parse(std::string_view text, std::vector<Value>& values) const {
   const std::size_t first = values.size();
-  for (const Field& field : fields_) {
-    values.push_back({field.name, type_of(field.conversion)});
-  }
+  values.insert(values.end(), blanks_.begin(), blanks_.end());
   for (const Pattern& pattern : patterns_) {
     Match state = {std::span(values).subspan(first)};
     if (match(pattern, 0, text, state)) {

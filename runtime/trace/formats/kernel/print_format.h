@@ -40,9 +40,13 @@ class PrintFormat {
 
   Pattern compile(std::string_view pattern) const;
   bool match(const Pattern& pattern, std::size_t step, std::string_view text, Match& state) const;
+  bool match_text(const Pattern& pattern, std::size_t step, std::string_view text, std::size_t end,
+                  Match& state) const;
   bool parse_labelled(std::string_view text, std::vector<Value>& values) const;
 
   std::vector<Field> fields_;
+  // Their values before any is read.
+  std::vector<Value> blanks_;
   std::vector<Pattern> patterns_;
 };
 

@@ -13,6 +13,7 @@
 #include "runtime/base/word.h"
 #include "runtime/trace/formats/kernel/event_text.h"
 #include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/kernel/recent_leaders.h"
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/contents.h"
 #include "runtime/trace/model/event_block.h"
@@ -39,6 +40,7 @@ class TextDecoder : public EventDecoder {
   void end_record(EventBlock& events) final;
   void rest(EventBlock& events, bool is_silent) final;
 
+  void start(const CapturePlan& plan) { tracepoints_.start(plan, writer_); }
   // Tells how much sorting the events need. Nothing must have been decoded.
   void judge_order(Contents& contents, const SourceContext& context) const;
 
@@ -56,6 +58,7 @@ class TextDecoder : public EventDecoder {
 
   EventWriter& writer() { return writer_; }
   EventText& tracepoints() { return tracepoints_; }
+  RecentLeaders& leaders() { return leaders_; }
   void report_loss(Loss kind, std::string_view cause, std::uint64_t count = 1);
   void skip_line(std::uint64_t number);
   // Lines before the first event are no damage: a title, a prompt, or the rest of a cut line.
@@ -76,6 +79,7 @@ class TextDecoder : public EventDecoder {
   LineReader lines_;
   EventWriter writer_;
   EventText tracepoints_;
+  RecentLeaders leaders_;
   std::uint64_t first_stray_line_ = 0;
   std::uint64_t stray_lines_ = 0;
   bool has_seen_event_ = false;
@@ -90,6 +94,7 @@ class TextReader : public Reader {
   }
 
   Decoder& decoder() final { return decoder_; }
+  void start(const CapturePlan& plan) final { decoder_.start(plan); }
 
  private:
   Input input_;

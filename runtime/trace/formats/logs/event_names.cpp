@@ -24,13 +24,10 @@ bool EventNames::watch(const ProbeName& pattern) {
   return has_match_;
 }
 
-EventNames::Type EventNames::find(std::string_view name, Recent& recent) {
+EventNames::Type EventNames::operator[](std::string_view name) {
+  name = name.empty() ? nameless_ : name;
   const auto found = types_.find(name);
-  if (found == types_.end()) {
-    return add(name);
-  }
-  recent = {found->first, found->second};
-  return recent.type;
+  return found == types_.end() ? add(name) : found->second;
 }
 
 EventNames::Type EventNames::add(std::string_view name) {

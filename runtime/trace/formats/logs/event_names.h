@@ -2,13 +2,13 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "runtime/abi/probe.h"
+#include "runtime/base/input/recent_names.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/records/schema.h"
@@ -30,12 +30,14 @@ class EventNames {
 
   std::string_view nameless() const { return nameless_; }
 
-  [[gnu::always_inline]] Type operator[](std::string_view name) {
-    if (name.empty()) {
-      name = {nameless_.data(), nameless_.size()};
+  Type operator[](std::string_view name);
+  // For a name in the table's record, which may have spaces around it.
+  [[gnu::always_inline]] Type find(const records::FieldTable& table, std::string_view name) {
+    const auto find_anew = [&] { return (*this)[trimmed(name)]; };
+    if (name.size() > ShortText::capacity) {
+      return find_anew();
     }
-    Recent& recent = recent_[(name.size() + (name.front() * 8UL) + name.back()) % recent_.size()];
-    return is_same_name(recent.name, name) ? recent.type : find(name, recent);
+    return recent_.look_up(name.empty() ? ShortText() : table.shortened(name), find_anew);
   }
 
   // Notes a description of the script's, and says whether some name so far matches it.
@@ -48,12 +50,6 @@ class EventNames {
   bool has_overflowed() const { return has_overflowed_; }
 
  private:
-  struct Recent {
-    std::string_view name;
-    Type type;
-  };
-
-  Type find(std::string_view name, Recent& recent);
   Type add(std::string_view name);
   bool mark_if_named(const Type& type, const ProbeName& pattern);
 
@@ -62,8 +58,7 @@ class EventNames {
   std::string_view nameless_;
   // The keys are the contents'.
   boost::unordered_flat_map<std::string_view, Type, TextHash> types_;
-  // Spares most records the hashing.
-  std::array<Recent, 128> recent_ = {};
+  RecentNames<Type> recent_;
   std::vector<ProbeName> patterns_;
   bool has_match_ = false;
   std::uint64_t lessons_ = 0;

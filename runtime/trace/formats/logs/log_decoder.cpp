@@ -145,15 +145,16 @@ bool LogDecoder::note_other_time() {
 // A record that the script does not want may still give its thread a name.
 [[gnu::always_inline]] inline void LogDecoder::add_record(EventBlock& events) {
   events.observe(time_of(*key_));
-  const records::RecordType type = log_.names[trimmed(log_.layout[Role::name].text)];
+  const records::RecordType type = log_.names.find(log_.table, log_.layout[Role::name].text);
   const TaskId task = find_task();
   const std::string_view name = plan_.reads_execname ? log_.layout[Role::comm].text : "";
   // A record that is not wanted may still name its thread.
-  const bool is_news = !name.empty() && (task.tid != named_.tid || task.pid != named_.pid ||
-                                         !is_same_name(name, name_));
-  if (is_news) {
+  const bool is_short = name.size() - 1 < ShortText::capacity;
+  const ShortText short_name = is_short ? log_.table.shortened(name) : ShortText();
+  if (!name.empty() &&
+      (!is_short || task.tid != named_.tid || task.pid != named_.pid || short_name != name_)) {
     named_ = task;
-    name_ = name;
+    name_ = short_name;
   } else if (!type.want->is_wanted) {
     events.skipped_types.add(type.number);
     return;
@@ -165,17 +166,19 @@ bool LogDecoder::note_other_time() {
                          .cpu = wants_cpu_ ? cpu_number(log_.layout[Role::cpu]) : unknown_cpu,
                          .kind = record_logged,
                          .rank = static_cast<std::uint64_t>(*key_)});
-  if (!name.empty()) {
+  if (is_short) {
+    events.add_part(name_part, short_name);
+  } else if (!name.empty()) {
     events.add_part({name_part, name});
   }
   if (type.want->is_wanted && type.want->columns != 0) {
-    log_.columns.add(log_.table, type, reader_->place(), events);
+    log_.columns.add(log_.table, type, [&] { return reader_->place(); }, events);
   }
 }
 
 // A copy takes its whole block in one call.
 ReadStatus LogDecoder::decode(EventBlock& events, std::uint64_t until) {
-  name_.clear();
+  name_ = {};
   if (is_copy_) {
     key_.reset();
     numbers_ = {};

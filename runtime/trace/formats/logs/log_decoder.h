@@ -71,7 +71,7 @@ class LogDecoder final : public EventDecoder {
   std::optional<EventKey> key_;
   // The last thread that this call of decode() has named.
   TaskId named_;
-  std::string name_;
+  ShortText name_;
   bool is_copy_ = false;
   bool has_needed_earlier_ = false;
 };

@@ -196,7 +196,7 @@ class LogReader final : public Reader {
     if (time && !clock_.read(time, layout_.date())) {
       return std::nullopt;
     }
-    return names_[trimmed(layout_[Role::name].text)].kind;
+    return names_.find(table_, layout_[Role::name].text).kind;
   }
 
   void survey_record() {

@@ -62,12 +62,12 @@ void read_list(JsonCursor& json, bool has_keys, Attributes& into, int depth) {
   }
   json.members([&](std::string_view key) {
     if (key == "values" && has_keys) {
-      const std::size_t before = into.all().size();
+      const std::size_t before = into.size();
       read_key_values(json, into, depth + 1);
       into.prefix_keys(before, ".");
     } else if (std::size_t index = 0; key == "values") {
       json.elements([&] {
-        const std::size_t before = into.all().size();
+        const std::size_t before = into.size();
         read_value(json, into, depth + 1);
         into.prefix_keys(before, fmt::format("[{}]", index++));
       });
@@ -93,7 +93,7 @@ void read_key_values(JsonCursor& json, Attributes& into, int depth) {
   std::string name;
   json.elements([&] {
     name.clear();
-    const std::size_t before = into.all().size();
+    const std::size_t before = into.size();
     json.members([&](std::string_view key) {
       if (key == "key") {
         name = json.text();
@@ -186,8 +186,8 @@ class Group {
   spans::Process process_of(const Scope& scope) const {
     spans::Process process = process_with(resource_.value_or(Attributes()));
     const Attributes of_scope = scope.attributes.value_or(Attributes());
-    for (const auto& [key, kind, text] : of_scope.all()) {
-      process.attributes.add(key, {kind, text});
+    for (std::size_t i = 0; i < of_scope.size(); ++i) {
+      process.attributes.add(of_scope[i].key, of_scope[i].value);
     }
     return process;
   }

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
+#include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/kernel/text_reader.h"
 #include "runtime/trace/formats/perf_data/description.h"
@@ -119,37 +121,47 @@ std::optional<Word> take_last_period(std::string_view& leader) {
   return period;
 }
 
+// As take_word(), for one that is likely to be long.
+[[gnu::always_inline]] inline std::string_view take_long_word(std::string_view& text) {
+  take_before_first(text, [](auto c) { return (c != ' ') & (c != '\t'); });
+  return take_before_first(text, [](auto c) { return (c == ' ') | (c == '\t'); });
+}
+
 void parse_after_time(std::string_view text, SampleLine& sample) {
   std::string_view rest = text;
-  std::string_view word = take_word(rest);
-  const std::size_t width = text.size() - rest.size();
-  std::string_view after = rest;
-  const std::optional<Word> period = parse_as<Word>(word);
-  if (period && (is_event_name(take_word(after)) || width <= address_width)) {
-    sample.period = period;
-    text = rest;
-    word = take_word(rest);
+  std::string_view word = take_long_word(rest);
+  if (const std::optional<Word> period =
+          word.ends_with(':') ? std::nullopt : parse_as<Word>(word)) {
+    std::string_view after = rest;
+    const std::string_view next = take_long_word(after);
+    if (is_event_name(next) || text.size() - rest.size() <= address_width) {
+      sample.period = period;
+      text = std::exchange(rest, after);
+      word = next;
+    }
   }
   if (is_event_name(word) && !word.starts_with("PERF_RECORD_")) {
-    sample.name = word.substr(0, word.size() - 1);
+    sample.name = {word.data(), word.size() - 1};
     text = rest;
   }
   sample.rest = text;
 }
 
-std::optional<SampleLine> parse_timed(std::string_view line) {
+// Up to the time's colon.
+bool take_timed_leader(std::string_view& line, Occurrence& event, RecentLeaders* recent) {
   for (std::string_view rest = line; !rest.empty() && line.size() - rest.size() < max_leader;) {
     const std::string_view leader = line.substr(0, line.size() - rest.size());
     if (const std::optional<Time> time = parse_time(take_word(rest))) {
-      SampleLine sample;
-      parse_leader(leader, sample.event);
-      sample.event.time = *time;
-      sample.has_time = true;
-      parse_after_time(rest, sample);
-      return sample;
+      parse_leader(leader, event);
+      event.time = *time;
+      if (recent != nullptr) {
+        recent->remember(line, rest, event);
+      }
+      line = rest;
+      return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
 std::optional<SampleLine> parse_untimed(std::string_view line) {
@@ -221,9 +233,22 @@ perf_event_attr attributes_of(std::string_view name) {
 
 }  // namespace
 
+bool parse_sample_line(std::string_view line, SampleLine& sample, RecentLeaders* recent) {
+  std::construct_at(&sample);
+  if ((recent != nullptr && recent->recall(line, sample.event)) ||
+      take_timed_leader(line, sample.event, recent)) {
+    sample.has_time = true;
+    parse_after_time(line, sample);
+    return true;
+  }
+  const std::optional<SampleLine> untimed = parse_untimed(line);
+  sample = untimed.value_or(sample);
+  return untimed.has_value();
+}
+
 std::optional<SampleLine> parse_sample_line(std::string_view line) {
-  const std::optional<SampleLine> sample = parse_timed(line);
-  return sample ? sample : parse_untimed(line);
+  SampleLine sample;
+  return parse_sample_line(line, sample, nullptr) ? std::optional(sample) : std::nullopt;
 }
 
 std::optional<SampleLine> parse_bare_sample_line(std::string_view line) {
@@ -311,7 +336,8 @@ std::optional<Frame> take_last_frame(std::string_view& text) {
 
 // Only with its file can an address be told from the end of a tracepoint's own text.
 std::string_view tracepoint_text(std::string_view rest) {
-  const bool may_have_file = rest.ends_with(')') && (contains(rest, "/") || contains(rest, "["));
+  const auto begins_file = [](auto c) { return (c == '/') | (c == '['); };
+  const bool may_have_file = rest.ends_with(')') && length_through_last(rest, begins_file) != 0;
   std::string_view text = rest;
   const std::optional<Frame> frame = may_have_file ? take_last_frame(text) : std::nullopt;
   const bool has_frame = frame && (frame->file.starts_with('/') || frame->file.starts_with('['));

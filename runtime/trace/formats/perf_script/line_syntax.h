@@ -12,6 +12,7 @@
 
 #include "runtime/base/word.h"
 #include "runtime/trace/formats/kernel/event_writer.h"
+#include "runtime/trace/formats/kernel/recent_leaders.h"
 
 namespace dtq::perf_script {
 
@@ -26,6 +27,8 @@ struct SampleLine {
 
 // For a line with a time or an event's name, which few other lines look like.
 std::optional<SampleLine> parse_sample_line(std::string_view line);
+// The same, in place.
+bool parse_sample_line(std::string_view line, SampleLine& sample, kernel::RecentLeaders* recent);
 // For one with neither. Only the frames that follow show it to be a sample.
 std::optional<SampleLine> parse_bare_sample_line(std::string_view line);
 

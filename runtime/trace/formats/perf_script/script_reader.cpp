@@ -98,8 +98,8 @@ bool ScriptDecoder::take_line(std::string_view line) {
     take_comment(line);
     return true;
   }
-  if (const std::optional<SampleLine> sample = parse_sample_line(line)) {
-    return take_sample(line, *sample);
+  if (OwnLine& own = spare_line(); parse_sample_line(line, own.sample, &leaders())) {
+    return take_sample(own.keep(line));
   }
   // An editor may have turned a frame's tab into spaces.
   return (is_blank(line[0]) && take_frame(line)) || take_other(line);
@@ -123,7 +123,7 @@ bool ScriptDecoder::take_other(std::string_view line) {
   // -F srcline puts a line of its own after each frame, and -F srccode one that begins with a bar.
   const bool is_source = line.starts_with('|') || (line.starts_with("  ") && line.size() > 2 &&
                                                    !is_blank(line[2]) && !contains(line, ": "));
-  if ((sample_ && is_source) || line.starts_with("PERF_RECORD_") || line == "Warning:" ||
+  if ((sample_ != nullptr && is_source) || line.starts_with("PERF_RECORD_") || line == "Warning:" ||
       line.starts_with("Check IO/CPU overload")) {
     return true;
   }
@@ -142,11 +142,20 @@ bool ScriptDecoder::take_other(std::string_view line) {
   return true;
 }
 
-bool ScriptDecoder::take_sample(std::string_view line, const SampleLine& sample) {
+SampleLine& ScriptDecoder::OwnLine::keep(std::string_view line) {
+  text.clear();
+  text.append(line);
+  for (std::string_view* part : {&sample.event.task_name, &sample.name, &sample.rest}) {
+    *part = {text.data() + (part->empty() ? 0 : part->data() - line.data()), part->size()};
+  }
+  return sample;
+}
+
+bool ScriptDecoder::take_sample(SampleLine& sample) {
   end_event();
-  std::string_view record = trimmed(sample.rest);
-  if (!sample.name.empty() || !take(record, "PERF_RECORD_")) {
-    open(line, sample);
+  std::string_view record = sample.name.empty() ? trimmed(sample.rest) : "";
+  if (!take(record, "PERF_RECORD_")) {
+    open(sample);
     return true;
   }
   note_sample(sample);
@@ -156,9 +165,8 @@ bool ScriptDecoder::take_sample(std::string_view line, const SampleLine& sample)
     return true;
   }
   note_system_wide(record.starts_with("SWITCH_CPU_WIDE"));
-  SampleLine timed = sample;
-  timed.event.time = last_time_;
-  return take_task_line(timed, record, writer());
+  sample.event.time = last_time_;
+  return take_task_line(sample, record, writer());
 }
 
 void ScriptDecoder::note_system_wide(bool is_so) {
@@ -208,19 +216,11 @@ void ScriptDecoder::refuse_differences(Time time) {
   }
 }
 
-void ScriptDecoder::open(std::string_view line, const SampleLine& sample) {
+void ScriptDecoder::open(SampleLine& sample) {
   note_sample(sample);
   note_system_wide(sample.event.tid == 0);
-  line_ = line;
-  const auto move_view = [&](std::string_view& view) {
-    view =
-        view.empty() ? "" : std::string_view(line_).substr(view.data() - line.data(), view.size());
-  };
-  sample_ = sample;
-  move_view(sample_->event.task_name);
-  move_view(sample_->name);
-  move_view(sample_->rest);
-  sample_->event.time = last_time_;
+  sample.event.time = last_time_;
+  sample_ = &sample;
 }
 
 // Kernel frames come first.
@@ -232,9 +232,10 @@ bool ScriptDecoder::take_frame(std::string_view line) {
   const std::optional<Frame> frame = parse_frame(line);
   if (frame && !bare_line_.empty()) {
     const std::string bare_line = std::exchange(bare_line_, {});
-    open(bare_line, *parse_bare_sample_line(bare_line));
+    spare_line().sample = *parse_bare_sample_line(bare_line);
+    open(spare_line().keep(bare_line));
   }
-  if (!frame || !sample_ || stack_.size() + user_stack_.size() > max_stack ||
+  if (!frame || sample_ == nullptr || stack_.size() + user_stack_.size() > max_stack ||
       inlined_.size() >= max_inlined_frames) {
     return false;
   }
@@ -348,14 +349,15 @@ void ScriptDecoder::add_sample(Destination& destination) {
 }
 
 void ScriptDecoder::end_event() {
-  if (!std::exchange(bare_line_, {}).empty()) {
+  if (!bare_line_.empty()) {
+    bare_line_.clear();
     skip_line(bare_line_number_);
   }
-  if (!sample_) {
+  if (sample_ == nullptr) {
     return;
   }
-  place_inlined_frames({});
   if (address_) {
+    place_inlined_frames({});
     sample_->event.stack = stack_;
     sample_->event.user_stack = user_stack_;
   }
@@ -364,7 +366,7 @@ void ScriptDecoder::end_event() {
   } else {
     add_sample(destination);
   }
-  sample_.reset();
+  sample_ = nullptr;
   address_.reset();
   stack_.clear();
   user_stack_.clear();

@@ -1,6 +1,7 @@
 // Reads the text of `perf script`.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -51,6 +52,15 @@ class ScriptDecoder final : public kernel::TextDecoder {
     std::uint64_t times_in_doubt = 0;
   };
 
+  // The input's window moves on while a sample's frames are read.
+  struct OwnLine {
+    ByteBuffer text;
+    SampleLine sample;
+
+    // Makes the sample, which is of that line, point into a copy of it.
+    SampleLine& keep(std::string_view line);
+  };
+
   std::optional<Time> time_of_event(std::string_view line) const override;
   bool take_line(std::string_view line) override;
   void end_event() override;
@@ -58,14 +68,15 @@ class ScriptDecoder final : public kernel::TextDecoder {
   bool awaits_lines() const override { return habits_.has_frames || !bare_line_.empty(); }
 
   void take_comment(std::string_view line);
-  bool take_sample(std::string_view line, const SampleLine& sample);
+  OwnLine& spare_line() { return own_lines_[sample_ == &own_lines_[0].sample ? 1 : 0]; }
+  bool take_sample(SampleLine& sample);
   bool take_other(std::string_view line);
   bool take_frame(std::string_view line);
   void note_first_sample(const SampleLine& sample);
   void note_sample(const SampleLine& sample);
   void note_system_wide(bool is_so);
   void refuse_differences(Time time);
-  void open(std::string_view line, const SampleLine& sample);
+  void open(SampleLine& sample);
   std::string& stack_for(bool is_in_kernel);
   void add_frame(const Frame& frame);
   void place_inlined_frames(const Frame& outer);
@@ -86,9 +97,9 @@ class ScriptDecoder final : public kernel::TextDecoder {
   std::string bare_line_;
   std::uint64_t bare_line_number_ = 0;
 
-  // The sample whose frames are being read. It points into `line_`.
-  std::optional<SampleLine> sample_;
-  std::string line_;
+  // The sample whose frames are being read, if any. It is that of one of the lines.
+  SampleLine* sample_ = nullptr;
+  std::array<OwnLine, 2> own_lines_;
   std::string stack_;
   std::string user_stack_;
   // The innermost frame's.

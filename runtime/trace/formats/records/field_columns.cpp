@@ -47,10 +47,10 @@ FieldColumns::FieldColumns(const Schema& schema, const CapturePlan& plan, TraceR
       input_name_(std::move(input_name)),
       decimal_mark_(schema.decimal_mark()),
       kinds_(schema.kind_count()) {
-  std::map<std::pair<std::string_view, FieldType>, std::optional<std::size_t>> indices;
+  std::map<std::pair<std::string_view, FieldType>, std::optional<Use>> uses;
   for (Schema::Kind kind = 0; kind < schema.kind_count(); ++kind) {
     for (const Field& field : schema.signature(kind)->fields) {
-      const auto [entry, is_new] = indices.try_emplace({field.name, column_type(field.type)});
+      const auto [entry, is_new] = uses.try_emplace({field.name, column_type(field.type)});
       if (auto reading = is_new ? schema.reading(field.name) : std::nullopt) {
         entry->second = bind(plan, field, std::move(*reading));
       }
@@ -66,8 +66,8 @@ FieldColumns::FieldColumns(const Schema& schema, const CapturePlan& plan, TraceR
   }
 }
 
-std::optional<std::size_t> FieldColumns::bind(const CapturePlan& plan, const Field& field,
-                                              Schema::Reading reading) {
+std::optional<FieldColumns::Use> FieldColumns::bind(const CapturePlan& plan, const Field& field,
+                                                    Schema::Reading reading) {
   const Column column = plan.column(field);
   if (!column) {
     return std::nullopt;
@@ -85,7 +85,18 @@ std::optional<std::size_t> FieldColumns::bind(const CapturePlan& plan, const Fie
                               is_real(field) ? "a double" : "an integer", fallback.text));
     }
   }
-  return bindings_.size() - 1;
+  return Use{column.mask(), column, binding.reading.field,
+             static_cast<std::uint32_t>(bindings_.size() - 1), form_of(binding)};
+}
+
+FieldColumns::Use::Form FieldColumns::form_of(const Binding& binding) const {
+  if (is_string(binding.field)) {
+    return Use::Form::text;
+  }
+  if (is_real(binding.field)) {
+    return decimal_mark_ == 0 || decimal_mark_ == '.' ? Use::Form::real : Use::Form::other;
+  }
+  return binding.reading.rule.scale ? Use::Form::other : Use::Form::integer;
 }
 
 std::vector<FieldId> FieldColumns::fields() const {
@@ -139,35 +150,14 @@ bool FieldColumns::is_blank(const Binding& binding, const Value& value) const {
   return number.has_value();
 }
 
-// Most integers are so few digits that they fit either type.
-[[gnu::always_inline]] inline bool FieldColumns::add_digits(const Binding& binding,
-                                                            std::string_view text,
-                                                            EventBlock& events) {
-  const bool may_fit = !is_string(binding.field) && !is_real(binding.field) &&
-                       !binding.reading.rule.scale &&
-                       text.size() <= std::numeric_limits<Word>::digits10;
-  const std::optional<std::uint64_t> digits = may_fit ? plain_digits(text) : std::nullopt;
-  if (digits) {
-    events.add_field(binding.column, static_cast<Word>(*digits));
+void FieldColumns::add_other(Binding& binding, const FieldTable& table, const Place& place,
+                             EventBlock& events) {
+  Value value = table[binding.reading.field];
+  if (binding.reading.rule.fallback && is_blank(binding, value)) {
+    value = {Value::Kind::bare, *binding.reading.rule.fallback};
   }
-  return digits.has_value();
-}
-
-void FieldColumns::add(const FieldTable& table, const RecordType& type, const Place& place,
-                       EventBlock& events) {
-  for (const std::size_t index : kinds_[type.kind]) {
-    Binding& binding = bindings_[index];
-    if ((binding.column.mask() & type.want->columns) == 0 ||
-        add_digits(binding, table[binding.reading.field].text, events)) {
-      continue;
-    }
-    Value value = table[binding.reading.field];
-    if (binding.reading.rule.fallback && is_blank(binding, value)) {
-      value = {Value::Kind::bare, *binding.reading.rule.fallback};
-    }
-    if (value && !add_value(binding, value, place, events)) {
-      add_misfit(binding, value, place, events);
-    }
+  if (value && !add_value(binding, value, place, events)) {
+    add_misfit(binding, value, place, events);
   }
 }
 

@@ -32,16 +32,25 @@ class FieldColumns {
   std::vector<FieldId> fields() const;
   // Whether add() would look at a record of that type.
   bool reads(const RecordType& type) const {
-    return std::ranges::any_of(kinds_[type.kind], [&](std::size_t index) {
-      return (bindings_[index].column.mask() & type.want->columns) != 0;
-    });
+    return std::ranges::any_of(
+        kinds_[type.kind], [&](const Use& use) { return (use.mask & type.want->columns) != 0; });
   }
 
   // As in EventDecoder.
   std::uint64_t lessons() const { return lessons_; }
 
   // A value that its column cannot hold will be a fault to read, and a notice tells why.
-  void add(const FieldTable& table, const RecordType& type, const Place& place, EventBlock& events);
+  // `find_place()` says where the record is.
+  template <typename FindPlace>
+  [[gnu::always_inline]] void add(const FieldTable& table, const RecordType& type,
+                                  FindPlace find_place, EventBlock& events) {
+    const ColumnMask wanted = type.want->columns;
+    for (const Use& use : kinds_[type.kind]) {
+      if ((use.mask & wanted) != 0 && !add_usual(use, table, events)) [[unlikely]] {
+        add_other(bindings_[use.binding], table, find_place(), events);
+      }
+    }
+  }
   // For a record that adds to an earlier one, whose type is known only once they are in order.
   void add_supplement(const FieldTable& table, const Place& place, EventBlock& events);
 
@@ -57,12 +66,51 @@ class FieldColumns {
     bool has_told_of_rounding = false;
   };
 
+  // What most values of a binding need of it.
+  struct Use {
+    // How a short value is read, if it is neither empty nor spelt in an unusual way.
+    enum class Form : std::uint8_t { text, integer, real, other };
+
+    ColumnMask mask;
+    Column column;
+    FieldId field;
+    std::uint32_t binding;
+    Form form;
+  };
+
+  [[gnu::always_inline]] static bool add_usual(const Use& use, const FieldTable& table,
+                                               EventBlock& events) {
+    const std::string_view text = table[use.field].text;
+    if (text.empty() || text.size() > ShortText::capacity) {
+      const bool is_text = use.form == Use::Form::text && !text.empty();
+      if (is_text) {
+        events.add_field(use.column, text);
+      }
+      return is_text;
+    }
+    const ShortText value = table.shortened(text);
+    if (use.form == Use::Form::text) {
+      events.add_field(use.column, value);
+      return true;
+    }
+    std::optional<Word> number;
+    if (use.form == Use::Form::integer) {
+      number = value.integer();
+    } else if (const auto real = use.form == Use::Form::real ? value.real() : std::nullopt) {
+      number = word_of(*real);
+    }
+    if (number) {
+      events.add_field(use.column, number);
+    }
+    return number.has_value();
+  }
+
   // Nothing if the script does not read the field.
-  std::optional<std::size_t> bind(const CapturePlan& plan, const Field& field,
-                                  Schema::Reading reading);
+  std::optional<Use> bind(const CapturePlan& plan, const Field& field, Schema::Reading reading);
+  Use::Form form_of(const Binding& binding) const;
+  void add_other(Binding& binding, const FieldTable& table, const Place& place, EventBlock& events);
   std::optional<Number> number_for(const Binding& binding, const Value& value) const;
   bool is_blank(const Binding& binding, const Value& value) const;
-  static bool add_digits(const Binding& binding, std::string_view text, EventBlock& events);
   // False if the value does not fit.
   bool add_value(Binding& binding, const Value& value, const Place& place, EventBlock& events);
   void add_misfit(Binding& binding, const Value& value, const Place& place, EventBlock& events);
@@ -73,8 +121,8 @@ class FieldColumns {
   std::string input_name_;
   char decimal_mark_;
   std::vector<Binding> bindings_;
-  // For each kind of event, the bindings of its fields.
-  std::vector<std::vector<std::size_t>> kinds_;
+  // For each kind of event, those of its fields.
+  std::vector<std::vector<Use>> kinds_;
   std::uint64_t lessons_ = 0;
   bool can_start_over_ = false;
 };

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/base/input/short_text.h"
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/trace_report.h"
 
@@ -85,8 +86,10 @@ class FieldTable {
   // Changes whenever a record that has been read might now be read otherwise.
   std::uint64_t version() const { return version_; }
 
-  // Values last until the reader is next called.
-  void begin_record() {
+  // Values last until the reader is next called. Those that lie within `padded`, after which
+  // Input::padding bytes must be readable, are quicker to read.
+  void begin_record(std::string_view padded = {}) {
+    set_padded(padded);
     for (const FieldId field : present()) {
       slots_[field].kind = Value::Kind::none;
       slots_[field].text = {};
@@ -101,7 +104,17 @@ class FieldTable {
     slot.text = value.text;
     slot.kind = value.kind;
   }
+  // These two make a record of the last one, for a reader whose records all have the same fields.
+  void set_padded(std::string_view padded) { padded_ = padded; }
+  void replace(FieldId field, std::string_view text) { slots_[field].text = text; }
+
   Value operator[](FieldId field) const { return {slots_[field].kind, slots_[field].text}; }
+  // For some of the record's text, which must fit.
+  [[gnu::always_inline]] ShortText shortened(std::string_view text) const {
+    const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(text.data()) -
+                                 reinterpret_cast<std::uintptr_t>(padded_.data());
+    return place < padded_.size() ? ShortText::of_padded(text) : ShortText::of(text);
+  }
   std::span<const FieldId> present() const { return {present_.data(), present_count_}; }
 
  private:
@@ -130,6 +143,7 @@ class FieldTable {
   // Has room for every field.
   std::vector<FieldId> present_;
   std::size_t present_count_ = 0;
+  std::string_view padded_;
   FieldId wanted_end_ = ~FieldId{0};
   std::string sought_;
   bool has_omissions_ = false;

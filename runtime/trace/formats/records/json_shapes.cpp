@@ -85,7 +85,7 @@ inline bool JsonShapes::is_at(const Step& step, const char* at, const char* end)
 }
 
 std::size_t JsonShapes::match(std::string_view text, FieldTable& table) const {
-  table.begin_record();
+  table.begin_record(text);
   const char* at = text.data();
   const char* const end = at + text.size();
   for (StepIndex index = steps_.empty() ? no_step : 0; index != no_step;) {

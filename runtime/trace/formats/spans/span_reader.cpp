@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
-#include <map>
 
 #include "runtime/base/error.h"
 #include "runtime/base/input/cursor.h"
@@ -49,6 +49,13 @@ std::string_view take_counted(Cursor& cursor) {
   return cursor.take(cursor.u32());
 }
 
+// Some programs write ids in capitals. Unlike lower_case(), this keeps the string's memory.
+void set_lower_case(std::string& lowered, std::string_view id) {
+  lowered.resize(id.size());
+  std::ranges::transform(id, lowered.data(),
+                         [](char c) { return static_cast<char>(is_upper(c) ? c | 0x20 : c); });
+}
+
 Signature signature() {
   Signature signature = span_signature();
   signature.fields.insert(signature.fields.end(), {{"args[0]->trace", FieldType::string},
@@ -74,7 +81,6 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     refuse_if_all_is_lost();
     store_block();
     schema_.publish();
-    orphans_ = tree_.link();
   }
 
   EventDecoder& decoder() override { return *this; }
@@ -114,11 +120,16 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
                 plan.integer_column("args[0]->root"),   plan.integer_column("args[0]->depth"),
                 plan.integer_column("args[0]->failed")};
     table_.report(contents.name, report_);
-    if (orphans_ > 0 && columns_.parent) {
+    // Each span's end follows its begin, which is all that such a script needs.
+    const bool needs_order = plan.order != EventOrder::any || plan.reads_timestamp;
+    contents.arrival = needs_order ? Arrival::unsorted : Arrival::as_read;
+    const bool needs_tree = needs_order || columns_.parent || columns_.root || columns_.depth;
+    if (const std::uint64_t orphans = needs_tree ? tree_.link() : 0;
+        orphans > 0 && columns_.parent) {
       contents.notice(
           report_,
           Notice::remark("parents-missing", "it lacks the parent of {}, where args[0]->parent is 0",
-                         counted(orphans_, "span")));
+                         counted(orphans, "span")));
     }
     if (unended_ > 0) {
       contents.notice(report_,
@@ -177,7 +188,10 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     set_fields(process.attributes);
     set_fields(span.attributes);
     schema_.note(type.kind, place);
-    tree_.add(span, track);
+    set_lower_case(trace_, span.trace);
+    set_lower_case(id_, span.id);
+    set_lower_case(parent_, span.parent);
+    tree_.add({trace_, id_, parent_}, track, span.attributes.find(kind_key) == "server");
     notes_ += span.notes;
     unended_ += span.duration ? 0 : 1;
     store(span, type.number, track);
@@ -189,8 +203,9 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
 
   // Each service is a process of its own.
   std::uint32_t track_of(const std::string& service) {
+    static const std::string unknown = "unknown_service";
     const auto [entry, is_new] =
-        tracks_.try_emplace(service.empty() ? "unknown_service" : service, contents.tracks.size());
+        tracks_.try_emplace(service.empty() ? unknown : service, contents.tracks.size());
     if (is_new) {
       const auto pid = static_cast<std::int32_t>(entry->second + 1);
       contents.tracks.push_back({pid, pid, entry->first});
@@ -208,7 +223,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     return types_[entry->second];
   }
 
-  std::optional<records::FieldId> field_of(const std::string& key) {
+  std::optional<records::FieldId> field_of(std::string_view key) {
     if (const auto found = fields_.find(key); found != fields_.end()) {
       return found->second;
     }
@@ -239,9 +254,9 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
   }
 
   void set_fields(const Attributes& attributes) {
-    for (const Attribute& attribute : attributes.all()) {
-      if (const std::optional<records::FieldId> field = field_of(attribute.key)) {
-        table_.set(*field, {attribute.kind, attribute.text});
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      if (const std::optional<records::FieldId> field = field_of(attributes[i].key)) {
+        table_.set(*field, attributes[i].value);
       }
     }
   }
@@ -252,8 +267,8 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
                                    span.duration ? *span.duration : SpanStep::endless, type, track,
                                    static_cast<std::uint32_t>(table_.present().size()),
                                    span.has_failed});
-    append_counted(block_, lower_case(span.trace));
-    append_counted(block_, lower_case(span.id));
+    append_counted(block_, trace_);
+    append_counted(block_, id_);
     for (const records::FieldId field : table_.present()) {
       block_.append_plain(StoredAttribute{field, static_cast<std::uint32_t>(table_[field].kind)});
       append_counted(block_, table_[field].text);
@@ -282,18 +297,20 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
       table_.set(field, {static_cast<records::Value::Kind>(kind), take_counted(cursor)});
     }
     const SpanTree::Serial serial = ++serial_;
+    const std::uint32_t depth = tree_.is_linked() ? tree_.depth(serial) : 0;
     const auto add_step = [&](SpanPhase phase, Time time, std::uint64_t rank) {
       events.observe(time);
       events.add({.time = time, .number = span.type, .kind = span_stepped, .rank = rank},
                  SpanStep{span.duration, serial, 0, span.track, phase}.words());
       events.add_part({text_part, id});
     };
-    add_step(SpanPhase::async_begin, span.start, tree_.depth(serial));
+    add_step(SpanPhase::async_begin, span.start, depth);
     add_own_fields(span, trace, events);
-    attributes_->add(table_, types_[span.type], {"byte", span.offset}, events);
+    attributes_->add(
+        table_, types_[span.type], [&] { return records::Place{"byte", span.offset}; }, events);
     if (span.duration != SpanStep::endless) {
       add_step(SpanPhase::async_end, span.start + span.duration,
-               std::numeric_limits<std::uint64_t>::max() - tree_.depth(serial));
+               std::numeric_limits<std::uint64_t>::max() - depth);
     }
   }
 
@@ -306,9 +323,11 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     };
     add_number(columns_.serial, serial_);
     add_number(span.duration != SpanStep::endless ? columns_.duration : Column(), span.duration);
-    add_number(columns_.parent, tree_.parent(serial_));
-    add_number(columns_.root, tree_.root(serial_));
-    add_number(columns_.depth, tree_.depth(serial_));
+    if (tree_.is_linked()) {
+      add_number(columns_.parent, tree_.parent(serial_));
+      add_number(columns_.root, tree_.root(serial_));
+      add_number(columns_.depth, tree_.depth(serial_));
+    }
     add_number(columns_.failed, span.has_failed);
     if (columns_.trace) {
       events.add_field(columns_.trace, trace);
@@ -321,14 +340,17 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
   records::FieldTable table_;
   records::Schema schema_;
   // By their keys.
-  boost::unordered_flat_map<std::string, records::FieldId, TextHash> fields_;
+  boost::unordered_flat_map<std::string, records::FieldId, TextHash, std::equal_to<>> fields_;
   // By service.
-  std::map<std::string, std::uint32_t> tracks_;
+  boost::unordered_flat_map<std::string, std::uint32_t, TextHash> tracks_;
   // By track and then by name: places in `types_`, which is as Contents::types.
   std::vector<boost::unordered_flat_map<std::string, std::size_t, TextHash>> type_numbers_;
   std::vector<records::RecordType> types_;
   SpanTree tree_;
-  std::uint64_t orphans_ = 0;
+  // Of the span that is being added.
+  std::string trace_;
+  std::string id_;
+  std::string parent_;
   std::uint64_t unended_ = 0;
   std::uint64_t notes_ = 0;
 

@@ -7,16 +7,15 @@
 #include <limits>
 
 #include "runtime/base/input/scanning.h"
-#include "runtime/base/spelling.h"
 #include "runtime/base/text_hash.h"
 
 namespace dtq::spans {
 namespace {
 
-// Some programs leave out the zeros with which an id begins, and some write capitals.
-std::string plain(std::string_view id) {
+// Some programs leave out the zeros with which an id begins.
+std::string_view plain(std::string_view id) {
   take_while(id, [](char c) { return c == '0'; });
-  return lower_case(id);
+  return id;
 }
 
 // One call would only mix their sum, and so take span 1 of trace 2 for span 2 of trace 1.
@@ -28,15 +27,15 @@ std::uint64_t combined(std::uint64_t first, std::uint64_t second) {
 }
 
 std::uint64_t key_for(std::string_view trace, std::string_view id) {
-  const std::string digits = plain(id);
+  const std::string_view digits = plain(id);
   return digits.empty() ? 0 : combined(TextHash()(plain(trace)), TextHash()(digits));
 }
 
 }  // namespace
 
-void SpanTree::add(const Span& span, std::uint32_t service) {
-  nodes_.push_back({key_for(span.trace, span.id), key_for(span.trace, span.parent), service,
-                    span.attributes.find(kind_key) == "server"});
+void SpanTree::add(const Ids& ids, std::uint32_t service, bool is_server) {
+  nodes_.push_back(
+      {key_for(ids.trace, ids.span), key_for(ids.trace, ids.parent), service, is_server});
 }
 
 SpanTree::Serial SpanTree::find(std::uint64_t key) const {

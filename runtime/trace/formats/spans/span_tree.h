@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/trace/formats/spans/span.h"
-
 namespace dtq::spans {
 
 class SpanTree {
@@ -16,11 +14,19 @@ class SpanTree {
   // Spans are numbered from 1, in the order in which they are added.
   using Serial = std::uint32_t;
 
+  // In lower case.
+  struct Ids {
+    std::string_view trace;
+    std::string_view span;
+    std::string_view parent;
+  };
+
   // `service` is any number that the spans of one service share.
-  void add(const Span& span, std::uint32_t service);
+  void add(const Ids& ids, std::uint32_t service, bool is_server);
   // After the last of those. Gives the number of spans whose parent is not among them.
   std::uint64_t link();
 
+  bool is_linked() const { return !roots_.empty(); }
   Serial size() const { return static_cast<Serial>(nodes_.size()); }
   // 0 for none.
   Serial parent(Serial span) const { return nodes_[span - 1].parent; }

@@ -30,6 +30,17 @@ constexpr auto is_in_name = [](auto c) {
   if (!take_suffix(rest, ">")) {
     return std::nullopt;
   }
+  // Nearly all are less than a second, in microseconds.
+  constexpr std::string_view start = " <0.";
+  constexpr std::size_t decimals = 6;
+  if (std::string_view before = rest.substr(0, rest.size() - decimals);
+      rest.size() > decimals && take_suffix(before, start)) {
+    if (const Digits digits = read_few_digits({rest.end() - decimals, decimals});
+        digits.count == decimals) {
+      text = before;
+      return digits.value * 1000;
+    }
+  }
   std::string_view digits = take_suffix_while(rest, [](char c) { return is_digit(c) || c == '.'; });
   if (!take_suffix(rest, " <")) {
     return std::nullopt;

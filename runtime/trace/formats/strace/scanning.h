@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -36,7 +35,8 @@ inline constexpr std::size_t npos = std::string_view::npos;
 [[gnu::always_inline]] inline std::optional<std::uint64_t> take_decimal(std::string_view& text,
                                                                         std::size_t max_digits) {
   auto [value, count] = text.size() >= 8 ? read_eight_digits(text.begin()) : Digits{0, 0};
-  for (; count < text.size() && count <= max_digits && is_digit(text[count]); ++count) {
+  for (const bool may_go_on = count % 8 == 0;
+       may_go_on && count < text.size() && count <= max_digits && is_digit(text[count]); ++count) {
     value = (value * 10) + static_cast<std::uint64_t>(text[count] - '0');
   }
   if (count == 0 || count > max_digits) {
@@ -51,10 +51,6 @@ inline constexpr std::size_t npos = std::string_view::npos;
   return static_cast<std::int32_t>(take_decimal(text, 7).value_or(0));
 }
 
-// What the last digit of a fraction of a second is worth, by the number of digits.
-inline constexpr std::array<Time, 10> digit_weights = {
-    one_second, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1'000, 100, 10, 1};
-
 // "12" or "12.000345", in nanoseconds.
 [[gnu::always_inline]] inline std::optional<Time> take_seconds(std::string_view& text) {
   std::string_view rest = text;
@@ -64,7 +60,7 @@ inline constexpr std::array<Time, 10> digit_weights = {
     const std::size_t before = rest.size();
     fraction = take_decimal(rest, 9);
     if (fraction) {
-      *fraction *= digit_weights[before - rest.size()];
+      *fraction *= small_powers_of_ten[9 - (before - rest.size())];
     }
   }
   if (!seconds || !fraction) {
@@ -77,9 +73,12 @@ inline constexpr std::array<Time, 10> digit_weights = {
 // A number as C writes it: decimal, 0x1f or 0644, perhaps negative. One that needs all 64 bits
 // wraps around, as in a register.
 [[gnu::always_inline]] inline std::optional<Word> take_number(std::string_view& text) {
-  // Most results are one digit.
-  if (text.size() == 1 && is_digit(text.front())) {
-    return take_decimal(text, 1);
+  // Most results are a few decimal digits, and nothing else.
+  if (text.size() - 1 < 8 && (text[0] != '0' || text.size() == 1)) {
+    if (const Digits digits = read_few_digits(text); digits.count == text.size()) {
+      text.remove_prefix(digits.count);
+      return digits.value;
+    }
   }
   std::string_view rest = text;
   const bool is_negative = take(rest, "-");

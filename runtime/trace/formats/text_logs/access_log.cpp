@@ -63,7 +63,7 @@ class AccessLog final : public Syntax {
   using Syntax::Syntax;
 
   Outcome read(std::string_view line) override {
-    table_.begin_record();
+    table_.begin_record(line);
     if (!read_start(take_start(line))) {
       return Outcome::mismatch;
     }

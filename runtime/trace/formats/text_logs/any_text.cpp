@@ -38,7 +38,7 @@ class PatternLog final : public Syntax {
     if (!pattern_.find(line, fields_.back().first, groups_)) {
       return Outcome::mismatch;
     }
-    table_.begin_record();
+    table_.begin_record(line);
     for (const auto& [group, field] : fields_) {
       if (const std::optional<std::string_view> text = groups_[group]; text && field == message_) {
         set_text(field, *text);

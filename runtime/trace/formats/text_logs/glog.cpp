@@ -78,7 +78,7 @@ class Glog final : public Syntax {
       check_year(year_of_creation(line));
       return is_header(line) ? Outcome::remark : Outcome::mismatch;
     }
-    table_.begin_record();
+    table_.begin_record(line);
     set_time(prefix->date, prefix->clock);
     set_text(level_, levels[prefix->level]);
     set_cell(thread_, prefix->thread);

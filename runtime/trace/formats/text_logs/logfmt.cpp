@@ -68,7 +68,7 @@ class Logfmt final : public Syntax {
   }
 
   Outcome read(std::string_view line) override {
-    table_.begin_record();
+    table_.begin_record(line);
     pairs_ = lone_keys_ = 0;
     for (line = trimmed(line); !line.empty(); take_while(line, is_space)) {
       if (!take_pair(line) || pairs_ == 0) {
@@ -93,9 +93,23 @@ class Logfmt final : public Syntax {
     FieldId field;
   };
 
+  // A key with its equals sign.
+  struct Opening {
+    ShortText text;
+    std::optional<FieldId> field;
+  };
+
   bool take_pair(std::string_view& text) {
-    const std::string_view key = take_before(
-        text, [](ByteVector bytes) { return is_invisible(bytes) || bytes == '=' || bytes == '"'; });
+    // Most lines have the keys of the last, and where a known one ends needs no search.
+    Opening& last = openings_[pairs_ % openings_.size()];
+    const std::string_view start = text;
+    const bool is_known = last.text.size - 1 < text.size() &&
+                          ShortText::of_padded({text.data(), last.text.size}) == last.text;
+    text.remove_prefix(is_known ? last.text.size - 1 : 0);
+    if (!is_known) {
+      take_before(text, [](ByteVector c) { return is_invisible(c) || c == '=' || c == '"'; });
+    }
+    const std::string_view key(start.begin(), text.begin());
     const bool has_value = take(text, "=");
     const bool has_quote = text.starts_with('"');
     const std::optional<std::string_view> quoted = has_value ? take_quoted(text) : std::nullopt;
@@ -104,7 +118,13 @@ class Logfmt final : public Syntax {
     }
     ++(has_value ? pairs_ : lone_keys_);
     const std::string_view plain = has_value && !quoted ? take_before(text, is_invisible) : "true";
-    const std::optional<FieldId> field = pairs_ > 0 ? field_of_key(key) : std::nullopt;
+    std::optional<FieldId> field = last.field;
+    if (!is_known) {
+      field = pairs_ > 0 ? field_of_key(key) : std::nullopt;
+      if (has_value && field && key.size() < ShortText::capacity) {
+        last = {ShortText::of_padded({key.data(), key.size() + 1}), field};
+      }
+    }
     if (field && table_.is_wanted(*field)) {
       if (!quoted) {
         set_cell(*field, plain);
@@ -117,6 +137,8 @@ class Logfmt final : public Syntax {
 
   std::array<Alias, 2> aliases_ = {
       {{field("lvl"), field("level")}, {field("msg"), field("message")}}};
+  // By the number of pairs before it.
+  std::array<Opening, 32> openings_;
   std::size_t pairs_ = 0;
   std::size_t lone_keys_ = 0;
 };

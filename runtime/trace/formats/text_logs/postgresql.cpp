@@ -84,7 +84,7 @@ class PostgresqlLog final : public Syntax {
     if (!report) {
       return Outcome::mismatch;
     }
-    table_.begin_record();
+    table_.begin_record(line);
     set_text(time_, report->time);
     read_prefix(trimmed(report->prefix));
     set_text(level_, report->label);

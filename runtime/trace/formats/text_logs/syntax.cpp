@@ -26,7 +26,20 @@ void Syntax::add_line(FieldId field, std::string_view line) {
 }
 
 std::string_view take_iso_time(std::string_view& text) {
-  return begins_like(text, "9999-99-99T99:99:99") ? take_until(text, " ") : "";
+  constexpr std::string_view least = "0000-00-00T00:00:00";
+  constexpr std::string_view most = "9999-99-99T99:99:99";
+  const auto has_stray = [&](std::size_t at) {
+    const ByteVector bytes = load_vector(&text[at]);
+    return match_bits((bytes < load_vector(&least[at])) | (bytes > load_vector(&most[at]))) != 0;
+  };
+  if (text.size() < least.size() || has_stray(0) || has_stray(least.size() - sizeof(ByteVector))) {
+    return "";
+  }
+  const std::string_view time(text.begin(),
+                              find_byte(text.begin() + least.size(), text.end(),
+                                        [](ByteVector bytes) { return bytes == ' '; }));
+  text.remove_prefix(std::min(time.size() + 1, text.size()));
+  return time;
 }
 
 }  // namespace dtq::text_logs

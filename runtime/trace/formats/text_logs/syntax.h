@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "runtime/base/input/byte_vector.h"
+#include "runtime/base/input/recent_names.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/base/text_hash.h"
 #include "runtime/trace/formats/records/field_table.h"
@@ -65,15 +66,14 @@ class Syntax {
 
  protected:
   FieldId field(const std::string& name) { return table_.add(name).value(); }
-  // Nothing if the table has no room for it.
-  std::optional<FieldId> field_of_key(std::string_view key) {
-    const std::size_t place =
-        key.empty() ? 0 : key.size() + (key.front() * 8UL) + (key.back() * 3UL);
-    RecentKey& recent = recent_keys_[place % recent_keys_.size()];
-    if (!recent.field || !is_same_name(recent.key, key)) [[unlikely]] {
-      recent = {std::string(key), find_key(key)};
-    }
-    return recent.field;
+  // For a key in the line. Nothing if the table has no room for it.
+  [[gnu::always_inline]] std::optional<FieldId> field_of_key(std::string_view key) {
+    const auto find = [&] { return find_key(key); };
+    const std::optional<FieldId> field = key.size() > ShortText::capacity
+                                             ? find()
+                                             : recent_keys_.look_up(table_.shortened(key), find);
+    // The table makes room for a field that a script is found to read.
+    return field ? field : find();
   }
 
   void set_text(FieldId field, std::string_view text) {
@@ -91,16 +91,10 @@ class Syntax {
   records::FieldTable& table_;
 
  private:
-  struct RecentKey {
-    std::string key;
-    std::optional<FieldId> field;
-  };
-
   std::optional<FieldId> find_key(std::string_view key);
 
   boost::unordered_flat_map<std::string, FieldId, TextHash, std::equal_to<>> keys_;
-  // Spares most keys the hashing.
-  std::array<RecentKey, 256> recent_keys_;
+  RecentNames<std::optional<FieldId>> recent_keys_;
   std::map<FieldId, std::string> buffers_;
 };
 

@@ -72,14 +72,21 @@ bool is_host(std::string_view word) {
 // sentence by its pid or its version.
 std::string_view take_program(std::string_view& text) {
   std::string_view rest = text;
-  const std::string_view name = take_while(rest, [](char c) { return c != '[' && c != ':'; });
+  const std::string_view word =
+      take_before_first(rest, [](auto c) { return (c == '[') | (c == ':') | (c == ' '); });
+  if (!rest.starts_with(' ')) {
+    text = rest;
+    return trimmed(word);
+  }
+  take_while(rest, [](char c) { return c != '[' && c != ':'; });
+  const std::string_view name(text.begin(), rest.begin());
   std::string_view stem = name;
   const std::string_view version =
       take_suffix_while(stem, [](char c) { return is_digit(c) || c == '.'; });
   const auto spaces = std::ranges::count(name, ' ');
   const bool has_version = spaces == 1 && stem.ends_with(' ') && contains(version, ".");
   const bool has_pid = spaces <= 2 && !name.ends_with(' ') && begins_like(rest, "[9");
-  if (spaces > 0 && !has_version && !has_pid) {
+  if (!has_version && !has_pid) {
     return {};
   }
   text = rest;
@@ -95,7 +102,7 @@ class Syslog final : public Syntax {
     if (line.starts_with("-- ") && trimmed(line).ends_with(" --")) {
       return Outcome::remark;
     }
-    table_.begin_record();
+    table_.begin_record(line);
     const bool has_priority = take_priority(line);
     const bool is_read = has_priority && take(line, "1 ") ? read_rfc5424(line) : read_bsd(line);
     return is_read ? Outcome::record : Outcome::mismatch;
@@ -130,15 +137,22 @@ class Syslog final : public Syntax {
         begins_like(line, "9") ? take_iso_time(line) : take_bsd_time(line);
     // What a program gives to the local daemon has no host yet.
     std::string_view rest = line;
-    const std::string_view host = take_until(rest, " ");
+    const std::string_view host = take_before_first(rest, [](auto c) { return c == ' '; });
+    take(rest, " ");
     const bool has_host = !host.ends_with(':');
-    if (time.empty() || (has_host ? !is_host(host) : !table_[level_])) {
+    if (time.empty() || (has_host ? !is_known_host(host) : !table_[level_])) {
       return false;
     }
     set_text(time_, time);
     set_text(host_, has_host ? host : "");
     read_tagged(has_host ? rest : line);
     return true;
+  }
+
+  bool is_known_host(std::string_view word) {
+    const auto judge = [&] { return is_host(word); };
+    return word.size() > ShortText::capacity ? judge()
+                                             : hosts_.look_up(table_.shortened(word), judge);
   }
 
   // "last message repeated 2 times" has no tag.
@@ -192,6 +206,7 @@ class Syslog final : public Syntax {
   FieldId msgid_ = field("msgid");
   FieldId data_ = field("data");
   FieldId message_ = field("message");
+  RecentNames<bool> hosts_;
 };
 
 constexpr Kind syslog = {"syslog", {"syslog file"}, "not a line of syslog", make<Syslog>};

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "runtime/base/error.h"
+#include "runtime/base/input/byte_buffer.h"
 #include "runtime/base/input/line_reader.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/base/output/visible_text.h"
@@ -109,7 +110,8 @@ class TextRecords final : public logs::RecordReader {
   std::string_view keep(std::string_view line) {
     start_ = input_.offset() - line.size();
     blank_lines_ = 0;
-    first_line_.assign(line).append(Input::padding, '\0');
+    first_line_.clear();
+    line.copy(first_line_.extend(line.size() + Input::padding), line.size());
     return {first_line_.data(), line.size()};
   }
 
@@ -123,11 +125,12 @@ class TextRecords final : public logs::RecordReader {
 
   ReadStatus read_continuations() {
     while (true) {
-      const ReadStatus status = await_line();
+      const std::size_t end = input_.window().find('\n');
+      const ReadStatus status = end == std::string_view::npos ? await_line() : ReadStatus::ready;
       if (status == ReadStatus::pending) {
         return status;
       }
-      if (status == ReadStatus::ended || !take_continuation()) {
+      if (status == ReadStatus::ended || !take_continuation(end)) {
         is_open_ = false;
         return ReadStatus::ready;
       }
@@ -150,9 +153,11 @@ class TextRecords final : public logs::RecordReader {
     return ReadStatus::ready;
   }
 
-  bool take_continuation() {
-    std::string_view window = input_.window();
-    const std::string_view text = take_until(window, "\n");
+  // `end` is that of the line, if it is known.
+  bool take_continuation(std::size_t end) {
+    const std::string_view window = input_.window();
+    const std::string_view text =
+        window.substr(0, end == std::string_view::npos ? window.find('\n') : end);
     if (!continues(text) || input_.offset() + text.size() - start_ > LineReader::max_length) {
       return false;
     }
@@ -164,7 +169,7 @@ class TextRecords final : public logs::RecordReader {
       }
       syntax_->add(without_line_end(text));
     }
-    input_.consume(input_.window().size() - window.size());
+    input_.consume(std::min(text.size() + 1, window.size()));
     input_.count_lines(1);
     return true;
   }
@@ -179,7 +184,7 @@ class TextRecords final : public logs::RecordReader {
   // These are about a record that may have more lines.
   bool is_open_ = false;
   bool has_said_pending_ = false;
-  std::string first_line_;
+  ByteBuffer first_line_;
   std::uint64_t start_ = 0;
   // They count only if more text follows.
   std::size_t blank_lines_ = 0;

@@ -251,7 +251,7 @@ void SpanWriter::add(const Step& step, const records::Place& place, EventBlock& 
     flow.add_to(events);
   }
   records::FieldColumns& columns = *family_of(step.phase).columns;
-  columns.add(*table_, type, place, events);
+  columns.add(*table_, type, [&] { return place; }, events);
   if (words.is_async()) {
     events.add_part({name_part, step.tree});
   }

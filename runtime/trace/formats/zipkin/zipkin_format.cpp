@@ -10,13 +10,18 @@ namespace {
 using documents::JsonCursor;
 
 // Gives the name of its service. The rest are attributes, as in Zipkin's own "localEndpoint.ipv4".
-std::string read_endpoint(JsonCursor& json, std::string_view name, spans::Attributes& attributes) {
+std::string read_endpoint(JsonCursor& json, std::string_view prefix,
+                          spans::Attributes& attributes) {
+  const std::size_t before = attributes.size();
   std::string service;
   json.members([&](std::string_view key) {
     const records::Value value = json.scalar();
-    service = key == "serviceName" ? value.text : service;
-    attributes.add(std::string(name).append(".").append(key), value);
+    if (key == "serviceName") {
+      service = value.text;
+    }
+    attributes.add(key, value);
   });
+  attributes.prefix_keys(before, prefix);
   return service;
 }
 
@@ -40,9 +45,9 @@ void read_span(JsonCursor& json, spans::SpanSink& sink) {
     } else if (key == "duration") {
       span.duration = spans::read_time(json, spans::in_microseconds);
     } else if (key == "localEndpoint") {
-      process.service = read_endpoint(json, key, span.attributes);
+      process.service = read_endpoint(json, "localEndpoint.", span.attributes);
     } else if (key == "remoteEndpoint") {
-      read_endpoint(json, key, span.attributes);
+      read_endpoint(json, "remoteEndpoint.", span.attributes);
     } else if (key == "annotations") {
       span.notes = spans::count_elements(json);
     } else if (key == "tags") {
