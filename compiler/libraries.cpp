@@ -3,17 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <sstream>
 
 #include "compiler/user_libraries.h"
+#include "runtime/base/input/scanning.h"
 
 namespace dtq {
 namespace {
-
-bool is_word_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
 
 // A name that ends in `*` stands for all that begin with it.
 bool mentions(std::string_view text, std::string_view name) {
@@ -36,9 +31,9 @@ std::vector<std::string> words_after(std::string_view marker, const std::string&
   for (std::size_t at = text.find(marker); at != std::string::npos;
        at = text.find(marker, at + 1)) {
     const std::size_t start = at + marker.size();
-    std::istringstream line(text.substr(start, text.find('\n', start) - start));
-    for (std::string word; line >> word;) {
-      words.push_back(word);
+    std::string_view line = std::string_view(text).substr(start, text.find('\n', start) - start);
+    for (std::string_view word; !(word = take_word(line)).empty();) {
+      words.emplace_back(word);
     }
   }
   return words;

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "driver/view/shown_text.h"
 #include "runtime/base/error.h"
@@ -31,13 +32,13 @@ std::string base64(std::string_view bytes) {
 std::string compressed(std::string_view text) {
   constexpr int level = 3;
   uLongf size = compressBound(text.size());
-  std::string bytes(size, '\0');
-  if (compress2(reinterpret_cast<Bytef*>(bytes.data()), &size,
+  // Most of this is never touched, and so takes no memory.
+  const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+  if (compress2(reinterpret_cast<Bytef*>(bytes.get()), &size,
                 reinterpret_cast<const Bytef*>(text.data()), text.size(), level) != Z_OK) {
     throw std::bad_alloc();  // the buffer is large enough, so nothing else can fail
   }
-  bytes.resize(size);
-  return bytes;
+  return {bytes.get(), size};
 }
 
 std::string_view file_text(std::string_view name) {
@@ -113,7 +114,9 @@ void write_messages(Json& json, const std::vector<PageMessage>& messages) {
 
 // As `PageData` in page/data.d.ts.
 std::string page_json(const PageContent& content, std::size_t budget) {
+  // A string that grows takes twice its size while it moves.
   std::string out;
+  out.reserve(2 * budget);
   Json json(out);
   const auto script = [&] { content.script->write_json(json, content.trace.origin(), budget / 3); };
   const auto comparison = [&] { content.comparison->write_json(json, budget); };

@@ -87,7 +87,7 @@ void Input::reserve(std::size_t room) {
   const std::size_t kept = window().size();
   if (kept + room > capacity_) {
     capacity_ = (2 * kept) + room + (room / 8);
-    auto larger = std::make_unique<char[]>(capacity_ + padding);
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + padding);
     std::copy_n(begin_, kept, larger.get());
     buffer_ = std::move(larger);
   } else if (end_ + room > buffer_.get() + capacity_) {

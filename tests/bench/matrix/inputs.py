@@ -23,6 +23,8 @@ class Input:
     beside: tuple = ()
     # If so, every tool gets it from `cat`.
     is_piped: bool = False
+    # In megabytes, for a format that is held in memory.
+    largest: float = float("inf")
     # The queries whose answer would depend on the tool.
     omitted: tuple = ()
 
@@ -139,7 +141,7 @@ INPUTS = {
     "speedscope.json": replace(FOLDED, make="make_trace speedscope $size",
                                terms={**FOLDED.terms, "number": "args->weight"}),
     "pprof": replace(FOLDED, make="dtq -r $folded --format pprof"),
-    "cpuprofile": replace(FOLDED, make="make_trace cpuprofile $size",
+    "cpuprofile": replace(FOLDED, make="make_trace cpuprofile $size", largest=300,
                           terms={**FOLDED.terms, "number": "timestamp"}),
     "jfr": Input(
         "java $here/Requests.java $size requests.jfr && cat requests.jfr && rm requests.jfr",

@@ -170,6 +170,8 @@ def time_cell(row, query, path, origin):
 def main():
     for size in chosen("SIZES", ["1", "300", "3000"]):
         for name in chosen("INPUTS", INPUTS):
+            if int(size) > INPUTS[name].largest:
+                continue
             row, path = INPUTS[name], file_of(name, size)
             origin = subprocess.run(
                 ["dtq", "-qr", path, "-n", 'BEGIN { printf("%d", timestamp); exit(0); }'],

@@ -100,7 +100,7 @@ void CpuProfile::read_members(JsonCursor& json, bool is_outermost) {
     } else if (key == "nodes" || key == "head") {
       json.one_or_more([&] { read_node(json, 0); });
     } else if (key == "samples") {
-      json.elements([&] { samples_.push_back({0, 1, node_with(json.integer())}); });
+      json.elements([&] { samples_.push_back(node_with(json.integer())); });
     } else if (key == "startTime") {
       start_time_ = json.integer(from_microseconds);
     } else if (key == "timeDeltas" || key == "timestamps") {
@@ -126,24 +126,25 @@ void CpuProfile::end_piece(std::string_view input, TraceReport& report) {
 // As in DevTools, a sample lasts until the next, and the last as long as they do on average. A
 // delta is negative where two threads have added samples.
 void CpuProfile::weigh_by_time(CallTree::Thread& thread) {
-  // Each time, with its sample's place in the file.
-  std::vector<std::pair<Time, std::size_t>> order;
-  order.reserve(samples_.size());
+  std::vector<CallTree::Sample>& samples = thread.samples;
+  samples.reserve(samples_.size());
   Wide time = start_time_;
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     time = has_timestamps_ ? times_[i] : time + times_[i];
-    order.emplace_back(std::clamp<Wide>(time + shift_, 0, std::numeric_limits<Word>::max()), i);
+    const Time start = std::clamp<Wide>(time + shift_, 0, std::numeric_limits<Word>::max());
+    // For now, its weight is its place in the file.
+    samples.push_back({start, static_cast<Word>(i), samples_[i]});
   }
-  std::ranges::sort(order);
-  const Time length = order.back().first - order.front().first;
+  const auto order = [](const auto& sample) { return std::pair(sample.time, sample.weight); };
+  if (!std::ranges::is_sorted(samples, {}, order)) {
+    std::ranges::sort(samples, {}, order);
+  }
+  const Time length = samples.back().time - samples.front().time;
   thread.unit = length > 0 ? "nanoseconds" : thread.unit;
-  thread.samples.reserve(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const auto [start, place] = order[i];
-    const Time weight =
-        i + 1 < order.size() ? order[i + 1].first - start : length / std::max<std::size_t>(i, 1);
-    thread.samples.push_back(
-        {start, length > 0 ? static_cast<Word>(weight) : 1, samples_[place].node});
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const Time weight = i + 1 < samples.size() ? samples[i + 1].time - samples[i].time
+                                               : length / std::max<std::size_t>(i, 1);
+    samples[i].weight = length > 0 ? static_cast<Word>(weight) : 1;
   }
 }
 
@@ -159,8 +160,12 @@ CallTree CpuProfile::finish(std::string_view input, TraceReport& report) && {
   if (tree_.is_timed) {
     drop_untimed_samples(input, report);
     weigh_by_time(thread);
+  } else if (samples_.empty()) {
+    thread.samples = std::move(hits_);
   } else {
-    thread.samples = std::move(samples_.empty() ? hits_ : samples_);
+    for (const std::uint32_t node : samples_) {
+      thread.samples.push_back({0, 1, node});
+    }
   }
   return std::move(tree_);
 }

@@ -53,7 +53,8 @@ class CpuProfile {
   CallTree tree_;
   // The nodes by their ids.
   boost::unordered_flat_map<std::int64_t, std::uint32_t> nodes_;
-  std::vector<CallTree::Sample> samples_;
+  // The innermost node of each.
+  std::vector<std::uint32_t> samples_;
   // For a profile that has no list of samples.
   std::vector<CallTree::Sample> hits_;
   // In nanoseconds. Each of `times_` counts from the one before, unless it is a timestamp.

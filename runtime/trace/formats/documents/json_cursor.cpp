@@ -161,6 +161,15 @@ records::Value JsonCursor::take_unquoted() {
 }
 
 std::optional<std::int64_t> JsonCursor::integer_or_nothing(int scale) {
+  // Profiles are mostly long lists of small numbers.
+  constexpr std::size_t most = sizeof(std::uint64_t);
+  if (peek() != '"' && rest_.size() > most && scale <= 9) {
+    const auto [value, count] = read_eight_digits(rest_.data());
+    if (count > 0 && (rest_[count] == ',' || rest_[count] == ']')) {
+      rest_.remove_prefix(count);
+      return value * small_powers_of_ten[scale];
+    }
+  }
   const std::optional<records::Number> number =
       records::to_number({records::Value::Kind::bare, text()}, scale);
   return number && number->fits<std::int64_t>() ? std::optional<std::int64_t>(number->value)

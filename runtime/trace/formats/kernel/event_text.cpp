@@ -8,6 +8,7 @@
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/kernel/field_text.h"
 #include "runtime/trace/formats/records/value.h"
+#include "runtime/trace/model/call_tracepoint.h"
 #include "runtime/trace/model/event.h"
 #include "runtime/trace/model/known_tracepoints.h"
 
@@ -93,7 +94,7 @@ std::uint32_t EventText::type_of(std::string_view full_name, EventWriter& writer
                    PrintFormat::of(group, name),
                    hex_fields_of(name),
                    {"event", std::string(group), "", std::string(name)}};
-  syntax.is_bare = needs_only_call(syntax.name);
+  syntax.need = need_of(syntax.name);
   if (syntax.format) {
     syntax.style = Style::known;
   } else if (group == "syscalls") {
@@ -139,53 +140,72 @@ bool EventText::parse(const Syntax& syntax, std::string_view text) {
   return true;
 }
 
-bool EventText::needs_only_call(const ProbeName& event) const {
-  const bool is_raw = event.module == "raw_syscalls";
-  if (plan_ == nullptr || plan_->open_column || !(is_raw || event.module == "syscalls")) {
-    return false;
+EventText::Need EventText::need_of(const ProbeName& event) const {
+  const bool is_raw =
+      event.module == "raw_syscalls" && (event.name == "sys_enter" || event.name == "sys_exit");
+  const auto fires = [&](const Enabling& enabling) { return enabling.matches({event}); };
+  if (plan_ == nullptr || plan_->open_column || !(is_raw || event.module == "syscalls") ||
+      std::ranges::any_of(plan_->enablings, fires)) {
+    return Need::all;
   }
-  // The arguments of a call's own tracepoint show how its results are to be read.
+  // The arguments in a call's own tracepoint show how its results are to be read.
   const std::string side = event.name == "sys_enter" ? "entry" : "return";
-  return std::ranges::none_of(plan_->enablings, [&](const Enabling& enabling) {
-    const ProbeName& pattern = enabling.pattern;
-    const bool may_be_call =
-        glob_matches(pattern.provider, "syscall") && (!is_raw || glob_matches(pattern.name, side));
-    return enabling.matches({event}) || (may_be_call && (enabling.columns != 0 || enabling.memory));
-  });
+  const auto reads_values = [&](const Enabling& enabling) {
+    return (enabling.columns != 0 || enabling.memory) &&
+           glob_matches(enabling.pattern.provider, "syscall") &&
+           (!is_raw || glob_matches(enabling.pattern.name, side));
+  };
+  if (std::ranges::none_of(plan_->enablings, reads_values)) {
+    return Need::call;
+  }
+  return is_raw ? Need::call_with_values : Need::all;
 }
 
 void EventText::start(const CapturePlan& plan, EventWriter& writer) {
   writer.note_lesson();
   plan_ = &plan;
   for (Syntax& syntax : syntaxes_) {
-    syntax.is_bare = needs_only_call(syntax.name);
+    syntax.need = need_of(syntax.name);
   }
 }
 
-// False if the text is not as usual, and so is to be parsed after all.
-bool EventText::add_bare(const Syntax& syntax, std::string_view text, Occurrence& event,
+// False if the text is not as usual, and so is to be read in full after all.
+bool EventText::add_call(const Syntax& syntax, std::string_view text, Occurrence& event,
                          EventWriter& writer) {
-  if (syntax.style == Style::syscall_entry || syntax.style == Style::syscall_exit) {
+  if (syntax.style != Style::known) {
     writer.add_tracepoint(event.number, event, std::span<const Value>());
     return true;
   }
   // "NR 1 (3, 7ffe0bab, 4, 0, 0, 0)" or "NR 1 = 4".
   const bool is_entry = std::string_view(syntax.name.name) == "sys_enter";
+  std::string_view rest = text;
   const std::optional<std::uint64_t> number =
-      records::plain_digits(take(text, "NR ") ? take_while(text, is_digit) : "");
-  if (syntax.style != Style::known || !number || *number >= unknown_call ||
-      !(is_entry ? take(text, " (") && text.ends_with(')') : take(text, " = "))) {
+      records::plain_digits(take(rest, "NR ") ? take_while(rest, is_digit) : "");
+  if (!number || *number >= unknown_call ||
+      !(is_entry ? take(rest, " (") && rest.ends_with(')') : take(rest, " = "))) {
     return false;
   }
+  std::array<Word, max_call_arguments> words = {};
+  std::size_t count = 0;
+  if (syntax.need == Need::call_with_values) {
+    values_.clear();
+    if (!syntax.format->parse(text, values_)) {
+      return false;
+    }
+    for (; count < (is_entry ? words.size() : 1); ++count) {
+      words[count] = values_[count + 1].number.value_or(0);
+      event.missing |= values_[count + 1].number ? 0 : 1U << count;
+    }
+  }
   writer.count(std::exchange(event.number, *number));
-  writer.add(is_entry ? call_entry : call_return, event);
+  writer.add(is_entry ? call_entry : call_return, event, std::span(words).first(count));
   return true;
 }
 
 void EventText::add(std::uint32_t type, std::string_view text, Occurrence& event,
                     EventWriter& writer) {
   Syntax& syntax = syntaxes_[event.number = type];
-  if (syntax.is_bare && syntax.is_learned && add_bare(syntax, text, event, writer)) {
+  if (syntax.need != Need::all && syntax.is_learned && add_call(syntax, text, event, writer)) {
     return;
   }
   syntax.is_learned = true;

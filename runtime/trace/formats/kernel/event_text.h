@@ -29,7 +29,7 @@ class EventText {
   std::uint32_t type_of(std::string_view name, EventWriter& writer);
   // The whole of `text` is also the field `trace`.
   void add(std::uint32_t type, std::string_view text, Occurrence& event, EventWriter& writer);
-  // From here on, the values of system calls are left unread unless the script needs them. The plan
+  // From here on, a system call's text is read only as far as the script needs it. The plan
   // must outlast this.
   void start(const CapturePlan& plan, EventWriter& writer);
 
@@ -43,6 +43,9 @@ class EventText {
     bare_message
   };
 
+  // What the script needs of an event. Only for a system call is that less than all.
+  enum class Need : std::uint8_t { call, call_with_values, all };
+
   // How the text of one tracepoint is read.
   struct Syntax {
     Style style = Style::unknown;
@@ -51,12 +54,11 @@ class EventText {
     ProbeName name;
     // Whether an event has shown its fields, from which the providers know what it is.
     bool is_learned = false;
-    // Whether it tells of a system call, and the script needs no more than which one.
-    bool is_bare = false;
+    Need need = Need::all;
   };
 
-  bool needs_only_call(const ProbeName& event) const;
-  bool add_bare(const Syntax& syntax, std::string_view text, Occurrence& event,
+  Need need_of(const ProbeName& event) const;
+  bool add_call(const Syntax& syntax, std::string_view text, Occurrence& event,
                 EventWriter& writer);
   bool parse(const Syntax& syntax, std::string_view text);
 

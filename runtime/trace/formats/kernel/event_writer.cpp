@@ -107,7 +107,7 @@ std::uint32_t EventWriter::add_type(EventType type) {
   return static_cast<std::uint32_t>(types.size() - 1);
 }
 
-void EventWriter::add(EventKind kind, const Occurrence& event, std::initializer_list<Word> words,
+void EventWriter::add(EventKind kind, const Occurrence& event, std::span<const Word> words,
                       std::initializer_list<Part> parts) {
   EventHeader header = event.as(kind, event.number);
   header.missing = event.missing;

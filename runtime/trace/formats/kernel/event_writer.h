@@ -76,6 +76,10 @@ class EventWriter {
   // Where the next events go.
   void aim(EventBlock& events) { events_ = &events; }
   void add(EventKind kind, const Occurrence& event, std::initializer_list<Word> words = {},
+           std::initializer_list<Part> parts = {}) {
+    add(kind, event, std::span(words), parts);
+  }
+  void add(EventKind kind, const Occurrence& event, std::span<const Word> words,
            std::initializer_list<Part> parts = {});
   void add_tracepoint(std::uint32_t type, const Occurrence& event, std::string_view payload);
   void add_tracepoint(std::uint32_t type, const Occurrence& event, std::span<const Value> values);

@@ -43,9 +43,9 @@ const std::vector<std::string>& usual_names() {
   return names;
 }
 
-// Without its index.
-Call call_named(std::string_view name) {
-  Call call = {std::string(name), 0, look_up(roles, name).value_or(Role::plain)};
+Call call_named(std::string_view name, std::size_t index) {
+  Call call = {std::string(name), static_cast<std::uint32_t>(index),
+               look_up(roles, name).value_or(Role::plain)};
   for (const CallParameter& parameter : named_arguments_of(name, {CallConvention::Kind::logged})) {
     if (parameter.place == CallParameter::Place::one_register) {
       call.forms[parameter.position] = parameter.type->form;
@@ -56,6 +56,24 @@ Call call_named(std::string_view name) {
     call.forms[3] = ArgumentForm::integer;
   }
   return call;
+}
+
+// `--each` makes a table for every log, and they all share these.
+struct UsualCalls {
+  UsualCalls() {
+    calls.reserve(usual_names().size());
+    for (const std::string& name : usual_names()) {
+      index.add(calls.emplace_back(call_named(name, calls.size())));
+    }
+  }
+
+  std::vector<Call> calls;
+  CallIndex index;
+};
+
+const UsualCalls& usual_calls() {
+  static const UsualCalls usual;
+  return usual;
 }
 
 }  // namespace
@@ -73,26 +91,14 @@ void CallIndex::add(const Call& call) {
   slots_[slot] = {key_of(call.name), &call};
 }
 
-CallTable::CallTable() {
-  // `--each` makes a table for every log.
-  static const std::vector<Call> usual = [] {
-    std::vector<Call> calls;
-    std::ranges::transform(usual_names(), std::back_inserter(calls), call_named);
-    return calls;
-  }();
-  for (const Call& call : usual) {
-    append(call);
-  }
-}
+CallTable::CallTable() : usual_(usual_calls().calls), index_(usual_calls().index) {}
 
 const Call* CallTable::add(std::string_view name) {
-  return calls_.size() == CallIndex::max_calls ? nullptr : append(call_named(name));
-}
-
-const Call* CallTable::append(Call call) {
-  call.index = static_cast<std::uint32_t>(calls_.size());
-  index_.add(calls_.emplace_back(std::move(call)));
-  return &calls_.back();
+  if (size() == CallIndex::max_calls) {
+    return nullptr;
+  }
+  index_.add(added_.emplace_back(call_named(name, size())));
+  return &added_.back();
 }
 
 }  // namespace dtq::strace

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -119,15 +120,16 @@ class CallTable {
   // Gives null once there are more names than any kernel has calls.
   const Call* add(std::string_view name);
 
-  std::size_t size() const { return calls_.size(); }
-  const Call& operator[](std::size_t index) const { return calls_[index]; }
+  std::size_t size() const { return usual_.size() + added_.size(); }
+  const Call& operator[](std::size_t index) const {
+    return index < usual_.size() ? usual_[index] : added_[index - usual_.size()];
+  }
   // Another thread can use a copy while calls are added.
   const CallIndex& index() const { return index_; }
 
  private:
-  const Call* append(Call call);
-
-  std::deque<Call> calls_;
+  std::span<const Call> usual_;
+  std::deque<Call> added_;
   CallIndex index_;
 };
 

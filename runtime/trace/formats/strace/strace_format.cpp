@@ -214,8 +214,11 @@ LogReader::LogReader(OpenLog log, const SourceContext& context)
                     .is_tracer_log = true};
   contents.has_user_stacks = log_.has_frames;
   // One call is enough for a description without a function to match.
-  const bool is_on_demand = or_defaults(context.read_options).lists_calls_on_demand;
-  calls_.offer({"", "", is_on_demand ? "exit_group" : "", ""});
+  if (or_defaults(context.read_options).lists_calls_on_demand) {
+    calls_.number(*log_.calls->find("exit_group"));
+  } else {
+    calls_.offer({});
+  }
   if (log_.shows_paths) {
     calls_.offer_descriptors();
   }
