@@ -123,6 +123,24 @@ TEST_CASE("logs: a date is the same whichever one comes before it") {
   }
 }
 
+TEST_CASE(
+    "logs: a date is the same with any one byte changed, whether or not its like came before") {
+  for (const std::string before :
+       {"2024-03-02T15:04:05Z", "2024-03-02 15:04:05.1", "2024-03-02T15:04:05,12345678Z",
+        "2024-03-02T15:04:05.123456+01:00", "02/Mar/2024:15:04:05 +0000"}) {
+    for (std::size_t at = 0; at < before.size(); ++at) {
+      for (const char byte : std::string_view("069/:. \xb0")) {
+        std::string text = before;
+        text[at] = byte;
+        logs::DateReader reader;
+        REQUIRE(reader.read(before, DateOrder::unknown, ""));
+        const std::optional<logs::Date> date = reader.read(text, DateOrder::unknown, "");
+        CHECK_MESSAGE((date ? date->nanoseconds : -1) == instant(text), text);
+      }
+    }
+  }
+}
+
 TEST_CASE("logs: a comma is read only where it can mean one thing") {
   CHECK(number("1,234,567") == "1234567");
   CHECK(number("1,234.5", 1) == "12345");

@@ -13,16 +13,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace dtq::HWY_NAMESPACE {
 
-// Writes the place of each bit, counted from `first`, and up to 16 numbers that mean nothing. It
-// has no branch, since how many there are cannot be foreseen.
+// Writes the place of each bit, counted from `first`, and up to 16 numbers that mean nothing. Those
+// cost less than a branch on how many bits there are, which cannot be foreseen.
 HWY_INLINE void write_places(std::uint64_t bits, std::uint32_t first, std::uint32_t* next) {
-  const hwy::HWY_NAMESPACE::CappedTag<std::uint32_t, 16> tag;
-  HWY_UNROLL(16)
-  for (std::size_t at = 0; at < ByteBits::size; at += Lanes(tag)) {
-    const std::uint64_t some = (bits >> at) & ((1U << Lanes(tag)) - 1);
-    const auto mask = LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&some));
-    StoreU(Compress(Add(Iota(tag, at), Set(tag, first)), mask), tag, next);
-    next += std::popcount(some);
+  constexpr hwy::HWY_NAMESPACE::CappedTag<std::uint32_t, 16> tag;
+  if constexpr (MaxLanes(tag) == 16) {
+    HWY_UNROLL(4)
+    for (std::uint32_t at = 0; at < ByteBits::size; at += 16) {
+      const std::uint64_t some = (bits >> at) & 0xffff;
+      const auto mask = LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&some));
+      StoreU(Compress(Add(Iota(tag, at), Set(tag, first)), mask), tag, next);
+      next += std::popcount(some);
+    }
+  } else {
+    do {
+      HWY_UNROLL(8)
+      for (int i = 0; i < 8; ++i, bits &= bits - 1) {
+        *next++ = first + std::countr_zero(bits);
+      }
+    } while (bits != 0);
   }
 }
 

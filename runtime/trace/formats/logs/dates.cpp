@@ -406,8 +406,29 @@ std::optional<Date> DateReader::read(std::string_view text, DateOrder order,
     after_.assign(date->seconds.end(), text.end());
     minute_ = date->nanoseconds - *seconds;
     has_zone_ = date->has_zone;
+    set_bounds(text, date->seconds);
   }
   return date;
+}
+
+void DateReader::set_bounds(std::string_view text, std::string_view seconds) {
+  const std::size_t decimals = seconds.size() - std::min<std::size_t>(seconds.size(), 3);
+  size_ = std::string_view::npos;
+  if (text.size() < step || text.size() > 2 * step || decimals > sizeof(Word) ||
+      before_.size() + seconds.size() < sizeof(Word)) {
+    return;
+  }
+  size_ = text.size();
+  seconds_size_ = seconds.size();
+  decimals_ = decimals == 0 ? 0 : ~std::uint64_t{0} << (64 - (8 * decimals));
+  decimal_weight_ = small_powers_of_ten[9 - decimals];
+  const auto bound = [&](std::string_view whole, char decimal) {
+    const std::string bytes = before_ + std::string(whole) + std::string(seconds.substr(2, 1)) +
+                              std::string(decimals, decimal) + after_;
+    return std::array{load_vector(bytes.data()), load_vector(&bytes[size_ - step])};
+  };
+  least_ = bound("00", '0');
+  most_ = bound("59", '9');
 }
 
 }  // namespace dtq::logs

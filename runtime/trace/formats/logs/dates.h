@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "runtime/base/input/byte_vector.h"
+#include "runtime/base/input/cursor.h"
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/model/read_options.h"
 
@@ -110,6 +113,9 @@ class DateReader {
 
   // The time of a date that is such a one.
   [[gnu::always_inline]] std::optional<std::int64_t> read_again(std::string_view text) const {
+    if (text.size() == size_ && lies_within_bounds(text)) [[likely]] {
+      return minute_ + seconds_at(text.data() + before_.size());
+    }
     const std::size_t around = before_.size() + after_.size();
     if (before_.empty() || text.size() < around ||
         !is_same_name({text.begin(), before_.size()}, before_) ||
@@ -124,12 +130,42 @@ class DateReader {
   std::optional<Years> years;
 
  private:
+  static constexpr std::size_t step = sizeof(ByteVector);
+
+  void set_bounds(std::string_view text, std::string_view seconds);
+
+  [[gnu::always_inline]] bool lies_within_bounds(std::string_view text) const {
+    const auto strays = [&](const char* bytes, std::size_t half) {
+      return (load_vector(bytes) < least_[half]) | (load_vector(bytes) > most_[half]);
+    };
+    return match_bits(strays(text.data(), 0) | strays(text.end() - step, 1)) == 0;
+  }
+
+  // Of a text that does.
+  [[gnu::always_inline]] std::int64_t seconds_at(const char* digits) const {
+    const std::int64_t whole = ((digits[0] - '0') * 10) + (digits[1] - '0');
+    // The eight bytes that end with the seconds, with zeros for those that are no decimals.
+    const auto last = load<std::uint64_t>({digits + seconds_size_ - sizeof(Word), sizeof(Word)});
+    const auto decimals =
+        digits_in((last & decimals_) | (0x3030'3030'3030'3030 & ~decimals_)).value;
+    return (whole * 1'000'000'000) + (static_cast<std::int64_t>(decimals) * decimal_weight_);
+  }
+
   // The latest date that was parsed: the text around its seconds, and its time without them.
   std::string before_;
   std::string after_;
   std::int64_t minute_ = 0;
   bool has_zone_ = false;
   std::int64_t latest_ = 0;
+
+  // Those of its length are checked in one step: each of their first and last 16 bytes must lie
+  // between these. No date has this length if that one does not lend itself to it.
+  std::size_t size_ = std::string_view::npos;
+  std::array<ByteVector, 2> least_ = {};
+  std::array<ByteVector, 2> most_ = {};
+  std::size_t seconds_size_ = 0;
+  std::uint64_t decimals_ = 0;
+  std::int64_t decimal_weight_ = 0;
 };
 
 }  // namespace dtq::logs

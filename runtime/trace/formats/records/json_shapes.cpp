@@ -1,5 +1,7 @@
 #include "runtime/trace/formats/records/json_shapes.h"
 
+#include <algorithm>
+
 #include "runtime/base/input/byte_vector.h"
 #include "runtime/base/input/scanning.h"
 #include "runtime/trace/formats/records/json_extent.h"
@@ -73,15 +75,11 @@ bool begins_as_after_value(std::string_view text) {
 }  // namespace
 
 inline bool JsonShapes::is_at(const Step& step, const char* at, const char* end) const {
-  const char* text = text_of(step).data();
-  for (std::size_t left = step.text_size;; left -= sizeof(ByteVector)) {
-    const std::size_t same = first_match(load_vector(at) != load_vector(text));
-    at += sizeof(ByteVector);
-    text += sizeof(ByteVector);
-    if (same >= left || same < sizeof(ByteVector) || at >= end) [[likely]] {
-      return same >= left;
-    }
+  if ((match_bits(load_vector(at) != step.head) & step.head_bits) != 0) {
+    return false;
   }
+  return step.text_size <= sizeof step.head ||
+         (step.text_size <= end - at && is_same_name({at, step.text_size}, text_of(step)));
 }
 
 std::size_t JsonShapes::match(std::string_view text, FieldTable& table) const {
@@ -133,9 +131,11 @@ JsonShapes::StepIndex JsonShapes::find_or_add(StepIndex previous, std::string_vi
     steps_[previous].next = added;
   }
   texts_.resize(steps_.empty() ? 0 : steps_.back().text_start + steps_.back().text_size);
-  steps_.push_back({static_cast<std::uint32_t>(texts_.size()),
-                    static_cast<std::uint32_t>(text.size()), field, is_last});
+  const auto start = static_cast<std::uint32_t>(texts_.size());
   texts_.append(text).append(sizeof(ByteVector), '\0');
+  steps_.push_back({load_vector(&texts_[start]),
+                    (1U << std::min(text.size(), sizeof(ByteVector))) - 1, start,
+                    static_cast<std::uint32_t>(text.size()), field, is_last});
   return added;
 }
 

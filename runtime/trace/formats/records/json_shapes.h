@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/base/input/byte_vector.h"
 #include "runtime/trace/formats/records/field_table.h"
 
 namespace dtq::records {
@@ -45,6 +46,9 @@ class JsonShapes {
 
   // Fixed text and then a gap, or the record's end. Shapes that begin alike share their steps.
   struct Step {
+    // The start of its text, which for most is all, and a bit for each byte of that.
+    ByteVector head;
+    std::uint32_t head_bits;
     std::uint32_t text_start;
     std::uint32_t text_size;
     FieldId field;
