@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <cstdint>
+#include <deque>
 #include <string_view>
 #include <vector>
 
@@ -50,7 +51,7 @@ class SpanTree {
   Serial find_parent(const Node& node) const;
   void set_depths_and_roots();
 
-  std::vector<Node> nodes_;
+  std::deque<Node> nodes_;
   // As `nodes_`, once they are linked.
   std::vector<Serial> roots_;
   // By key, and a server that shares its key also by that and its service.

@@ -75,8 +75,9 @@ class TextRecords final : public logs::RecordReader {
     ReadStatus status = lines_.next(line);
     for (; status == ReadStatus::ready; status = lines_.next(line)) {
       number_ = line.number;
-      if (take_first_line(line)) {
-        is_open_ = has_continuations_;
+      if (const bool may_go_on = has_continuations_ && !is_at_record();
+          take_first_line(line, may_go_on)) {
+        is_open_ = may_go_on;
         return status;
       }
     }
@@ -90,7 +91,13 @@ class TextRecords final : public logs::RecordReader {
     return status;
   }
 
-  bool take_first_line(const Line& line) {
+  // Whether the window begins with a whole line that is no part of the record before it.
+  bool is_at_record() const {
+    const std::size_t end = input_.window().find('\n');
+    return end != std::string_view::npos && !continues({input_.window().data(), end});
+  }
+
+  bool take_first_line(const Line& line, bool may_go_on) {
     if (line.is_too_long) {
       report_long_line();
       return false;
@@ -99,7 +106,7 @@ class TextRecords final : public logs::RecordReader {
     if (is_cut || (!kind_.has_blank_records && is_blank_line(line.text))) {
       return false;
     }
-    const Outcome outcome = syntax_->read(has_continuations_ ? keep(line.text) : line.text);
+    const Outcome outcome = syntax_->read(may_go_on ? keep(line.text) : line.text);
     if (outcome == Outcome::mismatch) {
       report_mismatch(line.text);
     }
@@ -125,12 +132,11 @@ class TextRecords final : public logs::RecordReader {
 
   ReadStatus read_continuations() {
     while (true) {
-      const std::size_t end = input_.window().find('\n');
-      const ReadStatus status = end == std::string_view::npos ? await_line() : ReadStatus::ready;
+      const ReadStatus status = await_line();
       if (status == ReadStatus::pending) {
         return status;
       }
-      if (status == ReadStatus::ended || !take_continuation(end)) {
+      if (status == ReadStatus::ended || !take_continuation()) {
         is_open_ = false;
         return ReadStatus::ready;
       }
@@ -153,11 +159,9 @@ class TextRecords final : public logs::RecordReader {
     return ReadStatus::ready;
   }
 
-  // `end` is that of the line, if it is known.
-  bool take_continuation(std::size_t end) {
-    const std::string_view window = input_.window();
-    const std::string_view text =
-        window.substr(0, end == std::string_view::npos ? window.find('\n') : end);
+  bool take_continuation() {
+    std::string_view window = input_.window();
+    const std::string_view text = take_until(window, "\n");
     if (!continues(text) || input_.offset() + text.size() - start_ > LineReader::max_length) {
       return false;
     }
@@ -169,7 +173,7 @@ class TextRecords final : public logs::RecordReader {
       }
       syntax_->add(without_line_end(text));
     }
-    input_.consume(std::min(text.size() + 1, window.size()));
+    input_.consume(input_.window().size() - window.size());
     input_.count_lines(1);
     return true;
   }
