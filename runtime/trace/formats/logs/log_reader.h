@@ -18,7 +18,9 @@ namespace dtq::logs {
 class RecordReader {
  public:
   RecordReader(Input& input, records::FieldTable& table, TraceReport& report)
-      : input_(input), table_(table), report_(report) {}
+      : input_(input), table_(table), report_(report) {
+    table.begin_record();  // an earlier reader's has gone with it
+  }
   virtual ~RecordReader() = default;
 
   // Makes the next record the table's, and reports whatever it skips on the way.

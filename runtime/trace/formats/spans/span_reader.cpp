@@ -142,6 +142,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     if (next_block_ == block_ends_.size()) {
       return ReadStatus::ended;
     }
+    events.observe(earliest_);
     const std::uint64_t start = next_block_ == 0 ? 0 : block_ends_[next_block_ - 1];
     const std::size_t size = block_ends_[next_block_++] - start;
     block_.clear();
@@ -192,6 +193,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
     set_lower_case(id_, span.id);
     set_lower_case(parent_, span.parent);
     tree_.add({trace_, id_, parent_}, track, span.attributes.find(kind_key) == "server");
+    earliest_ = std::min<Time>(earliest_, *span.start);
     notes_ += span.notes;
     unended_ += span.duration ? 0 : 1;
     store(span, type.number, track);
@@ -351,6 +353,7 @@ class SpanReader final : public Reader, public EventDecoder, private SpanSink {
   std::string trace_;
   std::string id_;
   std::string parent_;
+  Time earliest_ = std::numeric_limits<Time>::max();
   std::uint64_t unended_ = 0;
   std::uint64_t notes_ = 0;
 
