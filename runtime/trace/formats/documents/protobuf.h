@@ -26,7 +26,11 @@ struct ProtoField {
   bool has_bytes() const { return type == protozero::pbf_wire_type::length_delimited; }
 };
 
-[[gnu::always_inline]] inline ProtoField take_field(protozero::pbf_reader& reader) {
+[[gnu::always_inline, gnu::flatten]] inline bool has_field(protozero::pbf_reader& reader) {
+  return reader.next();
+}
+
+[[gnu::always_inline, gnu::flatten]] inline ProtoField take_field(protozero::pbf_reader& reader) {
   using enum protozero::pbf_wire_type;
   ProtoField field = {reader.tag(), reader.wire_type()};
   if (field.has_bytes()) {
@@ -44,7 +48,7 @@ struct ProtoField {
 template <typename Visit>
 void visit_fields(std::string_view message, Visit visit) {
   try {
-    for (protozero::pbf_reader reader(message.data(), message.size()); reader.next();) {
+    for (protozero::pbf_reader reader(message.data(), message.size()); has_field(reader);) {
       visit(take_field(reader));
     }
   } catch (const protozero::exception&) {

@@ -177,7 +177,9 @@ void Arguments::read(std::string_view event, const SequenceState& state) {
   };
   enum : std::uint8_t { posted_from_iid = 1, body_iid = 2 };
   table_->begin_record();
-  numbers_.clear();
+  if (!numbers_.empty()) {
+    numbers_.clear();
+  }
   state_ = &state;
   const auto location = [&](std::uint64_t id) {
     return state.find(Table::source_locations, id).value_or("");

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 
 #include "runtime/base/input/input.h"
 #include "runtime/trace/formats/perfetto/clocks.h"
@@ -64,7 +65,7 @@ class Pass {
   // That of the first packet.
   std::optional<std::uint32_t> machine_;
   // By id.
-  std::unordered_map<std::uint32_t, Sequence> sequences_;
+  boost::unordered_flat_map<std::uint32_t, Sequence> sequences_;
 };
 
 }  // namespace dtq::perfetto

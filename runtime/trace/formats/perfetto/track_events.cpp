@@ -101,8 +101,10 @@ void TrackEvents::add_flows(SpanPhase phase, const ProtoField& field, bool is_fi
 
 TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& state) {
   category_.clear();
-  flows_.clear();
-  flow_ids_.clear();
+  if (!flows_.empty()) {
+    flows_.clear();
+    flow_ids_.clear();
+  }
   Members event;
   visit_fields(bytes, [&](const ProtoField& field) {
     switch (field.tag) {
