@@ -8,6 +8,7 @@
 #include "compiler/user_libraries.h"
 #include "driver/formats/result_writer.h"
 #include "driver/library/presets.h"
+#include "runtime/abi/options.h"
 #include "runtime/base/output/whole_file.h"
 #include "runtime/base/spelling.h"
 #include "stdlib/bundled.h"
@@ -64,6 +65,7 @@ int status_of(const Result& result) {
 void QueryState::begin(const Scripts& given) {
   stage = Stage::used;
   scripts = given;
+  origin.read_options.jobs = jobs_allowed_by(all_options());
   if (reporting.path) {
     protect(origin.inputs(), *reporting.path);
   }
@@ -79,22 +81,27 @@ void QueryState::choose_default_script() {
   }
 }
 
+std::vector<std::string> QueryState::all_options() const {
+  std::vector<std::string> all = options;
+  for (const Script& script : scripts.list) {
+    std::ranges::copy(script.options, std::back_inserter(all));
+  }
+  std::ranges::copy(scripts.options, std::back_inserter(all));
+  return all;
+}
+
 CompileRequest QueryState::request() const {
   static_assert(static_cast<LastPart>(Script::Form::text) == LastPart::name);
-  CompileRequest request = {.target = scripts.target, .options = options};
-  const auto add_settings = [&](const auto& from) {
-    std::ranges::copy(from.arguments, std::back_inserter(request.macro_arguments));
-    std::ranges::copy(from.options, std::back_inserter(request.options));
-  };
+  CompileRequest request = {.target = scripts.target, .options = all_options()};
   for (const Script& script : scripts.list) {
     request.scripts.push_back(
         script.form == Script::Form::file
             ? find_script(script.text)
             : ScriptText{script.name, script.text, static_cast<LastPart>(script.form)});
-    add_settings(script);
+    std::ranges::copy(script.arguments, std::back_inserter(request.macro_arguments));
   }
   request.libraries = read_libraries_beside(request.scripts);
-  add_settings(scripts);
+  std::ranges::copy(scripts.arguments, std::back_inserter(request.macro_arguments));
   if (holds_stacks(reporting.format)) {
     add_presets(request, "flame graphs");
   }
@@ -105,16 +112,14 @@ CompileRequest QueryState::request() const {
 }
 
 void QueryState::protect(std::vector<std::string> inputs, const std::string& output) const {
-  std::vector<std::string> all_options = scripts.options;
   for (const Script& script : scripts.list) {
     inputs.push_back(script.form == Script::Form::file ? script.text : "");
     if (output.ends_with(".d")) {
       // It may be a library beside the script.
       inputs.push_back(std::filesystem::absolute(inputs.back() + ".").parent_path());
     }
-    std::ranges::copy(script.options, std::back_inserter(all_options));
   }
-  for (const std::string& option : all_options) {
+  for (const std::string& option : all_options()) {
     if ((option.starts_with("libdir=") && output.ends_with(".d")) ||
         (option.starts_with("incdir=") && output.ends_with(".h"))) {
       inputs.push_back(option.substr(option.find('=') + 1));

@@ -26,6 +26,8 @@ struct QueryState {
   void choose_default_script();
   // Reads the scripts' files.
   CompileRequest request() const;
+  // The query's and the scripts', of which the later win.
+  std::vector<std::string> all_options() const;
   // Throws Error if writing to `output` would alter a script, a library or one of the inputs.
   void protect(std::vector<std::string> inputs, const std::string& output) const;
 

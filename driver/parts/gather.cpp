@@ -125,6 +125,7 @@ std::vector<ProbeField> survey_real_fields(const GatherRequest& request, std::si
     }
   };
   EventOrigin one = request.origin;
+  one.read_options.jobs = 1;
   const std::vector<std::string> inputs = std::exchange(one.traces, {});
   OrderedWork<EventOrigin> work(jobs, survey, 2);
   for (std::size_t next = 0; next < inputs.size() || !work.empty(); work.pop()) {
@@ -181,6 +182,7 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
   each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
 
+  each.origin.read_options.jobs = all_jobs / jobs;
   each.origin.read_options.lists_calls_on_demand = true;
   each.script.code_cache = make_code_cache();
   // Few scripts need the survey, so it waits for the first input that does.

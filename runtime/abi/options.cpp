@@ -9,6 +9,7 @@
 
 #include "runtime/base/error.h"
 #include "runtime/base/spelling.h"
+#include "runtime/base/threads/job_count.h"
 
 namespace dtq {
 namespace {
@@ -287,6 +288,16 @@ void set_option(Options& options, std::string_view assignment) {
   } else {
     set_option(options, assignment.substr(0, equals), assignment.substr(equals + 1));
   }
+}
+
+std::size_t jobs_allowed_by(std::span<const std::string> assignments) {
+  Options options;
+  for (const std::string& assignment : assignments) {
+    if (assignment.starts_with("jobs=")) {
+      set_option(options, assignment);
+    }
+  }
+  return job_count(options.jobs);
 }
 
 std::string describe_ignored(std::span<const std::string_view> names) {

@@ -108,6 +108,9 @@ void set_option(Options& options, std::string_view name, std::optional<std::stri
 // The same for "name" or "name=value".
 void set_option(Options& options, std::string_view assignment);
 
+// How many threads such assignments allow.
+std::size_t jobs_allowed_by(std::span<const std::string> assignments);
+
 // Tells the user that these options, of which there is at least one, have no effect.
 std::string describe_ignored(std::span<const std::string_view> names);
 

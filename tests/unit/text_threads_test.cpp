@@ -59,6 +59,19 @@ std::string csv_record(Dice& dice, std::size_t step) {
                      text, step);
 }
 
+// Arguments may hold what looks like an event, and names may have escapes.
+std::string chrome_record(Dice& dice, std::size_t step) {
+  const char* phase = dice.among({"X", "X", "X", "X", "B", "E", "i", "s", "f", "M"});
+  const char* name = dice.among({"add", "mul", "thread_name", "a\\tb", "caf\xe9"});
+  const char* tid = dice.among({"1", "2", "\"stream 7\""});
+  const char* inner = dice.one_in(9) ? R"({"ph":"X","name":"inner","ts":1,"dur":1})" : "1";
+  const char* end = dice.among({"", "\n", "\n  "});
+  return fmt::format(
+      R"({}{{"ph":"{}","cat":"op","name":"{}","pid":1,"tid":{},"ts":{}.5,"dur":4,"id":{},)"
+      R"("args":{{"name":"n{}","list":[{}]}}}},{})",
+      step == 0 ? "[" : "", phase, name, tid, step * 10, step / 9, step, inner, end);
+}
+
 std::string strace_record(Dice& dice, std::size_t step) {
   const auto line = [&](std::size_t tid, std::string_view text) {
     return fmt::format("{}  1700000000.{:06} {}\n", tid, step * 10, text);
@@ -158,7 +171,8 @@ Answer run_on(const std::string& path, const std::string& script, std::size_t jo
   const TemporaryFolder folder;
   const StopRequest stop;
   Answer answer;
-  Session session({.traces = {path}}, stop, [&](Severity /*severity*/, std::string_view text) {
+  const EventOrigin origin = {.traces = {path}, .read_options = {.jobs = jobs}};
+  Session session(origin, stop, [&](Severity /*severity*/, std::string_view text) {
     answer.messages.append(text) += '\n';
   });
   session.compile(
@@ -207,6 +221,12 @@ TEST_CASE("threads: so do JSON Lines that need not be sorted") {
 
 TEST_CASE("threads: CSV gives the same output and messages for any number of jobs") {
   check_jobs(csv_record, surveyed_size, print_log);
+}
+
+TEST_CASE("threads: Chrome JSON gives the same output and messages for any number of jobs") {
+  check_jobs(
+      chrome_record, 10'000,
+      R"(span:::, flow::: { printf("%d %d %s %s\n", timestamp, tid, probefunc, probename); })");
 }
 
 TEST_CASE("threads: strace logs give the same output and messages for any number of jobs") {

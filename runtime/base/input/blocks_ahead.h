@@ -13,7 +13,7 @@
 namespace dtq {
 
 // `Decoded` holds what is made of one block. A file is cut into the same blocks for any number of
-// jobs. Once this is destroyed, the input can be read no further.
+// jobs. Once this is destroyed, the input can only be rewound.
 template <typename Decoded>
 class BlocksAhead final : BlockQueue {
  public:

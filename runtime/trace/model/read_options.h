@@ -62,6 +62,8 @@ struct ReadOptions {
   // Whether a system call need have no probes until the script names it or the trace shows it. To
   // set up all of them takes longer than to read a small log.
   bool lists_calls_on_demand = false;
+  // How many threads may work on a trace while it is opened, which is before the script is read.
+  std::size_t jobs = 1;
   // As `uname -m` gives it; empty if it was not given.
   std::string machine = {};
   std::optional<std::size_t> sort_memory = {};

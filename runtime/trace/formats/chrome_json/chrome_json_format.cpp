@@ -13,7 +13,6 @@
 #include <numeric>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,9 +22,9 @@
 #include "runtime/abi/probe.h"
 #include "runtime/base/error.h"
 #include "runtime/base/input/input.h"
-#include "runtime/base/input/scanning.h"
 #include "runtime/base/spelling.h"
 #include "runtime/trace/formats/chrome_json/event_index.h"
+#include "runtime/trace/formats/chrome_json/outlines_ahead.h"
 #include "runtime/trace/formats/chrome_json/trace_event.h"
 #include "runtime/trace/formats/chrome_json/trace_file.h"
 #include "runtime/trace/formats/chrome_json/trace_profiles.h"
@@ -60,7 +59,7 @@ class ChromeReader final : public Reader, public EventDecoder {
     contents.info = {.format = "Chrome JSON trace", .has_timestamps = true};
     contents.has_unpaired_spans = true;
     input_.mark();
-    set_clock(survey());
+    set_clock(survey(or_defaults(context.read_options).jobs));
     if (!or_defaults(context.read_options).field_rules.empty()) {
       survey_arguments(true);
     }
@@ -154,10 +153,10 @@ class ChromeReader final : public Reader, public EventDecoder {
     return (std::uint64_t{first} << 32) | second;
   }
 
-  // The place of the event's thread in Contents::tracks.
-  std::uint32_t find_track() {
-    const std::int32_t pid = event_.pid().text.empty() ? 0 : numbers_.number(event_.pid());
-    const std::int32_t tid = event_.tid().text.empty() ? pid : numbers_.number(event_.tid());
+  // The place of a thread in Contents::tracks.
+  std::uint32_t find_track(const records::Value& process, const records::Value& thread) {
+    const std::int32_t pid = process.text.empty() ? 0 : numbers_.number(process);
+    const std::int32_t tid = thread.text.empty() ? pid : numbers_.number(thread);
     const auto [entry, is_new] = tracks_.try_emplace(pair_of(pid, tid), contents.tracks.size());
     if (is_new) {
       contents.tracks.push_back(
@@ -165,6 +164,8 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
     return entry->second;
   }
+
+  std::uint32_t find_track() { return find_track(event_.pid(), event_.tid()); }
 
   // Metadata can come anywhere in the file, and holds for all of it.
   void take_metadata(std::string_view text, std::map<std::int32_t, std::string>& process_names) {
@@ -178,54 +179,15 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
   }
 
-  // Nothing unless the event at hand fires a probe. Its time is not yet shifted.
+  // As TraceEvent::step(), but it reports the damage.
   std::optional<trace_events::Step> usable_step(std::string_view text,
                                                 const records::Place& place) {
-    const std::optional<SpanPhase> phase = trace_events::phase_of(event_.letter());
-    const std::optional<std::int64_t> time = phase ? event_.time() : std::nullopt;
-    const bool has_duration = phase == SpanPhase::complete && event_.has_duration();
-    const std::optional<std::int64_t> duration = has_duration ? event_.duration() : std::nullopt;
-    std::string_view cause;
-    if (event_.letter() == 0) {
-      // Some programs end the array with `{}`, in order to need no care with commas.
-      cause = contains(text, "\"") ? "an event without a phase" : "";
-    } else if (!phase || (is_flow(*phase) && (!time || event_.id().empty()))) {
-      return std::nullopt;
-    } else if (!time) {
-      cause = "an event without a number for `ts`";
-    } else if (has_duration && !duration) {
-      cause = "an event without a number for `dur`";
-    } else {
-      return make_step(*phase, *time, duration.value_or(-1));
+    std::string_view damage;
+    const std::optional<trace_events::Step> step = event_.step(text, damage);
+    if (!damage.empty()) {
+      report_.add_loss(Loss::records_damaged, input_.name(), place.text(), damage);
     }
-    if (!cause.empty()) {
-      report_.add_loss(Loss::records_damaged, input_.name(), place.text(), cause);
-    }
-    return std::nullopt;
-  }
-
-  trace_events::Step make_step(SpanPhase phase, std::int64_t time, std::int64_t duration) {
-    flow_ = is_flow(phase) ? std::nullopt : event_.attached_flow();
-    return {.phase = phase,
-            .category = event_.category(),
-            .name = event_.name(),
-            .track = find_track(),
-            .flows = flow_ ? std::span(&*flow_, 1) : std::span<AttachedFlow>(),
-            .time = static_cast<Time>(time),
-            .duration = duration < 0 ? std::nullopt : std::optional<Time>(duration)};
-  }
-
-  // What the event at hand is to a profile, if anything.
-  std::optional<ProfilePiece::Kind> piece_kind(std::string_view text) const {
-    using enum ProfilePiece::Kind;
-    const std::string_view name = event_.name();
-    std::optional<ProfilePiece::Kind> kind;
-    if (event_.letter() == 'P' && (name == "Profile" || name == "ProfileChunk")) {
-      kind = name == "Profile" ? head : chunk;
-    } else if (name == "CpuProfile" && contains(text, "\"cpuProfile\"")) {
-      kind = whole;
-    }
-    return kind && event_.time() ? kind : std::nullopt;
+    return step;
   }
 
   void note_time(std::int64_t time) {
@@ -233,20 +195,16 @@ class ChromeReader final : public Reader, public EventDecoder {
     latest_ = std::max(time, latest_);
   }
 
-  void describe(const trace_events::Step& step, Entry& entry) {
-    entry.type = writer_.meet(step);
-    entry.track = step.track;
-    entry.time = static_cast<std::int64_t>(step.time);
-    entry.duration = step.duration.value_or(0);
-    if (step.duration && step.flows.empty() && event_.id().empty()) {
-      entry.kind = Entry::Kind::plain_slice;
-    } else if (is_flow(step.phase) && !event_.binds_next()) {
-      entry.kind = Entry::Kind::plain_flow;
+  void index(const Outline& event) {
+    const std::uint32_t track = find_track(event.pid, event.tid);
+    const std::optional<std::uint32_t> type = writer_.meet(
+        {.phase = event.phase, .category = event.category, .name = event.name, .track = track},
+        event.has_flow);
+    note_time(event.time);
+    if (type && !is_flow(event.phase)) {
+      types_on_tracks_.insert(pair_of(*type, track));
     }
-    note_time(entry.time);
-    if (entry.type && !is_flow(step.phase)) {
-      types_on_tracks_.insert(pair_of(*entry.type, step.track));
-    }
+    index_.add({event.kind, event.offset, event.length, type, track, event.time, event.duration});
   }
 
   // Makes the event the table's record, and gives its text. The first reading has not looked into
@@ -313,29 +271,36 @@ class ChromeReader final : public Reader, public EventDecoder {
     }
   }
 
+  void survey_event(std::string_view text, const records::Place& place,
+                    std::map<std::int32_t, std::string>& process_names) {
+    const bool is_piece = event_.piece_kind(text).has_value();
+    has_profiles_ |= is_piece;
+    if (const std::optional<trace_events::Step> step = usable_step(text, place)) {
+      Outline outline = event_.outline(*step, text, place.number);
+      outline.kind = is_piece ? Entry::Kind::other : outline.kind;
+      index(outline);
+    } else if (is_piece) {
+      note_time(*event_.time());
+      find_track();
+      index_.add(
+          {Entry::Kind::profile_piece, place.number, static_cast<std::uint32_t>(text.size())});
+    } else if (event_.letter() == 'M') {
+      take_metadata(text, process_names);
+    } else if (event_.letter() != 0 && is_other_phase()) {
+      ++unmapped_;
+    }
+  }
+
   // Returns the file's tie to the calendar.
-  std::optional<std::int64_t> survey() {
+  std::optional<std::int64_t> survey(std::size_t jobs) {
     table_.want_only(event_.fields());
     TraceFile file(input_, table_, report_);
     std::map<std::int32_t, std::string> process_names;
-    while (file.next()) {
-      Entry entry = {.offset = file.place().number,
-                     .length = static_cast<std::uint32_t>(file.text().size())};
-      const bool is_piece = piece_kind(file.text()).has_value();
-      has_profiles_ |= is_piece;
-      if (const std::optional<trace_events::Step> step = usable_step(file.text(), file.place())) {
-        describe(*step, entry);
-        entry.kind = is_piece ? Entry::Kind::other : entry.kind;
-        index_.add(entry);
-      } else if (is_piece) {
-        note_time(*event_.time());
-        find_track();
-        entry.kind = Entry::Kind::profile_piece;
-        index_.add(entry);
-      } else if (event_.letter() == 'M') {
-        take_metadata(file.text(), process_names);
-      } else if (event_.letter() != 0 && is_other_phase()) {
-        ++unmapped_;
+    for (OutlinesAhead ahead(input_, jobs); file.find_event();) {
+      if (const Outline* outline = ahead.take()) {
+        index(*outline);
+      } else if (file.read_event()) {
+        survey_event(file.text(), file.place(), process_names);
       }
     }
     for (Contents::Track& track : contents.tracks) {
@@ -393,7 +358,7 @@ class ChromeReader final : public Reader, public EventDecoder {
   }
 
   void add_event(std::string_view text, const records::Place& place, EventBlock& events) {
-    if (const auto kind = profiles_ ? piece_kind(text) : std::nullopt) {
+    if (const auto kind = profiles_ ? event_.piece_kind(text) : std::nullopt) {
       profiles_->add(event_.id(),
                      {*kind, *event_.time(), find_track(), place.number, std::string(text)});
     }
@@ -401,6 +366,7 @@ class ChromeReader final : public Reader, public EventDecoder {
     if (!step) {
       return;
     }
+    step->track = find_track();
     step->time += static_cast<Time>(shift_);
     step->id = event_.id();
     if (step->phase == SpanPhase::async_begin || step->phase == SpanPhase::async_end ||
@@ -439,7 +405,6 @@ class ChromeReader final : public Reader, public EventDecoder {
   // From start() on, only if the script has a use for them.
   std::optional<TraceProfiles> profiles_;
   // What the step at hand refers to.
-  std::optional<AttachedFlow> flow_;
   std::string tree_;
   records::TaskNumbers numbers_;
   // By pid and tid.

@@ -7,12 +7,29 @@
 #include <vector>
 
 #include "runtime/base/text_hash.h"
+#include "runtime/trace/formats/chrome_json/event_index.h"
+#include "runtime/trace/formats/chrome_json/trace_profiles.h"
 #include "runtime/trace/formats/records/field_table.h"
 #include "runtime/trace/formats/records/value.h"
 #include "runtime/trace/formats/trace_events/span_writer.h"
 #include "runtime/trace/model/span_step.h"
 
 namespace dtq::chrome {
+
+// What the survey of a file needs of an event that fires a probe.
+struct Outline {
+  std::uint64_t offset;
+  std::uint32_t length;
+  EventIndex::Entry::Kind kind;
+  SpanPhase phase;
+  bool has_flow;
+  std::int64_t time;
+  Time duration;
+  std::string_view category;
+  std::string_view name;
+  records::Value pid;
+  records::Value tid;
+};
 
 // The members of the event that is a table's record.
 class TraceEvent {
@@ -31,10 +48,8 @@ class TraceEvent {
   std::string_view name() const { return table_[name_].text; }
   records::Value pid() const { return table_[pid_]; }
   records::Value tid() const { return table_[tid_]; }
-  // These are in nanoseconds. A slice that had not finished has no duration, or a negative one.
+  // In nanoseconds.
   std::optional<std::int64_t> time() const { return nanoseconds(time_); }
-  std::optional<std::int64_t> duration() const { return nanoseconds(duration_); }
-  bool has_duration() const { return bool(table_[duration_]); }
   // What a metadata event calls its process or thread.
   std::string_view given_name() const { return table_[given_name_].text; }
 
@@ -59,16 +74,17 @@ class TraceEvent {
   // Whether a flow's end is bound to the next slice, as it is unless it says otherwise.
   bool binds_next() const { return letter() == 'f' && table_[binding_].text != "e"; }
 
-  std::optional<AttachedFlow> attached_flow() const {
-    const std::string_view id = table_[bind_id_].text;
-    const std::optional<SpanPhase> phase =
-        id.empty() ? std::nullopt
-                   : trace_events::phase_of_directions(table_[flow_in_].text == "true",
-                                                       table_[flow_out_].text == "true");
-    return phase ? std::optional(AttachedFlow{*phase, TextHash()(id), id}) : std::nullopt;
-  }
+  // Nothing unless it fires a probe, and then `damage` is what is wrong with it, if anything. The
+  // step has no track and the file's own time, and lasts until the next call.
+  std::optional<trace_events::Step> step(std::string_view text, std::string_view& damage);
+  Outline outline(const trace_events::Step& step, std::string_view text,
+                  std::uint64_t offset) const;
+  // What it is to a profile, if anything.
+  std::optional<ProfilePiece::Kind> piece_kind(std::string_view text) const;
 
  private:
+  std::optional<AttachedFlow> attached_flow() const;
+
   // The file counts microseconds. The limit leaves room to add two times and shift them.
   [[gnu::always_inline]] std::optional<std::int64_t> nanoseconds(records::FieldId field) const {
     constexpr Wide limit = Wide{1} << 62;
@@ -80,6 +96,7 @@ class TraceEvent {
   }
 
   records::FieldTable& table_;
+  std::optional<AttachedFlow> flow_;
   records::FieldId phase_ = *table_.add("ph");
   records::FieldId category_ = *table_.add("cat");
   records::FieldId name_ = *table_.add("name");

@@ -77,7 +77,7 @@ bool is_trace_file(std::string_view head, bool is_whole) {
 TraceFile::TraceFile(Input& input, records::FieldTable& table, TraceReport& report)
     : input_(&input), report_(&report), stream_(input, table, report) {}
 
-bool TraceFile::next() {
+bool TraceFile::find_event() {
   while (const std::optional<char> next = stream_.peek()) {
     if (state_ == State::outside) {
       begin_document(*next);
@@ -90,7 +90,7 @@ bool TraceFile::next() {
     } else if (next == ']') {
       stream_.advance();
       state_ = is_in_object_ ? State::members : State::outside;
-    } else if (stream_.read_object()) {
+    } else {
       return true;
     }
   }

@@ -16,8 +16,10 @@ class TraceFile {
  public:
   TraceFile(Input& input, records::FieldTable& table, TraceReport& report);
 
-  // Makes the next event the table's record. False at the end.
-  bool next();
+  // Goes to where the next event should begin. False at the end.
+  bool find_event();
+  // Makes that event the table's record, unless it is damaged.
+  bool read_event() { return stream_.read_object(); }
   const records::Place& place() const { return stream_.place(); }
   std::string_view text() const { return stream_.text(); }
 

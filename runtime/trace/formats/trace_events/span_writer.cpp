@@ -141,9 +141,9 @@ std::optional<records::RecordType> SpanWriter::surveyed_type(const Step& step) {
   return type;
 }
 
-std::optional<std::uint32_t> SpanWriter::meet(const Step& step) {
+std::optional<std::uint32_t> SpanWriter::meet(const Step& step, bool has_flows) {
   const std::optional<records::RecordType> type = surveyed_type(step);
-  if (type && !step.flows.empty()) {
+  if (type && has_flows) {
     contents_->types[type->number].has_flows = true;
   }
   return type ? std::optional(type->number) : std::nullopt;
@@ -158,7 +158,7 @@ void SpanWriter::note_fields(std::optional<std::uint32_t> type, const records::P
 }
 
 void SpanWriter::survey(const Step& step, const records::Place& place) {
-  note_fields(meet(step), place);
+  note_fields(meet(step, !step.flows.empty()), place);
 }
 
 void SpanWriter::end_survey() {

@@ -72,7 +72,7 @@ class SpanWriter {
 
   // The two halves of that, for a reader that looks at arguments only where the script may read
   // them. A type is a place in Contents::types; an end that has no begin and no name has none.
-  std::optional<std::uint32_t> meet(const Step& step);
+  std::optional<std::uint32_t> meet(const Step& step, bool has_flows);
   void note_fields(std::optional<std::uint32_t> type, const records::Place& place);
   // Whether all the types that are named have a field at or below the path.
   bool is_known(std::string_view path);
