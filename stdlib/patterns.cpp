@@ -15,13 +15,11 @@ namespace dtq {
 namespace {
 
 using Literals = std::span<const Literal>;
-
-enum class Function : std::uint8_t { matches = 1, capture, replace, glob, split, strftime };
+using Function = RecentCalls::Function;
 
 struct PatternState {
   CompiledPatterns expressions;
   CompiledPatterns globs;
-  RecentCalls recent;
 };
 
 PatternState& state_of(Machine& machine) {
@@ -48,9 +46,8 @@ Word remembered(Machine& machine, Arguments arguments) {
   if (may_grow && machine.options().string_limit != 0) {
     return compute();
   }
-  return state_of(machine).recent.result_of(
-      {static_cast<std::uint8_t>(Which), machine.strings().sweeps(),
-       static_cast<StringId>(arguments[0]), static_cast<StringId>(arguments[1]),
+  return machine.remember(
+      {Which, static_cast<StringId>(arguments[0]), static_cast<StringId>(arguments[1]),
        arguments.size() > 2 ? arguments[2] : 0},
       compute);
 }

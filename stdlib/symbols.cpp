@@ -10,6 +10,8 @@
 namespace dtq {
 namespace {
 
+using Function = RecentCalls::Function;
+
 // Sources escape the names that they give, but a recording may have been made by anything.
 Word make_name(Machine& machine, std::string_view name) {
   return machine.strings().intern(visible(name));
@@ -57,8 +59,11 @@ Word frame_at(Machine& machine, Arguments arguments) {
   if (static_cast<std::size_t>(arguments[1]) >= frames.size()) {
     return null_string;
   }
-  std::string_view line = machine.text(frames[arguments[1]]);
-  return make_name(machine, take_frame(line));
+  const StringId frame = frames[arguments[1]];
+  return machine.remember({Function::frame_name, frame}, [&] {
+    std::string_view line = machine.text(frame);
+    return make_name(machine, take_frame(line));
+  });
 }
 
 template <AddressSpace Space>
@@ -76,13 +81,15 @@ Word whole_name(Machine& /*machine*/, Arguments arguments) {
 }
 
 Word function_name(Machine& machine, Arguments arguments) {
-  const std::string_view frame = machine.text(arguments[0]);
-  std::string_view name = frame;
-  take_suffix_while(name, [](char c) { return is_hex_digit(c) && !is_upper(c); });
-  if (!take_suffix(name, "+0x")) {
-    name = FrameParts::of(frame).name;
-  }
-  return name.size() < frame.size() ? machine.strings().intern(name) : arguments[0];
+  return machine.remember({Function::function_name, static_cast<StringId>(arguments[0])}, [&] {
+    const std::string_view frame = machine.text(arguments[0]);
+    std::string_view name = frame;
+    take_suffix_while(name, [](char c) { return is_hex_digit(c) && !is_upper(c); });
+    if (!take_suffix(name, "+0x")) {
+      name = FrameParts::of(frame).name;
+    }
+    return name.size() < frame.size() ? machine.strings().intern(name) : arguments[0];
+  });
 }
 
 Word line_of_frame(Machine& machine, Arguments arguments) {
@@ -96,7 +103,9 @@ Word module_name(Machine& machine, Arguments arguments) {
 }
 
 Word demangled(Machine& machine, Arguments arguments) {
-  return machine.strings().intern(symbols::demangle(machine.text(arguments[0])));
+  return machine.remember({Function::demangle, static_cast<StringId>(arguments[0])}, [&] {
+    return machine.strings().intern(symbols::demangle(machine.text(arguments[0])));
+  });
 }
 
 Builtin stack_builtin(std::string_view name, std::vector<Parameter> parameters,

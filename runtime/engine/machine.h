@@ -22,6 +22,7 @@
 #include "runtime/engine/loops.h"
 #include "runtime/engine/output/table_rows.h"
 #include "runtime/engine/output/table_text.h"
+#include "runtime/engine/recent_calls.h"
 #include "runtime/engine/run_part.h"
 #include "runtime/engine/speculations.h"
 #include "runtime/engine/state/guest_memory.h"
@@ -114,6 +115,11 @@ class Machine {
   std::any& library_state() { return library_state_; }
   // Likewise for the functions of patterns.
   std::any& pattern_state() { return pattern_state_; }
+  // The call's strings may not be lent.
+  template <typename Compute>
+  Word remember(const RecentCalls::Call& call, Compute compute) {
+    return recent_calls_.result_of(call, strings_.sweeps(), compute);
+  }
 
   std::string_view text(Word string) const { return strings_[static_cast<StringId>(string)]; }
   // Prints them side by side, as printa() does.
@@ -218,6 +224,7 @@ class Machine {
   Speculations speculations_;
   std::any library_state_;
   std::any pattern_state_;
+  RecentCalls recent_calls_;
   std::mt19937_64 random_;
   std::size_t next_reclaim_ = 0;
   std::uint64_t drops_ = 0;
