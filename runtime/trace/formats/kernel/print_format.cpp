@@ -271,9 +271,11 @@ bool PrintFormat::match(const Pattern& pattern, std::size_t step, std::string_vi
     if (index == any_text || fields_[index].conversion == 's') {
       return match_text(pattern, step, text, end, state);
     }
-    std::optional<Word>& number = state.values[index].number;
-    if (end == std::string_view::npos ||
-        !(number = convert(fields_[index].conversion, {text.data(), end}))) {
+    if (end == std::string_view::npos) {
+      break;
+    }
+    state.values[index].number = convert(fields_[index].conversion, {text.data(), end});
+    if (!state.values[index].number) {
       break;
     }
     text.remove_prefix(end);
