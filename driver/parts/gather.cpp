@@ -180,9 +180,10 @@ std::unique_ptr<PartialState> gather_each(const GatherRequest& request, const St
   const std::vector<std::string> inputs = std::exchange(each.origin.traces, {});
   const std::size_t all_jobs = jobs_for(request.script);
   const std::size_t jobs = std::clamp<std::size_t>(inputs.size(), 1, all_jobs);
-  each.script.options.push_back(fmt::format("jobs={}", all_jobs / jobs));
+  const std::size_t jobs_per_input = all_jobs / jobs;
+  each.script.options.push_back(fmt::format("jobs={}", jobs_per_input));
+  each.origin.read_options.jobs = jobs_per_input;
 
-  each.origin.read_options.jobs = all_jobs / jobs;
   each.origin.read_options.lists_calls_on_demand = true;
   each.script.code_cache = make_code_cache();
   // Few scripts need the survey, so it waits for the first input that does.

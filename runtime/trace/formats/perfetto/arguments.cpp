@@ -177,7 +177,7 @@ void Arguments::read(std::string_view event, const SequenceState& state) {
   };
   enum : std::uint8_t { posted_from_iid = 1, body_iid = 2 };
   table_->begin_record();
-  if (!numbers_.empty()) {
+  if (!numbers_.empty()) {  // even an empty deque takes time to clear
     numbers_.clear();
   }
   state_ = &state;

@@ -101,7 +101,7 @@ void TrackEvents::add_flows(SpanPhase phase, const ProtoField& field, bool is_fi
 
 TrackEvents::Members TrackEvents::parse(std::string_view bytes, SequenceState& state) {
   category_.clear();
-  if (!flows_.empty()) {
+  if (!flows_.empty()) {  // even an empty deque takes time to clear
     flows_.clear();
     flow_ids_.clear();
   }
